@@ -1,0 +1,46 @@
+# Each layer lists its own files in tool/LAYER/files.am. The plugin has its own Makefile, because it
+# must be built without the flags that suit a hosted program.
+SUBDIRS = tool/plugin .
+
+AM_CPPFLAGS = -I$(srcdir)/tool -D_GNU_SOURCE -DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
+	$(JANSSON_CFLAGS) $(YAML_CFLAGS) $(DW_CFLAGS) $(ZLIB_CFLAGS) $(ZSTD_CFLAGS) $(CMOCKA_CFLAGS)
+AM_CFLAGS = -std=c11 $(WARNINGS) $(SANITIZERS)
+hosted_libs = libirgrind.a -liberty $(JANSSON_LIBS) $(YAML_LIBS) $(DW_LIBS) $(ZLIB_LIBS) \
+	$(ZSTD_LIBS) -lm
+
+bin_PROGRAMS = irgrind
+irgrind_SOURCES =
+irgrind_LDADD = $(hosted_libs)
+irgrind_DEPENDENCIES = libirgrind.a
+
+noinst_LIBRARIES = libirgrind.a
+libirgrind_a_SOURCES =
+
+BUILT_SOURCES =
+CLEANFILES = irgrind_annotate
+EXTRA_DIST = COPYING.GPL-3 README.md docs scripts
+unit_tests =
+
+include tool/base/files.am
+include tool/profile/files.am
+include tool/report/files.am
+include tool/gate/files.am
+include tool/cli/files.am
+include tests/tests.am
+
+all-local: irgrind_annotate
+
+irgrind_annotate:
+	$(AM_V_GEN)$(LN_S) -f irgrind $@
+
+install-exec-hook:
+	$(LN_S) -f irgrind '$(DESTDIR)$(bindir)/irgrind_annotate'
+
+uninstall-hook:
+	rm -f '$(DESTDIR)$(bindir)/irgrind_annotate'
+
+# Makes plain `valgrind --tool=irgrind` work.
+install-link: install
+	$(MAKE) $(AM_MAKEFLAGS) -C tool/plugin install-link
+
+.PHONY: install-link

@@ -1,0 +1,76 @@
+# Sourced by the other scripts: moves to the project's root and offers set-up steps.
+# shellcheck shell=bash
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+ROOT=$PWD
+JOBS=$(nproc)
+
+BUILD_PACKAGES=(gcc libc6-dev make autoconf automake pkg-config valgrind libiberty-dev
+    libjansson-dev libyaml-dev libdw-dev zlib1g-dev libzstd-dev)
+
+# install_packages PACKAGE...: installs the Debian packages that are missing, and says which.
+install_packages() {
+    command -v dpkg-query >/dev/null || return 0 # elsewhere, configure names what is missing
+    local package missing=() as_root=()
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing: ${missing[*]}" >&2
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# configure_tree NAME [OPTION...]: configures build/NAME, unless it was with the same options.
+configure_tree() {
+    local tree=build/$1
+    shift
+    [[ -x configure ]] || autoreconf --install 2>&1 | sed '/installing/d' >&2
+    [[ -f $tree/Makefile && $(cat "$tree/options" 2>/dev/null) == "$*" ]] && return
+    mkdir -p "$tree"
+    (cd "$tree" && "$ROOT/configure" --quiet "$@")
+    echo "$*" >"$tree/options"
+}
+
+# build_tree NAME [OPTION...]: configures and builds build/NAME.
+build_tree() {
+    configure_tree "$@"
+    make -s -j"$JOBS" -C "build/$1" >/dev/null
+}
+
+# Builds build/default, installing what that needs.
+build_default() {
+    install_packages "${BUILD_PACKAGES[@]}"
+    build_tree default
+}
+
+# run_tests NAME TARGET: runs tests in build/NAME and shows the failures. summarize_tests judges.
+run_tests() {
+    local tree=build/$1
+    echo "Testing $tree" >&2
+    rm -f "$tree/test-suite.log"
+    make -s -j"$JOBS" -C "$tree" "$2" >"$tree/make-check.log" 2>&1 && return
+    grep -vE '^(PASS|SKIP|ok|1\.\.)' "$tree/make-check.log" "$tree/test-suite.log" -h >&2 || true
+}
+
+# summarize_tests NAME...: adds up the last runs in those trees. Fails unless all passed.
+summarize_tests() {
+    local name passed=0 failed=0 skipped=0 result count
+    for name; do
+        [[ -f build/$name/test-suite.log ]] || { ((++failed)) && continue; }
+        while read -r _ result count; do
+            case $result in
+            PASS:) passed=$((passed + count)) ;;
+            SKIP:) skipped=$((skipped + count)) ;;
+            *) failed=$((failed + count)) ;;
+            esac
+        done < <(grep -m 4 -E '^# (PASS|SKIP|FAIL|ERROR): +[0-9]+$' "build/$name/test-suite.log")
+    done
+    ((skipped == 0)) || echo "$skipped skipped"
+    echo "$passed passed, $failed failed"
+    ((passed > 0 && failed == 0))
+}

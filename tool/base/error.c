@@ -1,0 +1,47 @@
+#include "base/error.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Composes in a copy, because `cause` or an argument may be the message itself. */
+PRINTF_LIKE(3, 0)
+static void compose(Error *error, const char *cause, const char *format, va_list arguments)
+{
+    Error composed;
+    vsnprintf(composed.message, sizeof composed.message, format, arguments);
+    if (cause) {
+        const size_t used = strlen(composed.message);
+        const int room = (int)(sizeof composed.message - used);
+        snprintf(composed.message + used, (size_t)room, ": %.*s", room, cause);
+    }
+    *error = composed;
+}
+
+bool error_set(Error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    compose(error, NULL, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool error_errno(Error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    compose(error, strerror(errno), format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool error_prefix(Error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    compose(error, error->message, format, arguments);
+    va_end(arguments);
+    return false;
+}

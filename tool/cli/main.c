@@ -1,0 +1,80 @@
+/* Picks the command and checks that its output arrived. */
+#include "cli/command.h"
+
+#include "config.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const Command *const commands[] = {
+    &run_command,
+};
+
+_Noreturn void mem_exhausted(void)
+{
+    fputs("irgrind: out of memory\n", stderr);
+    exit(STATUS_ERROR);
+}
+
+static void print_usage(FILE *stream)
+{
+    fputs("Usage: irgrind COMMAND [OPTIONS]\n\n"
+          "Counts the instructions a program executes, reports on them, and fails a change that\n"
+          "adds some.\n\nCommands:\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(stream, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\n`irgrind COMMAND --help` gives a command's options and examples.\n"
+          "Exit status: 0 fine, 1 a regression or noise was found, 2 an error.\n",
+          stream);
+}
+
+static const Command *find_command(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (strcmp(name, commands[i]->name) == 0)
+            return commands[i];
+    return NULL;
+}
+
+static Status dispatch(int argc, char **argv)
+{
+    /* Installed as irgrind_annotate, the program is that command. */
+    const char *const suffix = strrchr(basename(argv[0]), '_');
+    const Command *command = suffix ? find_command(suffix + 1) : NULL;
+    if (command)
+        return command->run(argc, argv);
+
+    if (argc < 2) {
+        print_usage(stderr);
+        return STATUS_ERROR;
+    }
+    const char *const word = argv[1];
+    if (strcmp(word, "--version") == 0) {
+        puts(PACKAGE_STRING " (Valgrind " VALGRIND_VERSION ", " VALGRIND_PLATFORM ")");
+        return STATUS_OK;
+    }
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
+        command = argc > 2 ? find_command(argv[2]) : NULL;
+        if (command)
+            return cli_help(command);
+        print_usage(stdout);
+        return STATUS_OK;
+    }
+    command = find_command(word);
+    if (command)
+        return command->run(argc - 1, argv + 1);
+    fprintf(stderr, "irgrind: unknown command '%s'\nSee `irgrind --help`.\n", word);
+    return STATUS_ERROR;
+}
+
+int main(int argc, char **argv)
+{
+    const Status status = dispatch(argc, argv);
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return (int)status;
+    Error error;
+    error_errno(&error, "cannot write to standard output");
+    return (int)cli_fail(&error);
+}

@@ -1,0 +1,47 @@
+dnl Finds the Valgrind to build against and what its core offers.
+
+PKG_CHECK_MODULES([VALGRIND], [valgrind >= 3.19], [],
+  [IRGRIND_MISSING([Valgrind 3.19 or newer, with its headers,], [valgrind],
+                   [valgrind valgrind-devel valgrind-tools-devel])])
+
+valgrind_variable() { $PKG_CONFIG --variable="$[1]" valgrind; }
+valgrind_prefix=$(valgrind_variable prefix)
+valgrind_libdir=$(valgrind_variable libdir)
+valgrind_arch=$(valgrind_variable arch)
+valgrind_os=$(valgrind_variable os)
+AC_SUBST([VALGRIND_PLATFORM], [$(valgrind_variable platform)])
+AC_SUBST([VALGRIND_ARCH], [$valgrind_arch])
+AC_SUBST([VALGRIND_VERSION], [$($PKG_CONFIG --modversion valgrind)])
+
+AS_CASE([$VALGRIND_PLATFORM], [amd64-linux | arm64-linux], [],
+  [AC_MSG_ERROR([irgrind runs on amd64-linux and arm64-linux, not on $VALGRIND_PLATFORM])])
+AS_IF([test ! -f "$(valgrind_variable includedir)/pub_tool_tooliface.h"],
+  [IRGRIND_MISSING([Valgrind's tool interface], [valgrind], [valgrind-tools-devel])])
+
+dnl valgrind.pc does not say where the tools live.
+AC_ARG_VAR([VALGRIND_LIBEXEC], [the folder that holds Valgrind's own tools])
+AC_MSG_CHECKING([for Valgrind's tools])
+for folder in "$VALGRIND_LIBEXEC" "$valgrind_prefix/libexec/valgrind" "$valgrind_libdir/valgrind" \
+              "$valgrind_prefix/lib/valgrind" ""; do
+  test -f "$folder/vgpreload_core-$VALGRIND_PLATFORM.so" && break
+done
+VALGRIND_LIBEXEC=$folder
+AC_MSG_RESULT([${VALGRIND_LIBEXEC:-no}])
+AS_IF([test -z "$VALGRIND_LIBEXEC"],
+  [IRGRIND_MISSING([vgpreload_core-$VALGRIND_PLATFORM.so], [valgrind], [valgrind])])
+
+AC_SUBST([VALGRIND_BINDIR], [$valgrind_prefix/bin])
+AC_DEFINE_UNQUOTED([VALGRIND_BINDIR], ["$VALGRIND_BINDIR"], [Where Valgrind's commands live.])
+AC_DEFINE_UNQUOTED([VALGRIND_LIBEXEC], ["$VALGRIND_LIBEXEC"], [Where Valgrind's tools live.])
+AC_DEFINE_UNQUOTED([VALGRIND_PLATFORM], ["$VALGRIND_PLATFORM"], [The suffix of a tool's name.])
+AC_DEFINE_UNQUOTED([VALGRIND_VERSION], ["$VALGRIND_VERSION"], [The core linked into the plugin.])
+
+AC_SUBST([PLUGIN_CPPFLAGS], ["-isystem $(valgrind_variable includedir) \
+-DVGA_$valgrind_arch=1 -DVGO_$valgrind_os=1 -DVGP_${valgrind_arch}_$valgrind_os=1 \
+-DVGPV_${valgrind_arch}_${valgrind_os}_vanilla=1"])
+AC_SUBST([PLUGIN_LDFLAGS], ["-static -no-pie -nodefaultlibs -nostartfiles -u _start \
+-Wl,--build-id=none -Wl,-Ttext-segment=$(valgrind_variable valt_load_address)"])
+PLUGIN_LIBS=$VALGRIND_LIBS
+AS_IF([test -f "$valgrind_libdir/valgrind/libgcc-sup-$VALGRIND_PLATFORM.a"],
+  [PLUGIN_LIBS="$PLUGIN_LIBS -lgcc-sup-$VALGRIND_PLATFORM"])
+AC_SUBST([PLUGIN_LIBS])
