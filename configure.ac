@@ -7,6 +7,8 @@ AM_INIT_AUTOMAKE([1.15 foreign -Wno-portability subdir-objects tar-ustar])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+: "${ARFLAGS=cr}"
+AC_SUBST([ARFLAGS])
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_PROG_LN_S

@@ -11,7 +11,7 @@ static void compose(Error *error, const char *cause, const char *format, va_list
 {
     Error composed;
     vsnprintf(composed.message, sizeof composed.message, format, arguments);
-    if (cause) {
+    if (*cause) {
         const size_t used = strlen(composed.message);
         const int room = (int)(sizeof composed.message - used);
         snprintf(composed.message + used, (size_t)room, ": %.*s", room, cause);
@@ -23,7 +23,7 @@ bool error_set(Error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    compose(error, NULL, format, arguments);
+    compose(error, "", format, arguments);
     va_end(arguments);
     return false;
 }
