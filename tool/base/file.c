@@ -1,0 +1,234 @@
+#include "base/file.h"
+
+#include "base/vec.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The descriptor that `path` stands for, or -1. Opening such a path anew would truncate a file that
+ * the shell opened for appending, and fails for a socket. */
+static int named_descriptor(const char *path)
+{
+    if (strcmp(path, "/dev/stdout") == 0)
+        return STDOUT_FILENO;
+    if (strcmp(path, "/dev/stderr") == 0)
+        return STDERR_FILENO;
+    static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        const size_t length = strlen(folders[i]);
+        if (strncmp(path, folders[i], length) != 0)
+            continue;
+        char *end;
+        const long number = strtol(path + length, &end, 10);
+        if (end != path + length && !*end && number >= 0 && number <= INT_MAX)
+            return (int)number;
+    }
+    return -1;
+}
+
+/* Creates the temporary file beside the target. Unlike mkstemp, this honours the umask. */
+static int create_temporary(Output *output)
+{
+    char *const folder = file_parent(output->target);
+    int descriptor;
+    unsigned attempt = 0;
+    do {
+        free(output->temporary);
+        output->temporary = mem_printf("%s/.irgrind-%d-%u.tmp", folder, getpid(), attempt++);
+        descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    } while (descriptor < 0 && errno == EEXIST);
+    free(folder);
+    if (descriptor < 0) {
+        free(output->temporary);
+        output->temporary = NULL;
+    }
+    return descriptor;
+}
+
+static int open_descriptor(Output *output)
+{
+    const int named = named_descriptor(output->path);
+    if (named >= 0)
+        return fcntl(named, F_DUPFD_CLOEXEC, 0);
+
+    struct stat old;
+    const bool exists = stat(output->path, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode))
+        return open(output->path, O_WRONLY | O_CLOEXEC);
+
+    output->target = realpath(output->path, NULL);
+    if (!output->target)
+        output->target = mem_strdup(output->path);
+    const int descriptor = create_temporary(output);
+    if (descriptor >= 0 && exists)
+        fchmod(descriptor, old.st_mode & 0777);
+    return descriptor;
+}
+
+bool output_open(Output *output, const char *path, Error *error)
+{
+    *output = (Output){0};
+    if (!*path)
+        return error_set(error, "cannot write a file with an empty name");
+    output->path = mem_strdup(path);
+    const int descriptor = open_descriptor(output);
+    if (descriptor >= 0 && (output->stream = fdopen(descriptor, "w")))
+        return true;
+    error_errno(error, "cannot write %s", path);
+    if (descriptor >= 0)
+        close(descriptor);
+    output_discard(output);
+    return false;
+}
+
+bool output_commit(Output *output, Error *error)
+{
+    const bool flushed = fflush(output->stream) == 0 && !ferror(output->stream);
+    const bool closed = fclose(output->stream) == 0;
+    output->stream = NULL;
+    const bool done =
+        flushed && closed && (!output->temporary || rename(output->temporary, output->target) == 0);
+    if (done) {
+        free(output->temporary);
+        output->temporary = NULL;
+    } else {
+        error_errno(error, "cannot write %s", output->path);
+    }
+    output_discard(output);
+    return done;
+}
+
+void output_discard(Output *output)
+{
+    if (output->stream)
+        fclose(output->stream);
+    if (output->temporary)
+        unlink(output->temporary);
+    free(output->path);
+    free(output->target);
+    free(output->temporary);
+    *output = (Output){0};
+}
+
+bool file_write(const char *path, const void *data, size_t size, Error *error)
+{
+    Output output;
+    if (!output_open(&output, path, error))
+        return false;
+    fwrite(data, 1, size, output.stream);
+    return output_commit(&output, error);
+}
+
+char *file_read(const char *path, size_t limit, size_t *size, Error *error)
+{
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        error_errno(error, "cannot read %s", path);
+        return NULL;
+    }
+    VEC(char) text = {0};
+    ssize_t got;
+    do {
+        VEC_RESERVE(&text, 4096);
+        got = read(descriptor, text.items + text.count, text.capacity - text.count - 1);
+        if (got > 0)
+            text.count += (size_t)got;
+    } while (got > 0 && text.count <= limit);
+
+    if (got < 0)
+        error_errno(error, "cannot read %s", path);
+    else if (got > 0)
+        error_set(error, "%s is larger than the limit of %zu bytes", path, limit);
+    close(descriptor);
+    if (got != 0) {
+        free(text.items);
+        return NULL;
+    }
+    text.items[text.count] = '\0';
+    if (size)
+        *size = text.count;
+    return text.items;
+}
+
+bool file_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool file_make_folders(const char *path, Error *error)
+{
+    if (file_is_folder(path))
+        return true;
+    char *const parent = file_parent(path);
+    const bool has_parent = strcmp(parent, path) == 0 || file_make_folders(parent, error);
+    free(parent);
+    if (!has_parent)
+        return false;
+    if (mkdir(path, 0777) == 0 || (errno == EEXIST && file_is_folder(path)))
+        return true;
+    return error_errno(error, "cannot make the folder %s", path);
+}
+
+char *file_make_temporary_folder(Error *error)
+{
+    const char *root = getenv("TMPDIR");
+    if (!root || !*root)
+        root = "/tmp";
+    char *const pattern = file_join(root, "irgrind-XXXXXX");
+    char *const path = mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
+    if (!path)
+        error_errno(error, "cannot make a temporary folder in %s", root);
+    free(pattern);
+    return path;
+}
+
+/* Leaves the cause of a failure in errno. */
+static bool remove_at(int parent, const char *name)
+{
+    if (unlinkat(parent, name, 0) == 0 || errno == ENOENT)
+        return true;
+    if (errno != EISDIR)
+        return false;
+    fchmodat(parent, name, 0700, 0);
+    const int descriptor = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    DIR *const folder = descriptor < 0 ? NULL : fdopendir(descriptor);
+    if (!folder)
+        return false;
+    bool emptied = true;
+    for (const struct dirent *entry; emptied && (entry = readdir(folder));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            emptied = remove_at(descriptor, entry->d_name);
+    closedir(folder);
+    return emptied && unlinkat(parent, name, AT_REMOVEDIR) == 0;
+}
+
+bool file_remove_tree(const char *path, Error *error)
+{
+    return remove_at(AT_FDCWD, path) || error_errno(error, "cannot remove %s", path);
+}
+
+char *file_join(const char *folder, const char *path)
+{
+    if (*path == '/' || !*folder)
+        return mem_strdup(path);
+    return mem_printf("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", path);
+}
+
+char *file_parent(const char *path)
+{
+    size_t length = strlen(path);
+    while (length > 1 && path[length - 1] == '/')
+        length--;
+    while (length > 0 && path[length - 1] != '/')
+        length--;
+    while (length > 1 && path[length - 1] == '/')
+        length--;
+    return length ? mem_strndup(path, length) : mem_strdup(".");
+}

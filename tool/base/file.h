@@ -1,0 +1,54 @@
+/* Whole files and folders. Every error names the path. */
+#ifndef IRGRIND_BASE_FILE_H
+#define IRGRIND_BASE_FILE_H
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+/* A file being written. Until it is committed, whatever was at its path stays whole. */
+typedef struct {
+    FILE *stream;    /* write here; output_commit checks for errors */
+    char *path;      /* as given */
+    char *target;    /* behind any symbolic link */
+    char *temporary; /* NULL for what is written in place */
+} Output;
+
+/* Starts writing `path`, whose folder must exist. What cannot be replaced is written in place: a
+ * device, a pipe, and an open descriptor such as /dev/stdout or /dev/fd/3. After success, call
+ * exactly one of output_commit and output_discard. */
+bool output_open(Output *output, const char *path, Error *error);
+
+/* Puts the file in its place in one step, unless any write failed. Releases `output` either way. */
+bool output_commit(Output *output, Error *error);
+
+/* Drops what was written and releases `output`. Does nothing to a zeroed or released one. */
+void output_discard(Output *output);
+
+/* Replaces `path` with the `size` bytes at `data`, as an Output does. */
+bool file_write(const char *path, const void *data, size_t size, Error *error);
+
+/* The contents of a file or pipe of at most `limit` bytes, with a terminator after them, for
+ * free(). Stores their length in `size` unless that is NULL. */
+char *file_read(const char *path, size_t limit, size_t *size, Error *error);
+
+/* Whether `path` is a folder or a link to one. */
+bool file_is_folder(const char *path);
+
+/* Makes a folder and its missing parents, as `mkdir -p` does. */
+bool file_make_folders(const char *path, Error *error);
+
+/* Makes a new private folder under $TMPDIR. Returns its absolute path, for free(). */
+char *file_make_temporary_folder(Error *error);
+
+/* Removes `path` and all below it, read-only folders included, following no link. A path that does
+ * not exist is no error. */
+bool file_remove_tree(const char *path, Error *error);
+
+/* `path` if it is absolute, else `folder`/`path`; for free(). */
+char *file_join(const char *folder, const char *path);
+
+/* The folder that holds `path`, which is "." for a bare name; for free(). */
+char *file_parent(const char *path);
+
+#endif

@@ -1,0 +1,59 @@
+#include "base/words.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void words_add(Words *words, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *word;
+    if (vasprintf(&word, format, arguments) < 0)
+        mem_exhausted();
+    va_end(arguments);
+    VEC_RESERVE(words, 2);
+    words->items[words->count++] = word;
+    words->items[words->count] = NULL;
+}
+
+void words_add_once(Words *words, const char *word)
+{
+    if (!words_contain(words, word))
+        words_add(words, "%s", word);
+}
+
+void words_extend(Words *words, const Words *more)
+{
+    VEC_EACH (word, more)
+        words_add(words, "%s", *word);
+}
+
+bool words_contain(const Words *words, const char *word)
+{
+    VEC_EACH (other, words)
+        if (strcmp(*other, word) == 0)
+            return true;
+    return false;
+}
+
+char *words_join(const Words *words, const char *separator)
+{
+    size_t size = 1;
+    VEC_EACH (word, words)
+        size += strlen(*word) + strlen(separator);
+    char *const text = mem_alloc(size, 1);
+    char *end = text;
+    VEC_EACH (word, words)
+        end = stpcpy(stpcpy(end, word == words->items ? "" : separator), *word);
+    return text;
+}
+
+void words_free(Words *words)
+{
+    VEC_EACH (word, words)
+        free(*word);
+    free(words->items);
+    *words = (Words){0};
+}
