@@ -22,8 +22,8 @@
 
 /* Loops with `item` pointing at each item in turn. The body must not grow `vec`. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a declarator. */
-#define VEC_EACH(item, vec)                            \
-    for (__typeof__((vec)->items) item = (vec)->items; \
+#define VEC_EACH(item, vec)                              \
+    for (__typeof__(&*(vec)->items) item = (vec)->items; \
          item && item != (vec)->items + (vec)->count; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -10,7 +10,7 @@
 #include <sys/types.h>
 
 /* Where a folder appears to a command that has a `fixed_root`. */
-#define FIXED_ROOT_PATH "/mnt"
+#define FIXED_ROOT_PATH "/srv"
 
 /* Only `argv` is required. Paths are opened before `fixed_root` and `cwd` apply. */
 typedef struct {
