@@ -1,0 +1,11 @@
+/* Decides how wide and how colourful output may be. */
+#ifndef IRGRIND_CLI_TERMINAL_H
+#define IRGRIND_CLI_TERMINAL_H
+
+#include "report/table.h"
+
+/* Colour needs a terminal that is not dumb, and NO_COLOR unset or empty. The width is COLUMNS, else
+ * the terminal's, else a width that suits a log; with `full_names` there is no limit. */
+Terminal cli_terminal(FILE *stream, bool full_names);
+
+#endif

@@ -1,0 +1,30 @@
+/* Users' text, made safe for each place it is shown. Any bytes may come in. Everywhere, a byte that
+ * is not UTF-8, a control character or a reordering mark comes out as the visible text \xNN. */
+#ifndef IRGRIND_REPORT_ESCAPE_H
+#define IRGRIND_REPORT_ESCAPE_H
+
+#include <jansson.h>
+#include <stdio.h>
+
+typedef enum {
+    ESCAPE_TERMINAL,
+    ESCAPE_MARKDOWN,      /* prose or a table cell: no markup, link, @mention or #reference */
+    ESCAPE_MARKDOWN_CODE, /* the same, set as code; writes its own delimiters */
+    ESCAPE_XML,           /* element content or a quoted attribute, in XML or HTML */
+    ESCAPE_TSV,           /* a whole cell; a ' goes before what a spreadsheet would evaluate */
+    ESCAPE_FOLDED,        /* one frame of a folded stack: ; becomes : */
+} Escape;
+
+/* Writes `text`, escaped. */
+void escape_write(FILE *out, Escape style, const char *text);
+
+/* The same as a new string, to be released with free(). */
+char *escape_copy(Escape style, const char *text);
+
+/* A new JSON string. Only invalid UTF-8 is rewritten, as JSON can carry the rest. Never NULL. */
+json_t *escape_json(const char *text);
+
+/* Writes compact JSON that is also safe inside an XML or HTML <script> element. */
+void escape_write_script(FILE *out, const json_t *value);
+
+#endif

@@ -1,0 +1,151 @@
+#include "report/text.h"
+
+#include "base/memory.h"
+
+#include <locale.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+
+#define ELLIPSIS "…"
+
+FILE *text_open(Text *text)
+{
+    text->stream = open_memstream(&text->bytes, &text->length);
+    if (!text->stream)
+        mem_exhausted();
+    return text->stream;
+}
+
+char *text_close(Text *text)
+{
+    const bool failed = ferror(text->stream);
+    if (fclose(text->stream) != 0 || failed)
+        mem_exhausted();
+    return text->bytes;
+}
+
+Character text_decode(const char *text)
+{
+    static const uint32_t smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    const Character invalid = {TEXT_INVALID, 1};
+    const unsigned char *const bytes = (const unsigned char *)text;
+    if (bytes[0] < 0x80)
+        return (Character){bytes[0], 1};
+    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
+        return invalid;
+
+    const uint32_t length = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
+    uint32_t code = bytes[0] & (0x7fU >> length);
+    for (uint32_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return invalid;
+        code = code << 6 | (bytes[i] & 0x3fU);
+    }
+    if (code < smallest[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
+        return invalid;
+    return (Character){code, length};
+}
+
+/* wcwidth needs a UTF-8 locale, and output must not depend on the user's. */
+static size_t character_width(uint32_t code)
+{
+    if (code < 0x300 || code == 0x2026 || code == TEXT_INVALID)
+        return 1;
+    const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    if (!utf8)
+        return 1;
+    const locale_t previous = uselocale(utf8);
+    const int width = wcwidth((wchar_t)code);
+    uselocale(previous);
+    freelocale(utf8);
+    return width < 0 ? 1 : (size_t)width;
+}
+
+/* Steps over one character and returns its width. */
+static size_t advance(const char **at)
+{
+    const Character character = text_decode(*at);
+    *at += character.length;
+    return character_width(character.code);
+}
+
+size_t text_width(const char *text)
+{
+    size_t width = 0;
+    while (*text)
+        width += advance(&text);
+    return width;
+}
+
+char *text_shorten(const char *text, size_t width)
+{
+    size_t remaining = text_width(text);
+    if (remaining <= width)
+        return mem_strdup(text);
+    if (width == 0)
+        return mem_strdup("");
+
+    const char *head_end = text, *tail = text;
+    size_t head_width = 0;
+    while (*tail && head_width + 1 + remaining > width) {
+        const bool in_head = tail == head_end;
+        const size_t step = advance(&tail);
+        remaining -= step;
+        if (in_head && head_width + step <= (width - 1) / 2) {
+            head_width += step;
+            head_end = tail;
+        }
+    }
+    return mem_printf("%.*s" ELLIPSIS "%s", (int)(head_end - text), text, tail);
+}
+
+/* The length of what starts at `at` and must stay whole: one byte, unless it only looks like a
+ * bracket. */
+static size_t token_length(const char *at)
+{
+    static const char *const words[] = {"operator()", "(anonymous namespace)", "(inlined)", "->"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (*at == *words[i] && strncmp(at, words[i], strlen(words[i])) == 0)
+            return strlen(words[i]);
+    if (*at == 'o' && strncmp(at, "operator", 8) == 0)
+        return 8 + strspn(at + 8, "<>=-");
+    return 1;
+}
+
+/* Writes `name` with an ellipsis for what lies inside more than `limit` brackets. Rust's
+ * `<T as Trait>::f` keeps its outer bracket, which holds the most telling part. */
+static char *collapse(const char *name, int limit)
+{
+    Text text;
+    FILE *const out = text_open(&text);
+    int depth = *name == '<' ? -1 : 0;
+    bool elided = false;
+    for (const char *at = name; *at;) {
+        const size_t length = token_length(at);
+        if (length == 1 && (*at == '>' || *at == ')') && depth > 0)
+            depth--;
+        if (depth <= limit)
+            fwrite(at, 1, length, out);
+        else if (!elided)
+            fputs(ELLIPSIS, out);
+        elided = depth > limit;
+        if (length == 1 && (*at == '<' || *at == '('))
+            depth++;
+        at += length;
+    }
+    return text_close(&text);
+}
+
+char *text_shorten_name(const char *name, size_t width)
+{
+    char *candidate = mem_strdup(name);
+    for (int limit = 3; limit >= 0 && text_width(candidate) > width; limit--) {
+        free(candidate);
+        candidate = collapse(name, limit);
+    }
+    char *const shortened = text_shorten(candidate, width);
+    free(candidate);
+    return shortened;
+}

@@ -1,0 +1,40 @@
+/* Building, measuring and shortening UTF-8 text. */
+#ifndef IRGRIND_REPORT_TEXT_H
+#define IRGRIND_REPORT_TEXT_H
+
+#include <stdint.h>
+#include <stdio.h>
+
+/* A string under construction. It must not move between text_open and text_close. */
+typedef struct {
+    FILE *stream;
+    char *bytes;
+    size_t length;
+} Text;
+
+/* Starts an empty string, and returns the stream that appends to it. */
+FILE *text_open(Text *text);
+
+/* Closes the stream and returns the string, to be released with free(). */
+char *text_close(Text *text);
+
+#define TEXT_INVALID UINT32_MAX
+
+typedef struct {
+    uint32_t code;   /* TEXT_INVALID for a byte that starts no well-formed character */
+    uint32_t length; /* in bytes; at least 1 */
+} Character;
+
+/* The first character of a terminated string. */
+Character text_decode(const char *text);
+
+/* The terminal columns that `text` takes. It must hold no control characters. */
+size_t text_width(const char *text);
+
+/* A new copy of `text` that takes at most `width` columns, with an ellipsis for its middle. */
+char *text_shorten(const char *text, size_t width);
+
+/* The same for a function's name. Template arguments and parameters go first, innermost first. */
+char *text_shorten_name(const char *name, size_t width);
+
+#endif
