@@ -1,0 +1,290 @@
+#include "profile/builder.h"
+
+#include "profile/keys.h"
+
+#include <string.h>
+
+/* Sets `id` to the item of `vec` for which `matches`, an expression in `known`, holds. If there is
+ * none, appends the item that the last argument gives. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define FIND_OR_APPEND(id, vec, kind, hash, matches, ...)                     \
+    do {                                                                      \
+        Index *const index_ = &profile->keys->index[kind];                    \
+        const uint64_t hash_ = (hash);                                        \
+        bool found_ = false;                                                  \
+        for (IndexProbe probe_ = index_probe(index_, hash_);                  \
+             !found_ && index_next(&probe_, &id);) {                          \
+            const __typeof__(*(vec)->items) *const known = &(vec)->items[id]; \
+            found_ = (matches);                                               \
+        }                                                                     \
+        if (!found_) {                                                        \
+            id = index_add(index_, hash_, (vec)->count);                      \
+            VEC_PUSH(vec, __VA_ARGS__);                                       \
+        }                                                                     \
+    } while (0)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+static uint64_t hash_three(uint64_t first, uint64_t second, uint64_t third)
+{
+    return hash_mix(hash_mix(first, second), third);
+}
+
+static uint64_t pack(uint32_t high, uint32_t low)
+{
+    return (uint64_t)high << 32 | low;
+}
+
+static uint64_t hash_place(uint32_t owner, Place place)
+{
+    return hash_three(pack(owner, place.line), (uintptr_t)place.file, place.address);
+}
+
+static bool same_place(Place a, Place b)
+{
+    return a.line == b.line && a.file == b.file && a.address == b.address;
+}
+
+/* The row of an item that may have just been appended. */
+static Cost *row_of(CostTable *table, uint32_t id)
+{
+    if (id == table->rows)
+        cost_table_extend(table, 1);
+    return cost_row(table, id);
+}
+
+/* Counts `value` toward a bound. Neither term passes 2^63, so the sum cannot wrap. */
+static bool fits(uint64_t *magnitude, int64_t value)
+{
+    *magnitude += value < 0 ? -(uint64_t)value : (uint64_t)value;
+    return *magnitude <= INT64_MAX;
+}
+
+static bool costs_fit(Profile *profile, const Cost *costs, uint32_t given, Error *error)
+{
+    for (uint32_t event = 0; event < given; event++)
+        if (!fits(&profile->keys->event_magnitudes[event], costs[event]))
+            return error_set(error, "the costs of %s add up to more than 63 bits hold",
+                             profile->events.items[event].name);
+    return true;
+}
+
+static bool extension_fits(Profile *profile, int64_t count, Cost cost, Error *error)
+{
+    uint64_t *const magnitude = &profile->keys->extension_magnitude;
+    return (fits(magnitude, count) && fits(magnitude, cost)) ||
+           error_set(error, "the extension lines' counts add up to more than 63 bits hold");
+}
+
+const char *profile_string(Profile *profile, const char *text)
+{
+    return intern(&profile->strings, text, strlen(text));
+}
+
+uint32_t profile_add_event(Profile *profile, const char *name)
+{
+    const uint32_t known = profile_find_event(profile, name);
+    if (known != NO_ID)
+        return known;
+    const size_t event = profile->events.count;
+    const char *const no_label = profile_string(profile, "");
+    VEC_PUSH(&profile->events, (Event){name, no_label});
+
+    struct ProfileKeys *const keys = profile->keys;
+    keys->event_magnitudes = mem_resize(keys->event_magnitudes, event + 1, sizeof(uint64_t));
+    keys->event_magnitudes[event] = 0;
+    profile->total = mem_resize(profile->total, event + 1, sizeof(Cost));
+    profile->total[event] = 0;
+    CostTable *const tables[] = {&profile->self_costs, &profile->position_costs,
+                                 &profile->edge_costs, &profile->site_costs,
+                                 &profile->part_costs, &profile->part_summaries};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        cost_table_widen(tables[i], event + 1);
+    return (uint32_t)event;
+}
+
+Part *profile_add_part(Profile *profile)
+{
+    const char *const none = profile_string(profile, "");
+    VEC_PUSH(&profile->parts, (Part){.path = none,
+                                     .creator = none,
+                                     .command = none,
+                                     .pid = none,
+                                     .number = none,
+                                     .thread = none,
+                                     .trigger = none});
+    cost_table_extend(&profile->part_costs, 1);
+    cost_table_extend(&profile->part_summaries, 1);
+    return &profile->parts.items[profile->parts.count - 1];
+}
+
+FunctionId profile_add_function(Profile *profile, Function function)
+{
+    FunctionId id;
+    FIND_OR_APPEND(
+        id, &profile->functions, KEY_FUNCTION,
+        hash_three((uintptr_t)function.name, (uintptr_t)function.file, (uintptr_t)function.object),
+        known->name == function.name && known->file == function.file &&
+            known->object == function.object && known->inlined == function.inlined,
+        function);
+    row_of(&profile->self_costs, id);
+    return id;
+}
+
+static uint32_t find_position(Profile *profile, FunctionId function, Place place)
+{
+    uint32_t id = profile->keys->last_position;
+    if (id < profile->positions.count && profile->positions.items[id].function == function &&
+        same_place(profile->positions.items[id].place, place))
+        return id;
+    FIND_OR_APPEND(id, &profile->positions, KEY_POSITION, hash_place(function, place),
+                   known->function == function && same_place(known->place, place),
+                   (Position){.place = place, .function = function});
+    return profile->keys->last_position = id;
+}
+
+bool profile_add_self(Profile *profile, FunctionId function, Place place, const Cost *costs,
+                      uint32_t given, Error *error)
+{
+    if (!costs_fit(profile, costs, given, error))
+        return false;
+    Cost *const self = cost_row(&profile->self_costs, function);
+    Cost *const part = cost_row(&profile->part_costs, profile->parts.count - 1);
+    for (uint32_t event = 0; event < given; event++) {
+        const Cost cost = costs[event];
+        profile->total[event] += cost;
+        self[event] += cost;
+        part[event] += cost;
+    }
+    if (!(profile->keep & KEEP_LINES))
+        return true;
+
+    if (!(profile->keep & KEEP_ADDRESSES))
+        place.address = 0;
+    const uint32_t id = find_position(profile, function, place);
+    costs_add(row_of(&profile->position_costs, id), costs, given);
+    if (profile->positions.items[id].given < given)
+        profile->positions.items[id].given = given;
+    return true;
+}
+
+bool profile_add_call(Profile *profile, Edge edge, Place place, const Cost *costs, uint32_t given,
+                      Error *error)
+{
+    if (!costs_fit(profile, costs, given, error))
+        return false;
+    if (!fits(&profile->keys->call_magnitude, edge.calls))
+        return error_set(error, "the call counts add up to more than 63 bits hold");
+    EdgeId edge_id;
+    FIND_OR_APPEND(edge_id, &profile->edges, KEY_EDGE, hash_mix(edge.caller, edge.callee),
+                   known->caller == edge.caller && known->callee == edge.callee,
+                   (Edge){.caller = edge.caller, .callee = edge.callee});
+    profile->edges.items[edge_id].calls += edge.calls;
+    costs_add(row_of(&profile->edge_costs, edge_id), costs, given);
+    if (!(profile->keep & KEEP_LINES))
+        return true;
+
+    if (!(profile->keep & KEEP_ADDRESSES))
+        place.address = 0;
+    uint32_t id;
+    FIND_OR_APPEND(id, &profile->sites, KEY_SITE, hash_place(edge_id, place),
+                   known->edge == edge_id && same_place(known->place, place),
+                   (Site){.place = place, .edge = edge_id});
+    Site *const site = &profile->sites.items[id];
+    site->calls += edge.calls;
+    if (site->given < given)
+        site->given = given;
+    costs_add(row_of(&profile->site_costs, id), costs, given);
+    return true;
+}
+
+void profile_add_note(Profile *profile, Note note)
+{
+    uint32_t id;
+    FIND_OR_APPEND(id, &profile->notes, KEY_NOTE, hash_mix(note.kind, (uintptr_t)note.text),
+                   known->kind == note.kind && known->text == note.text, note);
+}
+
+void profile_add_object(Profile *profile, Object object)
+{
+    uint32_t id;
+    FIND_OR_APPEND(id, &profile->objects, KEY_OBJECT,
+                   hash_mix((uintptr_t)object.path, (uintptr_t)object.build_id),
+                   known->path == object.path && known->build_id == object.build_id, object);
+}
+
+ThreadId profile_add_thread(Profile *profile, Thread thread)
+{
+    ThreadId id;
+    FIND_OR_APPEND(id, &profile->threads, KEY_THREAD,
+                   hash_three(thread.number, (uintptr_t)thread.pid, (uintptr_t)thread.command),
+                   known->number == thread.number && known->pid == thread.pid &&
+                       known->command == thread.command,
+                   thread);
+    profile->threads.items[id].name = thread.name;
+    return id;
+}
+
+bool profile_add_block(Profile *profile, Block block, Error *error)
+{
+    if (!(profile->keep & KEEP_BLOCKS))
+        return true;
+    if (!extension_fits(profile, block.executions, block.cost, error))
+        return false;
+    uint32_t id;
+    FIND_OR_APPEND(id, &profile->blocks, KEY_BLOCK,
+                   hash_mix(pack(block.function, block.size), block.place.address),
+                   known->function == block.function && known->size == block.size &&
+                       known->place.address == block.place.address,
+                   (Block){block.place, block.function, block.size, block.lengths, 0, 0});
+    profile->blocks.items[id].executions += block.executions;
+    profile->blocks.items[id].cost += block.cost;
+    return true;
+}
+
+bool profile_add_call_instruction(Profile *profile, CallInstruction call, Error *error)
+{
+    if (!(profile->keep & KEEP_BLOCKS))
+        return true;
+    if (!extension_fits(profile, call.calls, call.cost, error))
+        return false;
+    uint32_t id;
+    FIND_OR_APPEND(id, &profile->call_instructions, KEY_CALL_INSTRUCTION,
+                   hash_mix(pack(call.caller, call.callee), call.address),
+                   known->caller == call.caller && known->callee == call.callee &&
+                       known->address == call.address,
+                   (CallInstruction){call.caller, call.callee, call.address, 0, 0});
+    profile->call_instructions.items[id].calls += call.calls;
+    profile->call_instructions.items[id].cost += call.cost;
+    return true;
+}
+
+bool profile_add_context(Profile *profile, Context context, uint32_t *id, Error *error)
+{
+    *id = NO_ID;
+    if (!(profile->keep & KEEP_STACKS))
+        return true;
+    if (!extension_fits(profile, context.calls, context.self, error))
+        return false;
+    FIND_OR_APPEND(*id, &profile->contexts, KEY_CONTEXT,
+                   hash_mix(pack(context.thread, context.parent), context.function),
+                   known->thread == context.thread && known->parent == context.parent &&
+                       known->function == context.function,
+                   (Context){context.thread, context.parent, context.function, 0, 0});
+    profile->contexts.items[*id].calls += context.calls;
+    profile->contexts.items[*id].self += context.self;
+    return true;
+}
+
+bool profile_add_scope(Profile *profile, Scope scope, uint32_t *id, Error *error)
+{
+    if (!extension_fits(profile, scope.calls, scope.self, error))
+        return false;
+    FIND_OR_APPEND(*id, &profile->scopes, KEY_SCOPE,
+                   hash_mix(pack(scope.thread, scope.parent), (uintptr_t)scope.name),
+                   known->thread == scope.thread && known->parent == scope.parent &&
+                       known->name == scope.name,
+                   (Scope){scope.thread, scope.parent, scope.name, 0, 0});
+    profile->scopes.items[*id].calls += scope.calls;
+    profile->scopes.items[*id].self += scope.self;
+    return true;
+}

@@ -1,0 +1,41 @@
+/* Tables of costs: a row per thing measured, a column per event. */
+#ifndef IRGRIND_PROFILE_COSTS_H
+#define IRGRIND_PROFILE_COSTS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Signed, because memory profilers record releases as negative costs. */
+typedef int64_t Cost;
+
+/* `(CostTable){.width = events}` is an empty table. */
+typedef struct {
+    Cost *values;
+    size_t width;
+    size_t rows;
+    size_t capacity; /* in values */
+} CostTable;
+
+/* A row's costs, indexed by event. Good until the table grows. */
+static inline Cost *cost_row(const CostTable *table, size_t row)
+{
+    return table->values + row * table->width;
+}
+
+/* Adds `count` costs to `sums`, unchecked: see the bound in profile.h. */
+static inline void costs_add(Cost *sums, const Cost *costs, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        sums[i] += costs[i];
+}
+
+/* Appends `count` rows of zeros. */
+void cost_table_extend(CostTable *table, size_t count);
+
+/* Appends columns of zeros, up to `width`. */
+void cost_table_widen(CostTable *table, size_t width);
+
+/* Releases the rows and keeps the width. */
+void cost_table_free(CostTable *table);
+
+#endif

@@ -1,0 +1,91 @@
+#include "profile/demangle.h"
+
+#include "base/vec.h"
+
+#include "config.h"
+
+#ifdef HAVE_LIBIBERTY_DEMANGLE_H
+#define HAVE_DECL_BASENAME 1 /* or libiberty.h declares its own */
+#include <libiberty/demangle.h>
+#else
+#include <demangle.h>
+#endif
+
+#include <setjmp.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Back-references let a short symbol stand for an exponentially long name. */
+enum { MAX_DEMANGLED = 64 * 1024 };
+
+typedef struct {
+    VEC(char) text;
+    jmp_buf too_long;
+} Output;
+
+static void append(Output *output, const char *text, size_t length)
+{
+    VEC_RESERVE(&output->text, length);
+    memcpy(output->text.items + output->text.count, text, length);
+    output->text.count += length;
+}
+
+static void receive(const char *text, size_t length, void *context)
+{
+    Output *const output = context;
+    if (output->text.count + length > MAX_DEMANGLED)
+        longjmp(output->too_long, 1); /* the callback demanglers offer no other way to stop */
+    append(output, text, length);
+}
+
+static bool try_demangler(int (*demangler)(const char *, int, demangle_callbackref, void *),
+                          const char *symbol, Output *output)
+{
+    const size_t start = output->text.count;
+    if (setjmp(output->too_long) == 0) {
+        if (demangler(symbol, DMGL_PARAMS | DMGL_ANSI, receive, output))
+            return true;
+    }
+    output->text.count = start;
+    return false;
+}
+
+static bool looks_mangled(const char *name)
+{
+    return name[0] == '_' && (name[1] == 'Z' || name[1] == 'R');
+}
+
+static bool append_demangled(Output *output, const char *text, size_t length)
+{
+    if (!looks_mangled(text))
+        return false;
+    char *const symbol = mem_strndup(text, length);
+    /* Rust first: its legacy symbols are valid C++ ones too. */
+    const bool done = try_demangler(rust_demangle_callback, symbol, output) ||
+                      try_demangler(cplus_demangle_v3_callback, symbol, output);
+    free(symbol);
+    return done;
+}
+
+char *demangle(const char *name)
+{
+    if (!looks_mangled(name) && !strstr(name, "'_"))
+        return NULL;
+    Output output = {0};
+    bool changed = false;
+    for (bool more = true; more; name++) {
+        const size_t length = strcspn(name, "'@");
+        if (append_demangled(&output, name, length))
+            changed = true;
+        else
+            append(&output, name, length);
+        name += length;
+        append(&output, name, 1);
+        more = *name != '\0';
+    }
+    if (changed)
+        return output.text.items;
+    free(output.text.items);
+    return NULL;
+}

@@ -1,0 +1,89 @@
+#include "profile/profile.h"
+
+#include "profile/keys.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Profile *profile_new(unsigned keep)
+{
+    Profile *const profile = mem_alloc(1, sizeof *profile);
+    profile->keep = keep & KEEP_ADDRESSES ? keep | KEEP_LINES : keep;
+    profile->keys = mem_alloc(1, sizeof *profile->keys);
+    return profile;
+}
+
+void profile_free(Profile *profile)
+{
+    if (!profile)
+        return;
+    VEC_EACH (part, &profile->parts)
+        free(part->descriptions.items);
+    for (size_t kind = 0; kind < KEY_KINDS; kind++)
+        index_free(&profile->keys->index[kind]);
+    interner_free(&profile->strings);
+    void *const owned[] = {
+        profile->events.items,
+        profile->total,
+        profile->functions.items,
+        profile->self_costs.values,
+        profile->positions.items,
+        profile->position_costs.values,
+        profile->edges.items,
+        profile->edge_costs.values,
+        profile->sites.items,
+        profile->site_costs.values,
+        profile->parts.items,
+        profile->part_costs.values,
+        profile->part_summaries.values,
+        profile->notes.items,
+        profile->objects.items,
+        profile->blocks.items,
+        profile->call_instructions.items,
+        profile->threads.items,
+        profile->contexts.items,
+        profile->scopes.items,
+        profile->keys->event_magnitudes,
+        profile->keys,
+        profile,
+    };
+    for (size_t i = 0; i < COUNT_OF(owned); i++)
+        free(owned[i]);
+}
+
+uint32_t profile_find_event(const Profile *profile, const char *name)
+{
+    for (uint32_t event = 0; event < profile->events.count; event++)
+        if (strcmp(profile->events.items[event].name, name) == 0)
+            return event;
+    return NO_ID;
+}
+
+CallDetail profile_call_detail(const Profile *profile)
+{
+    bool any_calls = profile->edges.count > 0;
+    bool all_stacks = profile->keep & KEEP_STACKS;
+    VEC_EACH (part, &profile->parts) {
+        any_calls |= part->detail != CALLS_NONE;
+        all_stacks &= part->detail == CALLS_STACKS;
+    }
+    if (!any_calls)
+        return CALLS_NONE;
+    return all_stacks ? CALLS_STACKS : CALLS_EDGES;
+}
+
+const char *profile_note(const Profile *profile, NoteKind kind)
+{
+    VEC_EACH (note, &profile->notes)
+        if (note->kind == kind)
+            return note->text;
+    return NULL;
+}
+
+bool profile_pattern_missed(const Profile *profile, const Note *note)
+{
+    VEC_EACH (other, &profile->notes)
+        if (other->kind == NOTE_MATCHED && other->text == note->text)
+            return false;
+    return note->kind == NOTE_UNMATCHED;
+}

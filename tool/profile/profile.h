@@ -1,0 +1,215 @@
+/* The model: what one or more profiles say, added up. reader.h fills it from files, and builder.h
+ * from code; everything else only looks at it.
+ *
+ * - Strings are interned: within one Profile, equal strings are equal pointers. None is NULL; what
+ *   is unknown is "". They are bytes, not necessarily UTF-8.
+ * - Things refer to each other by their index in a table. Tables are in order of first appearance,
+ *   and hold each key once.
+ * - For each event, the magnitudes of all self and call costs add up to less than 2^63. So do all
+ *   call counts, and all numbers of blocks, call instructions, contexts and scopes. A sum that
+ * takes each at most once cannot overflow. */
+#ifndef IRGRIND_PROFILE_PROFILE_H
+#define IRGRIND_PROFILE_PROFILE_H
+
+#include "base/intern.h"
+#include "base/vec.h"
+#include "profile/costs.h"
+
+#include <stdbool.h>
+
+#define NO_ID UINT32_MAX
+
+typedef uint32_t FunctionId;
+typedef uint32_t EdgeId;
+typedef uint32_t ThreadId;
+
+typedef struct {
+    const char *name;
+    const char *label; /* the long name of an `event:` line */
+} Event;
+
+/* Keyed by all but `record`. */
+typedef struct {
+    const char *object;
+    const char *file;
+    const char *name;
+    uint32_t
+        record;   /* which `fn=` line, from 1, last named it; 0 if none did, as for some callees */
+    bool inlined; /* a frame that the compiler inlined, not a symbol */
+} Function;
+
+/* A place in the code. `file` differs from the function's own where code was inlined. */
+typedef struct {
+    const char *file;
+    uint64_t address; /* 0 unless known and kept */
+    uint32_t line;    /* 0 if unknown */
+} Place;
+
+/* Where a function has self cost. */
+typedef struct {
+    Place place;
+    FunctionId function;
+    uint32_t given; /* the input left the costs of events from this one on unsaid, and so zero */
+} Position;
+
+/* All calls from one function to another. Its costs are inclusive. */
+typedef struct {
+    FunctionId caller;
+    FunctionId callee;
+    int64_t calls; /* may be 0 while the costs are not */
+} Edge;
+
+/* The share of an edge that starts at one place. */
+typedef struct {
+    Place place;
+    EdgeId edge;
+    uint32_t given; /* as in Position */
+    int64_t calls;
+} Site;
+
+typedef enum { CALLS_NONE, CALLS_EDGES, CALLS_STACKS } CallDetail;
+
+/* One dump of one process. A profile of several files or dumps has several. */
+typedef struct {
+    const char *path; /* of the file that held it */
+    const char *creator;
+    const char *command;
+    const char *pid; /* these three are as written, and "" when absent */
+    const char *number;
+    const char *thread;
+    const char *trigger;            /* what follows `desc: Trigger: ` */
+    VEC(const char *) descriptions; /* every `desc:` value */
+    CallDetail detail;
+    bool is_irgrind;  /* has extension lines; a call's cost counts outermost activations only */
+    bool states_sums; /* has a `summary:` or `totals:` line that is not all zero */
+} Part;
+
+/* The rest of the types come from irgrind's extension lines (docs/profile-format.md). Their costs
+ * are of the event Ir. */
+
+typedef enum {
+    NOTE_VALGRIND,
+    NOTE_CPU,
+    NOTE_LEVERS,
+    NOTE_INEXACT,
+    NOTE_UNMATCHED, /* in one process: see profile_pattern_missed */
+    NOTE_MATCHED,
+    NOTE_WARNING,
+    NOTE_LINES, /* "deferred" */
+    NOTE_KINDS
+} NoteKind;
+
+typedef struct {
+    NoteKind kind;
+    const char *text; /* all that follows the keyword */
+} Note;
+
+typedef struct {
+    const char *path;
+    const char *build_id; /* hex, or "" */
+} Object;
+
+/* A basic block, keyed by function, address and size. */
+typedef struct {
+    Place place; /* of the first instruction; always has the address */
+    FunctionId function;
+    uint32_t size;
+    const char *lengths; /* a base-36 digit per instruction */
+    int64_t executions;
+    Cost cost;
+} Block;
+
+/* A `#:site` line: the calls that one instruction made to one function. */
+typedef struct {
+    FunctionId caller;
+    FunctionId callee;
+    uint64_t address;
+    int64_t calls;
+    Cost cost; /* inclusive */
+} CallInstruction;
+
+/* Keyed by command, pid and number, so that a thread's dumps add up. It keeps its latest name. */
+typedef struct {
+    const char *command;
+    const char *pid;
+    const char *name;
+    uint32_t number;
+} Thread;
+
+/* A node of a thread's call tree. A parent comes before its children. */
+typedef struct {
+    ThreadId thread;
+    uint32_t parent; /* NO_ID for a root */
+    FunctionId function;
+    int64_t calls;
+    Cost self;
+} Context;
+
+/* A node of a thread's tree of named scopes. A parent comes before its children. */
+typedef struct {
+    ThreadId thread;
+    uint32_t parent; /* NO_ID for a root */
+    const char *name;
+    int64_t calls;
+    Cost self;
+} Scope;
+
+/* What a profile keeps beyond functions, edges, parts, notes, objects, threads and scopes. */
+typedef enum {
+    KEEP_LINES = 1,     /* positions and sites */
+    KEEP_ADDRESSES = 2, /* positions and sites, one per instruction */
+    KEEP_BLOCKS = 4,    /* blocks and call instructions */
+    KEEP_STACKS = 8,    /* contexts */
+    KEEP_ALL = 15
+} Keep;
+
+typedef struct {
+    unsigned keep; /* Keep flags */
+    Interner strings;
+    VEC(Event) events;
+    Cost *total; /* per event: the sum of all self costs */
+
+    /* Each CostTable has a row per item of the table above it: cost_row(&p->self_costs, id)[event].
+     */
+    VEC(Function) functions;
+    CostTable self_costs;
+    VEC(Position) positions;
+    CostTable position_costs;
+    VEC(Edge) edges;
+    CostTable edge_costs;
+    VEC(Site) sites;
+    CostTable site_costs;
+    VEC(Part) parts;
+    CostTable part_costs;     /* the sum of its self costs: the number to trust */
+    CostTable part_summaries; /* its `summary:` where that is believable, else the same sum */
+
+    VEC(Note) notes;
+    VEC(Object) objects;
+    VEC(Block) blocks;
+    VEC(CallInstruction) call_instructions;
+    VEC(Thread) threads;
+    VEC(Context) contexts;
+    VEC(Scope) scopes;
+
+    struct ProfileKeys *keys; /* the builder's */
+} Profile;
+
+/* An empty profile that will keep what the Keep flags say. */
+Profile *profile_new(unsigned keep);
+
+/* Releases the profile, which may be NULL, and its strings. */
+void profile_free(Profile *profile);
+
+/* The index of the event called `name`, or NO_ID. */
+uint32_t profile_find_event(const Profile *profile, const char *name);
+
+/* CALLS_STACKS if contexts were kept and every part has them; CALLS_NONE if no part has calls. */
+CallDetail profile_call_detail(const Profile *profile);
+
+/* The text of the first note of that kind, or NULL. */
+const char *profile_note(const Profile *profile, NoteKind kind);
+
+/* Whether `note` names a function pattern that matched in none of the profile's processes. */
+bool profile_pattern_missed(const Profile *profile, const Note *note);
+
+#endif
