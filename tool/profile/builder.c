@@ -130,6 +130,13 @@ FunctionId profile_add_function(Profile *profile, Function function)
     return id;
 }
 
+FunctionId profile_add_record(Profile *profile, Function function)
+{
+    const FunctionId id = profile_add_function(profile, function);
+    profile->functions.items[id].record = ++profile->keys->records;
+    return id;
+}
+
 static uint32_t find_position(Profile *profile, FunctionId function, Place place)
 {
     uint32_t id = profile->keys->last_position;

@@ -21,6 +21,9 @@ Part *profile_add_part(Profile *profile);
 /* The id of the function with that object, file, name and `inlined` flag. */
 FunctionId profile_add_function(Profile *profile, Function function);
 
+/* The same, for a function that an `fn=` line names: sets its `record`. */
+FunctionId profile_add_record(Profile *profile, Function function);
+
 /* Adds self costs: `costs` holds those of the first `given` events. */
 bool profile_add_self(Profile *profile, FunctionId function, Place place, const Cost *costs,
                       uint32_t given, Error *error);

@@ -23,6 +23,7 @@ typedef enum {
 struct ProfileKeys {
     Index index[KEY_KINDS];
     uint32_t last_position; /* neighbouring instructions mostly share a line */
+    uint32_t records;       /* the latest Function.record */
     uint64_t *event_magnitudes;
     uint64_t call_magnitude;
     uint64_t extension_magnitude;

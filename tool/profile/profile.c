@@ -59,6 +59,26 @@ uint32_t profile_find_event(const Profile *profile, const char *name)
     return NO_ID;
 }
 
+Cost profile_summary(const Profile *profile, size_t event)
+{
+    Cost sum = 0;
+    for (size_t part = 0; part < profile->parts.count; part++)
+        if (__builtin_add_overflow(sum, cost_row(&profile->part_summaries, part)[event], &sum))
+            return profile->total[event];
+    return sum > profile->total[event] ? sum : profile->total[event];
+}
+
+static uint32_t caller_of(const void *edges, uint32_t edge)
+{
+    return ((const Edge *)edges)[edge].caller;
+}
+
+Groups profile_edges_by_caller(const Profile *profile)
+{
+    return groups_make(profile->edges.count, profile->functions.count, caller_of,
+                       profile->edges.items);
+}
+
 CallDetail profile_call_detail(const Profile *profile)
 {
     bool any_calls = profile->edges.count > 0;
@@ -70,6 +90,24 @@ CallDetail profile_call_detail(const Profile *profile)
     if (!any_calls)
         return CALLS_NONE;
     return all_stacks ? CALLS_STACKS : CALLS_EDGES;
+}
+
+const char *note_keyword(NoteKind kind)
+{
+    static const char *const keywords[NOTE_KINDS] = {
+        [NOTE_VALGRIND] = "valgrind",   [NOTE_CPU] = "cpu",
+        [NOTE_LEVERS] = "levers",       [NOTE_INEXACT] = "inexact",
+        [NOTE_UNMATCHED] = "unmatched", [NOTE_MATCHED] = "matched",
+        [NOTE_WARNING] = "warning",     [NOTE_LINES] = "lines",
+    };
+    return keywords[kind];
+}
+
+const char *call_detail_keyword(CallDetail detail)
+{
+    static const char *const keywords[] = {
+        [CALLS_NONE] = "flat", [CALLS_EDGES] = "graph", [CALLS_STACKS] = "stacks"};
+    return keywords[detail];
 }
 
 const char *profile_note(const Profile *profile, NoteKind kind)

@@ -11,6 +11,7 @@
 #ifndef IRGRIND_PROFILE_PROFILE_H
 #define IRGRIND_PROFILE_PROFILE_H
 
+#include "base/groups.h"
 #include "base/intern.h"
 #include "base/vec.h"
 #include "profile/costs.h"
@@ -18,6 +19,9 @@
 #include <stdbool.h>
 
 #define NO_ID UINT32_MAX
+
+/* The version of the extension lines that this irgrind writes, and the highest that it reads. */
+enum { PROFILE_EXTENSION_VERSION = 1 };
 
 typedef uint32_t FunctionId;
 typedef uint32_t EdgeId;
@@ -80,8 +84,8 @@ typedef struct {
     const char *trigger;            /* what follows `desc: Trigger: ` */
     VEC(const char *) descriptions; /* every `desc:` value */
     CallDetail detail;
-    bool is_irgrind;  /* has extension lines; a call's cost counts outermost activations only */
-    bool states_sums; /* has a `summary:` or `totals:` line that is not all zero */
+    bool is_irgrind; /* has extension lines; a call's cost counts outermost activations only */
+    uint32_t stated; /* like Position.given, for `summary:` or else `totals:`; 0 if all is zero */
 } Part;
 
 /* The rest of the types come from irgrind's extension lines (docs/profile-format.md). Their costs
@@ -203,8 +207,20 @@ void profile_free(Profile *profile);
 /* The index of the event called `name`, or NO_ID. */
 uint32_t profile_find_event(const Profile *profile, const char *name);
 
+/* The event's total as the parts' summaries have it, which may be above the sum of self costs. */
+Cost profile_summary(const Profile *profile, size_t event);
+
+/* The ids of edges, grouped by the FunctionId of the caller. */
+Groups profile_edges_by_caller(const Profile *profile);
+
 /* CALLS_STACKS if contexts were kept and every part has them; CALLS_NONE if no part has calls. */
 CallDetail profile_call_detail(const Profile *profile);
+
+/* The word that names the kind in a file, as in `#:inexact`. */
+const char *note_keyword(NoteKind kind);
+
+/* The word for it in `--record=` and `#:record`: flat, graph or stacks. */
+const char *call_detail_keyword(CallDetail detail);
 
 /* The text of the first note of that kind, or NULL. */
 const char *profile_note(const Profile *profile, NoteKind kind);
