@@ -162,6 +162,21 @@ bool file_is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool file_list(const char *folder, Words *names, Error *error)
+{
+    struct dirent **entries;
+    const int count = scandir(folder, &entries, NULL, versionsort);
+    if (count < 0)
+        return error_errno(error, "cannot read the folder %s", folder);
+    for (int i = 0; i < count; i++) {
+        if (strcmp(entries[i]->d_name, ".") != 0 && strcmp(entries[i]->d_name, "..") != 0)
+            words_add(names, "%s", entries[i]->d_name);
+        free(entries[i]);
+    }
+    free(entries);
+    return true;
+}
+
 bool file_make_folders(const char *path, Error *error)
 {
     if (file_is_folder(path))
@@ -219,6 +234,22 @@ char *file_join(const char *folder, const char *path)
     if (*path == '/' || !*folder)
         return mem_strdup(path);
     return mem_printf("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", path);
+}
+
+bool file_path_escapes(const char *path)
+{
+    for (const char *dots = path; (dots = strstr(dots, "..")); dots++)
+        if ((dots == path || dots[-1] == '/') && (!dots[2] || dots[2] == '/'))
+            return true;
+    return *path == '/';
+}
+
+const char *file_path_within(const char *folder, const char *path)
+{
+    const size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    const bool within =
+        strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
+    return within ? path + length : NULL;
 }
 
 char *file_parent(const char *path)

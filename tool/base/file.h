@@ -3,6 +3,7 @@
 #define IRGRIND_BASE_FILE_H
 
 #include "base/error.h"
+#include "base/words.h"
 
 #include <stdio.h>
 
@@ -35,6 +36,9 @@ char *file_read(const char *path, size_t limit, size_t *size, Error *error);
 /* Whether `path` is a folder or a link to one. */
 bool file_is_folder(const char *path);
 
+/* Appends the names in `folder`, in an order in which 9 comes before 10. */
+bool file_list(const char *folder, Words *names, Error *error);
+
 /* Makes a folder and its missing parents, as `mkdir -p` does. */
 bool file_make_folders(const char *path, Error *error);
 
@@ -47,6 +51,14 @@ bool file_remove_tree(const char *path, Error *error);
 
 /* `path` if it is absolute, else `folder`/`path`; for free(). */
 char *file_join(const char *folder, const char *path);
+
+/* Whether `path` is absolute or has a `..` in it, and so may lead out of the folder it starts in.
+ */
+bool file_path_escapes(const char *path);
+
+/* What follows `folder` in `path`: "" or a string that starts with '/'. NULL if `path` is not
+ * within it. Both are absolute and normalised. */
+const char *file_path_within(const char *folder, const char *path);
 
 /* The folder that holds `path`, which is "." for a bare name; for free(). */
 char *file_parent(const char *path);

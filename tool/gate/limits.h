@@ -10,6 +10,8 @@
 /* Percentages are held exactly, as millionths of one percent. */
 #define ONE_PERCENT INT64_C(1000000)
 
+#define DEFAULT_THRESHOLD ((Threshold){.relative = true, .amount = ONE_PERCENT / 5})
+
 /* The growth that still passes. */
 typedef struct {
     bool relative;  /* `amount` is in ONE_PERCENT units of the base, else in instructions */

@@ -22,7 +22,10 @@ typedef struct {
     const char *output;      /* appended to. NULL: our standard error. "-": our standard output */
     const char *errors;      /* appended to. NULL: our standard error */
     int64_t timeout_ms;      /* 0: none */
-    unsigned cpus;           /* confine it to this many of our CPUs; 0: all */
+    /* Once it has succeeded, wait for what it left running: until the timeout or, without one, for
+     * this long. To be left running then is a failure. 0: kill it at once, and succeed. */
+    int64_t linger_ms;
+    unsigned cpus; /* confine it to this many of our CPUs; 0: all */
     /* When our signal handler sets this, process_run and process_capture stop the command. */
     const volatile sig_atomic_t *interrupt;
 } Launch;
@@ -48,6 +51,9 @@ bool process_run(const Launch *launch, Error *error);
 /* Runs a command and returns its standard output without final newlines, for free(). Ignores
  * `output` and `errors`: on failure, the error ends with the last of its standard error. */
 char *process_capture(const Launch *launch, Error *error);
+
+/* Appends the last lines of the file `path`, if it has any, to the message. Returns false. */
+bool process_quote_errors(const char *path, Error *error);
 
 /* Whether this machine lets a command have `folder` as its `fixed_root`; if not, says why. */
 bool process_can_fix_root(const char *folder, Error *error);

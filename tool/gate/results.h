@@ -6,6 +6,7 @@
 #include "gate/limits.h"
 
 #define RESULTS_FORMAT 1
+#define RESULTS_MAX_SHARDS 10000
 #define RESULTS_FILE "results.json"
 
 typedef enum {
@@ -77,6 +78,9 @@ bool results_functions(const Results *results, const Result *result, FunctionCos
 
 /* Packs `costs` into `result`, which is or will be one of `results`. Copies the names. */
 void results_set_functions(Results *results, Result *result, const FunctionCosts *costs);
+
+/* A name that two benchmarks share, or NULL. */
+const char *results_repeated_name(const Results *results);
 
 /* Frees what `result` holds. */
 void result_free(Result *result);

@@ -7,7 +7,10 @@
 #include "gate/limits.h"
 
 #define SUITE_DEFAULT_PATH "irgrind.yml"
+#define SUITE_FORMAT 1
 #define SUITE_MAX_SEEDS 1000
+
+typedef enum { WARMUP_IF_PYTHON, WARMUP_NEVER, WARMUP_ALWAYS } Warmup;
 
 /* One benchmark, with the suite's defaults filled in. An absent string is NULL. */
 typedef struct {
@@ -20,7 +23,7 @@ typedef struct {
     char *cwd;         /* relative to the suite's folder */
     char *input;       /* the file for standard input, relative to `cwd` */
     char *setup;       /* a line for /bin/sh */
-    bool warmup;
+    Warmup warmup;
     int64_t timeout_ms; /* 0 for none */
     unsigned seeds;     /* at least 1 */
     Levers levers;

@@ -1,0 +1,21 @@
+/* The function names that all benchmarks of a Results share, for its reader and writer. */
+#ifndef IRGRIND_GATE_COSTS_H
+#define IRGRIND_GATE_COSTS_H
+
+#include "gate/results.h"
+
+#include <jansson.h>
+
+/* Fills the empty table of `results` from the list "functions" of results.json. */
+bool costs_read_table(Results *results, const json_t *list, Error *error);
+
+/* That list, as a new reference. */
+json_t *costs_write_table(const Results *results);
+
+/* Renumbers the costs of all benchmarks of `from` to refer to the table of `to`. */
+bool costs_rebase(Results *from, Results *to, Error *error);
+
+/* Frees a table, which may be NULL. */
+void costs_free_table(FunctionTable *table);
+
+#endif
