@@ -25,6 +25,13 @@ Groups groups_make(size_t item_count, size_t group_count,
     return (Groups){first, items};
 }
 
+void group_sort(Groups *groups, uint32_t group, int (*compare)(const void *, const void *, void *),
+                void *context)
+{
+    qsort_r(groups->items + groups->first[group], group_size(groups, group), sizeof *groups->items,
+            compare, context);
+}
+
 void groups_free(Groups *groups)
 {
     free(groups->first);

@@ -19,6 +19,10 @@ Groups groups_make(size_t item_count, size_t group_count,
 /* Releases what groups_make returned. */
 void groups_free(Groups *groups);
 
+/* Sorts one group. `compare` gets pointers to two item numbers, and `context`. */
+void group_sort(Groups *groups, uint32_t group, int (*compare)(const void *, const void *, void *),
+                void *context);
+
 /* How many items the group has. */
 static inline size_t group_size(const Groups *groups, uint32_t group)
 {

@@ -15,6 +15,7 @@ typedef struct {
 } Command;
 
 /* Each is defined in the file of its name. */
+extern const Command annotate_command;
 extern const Command run_command;
 
 /* Prints the command's help. Returns STATUS_OK. */

@@ -9,6 +9,7 @@
 
 static const Command *const commands[] = {
     &run_command,
+    &annotate_command,
 };
 
 _Noreturn void mem_exhausted(void)

@@ -41,11 +41,12 @@ const char *names_find(const Names *names, NameKind kind, uint64_t id)
 
 static const char *look_up(const Names *names, NameKind kind, uint64_t id, Error *error)
 {
-    static const char *const kinds[] = {"object", "file", "function"};
     const char *const name = names_find(names, kind, id);
+    if (!name && kind == NAME_OBJECT)
+        return intern(names->strings, "", 0); /* early callgrinds left some objects unnamed */
     if (!name)
-        error_set(error, "%s id (%" PRIu64 ") is used before any line gives its name", kinds[kind],
-                  id);
+        error_set(error, "%s id (%" PRIu64 ") is used before any line gives its name",
+                  kind == NAME_FILE ? "file" : "function", id);
     return name;
 }
 

@@ -1,0 +1,20 @@
+/* Finds and loads source files. */
+#ifndef IRGRIND_REPORT_ANNOTATE_SOURCE_H
+#define IRGRIND_REPORT_ANNOTATE_SOURCE_H
+
+#include "base/words.h"
+
+#include <time.h>
+
+typedef struct {
+    const char *folder; /* the include folder that had it, or "" */
+    char *text;         /* for free() */
+    size_t size;
+    time_t modified;
+} Source;
+
+/* Tries `name` as it is, then under each of `includes`. A profile may name anything, so only
+ * regular files count: a pipe or a device is never opened. */
+bool source_load(Source *source, const char *name, const Words *includes);
+
+#endif
