@@ -17,6 +17,8 @@ typedef struct {
 /* Each is defined in the file of its name. */
 extern const Command annotate_command;
 extern const Command run_command;
+extern const Command init_command;
+extern const Command bench_command;
 
 /* Prints the command's help. Returns STATUS_OK. */
 Status cli_help(const Command *command);

@@ -9,6 +9,8 @@
 
 static const Command *const commands[] = {
     &run_command,
+    &init_command,
+    &bench_command,
     &annotate_command,
 };
 

@@ -3,6 +3,7 @@
 #include "gate/costs.h"
 
 #include "base/encoding.h"
+#include "base/intern.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -15,7 +16,8 @@ typedef struct {
 
 struct FunctionTable {
     VEC(Names) names;
-    json_t *ids; /* maps "NAME\tFILE\tOBJECT" to its index; made when first needed */
+    Interner keys;    /* "NAME\tFILE\tOBJECT" of those that were added, not read */
+    VEC(int64_t) ids; /* each key's index in `names` */
 };
 
 typedef VEC(char) Packed;
@@ -53,18 +55,15 @@ static void append_names(FunctionTable *table, char *joined)
 static int64_t intern_names(FunctionTable *table, const char *name, const char *file,
                             const char *object)
 {
-    if (!table->ids)
-        table->ids = json_object();
     char *const joined = join_names(name, file, object);
-    const json_t *const known = json_object_get(table->ids, joined);
-    if (known) {
+    const uint32_t key = interned_number(intern(&table->keys, joined, strlen(joined)));
+    if (key < table->ids.count) {
         free(joined);
-        return json_integer_value(known);
+    } else {
+        VEC_PUSH(&table->ids, (int64_t)table->names.count);
+        append_names(table, joined);
     }
-    const int64_t id = (int64_t)table->names.count;
-    json_object_set_new_nocheck(table->ids, joined, json_integer(id));
-    append_names(table, joined);
-    return id;
+    return table->ids.items[key];
 }
 
 static void pack_record(Packed *packed, const int64_t record[FIELDS])
@@ -131,16 +130,20 @@ void results_set_functions(Results *results, Result *result, const FunctionCosts
     result->costs = packed.items;
 }
 
-static bool renumber(Result *result, const FunctionTable *table, const int64_t *ids, Error *error)
+/* `ids` maps each of `from`'s numbers to 1 more than `to`'s, or to 0 until it is first met. */
+static bool renumber(Result *result, const FunctionTable *from, FunctionTable *to, int64_t *ids)
 {
     Packed packed = {0};
     for (const char *at = result->costs; at && *at;) {
         int64_t record[FIELDS];
-        if (!unpack_record(&at, table, record)) {
+        if (!unpack_record(&at, from, record)) {
             free(packed.items);
-            return refuse_costs(result, error);
+            return false;
         }
-        record[ID] = ids[record[ID]];
+        const Names *const names = &from->names.items[record[ID]];
+        if (!ids[record[ID]])
+            ids[record[ID]] = 1 + intern_names(to, names->name, names->file, names->object);
+        record[ID] = ids[record[ID]] - 1;
         pack_record(&packed, record);
     }
     free(result->costs);
@@ -148,17 +151,16 @@ static bool renumber(Result *result, const FunctionTable *table, const int64_t *
     return true;
 }
 
-bool costs_rebase(Results *from, Results *to, Error *error)
+bool results_move(Results *from, Results *to, Error *error)
 {
-    const FunctionTable *const table = table_of(from);
-    int64_t *const ids = mem_alloc(table->names.count + 1, sizeof *ids);
-    for (size_t i = 0; i < table->names.count; i++) {
-        const Names *const names = &table->names.items[i];
-        ids[i] = intern_names(table_of(to), names->name, names->file, names->object);
-    }
+    int64_t *const ids = mem_alloc(table_of(from)->names.count + 1, sizeof *ids);
     bool ok = true;
-    for (size_t i = 0; ok && i < from->benchmarks.count; i++)
-        ok = renumber(&from->benchmarks.items[i], table, ids, error);
+    VEC_EACH (result, &from->benchmarks) {
+        ok = ok &&
+             (renumber(result, from->functions, table_of(to), ids) || refuse_costs(result, error));
+        VEC_PUSH(&to->benchmarks, *result);
+    }
+    from->benchmarks.count = 0;
     free(ids);
     return ok;
 }
@@ -192,6 +194,7 @@ void costs_free_table(FunctionTable *table)
     VEC_EACH (names, &table->names)
         free(names->name);
     free(table->names.items);
-    json_decref(table->ids);
+    interner_free(&table->keys);
+    free(table->ids.items);
     free(table);
 }

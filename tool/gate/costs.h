@@ -12,9 +12,6 @@ bool costs_read_table(Results *results, const json_t *list, Error *error);
 /* That list, as a new reference. */
 json_t *costs_write_table(const Results *results);
 
-/* Renumbers the costs of all benchmarks of `from` to refer to the table of `to`. */
-bool costs_rebase(Results *from, Results *to, Error *error);
-
 /* Frees a table, which may be NULL. */
 void costs_free_table(FunctionTable *table);
 

@@ -6,6 +6,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <poll.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -121,6 +122,12 @@ bool process_quote_errors(const char *path, Error *error)
         snprintf(error->message + used, sizeof error->message - used, "\n%.*s", (int)(end - start),
                  tail + start);
     return false;
+}
+
+unsigned process_cpu_count(void)
+{
+    cpu_set_t set;
+    return sched_getaffinity(0, sizeof set, &set) == 0 ? (unsigned)CPU_COUNT(&set) : 1;
 }
 
 bool process_can_fix_root(const char *folder, Error *error)

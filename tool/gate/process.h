@@ -55,6 +55,9 @@ char *process_capture(const Launch *launch, Error *error);
 /* Appends the last lines of the file `path`, if it has any, to the message. Returns false. */
 bool process_quote_errors(const char *path, Error *error);
 
+/* How many CPUs we may run on. */
+unsigned process_cpu_count(void);
+
 /* Whether this machine lets a command have `folder` as its `fixed_root`; if not, says why. */
 bool process_can_fix_root(const char *folder, Error *error);
 

@@ -1,9 +1,10 @@
 /* Results in memory, and the writing of results.json. */
 #include "gate/results.h"
 
-#include "base/encoding.h"
 #include "base/file.h"
+#include "base/intern.h"
 #include "gate/costs.h"
+#include "report/escape.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,16 +23,28 @@ void fingerprint_free(Fingerprint *fingerprint)
     *fingerprint = (Fingerprint){0};
 }
 
+void result_fail(Result *result, const char *message)
+{
+    const Result failed = {
+        .name = mem_strdup(result->name),
+        .error = mem_strdup(message),
+        .limits = limits_copy(&result->limits),
+        .levers = mem_strdup(result->levers),
+    };
+    result_free(result);
+    *result = failed;
+}
+
 const char *results_repeated_name(const Results *results)
 {
-    json_t *const seen = json_object();
+    Interner seen = {0};
     const char *repeated = NULL;
-    VEC_EACH (result, &results->benchmarks) {
-        if (json_object_get(seen, result->name))
-            repeated = result->name;
-        json_object_set_new_nocheck(seen, result->name, json_true());
+    for (size_t i = 0; !repeated && i < results->benchmarks.count; i++) {
+        const char *const name = results->benchmarks.items[i].name;
+        if (interned_number(intern(&seen, name, strlen(name))) != i)
+            repeated = name;
     }
-    json_decref(seen);
+    interner_free(&seen);
     return repeated;
 }
 
@@ -58,19 +71,10 @@ void results_free(Results *results)
     *results = (Results){0};
 }
 
-/* Jansson drops a string that is not UTF-8, and an error may quote any bytes. */
-static json_t *text_json(const char *text)
-{
-    char *const repaired = encoding_repair(text);
-    json_t *const json = json_string_nocheck(repaired);
-    free(repaired);
-    return json;
-}
-
 static void set_text(json_t *object, const char *key, const char *text)
 {
     if (text)
-        json_object_set_new(object, key, text_json(text));
+        json_object_set_new(object, key, escape_json(text));
 }
 
 static void set_limits(json_t *object, const Limits *limits)
@@ -106,7 +110,7 @@ static json_t *result_json(const Result *result, const char *folder)
     if (result->inexact.count) {
         json_t *const reasons = json_array();
         VEC_EACH (reason, &result->inexact)
-            json_array_append_new(reasons, text_json(*reason));
+            json_array_append_new(reasons, escape_json(*reason));
         json_object_set_new(object, "reasons", reasons);
     }
     if (result->profile && strncmp(result->profile, folder, strlen(folder)) == 0) {

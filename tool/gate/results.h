@@ -79,6 +79,12 @@ bool results_functions(const Results *results, const Result *result, FunctionCos
 /* Packs `costs` into `result`, which is or will be one of `results`. Copies the names. */
 void results_set_functions(Results *results, Result *result, const FunctionCosts *costs);
 
+/* Moves all benchmarks of `from` to the end of `to`, with the functions that they name. */
+bool results_move(Results *from, Results *to, Error *error);
+
+/* Makes `result` an error with a copy of `message`, and drops what it had measured. */
+void result_fail(Result *result, const char *message);
+
 /* A name that two benchmarks share, or NULL. */
 const char *results_repeated_name(const Results *results);
 

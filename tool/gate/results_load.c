@@ -2,7 +2,6 @@
 #include "gate/results.h"
 
 #include "base/file.h"
-#include "gate/costs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -57,12 +56,7 @@ static bool add_shard(Join *join, const char *path, Error *error)
             all->fingerprint.fields[i] = mem_strdup(shard.fingerprint.fields[i]);
     }
     const bool ok = check_shard(join, &shard, path, error) &&
-                    (costs_rebase(&shard, all, error) || error_prefix(error, "%s", path));
-    if (ok) {
-        VEC_EACH (result, &shard.benchmarks)
-            VEC_PUSH(&all->benchmarks, *result);
-        shard.benchmarks.count = 0;
-    }
+                    (results_move(&shard, all, error) || error_prefix(error, "%s", path));
     results_free(&shard);
     return ok;
 }

@@ -1,10 +1,10 @@
 #include "gate/suite.h"
 
 #include "base/file.h"
+#include "base/intern.h"
 #include "gate/quantity.h"
 #include "gate/suite_keys.h"
 
-#include <jansson.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +15,8 @@ typedef struct {
     Suite *suite;
     Benchmark defaults;
     size_t defaults_size; /* what each copy of them is charged */
-    json_t *lines;        /* a map from each name to where it was given */
+    Interner names;
+    VEC(size_t) lines; /* where each of `names` was given */
 } Reader;
 
 static void benchmark_free(Benchmark *benchmark)
@@ -58,13 +59,13 @@ static Node *find_value(const Entries *entries, const char *key)
 
 static bool claim_name(Reader *reader, Node *name)
 {
-    const json_t *const line = json_object_get(reader->lines, node_text(name));
-    if (line)
+    const char *const text = node_text(name);
+    const uint32_t number = interned_number(intern(&reader->names, text, strlen(text)));
+    if (number < reader->lines.count)
         return document_fail(&reader->document, name,
-                             "the name '%s' is already used on line %lld; rename one of the two",
-                             node_text(name), json_integer_value(line));
-    json_object_set_new_nocheck(reader->lines, node_text(name),
-                                json_integer((json_int_t)name->start_mark.line + 1));
+                             "the name '%s' is already used on line %zu; rename one of the two",
+                             text, reader->lines.items[number]);
+    VEC_PUSH(&reader->lines, name->start_mark.line + 1);
     return true;
 }
 
@@ -162,9 +163,9 @@ bool suite_parse(Suite *suite, const char *name, const char *text, size_t size, 
     Node *const root = document_open(&reader.document, name, text, size, error);
     if (!root)
         return false;
-    reader.lines = json_object();
     const bool ok = read_suite(&reader, root);
-    json_decref(reader.lines);
+    interner_free(&reader.names);
+    free(reader.lines.items);
     benchmark_free(&reader.defaults);
     document_close(&reader.document);
     if (!ok)

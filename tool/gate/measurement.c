@@ -1,0 +1,170 @@
+#include "gate/measurement.h"
+
+#include "base/file.h"
+#include "profile/glob.h"
+#include "profile/inclusive.h"
+#include "profile/writer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Measurement measurement_begin(const Session *session, const Benchmark *benchmark)
+{
+    const Levers levers = benchmark->levers & session->allowed;
+    Result whole = {
+        .name = mem_strdup(benchmark->name),
+        .limits = limits_copy(&benchmark->limits),
+        .levers = levers_text(levers),
+    };
+    if (!(levers & PLUGIN_LEVERS))
+        words_add(&whole.inexact, "it ran with `deterministic: no`");
+    Measurement measurement = {.benchmark = benchmark};
+    VEC_PUSH(&measurement.results, whole);
+    return measurement;
+}
+
+static bool has_function(const Profile *profile, const char *pattern)
+{
+    VEC_EACH (function, &profile->functions)
+        if (glob_match(pattern, function->name))
+            return true;
+    return false;
+}
+
+bool measurement_check(const Measurement *measurement, const Dumps *dumps, Error *error)
+{
+    const Profile *const profile = dumps->whole;
+    const Benchmark *const benchmark = measurement->benchmark;
+    VEC_EACH (note, &profile->notes)
+        if (profile_pattern_missed(profile, note))
+            return error_set(error,
+                             "ran no function that matches `collect: %s`; check the name, and that "
+                             "the function is neither inlined nor stripped",
+                             note->text);
+    if (!profile->total[0])
+        return error_set(error, "counted nothing%s",
+                         benchmark->collect_requests ? ", as it never asked to be counted" : "");
+    if (measurement->results.items[0].counts.count)
+        return true;
+    VEC_EACH (limit, &benchmark->limits.functions)
+        if (!has_function(profile, limit->pattern))
+            return error_set(error,
+                             "counted no function that matches `%s` under `functions`; check the "
+                             "name, and that the function is neither inlined nor stripped",
+                             limit->pattern);
+    return true;
+}
+
+static void record_functions(Recorder *recorder, Result *result, const Profile *profile)
+{
+    Inclusive inclusive = inclusive_compute(profile);
+    FunctionCosts costs = {0};
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        const Function *const function = &profile->functions.items[id];
+        VEC_PUSH(&costs, (FunctionCost){function->object, function->file, function->name,
+                                        *cost_row(&profile->self_costs, id),
+                                        *cost_row(&inclusive.costs, id), 0});
+    }
+    VEC_EACH (edge, &profile->edges)
+        costs.items[edge->callee].calls += edge->calls;
+
+    size_t kept = 0;
+    VEC_EACH (cost, &costs)
+        if (cost->self || cost->inclusive || cost->calls)
+            costs.items[kept++] = *cost;
+    costs.count = kept;
+    results_set_functions(&recorder->names, result, &costs);
+    free(costs.items);
+    inclusive_free(&inclusive);
+}
+
+/* Every stored profile passes through here, between being read and being written. Its objects'
+ * paths are as the command saw them: see session_real_path. */
+static bool record_profile(Recorder *recorder, Result *result, Profile **profile, Error *error)
+{
+    record_functions(recorder, result, *profile);
+    result->profile = store_path(recorder->store, result->name, PROFILE_SUFFIX);
+    Output output;
+    if (!output_open(&output, result->profile, error))
+        return false;
+    profile_write(*profile, output.stream);
+    return output_commit(&output, error);
+}
+
+static void add_count(Result *result, int64_t count, const Profile *profile)
+{
+    VEC_PUSH(&result->counts, count);
+    result->instructions = result->counts.items[0];
+    VEC_EACH (note, &profile->notes)
+        if (note->kind == NOTE_INEXACT)
+            words_add_once(&result->inexact, note->text);
+}
+
+static bool add_label(Measurement *measurement, Recorder *recorder, const Dumps *dumps,
+                      size_t number, Error *error)
+{
+    const Result *const whole = measurement->results.items;
+    const Label *const label = &dumps->labels.items[number];
+    Result result = {
+        .name = mem_printf("%s/%s", whole->name, dumps->names.strings.items[number]),
+        .limits.threshold = whole->limits.threshold,
+        .levers = mem_strdup(whole->levers),
+    };
+    words_extend(&result.inexact, &whole->inexact);
+    bool ok = true;
+    if (label->instructions) {
+        add_count(&result, label->instructions, dumps->whole);
+        Profile *profile = dumps_read_label(label, error);
+        ok = profile && record_profile(recorder, &result, &profile, error);
+        profile_free(profile);
+    } else {
+        result_fail(&result, "counted nothing before its dump");
+    }
+    VEC_PUSH(&measurement->results, result);
+    return ok;
+}
+
+static void add_label_counts(Measurement *measurement, Dumps *dumps)
+{
+    const size_t prefix = strlen(measurement->benchmark->name) + 1;
+    for (size_t i = 1; i < measurement->results.count; i++) {
+        Result *const result = &measurement->results.items[i];
+        const char *const name = result->name + prefix;
+        const uint32_t number = interned_number(intern(&dumps->names, name, strlen(name)));
+        if (result->error)
+            continue;
+        if (number < dumps->labels.count && dumps->labels.items[number].instructions)
+            add_count(result, dumps->labels.items[number].instructions, dumps->whole);
+        else
+            result_fail(result, "counted something under one seed, and nothing under another");
+    }
+}
+
+bool measurement_add(Measurement *measurement, Recorder *recorder, Dumps *dumps, Error *error)
+{
+    Result *const whole = measurement->results.items;
+    add_count(whole, dumps->whole->total[0], dumps->whole);
+    if (whole->counts.count > 1) {
+        add_label_counts(measurement, dumps);
+        return true;
+    }
+    for (size_t number = 0; number < dumps->labels.count; number++)
+        if (!add_label(measurement, recorder, dumps, number, error))
+            return false;
+    return record_profile(recorder, measurement->results.items, &dumps->whole, error);
+}
+
+void measurement_fail(Measurement *measurement, const char *message)
+{
+    while (measurement->results.count > 1)
+        result_free(&measurement->results.items[--measurement->results.count]);
+    result_fail(measurement->results.items, message);
+}
+
+void measurement_free(Measurement *measurement)
+{
+    VEC_EACH (result, &measurement->results)
+        result_free(result);
+    free(measurement->results.items);
+    *measurement = (Measurement){0};
+}
