@@ -45,7 +45,7 @@ static bool same_place(Place a, Place b)
 }
 
 /* The row of an item that may have just been appended. */
-static Cost *row_of(CostTable *table, uint32_t id)
+static inline Cost *row_of(CostTable *table, uint32_t id)
 {
     if (id == table->rows)
         cost_table_extend(table, 1);
@@ -59,7 +59,7 @@ static bool fits(uint64_t *magnitude, int64_t value)
     return *magnitude <= INT64_MAX;
 }
 
-static bool costs_fit(Profile *profile, const Cost *costs, uint32_t given, Error *error)
+static inline bool costs_fit(Profile *profile, const Cost *costs, uint32_t given, Error *error)
 {
     for (uint32_t event = 0; event < given; event++)
         if (!fits(&profile->keys->event_magnitudes[event], costs[event]))

@@ -45,6 +45,13 @@ static uint32_t reorder(const Layout *layout, Cost *costs, uint32_t count)
     return given;
 }
 
+static Place place_at(const Body *body, const uint64_t *position)
+{
+    /* Some producers give built-in functions a negative line. */
+    const uint64_t line = position[COLUMN_LINE];
+    return (Place){body->file, position[COLUMN_INSTR], line <= UINT32_MAX ? (uint32_t)line : 0};
+}
+
 bool body_parse_costs(Parser *parser, const char *line)
 {
     Body *const body = &parser->body;
@@ -52,14 +59,14 @@ bool body_parse_costs(Parser *parser, const char *line)
     if (body->function == NO_ID)
         return error_set(parser->error, "costs come before any `fn=` line");
 
-    uint64_t position[COLUMN_KINDS];
-    memcpy(position, body->base, sizeof position);
+    /* Callgrind moves the base on lines of self cost only; the format's manual, on every line. */
+    uint64_t aside[COLUMN_KINDS];
+    uint64_t *position = body->base;
+    if (body->next != NEXT_IS_SELF && parser->header.by_callgrind)
+        position = memcpy(aside, body->base, sizeof aside);
     for (uint32_t i = 0; i < layout->position_count; i++)
         if (!scan_position(&line, &position[layout->positions[i]]))
             return refuse_field(parser, line, "a position");
-    /* Callgrind moves the base on lines of self cost only; the format's manual, on every line. */
-    if (body->next == NEXT_IS_SELF || !parser->header.by_callgrind)
-        memcpy(body->base, position, sizeof position);
 
     Cost costs[MAX_EVENTS];
     uint32_t given = 0;
@@ -72,15 +79,11 @@ bool body_parse_costs(Parser *parser, const char *line)
     if (layout->reordered)
         given = reorder(layout, costs, given);
 
-    /* Some producers give built-in functions a negative line. */
-    const uint64_t number = position[COLUMN_LINE];
-    const Place place = {body->file, position[COLUMN_INSTR],
-                         number <= UINT32_MAX ? (uint32_t)number : 0};
     const bool is_call = body->next == NEXT_IS_CALL_SITE;
     body->next = NEXT_IS_SELF;
     if (is_call)
-        return profile_add_call(parser->profile, body->call, place, costs, given, parser->error);
-    return profile_add_self(parser->profile, body->function, place, costs, given, parser->error);
+        return profile_add_call(parser->profile, body->call, place_at(body, position), costs, given, parser->error);
+    return profile_add_self(parser->profile, body->function, place_at(body, position), costs, given, parser->error);
 }
 
 static bool resolve(Parser *parser, NameKind kind, const char *value, const char **name)

@@ -18,9 +18,10 @@ static bool scan_id(const char **cursor, uint64_t *id)
     return true;
 }
 
+/* Ids come in runs, which stay together in memory: only the run's place is scattered. */
 static uint64_t hash_id(uint64_t id)
 {
-    return hash_mix(id, 0);
+    return hash_mix(id / 8, 0) + id % 8;
 }
 
 static NameId *find(const Names *names, NameKind kind, uint64_t id)

@@ -6,6 +6,9 @@
 #include <stdint.h>
 #include <string.h>
 
+/* A profile is mostly numbers of a digit or two, which cost less than a call. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 static inline bool is_blank(char c)
 {
     return c == ' ' || c == '\t';
@@ -48,9 +51,11 @@ static inline bool scan_prefix(const char **cursor, const char *prefix)
 /* Takes the blanks after a field that stops at `end`. Fails if the field goes on. */
 static inline bool scan_field_end(const char **cursor, const char *end)
 {
-    if (*end && !is_blank(*end))
+    if (is_blank(*end))
+        end = skip_blanks(end + 1);
+    else if (*end)
         return false;
-    *cursor = skip_blanks(end);
+    *cursor = end;
     return true;
 }
 
@@ -61,7 +66,7 @@ static inline unsigned hex_value(char c)
 }
 
 /* Takes a decimal or `0x` hex number of at most 64 bits. */
-static inline bool scan_number(const char **cursor, uint64_t *number)
+ALWAYS_INLINE bool scan_number(const char **cursor, uint64_t *number)
 {
     const char *at = *cursor;
     if (!is_digit(*at))
@@ -74,10 +79,12 @@ static inline bool scan_number(const char **cursor, uint64_t *number)
             value = value << 4 | hex_value(*at);
         }
     } else {
-        for (; is_digit(*at); at++)
-            if (__builtin_mul_overflow(value, 10, &value) ||
-                __builtin_add_overflow(value, (unsigned)(*at - '0'), &value))
+        for (; is_digit(*at); at++) {
+            const unsigned digit = (unsigned)(*at - '0');
+            if (value >= UINT64_MAX / 10 && value > (UINT64_MAX - digit) / 10)
                 return false;
+            value = value * 10 + digit;
+        }
     }
     *cursor = at;
     *number = value;
@@ -85,14 +92,14 @@ static inline bool scan_number(const char **cursor, uint64_t *number)
 }
 
 /* Takes a field that is a number of at most `limit`, and the blanks after it. */
-static inline bool scan_field(const char **cursor, uint64_t limit, uint64_t *number)
+ALWAYS_INLINE bool scan_field(const char **cursor, uint64_t limit, uint64_t *number)
 {
     const char *at = *cursor;
     return scan_number(&at, number) && *number <= limit && scan_field_end(cursor, at);
 }
 
 /* Takes a field that is a cost: a signed number, or the `.` that old tools wrote for zero. */
-static inline bool scan_cost(const char **cursor, int64_t *cost)
+ALWAYS_INLINE bool scan_cost(const char **cursor, int64_t *cost)
 {
     const bool negative = **cursor == '-';
     const char *at = *cursor + negative;
