@@ -27,6 +27,7 @@ include tool/report/files.am
 include tool/gate/files.am
 include tool/cli/files.am
 include tests/tests.am
+include tests/fuzz/fuzz.am
 
 all-local: irgrind_annotate
 
