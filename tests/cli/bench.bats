@@ -1,0 +1,184 @@
+#!/usr/bin/env bats
+# `spin N` executes 2N + 1 instructions.
+
+load ../common
+load subject
+
+@test "counts are exact for a function, a process tree and labelled dumps" {
+    suite 'name: one, command: ./subject spin 1000, collect: spin, max: 1.5M, functions: {sp*: 5 %}' \
+        'name: tree, command: ./subject spin 10 child 100, collect: spin' \
+        'name: parts, command: ./subject spin 1 dump a spin 20 dump "b c" spin 300 dump a spin 4000,
+           collect: spin, threshold: 7'
+    run -0 irgrind bench -o out
+    assert_contains "$output" "2,001  one"
+    assert_equal "$(jq -c '[.benchmarks[] | [.name, .instructions, .threshold]]' out/results.json)" \
+        '[["one",2001,"0.2%"],["tree",222,"0.2%"],["parts",8646,"7"],["parts/a",604,"7"],["parts/b c",41,"7"]]'
+    assert_equal "$(result one '[.max, .functions["sp*"], .exact] | @tsv')" $'1500000\t5%\ttrue'
+    grep -qx 'totals: 604' "out/$(result parts/a .profile)"
+    grep -qx 'totals: 222' "out/$(result tree .profile)"
+    jq -e '.fingerprint | all(.[]; length > 0)' out/results.json
+}
+
+@test "collect: requests counts only what the program asks for" {
+    suite 'name: short, command: ./subject spin 9000 toggle spin 100 toggle, collect: requests' \
+        'name: long, command: ./subject spin 1000 toggle spin 600 toggle, collect: requests'
+    irgrind bench -o out
+    assert_equal $(($(result long .instructions) - $(result short .instructions))) 1000
+    (($(result short .instructions) < 2000))
+}
+
+@test "each kind of failure is an error, and the others still run" {
+    suite 'name: status, command: ./subject fail "bad <input>"' \
+        'name: crash, command: ./subject crash' \
+        'name: absent, command: ./absent' \
+        'name: unmatched, command: ./subject spin 1, collect: [spin, spim]' \
+        'name: limit, command: ./subject spin 1, functions: {spim: 1%}' \
+        'name: nothing, command: ./subject, collect: requests' \
+        'name: setup, command: ./subject, setup: "echo no data >&2; false; true"' \
+        'name: stdin, command: ./subject, stdin: absent' \
+        'name: cwd, command: ./subject, cwd: absent' \
+        'name: clash, command: ./subject dump x' 'name: clash/x, command: ./subject' \
+        'name: fine, command: ./subject spin 1, collect: spin'
+    run -2 irgrind bench -o out
+    assert_contains "$output" $'status: exited with status 3\n    bad <input>'
+    assert_contains "$output" "crash: was killed by signal 11"
+    assert_contains "$(result absent .error)" "./absent: No such file"
+    assert_contains "$output" "unmatched: ran no function that matches \`collect: spim\`"
+    assert_contains "$output" "limit: counted no function that matches \`spim\`"
+    assert_contains "$output" "nothing: counted nothing"
+    assert_contains "$output" $'setup: its setup exited with status 1\n    no data'
+    assert_contains "$output" "stdin: cannot read its stdin"
+    assert_contains "$output" "cwd: cannot enter its cwd"
+    assert_contains "$output" "clash/x: is the name of a labelled dump"
+    assert_equal "$(jq -c '[.benchmarks[] | select(.instructions) | .name]' out/results.json)" \
+        '["clash","fine"]'
+}
+
+@test "the same bytes come from another directory, environment and number of jobs" {
+    needs_namespaces
+    suite 'name: a, command: ./subject describe random' 'name: b, command: ./subject child 5'
+    irgrind bench -j1 -o ../first
+    cp -a . "../a much longer päth %p"
+    echo --no-such-option >"../a much longer päth %p/.valgrindrc"
+    echo piped | EXTRA=1 VALGRIND_OPTS=--no-such-option \
+        irgrind bench -j2 -c ../a*/irgrind.yml -o ../a*/.
+    cmp ../first/results.json ../a*/results.json
+}
+
+@test "a program sees the fixed surroundings, and its own" {
+    needs_namespaces
+    mkdir sub
+    suite "name: a, command: $PWD/subject describe, cwd: sub, stdin: in, setup: echo \$MINE \$A >in,
+           env: [A=1, TZ=CET, PASSED, UNSET]"
+    MINE=mine PASSED=on irgrind bench -o out
+    assert_equal "$(grep -v GLIBC_TUNABLES out/profiles/a.stdout)" "argv0 ../subject
+cwd /srv/sub
+env HOME=/nonexistent
+env LANG=C.UTF-8
+env PATH=/usr/local/bin:/usr/bin:/bin
+env TZ=CET
+env A=1
+env PASSED=on
+stdin mine 1"
+}
+
+@test "the runner's levers can be turned off, and the fingerprint says so" {
+    suite 'name: a, command: ./subject describe'
+    run -0 bash -c 'echo typed | MINE=1 irgrind bench -o out \
+        --off=environment,launcher,stdout,stdin,argv,tunables,directory'
+    assert_contains "$output" "argv0 $PWD/subject"$'\n'"cwd $PWD"
+    assert_contains "$output" "env MINE=1"
+    assert_contains "$output" "stdin typed"
+    assert_lacks "$output" GLIBC_TUNABLES
+    assert_equal "$(jq -r .fingerprint.levers out/results.json)" entropy,clock,stack,cpu,threads,options
+
+    VALGRIND_OPTS=--no-such-option run -2 irgrind bench -o out --off=environment,options
+    assert_contains "$output" no-such-option
+}
+
+@test "the tunables keep a large memset from counting once per byte" {
+    suite 'name: on, command: ./subject fill 65536' \
+        'name: off, command: ./subject fill 65536, isolate: no-tunables' \
+        'name: idle, command: ./subject fill 00001, isolate: no-tunables'
+    irgrind bench -o out
+    (($(result off .instructions) - $(result idle .instructions) > 60000)) || skip "no rep here"
+    (($(result on .instructions) - $(result idle .instructions) < 20000))
+}
+
+@test "programs are found above the suite's folder and in the caller's PATH" {
+    mkdir inner ../elsewhere
+    cp subject ../elsewhere/tool
+    suite 'name: above, command: ../subject spin 1' 'name: path, command: tool spin 2'
+    { echo 'collect: spin' && cat irgrind.yml; } >inner/suite.yml
+    PATH=$PWD/../elsewhere:$PATH irgrind bench -c inner/suite.yml -o out
+    assert_equal "$(jq -c '[.benchmarks[].instructions]' out/results.json)" '[3,5]'
+}
+
+@test "a warm-up takes the first run's cost" {
+    suite 'name: cold, command: ./subject once a spin 1, collect: spin' \
+        'name: warm, command: ./subject once b spin 1, collect: spin, warmup: yes' \
+        'name: python, command: ./subject once c.py spin 1, collect: spin'
+    irgrind bench -o out
+    assert_equal "$(jq -c '[.benchmarks[].instructions]' out/results.json)" '[10004,3,3]'
+}
+
+@test "seeds give a count each, and what cannot be pinned is recorded" {
+    suite 'name: a, command: ./subject random dump l, collect: spin, seeds: 3' \
+        'name: timer, command: ./subject timer' 'name: free, command: ./subject, deterministic: no'
+    run -0 irgrind bench -o out
+    assert_contains "$output" "over 3 seeds"
+    assert_equal "$(result a '.counts | unique | length')" 3
+    assert_equal "$(result a/l .counts)" "$(result a .counts)"
+    assert_equal "$(result timer '[.exact, (.reasons | length > 0)] | @tsv')" $'false\ttrue'
+    assert_equal "$(result free .exact)" false
+    irgrind bench --seeds=2 --filter=a -o two
+    assert_equal "$(result a .counts two)" "$(result a '.counts[:2]')"
+}
+
+@test "filters and shards select, and a missing shard is noticed" {
+    suite 'name: a1, command: ./subject' 'name: b, command: ./subject' 'name: a2, command: ./subject'
+    assert_equal "$(irgrind bench --list --filter='a*' | xargs)" "a1 a2"
+    assert_equal "$(irgrind bench --list --shard 2/2)" b
+    run -2 irgrind bench --filter=a -o out
+    assert_contains "$output" "no benchmark's name matches 'a'"
+    run -2 irgrind bench --shard=3/2 --list
+
+    irgrind bench -o whole
+    irgrind bench --shard=1/2 -o shards/1
+    run -2 irgrind gate whole shards
+    assert_contains "$output" "lacks shard 2/2"
+    irgrind bench --shard=2/2 -o shards/2
+    irgrind gate whole shards
+    cp -r shards/2 shards/again
+    run -2 irgrind gate whole shards
+    assert_contains "$output" "second shard 2/2"
+}
+
+@test "no name or label leaves the folder" {
+    suite "name: '.a/é: b', command: ./subject dump ../../../x dump $(printf '%0300d' 1)"
+    irgrind bench -o out
+    assert_equal "$(find .. -name '*.callgrind' -printf '%h\n' | uniq -c | xargs)" "3 ../project/out/profiles"
+    [[ -f "out/profiles/%2Ea%2Fé%3A b.callgrind" ]]
+}
+
+@test "init writes a suite that runs, and keeps one that exists" {
+    touch Cargo.toml
+    irgrind init
+    grep -qx 'build: cargo build --release' irgrind.yml
+    run -2 irgrind init
+    assert_contains "$output" "--force"
+    sed -i -E 's/^    # ([a-z]+:)/    \1/' irgrind.yml
+    assert_equal "$(irgrind bench --list)" example
+    irgrind init --force
+    irgrind bench -o out
+    (($(result example .instructions) > 0))
+}
+
+@test "progress shows on a terminal only" {
+    needs script
+    suite 'name: a, command: ./subject'
+    TERM=xterm run -0 script -qec 'irgrind bench -o out' /dev/null
+    assert_contains "$output" "[0/1] a"
+    TERM=xterm run -0 irgrind bench -o out
+    assert_lacks "$output" "[0/1]"
+}
