@@ -20,10 +20,10 @@ load subject
 }
 
 @test "collect: requests counts only what the program asks for" {
-    suite 'name: short, command: ./subject spin 9000 toggle spin 100 toggle, collect: requests' \
-        'name: long, command: ./subject spin 1000 toggle spin 600 toggle, collect: requests'
+    suite 'name: short, command: ./subject spin 9000 toggle spin 200 toggle, collect: requests' \
+        'name: long, command: ./subject spin 1000 toggle spin 300 toggle, collect: requests'
     irgrind bench -o out
-    assert_equal $(($(result long .instructions) - $(result short .instructions))) 1000
+    assert_equal $(($(result long .instructions) - $(result short .instructions))) 200
     (($(result short .instructions) < 2000))
 }
 

@@ -104,6 +104,8 @@ static void percentages_durations_and_dates(void **state)
                                                   {0}});
     check_readings(quantity_date, (Reading[]){{"1970-01-02", 86400},
                                               {"2001-09-09T01:46:40Z", 1000000000},
+                                              {"2001-09-09T07:16:40+05:30", 1000000000},
+                                              {"2001-09-08 20:46:40 -0500", 1000000000},
                                               {"1000000000", 1000000000},
                                               {0}});
     check_refusals(quantity_date,
@@ -215,6 +217,8 @@ static void mistakes_have_a_place_and_a_fix(void **state)
         {"benchmarks: [{name: a, command: X=1 b}]", "under `env`"},
         {"benchmarks: [{name: a, command: b 'c}]", "never closed"},
         {"benchmarks: [&a {<<: *a}]", "merged deeper"},
+        {"benchmarks: [{name: a, command: b\u00a0c}]", "no-break space"},
+        {"```yaml\n" ONE "```", "Markdown fence"},
         {"benchmarks: []", "expected `benchmarks:`"},
         {"- name: a", "put the line `benchmarks:`"},
         {"# nothing", "f is empty"},

@@ -45,8 +45,10 @@ static const char *likely_fix(const yaml_parser_t *parser, const char *text)
             line++;
     if (line && line[strspn(line, " ")] == '\t')
         return "; indent with spaces, not tabs";
-    if (line && strncmp(line + strspn(line, " "), "\u00a0", 2) == 0)
-        return "; indent with ordinary spaces, not no-break spaces";
+    if (line && strncmp(line, "```", 3) == 0)
+        return "; remove the Markdown fence";
+    if (strstr(text, "\u00a0"))
+        return "; the file has no-break spaces, so replace them with ordinary ones";
     if (strstr(parser->problem, "alias") || (parser->context && strstr(parser->context, "alias")))
         return "; put a value that starts with * in quotes";
     if (strstr(parser->problem, "mapping values"))

@@ -245,11 +245,14 @@ bool quantity_date(int64_t *seconds, const char *text, Error *error)
                                         "%Y-%m-%d"};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         struct tm date = {0};
-        const char *const rest = strptime(text, forms[i], &date);
-        if (!rest || (*rest && strcmp(rest, "Z") != 0))
+        const char *rest = strptime(text, forms[i], &date);
+        if (rest && *rest)
+            rest = strptime(rest, "%z", &date);
+        if (!rest || *rest)
             continue;
         const int day = date.tm_mday;
-        *seconds = timegm(&date);
+        const long offset = date.tm_gmtoff;
+        *seconds = timegm(&date) - offset;
         if (date.tm_mday == day && *seconds >= 0 && *seconds <= latest)
             return true;
     }

@@ -19,7 +19,7 @@ bool quantity_percent(int64_t *millionths, const char *text, Error *error);
 /* "90", which means seconds, "500ms", "1.5 min", "1m30s". */
 bool quantity_duration(int64_t *milliseconds, const char *text, Error *error);
 
-/* "2030-01-31" or "2030-01-31T12:00:00Z", in UTC, or a count of seconds since 1970. */
+/* "2030-01-31" or "2030-01-31T12:00:00+01:00", by default in UTC; or seconds since 1970. */
 bool quantity_date(int64_t *seconds, const char *text, Error *error);
 
 #endif

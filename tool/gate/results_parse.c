@@ -182,8 +182,10 @@ static bool read_shard(Results *results, const json_t *object, Error *error)
 static bool read_results(Results *results, const json_t *root, const char *folder, Error *error)
 {
     int64_t format;
+    if (!json_object_get(root, "format"))
+        return error_set(error, "this is not a " RESULTS_FILE " of irgrind's: it has no `format`");
     if (!read_count(&format, member(root, "format"), "format", error))
-        return error_set(error, "this is not a " RESULTS_FILE " of irgrind's: no `format` number");
+        return false;
     if (format > RESULTS_FORMAT)
         return error_set(error, "format %lld is newer than this irgrind's %d; upgrade it",
                          (long long)format, RESULTS_FORMAT);

@@ -23,6 +23,8 @@ static bool check_unquoted(const char *at, Error *error)
                          *at);
     if (strncmp(at, "\u201c", 3) == 0 || strncmp(at, "\u2018", 3) == 0)
         return error_set(error, "%.3s is a typographic quote; use \" or '", at);
+    if (strncmp(at, "\u00a0", 2) == 0)
+        return error_set(error, "it has a no-break space; use an ordinary one, or quote it");
     return true;
 }
 
