@@ -1,33 +1,29 @@
 /* Any bytes are either results that the gate can rely on, or refused by name. */
+#include "target.h"
+
 #include "gate/results.h"
 
+#undef NDEBUG
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void require(bool condition)
-{
-    if (!condition)
-        abort();
-}
-
 static void check_result(const Results *results, const Result *result)
 {
-    require(result->name && result->levers);
-    require(result->error
-                ? !result->counts.count
-                : result->instructions > 0 && result->counts.items[0] == result->instructions);
+    assert(result->name && result->levers);
+    assert(result->error
+               ? !result->counts.count
+               : result->instructions > 0 && result->counts.items[0] == result->instructions);
     FunctionCosts costs;
     Error error;
     if (!results_functions(results, result, &costs, &error))
         return;
     int64_t sum = 0;
     VEC_EACH (cost, &costs) {
-        require(!strchr(cost->name, '\t') && !strchr(cost->file, '\t') && cost->object);
+        assert(!strchr(cost->name, '\t') && !strchr(cost->file, '\t') && cost->object);
         sum += cost->self;
     }
-    require(!costs.count || sum == result->instructions);
+    assert(!costs.count || sum == result->instructions);
     free(costs.items);
 }
 
@@ -36,7 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Results results, joined = {0};
     Error error;
     if (!results_parse(&results, "input", (const char *)data, size, &error)) {
-        require(strncmp(error.message, "input", strlen("input")) == 0);
+        assert(strncmp(error.message, "input", strlen("input")) == 0);
         return 0;
     }
     VEC_EACH (result, &results.benchmarks)

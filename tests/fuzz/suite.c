@@ -1,26 +1,22 @@
 /* Any bytes are either a suite that the runner can rely on, or refused with a place. */
+#include "target.h"
+
 #include "gate/suite.h"
 
 #include "base/file.h"
 
+#undef NDEBUG
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void require(bool condition)
-{
-    if (!condition)
-        abort();
-}
 
 static void check_threshold(Threshold threshold)
 {
     Threshold again;
     Error error;
-    require(threshold_parse(&again, threshold_text(threshold).text, &error));
-    require(again.relative == threshold.relative && again.amount == threshold.amount);
-    require(threshold_allowance(threshold, INT64_MAX) >= 0);
+    const bool parsed = threshold_parse(&again, threshold_text(threshold).text, &error);
+    assert(parsed && again.relative == threshold.relative && again.amount == threshold.amount);
+    assert(threshold_allowance(threshold, INT64_MAX) >= 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -28,15 +24,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Suite suite;
     Error error;
     if (!suite_parse(&suite, "input", (const char *)data, size, &error)) {
-        require(strncmp(error.message, "input", strlen("input")) == 0);
+        assert(strncmp(error.message, "input", strlen("input")) == 0);
         return 0;
     }
-    require(suite.benchmarks.count > 0);
+    assert(suite.benchmarks.count > 0);
     VEC_EACH (benchmark, &suite.benchmarks) {
-        require(*benchmark->name && !file_path_escapes(benchmark->name));
-        require(*benchmark->command.items[0] &&
-                !benchmark->command.items[benchmark->command.count]);
-        require(benchmark->seeds > 0 && benchmark->timeout_ms >= 0 && benchmark->limits.max >= 0);
+        assert(*benchmark->name && !file_path_escapes(benchmark->name));
+        assert(*benchmark->command.items[0] && !benchmark->command.items[benchmark->command.count]);
+        assert(benchmark->seeds > 0 && benchmark->timeout_ms >= 0 && benchmark->limits.max >= 0);
         check_threshold(benchmark->limits.threshold);
         VEC_EACH (limit, &benchmark->limits.functions)
             check_threshold(limit->threshold);

@@ -1,5 +1,4 @@
 /* A benchmark that does what its arguments say, in order. */
-#define _GNU_SOURCE
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +18,8 @@ __asm__(".text\n.globl spin\n.type spin, @function\nspin:\n"
         "dec %rdi\njnz spin\n"
 #endif
         "ret\n.size spin, . - spin\n");
+
+extern char **environ;
 
 static volatile sig_atomic_t rung;
 

@@ -47,9 +47,9 @@ static char *join_names(const char *name, const char *file, const char *object)
 static void append_names(FunctionTable *table, char *joined)
 {
     char *rest = joined;
-    strsep(&rest, "\t");
+    char *const name = strsep(&rest, "\t");
     const char *const file = strsep(&rest, "\t");
-    VEC_PUSH(&table->names, (Names){joined, file ? file : "", rest ? rest : ""});
+    VEC_PUSH(&table->names, (Names){name, file ? file : "", rest ? rest : ""});
 }
 
 static int64_t intern_names(FunctionTable *table, const char *name, const char *file,

@@ -59,6 +59,7 @@ static void record_functions(Recorder *recorder, Result *result, const Profile *
 {
     Inclusive inclusive = inclusive_compute(profile);
     FunctionCosts costs = {0};
+    VEC_RESERVE(&costs, profile->functions.count);
     for (FunctionId id = 0; id < profile->functions.count; id++) {
         const Function *const function = &profile->functions.items[id];
         VEC_PUSH(&costs, (FunctionCost){function->object, function->file, function->name,

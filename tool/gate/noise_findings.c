@@ -215,7 +215,7 @@ bool findings_make(Findings *findings, const Trials *trials, Error *error)
         VEC_EACH (result, &trial->results.benchmarks) {
             const uint32_t number =
                 interned_number(intern(&names, result->name, strlen(result->name)));
-            if (number == all.count) {
+            if (number >= all.count) {
                 VEC_PUSH(&all, (Series){0});
                 VEC_PUSH(findings, (Finding){.name = result->name});
             }

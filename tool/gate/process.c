@@ -17,6 +17,7 @@ enum { MAX_CAPTURE = 256 << 20, QUOTED_BYTES = 1400, QUOTED_LINES = 20, INTERRUP
 
 bool process_start(Process *process, const Launch *launch, Error *error)
 {
+    *process = (Process){.channel = -1};
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return error_errno(error, "could not start");

@@ -188,7 +188,7 @@ bool quantity_count(int64_t *count, const char *text, Error *error)
 bool quantity_between(unsigned *count, const char *text, unsigned least, unsigned most,
                       Error *error)
 {
-    int64_t value;
+    int64_t value = 0;
     if (!quantity_count(&value, text, error) || value < least || value > most)
         return error_set(error, "'%.60s' is not a whole number from %u to %u", text, least, most);
     *count = (unsigned)value;
