@@ -1,4 +1,5 @@
-/* Any bytes are refused with a message, or make a profile that can be annotated and written again. */
+/* Any bytes are refused with a message, or make a profile that can be annotated and written again.
+ */
 #include "target.h"
 
 #include "profile/inclusive.h"

@@ -1,5 +1,5 @@
-/* Runs a fuzz target on each file of its corpus, and reports in TAP. The program that is called NAME
- * replays $srcdir/tests/fuzz/corpus/NAME, or else the files on its command line. */
+/* Runs a fuzz target on each file of its corpus, and reports in TAP. The program that is called
+ * NAME replays $srcdir/tests/fuzz/corpus/NAME, or else the files on its command line. */
 #include "target.h"
 
 #include "base/file.h"

@@ -1,4 +1,5 @@
-/* What a fuzz target defines. scripts/fuzz links it with libFuzzer, and `make check` with replay.c. */
+/* What a fuzz target defines. scripts/fuzz links it with libFuzzer, and `make check` with replay.c.
+ */
 #ifndef IRGRIND_TESTS_FUZZ_TARGET_H
 #define IRGRIND_TESTS_FUZZ_TARGET_H
 

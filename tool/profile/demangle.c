@@ -34,6 +34,8 @@ static void append(Output *output, const char *text, size_t length)
 static void receive(const char *text, size_t length, void *context)
 {
     Output *const output = context;
+    if (length == 0)
+        return; /* and `text` may be NULL */
     if (output->text.count + length > MAX_DEMANGLED)
         longjmp(output->too_long, 1); /* the callback demanglers offer no other way to stop */
     append(output, text, length);
