@@ -133,7 +133,7 @@ refuses_text() {
     refuses_text "-:5: the line after \`calls=\`" 'events: Ir' 'fn=f' 'cfn=g' 'calls=1 0' 'fn=g'
     refuses_text "-:2: \`oops\` is not a line" 'events: Ir' 'oops'
     refuses_text "-:1: the event Ir is listed twice" 'events: Ir Ir'
-    sed 's/^#:node 1 2/#:node 5 2/' clean | refuses "-:45: an extension line"
+    sed 's/^#:node 1 2/#:node 5 2/' clean | refuses "-:46: an extension line"
 }
 
 @test "a newer format is refused" {
@@ -160,7 +160,7 @@ refuses_text() {
     } | refuses "names expand more than 1000-fold"
     needs zstd
     grep -q 'define HAVE_ZSTD' "$BUILD/config.h" || skip "built without zstd"
-    yes "#$(printf '%1000s' '')" | head -c 200M | zstd -1 >bomb
+    yes "# $(echo {1..20})" | head -c 200M | zstd >bomb
     refuses "expands more than 500-fold" bomb
 }
 

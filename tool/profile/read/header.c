@@ -231,7 +231,7 @@ static bool parse_events(Parser *parser, const char *value)
  */
 static bool parse_event(Parser *parser, const char *value)
 {
-    const size_t length = strcspn(value, " \t:=");
+    const size_t length = strcspn(value, " \t\r:=");
     const char *const colon = skip_blanks(value + length);
     if (*colon == ':') {
         const Event label = {intern(&parser->profile->strings, value, length),

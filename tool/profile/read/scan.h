@@ -11,7 +11,7 @@
 
 static inline bool is_blank(char c)
 {
-    return c == ' ' || c == '\t';
+    return c == ' ' || c == '\t' || c == '\r';
 }
 
 static inline bool is_digit(char c)
@@ -29,7 +29,7 @@ static inline const char *skip_blanks(const char *text)
 /* The length of the word that `text` starts with. */
 static inline size_t word_length(const char *text)
 {
-    return strcspn(text, " \t");
+    return strcspn(text, " \t\r");
 }
 
 /* Whether the `length` bytes at `text` are `word`. */
