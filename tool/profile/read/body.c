@@ -82,8 +82,10 @@ bool body_parse_costs(Parser *parser, const char *line)
     const bool is_call = body->next == NEXT_IS_CALL_SITE;
     body->next = NEXT_IS_SELF;
     if (is_call)
-        return profile_add_call(parser->profile, body->call, place_at(body, position), costs, given, parser->error);
-    return profile_add_self(parser->profile, body->function, place_at(body, position), costs, given, parser->error);
+        return profile_add_call(parser->profile, body->call, place_at(body, position), costs, given,
+                                parser->error);
+    return profile_add_self(parser->profile, body->function, place_at(body, position), costs, given,
+                            parser->error);
 }
 
 static bool resolve(Parser *parser, NameKind kind, const char *value, const char **name)

@@ -57,16 +57,25 @@ static uint32_t take_parent(Fields *fields, const uint32_t *ids, size_t count)
     return number > 0 ? ids[number - 1] : NO_ID;
 }
 
+/* One to one, so that equal hashes are equal ids. */
+static uint32_t hash_id(uint32_t id)
+{
+    id *= 0x9e3779b1U;
+    return id ^ id >> 16;
+}
+
+static FunctionId find_function(const Extension *extension, uint32_t id)
+{
+    FunctionId function;
+    IndexProbe probe = index_probe(&extension->functions, hash_id(id));
+    return index_next(&probe, &function) ? function : NO_ID;
+}
+
 static FunctionId take_function(Fields *fields)
 {
-    const Extension *const extension = &fields->parser->extension;
-    const uint32_t id = take_small(fields);
-    uint32_t function;
-    IndexProbe probe = index_probe(&extension->functions, id);
-    if (fields->good && index_next(&probe, &function))
-        return function;
-    fields->good = false;
-    return NO_ID;
+    const FunctionId function = find_function(&fields->parser->extension, take_small(fields));
+    fields->good &= function != NO_ID;
+    return function;
 }
 
 /* Checks the fields taken so far. */
@@ -128,10 +137,13 @@ static bool parse_function(Fields *fields)
     function.file = take_name(fields, NAME_FILE);
     if (!well_formed(fields))
         return false;
+    if (find_function(&parser->extension, id) != NO_ID)
+        return error_set(parser->error, "`#:function %u` is declared twice", id);
     function.name = names_function(&parser->names, fields->rest, parser->error);
     if (!function.name)
         return false;
-    index_add(&parser->extension.functions, id, profile_add_function(parser->profile, function));
+    index_add(&parser->extension.functions, hash_id(id),
+              profile_add_function(parser->profile, function));
     return true;
 }
 

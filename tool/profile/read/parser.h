@@ -54,7 +54,7 @@ typedef struct {
 /* The ids of one part's extension lines. */
 typedef struct {
     Names names;     /* of objects and files */
-    Index functions; /* an id, as its own hash, gives the FunctionId */
+    Index functions; /* from an id to its FunctionId */
     VEC(uint32_t) contexts;
     VEC(uint32_t) scopes;
     Thread process; /* the command and pid of the threads to come */
