@@ -18,6 +18,7 @@ libirgrind_a_SOURCES =
 
 BUILT_SOURCES =
 CLEANFILES = irgrind_annotate
+include_HEADERS = include/irgrind.h
 EXTRA_DIST = COPYING.GPL-3 README.md docs scripts
 unit_tests =
 

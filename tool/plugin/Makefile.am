@@ -1,0 +1,57 @@
+# The plugin runs without libc, at a fixed address, so it takes none of the user's CFLAGS or LDFLAGS:
+# a distribution's stack protector, PIE or LTO would break it. Add to PLUGIN_CFLAGS instead.
+PLUGIN_CFLAGS = -O2 -g
+COMPILE = $(CC) -I$(srcdir) -I$(top_builddir) -I$(top_srcdir)/include $(PLUGIN_CPPFLAGS) \
+	-std=gnu11 $(WARNINGS) $(PLUGIN_CFLAGS) -fno-stack-protector -fno-builtin -fno-pie \
+	-fno-strict-aliasing -U_FORTIFY_SOURCE
+LINK = $(CC) $(PLUGIN_LDFLAGS) -o $@
+LDADD = $(PLUGIN_LIBS)
+
+noinst_PROGRAMS = irgrind-plugin
+irgrind_plugin_DEPENDENCIES =
+irgrind_plugin_SOURCES = main.c \
+	arch.h blocks.c blocks.h body.c body.h calls.c calls.h common.c common.h contexts.c contexts.h \
+	control.c control.h core.c core.h counting.c counting.h dump.c dump.h elffile.c elffile.h \
+	extension.c extension.h family.c family.h functions.c functions.h instrument.c instrument.h \
+	ir.h ledger.c ledger.h monitor.c monitor.h names.c names.h notes.c notes.h objects.c objects.h \
+	options.c options.h output.c output.h pairmap.c pairmap.h patterns.c patterns.h \
+	process.c process.h requests.c requests.h runs.c runs.h scopes.c scopes.h sites.c sites.h \
+	stack.c stack.h threads.c threads.h tree.c tree.h \
+	pin/pin.c pin/pin.h pin/scheduler.h
+if ARCH_AMD64
+irgrind_plugin_SOURCES += arch_amd64.c
+else
+irgrind_plugin_SOURCES += arch_arm64.c
+endif
+
+plugin = irgrind-$(VALGRIND_PLATFORM)
+preload = vgpreload_core-$(VALGRIND_PLATFORM).so
+link = $(DESTDIR)$(VALGRIND_LIBEXEC)/$(plugin)
+
+# Fills $$folder so that it works as VALGRIND_LIB, for Valgrind's other tools too. The core's
+# preload library is a copy, so that it still matches our core after Valgrind is upgraded.
+fill_folder = $(MKDIR_P) "$$folder" && rm -f "$$folder/$(plugin)" "$$folder/$(preload)" && \
+	$(INSTALL_PROGRAM) irgrind-plugin "$$folder/$(plugin)" && \
+	$(INSTALL_DATA) '$(VALGRIND_LIBEXEC)/$(preload)' "$$folder" && \
+	$(LN_S) -f $$(ls -d '$(VALGRIND_LIBEXEC)'/* | grep -vE '/($(plugin)|$(preload))$$') "$$folder"
+
+all-local: lib/$(plugin)
+
+lib/$(plugin): irgrind-plugin
+	$(AM_V_GEN)folder=lib && $(fill_folder)
+
+clean-local:
+	rm -rf lib
+
+install-exec-local: irgrind-plugin
+	folder='$(DESTDIR)$(pkglibexecdir)' && $(fill_folder)
+
+install-link:
+	$(MKDIR_P) '$(DESTDIR)$(VALGRIND_LIBEXEC)'
+	$(LN_S) -f '$(pkglibexecdir)/$(plugin)' '$(link)'
+
+uninstall-local:
+	test "$$(readlink '$(link)')" != '$(pkglibexecdir)/$(plugin)' || rm -f '$(link)'
+	rm -rf '$(DESTDIR)$(pkglibexecdir)'
+
+.PHONY: install-link

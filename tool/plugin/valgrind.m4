@@ -45,3 +45,31 @@ PLUGIN_LIBS=$VALGRIND_LIBS
 AS_IF([test -f "$valgrind_libdir/valgrind/libgcc-sup-$VALGRIND_PLATFORM.a"],
   [PLUGIN_LIBS="$PLUGIN_LIBS -lgcc-sup-$VALGRIND_PLATFORM"])
 AC_SUBST([PLUGIN_LIBS])
+
+dnl IRGRIND_CORE_FEATURE(MACRO, WHAT, SYMBOLS, [ACTION-IF-FOUND]): private symbols; see core.h.
+AC_CHECK_TOOL([NM], [nm], [nm])
+AC_ARG_ENABLE([private-core], [AS_HELP_STRING([--disable-private-core],
+  [use only Valgrind's public interface: slower, and without the threads lever])])
+$NM "$valgrind_libdir/valgrind/libcoregrind-$VALGRIND_PLATFORM.a" \
+    "$valgrind_libdir/valgrind/libvex-$VALGRIND_PLATFORM.a" >core-symbols.log 2>/dev/null
+AC_DEFUN([IRGRIND_CORE_FEATURE], [
+  AC_MSG_CHECKING([whether the core lets us $2])
+  found=${enable_private_core:-yes}
+  for symbol in $3; do
+    grep -q " T $symbol\$" core-symbols.log || found=no
+  done
+  AC_MSG_RESULT([$found])
+  AS_IF([test $found = yes], [AC_DEFINE([$1], [1], [The core lets us $2.])
+    $4])])
+m4_define([IRGRIND_WRAP], [for symbol in $1; do PLUGIN_LDFLAGS="$PLUGIN_LDFLAGS -Wl,--wrap=$symbol"; done])
+
+IRGRIND_CORE_FEATURE([HAVE_CORE_DISCARD], [discard translations], [vgPlain_discard_translations])
+IRGRIND_CORE_FEATURE([HAVE_CORE_LOCK], [park threads],
+  [vgPlain_release_BigLock vgPlain_acquire_BigLock vgPlain_is_exiting])
+dwarf_readers="vgModuleLocal_read_debuginfo_dwarf3 vgModuleLocal_read_callframe_info_dwarf3"
+IRGRIND_CORE_FEATURE([HAVE_CORE_DWARF], [skip DWARF], [$dwarf_readers], [IRGRIND_WRAP([$dwarf_readers])])
+IRGRIND_CORE_FEATURE([HAVE_CORE_IR_CHECK], [skip IR checks], [sanityCheckIRSB],
+  [IRGRIND_WRAP([sanityCheckIRSB])])
+rm -f core-symbols.log
+
+AM_CONDITIONAL([ARCH_AMD64], [test "$valgrind_arch" = amd64])

@@ -1,0 +1,84 @@
+#include "core.h"
+
+#include "arch.h"
+#include "config.h"
+
+#ifdef HAVE_CORE_DISCARD
+void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
+
+Bool core_can_retranslate(void)
+{
+    return True;
+}
+
+void core_retranslate(void)
+{
+    VG_(discard_translations)(VKI_PAGE_SIZE, ~0ULL - VKI_PAGE_SIZE, "irgrind");
+}
+#else
+Bool core_can_retranslate(void)
+{
+    return False;
+}
+
+void core_retranslate(void)
+{
+}
+#endif
+
+#ifdef HAVE_CORE_LOCK
+enum { THREAD_YIELDING = 4 }; /* the core's VgTs_Yielding */
+void VG_(release_BigLock)(ThreadId tid, UInt state, const HChar *who);
+void VG_(acquire_BigLock)(ThreadId tid, const HChar *who);
+Bool VG_(is_exiting)(ThreadId tid);
+
+Bool core_can_unlock(void)
+{
+    return True;
+}
+
+void core_unlock(ThreadId tid)
+{
+    VG_(release_BigLock)(tid, THREAD_YIELDING, "irgrind");
+}
+
+Bool core_relock(ThreadId tid)
+{
+    VG_(acquire_BigLock)(tid, "irgrind");
+    return !VG_(is_exiting)(tid);
+}
+#else
+Bool core_can_unlock(void)
+{
+    return False;
+}
+
+void core_unlock(ThreadId tid)
+{
+    (void)tid;
+}
+
+Bool core_relock(ThreadId tid)
+{
+    (void)tid;
+    return True;
+}
+#endif
+
+/* The linker's --wrap sends the core's calls of a function F to __wrap_F. */
+
+Bool core_skips_lines;
+Bool core_skips_unwind_tables;
+
+#ifdef HAVE_CORE_DWARF
+/* Reading DWARF is two thirds of a short run. */
+ARCH_WRAP_UNLESS("vgModuleLocal_read_debuginfo_dwarf3", "core_skips_lines");
+ARCH_WRAP_UNLESS("vgModuleLocal_read_callframe_info_dwarf3", "core_skips_unwind_tables");
+#endif
+
+Bool core_skips_ir_checks;
+
+#ifdef HAVE_CORE_IR_CHECK
+/* VEX type-checks each superblock several times on its way, whatever --sanity-level says. */
+ARCH_WRAP_UNLESS("sanityCheckIRSB", "core_skips_ir_checks");
+#endif

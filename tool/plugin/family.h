@@ -1,0 +1,26 @@
+/* What the processes of one run tell each other, through a file in memory that they inherit. If it
+ * cannot be made, each process knows only itself. */
+#ifndef IRGRIND_PLUGIN_FAMILY_H
+#define IRGRIND_PLUGIN_FAMILY_H
+
+#include "common.h"
+
+/* Makes the file, if an option needs it and it is not there yet. Call before a fork or an exec. */
+void family_found(void);
+
+/* Says whether the file survives an exec. Returns its descriptor, or -1. */
+Int family_keep_across_exec(Bool keep);
+
+/* Takes over the descriptor, or -1, that survived an exec. */
+void family_adopt(Int descriptor);
+
+/* Tells the others which patterns have matched here, and learns which have there. */
+void family_share_matches(void);
+
+/* Leaves this process's virtual time for its parent. */
+void family_leave_time(ULong time);
+
+/* The time that a child left, or 0. */
+ULong family_time_of(Int pid);
+
+#endif

@@ -1,0 +1,185 @@
+/* Registers the tool with Valgrind's core, and passes each of the core's events to the modules that
+ * care. docs/architecture.md has the map. */
+#include "calls.h"
+#include "config.h"
+#include "core.h"
+#include "counting.h"
+#include "dump.h"
+#include "instrument.h"
+#include "options.h"
+#include "pin/pin.h"
+#include "process.h"
+#include "requests.h"
+#include "scopes.h"
+
+#include <pub_tool_options.h>
+
+static void on_thread_created(ThreadId parent_id, ThreadId tid)
+{
+    const Thread *const parent = parent_id ? thread_of(parent_id) : NULL;
+    Thread *const thread = thread_create(parent, tid);
+    if (!parent) {
+        thread->collection.started = process_starts_in_region();
+        thread_apply_collection(thread);
+    }
+    pin_thread_created(parent, thread);
+}
+
+static void on_thread_exit(ThreadId tid)
+{
+    Thread *const thread = thread_of(tid);
+    if (!thread)
+        return;
+    pin_thread_exit(thread);
+    thread_fetch_name(thread);
+    scopes_finish(thread);
+    process_end_thread(thread);
+}
+
+static void on_resume(ThreadId tid, ULong blocks)
+{
+    (void)blocks;
+    Thread *const thread = thread_of(tid);
+    if (options.levers)
+        pin_before_resume(thread);
+    thread_resume(thread);
+    calls_resume(thread);
+}
+
+static void on_pause(ThreadId tid, ULong blocks)
+{
+    static ULong blocks_at_dump;
+    Thread *const thread = thread_of(tid);
+    counting_settle_fault(thread);
+    thread_pause(thread);
+    if (options.dump_every_bb && blocks - blocks_at_dump >= (ULong)options.dump_every_bb) {
+        HChar trigger[64];
+        VG_(sprintf)(trigger, "--dump-every-bb=%lld", options.dump_every_bb);
+        dump_part(NULL, trigger);
+        blocks_at_dump = blocks;
+    }
+    if (options.levers)
+        pin_after_pause(thread);
+}
+
+static void on_signal(ThreadId tid, Int signal, Bool on_alternate_stack)
+{
+    Thread *const thread = thread_of(tid);
+    counting_settle_fault(thread);
+    calls_enter_signal(thread, on_alternate_stack);
+    if (options.levers)
+        pin_before_signal(thread, signal);
+}
+
+static void on_signal_return(ThreadId tid, Int signal)
+{
+    (void)signal;
+    calls_leave_signal(thread_of(tid));
+}
+
+static void before_object_goes(Object *object)
+{
+    functions_before_unmap(object);
+    runs_before_unmap(object);
+    ledgers_forget_sites();
+    if (calls_thread())
+        calls_refresh(calls_thread());
+}
+
+static void on_unmap(Addr start, SizeT size)
+{
+    objects_unmap(start, size, before_object_goes);
+}
+
+/* A mapping may replace another without unmapping it. */
+static void on_map(Addr start, SizeT size, Bool readable, Bool writable, Bool executable,
+                   ULong debug_info)
+{
+    (void)readable, (void)writable, (void)executable, (void)debug_info;
+    on_unmap(start, size);
+}
+
+static Syscall syscall_from(UInt number, const UWord *arguments)
+{
+    Syscall call = {.number = number};
+    VG_(memcpy)(call.args, arguments, sizeof call.args);
+    return call;
+}
+
+static Bool installs_fault_handler(const Syscall *call)
+{
+    const UWord signal = call->args[0];
+    return call->number == __NR_rt_sigaction && (signal == VKI_SIGSEGV || signal == VKI_SIGBUS) &&
+           client_can_read(call->args[1], sizeof(Addr)) &&
+           *(const Addr *)call->args[1] > (Addr)VKI_SIG_IGN;
+}
+
+static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt count)
+{
+    (void)count;
+    const Syscall call = syscall_from(number, arguments);
+    if (installs_fault_handler(&call))
+        instrument_expect_faults();
+    process_before_syscall(thread_of(tid), &call);
+}
+
+static void after_syscall(ThreadId tid, UInt number, UWord *arguments, UInt count, SysRes result)
+{
+    (void)arguments, (void)count;
+    Thread *const thread = thread_of(tid);
+    process_after_syscall();
+    if (number == __NR_prctl)
+        thread_fetch_name(thread);
+    if (options.levers)
+        pin_after_syscall(thread,
+                          sr_isError(result) ? -(Word)sr_Err(result) : (Word)sr_Res(result));
+}
+
+static void on_thread_start(ThreadId tid)
+{
+    thread_note_start(thread_of(tid));
+}
+
+static void start(void)
+{
+    options_finish();
+    core_skips_lines = options.defer_lines || !options.dump_line;
+    core_skips_unwind_tables = options.defer_lines;
+    core_skips_ir_checks = !options.check_ir;
+    instrument_start();
+    process_start();
+}
+
+static void finish(Int status)
+{
+    (void)status;
+    process_finish();
+}
+
+static void register_tool(void)
+{
+    VG_(details_name)("irgrind");
+    VG_(details_version)(PACKAGE_VERSION);
+    VG_(details_description)("an exact instruction counter");
+    VG_(details_copyright_author)("Copyright (C) 2026, and GNU GPL'd, by the irgrind authors.");
+    VG_(details_bug_reports_to)("the irgrind project");
+    VG_(details_avg_translation_sizeB)(220);
+
+    VG_(basic_tool_funcs)(start, instrument, finish);
+    VG_(needs_command_line_options)(options_take, options_usage, options_debug_usage);
+    VG_(needs_client_requests)(requests_serve);
+    VG_(needs_syscall_wrapper)(before_syscall, after_syscall);
+
+    VG_(track_pre_thread_ll_create)(on_thread_created);
+    VG_(track_pre_thread_first_insn)(on_thread_start);
+    VG_(track_pre_thread_ll_exit)(on_thread_exit);
+    VG_(track_start_client_code)(on_resume);
+    VG_(track_stop_client_code)(on_pause);
+    VG_(track_pre_deliver_signal)(on_signal);
+    VG_(track_post_deliver_signal)(on_signal_return);
+    VG_(track_new_mem_mmap)(on_map);
+    VG_(track_die_mem_munmap)(on_unmap);
+    instrument_set_defaults();
+}
+
+VG_DETERMINE_INTERFACE_VERSION(register_tool)
