@@ -20,6 +20,7 @@ extern const Command run_command;
 extern const Command init_command;
 extern const Command bench_command;
 extern const Command noise_command;
+extern const Command report_command;
 
 /* Prints the command's help. Returns STATUS_OK. */
 Status cli_help(const Command *command);

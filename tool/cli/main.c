@@ -8,7 +8,7 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &run_command, &init_command, &bench_command, &noise_command, &annotate_command,
+    &run_command, &init_command, &bench_command, &noise_command, &annotate_command, &report_command,
 };
 
 _Noreturn void mem_exhausted(void)

@@ -31,6 +31,7 @@ typedef struct {
 struct Table {
     VEC(Column) columns;
     VEC(Cell) cells;
+    bool continues; /* an earlier batch had the heading */
 };
 
 const char *tone_begin(Terminal terminal, Tone tone)
@@ -47,18 +48,31 @@ const char *tone_end(Terminal terminal, Tone tone)
     return terminal.colour && tone != TONE_PLAIN ? "\033[0m" : "";
 }
 
+const char *tone_class(Tone tone)
+{
+    static const char *const classes[] = {"plain", "strong", "dim", "good", "warn", "bad"};
+    return classes[tone];
+}
+
 Table *table_new(void)
 {
     return mem_alloc(1, sizeof(Table));
+}
+
+void table_next_batch(Table *table)
+{
+    VEC_EACH (cell, &table->cells)
+        if (cell->type == CELL_TEXT)
+            free(cell->text);
+    table->cells.count = 0;
+    table->continues = true;
 }
 
 void table_free(Table *table)
 {
     if (!table)
         return;
-    VEC_EACH (cell, &table->cells)
-        if (cell->type == CELL_TEXT)
-            free(cell->text);
+    table_next_batch(table);
     free(table->cells.items);
     free(table->columns.items);
     free(table);
@@ -228,10 +242,12 @@ static void write_markdown_line(const Table *table, size_t line, FILE *out, size
 
 void table_write_markdown(const Table *table, FILE *out, size_t name_width)
 {
-    write_markdown_line(table, 0, out, name_width);
-    VEC_EACH (column, &table->columns)
-        fputs(column->kind == COLUMN_NUMBER ? "|--:" : "|:--", out);
-    fputs("|\n", out);
+    if (!table->continues) {
+        write_markdown_line(table, 0, out, name_width);
+        VEC_EACH (column, &table->columns)
+            fputs(column->kind == COLUMN_NUMBER ? "|--:" : "|:--", out);
+        fputs("|\n", out);
+    }
     for (size_t line = 1; line <= table_rows(table); line++)
         write_markdown_line(table, line, out, name_width);
 }
@@ -251,7 +267,7 @@ static void write_tsv_cell(Cell cell, FILE *out)
 void table_write_tsv(const Table *table, FILE *out)
 {
     const size_t count = table->columns.count;
-    for (size_t line = 0; line <= table_rows(table); line++) {
+    for (size_t line = table->continues ? 1 : 0; line <= table_rows(table); line++) {
         for (size_t i = 0; i < count; i++) {
             if (line == 0)
                 escape_write(out, ESCAPE_TSV, table->columns.items[i].key);
@@ -265,7 +281,6 @@ void table_write_tsv(const Table *table, FILE *out)
 void table_write_html(const Table *table, FILE *out)
 {
     static const char *const kinds[] = {"text", "number", "name"};
-    static const char *const tones[] = {"", " strong", " dim", " good", " warn", " bad"};
     fputs("<table>\n", out);
     for (size_t line = 0; line <= table_rows(table); line++) {
         const char *const tag = line ? "td" : "th";
@@ -273,8 +288,8 @@ void table_write_html(const Table *table, FILE *out)
         for (size_t i = 0; i < table->columns.count; i++) {
             const Cell cell = cell_at(table, line, i);
             char *const text = readable(cell, ESCAPE_XML);
-            fprintf(out, "<%s class=\"%s%s\">%s</%s>", tag, kinds[table->columns.items[i].kind],
-                    line ? tones[cell.tone] : "", text, tag);
+            fprintf(out, "<%s class=\"%s %s\">%s</%s>", tag, kinds[table->columns.items[i].kind],
+                    tone_class(line ? cell.tone : TONE_PLAIN), text, tag);
             free(text);
         }
         fputs("</tr>\n", out);

@@ -26,6 +26,9 @@ typedef struct {
 const char *tone_begin(Terminal terminal, Tone tone);
 const char *tone_end(Terminal terminal, Tone tone);
 
+/* The class that a page gives that tone. */
+const char *tone_class(Tone tone);
+
 typedef struct Table Table;
 
 /* A table with no columns, to be released with table_free. */
@@ -50,6 +53,10 @@ void table_tone(Table *table, Tone tone);
 
 /* The number of complete rows. */
 size_t table_rows(const Table *table);
+
+/* Drops the rows, so that a long table can be written in batches. As Markdown or TSV, later batches
+ * have no heading. */
+void table_next_batch(Table *table);
 
 /* Aligned columns under a heading. Name columns shrink, widest first, until the table fits. */
 void table_write_text(const Table *table, FILE *out, Terminal terminal);

@@ -138,14 +138,20 @@ static char *collapse(const char *name, int limit)
     return text_close(&text);
 }
 
-char *text_shorten_name(const char *name, size_t width)
+char *text_abbreviate_name(const char *name, size_t width)
 {
     char *candidate = mem_strdup(name);
     for (int limit = 3; limit >= 0 && text_width(candidate) > width; limit--) {
         free(candidate);
         candidate = collapse(name, limit);
     }
-    char *const shortened = text_shorten(candidate, width);
-    free(candidate);
+    return candidate;
+}
+
+char *text_shorten_name(const char *name, size_t width)
+{
+    char *const abbreviated = text_abbreviate_name(name, width);
+    char *const shortened = text_shorten(abbreviated, width);
+    free(abbreviated);
     return shortened;
 }

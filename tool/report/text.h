@@ -34,7 +34,11 @@ size_t text_width(const char *text);
 /* A new copy of `text` that takes at most `width` columns, with an ellipsis for its middle. */
 char *text_shorten(const char *text, size_t width);
 
-/* The same for a function's name. Template arguments and parameters go first, innermost first. */
+/* A new copy of a function's name, without as many levels of template arguments and parameters as
+ * it takes to fit `width`, innermost first. It may still be too wide. */
+char *text_abbreviate_name(const char *name, size_t width);
+
+/* text_abbreviate_name, then text_shorten. */
 char *text_shorten_name(const char *name, size_t width);
 
 #endif

@@ -1,0 +1,157 @@
+/* The flat view: self costs, added up by the sort keys. */
+#include "report/sheet.h"
+#include "report/views.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *texts[SORT_KEYS]; /* by SortKey */
+    uint32_t line;
+    Cost cost;
+} Row;
+
+typedef struct {
+    const Report *report;
+    VEC(Row) rows;
+    Index index;
+} Flat;
+
+static int compare_keys(const ReportOptions *options, const Row *a, const Row *b)
+{
+    for (size_t i = 0; i < options->sort_count; i++) {
+        const SortKey key = options->sort[i];
+        const int order = a->texts[key] == b->texts[key] ? 0 : strcmp(a->texts[key], b->texts[key]);
+        if (order)
+            return order;
+    }
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+static void add_row(Flat *flat, Row row)
+{
+    const ReportOptions *const options = flat->report->options;
+    uint64_t hash = row.line;
+    for (size_t i = 0; i < options->sort_count; i++) {
+        const char *const text = row.texts[options->sort[i]];
+        hash = hash_mix(hash, hash_bytes(text, strlen(text)));
+    }
+    uint32_t id;
+    for (IndexProbe probe = index_probe(&flat->index, hash); index_next(&probe, &id);) {
+        if (compare_keys(options, &flat->rows.items[id], &row) == 0) {
+            flat->rows.items[id].cost += row.cost;
+            return;
+        }
+    }
+    index_add(&flat->index, hash, flat->rows.count);
+    VEC_PUSH(&flat->rows, row);
+}
+
+static Row row_of(const char *thread, const Frame *frame, const char *file, Cost cost)
+{
+    return (Row){.texts = {[SORT_COMM] = thread,
+                           [SORT_DSO] = frame->object,
+                           [SORT_SYMBOL] = frame->name,
+                           [SORT_FILE] = file,
+                           [SORT_LINE] = file},
+                 .cost = cost};
+}
+
+/* As in perf, inlined code counts toward the symbol that holds it. */
+static void add_stacks(Flat *flat)
+{
+    const CallTree *const tree = &flat->report->tree;
+    uint32_t *const holders = mem_alloc(tree->nodes.count, sizeof *holders);
+    TREE_EACH_CHILD (thread, tree, TREE_ROOT) {
+        const char *const name = calltree_frame_at(tree, thread)->name;
+        for (uint32_t i = thread + 1; i < tree->nodes.items[thread].end; i++) {
+            const TreeNode *const node = &tree->nodes.items[i];
+            const bool held =
+                calltree_frame_at(tree, i)->kind == FRAME_INLINED && node->parent != thread;
+            holders[i] = held ? holders[node->parent] : i;
+            const Frame *const frame = calltree_frame_at(tree, holders[i]);
+            if (node->self)
+                add_row(flat, row_of(name, frame, frame->file, node->self));
+        }
+    }
+    free(holders);
+}
+
+static void add_lines(Flat *flat)
+{
+    static const Frame left_out = {FRAME_LABEL, HIDDEN_LABEL, "", HIDDEN_LABEL};
+    const Report *const report = flat->report;
+    const CallTree *const tree = &report->tree;
+    const Filter *const filter = &report->options->filter;
+    const char *const thread = tree->nodes.count > 1 ? calltree_frame_at(tree, 1)->name : "";
+    for (size_t i = 0; i < report->profile->positions.count; i++) {
+        const Position *const position = &report->profile->positions.items[i];
+        const Frame *const frame = &tree->frames.items[tree->frame_of.items[position->function]];
+        const Cost cost = cost_row(&report->profile->position_costs, i)[report->event];
+        const bool shown = filter_focuses_on(filter, frame) && !filter_hides(filter, frame);
+        Row row = shown ? row_of(thread, frame, position->place.file, cost)
+                        : row_of(thread, &left_out, left_out.file, cost);
+        row.line = shown ? position->place.line : 0;
+        if (cost)
+            add_row(flat, row);
+    }
+}
+
+static int compare_rows(const void *left, const void *right, void *options)
+{
+    const Row *const a = left, *const b = right;
+    return a->cost != b->cost ? (a->cost > b->cost ? -1 : 1) : compare_keys(options, a, b);
+}
+
+static void add_key_cell(Table *table, const Row *row, SortKey key, bool for_people)
+{
+    const char *text = *row->texts[key] ? row->texts[key] : "???";
+    if (key == SORT_DSO && for_people)
+        text = path_title(text);
+    char *const cell =
+        key == SORT_LINE && row->line ? mem_printf("%s:%u", text, row->line) : mem_strdup(text);
+    table_text(table, cell);
+    free(cell);
+}
+
+static void add_rest(Sheet *sheet, const Row *rows, size_t count)
+{
+    const ReportOptions *const options = sheet->report->options;
+    Cost rest = 0;
+    for (size_t i = 0; i < count; i++)
+        rest += rows[i].cost;
+    sheet_share_and_cost(sheet, rest);
+    for (size_t i = 1; i < options->sort_count; i++)
+        table_blank(sheet->table);
+    sheet_more(sheet, count);
+}
+
+void view_flat(const Report *report, FILE *out)
+{
+    static const char *const titles[] = {"Command", "Shared Object", "Symbol", "Source File",
+                                         "Source:Line"};
+    static const char *const keys[] = {"comm", "dso", "symbol", "file", "line"};
+    const ReportOptions *const options = report->options;
+    Flat flat = {.report = report};
+    (report_sorts_by(options, SORT_LINE) ? add_lines : add_stacks)(&flat);
+    if (flat.rows.count)
+        qsort_r(flat.rows.items, flat.rows.count, sizeof(Row), compare_rows, (void *)options);
+
+    Sheet sheet = sheet_begin(report, "flat", out);
+    table_column(sheet.table, "Overhead", "percent", COLUMN_NUMBER);
+    table_column(sheet.table, report->tree.unit, "self", COLUMN_NUMBER);
+    for (size_t i = 0; i < options->sort_count; i++)
+        table_column(sheet.table, titles[options->sort[i]], keys[options->sort[i]], COLUMN_NAME);
+    const bool for_people = sheet_is_for_people(&sheet);
+    size_t shown = 0;
+    for (; shown < flat.rows.count && flat.rows.items[shown].cost >= report->least; shown++) {
+        sheet_share_and_cost(&sheet, flat.rows.items[shown].cost);
+        for (size_t i = 0; i < options->sort_count; i++)
+            add_key_cell(sheet.table, &flat.rows.items[shown], options->sort[i], for_people);
+    }
+    if (shown < flat.rows.count)
+        add_rest(&sheet, flat.rows.items + shown, flat.rows.count - shown);
+    sheet_end(&sheet);
+    index_free(&flat.index);
+    free(flat.rows.items);
+}

@@ -1,0 +1,59 @@
+/* A profile made ready for a view: its stacks chosen, filtered and compared with a base. */
+#ifndef IRGRIND_REPORT_REPORT_H
+#define IRGRIND_REPORT_REPORT_H
+
+#include "report/reshape.h"
+#include "report/table.h"
+
+typedef enum { VIEW_FLAT, VIEW_TREE, VIEW_SCOPES, VIEW_FOLDED, VIEW_FLAME, VIEW_HTML } View;
+typedef enum { SHEET_TEXT, SHEET_TSV, SHEET_MARKDOWN, SHEET_JSON } SheetFormat;
+typedef enum { SORT_COMM, SORT_DSO, SORT_SYMBOL, SORT_FILE, SORT_LINE, SORT_KEYS } SortKey;
+typedef enum { ORDER_CALLER, ORDER_CALLEE } ChainOrder;
+
+typedef struct {
+    View view;
+    SheetFormat format;
+    Terminal terminal;
+    const char *event; /* NULL: Ir, or else the profile's first */
+    const char *title; /* NULL: the profiled command */
+    Filter filter;
+    Renames renames;
+    double percent_limit;
+    bool per_thread;
+    SortKey sort[SORT_KEYS];
+    size_t sort_count;
+    ChainOrder order;
+    bool omit_source;
+    Words source_folders;
+} ReportOptions;
+
+typedef struct {
+    const ReportOptions *options;
+    const Profile *profile;
+    CallTree tree;
+    uint32_t event;
+    Cost total; /* of the tree: what percentages are of */
+    Cost least; /* the smallest cost that reaches the percent limit */
+    char *title;
+    Words caveats; /* sentences that a reader must not miss */
+} Report;
+
+/* The Keep flags with which the profile must be read for these options. */
+unsigned report_needs(const ReportOptions *options);
+
+/* Whether `key` is one of the flat view's. */
+bool report_sorts_by(const ReportOptions *options, SortKey key);
+
+/* Fails, saying why, if the profile cannot give this view. `base` may be NULL. The other arguments
+ * must outlive the report, which report_free releases after success. */
+bool report_prepare(Report *report, const Profile *profile, const Profile *base,
+                    const ReportOptions *options, Error *error);
+void report_free(Report *report);
+
+/* Whether what report_write writes has a place for the caveats. If not, the caller shows them. */
+bool report_states_caveats(const Report *report);
+
+/* Writes the view. The caller checks the stream for errors. */
+void report_write(const Report *report, FILE *out);
+
+#endif

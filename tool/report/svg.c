@@ -1,0 +1,133 @@
+/* The flame view. The file holds a still picture, for <img> and viewers that run no script, and the
+ * data with which web/svg.js replaces it by the interactive graph. */
+#include "report/assets.h"
+#include "report/escape.h"
+#include "report/flame.h"
+#include "report/number.h"
+#include "report/palette.h"
+#include "report/text.h"
+#include "report/views.h"
+
+#include <stdlib.h>
+
+enum { WIDTH = 1200, MARGIN = 16, TOP = 88, ROW = 20, GRAPH_WIDTH = WIDTH - 2 * MARGIN };
+
+static const double character_width = 6.8;
+
+static void write_fitted(FILE *out, const char *text, double pixels)
+{
+    char *const fitted = text_shorten_name(text, (size_t)(pixels / character_width));
+    escape_write(out, ESCAPE_XML, fitted);
+    free(fitted);
+}
+
+static void write_heading(FILE *out, const Report *report)
+{
+    const TreeNode *const root = &report->tree.nodes.items[TREE_ROOT];
+    fprintf(out, "<text class=\"heading\" x=\"%d\" y=\"28\" font-size=\"16\" font-weight=\"600\">",
+            MARGIN);
+    write_fitted(out, report->title, GRAPH_WIDTH * 0.75);
+    fprintf(out, "</text>\n<text class=\"heading\" x=\"%d\" y=\"50\">%s ", MARGIN,
+            number_count((uint64_t)root->total).text);
+    escape_write(out, ESCAPE_XML, report->tree.unit);
+    if (report->tree.differential)
+        fprintf(out, ", %s against the base", number_delta(root->total - root->base_total).text);
+    putc('.', out);
+    VEC_EACH (caveat, &report->caveats) {
+        putc(' ', out);
+        escape_write(out, ESCAPE_XML, *caveat);
+    }
+    fputs("</text>\n", out);
+}
+
+static void write_legend(FILE *out, const Palette *palette)
+{
+    double left = MARGIN;
+    for (size_t i = 0; i < palette->legend_count; i++) {
+        const LegendItem item = palette->legend[i];
+        fprintf(out,
+                "<rect x=\"%.0f\" y=\"65\" width=\"10\" height=\"10\" rx=\"2\" fill=\"%s\"/>"
+                "<text class=\"key\" x=\"%.0f\" y=\"74\">",
+                left, item.colour, left + 15);
+        escape_write(out, ESCAPE_XML, item.label);
+        fputs("</text>\n", out);
+        left += 32 + character_width * (double)text_width(item.label);
+    }
+}
+
+static void write_box(FILE *out, const Palette *palette, uint32_t id, double left, double width)
+{
+    const CallTree *const tree = palette->tree;
+    const TreeNode *const node = &tree->nodes.items[id];
+    const unsigned top = TOP + node->depth * ROW;
+    char *const label = flame_label(calltree_frame_at(tree, id));
+    fprintf(out,
+            "<rect x=\"%.1f\" y=\"%u\" width=\"%.1f\" height=\"%d\" rx=\"2\" fill=\"%s\"><title>",
+            left, top, width > 2 ? width - 1 : 1, ROW - 1,
+            palette->colours[palette_colour(palette, id)]);
+    escape_write(out, ESCAPE_XML, label);
+    fprintf(out, ": %s</title></rect>\n", number_count((uint64_t)node->total).text);
+    if (width > 36) {
+        fprintf(out, "<text class=\"label\" x=\"%.1f\" y=\"%u\">", left + 4, top + 14);
+        write_fitted(out, label, width - 8);
+        fputs("</text>\n", out);
+    }
+    free(label);
+}
+
+/* Draws the boxes that are wide enough to see, and returns the number of rows. */
+static unsigned write_boxes(FILE *out, const Palette *palette)
+{
+    const CallTree *const tree = palette->tree;
+    const Cost total = tree->nodes.items[TREE_ROOT].total;
+    double *const lefts = mem_alloc(tree->nodes.count + 1, sizeof *lefts); /* by depth */
+    unsigned rows = 1;
+    for (uint32_t i = 0; total > 0 && i < tree->nodes.count;) {
+        const TreeNode *const node = &tree->nodes.items[i];
+        const double width = GRAPH_WIDTH * (double)node->total / (double)total;
+        const bool visible = width >= 1.5;
+        if (visible) {
+            write_box(out, palette, i, MARGIN + lefts[node->depth], width);
+            lefts[node->depth + 1] = lefts[node->depth];
+            rows = node->depth >= rows ? node->depth + 1 : rows;
+        }
+        lefts[node->depth] += width;
+        i = visible ? i + 1 : node->end;
+    }
+    free(lefts);
+    return rows;
+}
+
+static void write_document(const Report *report, const CallTree *tree, FILE *out)
+{
+    Palette palette = palette_new(tree);
+    Text text;
+    const unsigned height = TOP + write_boxes(text_open(&text), &palette) * ROW + MARGIN;
+    char *const boxes = text_close(&text);
+    fprintf(out,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\" "
+            "viewBox=\"0 0 %d %u\">\n<title>",
+            WIDTH, height, WIDTH, height);
+    escape_write(out, ESCAPE_XML, report->title);
+    fprintf(out,
+            "</title>\n<style><![CDATA[\n%s%s]]></style>\n"
+            "<g id=\"still\" font-family=\"sans-serif\" font-size=\"12\">\n"
+            "<rect class=\"paper\" width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
+            asset_theme_css, asset_flame_css);
+    write_heading(out, report);
+    write_legend(out, &palette);
+    fprintf(out, "%s</g>\n", boxes);
+    flame_write_data(out, tree, FLAME_NODES_SVG);
+    fprintf(out, "<script><![CDATA[\n%s%s%s]]></script>\n</svg>\n", asset_common_js, asset_flame_js,
+            asset_svg_js);
+    free(boxes);
+    palette_free(&palette);
+}
+
+void view_flame(const Report *report, FILE *out)
+{
+    CallTree pruned = calltree_prune(&report->tree, report->least);
+    write_document(report, &pruned, out);
+    calltree_free(&pruned);
+}

@@ -1,0 +1,225 @@
+// One function in depth: its callers and callees, its annotated source and its basic blocks.
+"use strict";
+
+const SHORT_LIST = 6;
+
+/**
+ * @param {string} text
+ * @param {string} tone
+ */
+function numberCell(text, tone = "") {
+  return element("td", { class: `number ${tone}` }, text);
+}
+
+/**
+ * A percentage on a bar of that length.
+ * @param {number} part
+ * @param {number} whole
+ */
+function shareCell(part, whole) {
+  const cell = numberCell(formatShare(part, whole), "bar");
+  cell.style.setProperty("--share", `${whole ? (100 * part) / whole : 0}%`);
+  return cell;
+}
+
+/** @param {number} delta */
+function deltaCell(delta) {
+  return numberCell(formatDelta(delta), delta > 0 ? "bad" : delta < 0 ? "good" : "dim");
+}
+
+/**
+ * @param {FunctionRecord} named
+ * @param {string} prefix
+ */
+function nameCell({ name, label }, prefix = "") {
+  return element("td", { class: "name clipped", title: name }, prefix + (label ?? name));
+}
+
+/**
+ * A row that leads to a function when it is clicked or entered.
+ * @param {number} id
+ * @param {...HTMLElement} cells
+ */
+function functionRow(id, ...cells) {
+  return element("tr", { "data-function": String(id), tabindex: "0" }, ...cells);
+}
+
+/**
+ * A table whose last column is text. Past `shown` rows, the rest wait behind a button.
+ * @template Item
+ * @param {string[]} titles
+ * @param {Item[]} items
+ * @param {(item: Item) => HTMLElement} makeRow
+ * @param {number} shown
+ */
+function shortTable(titles, items, makeRow, shown) {
+  const heading = titles.map((title, index) =>
+    element("th", { class: index + 1 < titles.length ? "number" : "" }, title),
+  );
+  const body = element("tbody", {}, ...items.slice(0, shown).map(makeRow));
+  const table = element("table", {}, element("thead", {}, element("tr", {}, ...heading)), body);
+  if (items.length <= shown) return [table];
+  const more = element("button", { type: "button" }, `${formatCount(items.length - shown)} more`);
+  more.addEventListener("click", () => {
+    for (const item of items.slice(shown)) body.append(makeRow(item));
+    body.rows[shown].focus();
+    more.remove();
+  });
+  return [table, more];
+}
+
+/**
+ * @param {string} title
+ * @param {string} aside
+ */
+function subheading(title, aside) {
+  return element("h3", {}, title, element("span", { class: "dim" }, aside));
+}
+
+class FunctionDetails {
+  /** @param {FunctionData} data */
+  constructor(data) {
+    this.data = data;
+    this.byId = new Map(data.functions.map((record) => [record.id, record]));
+    this.section = element("section", { id: "details", tabindex: "-1", "aria-label": "The chosen function" });
+  }
+
+  /** @param {FunctionRecord} record */
+  show(record) {
+    const { unit, total, paths } = this.data;
+    const facts = [
+      `Total ${formatCount(record.total)} ${unit} (${formatShare(record.total, total)})`,
+      `self ${formatCount(record.self)} (${formatShare(record.self, total)})`,
+    ];
+    if (record.calls) facts.push(formatCalls(record.calls));
+    if (record.baseTotal !== undefined) {
+      facts.push(`change ${formatChange(record.baseTotal, record.total)}`);
+    }
+    const places = [paths[record.object], paths[record.file]].filter((path) => path);
+    const code = this.data.excerpts.code[record.id];
+    const body = element(
+      "div",
+      { class: "scroller" },
+      ...this.links(record, "Callers", 1, 0),
+      ...this.links(record, "Callees", 0, 1),
+      ...(code?.listings ?? []).flatMap((listing) => this.listing(listing)),
+      ...this.blocks(record, code?.blocks ?? []),
+    );
+    if (!code && record.self && this.data.excerpts.codeIsPartial) {
+      body.append(subheading("Source", "left out: the page has it for costlier functions only"));
+    }
+    this.section.replaceChildren(
+      element("h2", {}, record.name),
+      element("p", {}, facts.join(" · ")),
+      element("p", { class: "dim" }, places.join(" · ")),
+      body,
+    );
+  }
+
+  /**
+   * @param {FunctionRecord} record
+   * @param {string} title
+   * @param {0 | 1} near the end of a link at which the function stands
+   * @param {0 | 1} far
+   */
+  links(record, title, near, far) {
+    const links = this.data.links.filter((link) => link[near] === record.id);
+    if (!links.length) return [];
+    links.sort((a, b) => b[3] - a[3] || b[2] - a[2]);
+    const differential = record.baseTotal !== undefined;
+    /** @param {Link} link */
+    const makeRow = (link) => {
+      const [, , calls, cost, baseCost = 0] = link;
+      return functionRow(
+        link[far],
+        shareCell(cost, record.total),
+        numberCell(formatCount(cost)),
+        ...(differential ? [deltaCell(cost - baseCost)] : []),
+        numberCell(calls ? formatCount(calls) : "", "dim"),
+        nameCell(/** @type {FunctionRecord} */ (this.byId.get(link[far]))),
+      );
+    };
+    const titles = ["Share", this.data.unit, ...(differential ? ["Change"] : []), "Calls", title];
+    const table = shortTable(titles, links, makeRow, SHORT_LIST);
+    return [element("div", { class: `links ${title.toLowerCase()}` }, ...table)];
+  }
+
+  /** @param {Listing} listing */
+  listing({ file, lines, calls }) {
+    const source = this.data.excerpts.sources[file];
+    const costs = new Map(lines);
+    const hottest = lines.reduce((most, [, cost]) => Math.max(most, cost), 0);
+    const wanted = new Set();
+    for (const [line] of [...lines, ...calls]) {
+      wanted.add(line);
+      for (let near = line - this.data.excerpts.context; near <= line + this.data.excerpts.context; near++) {
+        if (source?.lines[near] !== undefined) wanted.add(near);
+      }
+    }
+
+    const body = element("tbody");
+    let previous = 0;
+    for (const line of [...wanted].sort((a, b) => a - b)) {
+      if (source && previous && line > previous + 1) body.append(this.sourceRow("⋮", 0, ""));
+      const cost = costs.get(line) ?? 0;
+      const row = this.sourceRow(String(line), cost, source?.lines[line] ?? "");
+      if (cost) row.style.setProperty("--hotness", String(0.04 + (0.36 * cost) / hottest));
+      body.append(row);
+      for (const call of calls) if (call[0] === line) body.append(this.callRow(call));
+      previous = line;
+    }
+    const remark = !source ? " (no source text)" : source.newer ? " (changed since the run)" : "";
+    const heading = subheading("Source", this.data.paths[file] + remark);
+    return [heading, element("table", { class: "source" }, body)];
+  }
+
+  /**
+   * @param {string} line
+   * @param {number} cost
+   * @param {string} text
+   */
+  sourceRow(line, cost, text) {
+    return element(
+      "tr",
+      {},
+      numberCell(cost ? formatCount(cost) : ""),
+      numberCell(line, "dim"),
+      element("td", { class: "name" }, text),
+    );
+  }
+
+  /** @param {Listing["calls"][number]} call */
+  callRow([, callee, calls, cost]) {
+    const record = /** @type {FunctionRecord} */ (this.byId.get(callee));
+    const name = nameCell(record, `→ ${formatCount(calls)} × `);
+    const row = functionRow(callee, numberCell(formatCount(cost), "dim"), numberCell(""), name);
+    row.className = "call";
+    return row;
+  }
+
+  /**
+   * @param {FunctionRecord} record
+   * @param {BasicBlock[]} blocks
+   */
+  blocks(record, blocks) {
+    if (!blocks.length) return [];
+    /** @param {BasicBlock} block */
+    const makeRow = ([address, instructions, executions, cost, file, line]) =>
+      element(
+        "tr",
+        {},
+        shareCell(cost, record.self),
+        numberCell(formatCount(cost)),
+        numberCell(formatCount(executions)),
+        numberCell(String(instructions)),
+        element(
+          "td",
+          { class: "name clipped" },
+          address,
+          element("span", { class: "dim" }, line ? `  ${lastStep(this.data.paths[file])}:${line}` : ""),
+        ),
+      );
+    const titles = ["Of self", "Ir", "Executions", "Length", "Hottest basic blocks"];
+    return [element("div", { class: "blocks" }, ...shortTable(titles, blocks, makeRow, SHORT_LIST))];
+  }
+}
