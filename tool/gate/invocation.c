@@ -168,12 +168,8 @@ static void add_valgrind(Words *argv, const Plan *plan)
     words_add(argv, "--vgdb=no");
     words_add(argv, "--trace-children=yes");
     add_out_file(argv, plan);
-    if (plan->invocation->step == STEP_PROFILE) {
-        words_add(argv, "--record=stacks");
-    } else {
-        words_add(argv, "--record=flat");
-        words_add(argv, "--defer-lines=yes");
-    }
+    words_add(argv, "--record=%s", plan->invocation->step == STEP_PROFILE ? "stacks" : "flat");
+    words_add(argv, "--defer-lines=yes");
     add_plugin_levers(argv, plan);
     if (plan->benchmark->collect_requests)
         words_add(argv, "--collect-atstart=no");

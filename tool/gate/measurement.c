@@ -1,6 +1,7 @@
 #include "gate/measurement.h"
 
 #include "base/file.h"
+#include "profile/deferred.h"
 #include "profile/glob.h"
 #include "profile/inclusive.h"
 #include "profile/writer.h"
@@ -79,16 +80,26 @@ static void record_functions(Recorder *recorder, Result *result, const Profile *
     inclusive_free(&inclusive);
 }
 
-/* Every stored profile passes through here, between being read and being written. Its objects'
- * paths are as the command saw them: see session_real_path. */
-static bool record_profile(Recorder *recorder, Result *result, Profile **profile, Error *error)
+static char *outside_fixed_root(const void *session, const char *path)
 {
-    record_functions(recorder, result, *profile);
+    return session_real_path(session, LEVER_DIRECTORY, path);
+}
+
+/* Lines are looked up now, while the programs exist, and paths become those that the user knows. */
+static bool record_profile(const Measurement *measurement, Recorder *recorder, Result *result,
+                           const Profile *deferred, Error *error)
+{
+    const bool moved =
+        measurement->benchmark->levers & recorder->session->allowed & LEVER_DIRECTORY;
+    const PathMap map = {moved ? outside_fixed_root : NULL, recorder->session};
     result->profile = store_path(recorder->store, result->name, PROFILE_SUFFIX);
     Output output;
     if (!output_open(&output, result->profile, error))
         return false;
-    profile_write(*profile, output.stream);
+    Profile *const profile = profile_resolve_lines(deferred, &recorder->debug, map);
+    record_functions(recorder, result, profile);
+    profile_write(profile, output.stream);
+    profile_free(profile);
     return output_commit(&output, error);
 }
 
@@ -115,8 +126,8 @@ static bool add_label(Measurement *measurement, Recorder *recorder, const Dumps 
     bool ok = true;
     if (label->instructions) {
         add_count(&result, label->instructions, dumps->whole);
-        Profile *profile = dumps_read_label(label, error);
-        ok = profile && record_profile(recorder, &result, &profile, error);
+        Profile *const profile = dumps_read_label(label, error);
+        ok = profile && record_profile(measurement, recorder, &result, profile, error);
         profile_free(profile);
     } else {
         result_fail(&result, "counted nothing before its dump");
@@ -152,7 +163,7 @@ bool measurement_add(Measurement *measurement, Recorder *recorder, Dumps *dumps,
     for (size_t number = 0; number < dumps->labels.count; number++)
         if (!add_label(measurement, recorder, dumps, number, error))
             return false;
-    return record_profile(recorder, measurement->results.items, &dumps->whole, error);
+    return record_profile(measurement, recorder, measurement->results.items, dumps->whole, error);
 }
 
 void measurement_fail(Measurement *measurement, const char *message)

@@ -5,12 +5,14 @@
 #include "gate/dumps.h"
 #include "gate/session.h"
 #include "gate/store.h"
+#include "profile/debug/cache.h"
 
 /* Where all measurements of one run go. It lives as long as the run. */
 typedef struct {
     const Session *session;
     const Store *store;
     Results names; /* holds only the table of functions */
+    DebugCache debug;
 } Recorder;
 
 typedef struct {

@@ -169,6 +169,7 @@ static bool measure(const Session *session, const Store *store, Results *results
     free(schedule.jobs.items);
     free(schedule.active.items);
     results_free(&schedule.recorder.names);
+    debug_cache_free(&schedule.recorder.debug);
     return ok;
 }
 

@@ -295,3 +295,13 @@ bool profile_add_scope(Profile *profile, Scope scope, uint32_t *id, Error *error
     profile->scopes.items[*id].self += scope.self;
     return true;
 }
+
+Contexts profile_take_contexts(Profile *profile)
+{
+    const Contexts taken = profile->contexts;
+    profile->contexts = (Contexts){0};
+    index_free(&profile->keys->index[KEY_CONTEXT]);
+    VEC_EACH (context, &taken)
+        profile->keys->extension_magnitude -= (uint64_t)(context->calls + context->self);
+    return taken;
+}

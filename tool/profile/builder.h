@@ -47,4 +47,7 @@ bool profile_add_call_instruction(Profile *profile, CallInstruction call, Error 
 bool profile_add_context(Profile *profile, Context context, uint32_t *id, Error *error);
 bool profile_add_scope(Profile *profile, Scope scope, uint32_t *id, Error *error);
 
+/* Leaves the profile without contexts, so that they can be added anew. Free the result's items. */
+Contexts profile_take_contexts(Profile *profile);
+
 #endif

@@ -149,6 +149,8 @@ typedef struct {
     Cost self;
 } Context;
 
+typedef VEC(Context) Contexts;
+
 /* A node of a thread's tree of named scopes. A parent comes before its children. */
 typedef struct {
     ThreadId thread;
@@ -192,7 +194,7 @@ typedef struct {
     VEC(Block) blocks;
     VEC(CallInstruction) call_instructions;
     VEC(Thread) threads;
-    VEC(Context) contexts;
+    Contexts contexts;
     VEC(Scope) scopes;
 
     struct ProfileKeys *keys; /* the builder's */
