@@ -8,6 +8,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 Measurement measurement_begin(const Session *session, const Benchmark *benchmark)
 {
@@ -56,6 +57,13 @@ bool measurement_check(const Measurement *measurement, const Dumps *dumps, Error
     return true;
 }
 
+/* So that results.json is the same wherever the project is checked out. */
+static const char *from_root(const Recorder *recorder, const char *path)
+{
+    const char *const rest = file_path_within(recorder->session->root, path);
+    return rest && *rest ? rest + 1 : path;
+}
+
 static void record_functions(Recorder *recorder, Result *result, const Profile *profile)
 {
     Inclusive inclusive = inclusive_compute(profile);
@@ -63,7 +71,8 @@ static void record_functions(Recorder *recorder, Result *result, const Profile *
     VEC_RESERVE(&costs, profile->functions.count);
     for (FunctionId id = 0; id < profile->functions.count; id++) {
         const Function *const function = &profile->functions.items[id];
-        VEC_PUSH(&costs, (FunctionCost){function->object, function->file, function->name,
+        VEC_PUSH(&costs, (FunctionCost){from_root(recorder, function->object),
+                                        from_root(recorder, function->file), function->name,
                                         *cost_row(&profile->self_costs, id),
                                         *cost_row(&inclusive.costs, id), 0});
     }
@@ -80,9 +89,14 @@ static void record_functions(Recorder *recorder, Result *result, const Profile *
     inclusive_free(&inclusive);
 }
 
+/* A source file that was compiled outside the benchmark may be in the real FIXED_ROOT_PATH. */
 static char *outside_fixed_root(const void *session, const char *path)
 {
-    return session_real_path(session, LEVER_DIRECTORY, path);
+    char *const real = session_real_path(session, LEVER_DIRECTORY, path);
+    if (strcmp(real, path) == 0 || access(real, F_OK) == 0)
+        return real;
+    free(real);
+    return mem_strdup(path);
 }
 
 /* Lines are looked up now, while the programs exist, and paths become those that the user knows. */
