@@ -27,6 +27,7 @@ include tool/profile/files.am
 include tool/report/files.am
 include tool/gate/files.am
 include tool/cli/files.am
+include tool/cli/shim.am
 include tests/tests.am
 include tests/fuzz/fuzz.am
 
@@ -37,6 +38,7 @@ irgrind_annotate:
 
 install-exec-hook:
 	$(LN_S) -f irgrind '$(DESTDIR)$(bindir)/irgrind_annotate'
+	library='$(DESTDIR)$(pkglibexecdir)' irgrind='$(DESTDIR)$(bindir)/irgrind' && $(fill_shim)
 
 uninstall-hook:
 	rm -f '$(DESTDIR)$(bindir)/irgrind_annotate'

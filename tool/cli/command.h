@@ -21,6 +21,8 @@ extern const Command init_command;
 extern const Command bench_command;
 extern const Command noise_command;
 extern const Command report_command;
+extern const Command shim_command;
+extern const Command control_command;
 
 /* Prints the command's help. Returns STATUS_OK. */
 Status cli_help(const Command *command);

@@ -1,5 +1,6 @@
 /* Picks the command and checks that its output arrived. */
 #include "cli/command.h"
+#include "cli/shim.h"
 
 #include "config.h"
 
@@ -8,7 +9,8 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &run_command, &init_command, &bench_command, &noise_command, &annotate_command, &report_command,
+    &run_command,      &init_command,   &bench_command, &noise_command,
+    &annotate_command, &report_command, &shim_command,  &control_command,
 };
 
 _Noreturn void mem_exhausted(void)
@@ -40,7 +42,9 @@ static const Command *find_command(const char *name)
 
 static Status dispatch(int argc, char **argv)
 {
-    /* Installed as irgrind_annotate, the program is that command. */
+    if (strcmp(basename(argv[0]), "valgrind") == 0)
+        return shim_valgrind(argv);
+    /* Installed as irgrind_annotate or callgrind_control, the program is that command. */
     const char *const suffix = strrchr(basename(argv[0]), '_');
     const Command *command = suffix ? find_command(suffix + 1) : NULL;
     if (command)

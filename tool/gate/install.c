@@ -24,6 +24,7 @@ static bool locate_library(Install *install, Error *error)
     const int folder = (int)(strrchr(self, '/') - self);
     if (try_library(mem_printf("%.*s/tool/plugin/lib", folder, self), install->library) ||
         try_library(mem_printf("%.*s/../libexec/irgrind", folder, self), install->library) ||
+        try_library(mem_printf("%.*s/../..", folder, self), install->library) || /* the shim */
         try_library(mem_strdup(PKGLIBEXECDIR), install->library))
         return true;
     return error_set(error,
