@@ -13,7 +13,7 @@
 #include <stdio.h>
 
 /* How many nodes a graph keeps for zooming: among many on a page, in an SVG, and alone. */
-enum { FLAME_NODES_SMALL = 10000, FLAME_NODES_SVG = 100000, FLAME_NODES_PAGE = 1000000 };
+enum { FLAME_NODES_SMALL = 10000, FLAME_NODES_SVG = 50000, FLAME_NODES_PAGE = 200000 };
 
 /* Writes an interactive graph into a page, which may hold any number. Beyond the `most_nodes`
  * costliest, nodes are merged into "(smaller calls)". The caller says if it is an estimate. */

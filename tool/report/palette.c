@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { SHADES = 5, LABEL_COLOUR = PALETTE_FAMILIES * SHADES, STEPS = 5 };
+enum { OTHER_OBJECTS = PALETTE_FAMILIES - 1 };
 
 /* A family of shades for each of the costliest objects; the last is for all the others. */
 static const char *const object_colours[] = {
@@ -50,6 +51,7 @@ static void colour_changes(Palette *palette)
 /* Ranks the objects by self cost, as far as there are families, and fills the legend. */
 static void rank_objects(Palette *palette, ObjectCost *objects, size_t count)
 {
+    const Cost negligible = palette->tree->nodes.items[TREE_ROOT].total / 2000;
     for (unsigned rank = 0; rank < PALETTE_FAMILIES; rank++) {
         ObjectCost *best = NULL;
         for (size_t i = 0; i < count; i++)
@@ -57,10 +59,14 @@ static void rank_objects(Palette *palette, ObjectCost *objects, size_t count)
                 best = &objects[i];
         if (!best)
             return;
+        if (best->cost <= negligible || rank == OTHER_OBJECTS) {
+            palette->legend[palette->legend_count++] =
+                (LegendItem){"others", object_colours[OTHER_OBJECTS * SHADES]};
+            return;
+        }
         best->rank = rank;
-        const char *const label = rank + 1 < PALETTE_FAMILIES ? path_title(best->path) : "others";
         palette->legend[palette->legend_count++] =
-            (LegendItem){label, object_colours[rank * SHADES]};
+            (LegendItem){path_title(best->path), object_colours[rank * SHADES]};
     }
 }
 
@@ -73,7 +79,7 @@ static void colour_objects(Palette *palette)
     for (size_t i = 0; i < tree->frames.count; i++) {
         const char *const path = tree->frames.items[i].object;
         object_of[i] = interned_number(intern(&paths, path, strlen(path)));
-        objects[object_of[i]] = (ObjectCost){path, 0, PALETTE_FAMILIES - 1};
+        objects[object_of[i]] = (ObjectCost){path, 0, OTHER_OBJECTS};
     }
     VEC_EACH (node, &tree->nodes)
         if (tree->frames.items[node->frame].kind <= FRAME_SCOPE)

@@ -32,9 +32,8 @@ static void write_heading(FILE *out, const Report *report)
     escape_write(out, ESCAPE_XML, report->tree.unit);
     if (report->tree.differential)
         fprintf(out, ", %s against the base", number_delta(root->total - root->base_total).text);
-    putc('.', out);
     VEC_EACH (caveat, &report->caveats) {
-        putc(' ', out);
+        fputs(" · ", out);
         escape_write(out, ESCAPE_XML, *caveat);
     }
     fputs("</text>\n", out);

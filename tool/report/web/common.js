@@ -1,5 +1,4 @@
 // What the scripts share. They are classic scripts in one scope, as an SVG cannot load modules.
-"use strict";
 
 /**
  * Makes an HTML element, in a page or inside an SVG. Strings become text, never markup.
@@ -82,4 +81,22 @@ function nameMatcher(query) {
   } catch {
     return (name) => name.toLowerCase().includes(plain);
   }
+}
+
+/**
+ * Shortens a qualified name toward so many characters, dropping what says least first.
+ * @param {string} label
+ * @param {number} characters
+ */
+function fitLabel(label, characters) {
+  const cuts = [
+    /\b[a-z_]\w*::(?=\w+::|[A-Z])/, // a module or namespace
+    / as [\w:]+(<…>)?(?=>)/, // a Rust trait
+    /^(<[^<>]*(<…>[^<>]*)*>|[\w{}# ]+(<…>)?)::(?![<{])/, // the type
+  ];
+  let fitted = label;
+  for (const cut of cuts) {
+    while (fitted.length > characters && cut.test(fitted)) fitted = fitted.replace(cut, "");
+  }
+  return fitted;
 }

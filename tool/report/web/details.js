@@ -1,7 +1,8 @@
 // One function in depth: its callers and callees, its annotated source and its basic blocks.
-"use strict";
 
-const SHORT_LIST = 6;
+const NAME_CHARACTERS = 44;
+const SHORT_LIST = 5;
+const LONG_LISTING = 15;
 
 /**
  * @param {string} text
@@ -32,7 +33,8 @@ function deltaCell(delta) {
  * @param {string} prefix
  */
 function nameCell({ name, label }, prefix = "") {
-  return element("td", { class: "name clipped", title: name }, prefix + (label ?? name));
+  const fitted = fitLabel(label ?? name, NAME_CHARACTERS);
+  return element("td", { class: "name clipped", title: name }, prefix + fitted);
 }
 
 /**
@@ -45,24 +47,27 @@ function functionRow(id, ...cells) {
 }
 
 /**
- * A table whose last column is text. Past `shown` rows, the rest wait behind a button.
+ * A table whose last column is text. Past the first rows, the rest wait behind a button.
  * @template Item
  * @param {string[]} titles
  * @param {Item[]} items
  * @param {(item: Item) => HTMLElement} makeRow
- * @param {number} shown
  */
-function shortTable(titles, items, makeRow, shown) {
+function shortTable(titles, items, makeRow) {
   const heading = titles.map((title, index) =>
     element("th", { class: index + 1 < titles.length ? "number" : "" }, title),
   );
-  const body = element("tbody", {}, ...items.slice(0, shown).map(makeRow));
+  const body = element("tbody", {}, ...items.slice(0, SHORT_LIST).map(makeRow));
   const table = element("table", {}, element("thead", {}, element("tr", {}, ...heading)), body);
-  if (items.length <= shown) return [table];
-  const more = element("button", { type: "button" }, `${formatCount(items.length - shown)} more`);
+  if (items.length <= SHORT_LIST) return [table];
+  const more = element(
+    "button",
+    { type: "button" },
+    `${formatCount(items.length - SHORT_LIST)} more`,
+  );
   more.addEventListener("click", () => {
-    for (const item of items.slice(shown)) body.append(makeRow(item));
-    body.rows[shown].focus();
+    for (const item of items.slice(SHORT_LIST)) body.append(makeRow(item));
+    body.rows[SHORT_LIST].focus();
     more.remove();
   });
   return [table, more];
@@ -81,7 +86,11 @@ class FunctionDetails {
   constructor(data) {
     this.data = data;
     this.byId = new Map(data.functions.map((record) => [record.id, record]));
-    this.section = element("section", { id: "details", tabindex: "-1", "aria-label": "The chosen function" });
+    this.section = element("section", {
+      id: "details",
+      tabindex: "-1",
+      "aria-label": "The chosen function",
+    });
   }
 
   /** @param {FunctionRecord} record */
@@ -102,8 +111,9 @@ class FunctionDetails {
       { class: "scroller" },
       ...this.links(record, "Callers", 1, 0),
       ...this.links(record, "Callees", 0, 1),
-      ...(code?.listings ?? []).flatMap((listing) => this.listing(listing)),
+      ...this.hottestLines(record, code?.listings ?? []),
       ...this.blocks(record, code?.blocks ?? []),
+      ...(code?.listings ?? []).flatMap((listing) => this.listing(listing)),
     );
     if (!code && record.self && this.data.excerpts.codeIsPartial) {
       body.append(subheading("Source", "left out: the page has it for costlier functions only"));
@@ -140,8 +150,43 @@ class FunctionDetails {
       );
     };
     const titles = ["Share", this.data.unit, ...(differential ? ["Change"] : []), "Calls", title];
-    const table = shortTable(titles, links, makeRow, SHORT_LIST);
+    const table = shortTable(titles, links, makeRow);
     return [element("div", { class: `links ${title.toLowerCase()}` }, ...table)];
+  }
+
+  /**
+   * Leads to the lines that a long listing would hide.
+   * @param {FunctionRecord} record
+   * @param {Listing[]} listings
+   */
+  hottestLines(record, listings) {
+    const all = listings.flatMap(({ file, lines }) =>
+      lines.map(([line, cost]) => ({ file, line, cost })),
+    );
+    if (all.length < LONG_LISTING) return [];
+    /** @param {(typeof all)[number]} place */
+    const makeRow = ({ file, line, cost }) => {
+      const text = this.data.excerpts.sources[file]?.lines[line] ?? "";
+      return element(
+        "tr",
+        { "data-line": `line-${file}-${line}`, tabindex: "0" },
+        shareCell(cost, record.self),
+        numberCell(formatCount(cost)),
+        element("td", { class: "name clipped" }, this.place(file, line), text.trim()),
+      );
+    };
+    const hottest = all.sort((a, b) => b.cost - a.cost).slice(0, SHORT_LIST);
+    const titles = ["Of self", this.data.unit, "Hottest lines"];
+    return [element("div", { class: "lines" }, ...shortTable(titles, hottest, makeRow))];
+  }
+
+  /**
+   * @param {number} file
+   * @param {number} line
+   */
+  place(file, line) {
+    const text = line ? `${lastStep(this.data.paths[file])}:${line}  ` : "";
+    return element("span", { class: "dim" }, text);
   }
 
   /** @param {Listing} listing */
@@ -152,7 +197,11 @@ class FunctionDetails {
     const wanted = new Set();
     for (const [line] of [...lines, ...calls]) {
       wanted.add(line);
-      for (let near = line - this.data.excerpts.context; near <= line + this.data.excerpts.context; near++) {
+      for (
+        let near = line - this.data.excerpts.context;
+        near <= line + this.data.excerpts.context;
+        near++
+      ) {
         if (source?.lines[near] !== undefined) wanted.add(near);
       }
     }
@@ -163,6 +212,8 @@ class FunctionDetails {
       if (source && previous && line > previous + 1) body.append(this.sourceRow("⋮", 0, ""));
       const cost = costs.get(line) ?? 0;
       const row = this.sourceRow(String(line), cost, source?.lines[line] ?? "");
+      row.id = `line-${file}-${line}`;
+      row.tabIndex = -1;
       if (cost) row.style.setProperty("--hotness", String(0.04 + (0.36 * cost) / hottest));
       body.append(row);
       for (const call of calls) if (call[0] === line) body.append(this.callRow(call));
@@ -212,14 +263,9 @@ class FunctionDetails {
         numberCell(formatCount(cost)),
         numberCell(formatCount(executions)),
         numberCell(String(instructions)),
-        element(
-          "td",
-          { class: "name clipped" },
-          address,
-          element("span", { class: "dim" }, line ? `  ${lastStep(this.data.paths[file])}:${line}` : ""),
-        ),
+        element("td", { class: "name clipped" }, `${address}  `, this.place(file, line)),
       );
     const titles = ["Of self", "Ir", "Executions", "Length", "Hottest basic blocks"];
-    return [element("div", { class: "blocks" }, ...shortTable(titles, blocks, makeRow, SHORT_LIST))];
+    return [element("div", { class: "blocks" }, ...shortTable(titles, blocks, makeRow))];
   }
 }

@@ -1,6 +1,5 @@
 // The interactive flame graph. It keeps every node in typed arrays and makes elements only for
 // those wide enough to see, so drawing costs the same for any size of profile.
-"use strict";
 
 /**
  * @typedef {object} Frame
@@ -63,19 +62,6 @@ class FlameTree {
   }
 }
 
-/**
- * Drops leading qualifiers until a label fits: the last part of a path says the most.
- * @param {string} label
- * @param {number} pixels
- */
-function fitLabel(label, pixels) {
-  const qualifier = /^(<[^<>]*(<…>[^<>]*)*>|[\w{}# ]+(<…>)?)::(?![<{])/;
-  while (label.length * CHARACTER_WIDTH > pixels - 8 && qualifier.test(label)) {
-    label = label.replace(qualifier, "");
-  }
-  return label;
-}
-
 class FlameGraph {
   /**
    * @param {HTMLElement} container
@@ -86,6 +72,7 @@ class FlameGraph {
     this.tree = new FlameTree(data);
     /** The costs that boxes are drawn to. */
     this.widths = this.tree.total;
+    this.drawnWidth = 0;
     this.zoomed = 0;
     this.cursor = 0;
     /** @type {((id: number) => void) | undefined} told of the frame that the user zooms to */
@@ -127,7 +114,10 @@ class FlameGraph {
     const { total, baseTotal } = this.tree;
     if (baseTotal) {
       const choice = element("select", { "aria-label": "Widths" });
-      choice.append(element("option", {}, "Widths: after"), element("option", {}, "Widths: before"));
+      choice.append(
+        element("option", {}, "Widths: after"),
+        element("option", {}, "Widths: before"),
+      );
       choice.addEventListener("change", () => {
         this.widths = choice.selectedIndex ? baseTotal : total;
         this.zoom(0);
@@ -259,7 +249,15 @@ class FlameGraph {
   box(node, left, width) {
     const frame = this.frameOf(node);
     const box = element("div", { class: "box", "data-node": String(node), title: frame.name });
-    if (width > 26) box.textContent = fitLabel(frame.label, width);
+    if (width > 34) {
+      const room = (width - 8) / CHARACTER_WIDTH;
+      // Italics say it too, where there is no room for the word.
+      const label =
+        frame.inlined && frame.label.length > room
+          ? frame.label.replace(/ \(inlined\)$/, "")
+          : frame.label;
+      box.textContent = fitLabel(label, room);
+    }
     box.classList.toggle("inlined", frame.inlined);
     box.classList.toggle("ancestor", node < this.zoomed);
     box.classList.toggle("match", this.matches?.[this.data.frame[node]] ?? false);
@@ -271,7 +269,8 @@ class FlameGraph {
 
   draw() {
     const { tree, widths, zoomed } = this;
-    const pixels = (this.drawnWidth = this.canvas.clientWidth);
+    const pixels = this.canvas.clientWidth;
+    this.drawnWidth = pixels;
     const scale = widths[zoomed] ? pixels / widths[zoomed] : 0;
     this.boxes.clear();
     for (let node = zoomed; !this.boxes.has(node); node = tree.parent[node]) {

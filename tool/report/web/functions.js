@@ -1,5 +1,4 @@
 // The sortable, searchable function table, which keeps the details and the flame graph in step.
-"use strict";
 
 /**
  * @typedef {object} FunctionRecord
@@ -150,7 +149,7 @@ class FunctionBrowser {
       if (scrollTop + 2 * clientHeight > scrollHeight) this.extend();
     });
     container.addEventListener("click", ({ target }) => {
-      const row = target instanceof Element && target.closest("tr[data-function]");
+      const row = target instanceof Element && target.closest("tr");
       if (row instanceof HTMLElement) this.follow(row);
     });
     container.addEventListener("keydown", (event) => this.press(event));
@@ -161,7 +160,7 @@ class FunctionBrowser {
   press(event) {
     const row = event.target;
     if (!(row instanceof HTMLTableRowElement) || event.altKey || event.ctrlKey) return;
-    const rows = Array.from(row.parentElement?.querySelectorAll("[data-function]") ?? []);
+    const rows = Array.from(row.parentElement?.querySelectorAll("tr[tabindex]") ?? []);
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (step) {
       const next = /** @type {HTMLElement} */ (rows[rows.indexOf(row) + step] ?? row);
@@ -174,10 +173,11 @@ class FunctionBrowser {
   }
 
   /**
-   * Shows the function that a row leads to, and marks it in the flame graph.
+   * Shows the line or the function that a row leads to. A function is marked in the graph too.
    * @param {HTMLElement} row
    */
   follow(row) {
+    if (row.dataset.line) document.getElementById(row.dataset.line)?.focus();
     if (!row.dataset.function) return;
     const id = Number(row.dataset.function);
     const { section } = this.details;
@@ -241,7 +241,9 @@ class FunctionBrowser {
   extend() {
     const first = this.body.rows.length;
     for (const record of this.found.slice(first, first + ROWS_AT_ONCE)) {
-      this.body.append(functionRow(record.id, ...this.columns.flatMap(({ cells }) => cells(record))));
+      this.body.append(
+        functionRow(record.id, ...this.columns.flatMap(({ cells }) => cells(record))),
+      );
     }
     this.markChosen();
   }

@@ -1,5 +1,4 @@
 // Starts a page: its theme switch, its flame graphs and, where it has one, its function table.
-"use strict";
 
 {
   const root = document.documentElement;

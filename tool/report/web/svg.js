@@ -1,5 +1,4 @@
 // Where scripts run, replaces the SVG's still picture with the interactive graph.
-"use strict";
 
 {
   const svg = document.documentElement;
