@@ -1,6 +1,7 @@
 #include "gate/measurement.h"
 
 #include "base/file.h"
+#include "gate/probe.h"
 #include "profile/deferred.h"
 #include "profile/glob.h"
 #include "profile/inclusive.h"
@@ -166,8 +167,16 @@ static void add_label_counts(Measurement *measurement, Dumps *dumps)
     }
 }
 
+static void offer_fingerprint(const Recorder *recorder, Levers levers, const Profile *profile)
+{
+    const Session *const session = recorder->session;
+    if (levers == session->suite->levers && !recorder->fingerprint->fields[0])
+        *recorder->fingerprint = probe_describe(profile, levers & session->allowed);
+}
+
 bool measurement_add(Measurement *measurement, Recorder *recorder, Dumps *dumps, Error *error)
 {
+    offer_fingerprint(recorder, measurement->benchmark->levers, dumps->whole);
     Result *const whole = measurement->results.items;
     add_count(whole, dumps->whole->total[0], dumps->whole);
     if (whole->counts.count > 1) {

@@ -3,24 +3,22 @@
 #include "base/file.h"
 #include "gate/dumps.h"
 #include "gate/invocation.h"
-#include "profile/glob.h"
+#include "profile/debug/locate.h"
 
 #include "config.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char *libc_build_id(const Profile *profile)
+/* That of the system, and so ours, whichever a benchmark brings along. */
+static char *libc_build_id(void)
 {
-    static const char *const names[] = {"libc.so*", "libc-*.so", "ld-musl-*"};
-    VEC_EACH (object, &profile->objects)
-        for (size_t i = 0; i < COUNT_OF(names); i++)
-            if (glob_match(names[i], basename(object->path)))
-                return object->build_id;
-    return "";
+    Dl_info libc;
+    return dladdr(stdin, &libc) ? debug_build_id(libc.dli_fname) : mem_strdup("");
 }
 
-static Fingerprint describe(const Profile *profile, Levers levers)
+Fingerprint probe_describe(const Profile *profile, Levers levers)
 {
     const char *const core = profile_note(profile, NOTE_VALGRIND);
     const char *const cpu = profile_note(profile, NOTE_CPU);
@@ -30,7 +28,7 @@ static Fingerprint describe(const Profile *profile, Levers levers)
             core ? mem_strndup(core, strcspn(core, " ")) : mem_strdup(VALGRIND_VERSION),
         [FINGERPRINT_ARCHITECTURE] = mem_strdup(VALGRIND_PLATFORM),
         [FINGERPRINT_CPU] = mem_strdup(cpu ? cpu : ""),
-        [FINGERPRINT_LIBC] = mem_strdup(libc_build_id(profile)),
+        [FINGERPRINT_LIBC] = libc_build_id(),
         [FINGERPRINT_LEVERS] = levers_text(levers),
     }};
 }
@@ -51,7 +49,7 @@ bool probe_fingerprint(const Session *session, Fingerprint *fingerprint, Error *
                     invocation_start(&process, session, &invocation, error) &&
                     process_finish(&process, error) && dumps_read(&dumps, folder, 0, error);
     if (ok) {
-        *fingerprint = describe(dumps.whole, levers & session->allowed);
+        *fingerprint = probe_describe(dumps.whole, levers & session->allowed);
     } else {
         error_prefix(error, "the plugin cannot count even `true`");
         process_quote_errors(log, error);

@@ -1,10 +1,15 @@
-/* Finds the fingerprint by counting a program that does nothing. */
+/* Finds the fingerprint: what must agree for counts to be comparable. */
 #ifndef IRGRIND_GATE_PROBE_H
 #define IRGRIND_GATE_PROBE_H
 
 #include "gate/session.h"
+#include "profile/profile.h"
 
-/* A failure means that no benchmark could run either, and leaves nothing to free. */
+/* From the profile of any program that ran under the suite's own `levers`. */
+Fingerprint probe_describe(const Profile *profile, Levers levers);
+
+/* By counting a program that does nothing. A failure means that no benchmark could run either, and
+ * leaves nothing to free. */
 bool probe_fingerprint(const Session *session, Fingerprint *fingerprint, Error *error);
 
 #endif

@@ -155,7 +155,8 @@ static bool gather(Schedule *schedule, Results *results, Error *error)
 static bool measure(const Session *session, const Store *store, Results *results, Error *error)
 {
     const Suite *const suite = session->suite;
-    Schedule schedule = {.recorder = {.session = session, .store = store}};
+    Schedule schedule = {
+        .recorder = {.session = session, .store = store, .fingerprint = &results->fingerprint}};
     for (size_t i = 0; i < suite->benchmarks.count; i++)
         if (runner_selects(suite, i, session->options)) {
             const Job job = job_new(&schedule.recorder, &suite->benchmarks.items[i], i);
@@ -181,8 +182,9 @@ bool runner_run(const Suite *suite, const RunOptions *options, Results *results,
         return false;
     Session session;
     const bool ok = session_open(&session, suite, options, store.staging, error) &&
-                    probe_fingerprint(&session, &results->fingerprint, error) &&
                     measure(&session, &store, results, error) &&
+                    (results->fingerprint.fields[0] ||
+                     probe_fingerprint(&session, &results->fingerprint, error)) &&
                     store_commit(&store, results, error);
     session_close(&session);
     store_close(&store);

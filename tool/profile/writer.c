@@ -36,10 +36,31 @@ static void put_line(const Writer *writer, const char *key, const char *text)
     put_last(writer, text);
 }
 
+/* For the lines that come by the thousand, where fprintf would take most of the time. */
+static inline void put_number(const Writer *writer, const char *prefix, uint64_t value,
+                              unsigned base)
+{
+    char digits[20];
+    size_t count = 0;
+    do
+        digits[count++] = "0123456789abcdef"[value % base];
+    while (value /= base);
+    for (; *prefix; prefix++)
+        putc_unlocked(*prefix, writer->stream);
+    while (count)
+        putc_unlocked(digits[--count], writer->stream);
+}
+
+static void put_fields(const Writer *writer, const int64_t *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        put_number(writer, values[i] < 0 ? " -" : " ",
+                   values[i] < 0 ? -(uint64_t)values[i] : (uint64_t)values[i], 10);
+}
+
 static void put_costs(const Writer *writer, const Cost *costs, size_t count)
 {
-    for (size_t event = 0; event < count; event++)
-        fprintf(writer->stream, " %" PRId64, costs[event]);
+    put_fields(writer, costs, count);
     putc_unlocked('\n', writer->stream);
 }
 
@@ -63,7 +84,9 @@ static void put_name(const Writer *writer, const char *key, IdSet set, const cha
         fprintf(writer->stream, "%s=\n", key); /* an id cannot be given an empty name */
         return;
     }
-    fprintf(writer->stream, "%s=(%" PRIu32 ")", key, id_of(name));
+    fputs(key, writer->stream);
+    put_number(writer, "=(", id_of(name), 10);
+    putc_unlocked(')', writer->stream);
     if (declare(writer, set, name))
         put_line(writer, " ", name);
     else
@@ -88,8 +111,8 @@ static void switch_file(Writer *writer, const Function *function, const char *fi
 static void put_cost_line(const Writer *writer, Place place, const Cost *costs, size_t given)
 {
     if (writer->has_addresses)
-        fprintf(writer->stream, "0x%" PRIx64 " ", place.address);
-    fprintf(writer->stream, "%" PRIu32, place.line);
+        put_number(writer, "0x", place.address, 16);
+    put_number(writer, writer->has_addresses ? " " : "", place.line, 10);
     put_costs(writer, costs, given);
 }
 
@@ -280,11 +303,12 @@ static void put_blocks(const Writer *writer)
     VEC_EACH (block, &writer->profile->blocks) {
         const uint32_t function = extension_function(writer, block->function);
         const uint32_t file = extension_file(writer, block->place.file);
-        fprintf(writer->stream,
-                "#:block %" PRIu32 " 0x%" PRIx64 " %" PRIu32 " %" PRId64 " %" PRId64 " %" PRIu32
-                " %" PRIu32 " %s\n",
-                function, block->place.address, block->size, block->executions, block->cost, file,
-                block->place.line, word_or_dash(block->lengths));
+        put_number(writer, "#:block ", function, 10);
+        put_number(writer, " 0x", block->place.address, 16);
+        const int64_t fields[] = {block->size, block->executions, block->cost, file,
+                                  block->place.line};
+        put_fields(writer, fields, COUNT_OF(fields));
+        put_line(writer, " ", word_or_dash(block->lengths));
     }
     VEC_EACH (call, &writer->profile->call_instructions) {
         const uint32_t caller = extension_function(writer, call->caller);
@@ -313,9 +337,8 @@ static void put_trees(const Writer *writer, ThreadId thread, const Groups *conte
     GROUP_EACH (at, contexts, thread) {
         const Context *const context = &writer->profile->contexts.items[*at];
         const uint32_t function = extension_function(writer, context->function);
-        fprintf(writer->stream, "#:node %" PRIu32 " %" PRIu32 " %" PRId64 " %" PRId64 "\n",
-                context->parent == NO_ID ? 0 : numbers[context->parent], function, context->calls,
-                context->self);
+        put_number(writer, "#:node ", context->parent == NO_ID ? 0 : numbers[context->parent], 10);
+        put_costs(writer, (int64_t[]){function, context->calls, context->self}, 3);
         numbers[*at] = ++count;
     }
     count = 0;

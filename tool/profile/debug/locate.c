@@ -18,20 +18,35 @@ typedef struct {
     const GElf_Word *checksum;
 } Identity;
 
-static bool has_build_id(Elf *elf, const char *hex)
+static char *build_id_of(Elf *elf)
 {
     const void *id = NULL;
-    const ssize_t found = dwelf_elf_gnu_build_id(elf, &id);
-    const size_t size = found > 0 ? (size_t)found : 0;
-    if (strlen(hex) != 2 * size)
-        return false;
-    for (size_t i = 0; i < size; i++) {
-        char digits[3];
-        snprintf(digits, sizeof digits, "%02x", ((const unsigned char *)id)[i]);
-        if (strncmp(digits, hex + 2 * i, 2) != 0)
-            return false;
-    }
-    return true;
+    const ssize_t size = dwelf_elf_gnu_build_id(elf, &id);
+    char *const hex = mem_alloc(size > 0 ? (size_t)size + 1 : 1, 2);
+    for (ssize_t i = 0; i < size; i++)
+        sprintf(hex + 2 * i, "%02x", ((const unsigned char *)id)[i]);
+    return hex;
+}
+
+char *debug_build_id(const char *path)
+{
+    elf_version(EV_CURRENT);
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return mem_strdup("");
+    Elf *const elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
+    char *const hex = build_id_of(elf);
+    elf_end(elf);
+    close(descriptor);
+    return hex;
+}
+
+static bool has_build_id(Elf *elf, const char *expected)
+{
+    char *const hex = build_id_of(elf);
+    const bool same = strcmp(hex, expected) == 0;
+    free(hex);
+    return same;
 }
 
 static bool matches(Elf *elf, Identity identity)

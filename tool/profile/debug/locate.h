@@ -24,4 +24,7 @@ bool debug_file_changed(const DebugFile *file);
 /* Releases the file, and every string and entry that came from it. */
 void debug_file_close(DebugFile *file);
 
+/* The build id of the object at `path`, as hex or "", for free(). */
+char *debug_build_id(const char *path);
+
 #endif

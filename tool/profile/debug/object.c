@@ -22,13 +22,21 @@ typedef struct {
     InlineId parent;
 } InlinedCall;
 
+/* Addresses that share a line. */
+typedef struct {
+    uint64_t start, end;
+    SourceLine source;
+} Row;
+
 struct DebugObject {
     DebugFile file;
     VEC(Unit) units; /* by offset */
     Ranges unit_ranges;
     VEC(InlinedCall) calls;
     Interner paths;
-    const char *last_name, *last_path; /* neighbouring instructions mostly share a file */
+    /* Neighbouring instructions mostly share a line, or at least a file. */
+    Row last_row;
+    const char *last_name, *last_path;
 };
 
 static int compare_offsets(const void *offset, const void *unit)
@@ -131,15 +139,46 @@ static const char *full_path(DebugObject *object, Dwarf_Die *unit, const char *n
     return object->last_path;
 }
 
-SourceLine debug_line_at(DebugObject *object, uint64_t address)
+static uint64_t row_address(Dwarf_Lines *rows, size_t index)
 {
-    Unit *const unit = unit_at(object, address);
-    Dwarf_Line *const row = unit ? dwarf_getsrc_die(&unit->entry, address) : NULL;
+    Dwarf_Addr address = UINT64_MAX;
+    dwarf_lineaddr(dwarf_onesrcline(rows, index), &address);
+    return address;
+}
+
+static SourceLine row_source(DebugObject *object, Unit *unit, Dwarf_Line *row)
+{
+    bool is_end;
     int line;
-    if (!row || dwarf_lineno(row, &line) != 0 || line <= 0)
+    if (dwarf_lineendsequence(row, &is_end) != 0 || is_end || dwarf_lineno(row, &line) != 0 ||
+        line <= 0)
         return (SourceLine){0};
     const char *const file = full_path(object, &unit->entry, dwarf_linesrc(row, NULL, NULL));
     return (SourceLine){file, file ? (uint32_t)line : 0};
+}
+
+SourceLine debug_line_at(DebugObject *object, uint64_t address)
+{
+    Row *const last = &object->last_row;
+    if (address >= last->start && address < last->end)
+        return last->source;
+    Unit *const unit = unit_at(object, address);
+    Dwarf_Lines *rows;
+    size_t count, next = 0;
+    if (!unit || dwarf_getsrclines(&unit->entry, &rows, &count) != 0)
+        return (SourceLine){0};
+    for (size_t high = count; next < high;) {
+        const size_t middle = next + (high - next) / 2;
+        if (row_address(rows, middle) <= address)
+            next = middle + 1;
+        else
+            high = middle;
+    }
+    const SourceLine source =
+        next ? row_source(object, unit, dwarf_onesrcline(rows, next - 1)) : (SourceLine){0};
+    if (source.file && next < count)
+        *last = (Row){address, row_address(rows, next), source};
+    return source;
 }
 
 /* An entry whose children are being walked. */
