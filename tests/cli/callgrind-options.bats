@@ -77,6 +77,13 @@ digest() {
     assert_contains "$(digest ours)" "shapes.c:leaf"
 }
 
+@test "jumps between instructions are callgrind's" {
+    count theirs valgrind --collect-jumps=yes --dump-instr=yes
+    count ours "$(irgrind shim --print-folder)/valgrind" --collect-jumps=yes --dump-instr=yes
+    assert_contains "$(digest ours)" jcnd=6/9
+    diff <(digest theirs) <(digest ours)
+}
+
 @test "an option called different runs irgrind" {
     local option
     for option in $(documented different); do
