@@ -61,6 +61,28 @@
 /* Makes the compiler forget what it knows about `variable`, so that work on it cannot be folded. */
 #define IRGRIND_OPAQUE(variable) __asm__ __volatile__("" : "+m"(variable) : : "memory")
 
+/* Names that end in an underscore are not for users. */
+#define IRGRIND_JOIN_(a, b) IRGRIND_PASTE_(a, b)
+#define IRGRIND_PASTE_(a, b) a##b
+#define IRGRIND_TEXT_(a) #a
+
+#if defined(__x86_64__) && defined(__ELF__) && !defined(__ILP32__) && !defined(NVALGRIND)
+/* valgrind.h fills a request's arguments on the stack, in as many instructions as the compiler
+ * likes. Here they are constant data, so the cost is fixed. */
+/* clang-format off */
+#define IRGRIND_PLAIN_REQUEST_(code)                                       \
+    __asm__ __volatile__(".pushsection .rodata\n.balign 8\n"               \
+                         "4952: .quad " IRGRIND_TEXT_(code) ",0,0,0,0,0\n" \
+                         ".popsection\n"                                   \
+                         "leaq 4952b(%%rip), %%rax\n"                      \
+                         __SPECIAL_INSTRUCTION_PREAMBLE                    \
+                         "xchgq %%rbx, %%rbx"                              \
+                         : : : "rax", "rdx", "cc", "memory")
+/* clang-format on */
+#else
+#define IRGRIND_PLAIN_REQUEST_(code) VALGRIND_DO_CLIENT_REQUEST_STMT(code, 0, 0, 0, 0, 0)
+#endif
+
 #ifdef __cplusplus
 namespace irgrind
 {
@@ -88,28 +110,6 @@ class Scope
 
 /* A scope that lasts to the end of the enclosing block. */
 #define IRGRIND_SCOPE(name) const ::irgrind::Scope IRGRIND_JOIN_(irgrind_scope_, __LINE__)(name)
-#endif
-
-/* Names that end in an underscore are not for users. */
-#define IRGRIND_JOIN_(a, b) IRGRIND_PASTE_(a, b)
-#define IRGRIND_PASTE_(a, b) a##b
-#define IRGRIND_TEXT_(a) #a
-
-#if defined(__x86_64__) && defined(__ELF__) && !defined(__ILP32__) && !defined(NVALGRIND)
-/* valgrind.h fills a request's arguments on the stack, in as many instructions as the compiler
- * likes. Here they are constant data, so the cost is fixed. */
-/* clang-format off */
-#define IRGRIND_PLAIN_REQUEST_(code)                                       \
-    __asm__ __volatile__(".pushsection .rodata\n.balign 8\n"               \
-                         "4952: .quad " IRGRIND_TEXT_(code) ",0,0,0,0,0\n" \
-                         ".popsection\n"                                   \
-                         "leaq 4952b(%%rip), %%rax\n"                      \
-                         __SPECIAL_INSTRUCTION_PREAMBLE                    \
-                         "xchgq %%rbx, %%rbx"                              \
-                         : : : "rax", "rdx", "cc", "memory")
-/* clang-format on */
-#else
-#define IRGRIND_PLAIN_REQUEST_(code) VALGRIND_DO_CLIENT_REQUEST_STMT(code, 0, 0, 0, 0, 0)
 #endif
 
 #endif

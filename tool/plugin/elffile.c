@@ -62,12 +62,15 @@ static Bool read_segments(Int fd, const Elf64_Ehdr *header, Addr address, ULong 
     return placed;
 }
 
+static Elf64_Shdr *read_sections(Int fd, const Elf64_Ehdr *header)
+{
+    return read_table(fd, header->e_shoff, header->e_shnum * sizeof(Elf64_Shdr));
+}
+
 static void read_plts(Int fd, const Elf64_Ehdr *header, Elf *elf)
 {
-    if (header->e_shstrndx >= header->e_shnum)
-        return;
     Elf64_Shdr *const sections =
-        read_table(fd, header->e_shoff, header->e_shnum * sizeof *sections);
+        header->e_shstrndx < header->e_shnum ? read_sections(fd, header) : NULL;
     if (!sections)
         return;
     const Elf64_Shdr *const strings = &sections[header->e_shstrndx];
@@ -84,21 +87,65 @@ static void read_plts(Int fd, const Elf64_Ehdr *header, Elf *elf)
     VG_(free)(sections);
 }
 
+/* Returns the descriptor, or -1. */
+static Int open_elf(const HChar *path, Elf64_Ehdr *header)
+{
+    const Int fd = VG_(fd_open)(path, VKI_O_RDONLY | VKI_O_NONBLOCK, 0);
+    if (fd < 0)
+        return -1;
+    if (VG_(read)(fd, header, sizeof *header) == sizeof *header &&
+        VG_(memcmp)(header->e_ident, ELFMAG, SELFMAG) == 0 &&
+        header->e_ident[EI_CLASS] == ELFCLASS64)
+        return fd;
+    VG_(close)(fd);
+    return -1;
+}
+
 Bool elf_read(const HChar *path, Addr address, ULong file_offset, Elf *elf, Addr *bias)
 {
     *elf = (Elf){0};
-    const Int fd = VG_(fd_open)(path, VKI_O_RDONLY | VKI_O_NONBLOCK, 0);
+    Elf64_Ehdr header;
+    const Int fd = open_elf(path, &header);
     if (fd < 0)
         return False;
-    Elf64_Ehdr header;
-    const Bool read = VG_(read)(fd, &header, sizeof header) == sizeof header &&
-                      VG_(memcmp)(header.e_ident, ELFMAG, SELFMAG) == 0 &&
-                      header.e_ident[EI_CLASS] == ELFCLASS64 &&
-                      read_segments(fd, &header, address, file_offset, elf, bias);
-    if (read)
+    const Bool placed = read_segments(fd, &header, address, file_offset, elf, bias);
+    if (placed)
         read_plts(fd, &header, elf);
     VG_(close)(fd);
-    return read;
+    return placed;
+}
+
+ElfSymbols elf_read_symbols(const HChar *path)
+{
+    ElfSymbols table = {0};
+    Elf64_Ehdr header;
+    const Int fd = open_elf(path, &header);
+    if (fd < 0)
+        return table;
+    Elf64_Shdr *const sections = read_sections(fd, &header);
+    for (UInt i = 0; sections && i < header.e_shnum && !table.symbols; i++) {
+        if (sections[i].sh_type != SHT_SYMTAB || sections[i].sh_link >= header.e_shnum)
+            continue;
+        const Elf64_Shdr *const strings = &sections[sections[i].sh_link];
+        table.symbols = read_table(fd, sections[i].sh_offset, sections[i].sh_size);
+        table.names = read_table(fd, strings->sh_offset, strings->sh_size);
+        table.names_size = strings->sh_size;
+        table.count = table.symbols && table.names ? sections[i].sh_size / sizeof(Elf64_Sym) : 0;
+    }
+    VG_(free)(sections);
+    VG_(close)(fd);
+    return table;
+}
+
+const HChar *elf_find_symbol(const ElfSymbols *table, Addr offset, Span *function)
+{
+    for (SizeT i = 0; i < table->count; i++) {
+        const Elf64_Sym *const symbol = (const Elf64_Sym *)table->symbols + i;
+        *function = (Span){symbol->st_value, symbol->st_value + symbol->st_size};
+        if (span_holds(*function, offset) && symbol->st_name < table->names_size)
+            return table->names + symbol->st_name;
+    }
+    return NULL;
 }
 
 /* .eh_frame_hdr in the one encoding that linkers write. Entries are relative to its start. */

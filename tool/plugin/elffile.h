@@ -33,6 +33,20 @@ typedef struct {
  * run-time address minus the link-time one. False if it is not such an ELF file. */
 Bool elf_read(const HChar *path, Addr address, ULong file_offset, Elf *elf, Addr *bias);
 
+/* A file's symbol table. Zeroed, it is empty. */
+typedef struct {
+    void *symbols;
+    SizeT count;
+    HChar *names;
+    SizeT names_size;
+} ElfSymbols;
+
+/* Reads the symbol table, which is never freed. Empty if the file has none. */
+ElfSymbols elf_read_symbols(const HChar *path);
+
+/* The name and bounds of the function around `offset`, or NULL. Takes time for each symbol. */
+const HChar *elf_find_symbol(const ElfSymbols *table, Addr offset, Span *function);
+
 /* The function around `offset` in the unwind table of the object, which must be mapped. */
 Bool elf_find_function(const Elf *elf, Addr bias, Addr offset, Span *function);
 

@@ -122,6 +122,9 @@ static Function *look_up(Addr address, Bool is_called)
     Span span;
     if (find_symbol(object, offset, &span.start))
         return add_symbol(object, span.start, offset);
+    const HChar *const name = elf_find_symbol(&object->symbols, offset, &span);
+    if (name)
+        return add(object, span, name_intern(name));
     if (elf_find_function(&object->elf, object->bias, offset, &span) &&
         !find_symbol(object, span.start, &(Addr){0}) &&
         !(before && before->span.start >= span.start))

@@ -37,8 +37,8 @@ static void print_thread(const Thread *thread)
     for (UInt i = 0; calls_describe(thread, i, &call); i++) {
         if (i > 0)
             VG_(gdb_printf)
-            ("calls-%u-%u: %llu\nevents-%u-%u: %llu\n", tid, i - 1, call.calls, tid, i - 1,
-             call.inclusive);
+        ("calls-%u-%u: %llu\nevents-%u-%u: %llu\n", tid, i - 1, call.calls, tid, i - 1,
+         call.inclusive);
         VG_(gdb_printf)("function-%u-%u: %s\n", tid, i, call.context->name->text);
     }
 }

@@ -47,6 +47,17 @@ static Object describe_mapping(const NSegment *segment, Addr address)
     return object;
 }
 
+/* Valgrind 3.19 reads nothing of a file that has no writable segment, such as a small assembly
+ * program. */
+static Bool core_has_read(const Object *object)
+{
+    for (const DebugInfo *info = VG_(next_DebugInfo)(NULL); info; info = VG_(next_DebugInfo)(info))
+        if (VG_(DebugInfo_get_text_size)(info) > 0 &&
+            span_holds(mapped_span(object), VG_(DebugInfo_get_text_avma)(info)))
+            return True;
+    return False;
+}
+
 static Object *adopt(const Object *mapping)
 {
     Object **link = &first;
@@ -63,6 +74,8 @@ static Object *adopt(const Object *mapping)
     *link = NEW(Object);
     **link = *mapping;
     (*link)->functions = VG_(newFM)(VG_(malloc), "irgrind.functions", VG_(free), NULL);
+    if (mapping->is_elf && !core_has_read(mapping))
+        (*link)->symbols = elf_read_symbols(mapping->path->text);
     return *link;
 }
 

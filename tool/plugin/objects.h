@@ -16,6 +16,7 @@ typedef struct Object {
     Bool is_elf;
     ULong inode, modified; /* tell a rebuilt library from the one that was closed */
     WordFM *functions;     /* by first offset; kept by functions.c */
+    ElfSymbols symbols;    /* only if the core has passed the file over */
     Label label;
     struct Object *next;
 } Object;

@@ -1,0 +1,53 @@
+# Loaded by the tests of the plugin, after common.bash.
+# shellcheck shell=bash
+
+export VALGRIND_LIB=$BUILD/tool/plugin/lib
+# The Valgrind that this build is for need not be the first on PATH.
+PATH=$(sed -n 's/^#define VALGRIND_BINDIR "\(.*\)"$/\1/p' "$BUILD/config.h"):$PATH
+
+# build SOURCE [FLAG...]: compiles a file of tests/programs to ./program.
+build() {
+    local source=$PROGRAMS/$1 compiler=gcc
+    shift
+    [[ $source == *.cpp ]] && compiler=g++
+    [[ $source == *.S ]] && set -- -nostdlib -static "$@"
+    "$compiler" -g -I"$ROOT/include" -o program "$source" "$@"
+}
+
+# profile [OPTION...] PROGRAM...: runs the plugin, with stacks so that `ask` can cross-check it.
+profile() {
+    valgrind -q --tool=irgrind --record=stacks --callgrind-out-file=out "$@"
+}
+
+# callgrind [OPTION...] PROGRAM...: the same with callgrind, into ./stock.
+callgrind() {
+    valgrind -q --tool=callgrind --callgrind-out-file=stock "$@"
+}
+
+# ask_of 'FILES' QUESTION [ARGUMENT...]: see query.py. FILES is a glob.
+ask_of() {
+    local files
+    mapfile -t files < <(compgen -G "$1")
+    ((${#files[@]})) || fail "no file matches $1"
+    python3 -S "$ROOT/tests/plugin/query.py" "${files[@]}" -- "${@:2}"
+}
+
+# expect_of 'FILES' ANSWER QUESTION [ARGUMENT...]
+expect_of() {
+    local answer
+    answer=$(ask_of "$1" "${@:3}") || return
+    assert_equal "$answer" "$2"
+}
+
+# expect ANSWER QUESTION [ARGUMENT...]: of all the files that `profile` wrote.
+expect() {
+    expect_of 'out*' "$@"
+}
+
+# expect_as_callgrind SUFFIX QUESTION [ARGUMENT...]: out and stock, with that suffix, agree.
+expect_as_callgrind() {
+    local answer
+    answer=$(ask_of "stock$1" "${@:2}") || return
+    [[ $answer =~ [1-9] ]] || fail "callgrind's answer is empty: $answer"
+    expect_of "out$1" "$answer" "${@:2}"
+}

@@ -1,0 +1,167 @@
+#!/usr/bin/env bats
+# Client requests, function patterns, dumps and monitor commands.
+# shellcheck disable=SC2154 # `run` sets stderr
+
+load ../common
+load plugin
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" && build regions.c
+}
+
+both() {
+    profile "$@"
+    callgrind "$@"
+    assert_equal "$(echo out*)" "$(echo stock* | sed s/stock/out/g)"
+}
+
+@test "toggle requests count what they do under callgrind" {
+    for record in flat graph stacks; do
+        both_options=(--collect-atstart=no ./program toggles)
+        profile --record=$record "${both_options[@]}"
+        expect '0 210' self outside first
+    done
+    callgrind "${both_options[@]}"
+    expect_as_callgrind '' total
+}
+
+@test "dump and zero requests write callgrind's parts" {
+    both ./program dumps
+    expect_of out.1 '0 21 0' self outside first second
+    expect_of out.2 '0 0 41' self outside first second
+    expect_of out '11 0 0' self outside first second
+    expect_as_callgrind .1 total
+    expect_as_callgrind .2 total
+    grep -qx 'desc: Trigger: Client Request' out.1
+    grep -qx 'desc: Trigger: Client Request: a label' out.2
+    grep -qx 'part: 3' out
+}
+
+@test "a dump while calls are open leaves self costs right in both annotate programs" {
+    profile ./program dumps
+    for annotate in callgrind_annotate irgrind_annotate; do
+        run -0 $annotate --threshold=100 --show-percs=no --auto=no out.2
+        assert_equal "$(awk '/:second/ { print $1 }' <<<"$output")" 41
+        assert_equal "$(awk '/:main/ && $1 != "." { sum += $1 } END { print sum + 0 }' <<<"$output")" 0
+    done
+}
+
+@test "a dump is whole when its request returns" {
+    profile ./program reads_its_dump
+}
+
+@test "--combine-dumps writes the parts to one file" {
+    both --combine-dumps=yes ./program dumps
+    assert_equal "$(grep '^part:' out | xargs)" 'part: 1 part: 2 part: 3'
+    expect '11 21 41' self outside first second
+}
+
+@test "switching instrumentation keeps summary and totals equal" {
+    both --instr-atstart=no ./program instruments
+    expect_of out.1 '0 21 0' self outside first second
+    expect_of out '0 0 41' self outside first second
+    expect_as_callgrind .1 total
+    expect_as_callgrind '' total
+}
+
+@test "cachegrind's start and stop work" {
+    profile --instr-at-start=no ./program like_cachegrind
+    expect '0 21' self outside first
+}
+
+@test "--toggle-collect flips at nested matches, as in callgrind, and --collect-in does not" {
+    both --toggle-collect='bench_*' ./program nested
+    expect '0 42 0' self outside first second
+    expect_as_callgrind '' total
+    for record in flat stacks; do
+        profile --record=$record --collect-in='bench_*' ./program nested
+        expect '0 42 120002' self outside first second
+    done
+}
+
+@test "--dump-before, --dump-after and --zero-before cut where callgrind does" {
+    both --dump-before=bench_outer ./program nested
+    expect_as_callgrind .2 total
+    grep -qx 'desc: Trigger: --dump-before=bench_outer' out.1
+    rm out* stock*
+    both --zero-before=bench_outer --dump-after=bench_outer ./program nested
+    expect_of out.2 '0 21 60001' self outside first second
+    expect_as_callgrind .2 total
+}
+
+@test "--dump-every-bb writes parts that add up" {
+    profile ./program nested
+    total=$(ask_of out total)
+    profile --dump-every-bb=10000 ./program nested
+    [[ -s out.2 ]]
+    expect "$total" total
+}
+
+@test "a pattern that matches nothing warns under -q, with the nearest name, and is noted" {
+    for option in --toggle-collect --collect-in --dump-before --fn-skip; do
+        run -0 --separate-stderr profile $option=bench_outre ./program nested
+        assert_contains "$stderr" "$option=bench_outre matched no function"
+        assert_contains "$stderr" 'nearest: bench_outer'
+        grep -qx '#:unmatched bench_outre' out
+    done
+}
+
+@test "a C++ name without its parentheses is suggested with them" {
+    build throws.cpp
+    run -0 profile --toggle-collect=passer ./program
+    assert_contains "$output" 'nearest: passer()'
+}
+
+@test "an empty region counts 2, in C89 and C++, at any optimisation" {
+    for flags in '-std=c89 -pedantic -O0' '-O2' '-x c++ -std=c++98 -O1'; do
+        # shellcheck disable=SC2086
+        gcc $flags -Wall -Wextra -Werror -I"$ROOT/include" -o program "$PROGRAMS/regions.c"
+        profile --collect-atstart=no ./program empty
+        expect 2 total
+    done
+}
+
+@test "IRGRIND_START and IRGRIND_STOP may be repeated, and do nothing outside Valgrind" {
+    profile ./program repeats
+    expect '0 21 0' self outside first second
+    ./program repeats
+    ./program scopes
+}
+
+@test "scopes nest and count their own instructions, in every mode" {
+    for record in flat graph stacks; do
+        profile --record=$record ./program scopes
+        run -0 ask_of out scopes
+        [[ ${lines[0]} == 'outer 1 '* ]]
+        [[ ${lines[1]} == 'outer;inner 3 '* ]]
+        assert_equal "${lines[2]}" "outer;longer?by 200 3 $((${lines[1]##* } + 600))"
+    done
+}
+
+@test "unbalanced scopes are reported and lose no counts" {
+    run -0 profile ./program unbalanced
+    assert_contains "$output" 'no open scope'
+    assert_contains "$output" 'never ended'
+    assert_contains "$output" 'not a readable string'
+    expect 21 self first
+    [[ $(ask_of out scopes) == 'left open 1 '* ]]
+}
+
+@test "vgdb can ask for the status, dump, zero and switch instrumentation" {
+    mkfifo input reply
+    profile --vgdb-prefix="$PWD/vgdb" ./program waits <input >reply 3>&- &
+    exec 7>input
+    read -r <reply
+    send() { vgdb --vgdb-prefix="$PWD/vgdb" "$@" 2>/dev/null 7>&-; }
+    assert_equal "$(send status)" '1 thread(s) running.'
+    assert_contains "$(send status internal)" ': waits'
+    send dump by hand
+    expect_of out.1 21 self first
+    grep -qx 'desc: Trigger: dump by hand' out.1
+    send zero
+    send instrumentation off
+    assert_equal "$(send instrumentation)" 'instrumentation: off'
+    exec 7>&-
+    wait $!
+    expect_of out 0 total
+}

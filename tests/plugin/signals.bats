@@ -1,0 +1,49 @@
+#!/usr/bin/env bats
+# Handlers, faults and deaths.
+
+load ../common
+load plugin
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" && build signals.c
+}
+
+@test "a handler is a root, outside the function that it interrupts" {
+    for scenario in handles alternates; do
+        profile ./program $scenario
+        expect 'handler;handling 2100' stacks handling
+        expect '' callers handler
+        expect "main;$scenario;raise_often;after 3" stacks after
+    done
+}
+
+@test "timer signals change nothing in the function that they interrupt" {
+    profile ./program ticks
+    expect '1 100000001' call ticks leaf
+}
+
+@test "a fault in mid-block counts the instructions before it, and no others" {
+    for record in flat stacks; do
+        profile --record=$record --dump-instr=yes ./program escapes
+        expect '100 100 100' instructions touch
+    done
+    expect 'main;escapes;after 3' stacks after
+}
+
+@test "a division by zero counts nothing that never ran" {
+    profile ./program divides
+    expect 2100 self handling
+    (($(ask_of out self divide) <= 300))
+}
+
+@test "an instruction that faults and is tried again counts once" {
+    profile ./program resumes
+    expect '100 800' call resumes touch
+}
+
+@test "a program killed by SIGSEGV or SIGTERM leaves its profile" {
+    run -139 profile ./program crashes
+    expect '1 201' call crashes leaf
+    run -143 profile ./program terminates
+    expect '1 201' call terminates leaf
+}
