@@ -9,11 +9,13 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct {
     ReportOptions options;
     Words bases;
     const char *output;
+    char *sort;     /* what it may hold depends on the view */
     unsigned given; /* a bit per entry of `flags` */
 } Request;
 
@@ -35,6 +37,8 @@ typedef enum {
     FLAG_SORT,
     FLAG_ORDER,
     FLAG_PER_THREAD,
+    FLAG_INLINE,
+    FLAG_NO_INLINE,
     FLAG_PERCENT_LIMIT,
     FLAG_FOCUS,
     FLAG_HIDE,
@@ -57,9 +61,11 @@ static const struct {
     [FLAG_VIEW] = {"view", required_argument, EVERY_VIEW},
     [FLAG_OUTPUT] = {"output", required_argument, EVERY_VIEW},
     [FLAG_FORMAT] = {"format", required_argument, TABLES},
-    [FLAG_SORT] = {"sort", required_argument, FLAT},
+    [FLAG_SORT] = {"sort", required_argument, FLAT | TREE},
     [FLAG_ORDER] = {"order", required_argument, TREE},
     [FLAG_PER_THREAD] = {"per-thread", no_argument, EVERY_VIEW},
+    [FLAG_INLINE] = {"inline", no_argument, EVERY_VIEW},
+    [FLAG_NO_INLINE] = {"no-inline", no_argument, EVERY_VIEW},
     [FLAG_PERCENT_LIMIT] = {"percent-limit", required_argument, EVERY_VIEW & ~HTML},
     [FLAG_FOCUS] = {"focus", required_argument, EVERY_VIEW},
     [FLAG_HIDE] = {"hide", required_argument, EVERY_VIEW},
@@ -77,6 +83,7 @@ static const struct {
 static const char *const view_names[] = {"flat", "tree", "scopes", "folded", "flame", "html", NULL};
 static const char *const format_names[] = {"text", "tsv", "markdown", "json", NULL};
 static const char *const key_names[] = {"comm", "dso", "symbol", "file", "line", NULL};
+static const char *const rank_names[] = {"children", "self", NULL};
 static const char *const order_names[] = {"caller", "callee", NULL};
 
 static bool choose(Flag flag, const char *const *names, const char *word, unsigned *choice,
@@ -102,7 +109,12 @@ static void add_sort_key(ReportOptions *options, SortKey key)
 
 static bool parse_sort(ReportOptions *options, char *list, Error *error)
 {
-    options->sort_count = 0;
+    if (options->view == VIEW_TREE) {
+        unsigned rank;
+        const bool known = choose(FLAG_SORT, rank_names, list, &rank, error);
+        options->by_self = rank == 1;
+        return known;
+    }
     for (const char *word; (word = strsep(&list, ","));) {
         unsigned key;
         if (!choose(FLAG_SORT, key_names, strcmp(word, "sym") ? word : "symbol", &key, error))
@@ -133,7 +145,8 @@ static bool apply_flag(Request *request, Flag flag, char *value, Error *error)
     case FLAG_ORDER:
         return choose(flag, order_names, value, &options->order, error);
     case FLAG_SORT:
-        return parse_sort(options, value, error);
+        request->sort = value;
+        return true;
     case FLAG_PERCENT_LIMIT:
         return parse_percent(value, &options->percent_limit, error);
     case FLAG_RENAME:
@@ -145,13 +158,17 @@ static bool apply_flag(Request *request, Flag flag, char *value, Error *error)
         words_add_once(&options->filter.hide, value);
         return true;
     case FLAG_SOURCE_DIR:
-        words_add_once(&options->source_folders, value);
+        words_add(&options->source_folders, "%s/", value);
         return file_is_folder(value) || error_set(error, "--source-dir: %s is no folder", value);
     case FLAG_BASE:
         words_add(&request->bases, "%s", value);
         return true;
     case FLAG_OUTPUT:
         request->output = strcmp(value, "-") == 0 ? NULL : value;
+        return true;
+    case FLAG_INLINE:
+    case FLAG_NO_INLINE:
+        options->inlined_frames = flag == FLAG_INLINE;
         return true;
     case FLAG_EVENT:
         options->event = value;
@@ -192,14 +209,20 @@ static bool settle(Request *request, Error *error)
                              flag == FLAG_BASE ? "; `irgrind diff` compares in a table" : "");
     if (was_given(request, FLAG_RENAME) && !was_given(request, FLAG_BASE))
         return error_set(error, "--rename needs --base");
+    if (options->inlined_frames && was_given(request, FLAG_BASE))
+        return error_set(error, "--inline does not apply with --base");
 
     options->per_thread = was_given(request, FLAG_PER_THREAD);
     options->omit_source = was_given(request, FLAG_NO_SOURCE);
+    if (!was_given(request, FLAG_NO_INLINE) && !was_given(request, FLAG_BASE))
+        options->inlined_frames |= options->view != VIEW_FLAT && options->view != VIEW_SCOPES;
     if (!was_given(request, FLAG_FORMAT) && options->view == VIEW_SCOPES)
         options->format = SHEET_TSV;
     if (!was_given(request, FLAG_PERCENT_LIMIT) && options->view == VIEW_TREE)
         options->percent_limit = 0.5;
-    if (!was_given(request, FLAG_SORT))
+    if (request->sort && !parse_sort(options, request->sort, error))
+        return false;
+    if (!request->sort)
         for (SortKey key = SORT_COMM; key <= SORT_SYMBOL; key++)
             add_sort_key(options, key);
     if (options->per_thread)
@@ -240,7 +263,27 @@ static bool read_profiles(Profile *profile, char *const *paths, size_t count, Er
     return true;
 }
 
-static bool write_report(Request *request, const Profile *profile, const Profile *base, FILE *out,
+static bool spares_inputs(const char *output, char *const *paths, size_t count, Error *error)
+{
+    struct stat written, read;
+    if (stat(output, &written) != 0 || !S_ISREG(written.st_mode))
+        return true;
+    for (size_t i = 0; i < count; i++)
+        if (stat(paths[i], &read) == 0 && read.st_dev == written.st_dev &&
+            read.st_ino == written.st_ino)
+            return error_set(error, "the report would replace the profile %s", paths[i]);
+    return true;
+}
+
+static bool open_output(Output *output, const Request *request, char *const *paths, size_t count,
+                        Error *error)
+{
+    return spares_inputs(request->output, paths, count, error) &&
+           spares_inputs(request->output, request->bases.items, request->bases.count, error) &&
+           output_open(output, request->output, error);
+}
+
+static bool write_report(Request *request, Profile *profile, const Profile *base, FILE *out,
                          Error *error)
 {
     request->options.terminal = cli_terminal(out, was_given(request, FLAG_FULL_NAMES));
@@ -261,7 +304,7 @@ static Status report_on(Request *request, char *const *paths, size_t count)
 {
     Error error;
     Output output = {0};
-    if (request->output && !output_open(&output, request->output, &error))
+    if (request->output && !open_output(&output, request, paths, count, &error))
         return cli_fail(&error);
     Profile *const profile = profile_new(report_needs(&request->options));
     Profile *const base = request->bases.count ? profile_new(KEEP_STACKS) : NULL;
@@ -295,43 +338,47 @@ static Status run(int argc, char **argv)
 const Command report_command = {
     .name = "report",
     .summary = "show profiles as a table, a call tree, a flame graph or a page",
-    .help = "Usage: irgrind report [--view=VIEW] [OPTIONS] PROFILE...\n"
-            "\n"
-            "Merges the profiles and shows where their instructions went. Stacks are exact for\n"
-            "profiles recorded with --record=stacks, and a labelled estimate for callgrind's.\n"
-            "\n"
-            "Views:\n"
-            "  flat    self costs by thread, object and symbol, as `perf report --stdio`\n"
-            "  tree    inclusive and self costs, with call chains under each row\n"
-            "  scopes  a row per stack of named scopes, or of functions if there are none\n"
-            "  folded  `a;b;c N` lines, for flamegraph.pl, inferno and speedscope\n"
-            "  flame   a self-contained SVG with zoom and search\n"
-            "  html    one self-contained page: flame graph, functions, calls and source\n"
-            "\n"
-            "Options:\n"
-            "  --view=VIEW          default: flat, or what -o's .svg, .html or .folded implies\n"
-            "  -o, --output=FILE    write there instead of to standard output\n"
-            "  --format=FORMAT      for tables: text, tsv (default for scopes), markdown, json\n"
-            "  --sort=KEYS          flat: some of comm,dso,symbol,file,line; default: the first 3\n"
-            "  --order=ORDER        tree: chains lead down from a caller (default) or up from a "
-            "callee\n"
-            "  --per-thread         keep each thread of each process apart\n"
-            "  --percent-limit=N    sum up what is below N%; default: 0.5 for tree, else 0\n"
-            "  --focus=GLOB         keep only stacks with a matching function; repeatable\n"
-            "  --hide=GLOB          give matching functions' cost to their callers; repeatable\n"
-            "  --base=PROFILE       folded, flame, html: show the change from this; repeatable\n"
-            "  --rename=REGEX=TEXT  rewrite names before pairing them with the base's\n"
-            "  --event=NAME         what to count; default: Ir, or else the profile's first event\n"
-            "  --title=TEXT         the heading; default: the profiled command\n"
-            "  --source-dir=DIR     html: also look here for source files; repeatable\n"
-            "  --no-source          html: put no source text in the page\n"
-            "  --full-names         do not shorten names to fit\n"
-            "  -h, --help           show this help\n"
-            "\n"
-            "Examples:\n"
-            "  irgrind report --sort=dso callgrind.out.1234\n"
-            "  irgrind report --view=tree --order=callee --percent-limit=2 callgrind.out.*\n"
-            "  irgrind report --base=before.out -o change.svg after.out\n"
-            "  irgrind report --hide='std::*' -o profile.html callgrind.out.1234\n",
+    .help =
+        "Usage: irgrind report [--view=VIEW] [OPTIONS] PROFILE...\n"
+        "\n"
+        "Merges the profiles and shows where their instructions went. Stacks are exact for\n"
+        "profiles recorded with --record=stacks, and a labelled estimate for callgrind's.\n"
+        "\n"
+        "Views:\n"
+        "  flat    self costs by thread, object and symbol, as `perf report --stdio`\n"
+        "  tree    inclusive and self costs, with call chains under each row\n"
+        "  scopes  a row per stack of named scopes, or of functions if there are none\n"
+        "  folded  `a;b;c N` lines, for flamegraph.pl, inferno and speedscope\n"
+        "  flame   a self-contained SVG with zoom and search\n"
+        "  html    one self-contained page: flame graph, functions, calls and source\n"
+        "\n"
+        "Options:\n"
+        "  --view=VIEW          default: flat, or what -o's .svg, .html or .folded implies\n"
+        "  -o, --output=FILE    write there instead of to standard output\n"
+        "  --format=FORMAT      for tables: text, tsv (default for scopes), markdown, json\n"
+        "  --sort=KEYS          flat: some of comm,dso,symbol,file,line; default: the first 3\n"
+        "                       tree: children (default) or self\n"
+        "  --order=ORDER        tree: chains lead down from a caller (default) or up from a "
+        "callee\n"
+        "  --per-thread         keep each thread of each process apart\n"
+        "  --inline             show inlined functions as frames; default except in flat, scopes\n"
+        "  --no-inline          count them toward the function that holds them\n"
+        "  --percent-limit=N    sum up what is below N%; default: 0.5 for tree, else 0\n"
+        "  --focus=GLOB         keep only stacks with a matching function; repeatable\n"
+        "  --hide=GLOB          give matching functions' cost to their callers; repeatable\n"
+        "  --base=PROFILE       folded, flame, html: show the change from this; repeatable\n"
+        "  --rename=REGEX=TEXT  rewrite names before pairing them with the base's\n"
+        "  --event=NAME         what to count; default: Ir, or else the profile's first event\n"
+        "  --title=TEXT         the heading; default: the profiled command\n"
+        "  --source-dir=DIR     html: also look here for source files; repeatable\n"
+        "  --no-source          html: put no source text in the page\n"
+        "  --full-names         do not shorten names to fit\n"
+        "  -h, --help           show this help\n"
+        "\n"
+        "Examples:\n"
+        "  irgrind report --sort=dso callgrind.out.1234\n"
+        "  irgrind report --view=tree --sort=self --order=callee callgrind.out.*\n"
+        "  irgrind report --base=before.out -o change.svg after.out\n"
+        "  irgrind report --hide='std::*' -o profile.html callgrind.out.1234\n",
     .run = run,
 };

@@ -182,7 +182,7 @@ bool *calltree_outermost(const CallTree *tree)
 char *frame_title(const Frame *frame)
 {
     return mem_printf("%s%s", *frame->name ? frame->name : "???",
-                      frame->kind == FRAME_INLINED ? " (inlined)" : "");
+                      frame->kind == FRAME_INLINED ? INLINED_MARK : "");
 }
 
 const char *path_title(const char *path)

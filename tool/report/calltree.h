@@ -91,7 +91,9 @@ static inline Cost node_weight(const TreeNode *node)
  * a frame's inclusive cost. */
 bool *calltree_outermost(const CallTree *tree);
 
-/* The name to show, with " (inlined)" where that is so; for free(). */
+#define INLINED_MARK " (inlined)"
+
+/* The name to show, with INLINED_MARK where that is so; for free(). */
 char *frame_title(const Frame *frame);
 
 /* The last step of a path, or "???" for none. */

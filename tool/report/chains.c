@@ -80,8 +80,10 @@ const Chains *chains_find(ChainFinder *finder, const uint32_t *nodes, size_t cou
     if (!finder->sums)
         finder->sums = mem_alloc(finder->tree->frames.count, sizeof *finder->sums);
     Walker *const walkers = mem_alloc(count, sizeof *walkers);
-    for (size_t i = 0; i < count; i++)
-        walkers[i] = (Walker){.node = nodes[i], .cost = finder->tree->nodes.items[nodes[i]].total};
+    for (size_t i = 0; i < count; i++) {
+        const TreeNode *const node = &finder->tree->nodes.items[nodes[i]];
+        walkers[i] = (Walker){.node = nodes[i], .cost = finder->of_self ? node->self : node->total};
+    }
     finder->chains.count = 0;
     follow(finder, walkers, count, 0);
     free(walkers);

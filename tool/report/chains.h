@@ -9,25 +9,26 @@ enum { CHAIN_DEEPEST = 255 };
 typedef struct {
     uint32_t frame;
     uint32_t depth;         /* 0 next to the function, at most CHAIN_DEEPEST */
-    Cost cost;              /* the part of the function's inclusive cost that takes this way */
+    Cost cost;              /* the part of the function's cost that takes this way */
     bool is_first, is_last; /* among its siblings */
 } ChainLink;
 
 /* In preorder, the costliest sibling first. */
 typedef VEC(ChainLink) Chains;
 
-/* Set the first three fields and zero the rest. */
+/* Set the first four fields and zero the rest. */
 typedef struct {
     const CallTree *tree;
     ChainOrder order; /* ORDER_CALLER leads to callees, ORDER_CALLEE to callers */
     Cost least;       /* cheaper links are left out */
+    bool of_self;     /* divide the nodes' self cost among the chains, not their total */
 
     Chains chains;
     Cost *sums; /* per frame; zero between uses */
 } ChainFinder;
 
-/* The chains that start at these nodes, of which none may be below another. Good until the next
- * call. */
+/* The chains that start at these nodes. Unless `of_self`, none may be below another. Good until the
+ * next call. */
 const Chains *chains_find(ChainFinder *finder, const uint32_t *nodes, size_t count);
 
 /* Releases what the finder holds. */

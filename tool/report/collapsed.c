@@ -72,11 +72,37 @@ void view_folded(const Report *report, FILE *out)
     visit_stacks(report, report->tree.differential ? write_folded_pair : write_folded, out);
 }
 
+/* The columns that a stack may take where people read it, or 0 for any number. */
+static size_t stack_width(const Sheet *sheet)
+{
+    const ReportOptions *const options = sheet->report->options;
+    const size_t width = options->terminal.width;
+    if (!width || !sheet_is_for_people(sheet))
+        return 0;
+    if (options->format == SHEET_MARKDOWN)
+        return MARKDOWN_NAME_WIDTH;
+    const size_t numbers = 4 * strlen(number_count((uint64_t)sheet->report->total).text) + 24;
+    return width > numbers ? width - numbers : 1;
+}
+
+/* A stack that is too long loses its outermost frames. */
+static void add_stack_cell(Sheet *sheet, const char *stack, size_t length)
+{
+    const size_t width = stack_width(sheet);
+    const char *cut = NULL;
+    if (width && length > width) {
+        cut = strchr(stack + length - width + 1, ';');
+        cut = cut ? cut : strrchr(stack, ';');
+    }
+    char *const cell = mem_printf("%s%s", cut ? "…" : "", cut ? cut : stack);
+    table_text(sheet->table, cell);
+    free(cell);
+}
+
 static void add_scope_row(void *context, const TreeNode *node, const char *stack, size_t length)
 {
-    (void)length;
     Sheet *const sheet = context;
-    table_text(sheet->table, stack);
+    add_stack_cell(sheet, stack, length);
     table_count(sheet->table, (uint64_t)node->calls);
     if (node->calls > 0)
         table_count(sheet->table,

@@ -8,6 +8,7 @@
 typedef struct {
     const char *texts[SORT_KEYS]; /* by SortKey */
     uint32_t line;
+    bool inlined;
     Cost cost;
 } Row;
 
@@ -24,6 +25,8 @@ static int compare_keys(const ReportOptions *options, const Row *a, const Row *b
         const int order = a->texts[key] == b->texts[key] ? 0 : strcmp(a->texts[key], b->texts[key]);
         if (order)
             return order;
+        if (key == SORT_SYMBOL && a->inlined != b->inlined)
+            return a->inlined - b->inlined;
     }
     return (a->line > b->line) - (a->line < b->line);
 }
@@ -54,27 +57,21 @@ static Row row_of(const char *thread, const Frame *frame, const char *file, Cost
                            [SORT_SYMBOL] = frame->name,
                            [SORT_FILE] = file,
                            [SORT_LINE] = file},
+                 .inlined = frame->kind == FRAME_INLINED,
                  .cost = cost};
 }
 
-/* As in perf, inlined code counts toward the symbol that holds it. */
 static void add_stacks(Flat *flat)
 {
     const CallTree *const tree = &flat->report->tree;
-    uint32_t *const holders = mem_alloc(tree->nodes.count, sizeof *holders);
     TREE_EACH_CHILD (thread, tree, TREE_ROOT) {
         const char *const name = calltree_frame_at(tree, thread)->name;
         for (uint32_t i = thread + 1; i < tree->nodes.items[thread].end; i++) {
-            const TreeNode *const node = &tree->nodes.items[i];
-            const bool held =
-                calltree_frame_at(tree, i)->kind == FRAME_INLINED && node->parent != thread;
-            holders[i] = held ? holders[node->parent] : i;
-            const Frame *const frame = calltree_frame_at(tree, holders[i]);
-            if (node->self)
-                add_row(flat, row_of(name, frame, frame->file, node->self));
+            const Frame *const frame = calltree_frame_at(tree, i);
+            if (tree->nodes.items[i].self)
+                add_row(flat, row_of(name, frame, frame->file, tree->nodes.items[i].self));
         }
     }
-    free(holders);
 }
 
 static void add_lines(Flat *flat)
@@ -108,8 +105,9 @@ static void add_key_cell(Table *table, const Row *row, SortKey key, bool for_peo
     const char *text = *row->texts[key] ? row->texts[key] : "???";
     if (key == SORT_DSO && for_people)
         text = path_title(text);
-    char *const cell =
-        key == SORT_LINE && row->line ? mem_printf("%s:%u", text, row->line) : mem_strdup(text);
+    const char *const mark = key == SORT_SYMBOL && row->inlined ? INLINED_MARK : "";
+    char *const cell = key == SORT_LINE && row->line ? mem_printf("%s:%u", text, row->line)
+                                                     : mem_printf("%s%s", text, mark);
     table_text(table, cell);
     free(cell);
 }

@@ -38,6 +38,10 @@ static void write_summary(FILE *out, const Report *report, size_t functions)
         VEC_PUSH(&figures, (PageFigure){"Threads", threads.text, TONE_PLAIN});
     VEC_PUSH(&figures, (PageFigure){"Stacks", stacks[tree->detail],
                                     tree->detail == CALLS_STACKS ? TONE_PLAIN : TONE_WARN});
+    if (report->inlined != INLINED_NONE)
+        VEC_PUSH(&figures, (PageFigure){"Inlined frames",
+                                        report->inlined == INLINED_EXACT ? "exact" : "estimated",
+                                        TONE_PLAIN});
     page_figures(out, figures.items, figures.count);
     free(figures.items);
     VEC_EACH (caveat, &report->caveats)

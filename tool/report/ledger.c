@@ -16,31 +16,40 @@ static Link *link_between(Ledger *ledger, uint32_t caller, uint32_t callee)
     return &ledger->links.items[id];
 }
 
+static void add_call(Ledger *ledger, uint32_t caller, const TreeNode *node, bool outermost)
+{
+    const Cost total = outermost ? node->total : 0, base_total = outermost ? node->base_total : 0;
+    Account *const account = &ledger->accounts[node->frame];
+    account->present = true;
+    account->calls += node->calls;
+    account->total += total;
+    account->base_total += base_total;
+    if (!ledger->accounts[caller].present)
+        return;
+    Link *const link = link_between(ledger, caller, node->frame);
+    link->calls += node->calls;
+    link->cost += total;
+    link->base_cost += base_total;
+}
+
 static void add_tree(Ledger *ledger, const CallTree *tree)
 {
     bool *const outermost = calltree_outermost(tree);
+    uint32_t *const holders = mem_alloc(tree->nodes.count, sizeof *holders); /* frames */
     for (uint32_t i = 1; i < tree->nodes.count; i++) {
         const TreeNode *const node = &tree->nodes.items[i];
-        if (calltree_frame_at(tree, i)->kind == FRAME_THREAD)
+        const FrameKind kind = calltree_frame_at(tree, i)->kind;
+        if (kind == FRAME_THREAD)
             continue;
-        const Cost total = outermost[i] ? node->total : 0;
-        const Cost base_total = outermost[i] ? node->base_total : 0;
-        Account *const account = &ledger->accounts[node->frame];
-        account->present = true;
-        account->calls += node->calls;
-        account->self += node->self;
-        account->base_self += node->base_self;
-        account->total += total;
-        account->base_total += base_total;
-
-        const uint32_t caller = tree->nodes.items[node->parent].frame;
-        if (!ledger->accounts[caller].present)
-            continue;
-        Link *const link = link_between(ledger, caller, node->frame);
-        link->calls += node->calls;
-        link->cost += total;
-        link->base_cost += base_total;
+        const uint32_t above = holders[node->parent];
+        const bool held = kind == FRAME_INLINED && ledger->accounts[above].present;
+        holders[i] = held ? above : node->frame;
+        ledger->accounts[holders[i]].self += node->self;
+        ledger->accounts[holders[i]].base_self += node->base_self;
+        if (!held)
+            add_call(ledger, above, node, outermost[i]);
     }
+    free(holders);
     free(outermost);
 }
 

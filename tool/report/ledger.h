@@ -1,4 +1,5 @@
-/* A report's costs by function, and by pair of caller and callee. */
+/* A report's costs by function, and by pair of caller and callee. Inlined code counts toward
+ * the function that holds it, as it does in the profile's lines and edges. */
 #ifndef IRGRIND_REPORT_LEDGER_H
 #define IRGRIND_REPORT_LEDGER_H
 

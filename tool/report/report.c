@@ -20,7 +20,8 @@ unsigned report_needs(const ReportOptions *options)
 {
     if (options->view == VIEW_HTML)
         return KEEP_STACKS | KEEP_LINES | KEEP_BLOCKS;
-    return report_sorts_by(options, SORT_LINE) ? KEEP_STACKS | KEEP_LINES : KEEP_STACKS;
+    return KEEP_STACKS | (report_sorts_by(options, SORT_LINE) ? KEEP_LINES : 0) |
+           (options->inlined_frames ? KEEP_BLOCKS : 0);
 }
 
 static bool make_stacks(CallTree *tree, const Profile *profile, const ReportOptions *options,
@@ -116,11 +117,15 @@ static void add_profile_caveats(Words *caveats, const Profile *profile, const ch
 static void add_caveats(Report *report, const Profile *base)
 {
     if (report->tree.detail == CALLS_EDGES)
-        words_add(&report->caveats, "Stacks are an estimate, made from caller-callee pairs. Self "
-                                    "costs are exact; --record=stacks makes the rest so.");
+        words_add(&report->caveats, "Stacks are an estimate, made from caller-callee pairs; "
+                                    "--record=stacks records exact ones.");
     if (report->tree.detail == CALLS_NONE && report->options->view != VIEW_FLAT)
         words_add(&report->caveats, "No calls were recorded, so each function stands alone with "
                                     "its self cost; --record=stacks records them.");
+    /* The page has this among its figures. */
+    if (report->inlined == INLINED_ESTIMATED && report->options->view != VIEW_HTML)
+        words_add(&report->caveats,
+                  "Inlined frames are partly an estimate; --no-inline leaves them out.");
     add_profile_caveats(&report->caveats, report->profile, "");
     if (base)
         add_profile_caveats(&report->caveats, base, "In the base: ");
@@ -136,10 +141,12 @@ static char *make_title(const Profile *profile)
     return mem_strdup(*command ? command : first->path);
 }
 
-bool report_prepare(Report *report, const Profile *profile, const Profile *base,
+bool report_prepare(Report *report, Profile *profile, const Profile *base,
                     const ReportOptions *options, Error *error)
 {
     *report = (Report){.options = options, .profile = profile};
+    if (options->inlined_frames && profile_call_detail(profile) == CALLS_STACKS)
+        report->inlined = profile_add_inlined_frames(profile);
     if (!make_stacks(&report->tree, profile, options, error))
         return false;
     if ((base && !compare_with_base(report, base, error)) || !apply_filter(report, error) ||

@@ -2,6 +2,7 @@
 #ifndef IRGRIND_REPORT_REPORT_H
 #define IRGRIND_REPORT_REPORT_H
 
+#include "profile/inlined.h"
 #include "report/reshape.h"
 #include "report/table.h"
 
@@ -20,17 +21,20 @@ typedef struct {
     Renames renames;
     double percent_limit;
     bool per_thread;
+    bool inlined_frames; /* not with a base, whose debug information is seldom at hand */
     SortKey sort[SORT_KEYS];
     size_t sort_count;
     ChainOrder order;
+    bool by_self; /* the tree view ranks rows by self cost, not by inclusive cost */
     bool omit_source;
-    Words source_folders;
+    Words source_folders; /* each ends in a slash */
 } ReportOptions;
 
 typedef struct {
     const ReportOptions *options;
     const Profile *profile;
     CallTree tree;
+    InlinedFrames inlined;
     uint32_t event;
     Cost total; /* of the tree: what percentages are of */
     Cost least; /* the smallest cost that reaches the percent limit */
@@ -44,9 +48,10 @@ unsigned report_needs(const ReportOptions *options);
 /* Whether `key` is one of the flat view's. */
 bool report_sorts_by(const ReportOptions *options, SortKey key);
 
-/* Fails, saying why, if the profile cannot give this view. `base` may be NULL. The other arguments
- * must outlive the report, which report_free releases after success. */
-bool report_prepare(Report *report, const Profile *profile, const Profile *base,
+/* Fails, saying why, if the profile cannot give this view. `base` may be NULL. `profile` gains
+ * inlined frames if the options ask. It and they must outlive the report, which report_free
+ * releases after success. */
+bool report_prepare(Report *report, Profile *profile, const Profile *base,
                     const ReportOptions *options, Error *error);
 void report_free(Report *report);
 

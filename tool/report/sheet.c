@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { JSON_VERSION = 1, MARKDOWN_NAME_WIDTH = 160 };
+enum { JSON_VERSION = 1 };
 
 static void write_json(FILE *out, json_t *value)
 {

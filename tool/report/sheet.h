@@ -4,6 +4,8 @@
 
 #include "report/report.h"
 
+enum { MARKDOWN_NAME_WIDTH = 160 };
+
 typedef struct {
     const Report *report;
     FILE *out;

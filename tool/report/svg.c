@@ -32,11 +32,12 @@ static void write_heading(FILE *out, const Report *report)
     escape_write(out, ESCAPE_XML, report->tree.unit);
     if (report->tree.differential)
         fprintf(out, ", %s against the base", number_delta(root->total - root->base_total).text);
-    VEC_EACH (caveat, &report->caveats) {
-        fputs(" · ", out);
-        escape_write(out, ESCAPE_XML, *caveat);
-    }
     fputs("</text>\n", out);
+    for (size_t i = 0; i < report->caveats.count; i++) {
+        fprintf(out, "<text class=\"heading\" x=\"%d\" y=\"%zu\">", MARGIN, 50 + (i + 1) * ROW);
+        escape_write(out, ESCAPE_XML, report->caveats.items[i]);
+        fputs("</text>\n", out);
+    }
 }
 
 static void write_legend(FILE *out, const Palette *palette)
@@ -101,7 +102,8 @@ static void write_document(const Report *report, const CallTree *tree, FILE *out
 {
     Palette palette = palette_new(tree);
     Text text;
-    const unsigned height = TOP + write_boxes(text_open(&text), &palette) * ROW + MARGIN;
+    const unsigned lowered = (unsigned)report->caveats.count * ROW;
+    const unsigned height = lowered + TOP + write_boxes(text_open(&text), &palette) * ROW + MARGIN;
     char *const boxes = text_close(&text);
     fprintf(out,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
@@ -115,8 +117,9 @@ static void write_document(const Report *report, const CallTree *tree, FILE *out
             "<rect class=\"paper\" width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
             asset_theme_css, asset_flame_css);
     write_heading(out, report);
+    fprintf(out, "<g transform=\"translate(0 %u)\">\n", lowered);
     write_legend(out, &palette);
-    fprintf(out, "%s</g>\n", boxes);
+    fprintf(out, "%s</g>\n</g>\n", boxes);
     flame_write_data(out, tree, FLAME_NODES_SVG);
     fprintf(out, "<script><![CDATA[\n%s%s%s]]></script>\n</svg>\n", asset_common_js, asset_flame_js,
             asset_svg_js);

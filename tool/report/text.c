@@ -114,13 +114,13 @@ static size_t token_length(const char *at)
     return 1;
 }
 
-/* Writes `name` with an ellipsis for what lies inside more than `limit` brackets. Rust's
- * `<T as Trait>::f` keeps its outer bracket, which holds the most telling part. */
+/* Writes `name` with an ellipsis for what lies inside more than `limit` brackets. An opening
+ * bracket that starts the name holds its most telling part: `<T as Trait>::f`, `(below main)`. */
 static char *collapse(const char *name, int limit)
 {
     Text text;
     FILE *const out = text_open(&text);
-    int depth = *name == '<' ? -1 : 0;
+    int depth = *name == '<' || *name == '(' ? -1 : 0;
     bool elided = false;
     for (const char *at = name; *at;) {
         const size_t length = token_length(at);

@@ -8,8 +8,9 @@
 typedef struct {
     uint32_t thread; /* a node */
     uint32_t frame;
-    uint32_t latest; /* of its outermost nodes, which `earlier` links */
+    uint32_t latest; /* of the nodes where its chains start, which `earlier` links */
     Cost children, self;
+    Cost rank; /* one of those two */
 } Row;
 
 typedef struct {
@@ -37,8 +38,8 @@ static void add_rows(TreeView *view)
             }
             Row *const row = &view->rows.items[row_after[node->frame] - 1];
             row->self += node->self;
-            if (outermost[i]) {
-                row->children += node->total;
+            row->children += outermost[i] ? node->total : 0;
+            if (outermost[i] || view->finder.of_self) {
                 view->earlier[i] = row->latest;
                 row->latest = i;
             }
@@ -52,8 +53,8 @@ static void add_rows(TreeView *view)
 static int compare_rows(const void *left, const void *right)
 {
     const Row *const a = left, *const b = right;
-    if (a->children != b->children)
-        return a->children > b->children ? -1 : 1;
+    if (a->rank != b->rank)
+        return a->rank > b->rank ? -1 : 1;
     return (a->latest > b->latest) - (a->latest < b->latest);
 }
 
@@ -122,9 +123,14 @@ void view_tree(const Report *report, FILE *out)
     TreeView view = {
         .report = report,
         .earlier = mem_alloc(report->tree.nodes.count, sizeof(uint32_t)),
-        .finder = {.tree = &report->tree, .order = options->order, .least = report->least},
+        .finder = {.tree = &report->tree,
+                   .order = options->order,
+                   .least = report->least,
+                   .of_self = options->by_self && options->order == ORDER_CALLEE},
     };
     add_rows(&view);
+    VEC_EACH (row, &view.rows)
+        row->rank = options->by_self ? row->self : row->children;
     if (view.rows.count)
         qsort(view.rows.items, view.rows.count, sizeof(Row), compare_rows);
 
@@ -142,7 +148,7 @@ void view_tree(const Report *report, FILE *out)
     table_column(sheet.table, "Command", "comm", COLUMN_NAME);
     table_column(sheet.table, "Shared Object", "dso", COLUMN_NAME);
     table_column(sheet.table, "Symbol", "symbol", COLUMN_NAME);
-    while (view.shown < view.rows.count && view.rows.items[view.shown].children >= report->least)
+    while (view.shown < view.rows.count && view.rows.items[view.shown].rank >= report->least)
         add_cells(&sheet, &view.rows.items[view.shown++], for_people);
     if (view.shown < view.rows.count)
         add_rest(&sheet, &view, for_people);

@@ -24,6 +24,7 @@
  */
 
 const ROW_HEIGHT = 20;
+const ROWS_ABOVE = 2;
 const NARROWEST_BOX = 1.5;
 const CHARACTER_WIDTH = 6.6;
 
@@ -54,6 +55,13 @@ class FlameTree {
     return total;
   }
 
+  /** The deepest node that still has nearly all of the cost. */
+  firstFork() {
+    let node = 0;
+    while (node + 1 < this.end[node] && this.total[node + 1] > 0.95 * this.total[0]) node++;
+    return node;
+  }
+
   /** @param {number} node */
   children(node) {
     const found = [];
@@ -75,7 +83,7 @@ class FlameGraph {
     this.drawnWidth = 0;
     this.zoomed = 0;
     this.cursor = 0;
-    /** @type {((id: number) => void) | undefined} told of the frame that the user zooms to */
+    /** @type {((id: number) => void) | undefined} told of the function that the user zooms to */
     this.onChoose = undefined;
     /** @type {boolean[] | undefined} whether each frame is being searched for */
     this.matches = undefined;
@@ -100,7 +108,7 @@ class FlameGraph {
     this.status = element("div", { class: "status", "aria-live": "polite" });
     container.append(this.toolbar(), this.viewport, this.status);
     this.listen();
-    this.draw();
+    this.zoom(0);
   }
 
   toolbar() {
@@ -186,13 +194,18 @@ class FlameGraph {
   /** @param {number} node */
   choose(node) {
     this.zoom(node);
-    this.onChoose?.(this.frameOf(node).id);
+    let holder = node;
+    while (this.frameOf(holder).inlined) holder = this.tree.parent[holder];
+    this.onChoose?.(this.frameOf(holder).id);
   }
 
   /** @param {number} node */
   zoom(node) {
     this.zoomed = this.cursor = node;
     this.draw();
+    // Start-up code can fill the window with frames that are all as wide as the root.
+    const first = this.data.depth[node || this.tree.firstFork()] - ROWS_ABOVE;
+    this.viewport.scrollTop = first * ROW_HEIGHT;
   }
 
   /** Undoes zoom and search. */

@@ -3,9 +3,14 @@
 {
   const svg = document.documentElement;
   const still = /** @type {Element} */ (document.getElementById("still"));
-  const [title, subtitle] = Array.from(still.querySelectorAll(".heading"), (t) => t.textContent);
+  const [title, ...lines] = Array.from(still.querySelectorAll(".heading"), (t) => t.textContent);
   const graph = element("div", { class: "flame" });
-  const heading = element("header", {}, element("h1", {}, title), element("p", {}, subtitle));
+  const heading = element(
+    "header",
+    {},
+    element("h1", {}, title),
+    element("p", {}, lines.join(" · ")),
+  );
   const host = document.createElementNS(svg.namespaceURI, "foreignObject");
   for (const resized of [svg, host]) {
     resized.setAttribute("width", "100%");
