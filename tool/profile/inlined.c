@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     Layout layout;     /* its frames' costs are those that no context has taken yet */
     Cost self;         /* of all its contexts */
-    uint32_t contexts; /* how many it has */
+    uint32_t contexts; /* how many it has; one that is poured in portions counts as several */
     Cost left;         /* the sum of the frames' costs */
 } Symbol;
 
@@ -178,7 +178,10 @@ static void pour(Pourer *pourer, Portion portion)
     Division division = {portion.inclusive, left->self};
     GROUP_EACH (child, &pourer->children, portion.context)
         division.total += pourer->remainders[*child].inclusive;
-    pourer->estimated |= division.amount < division.total && left->size > 1;
+    if (division.amount < division.total) {
+        pourer->symbols[old->function].contexts++;
+        pourer->estimated |= left->size > 1;
+    }
     const Cost self = take_share(&division, left->self);
     left->self -= self;
 
