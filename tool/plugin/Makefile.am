@@ -1,9 +1,10 @@
 # The plugin runs without libc, at a fixed address, so it takes none of the user's CFLAGS or LDFLAGS:
 # a distribution's stack protector, PIE or LTO would break it. Add to PLUGIN_CFLAGS instead.
 PLUGIN_CFLAGS = -O2 -g
-COMPILE = $(CC) -I$(srcdir) -I$(top_builddir) -I$(top_srcdir)/include $(PLUGIN_CPPFLAGS) \
-	-std=gnu11 $(WARNINGS) $(PLUGIN_CFLAGS) -fno-stack-protector -fno-builtin -fno-pie \
-	-fno-strict-aliasing -U_FORTIFY_SOURCE
+plugin_flags = -I$(srcdir) -I$(top_builddir) -I$(top_srcdir)/include -std=gnu11 $(WARNINGS) \
+	$(PLUGIN_CFLAGS) -fno-stack-protector -fno-builtin -fno-pie -fno-strict-aliasing \
+	-U_FORTIFY_SOURCE
+COMPILE = $(CC) $(PLUGIN_CPPFLAGS) $(plugin_flags)
 LINK = $(CC) $(PLUGIN_LDFLAGS) -o $@
 LDADD = $(PLUGIN_LIBS)
 
@@ -54,4 +55,13 @@ uninstall-local:
 	test "$$(readlink '$(link)')" != '$(pkglibexecdir)/$(plugin)' || rm -f '$(link)'
 	rm -rf '$(DESTDIR)$(pkglibexecdir)'
 
-.PHONY: install-link
+# Compiles, but cannot link or run, the plugin for arm64 on an x86-64 machine.
+ARM64_CC = clang --target=aarch64-linux-gnu
+arm64_sources = $(subst amd64,arm64,$(filter %.c,$(irgrind_plugin_SOURCES)))
+
+check-arm64: $(arm64_sources:%=%-for-arm64)
+
+%.c-for-arm64: %.c
+	$(ARM64_CC) $(plugin_flags) $(subst amd64,arm64,$(PLUGIN_CPPFLAGS)) -O0 -c -o /dev/null $<
+
+.PHONY: install-link check-arm64
