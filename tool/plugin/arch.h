@@ -5,6 +5,7 @@
 #include "common.h"
 
 #include <libvex_ir.h>
+#include <pub_tool_machine.h>
 #include <pub_tool_vkiscnums.h>
 
 /* ARCH_CALL_PUSHES is what a call puts on the stack: the return address, or nothing where a link
@@ -38,6 +39,20 @@ typedef struct {
 Word arch_syscall(Syscall call);
 
 #define SYSCALL(name, ...) arch_syscall((Syscall){__NR_##name, {__VA_ARGS__}})
+
+/* The word at that offset of a thread's guest state. */
+static inline UWord guest_register(ThreadId tid, PtrdiffT offset)
+{
+    UWord value;
+    VG_(get_shadow_regs_area)(tid, (UChar *)&value, 0, offset, sizeof value);
+    return value;
+}
+
+/* Changes it. */
+static inline void set_guest_register(ThreadId tid, PtrdiffT offset, UWord value)
+{
+    VG_(set_shadow_regs_area)(tid, 0, offset, sizeof value, (const UChar *)&value);
+}
 
 /* The call that the thread, stopped at a system call instruction, is about to make. */
 Syscall arch_get_syscall(ThreadId tid);

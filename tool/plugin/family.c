@@ -6,7 +6,7 @@
 
 #include <pub_tool_libcproc.h>
 
-/* The file is sparse: a byte for each pattern, then a word for each possible pid. */
+/* The file is sparse: a byte for each pattern, then Times for each possible pid. */
 enum { TIMES = 1 << 20 };
 
 static Int fd = -1;
@@ -55,14 +55,14 @@ void family_share_matches(void)
     }
 }
 
-void family_leave_time(ULong time)
+void family_leave_times(Times times)
 {
-    SYSCALL(pwrite64, fd, (Addr)&time, sizeof time, TIMES + VG_(getpid)() * sizeof time);
+    SYSCALL(pwrite64, fd, (Addr)&times, sizeof times, TIMES + VG_(getpid)() * sizeof times);
 }
 
-ULong family_time_of(Int pid)
+Times family_times_of(Int pid)
 {
-    ULong time = 0;
-    SYSCALL(pread64, fd, (Addr)&time, sizeof time, TIMES + pid * sizeof time);
-    return time;
+    Times times = {0};
+    SYSCALL(pread64, fd, (Addr)&times, sizeof times, TIMES + pid * sizeof times);
+    return times;
 }

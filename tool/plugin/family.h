@@ -17,10 +17,15 @@ void family_adopt(Int descriptor);
 /* Tells the others which patterns have matched here, and learns which have there. */
 void family_share_matches(void);
 
-/* Leaves this process's virtual time for its parent. */
-void family_leave_time(ULong time);
+/* What the clock lever's clocks said when a process ended. */
+typedef struct {
+    ULong time, cpu_time;
+} Times;
 
-/* The time that a child left, or 0. */
-ULong family_time_of(Int pid);
+/* Leaves this process's times for its parent. */
+void family_leave_times(Times times);
+
+/* The times that a child left, or zeros. */
+Times family_times_of(Int pid);
 
 #endif

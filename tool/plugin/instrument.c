@@ -297,6 +297,8 @@ static void end_superblock(Builder *b)
     if (kind == Ijk_Sys_syscall && options.levers)
         call_helper(b, "pin_before_syscall", pin_before_syscall,
                     mkIRExprVec_1(ir_word((Addr)b->last_run)), NULL);
+    if (kind == Ijk_Yield && scheduler_may_preempt())
+        call_helper(b, "scheduler_spin", scheduler_spin, mkIRExprVec_0(), NULL);
     if (b->function)
         transfer_at_end(b, kind, next, target);
 }

@@ -1,56 +1,267 @@
+/* Passes each event to the levers, and steers a system call through its trips to the kernel. */
 #include "pin/pin.h"
 
+#include "core.h"
+#include "counting.h"
 #include "notes.h"
+#include "options.h"
+#include "pin/blocking.h"
+#include "pin/clock.h"
+#include "pin/cpu.h"
+#include "pin/descriptors.h"
+#include "pin/entropy.h"
+#include "pin/files.h"
+#include "pin/futex.h"
+#include "pin/mappings.h"
+#include "pin/outside.h"
+#include "pin/polls.h"
+#include "pin/readings.h"
 #include "pin/scheduler.h"
+#include "pin/signals.h"
+#include "pin/stack.h"
+#include "pin/timeouts.h"
+#include "pin/timers.h"
+#include "pin/transfers.h"
+
+#include <pub_tool_options.h>
+#include <pub_tool_threadstate.h>
+
+static Bool is_first_program;
+static CpuSet first_cpus;
+static Thread *newest;
+
+/* ---- Processes and threads ---- */
 
 void pin_start(const PinState *inherited)
 {
-    (void)inherited;
-    note_inexact("this build pins nothing");
+    is_first_program = !inherited;
+    if ((options.levers & LEVER_THREADS) && !core_can_unlock()) {
+        options.levers &= ~LEVER_THREADS;
+        note_warning("this build cannot pin the order of threads: Valgrind's lock is out of reach");
+    }
+    if (options.levers && arch_unpinned())
+        note_warning("%s", arch_unpinned());
+    if ((options.levers & LEVER_ENTROPY) && is_first_program && VG_(clo_verbosity) > 0)
+        complain("random bytes come from --seed, so keys made in this run are predictable");
+    entropy_start(inherited);
+    clock_start(inherited);
+    first_cpus = inherited ? inherited->cpus : cpu_all();
 }
+
 PinState pin_state(void)
 {
-    return (PinState){0};
+    PinState state = {.cpus = task_of(VG_(get_running_tid)())->cpus};
+    entropy_save(&state);
+    clock_save(&state);
+    return state;
 }
+
 void pin_before_fork(void)
 {
+    entropy_before_fork();
+    descriptors_share_all();
 }
-void pin_in_forked_child(Thread *thread)
+
+void pin_in_forked_child(Thread *self)
 {
-    (void)thread;
+    Task *const task = task_of(self->tid);
+    entropy_in_forked_child();
+    timers_forget_all();
+    clock_in_forked_child(task);
+    futex_in_forked_child();
+    scheduler_in_forked_child(task);
 }
+
 void pin_before_leaving(void)
 {
+    clock_leave_for_parent();
 }
+
 void pin_thread_created(const Thread *parent, Thread *thread)
 {
-    (void)parent, (void)thread;
+    Task *const task = task_create(thread);
+    task->cpus = parent ? task_of(parent->tid)->cpus : first_cpus;
+    if (parent) {
+        const Syscall *const clone = &task_of(parent->tid)->call.asked;
+        if (clone->args[0] & VKI_CLONE_CHILD_CLEARTID)
+            task->clear_tid = arch_clone_child_tid(clone);
+    }
+    newest = thread;
+    scheduler_add(task);
 }
+
 void pin_thread_exit(Thread *thread)
 {
-    (void)thread;
+    Task *const task = task_of(thread->tid);
+    if (scheduler_has_rivals() && task->state == TASK_RUNNING)
+        futex_thread_exit(task);
+    scheduler_remove(task);
 }
-void pin_before_resume(Thread *thread)
+
+/* ---- System calls ---- */
+
+static Bool is_rewritten(const Call *call)
 {
-    (void)thread;
+    return VG_(memcmp)(&call->made, &call->asked, sizeof call->made) != 0;
 }
-void pin_after_pause(Thread *thread)
+
+static void plan_trip(Task *task)
 {
-    (void)thread;
+    Call *const call = &task->call;
+    if (options.levers & LEVER_CPU)
+        cpu_before_call(task);
+    if (options.levers & LEVER_CLOCK) {
+        timers_before_call(call);
+        timeouts_translate(call);
+    }
+    if (scheduler_has_rivals() || call->emulated)
+        blocking_before_call(task);
 }
-void pin_before_signal(Thread *thread, Int signal)
-{
-    (void)thread, (void)signal;
-}
+
 void pin_before_syscall(Run *run)
 {
-    (void)run;
+    Task *const task = task_of(VG_(get_running_tid)());
+    Call *const call = &task->call;
+    if (!call->rewound) {
+        *call = (Call){.asked = arch_get_syscall(task->thread->tid)};
+        call->timeout = timeouts_of(&call->asked, task);
+        task->wait = (Wait){0};
+        outside_before_call(call);
+        scheduler_charge_call(task);
+    } else if (run) {
+        counting_correct(task->thread, run, -1);
+    } else {
+        thread_add_to_clock(task->thread, -1);
+    }
+    call->made = call->asked;
+    call->rewound = call->repeats = call->answered = False;
+    call->in_flight = True;
+
+    if (task->state == TASK_RUNNING)
+        plan_trip(task);
+    if (call->repeats || task->state == TASK_READY || task->state == TASK_WAITING)
+        scheduler_sleep_in_call(task);
+    if (is_rewritten(call))
+        arch_set_syscall(task->thread->tid, &call->made);
 }
-void pin_after_syscall(Thread *thread, Word result)
+
+static void end_trip(Task *task)
 {
-    (void)thread, (void)result;
+    Call *const call = &task->call;
+    call->in_flight = False;
+    if (is_rewritten(call))
+        arch_set_syscall(task->thread->tid, &call->asked);
+    transfers_end_trip(call);
+    if (task->state == TASK_OUTSIDE)
+        scheduler_come_back(task);
 }
-Bool scheduler_may_preempt(void)
+
+/* Returns the result that the program gets. */
+static Word finish_call(Task *task, Word result)
 {
-    return False;
+    Call *const call = &task->call;
+    outside_after_call(call, result);
+    timeouts_after_call(call, result);
+    if (result < 0)
+        return result;
+
+    /* The program may use the id before the new thread has told us. */
+    if (call->asked.number == __NR_clone && (call->asked.args[0] & VKI_CLONE_THREAD))
+        newest->kernel_id = (Int)result;
+    descriptors_after_call(&call->asked, result);
+    mappings_after_call(&call->asked, result);
+    polls_after_call(&call->asked);
+    signals_after_call(task, result);
+    files_after_call(&call->asked, result);
+    if (options.levers & LEVER_ENTROPY)
+        entropy_after_call(&call->asked, result);
+    if (options.levers & LEVER_CLOCK) {
+        timers_after_call(call, result);
+        result = readings_after_call(task, result);
+    }
+    if (options.levers & LEVER_THREADS)
+        result = blocking_after_call(task, result);
+    return result;
+}
+
+void pin_after_syscall(Thread *thread, Word kernel_result)
+{
+    Task *const task = task_of(thread->tid);
+    Call *const call = &task->call;
+    if (!call->in_flight)
+        return;
+    Word result = call->answered ? call->answer : kernel_result;
+    const Bool moved_bytes = !call->repeats && (call->unblocked || call->done > 0);
+    end_trip(task);
+    if (moved_bytes)
+        result = transfers_after_trip(task, result);
+
+    if (call->repeats) {
+        arch_set_syscall(thread->tid, &call->asked);
+        arch_step_syscall(thread->tid, -1);
+        call->rewound = True;
+        return;
+    }
+    result = finish_call(task, result);
+    if (is_rewritten(call) || result != kernel_result)
+        arch_set_result(thread->tid, result);
+}
+
+/* When a signal comes, the core may move a thread back onto its call without telling us. */
+static void notice_restart(Task *task)
+{
+    if (task->call.in_flight) {
+        end_trip(task);
+        task->call.rewound = True;
+    }
+}
+
+/* Ends an emulated wait the way that the kernel would for a signal with a handler. */
+static void interrupt(Task *task, Int signal)
+{
+    Call *const call = &task->call;
+    Word result = -EINTR;
+    if (call->done > 0)
+        result = (Word)call->done;
+    else if (task->wait.futex && task->wait.outcome == WAIT_WOKEN)
+        result = 0;
+    if (task->state == TASK_WAITING)
+        scheduler_wake(task);
+    if (result == -EINTR && call->restartable && signals_restart(signal))
+        return;
+    arch_step_syscall(task->thread->tid, +1);
+    arch_set_result(task->thread->tid, finish_call(task, result));
+}
+
+void pin_before_signal(Thread *thread, Int signal)
+{
+    Task *const task = task_of(thread->tid);
+    signals_note_arrival(signal);
+    notice_restart(task);
+    if (task->call.rewound && task->call.emulated)
+        interrupt(task, signal);
+    task->call.rewound = False;
+}
+
+/* ---- Generated code ---- */
+
+void pin_before_resume(Thread *thread)
+{
+    static Bool has_begun;
+    if (UNLIKELY(!has_begun)) {
+        has_begun = True;
+        stack_pin(thread->tid, is_first_program);
+    }
+    Task *const task = task_of(thread->tid);
+    notice_restart(task);
+    if (options.levers & LEVER_THREADS) {
+        futex_await_departure();
+        thread->slots.deadline = scheduler_deadline(task);
+    }
+}
+
+void pin_after_pause(Thread *thread)
+{
+    if (thread->slots.deadline == 0 && !task_of(thread->tid)->call.in_flight)
+        scheduler_sleep(task_of(thread->tid));
 }

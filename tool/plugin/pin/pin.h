@@ -1,28 +1,56 @@
-/* The determinism levers, as the rest of the plugin sees them. */
+/* The levers of --deterministic, as the rest of the plugin sees them. docs/determinism.md says what
+ * each one promises. */
 #ifndef IRGRIND_PLUGIN_PIN_PIN_H
 #define IRGRIND_PLUGIN_PIN_PIN_H
 
+#include "pin/task.h"
 #include "threads.h"
 
-/* What goes on across a traced exec. Only ULongs. */
+/* What survives a traced exec. Only ULongs, so that it can travel as a list of numbers. */
 typedef struct {
-    ULong time;
+    ULong entropy, forks;
+    ULong time, cpu_time, children_cpu_time;
+    CpuSet cpus;
 } PinState;
 
-/* These are called whether or not a lever is in force. */
+/* These are called with or without levers. */
+
+/* Call once the options are final, with the state before exec or NULL. */
 void pin_start(const PinState *inherited);
+
+/* The state for the program that the running thread is about to exec. */
 PinState pin_state(void);
+
+/* Call in the parent. */
 void pin_before_fork(void);
-void pin_in_forked_child(Thread *thread);
+
+/* Call in the child, whose only thread is `self`. */
+void pin_in_forked_child(Thread *self);
+
+/* Call before the last part is written, at exit or exec. */
 void pin_before_leaving(void);
+
+/* `parent` is NULL for the first thread. */
 void pin_thread_created(const Thread *parent, Thread *thread);
+
+/* Call before the thread is marked as ended. */
 void pin_thread_exit(Thread *thread);
 
-/* These are called only if one is. */
+/* These need a lever to be in force. */
+
+/* Call before thread_resume. Sets the thread's deadline. */
 void pin_before_resume(Thread *thread);
+
+/* Call last when the thread has left generated code: other threads may run before this returns. */
 void pin_after_pause(Thread *thread);
+
+/* Call before the core saves the registers for a signal's handler. */
 void pin_before_signal(Thread *thread, Int signal);
+
+/* A helper for generated code, just before a system call. `run` ends in that call, or is NULL. */
 void pin_before_syscall(Run *run);
+
+/* Call when a system call has returned `result`, or minus an errno. */
 void pin_after_syscall(Thread *thread, Word result);
 
 #endif

@@ -1,9 +1,63 @@
+/* The threads lever. Only the thread that holds the token runs. It keeps it for a fixed number of
+ * instructions or until it has to wait, and then the thread that has been ready longest gets it.
+ *
+ * The other threads sleep, each on its own bell, but wake now and then to check on the holder. That
+ * takes no instruction of the program's, so it cannot change the count. */
 #ifndef IRGRIND_PLUGIN_PIN_SCHEDULER_H
 #define IRGRIND_PLUGIN_PIN_SCHEDULER_H
 
-#include "common.h"
+#include "pin/task.h"
 
-/* Whether generated code must check its thread's deadline. */
+/* Whether generated code must compare the thread's clock with its deadline. */
 Bool scheduler_may_preempt(void);
+
+/* Whether the lever is in force and the process has several threads. */
+Bool scheduler_has_rivals(void);
+
+/* Takes in a new thread. The first gets the token. Only for start-up and system call hooks. */
+void scheduler_add(Task *task);
+
+/* Drops a thread that has ended. */
+void scheduler_remove(Task *task);
+
+/* Drops all threads but `self`. */
+void scheduler_in_forked_child(Task *self);
+
+/* The clock at which the task, about to run, must stop. 0 if it is not its turn. */
+ULong scheduler_deadline(Task *task);
+
+/* Sleeps until it is the task's turn or it must exit. Lets go of the core's lock meanwhile. */
+void scheduler_sleep(Task *task);
+
+/* Makes this trip of the task's call a short sleep, which a signal can end, and has it repeated. */
+void scheduler_sleep_in_call(Task *task);
+
+/* Has every sleeping thread look up, because the core may be about to end it. */
+void scheduler_rouse_all(void);
+
+/* Shortens the task's slice by what a system call is worth. */
+void scheduler_charge_call(Task *task);
+
+/* Lets the other threads have their turns when the task next runs. */
+void scheduler_end_slice(Task *task);
+
+/* A helper for an instruction that says "I am spinning": the slice ends soon. */
+void scheduler_spin(void);
+
+/* Hands the token on until a wake-up, the probe or the call's timeout ends the wait. The call then
+ * repeats, with the outcome in task->wait. */
+void scheduler_wait(Task *task, Wait wait);
+
+/* The task that has waited longest, or NULL. Follow `next` for the others. */
+Task *scheduler_first_waiting(void);
+
+/* Ends a task's wait. */
+void scheduler_wake(Task *task);
+
+/* Hands the token on for a call that will block in the kernel. */
+void scheduler_step_out(Task *task);
+
+/* Queues a task whose call has returned from there. */
+void scheduler_come_back(Task *task);
 
 #endif

@@ -1,0 +1,184 @@
+#include "pin/clock.h"
+
+#include "family.h"
+#include "notes.h"
+#include "options.h"
+
+#include <pub_tool_libcproc.h>
+#include <pub_tool_threadstate.h>
+
+/* Some programs take a small monotonic time for "never set". */
+#define UPTIME_AT_START (1000 * SECOND)
+
+/* How much waiting for the outside world may go unseen by the program. */
+#define MOST_LAG SECOND
+
+enum { CLOCK_REALTIME_COARSE = 5, CLOCK_REALTIME_ALARM = 8, CLOCK_TAI = 11 };
+
+/* Each is added to the instructions executed. */
+static ULong time_offset, cpu_offset;
+
+static ULong children_cpu_time;
+static ULong lag;
+
+/* Once real time is past `real`, ours must be as far past `time`. */
+static struct {
+    ULong time, real;
+    Bool is_kept;
+} pace = {.real = NEVER};
+
+void clock_start(const PinState *inherited)
+{
+    time_offset = inherited ? inherited->time : UPTIME_AT_START;
+    cpu_offset = inherited ? inherited->cpu_time : 0;
+    children_cpu_time = inherited ? inherited->children_cpu_time : 0;
+}
+
+static ULong process_cpu_time(void)
+{
+    return threads_total_clock() + cpu_offset;
+}
+
+void clock_save(PinState *state)
+{
+    state->time = clock_now();
+    state->cpu_time = process_cpu_time();
+    state->children_cpu_time = children_cpu_time;
+}
+
+void clock_in_forked_child(Task *self)
+{
+    cpu_offset = -threads_total_clock();
+    self->cpu_time = -thread_clock(self->thread);
+    children_cpu_time = 0;
+    /* If the child is killed, its parent must not find the times of an earlier owner of the pid. */
+    clock_leave_for_parent();
+}
+
+void clock_leave_for_parent(void)
+{
+    if (options.levers & LEVER_CLOCK)
+        family_leave_times((Times){clock_now(), process_cpu_time() + children_cpu_time});
+}
+
+ULong clock_catch_up_with(Int child, Bool is_reaped)
+{
+    const Times times = family_times_of(child);
+    clock_advance_to(times.time);
+    if (is_reaped)
+        children_cpu_time += times.cpu_time;
+    return times.cpu_time;
+}
+
+ULong clock_real(Int id)
+{
+    struct vki_timespec time = {0};
+    SYSCALL(clock_gettime, id, (Addr)&time);
+    return time.tv_sec * SECOND + time.tv_nsec;
+}
+
+void clock_advance_to(ULong time)
+{
+    const ULong now = threads_total_clock() + time_offset;
+    if (time > now)
+        time_offset += time - now;
+}
+
+static void keep_pace(void)
+{
+    const ULong real = clock_real(VKI_CLOCK_MONOTONIC);
+    if (real < pace.real)
+        return;
+    if (!pace.is_kept)
+        note_inexact("a timer of the kernel's expired, and those run on real time");
+    clock_advance_to(pace.time + (real - pace.real));
+    pace.time = threads_total_clock() + time_offset;
+    pace.real = real;
+    pace.is_kept = True;
+}
+
+ULong clock_now(void)
+{
+    if (!(options.levers & LEVER_CLOCK))
+        return clock_real(VKI_CLOCK_MONOTONIC);
+    if (pace.real != NEVER)
+        keep_pace();
+    return threads_total_clock() + time_offset;
+}
+
+void clock_expect_timer(ULong time, ULong real_time)
+{
+    if (pace.real != NEVER)
+        keep_pace();
+    if (!pace.is_kept) {
+        pace.time = time;
+        pace.real = real_time;
+    }
+}
+
+Bool clock_is_cpu_time(Int id)
+{
+    return id < 0 || id == VKI_CLOCK_PROCESS_CPUTIME_ID || id == VKI_CLOCK_THREAD_CPUTIME_ID;
+}
+
+/* A negative id holds the complement of a pid, then a bit for "thread", then a type of two bits. */
+static ULong cpu_reading(Int id, const Task *task)
+{
+    enum { OF_THREAD = 4, TYPE_DEVICE = 3 };
+    const Int owner = id < 0 ? ~id / 8 : 0;
+    if (id < 0 && (id & 3) == TYPE_DEVICE)
+        return NEVER;
+    if (id < 0 ? !(id & OF_THREAD) : id == VKI_CLOCK_PROCESS_CPUTIME_ID)
+        return !owner || owner == VG_(getpid)() ? process_cpu_time() : NEVER;
+    if (owner)
+        task = task_with_kernel_id(owner);
+    return task ? thread_clock(task->thread) + task->cpu_time : NEVER;
+}
+
+ULong clock_reading(Int id, const Task *task)
+{
+    if (!(options.levers & LEVER_CLOCK))
+        return clock_real(id);
+    if (clock_is_cpu_time(id))
+        return cpu_reading(id, task);
+    const Bool is_date = id == VKI_CLOCK_REALTIME || id == CLOCK_REALTIME_COARSE ||
+                         id == CLOCK_REALTIME_ALARM || id == CLOCK_TAI;
+    return clock_now() + (is_date ? options.start_time * SECOND - UPTIME_AT_START : 0);
+}
+
+ULong clock_children_cpu_time(void)
+{
+    return children_cpu_time;
+}
+
+void clock_charge(Task *task)
+{
+    time_offset += MICROSECOND;
+    cpu_offset += MICROSECOND;
+    task->cpu_time += MICROSECOND;
+}
+
+ULong clock_read_counter(void)
+{
+    clock_charge(task_of(VG_(get_running_tid)()));
+    return clock_now();
+}
+
+/* Leaving such waits out keeps the count repeatable. Leaving all of them out would stop the clock
+ * of a program that does little else, and its timeouts would never come. */
+void clock_waited_since(ULong began, ULong began_really)
+{
+    static Bool is_catching_up;
+    const ULong now = clock_now();
+    const ULong waited = clock_real(VKI_CLOCK_MONOTONIC) - began_really;
+    if (waited > now - began)
+        lag += waited - (now - began);
+    if (lag > MOST_LAG && !is_catching_up) {
+        is_catching_up = True;
+        note_inexact("the program waited over a second for the outside, so its clock moved on");
+    }
+    if (is_catching_up) {
+        clock_advance_to(now + lag);
+        lag = 0;
+    }
+}

@@ -1,0 +1,70 @@
+/* The clock lever's time, in nanoseconds: one for each instruction, plus what the program has
+ * slept. Without the lever it is the real time. */
+#ifndef IRGRIND_PLUGIN_PIN_CLOCK_H
+#define IRGRIND_PLUGIN_PIN_CLOCK_H
+
+#include "pin/pin.h"
+
+#define MICROSECOND 1000ULL
+#define MILLISECOND 1000000ULL
+#define SECOND 1000000000ULL
+
+/* Starts the clock, or carries on with the one from before exec. */
+void clock_start(const PinState *inherited);
+
+/* Stores the times. */
+void clock_save(PinState *state);
+
+/* Starts the CPU times again. The time itself goes on. */
+void clock_in_forked_child(Task *self);
+
+/* Leaves this process's times for clock_catch_up_with. */
+void clock_leave_for_parent(void);
+
+/* Moves on to the time at which a child ended. Returns the child's CPU time. */
+ULong clock_catch_up_with(Int child, Bool is_reaped);
+
+/* The program's monotonic time. */
+ULong clock_now(void);
+
+/* What one of the host's clocks says. */
+ULong clock_real(Int id);
+
+/* What one of the program's clocks says to `task`, or NEVER for one that we do not keep. */
+ULong clock_reading(Int id, const Task *task);
+
+/* Whether that clock counts CPU time. */
+Bool clock_is_cpu_time(Int id);
+
+/* The CPU time of the children that have been reaped. */
+ULong clock_children_cpu_time(void);
+
+/* Lets a microsecond pass, so that a loop that watches the clock ends in reasonable time. */
+void clock_charge(Task *task);
+
+/* The processor's cycle counter, which runs at 1 GHz. A helper for generated code. */
+ULong clock_read_counter(void);
+
+/* Jumps to `time`, unless that has passed. */
+void clock_advance_to(ULong time);
+
+/* Accounts for a wait on the outside world, given when it began by clock_now and clock_real. */
+void clock_waited_since(ULong began, ULong began_really);
+
+/* Names the next expiry of one of the kernel's timers by both clocks, or NEVER. Once that has come,
+ * the program's time keeps pace with the real one. */
+void clock_expect_timer(ULong time, ULong real_time);
+
+/* Nanoseconds as the kernel wants them. */
+static inline struct vki_timespec timespec_of(ULong time)
+{
+    return (struct vki_timespec){(Long)(time / SECOND), (Long)(time % SECOND)};
+}
+
+/* The same, rounded down to microseconds. */
+static inline struct vki_timeval timeval_of(ULong time)
+{
+    return (struct vki_timeval){(Long)(time / SECOND), (Long)(time % SECOND / MICROSECOND)};
+}
+
+#endif

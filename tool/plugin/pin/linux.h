@@ -1,0 +1,38 @@
+/* The parts of the kernel's interface that Valgrind's headers lack. */
+#ifndef IRGRIND_PLUGIN_PIN_LINUX_H
+#define IRGRIND_PLUGIN_PIN_LINUX_H
+
+#include <linux/errno.h>
+#include <pub_tool_vkiscnums.h>
+
+enum { MSG_PEEK = 0x2, MSG_DONTWAIT = 0x40, MSG_WAITALL = 0x100 };
+enum { POLLIN = 0x1, POLLOUT = 0x4 };
+enum { SO_RCVTIMEO = 20, SO_SNDTIMEO = 21, SO_DOMAIN = 39 };
+enum { TIMER_ABSTIME = 1 };
+enum { FUTEX_LOCK_PI_WITH_CLOCK = 13 };
+
+/* Newer calls have one number everywhere. */
+enum { NR_CLOSE_RANGE = 436, NR_OPENAT2 = 437, NR_EPOLL_PWAIT2 = 441, NR_FUTEX_WAITV = 449 };
+
+/* Calls that newer ports never had get numbers that no kernel uses. */
+#if defined(VGA_amd64)
+#define OLD_CALL(name, stand_in) __NR_##name
+#else
+#define OLD_CALL(name, stand_in) (0x7fff0000 + (stand_in))
+#endif
+
+enum {
+    NR_ALARM = OLD_CALL(alarm, 0),
+    NR_DUP2 = OLD_CALL(dup2, 1),
+    NR_EPOLL_CREATE = OLD_CALL(epoll_create, 2),
+    NR_EPOLL_WAIT = OLD_CALL(epoll_wait, 3),
+    NR_EVENTFD = OLD_CALL(eventfd, 4),
+    NR_OPEN = OLD_CALL(open, 5),
+    NR_PAUSE = OLD_CALL(pause, 6),
+    NR_PIPE = OLD_CALL(pipe, 7),
+    NR_POLL = OLD_CALL(poll, 8),
+    NR_SELECT = OLD_CALL(select, 9),
+    NR_TIME = OLD_CALL(time, 10),
+};
+
+#endif

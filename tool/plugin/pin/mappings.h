@@ -1,0 +1,16 @@
+/* The program's address space: which of it is shared, and how /proc/self/maps shows it. */
+#ifndef IRGRIND_PLUGIN_PIN_MAPPINGS_H
+#define IRGRIND_PLUGIN_PIN_MAPPINGS_H
+
+#include "arch.h"
+
+/* Follows a successful call that mapped memory. */
+void mappings_after_call(const Syscall *call, Word result);
+
+/* Whether another process may see writes to that address. */
+Bool mappings_is_shared(Addr address);
+
+/* Writes the maps file without Valgrind's own memory, and without the host's devices and inodes. */
+void mappings_write(Int fd);
+
+#endif

@@ -1,0 +1,103 @@
+#include "pin/outside.h"
+
+#include "notes.h"
+#include "options.h"
+#include "pin/clock.h"
+#include "pin/descriptors.h"
+#include "pin/futex.h"
+#include "pin/polls.h"
+#include "pin/transfers.h"
+
+#define FOREIGN_INPUT "input came from another process or a device, at its own pace"
+#define NETWORK "the program used the network"
+
+static void note_start(Call *call)
+{
+    if (options.levers & LEVER_CLOCK) {
+        call->began = clock_now();
+        call->began_really = clock_real(VKI_CLOCK_MONOTONIC);
+    }
+}
+
+void outside_mark(Call *call)
+{
+    if (!call->outside)
+        note_start(call);
+    call->outside = True;
+}
+
+static Bool is_outside(const Syscall *call)
+{
+    switch (call->number) {
+    case NR_PAUSE:
+    case __NR_rt_sigsuspend:
+    case __NR_rt_sigtimedwait:
+    case __NR_msgrcv:
+    case __NR_mq_timedreceive:
+        return True;
+    case __NR_futex:
+        return futex_waits_for_other_process(call);
+    default:
+        return transfers_direction(call) == POLLIN
+                   ? descriptor_kind(call->args[0]) >= DESCRIPTOR_FOREIGN
+                   : polls_watched_kind(call) >= DESCRIPTOR_FOREIGN;
+    }
+}
+
+void outside_before_call(Call *call)
+{
+    call->outside = is_outside(&call->asked);
+    if (call->outside || call->timeout.deadline != NEVER)
+        note_start(call);
+}
+
+static const HChar *reason_for_transfer(const Call *call, Word result)
+{
+    const DescriptorKind kind = descriptor_kind(call->asked.args[0]);
+    if (kind == DESCRIPTOR_NETWORK)
+        return NETWORK;
+    /* A write that waits, or a read that waits for the end, has the same result whenever it ends.
+     */
+    const Bool may_vary = result == -EAGAIN || (call->outside && result > 0);
+    return kind == DESCRIPTOR_FOREIGN && may_vary ? FOREIGN_INPUT : NULL;
+}
+
+static const HChar *reason_for(const Call *call, Word result)
+{
+    const Syscall *const asked = &call->asked;
+    switch (asked->number) {
+    case __NR_wait4:
+    case __NR_waitid:
+        return result != -ECHILD && (asked->args[asked->number == __NR_wait4 ? 2 : 3] & VKI_WNOHANG)
+                   ? "the program asked whether a child had ended, without waiting"
+                   : NULL;
+    case __NR_connect:
+        return descriptor_kind(asked->args[0]) == DESCRIPTOR_NETWORK ? NETWORK : NULL;
+    case __NR_futex:
+        return call->outside ? "the program waited on memory that another process shares" : NULL;
+    case __NR_msgrcv:
+    case __NR_mq_timedreceive:
+        return FOREIGN_INPUT;
+    case __NR_io_getevents:
+    case __NR_io_uring_enter:
+        return "the kernel did asynchronous work for the program";
+    default:
+        if (transfers_direction(asked))
+            return reason_for_transfer(call, result);
+        if (!call->outside || polls_watched_kind(asked) < DESCRIPTOR_FOREIGN)
+            return NULL;
+        return polls_watched_kind(asked) == DESCRIPTOR_NETWORK ? NETWORK : FOREIGN_INPUT;
+    }
+}
+
+void outside_after_call(const Call *call, Word result)
+{
+    const HChar *const reason = reason_for(call, result);
+    if (reason)
+        note_inexact(reason);
+    /* How long a timeout took does not matter: the clock jumps to its end. */
+    const Bool timed_out = call->timeout.deadline != NEVER && result == call->timeout.expired;
+    const Bool cut_short = result == -EINTR && call->emulated && call->began;
+    if ((options.levers & LEVER_CLOCK) && ((call->outside && !timed_out) || cut_short))
+        clock_waited_since(call->began, call->began_really);
+}

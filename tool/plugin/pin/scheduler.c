@@ -1,0 +1,344 @@
+#include "pin/scheduler.h"
+
+#include "core.h"
+#include "notes.h"
+#include "options.h"
+#include "pin/clock.h"
+#include "pin/outside.h"
+
+#include <linux/futex.h>
+#include <pub_tool_threadstate.h>
+
+/* In instructions. Changing one changes the counts of programs with threads. */
+enum { SLICE = 1000000, SLICE_WHEN_SPINNING = 2000, CALL_COST = 1000 };
+
+/* In real time: how often a sleeper checks on the holder, and how often descriptors are probed
+ * while no thread can run. */
+#define CHECK_EVERY (5 * MILLISECOND)
+#define PROBE_AFTER (50 * MICROSECOND)
+#define PROBE_EVERY (2 * MILLISECOND)
+
+typedef struct {
+    Task *first, *last;
+} Queue;
+
+static UInt tasks;
+static Bool has_had_rivals;
+static Task *holder;
+static Queue ready, waiting;
+static ULong turns; /* given so far */
+static ULong calls; /* begun so far */
+
+/* While there is no holder. */
+static struct {
+    ULong since, since_really;
+    const Task *watcher; /* the sleeper that keeps an eye on timeouts and descriptors */
+} idle;
+
+/* ---- Queues ---- */
+
+static void enqueue(Queue *queue, Task *task)
+{
+    task->next = NULL;
+    *(queue->first ? &queue->last->next : &queue->first) = task;
+    queue->last = task;
+}
+
+static void dequeue(Queue *queue, const Task *task)
+{
+    Task *previous = NULL;
+    for (Task *other = queue->first; other != task; other = other->next)
+        previous = other;
+    *(previous ? &previous->next : &queue->first) = task->next;
+    if (queue->last == task)
+        queue->last = previous;
+}
+
+/* ---- The token ---- */
+
+static void ring(Task *task)
+{
+    if (task->thread->tid == VG_(get_running_tid)())
+        return;
+    task->bell++;
+    SYSCALL(futex, (Addr)&task->bell, FUTEX_WAKE_PRIVATE, 1);
+}
+
+static void give_token_to_next(void)
+{
+    holder = ready.first;
+    dequeue(&ready, holder);
+    holder->state = TASK_RUNNING;
+    holder->slice_end = thread_clock(holder->thread) + SLICE;
+    turns++;
+    ring(holder);
+}
+
+static void make_ready(Task *task)
+{
+    task->state = TASK_READY;
+    enqueue(&ready, task);
+}
+
+static void end_wait(Task *task, WaitOutcome outcome)
+{
+    dequeue(&waiting, task);
+    task->wait.outcome = outcome;
+    make_ready(task);
+}
+
+static void end_finished_waits(void)
+{
+    const ULong now = waiting.first ? clock_now() : 0;
+    for (Task *task = waiting.first, *next; task; task = next) {
+        next = task->next;
+        if (task->wait.probe && task->wait.probe(task))
+            end_wait(task, WAIT_WOKEN);
+        else if (task->call.timeout.deadline <= now)
+            end_wait(task, WAIT_TIMED_OUT);
+    }
+}
+
+static void appoint_watcher(void)
+{
+    idle.watcher = waiting.last;
+    if (waiting.last)
+        ring(waiting.last);
+}
+
+static void hand_on(void)
+{
+    holder = NULL;
+    end_finished_waits();
+    if (ready.first) {
+        give_token_to_next();
+        return;
+    }
+    idle.since = clock_now();
+    idle.since_really = clock_real(VKI_CLOCK_MONOTONIC);
+    appoint_watcher();
+}
+
+/* ---- What sleepers do when they wake ---- */
+
+/* Time jumps to the first timeout, but only once that long has really passed: other processes must
+ * get the time that the program meant them to have. Returns how long to sleep. */
+static ULong watch_idleness(void)
+{
+    ULong first_timeout = NEVER;
+    Bool has_probes = False;
+    for (const Task *task = waiting.first; task; task = task->next) {
+        first_timeout = MIN(first_timeout, task->call.timeout.deadline);
+        has_probes |= task->wait.probe != NULL;
+    }
+    const ULong idle_for = clock_real(VKI_CLOCK_MONOTONIC) - idle.since_really;
+    const ULong due_after = first_timeout - MIN(first_timeout, idle.since);
+    if (idle_for >= due_after)
+        clock_advance_to(first_timeout);
+    end_finished_waits();
+    if (ready.first) {
+        give_token_to_next();
+        return 0;
+    }
+    const ULong next_probe = has_probes ? MIN(MAX(idle_for / 2, PROBE_AFTER), PROBE_EVERY) : NEVER;
+    return MIN(due_after - MIN(due_after, idle_for), next_probe);
+}
+
+/* The letter that /proc shows for the thread: R for running, S for asleep, D for disk. */
+static HChar kernel_state_of(const Task *task)
+{
+    HChar stat[64];
+    const HChar *const name_end =
+        thread_read_proc(task->thread, "stat", stat, sizeof stat) ? VG_(strrchr)(stat, ')') : NULL;
+    return name_end ? name_end[2] : 'S';
+}
+
+/* A call that we did not expect to block may wait for one of the threads that wait for it. */
+static void watch_holder(void)
+{
+    enum { CHECKS_ASLEEP = 3, CHECKS_ON_DISK = 400 };
+    static ULong watched_call, last_check;
+    static UInt checks;
+    const ULong now = clock_real(VKI_CLOCK_MONOTONIC);
+    if (!holder->call.in_flight || holder->call.repeats || now - last_check < CHECK_EVERY)
+        return;
+    last_check = now;
+    if (watched_call != calls)
+        checks = 0;
+    watched_call = calls;
+    const HChar state = checks > 0 ? kernel_state_of(holder) : 'S';
+    checks = state == 'R' ? 1 : checks + 1;
+    if (checks >= (state == 'S' ? CHECKS_ASLEEP : CHECKS_ON_DISK)) {
+        outside_mark(&holder->call);
+        scheduler_step_out(holder);
+    }
+}
+
+/* Returns how long the task may sleep now. With many sleepers, each looks less often. */
+static ULong keep_watch(const Task *task)
+{
+    const ULong longest = CHECK_EVERY * tasks;
+    if (holder && holder != task)
+        watch_holder();
+    if (holder || idle.watcher != task)
+        return longest;
+    const ULong nap = watch_idleness();
+    return holder ? longest : MIN(nap, longest);
+}
+
+void scheduler_sleep(Task *task)
+{
+    const ThreadId tid = task->thread->tid;
+    while (task != holder) {
+        const struct vki_timespec nap = timespec_of(CHECK_EVERY * tasks);
+        const UInt bell = task->bell;
+        core_unlock(tid);
+        SYSCALL(futex, (Addr)&task->bell, FUTEX_WAIT_PRIVATE, bell, (Addr)&nap);
+        if (!core_relock(tid))
+            return;
+        keep_watch(task);
+    }
+}
+
+void scheduler_sleep_in_call(Task *task)
+{
+    Call *const call = &task->call;
+    call->repeats = True;
+    call->times[0] = timespec_of(keep_watch(task));
+    if (task == holder)
+        call_answer(call, 0);
+    else
+        call->made = (Syscall){
+            __NR_futex, {(Addr)&task->bell, FUTEX_WAIT_PRIVATE, task->bell, (Addr)call->times}};
+}
+
+void scheduler_rouse_all(void)
+{
+    for (Task *task = ready.first; task; task = task->next)
+        ring(task);
+}
+
+/* ---- Threads come and go ---- */
+
+Bool scheduler_may_preempt(void)
+{
+    return (options.levers & LEVER_THREADS) && (has_had_rivals || !core_can_retranslate());
+}
+
+Bool scheduler_has_rivals(void)
+{
+    return tasks > 1;
+}
+
+void scheduler_add(Task *task)
+{
+    if (!(options.levers & LEVER_THREADS))
+        return;
+    make_ready(task);
+    if (++tasks == 1) {
+        give_token_to_next();
+    } else if (tasks == 2) {
+        holder->slice_end = thread_clock(holder->thread) + SLICE;
+        /* A program with one thread does not pay for the check in every block. */
+        if (!has_had_rivals)
+            core_retranslate();
+        has_had_rivals = True;
+    }
+}
+
+void scheduler_remove(Task *task)
+{
+    if (!(options.levers & LEVER_THREADS))
+        return;
+    tasks--;
+    if (task->state == TASK_READY || task->state == TASK_WAITING)
+        dequeue(task->state == TASK_READY ? &ready : &waiting, task);
+    if (task == holder)
+        hand_on();
+    else if (!holder && idle.watcher == task)
+        appoint_watcher();
+}
+
+void scheduler_in_forked_child(Task *self)
+{
+    if (!(options.levers & LEVER_THREADS))
+        return;
+    ready = waiting = (Queue){0};
+    tasks = 1;
+    holder = self;
+}
+
+/* ---- Slices ---- */
+
+ULong scheduler_deadline(Task *task)
+{
+    const ULong clock = thread_clock(task->thread);
+    /* The system call instruction alone may always run again. */
+    if (task->call.rewound)
+        return clock + 1;
+    if (task == holder && tasks == 1)
+        return NEVER;
+    if (task == holder && clock >= task->slice_end) {
+        end_finished_waits();
+        make_ready(task);
+        give_token_to_next();
+    }
+    return task == holder ? task->slice_end : 0;
+}
+
+void scheduler_charge_call(Task *task)
+{
+    calls++;
+    task->slice_end -= MIN(task->slice_end, CALL_COST);
+}
+
+void scheduler_end_slice(Task *task)
+{
+    task->slice_end = 0;
+}
+
+void scheduler_spin(void)
+{
+    if (holder)
+        holder->slice_end =
+            MIN(holder->slice_end, thread_clock(holder->thread) + SLICE_WHEN_SPINNING);
+}
+
+/* ---- Waits ---- */
+
+void scheduler_wait(Task *task, Wait wait)
+{
+    task->call.emulated = task->call.repeats = True;
+    task->wait = wait;
+    task->state = TASK_WAITING;
+    enqueue(&waiting, task);
+    hand_on();
+}
+
+Task *scheduler_first_waiting(void)
+{
+    return waiting.first;
+}
+
+void scheduler_wake(Task *task)
+{
+    end_wait(task, WAIT_WOKEN);
+    if (!holder)
+        give_token_to_next();
+}
+
+void scheduler_step_out(Task *task)
+{
+    task->state = TASK_OUTSIDE;
+    task->left_in = turns;
+    hand_on();
+}
+
+void scheduler_come_back(Task *task)
+{
+    if (task->left_in != turns)
+        note_inexact("a thread came back from the kernel in a race with other threads");
+    make_ready(task);
+    if (!holder)
+        give_token_to_next();
+}

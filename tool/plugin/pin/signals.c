@@ -1,0 +1,64 @@
+#include "pin/signals.h"
+
+#include "notes.h"
+#include "pin/scheduler.h"
+
+#include <pub_tool_libcproc.h>
+
+#define BIT(signal) (1ULL << (((signal)-1) & 63))
+
+#define CAUSED_BY_INSTRUCTIONS                                                                   \
+    (BIT(VKI_SIGSEGV) | BIT(VKI_SIGBUS) | BIT(VKI_SIGFPE) | BIT(VKI_SIGILL) | BIT(VKI_SIGTRAP) | \
+     BIT(VKI_SIGPIPE) | BIT(VKI_SIGXFSZ))
+
+static ULong restarting;
+static ULong raised;
+
+Bool signals_restart(Int signal)
+{
+    return (restarting & BIT(signal)) != 0;
+}
+
+void signals_note_arrival(Int signal)
+{
+    if (!((raised | CAUSED_BY_INSTRUCTIONS) & BIT(signal)))
+        note_inexact(signal == VKI_SIGCHLD
+                         ? "SIGCHLD arrived, which races with the process that gets it"
+                         : "a signal arrived from a timer, another thread or another process");
+    raised &= ~BIT(signal);
+}
+
+static void note_sent(Bool to_self, UWord signal)
+{
+    if (to_self && (Int)signal != 0)
+        raised |= BIT(signal);
+}
+
+void signals_after_call(const Task *task, Word result)
+{
+    const UWord *const args = task->call.asked.args;
+    vki_sigaction_toK_t action;
+    switch (task->call.asked.number) {
+    case __NR_rt_sigaction:
+        if (copy_from_client(&action, args[1], sizeof action))
+            restarting = (restarting & ~BIT(args[0])) |
+                         (action.sa_flags & VKI_SA_RESTART ? BIT(args[0]) : 0);
+        break;
+    case __NR_kill:
+    case __NR_rt_sigqueueinfo:
+        note_sent((Int)args[0] == VG_(getpid)() && !scheduler_has_rivals(), args[1]);
+        break;
+    case __NR_tkill:
+        note_sent((Int)args[0] == task->thread->kernel_id, args[1]);
+        break;
+    case __NR_tgkill:
+    case __NR_rt_tgsigqueueinfo:
+        note_sent((Int)args[1] == task->thread->kernel_id, args[2]);
+        break;
+    case __NR_rt_sigtimedwait:
+        signals_note_arrival((Int)result);
+        break;
+    default:
+        break;
+    }
+}

@@ -1,0 +1,51 @@
+#include "pin/task.h"
+
+#include <pub_tool_threadstate.h>
+
+static Task **by_id;
+
+Task *task_create(Thread *thread)
+{
+    if (!by_id)
+        by_id = VG_(calloc)("irgrind.tasks", VG_N_THREADS, sizeof *by_id);
+    if (!by_id[thread->tid])
+        by_id[thread->tid] = NEW(Task);
+    *by_id[thread->tid] = (Task){.thread = thread};
+    return by_id[thread->tid];
+}
+
+Task *task_of(ThreadId tid)
+{
+    return by_id[tid];
+}
+
+Task *task_with_kernel_id(Int id)
+{
+    for (ThreadId tid = 1; tid < VG_N_THREADS && by_id[tid]; tid++)
+        if (thread_of(tid) && thread_of(tid)->kernel_id == id)
+            return by_id[tid];
+    return NULL;
+}
+
+void call_answer(Call *call, Word result)
+{
+    call->made.number = __NR_getppid;
+    call->answered = True;
+    call->answer = result;
+}
+
+Bool copy_to_client(Addr to, const void *from, SizeT size)
+{
+    const Bool can = client_can_write(to, size);
+    if (can)
+        VG_(memcpy)((void *)to, from, size);
+    return can;
+}
+
+Bool copy_from_client(void *to, Addr from, SizeT size)
+{
+    const Bool can = client_can_read(from, size);
+    if (can)
+        VG_(memcpy)(to, (const void *)from, size);
+    return can;
+}

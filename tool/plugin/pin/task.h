@@ -1,0 +1,109 @@
+/* What the levers know of a thread, and of the system call that it is making. */
+#ifndef IRGRIND_PLUGIN_PIN_TASK_H
+#define IRGRIND_PLUGIN_PIN_TASK_H
+
+#include "arch.h"
+#include "pin/linux.h"
+#include "threads.h"
+
+#define NEVER (~0ULL)
+
+typedef enum { IN_MILLISECONDS, IN_TIMESPEC, IN_TIMEVAL } TimeFormat;
+
+typedef struct {
+    ULong deadline; /* by clock_now, or NEVER */
+    Bool is_invalid;
+    Bool is_absolute;
+    Int clock; /* of an absolute one */
+    UInt argument;
+    TimeFormat format;
+    Word expired;   /* the call's result when the time is up */
+    Addr remainder; /* where the call reports the time that was left, or 0 */
+} Timeout;
+
+/* One call of the program's may take several trips to the kernel. Between two trips the thread is
+ * moved back onto the system call instruction. */
+typedef struct {
+    Syscall asked; /* by the program */
+    Syscall made;  /* on this trip */
+    Timeout timeout;
+    struct vki_timespec times[2]; /* for `made` to point to */
+
+    Bool in_flight; /* a trip has begun and we have not seen it end */
+    Bool repeats;   /* another trip follows this one */
+    Bool rewound;   /* between two trips */
+    Bool answered;  /* the kernel's result gives way to `answer` */
+    Word answer;
+
+    Bool emulated;    /* we wait in the kernel's stead, so it is for us to handle a signal */
+    Bool restartable; /* under SA_RESTART */
+    Bool unblocked;   /* its descriptor is non-blocking for this trip only */
+    SizeT done;       /* bytes moved on earlier trips */
+    UInt futex_value; /* what FUTEX_WAKE_OP will compare */
+
+    Bool outside;              /* it waits for something beyond this process */
+    ULong began, began_really; /* when it began to, by clock_now and clock_real */
+} Call;
+
+typedef enum {
+    TASK_RUNNING, /* holds the token, or there is no token */
+    TASK_READY,
+    TASK_WAITING, /* in an emulated wait */
+    TASK_OUTSIDE, /* blocked in the kernel */
+} TaskState;
+
+typedef enum { WAIT_NONE, WAIT_WOKEN, WAIT_TIMED_OUT } WaitOutcome;
+
+typedef struct Task Task;
+
+/* Asks, without blocking, whether what the task waits for has happened. */
+typedef Bool Probe(const Task *task);
+
+typedef struct {
+    WaitOutcome outcome;
+    Probe *probe; /* or NULL */
+    Addr futex;   /* or 0 */
+    UInt bitset;
+} Wait;
+
+enum { MOST_CPUS = 1024 };
+
+typedef struct {
+    ULong words[MOST_CPUS / 64];
+} CpuSet;
+
+struct Task {
+    Thread *thread;
+    Call call;
+    CpuSet cpus;
+    ULong cpu_time; /* its CPU time, less its clock */
+    Addr clear_tid; /* see set_tid_address(2) */
+
+    /* The scheduler's. */
+    TaskState state;
+    Wait wait;
+    Task *next;
+    UInt bell;       /* the futex on which the thread sleeps while it is not its turn */
+    ULong slice_end; /* by the thread's clock */
+    ULong left_in;   /* the turn in which it went outside */
+};
+
+/* Makes the task of a new thread. It stays valid until another thread gets the same id. */
+Task *task_create(Thread *thread);
+
+/* The task of a live thread. */
+Task *task_of(ThreadId tid);
+
+/* The live thread of this process with that kernel id, or NULL. */
+Task *task_with_kernel_id(Int id);
+
+/* Spares the kernel this trip, and gives the program `result`. */
+void call_answer(Call *call, Word result);
+
+/* Copies `size` bytes to the program's memory, if it has that memory. */
+Bool copy_to_client(Addr to, const void *from, SizeT size);
+
+/* Copies `size` bytes from the program's memory, if it has that memory. */
+Bool copy_from_client(void *to, Addr from, SizeT size);
+
+#endif

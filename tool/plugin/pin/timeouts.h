@@ -1,0 +1,22 @@
+/* Where each system call keeps its timeout, and what that means on the program's clock. */
+#ifndef IRGRIND_PLUGIN_PIN_TIMEOUTS_H
+#define IRGRIND_PLUGIN_PIN_TIMEOUTS_H
+
+#include "pin/task.h"
+
+/* The program's timespec or timeval in nanoseconds, at most 146 years. NEVER if it is not valid. */
+ULong timeouts_read(Addr address, TimeFormat format);
+
+/* The timeout of a call that begins now. */
+Timeout timeouts_of(const Syscall *call, const Task *task);
+
+/* Moves an absolute timeout to the kernel's clock, for this trip. */
+void timeouts_translate(Call *call);
+
+/* Makes this trip of a call with a relative timeout return at once. */
+void timeouts_expire(Call *call);
+
+/* Lets the time pass that the call waited, and tells the program how much was left. */
+void timeouts_after_call(const Call *call, Word result);
+
+#endif

@@ -1,0 +1,144 @@
+#include "pin/timers.h"
+
+#include "pin/clock.h"
+#include "pin/timeouts.h"
+
+#include <pub_tool_threadstate.h>
+
+enum { UNKNOWN_CLOCK = 1000 };
+
+typedef enum { INTERVAL_TIMER, POSIX_TIMER, DESCRIPTOR_TIMER } TimerKind;
+
+typedef struct {
+    TimerKind kind;
+    Int id;
+    Int clock;
+    ULong expiry, real_expiry; /* NEVER while it is not set */
+} Timer;
+
+static ARRAY(Timer) timers;
+
+static Timer *find(TimerKind kind, Int id)
+{
+    for (SizeT i = 0; i < timers.count; i++)
+        if (timers.items[i].kind == kind && timers.items[i].id == id)
+            return &timers.items[i];
+    return NULL;
+}
+
+static void announce_earliest(void)
+{
+    Timer earliest = {.real_expiry = NEVER};
+    for (SizeT i = 0; i < timers.count; i++)
+        if (timers.items[i].real_expiry < earliest.real_expiry)
+            earliest = timers.items[i];
+    clock_expect_timer(earliest.expiry, earliest.real_expiry);
+}
+
+static Timer *find_or_add(TimerKind kind, Int id)
+{
+    if (!find(kind, id))
+        ARRAY_PUSH(&timers, (Timer){kind, id, UNKNOWN_CLOCK, NEVER, NEVER});
+    return find(kind, id);
+}
+
+/* A span of 0 stops the timer. */
+static void set(TimerKind kind, Int id, ULong span)
+{
+    Timer *const timer = find_or_add(kind, id);
+    const Bool runs = span != 0 && span != NEVER;
+    timer->expiry = runs ? clock_now() + span : NEVER;
+    timer->real_expiry = runs ? clock_real(VKI_CLOCK_MONOTONIC) + span : NEVER;
+    announce_earliest();
+}
+
+static void forget(TimerKind kind, Int id)
+{
+    Timer *const timer = find(kind, id);
+    if (timer) {
+        *timer = timers.items[--timers.count];
+        announce_earliest();
+    }
+}
+
+void timers_forget_all(void)
+{
+    timers.count = 0;
+    announce_earliest();
+}
+
+static TimerKind kind_set_by(const Syscall *call)
+{
+    return call->number == __NR_timer_settime ? POSIX_TIMER : DESCRIPTOR_TIMER;
+}
+
+/* For a timerfd that was inherited or duplicated. Dates are far larger than monotonic times. */
+static Int guess_clock(ULong expiry, const Task *task)
+{
+    return expiry >= clock_reading(VKI_CLOCK_REALTIME, task) / 2 ? VKI_CLOCK_REALTIME
+                                                                 : VKI_CLOCK_MONOTONIC;
+}
+
+/* A setting is two times: the interval, then the first expiry. */
+static Addr first_expiry(Addr setting)
+{
+    return setting + sizeof(struct vki_timespec);
+}
+
+void timers_before_call(Call *call)
+{
+    const Syscall *const asked = &call->asked;
+    if ((asked->number != __NR_timer_settime && asked->number != __NR_timerfd_settime) ||
+        !(asked->args[1] & TIMER_ABSTIME))
+        return;
+    const Task *const task = task_of(VG_(get_running_tid)());
+    const ULong expiry = timeouts_read(first_expiry(asked->args[2]), IN_TIMESPEC);
+    const Timer *const timer = find(kind_set_by(asked), (Int)asked->args[0]);
+    const Bool knows_clock = timer && timer->clock != UNKNOWN_CLOCK;
+    const ULong now = clock_reading(knows_clock ? timer->clock : guess_clock(expiry, task), task);
+    if (expiry == 0 || expiry == NEVER || now == NEVER ||
+        !copy_from_client(call->times, asked->args[2], sizeof call->times))
+        return;
+    call->times[1] = timespec_of(expiry > now ? expiry - now : 1);
+    call->made.args[1] = 0;
+    call->made.args[2] = (Addr)call->times;
+}
+
+static ULong span_set_by(const Call *call)
+{
+    if (call->made.args[2] == (Addr)call->times)
+        return call->times[1].tv_sec * SECOND + call->times[1].tv_nsec;
+    return timeouts_read(first_expiry(call->asked.args[2]), IN_TIMESPEC);
+}
+
+void timers_after_call(const Call *call, Word result)
+{
+    enum { ITIMER_REAL = 0 };
+    const UWord *const args = call->asked.args;
+    switch (call->asked.number) {
+    case NR_ALARM:
+        set(INTERVAL_TIMER, ITIMER_REAL, (UInt)args[0] * SECOND);
+        break;
+    case __NR_setitimer:
+        set(INTERVAL_TIMER, (Int)args[0], timeouts_read(first_expiry(args[1]), IN_TIMEVAL));
+        break;
+    case __NR_timer_create:
+        find_or_add(POSIX_TIMER, *(const Int *)args[2])->clock = (Int)args[0];
+        break;
+    case __NR_timerfd_create:
+        find_or_add(DESCRIPTOR_TIMER, (Int)result)->clock = (Int)args[0];
+        break;
+    case __NR_timer_settime:
+    case __NR_timerfd_settime:
+        set(kind_set_by(&call->asked), (Int)args[0], span_set_by(call));
+        break;
+    case __NR_timer_delete:
+        forget(POSIX_TIMER, (Int)args[0]);
+        break;
+    case __NR_close:
+        forget(DESCRIPTOR_TIMER, (Int)args[0]);
+        break;
+    default:
+        break;
+    }
+}
