@@ -19,7 +19,11 @@ libirgrind_a_SOURCES =
 BUILT_SOURCES =
 CLEANFILES = irgrind_annotate
 include_HEADERS = include/irgrind.h
-EXTRA_DIST = COPYING.GPL-3 README.md docs scripts
+noinst_DATA = irgrind_annotate
+pkgconfigdir = $(datadir)/pkgconfig
+pkgconfig_DATA = include/irgrind.pc
+dist_doc_DATA = README.md
+EXTRA_DIST = .ci .clang-format .clang-tidy COPYING.GPL-3 docs scripts tests/released
 unit_tests =
 
 include tool/base/files.am
@@ -30,8 +34,7 @@ include tool/cli/files.am
 include tool/cli/shim.am
 include tests/tests.am
 include tests/fuzz/fuzz.am
-
-all-local: irgrind_annotate
+include scripts/manual/manual.am
 
 irgrind_annotate:
 	$(AM_V_GEN)$(LN_S) -f irgrind $@
@@ -40,8 +43,23 @@ install-exec-hook:
 	$(LN_S) -f irgrind '$(DESTDIR)$(bindir)/irgrind_annotate'
 	library='$(DESTDIR)$(pkglibexecdir)' irgrind='$(DESTDIR)$(bindir)/irgrind' && $(fill_shim)
 
+install-data-hook:
+	$(MKDIR_P) '$(DESTDIR)$(docdir)/docs'
+	$(INSTALL_DATA) $(srcdir)/docs/*.md '$(DESTDIR)$(docdir)/docs'
+
 uninstall-hook:
 	rm -f '$(DESTDIR)$(bindir)/irgrind_annotate'
+	rm -rf '$(DESTDIR)$(docdir)/docs'
+
+installcheck-local:
+	'$(bindir)/irgrind' doctor
+
+dist-hook:
+	chmod -R u+w '$(distdir)'
+	find '$(distdir)' \( -name node_modules -o -name __pycache__ \) -prune -exec rm -rf {} +
+
+# distcheck is about the tarball. `make check` is about the code.
+AM_DISTCHECK_CONFIGURE_FLAGS = --quiet --enable-smoke-tests CFLAGS=-O0
 
 # Makes plain `valgrind --tool=irgrind` work.
 install-link: install

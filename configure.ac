@@ -56,6 +56,14 @@ AS_IF([test "$enable_sanitizers" = yes],
   [SANITIZERS="-fsanitize=address,undefined -fno-sanitize-recover=all"])
 AC_SUBST([SANITIZERS])
 
+AC_ARG_ENABLE([smoke-tests],
+  [AS_HELP_STRING([--enable-smoke-tests], [let `make check` run only a few quick tests])])
+AM_CONDITIONAL([SMOKE_TESTS], [test "$enable_smoke_tests" = yes])
+AM_CONDITIONAL([CAN_RUN], [test "$cross_compiling" != yes])
+
+dnl irgrind.h includes <valgrind/valgrind.h>.
+AC_SUBST([VALGRIND_INCLUDE_ROOT], [$(dirname "$(valgrind_variable includedir)")])
+
 AC_CONFIG_HEADERS([config.h])
-AC_CONFIG_FILES([Makefile tool/plugin/Makefile])
+AC_CONFIG_FILES([Makefile tool/plugin/Makefile include/irgrind.pc])
 AC_OUTPUT

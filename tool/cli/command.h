@@ -23,6 +23,7 @@ extern const Command noise_command;
 extern const Command report_command;
 extern const Command shim_command;
 extern const Command control_command;
+extern const Command doctor_command;
 
 /* Prints the command's help. Returns STATUS_OK. */
 Status cli_help(const Command *command);
