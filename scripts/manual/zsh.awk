@@ -37,12 +37,12 @@ function write_command(name,    i, item, f, count, flags, value, seen) {
 END {
     file = folder "/_irgrind"
     print "#compdef irgrind irgrind_annotate\n# Made from irgrind's --help.\n" >file
-    print "local -a commands=(" >file
+    print "local -a subcommands=(" >file
     for (p = 2; p <= pages; p++)
         print "    '" page_name[p] ":" spec_text(summary[page_name[p]]) "'" >file
     print ")\n\nif [[ $service == irgrind_annotate ]]; then\n    words[1]=annotate" >file
     print "elif ((CURRENT == 2)) || [[ $words[2] == help ]]; then" >file
-    print "    _describe command commands\n    return" >file
+    print "    _describe command subcommands\n    return" >file
     print "else\n    shift words\n    ((CURRENT--))\nfi\n\ncase $words[1] in" >file
     for (p = 2; p <= pages; p++)
         write_command(page_name[p])
