@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -156,6 +157,35 @@ char *file_read(const char *path, size_t limit, size_t *size, Error *error)
     return text.items;
 }
 
+/* Both leave the cause of a failure in errno. */
+static bool copy_link(const char *from, const char *to)
+{
+    char target[PATH_MAX + 1] = "";
+    return readlink(from, target, PATH_MAX) >= 0 && symlink(target, to) == 0;
+}
+
+static bool copy_contents(const char *from, const char *to, mode_t mode)
+{
+    const int source = open(from, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (source < 0)
+        return false;
+    const int target = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    ssize_t sent = target < 0 ? -1 : 1;
+    while (sent > 0)
+        sent = sendfile(target, source, NULL, INT_MAX);
+    close(source);
+    return target >= 0 && close(target) == 0 && sent == 0;
+}
+
+bool file_copy(const char *from, const char *to, Error *error)
+{
+    struct stat status;
+    const bool copied = lstat(from, &status) == 0 &&
+                        (S_ISLNK(status.st_mode) ? copy_link(from, to)
+                                                 : copy_contents(from, to, status.st_mode & 0777));
+    return copied || error_errno(error, "cannot copy %s to %s", from, to);
+}
+
 bool file_is_folder(const char *path)
 {
     struct stat status;
@@ -191,11 +221,15 @@ bool file_make_folders(const char *path, Error *error)
     return error_errno(error, "cannot make the folder %s", path);
 }
 
+const char *file_temporary_root(void)
+{
+    const char *const root = getenv("TMPDIR");
+    return root && *root ? root : "/tmp";
+}
+
 char *file_make_temporary_folder(Error *error)
 {
-    const char *root = getenv("TMPDIR");
-    if (!root || !*root)
-        root = "/tmp";
+    const char *const root = file_temporary_root();
     char *const pattern = file_join(root, "irgrind-XXXXXX");
     char *const path = mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
     if (!path)

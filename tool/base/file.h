@@ -33,6 +33,9 @@ bool file_write(const char *path, const void *data, size_t size, Error *error);
  * free(). Stores their length in `size` unless that is NULL. */
 char *file_read(const char *path, size_t limit, size_t *size, Error *error);
 
+/* Makes the new file `to` like `from`: a regular file with its permissions, or a symbolic link. */
+bool file_copy(const char *from, const char *to, Error *error);
+
 /* Whether `path` is a folder or a link to one. */
 bool file_is_folder(const char *path);
 
@@ -41,6 +44,9 @@ bool file_list(const char *folder, Words *names, Error *error);
 
 /* Makes a folder and its missing parents, as `mkdir -p` does. */
 bool file_make_folders(const char *path, Error *error);
+
+/* $TMPDIR, or else /tmp. */
+const char *file_temporary_root(void);
 
 /* Makes a new private folder under $TMPDIR. Returns its absolute path, for free(). */
 char *file_make_temporary_folder(Error *error);

@@ -2,7 +2,6 @@
 
 #include "cli/running.h"
 #include "cli/terminal.h"
-#include "gate/process.h"
 #include "report/number.h"
 
 #include <stdlib.h>
@@ -82,9 +81,7 @@ static bool build(const Suite *suite, const RunOptions *options, Error *error)
 {
     if (!suite->build)
         return error_set(error, "--build was given, but the suite has no `build`");
-    const char *const argv[] = {"/bin/sh", "-ec", suite->build, NULL};
-    const Launch launch = {.argv = argv, .cwd = suite->folder, .interrupt = options->interrupt};
-    return process_run(&launch, error) || error_prefix(error, "the build failed");
+    return runner_build(suite, options, error);
 }
 
 static Status measure(const Suite *suite, Request *request)

@@ -20,6 +20,8 @@ extern const Command run_command;
 extern const Command init_command;
 extern const Command bench_command;
 extern const Command noise_command;
+extern const Command gate_command;
+extern const Command diff_command;
 extern const Command report_command;
 extern const Command shim_command;
 extern const Command control_command;

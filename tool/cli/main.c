@@ -9,8 +9,9 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &run_command,    &init_command, &bench_command,   &noise_command,  &annotate_command,
-    &report_command, &shim_command, &control_command, &doctor_command,
+    &run_command,   &init_command,     &bench_command,  &gate_command,
+    &noise_command, &annotate_command, &diff_command,   &report_command,
+    &shim_command,  &control_command,  &doctor_command,
 };
 
 _Noreturn void mem_exhausted(void)

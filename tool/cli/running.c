@@ -64,6 +64,13 @@ static void show_progress(const Progress *progress, void *context)
         fprintf(stderr, "irgrind: warning: %s\n", progress->warning);
         warned = true;
     }
+    if (!progress->running)
+        erase();
+    if (progress->stage) {
+        fputs("irgrind: ", stderr);
+        escape_write(stderr, ESCAPE_TERMINAL, progress->stage);
+        fputc('\n', stderr);
+    }
     const char *const terminal = getenv("TERM");
     if (!progress->running || !isatty(STDERR_FILENO) || (terminal && strcmp(terminal, "dumb") == 0))
         return;

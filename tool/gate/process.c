@@ -75,6 +75,11 @@ bool process_run(const Launch *launch, Error *error)
 
 char *process_capture(const Launch *launch, Error *error)
 {
+    return process_capture_bytes(launch, NULL, error);
+}
+
+char *process_capture_bytes(const Launch *launch, size_t *length, Error *error)
+{
     char *const folder = file_make_temporary_folder(error);
     if (!folder)
         return NULL;
@@ -92,6 +97,8 @@ char *process_capture(const Launch *launch, Error *error)
         process_quote_errors(errors, error);
     while (text && size && text[size - 1] == '\n')
         text[--size] = '\0';
+    if (length)
+        *length = size;
 
     Error ignored;
     file_remove_tree(folder, &ignored);

@@ -52,6 +52,9 @@ bool process_run(const Launch *launch, Error *error);
  * `output` and `errors`: on failure, the error ends with the last of its standard error. */
 char *process_capture(const Launch *launch, Error *error);
 
+/* The same for output that may hold NULs. Fills `length` unless that is NULL. */
+char *process_capture_bytes(const Launch *launch, size_t *length, Error *error);
+
 /* Appends the last lines of the file `path`, if it has any, to the message. Returns false. */
 bool process_quote_errors(const char *path, Error *error);
 

@@ -53,7 +53,8 @@ static void report(const Schedule *schedule, const Result *result)
     const Job *const oldest = schedule->active.count ? schedule->active.items[0] : NULL;
     session_report(schedule->recorder.session,
                    (Progress){schedule->done, schedule->total,
-                              oldest ? oldest->measurement.benchmark->name : NULL, result, NULL});
+                              oldest ? oldest->measurement.benchmark->name : NULL, result, NULL,
+                              NULL});
 }
 
 static void retire(Schedule *schedule, const Job *job)
@@ -172,6 +173,14 @@ static bool measure(const Session *session, const Store *store, Results *results
     results_free(&schedule.recorder.names);
     debug_cache_free(&schedule.recorder.debug);
     return ok;
+}
+
+bool runner_build(const Suite *suite, const RunOptions *options, Error *error)
+{
+    const char *const argv[] = {"/bin/sh", "-ec", suite->build, NULL};
+    const Launch launch = {
+        .argv = argv, .envp = options->envp, .cwd = suite->folder, .interrupt = options->interrupt};
+    return process_run(&launch, error) || error_prefix(error, "the build failed");
 }
 
 bool runner_run(const Suite *suite, const RunOptions *options, Results *results, Error *error)

@@ -12,6 +12,7 @@ typedef struct {
     const char *running;  /* the name of a benchmark that is under way, or NULL */
     const Result *result; /* one that was just completed, or NULL */
     const char *warning;  /* something the user should know, such as a refused lever; or NULL */
+    const char *stage;    /* a step worth a line in a log, such as a build; or NULL */
 } Progress;
 
 /* Only `output` is required. */
@@ -45,6 +46,9 @@ char *runner_root(const Suite *suite);
 /* The fingerprint that runner_run would record, at the cost of one tiny run. */
 bool runner_fingerprint(const Suite *suite, const RunOptions *options, Fingerprint *fingerprint,
                         Error *error);
+
+/* Runs the suite's `build`, which it must have. What that prints goes to our standard error. */
+bool runner_build(const Suite *suite, const RunOptions *options, Error *error);
 
 /* Runs the selected benchmarks and fills `results`, in the suite's order. A benchmark that fails
  * becomes a Result with an error. False means that the run as a whole failed or was interrupted:

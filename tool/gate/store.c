@@ -127,6 +127,36 @@ bool store_commit(Store *store, Results *results, Error *error)
     return true;
 }
 
+static bool copy_files(const Store *store, Result *result, Error *error)
+{
+    static const char *const suffixes[] = {PROFILE_SUFFIX, OUTPUT_SUFFIX, ERRORS_SUFFIX};
+    const int stem = (int)strlen(result->profile) - (int)strlen(PROFILE_SUFFIX);
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(suffixes); i++) {
+        char *const from = mem_printf("%.*s%s", stem, result->profile, suffixes[i]);
+        char *const to = store_path(store, result->name, suffixes[i]);
+        ok = access(from, F_OK) != 0 || file_copy(from, to, error);
+        free(to);
+        free(from);
+    }
+    free(result->profile);
+    result->profile = store_path(store, result->name, PROFILE_SUFFIX);
+    return ok;
+}
+
+bool store_copy(Results *results, const char *folder, Error *error)
+{
+    Store store;
+    if (!store_open(&store, folder, error))
+        return false;
+    bool ok = true;
+    VEC_EACH (result, &results->benchmarks)
+        ok = ok && (!result->profile || copy_files(&store, result, error));
+    ok = ok && store_commit(&store, results, error);
+    store_close(&store);
+    return ok;
+}
+
 void store_close(Store *store)
 {
     Error ignored;

@@ -26,6 +26,10 @@ char *store_path(const Store *store, const char *name, const char *suffix);
 /* Saves `results`, moves everything into place, and points the profiles' paths there. */
 bool store_commit(Store *store, Results *results, Error *error);
 
+/* Replaces what `folder` holds with `results` and copies of their files, and points the profiles'
+ * paths there. After a failure the counts are whole, but the profiles may be out of reach. */
+bool store_copy(Results *results, const char *folder, Error *error);
+
 /* Removes what is left of the hidden folder, and unlocks. */
 void store_close(Store *store);
 

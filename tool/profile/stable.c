@@ -185,6 +185,18 @@ char *stable_function(const char *name, const Renames *renames)
     return text;
 }
 
+Share stable_share(const char *name)
+{
+    Share share = SHARE_WHOLE;
+    for (const char *at = name; (at = strpbrk(at, ".'")); at++) {
+        if (*at == '\'' && unstable_length(at))
+            return SHARE_NESTED;
+        if ((prefix_length(at, ".cold") || prefix_length(at, ".part")) && unstable_length(at))
+            share = SHARE_PIECE;
+    }
+    return share;
+}
+
 /* The length of the dotted number, such as 2.36 or 1.0.188, that `text` starts with, if any. */
 static size_t version_length(const char *text)
 {

@@ -1,0 +1,12 @@
+/* What, besides its source, decides what a commit counts. A base that was built by last month's
+ * compiler would blame the candidate for the upgrade. */
+#ifndef IRGRIND_GATE_CONDITIONS_H
+#define IRGRIND_GATE_CONDITIONS_H
+
+#include "gate/runner.h"
+
+/* The fingerprint, the options, the toolchain, and the programs and variables that the suite takes
+ * from outside. Only good for comparing. Release it with words_free. */
+Words conditions_of(const Suite *suite, const RunOptions *options, const Fingerprint *fingerprint);
+
+#endif

@@ -1,0 +1,127 @@
+#include "gate/verdict.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Reading profiles is the one slow step, and a change that breaks more than this has one cause. */
+enum { MAX_TRACED = 20 };
+
+static void compare_part(Verdict *verdict, Mismatch part)
+{
+    if (strcmp(part.values[SIDE_BASE], part.values[SIDE_CANDIDATE]) != 0)
+        VEC_PUSH(&verdict->mismatches, part);
+}
+
+static void compare_fingerprints(Verdict *verdict, const Fingerprint *base,
+                                 const Fingerprint *candidate)
+{
+    for (FingerprintField field = 0; field < FINGERPRINT_FIELDS; field++)
+        compare_part(verdict, (Mismatch){fingerprint_key(field),
+                                         NULL,
+                                         {base->fields[field], candidate->fields[field]}});
+    const bool levers_agree =
+        strcmp(base->fields[FINGERPRINT_LEVERS], candidate->fields[FINGERPRINT_LEVERS]) == 0;
+    VEC_EACH (finding, &verdict->findings) {
+        if (levers_agree && finding_is_compared(finding))
+            compare_part(verdict, (Mismatch){fingerprint_key(FINGERPRINT_LEVERS),
+                                             finding->name,
+                                             {finding->results[SIDE_BASE]->levers,
+                                              finding->results[SIDE_CANDIDATE]->levers}});
+    }
+    if (verdict->mismatches.count && !verdict->policy->allow_mismatch)
+        words_add(&verdict->errors,
+                  "The fingerprints differ, so the counts are not comparable. Measure both sides "
+                  "on one set-up, as --against does, or pass --allow-mismatch.");
+}
+
+static void judge_benchmarks(Verdict *verdict, const Results *const runs[SIDES])
+{
+    typedef struct {
+        const Result *results[SIDES];
+    } Pair;
+    Interner names = {0};
+    VEC(Pair) pairs = {0};
+    for (Side side = 0; side < SIDES; side++) {
+        VEC_EACH (result, &runs[side]->benchmarks) {
+            const uint32_t id = interned_number(intern(&names, result->name, strlen(result->name)));
+            if (id == pairs.count)
+                VEC_PUSH(&pairs, (Pair){{NULL}});
+            pairs.items[id].results[side] = result;
+        }
+    }
+    VEC_EACH (pair, &pairs)
+        VEC_PUSH(&verdict->findings, finding_judge(runs, pair->results, verdict->policy));
+    free(pairs.items);
+    interner_free(&names);
+}
+
+static int by_urgency(const void *left, const void *right)
+{
+    const Finding *const a = left, *const b = right;
+    if (a->outcome != b->outcome)
+        return a->outcome < b->outcome ? -1 : 1;
+    const double a_size = fabs(finding_percent(a)), b_size = fabs(finding_percent(b));
+    return a_size > b_size ? -1 : a_size < b_size ? 1 : strcmp(a->name, b->name);
+}
+
+/* Not an error, since each shard of a matrix is given the same options. */
+static void note_idle_acceptances(Verdict *verdict)
+{
+    VEC_EACH (accepted, &verdict->policy->accepted) {
+        bool used = false;
+        VEC_EACH (finding, &verdict->findings)
+            used = used || policy_covers(*accepted, finding->name);
+        if (!used)
+            words_add(&verdict->notes, "--accept=%s names none of these benchmarks.", *accepted);
+    }
+}
+
+Verdict verdict_judge(const Results *base, const Results *candidate, const Policy *policy)
+{
+    Verdict verdict = {.policy = policy};
+    judge_benchmarks(&verdict, (const Results *const[SIDES]){base, candidate});
+    if (verdict.findings.count)
+        qsort(verdict.findings.items, verdict.findings.count, sizeof(Finding), by_urgency);
+    VEC_EACH (finding, &verdict.findings) {
+        verdict.counts[finding->outcome]++;
+        verdict.inexact += finding->inexact.count > 0;
+    }
+    compare_fingerprints(&verdict, &base->fingerprint, &candidate->fingerprint);
+    note_idle_acceptances(&verdict);
+    if (!candidate->benchmarks.count && candidate->shards <= 1)
+        words_add(&verdict.errors, "The candidate has no benchmarks.");
+    verdict.ruling = verdict.errors.count || verdict.counts[OUTCOME_ERROR] ? RULING_ERROR
+                     : verdict.counts[OUTCOME_REGRESSED]                   ? RULING_REGRESSION
+                                                                           : RULING_PASS;
+    return verdict;
+}
+
+void verdict_trace(Verdict *verdict)
+{
+    size_t traced = 0;
+    VEC_EACH (finding, &verdict->findings) {
+        const bool grew =
+            finding->outcome == OUTCOME_REGRESSED || finding->outcome == OUTCOME_ACCEPTED;
+        if (!grew || !finding_is_compared(finding) || ++traced > MAX_TRACED)
+            continue;
+        Profile *profiles[SIDES];
+        Error absent; /* as is usual for a committed results.json */
+        if (!explanation_profiles(profiles, finding->results, &absent))
+            continue;
+        finding->growth =
+            growth_find(profiles[SIDE_BASE], profiles[SIDE_CANDIDATE], &verdict->policy->renames);
+        for (Side side = 0; side < SIDES; side++)
+            profile_free(profiles[side]);
+    }
+}
+
+void verdict_free(Verdict *verdict)
+{
+    VEC_EACH (finding, &verdict->findings)
+        finding_free(finding);
+    free(verdict->findings.items);
+    free(verdict->mismatches.items);
+    words_free(&verdict->errors);
+    words_free(&verdict->notes);
+}

@@ -1,0 +1,36 @@
+/* The judgement of a whole suite; docs/gate.md has the rules. */
+#ifndef IRGRIND_GATE_VERDICT_H
+#define IRGRIND_GATE_VERDICT_H
+
+#include "gate/finding.h"
+
+typedef enum { RULING_PASS, RULING_REGRESSION, RULING_ERROR } Ruling;
+
+/* A part of the fingerprint that differs. */
+typedef struct {
+    const char *key;
+    const char *benchmark; /* NULL when it is the whole run's */
+    const char *values[SIDES];
+} Mismatch;
+
+typedef struct {
+    Ruling ruling;
+    const Policy *policy;
+    VEC(Finding) findings; /* by outcome, then by the size of the change */
+    size_t counts[OUTCOMES];
+    size_t inexact; /* findings that are */
+    VEC(Mismatch) mismatches;
+    Words errors; /* of the comparison as a whole */
+    Words notes;
+} Verdict;
+
+/* The results and the policy must outlive the verdict. Reads no file. */
+Verdict verdict_judge(const Results *base, const Results *candidate, const Policy *policy);
+
+/* Finds the call path that grew most, for the worst regressions whose profiles are at hand. */
+void verdict_trace(Verdict *verdict);
+
+/* Frees what `verdict` holds. */
+void verdict_free(Verdict *verdict);
+
+#endif

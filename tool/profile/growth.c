@@ -1,0 +1,82 @@
+#include "profile/growth.h"
+
+#include "profile/change.h"
+
+#include <stdlib.h>
+
+/* A context of either side. Node 0 stands above all roots, and parents come before children. */
+typedef struct {
+    uint32_t parent, function;
+    uint32_t fastest; /* the child that grew most, or 0 */
+    Cost self[SIDES], inclusive[SIDES];
+} Node;
+
+typedef struct {
+    VEC(Node) nodes;
+    Index index;
+} Tree;
+
+static uint32_t child_of(Tree *tree, uint32_t parent, uint32_t function)
+{
+    if (tree->nodes.items[parent].function == function) /* f.cold under f */
+        return parent;
+    const uint64_t hash = hash_mix(parent, function);
+    uint32_t id;
+    for (IndexProbe probe = index_probe(&tree->index, hash); index_next(&probe, &id);)
+        if (tree->nodes.items[id].parent == parent && tree->nodes.items[id].function == function)
+            return id;
+    id = index_add(&tree->index, hash, tree->nodes.count);
+    VEC_PUSH(&tree->nodes, (Node){.parent = parent, .function = function});
+    return id;
+}
+
+static void add_contexts(Tree *tree, Side side, const Profile *profile, const uint32_t *ids)
+{
+    uint32_t *const node_of = mem_alloc(profile->contexts.count, sizeof *node_of);
+    for (size_t i = 0; i < profile->contexts.count; i++) {
+        const Context *const context = &profile->contexts.items[i];
+        const uint32_t parent = context->parent == NO_ID ? 0 : node_of[context->parent];
+        node_of[i] = child_of(tree, parent, ids[context->function]);
+        tree->nodes.items[node_of[i]].self[side] += context->self;
+    }
+    free(node_of);
+}
+
+static Cost grown(const Cost costs[SIDES])
+{
+    return cost_delta(costs[SIDE_BASE], costs[SIDE_CANDIDATE]);
+}
+
+Growth growth_find(const Profile *base, const Profile *candidate, const Renames *renames)
+{
+    Pairing pairing = pairing_of_profiles(base, candidate, renames);
+    Tree tree = {0};
+    VEC_PUSH(&tree.nodes, (Node){.function = NO_ID});
+    add_contexts(&tree, SIDE_BASE, base, pairing.ids[SIDE_BASE]);
+    add_contexts(&tree, SIDE_CANDIDATE, candidate, pairing.ids[SIDE_CANDIDATE]);
+
+    Node *const nodes = tree.nodes.items;
+    for (uint32_t i = (uint32_t)tree.nodes.count - 1; i > 0; i--) {
+        Node *const parent = &nodes[nodes[i].parent];
+        for (Side side = 0; side < SIDES; side++) {
+            nodes[i].inclusive[side] += nodes[i].self[side];
+            parent->inclusive[side] += nodes[i].inclusive[side];
+        }
+        const Cost to_beat = parent->fastest ? grown(nodes[parent->fastest].inclusive) : 1;
+        if (grown(nodes[i].inclusive) >= to_beat)
+            parent->fastest = i;
+    }
+
+    Growth growth = {0};
+    for (const Node *node = nodes;
+         node->fastest && grown(nodes[node->fastest].inclusive) > grown(node->self);) {
+        node = &nodes[node->fastest];
+        words_add(&growth.path, "%s", pairing.functions.items[node->function].name);
+        for (Side side = 0; side < SIDES; side++)
+            growth.cost[side] = node->inclusive[side];
+    }
+    free(tree.nodes.items);
+    index_free(&tree.index);
+    pairing_free(&pairing);
+    return growth;
+}

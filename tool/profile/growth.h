@@ -1,0 +1,17 @@
+/* Which call path a growth in cost lies on. */
+#ifndef IRGRIND_PROFILE_GROWTH_H
+#define IRGRIND_PROFILE_GROWTH_H
+
+#include "base/words.h"
+#include "profile/pairing.h"
+
+typedef struct {
+    Words path;       /* stable names, outermost first; empty if nothing grew */
+    Cost cost[SIDES]; /* of the path's last call, inclusive */
+} Growth;
+
+/* Follows the call that grew most, over all threads, for as long as it grew more than its caller's
+ * own code did. Both profiles must have stacks. Free the path with words_free. */
+Growth growth_find(const Profile *base, const Profile *candidate, const Renames *renames);
+
+#endif
