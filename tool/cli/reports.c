@@ -10,9 +10,13 @@ static const struct {
     const char *name;
     VerdictWriter *write;
 } formats[] = {
-    {"text", verdict_write_text}, {"markdown", verdict_write_markdown},
-    {"json", verdict_write_json}, {"junit", verdict_write_junit},
-    {"bmf", verdict_write_bmf},   {"github-benchmark", verdict_write_github_benchmark},
+    {"text", verdict_write_text},
+    {"markdown", verdict_write_markdown},
+    {"json", verdict_write_json},
+    {"junit", verdict_write_junit},
+    {"html", verdict_write_html},
+    {"bmf", verdict_write_bmf},
+    {"github-benchmark", verdict_write_github_benchmark},
 };
 
 bool cli_reports_add(GateReports *reports, const char *request, Error *error)

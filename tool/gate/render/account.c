@@ -8,10 +8,7 @@
 
 enum { MOST_NAMES_PER_REASON = 5 };
 
-static const struct {
-    const char *title, *tally;
-    Tone tone;
-} sections[OUTCOMES] = {
+static const OutcomeWords sections[OUTCOMES] = {
     [OUTCOME_ERROR] = {"Errors", "in error", TONE_BAD},
     [OUTCOME_REGRESSED] = {"Regressions", "regressed", TONE_BAD},
     [OUTCOME_ACCEPTED] = {"Accepted regressions", "accepted", TONE_WARN},
@@ -33,9 +30,19 @@ static size_t at_most(size_t count, size_t limit)
     return count < limit ? count : limit;
 }
 
-char *account_headline(const Verdict *verdict)
+OutcomeWords account_words(Outcome outcome)
+{
+    return sections[outcome];
+}
+
+const char *account_ruling(const Verdict *verdict)
 {
     static const char *const rulings[] = {"Passed", "Failed", "Error"};
+    return rulings[verdict->ruling];
+}
+
+char *account_headline(const Verdict *verdict)
+{
     Words parts = {0};
     if (verdict->errors.count)
         words_add(&parts, "not comparable");
@@ -45,7 +52,7 @@ char *account_headline(const Verdict *verdict)
                       sections[outcome].tally);
     char *const tallies = words_join(&parts, ", ");
     char *const headline =
-        mem_printf("%s: %s%s", rulings[verdict->ruling], parts.count ? tallies : "no benchmarks",
+        mem_printf("%s: %s%s", account_ruling(verdict), parts.count ? tallies : "no benchmarks",
                    verdict->inexact ? " (exact: false)" : "");
     free(tallies);
     words_free(&parts);

@@ -19,6 +19,17 @@ typedef struct {
     void (*illustrate)(Prose *prose, const Verdict *verdict, const Finding *finding);
 } Account;
 
+typedef struct {
+    const char *title, *tally; /* "Regressions", "regressed" */
+    Tone tone;
+} OutcomeWords;
+
+/* How an outcome is named and coloured. */
+OutcomeWords account_words(Outcome outcome);
+
+/* "Passed", "Failed" or "Error". */
+const char *account_ruling(const Verdict *verdict);
+
 /* "Failed: 1 regressed, 12 unchanged", for free(). */
 char *account_headline(const Verdict *verdict);
 

@@ -18,6 +18,7 @@ typedef void VerdictWriter(const Verdict *verdict, VerdictStyle style, FILE *out
 
 VerdictWriter verdict_write_text;
 VerdictWriter verdict_write_markdown; /* leaves out what would not fit a pull-request comment */
+VerdictWriter verdict_write_html;     /* reads the profiles of the benchmarks that changed */
 VerdictWriter verdict_write_json;
 VerdictWriter verdict_write_junit;
 
