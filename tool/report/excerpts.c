@@ -242,6 +242,16 @@ static int compare_interest(const void *left, const void *right, void *context)
     return first != second ? (first > second ? -1 : 1) : (a > b) - (a < b);
 }
 
+/* For each frame, the self cost that its lines and blocks are shares of. */
+static Cost *unfiltered_costs(const Report *report)
+{
+    Cost *const costs = mem_alloc(report->tree.frames.count, sizeof *costs);
+    for (size_t i = 0; i < report->profile->functions.count; i++)
+        costs[report->tree.frame_of.items[i]] +=
+            cost_row(&report->profile->self_costs, i)[report->event];
+    return costs;
+}
+
 /* Adds functions, the most interesting first. Returns whether all had room. */
 static bool add_code(Excerpter *excerpter, json_t *code)
 {
@@ -253,13 +263,16 @@ static bool add_code(Excerpter *excerpter, json_t *code)
     if (frames.count)
         qsort_r(frames.items, frames.count, sizeof(uint32_t), compare_interest,
                 excerpter->ledger->accounts);
+    Cost *const costs = unfiltered_costs(excerpter->report);
     size_t i = 0;
     for (; i < frames.count && i < MOST_FUNCTIONS && excerpter->shown.count < MOST_LINES; i++) {
         json_t *const listings = listings_json(excerpter, frames.items[i]);
         json_t *const blocks = blocks_json(excerpter, frames.items[i]);
         set_numbered(code, frames.items[i],
-                     json_pack("{so so}", "listings", listings, "blocks", blocks));
+                     json_pack("{sI so so}", "self", (json_int_t)costs[frames.items[i]], "listings",
+                               listings, "blocks", blocks));
     }
+    free(costs);
     free(frames.items);
     return i == frames.count;
 }

@@ -6,12 +6,45 @@
 #include "report/text.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { LABEL_WIDTH = 64 };
+enum { LABEL_WIDTH = 64, FEWEST_FOLDED = 3, MOST_FOLDED_PERCENT = 5 };
+
+/* Without a base, this is the self cost of the nodes. */
+static double change_among(const TreeNode *first, const TreeNode *end)
+{
+    double sum = 0;
+    for (const TreeNode *node = first; node < end; node++)
+        sum += fabs((double)(node->self - node->base_self));
+    return sum;
+}
+
+uint32_t flame_outer_frames(const CallTree *tree)
+{
+    const TreeNode *const nodes = tree->nodes.items;
+    const Cost least_weight = node_weight(nodes) - node_weight(nodes) / 100 * MOST_FOLDED_PERCENT;
+    double allowance = change_among(nodes, nodes + nodes->end) * MOST_FOLDED_PERCENT / 100;
+    uint32_t shown = TREE_ROOT;
+    for (; shown + 1 < nodes[shown].end; shown++) {
+        const TreeNode *const node = &nodes[shown], *const child = node + 1;
+        allowance -=
+            change_among(node, child) + change_among(nodes + child->end, nodes + node->end);
+        /* A leaf alone would say nothing of how it was reached. */
+        if (allowance < 0 || node_weight(child) < least_weight || child->end == shown + 2)
+            break;
+    }
+    return shown > FEWEST_FOLDED ? shown - 1 : 0;
+}
 
 char *flame_label(const Frame *frame)
 {
+    const char *const name = frame->name;
+    if (strncmp(name, "0x", 2) == 0 && name[2 + strspn(name + 2, "0123456789abcdef")] == '\0') {
+        const char *const digits = name + 2 + strspn(name + 2, "0");
+        return mem_printf("0x%s", *digits ? digits : "0");
+    }
     char *const title = frame_title(frame);
     char *const label = text_abbreviate_name(title, LABEL_WIDTH);
     free(title);
@@ -91,7 +124,7 @@ static void write_data(FILE *out, const CallTree *tree)
     Palette palette = palette_new(tree);
     fputs("<script type=\"application/json\">{", out);
     write_key(out, &palette);
-    fputs(",\n", out);
+    fprintf(out, ",\"outer\":%u,\n", flame_outer_frames(tree));
     uint32_t *const places = write_frames(out, tree);
     write_nodes(out, &palette, places);
     fputs("}</script>\n", out);

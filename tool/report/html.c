@@ -107,6 +107,7 @@ static void write_functions(FILE *out, const Report *report, const Ledger *ledge
     write_member(out, "unit", escape_json(report->tree.unit));
     write_member(out, "total", json_integer(report->total));
     write_member(out, "differential", json_boolean(report->tree.differential));
+    write_member(out, "filtered", json_boolean(!filter_is_empty(&report->options->filter)));
     write_member(out, "excerpts", excerpts_json(report, ledger, &paths));
     json_t *const list = json_array();
     VEC_EACH (path, &paths.strings)

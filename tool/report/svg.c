@@ -55,11 +55,12 @@ static void write_legend(FILE *out, const Palette *palette)
     }
 }
 
-static void write_box(FILE *out, const Palette *palette, uint32_t id, double left, double width)
+static void write_box(FILE *out, const Palette *palette, uint32_t id, unsigned row, double left,
+                      double width)
 {
     const CallTree *const tree = palette->tree;
     const TreeNode *const node = &tree->nodes.items[id];
-    const unsigned top = TOP + node->depth * ROW;
+    const unsigned top = TOP + row * ROW;
     char *const label = flame_label(calltree_frame_at(tree, id));
     fprintf(out,
             "<rect x=\"%.1f\" y=\"%u\" width=\"%.1f\" height=\"%d\" rx=\"2\" fill=\"%s\"><title>",
@@ -81,15 +82,23 @@ static unsigned write_boxes(FILE *out, const Palette *palette)
     const CallTree *const tree = palette->tree;
     const Cost total = tree->nodes.items[TREE_ROOT].total;
     double *const lefts = mem_alloc(tree->nodes.count + 1, sizeof *lefts); /* by depth */
-    unsigned rows = 1;
-    for (uint32_t i = 0; total > 0 && i < tree->nodes.count;) {
+    const uint32_t outer = flame_outer_frames(tree), first = outer ? outer + 1 : TREE_ROOT;
+    const unsigned raised = outer ? outer - 1 : 0;
+    if (outer) {
+        write_box(out, palette, TREE_ROOT, 0, MARGIN, GRAPH_WIDTH);
+        fprintf(out, "<text class=\"key\" x=\"%d\" y=\"%d\">⋮ %u outer frames</text>\n", MARGIN + 4,
+                TOP + ROW + 14, outer);
+    }
+    unsigned rows = 2;
+    for (uint32_t i = first; total > 0 && i < tree->nodes.items[first].end;) {
         const TreeNode *const node = &tree->nodes.items[i];
         const double width = GRAPH_WIDTH * (double)node->total / (double)total;
         const bool visible = width >= 1.5;
         if (visible) {
-            write_box(out, palette, i, MARGIN + lefts[node->depth], width);
+            const unsigned row = node->depth - raised;
+            write_box(out, palette, i, row, MARGIN + lefts[node->depth], width);
             lefts[node->depth + 1] = lefts[node->depth];
-            rows = node->depth >= rows ? node->depth + 1 : rows;
+            rows = row >= rows ? row + 1 : rows;
         }
         lefts[node->depth] += width;
         i = visible ? i + 1 : node->end;

@@ -90,7 +90,6 @@ function nameMatcher(query) {
  */
 function fitLabel(label, characters) {
   const cuts = [
-    /(?<=^0x)0+(?=.)/, // the padding of an address
     /\b[a-z_]\w*::(?=\w+::|[A-Z])/, // a module or namespace
     / as [\w:]+(<…>)?(?=>)/, // a Rust trait
     /^(<[^<>]*(<…>[^<>]*)*>|[\w{}# ]+(<…>)?)::(?![<{])/, // the type

@@ -1,8 +1,8 @@
 // One function in depth: its callers and callees, its annotated source and its basic blocks.
 
-const NAME_CHARACTERS = 44;
 const SHORT_LIST = 5;
 const LONG_LISTING = 15;
+const UNFILTERED = "Lines and blocks are of the whole run: --focus and --hide do not apply.";
 
 /**
  * @param {string} text
@@ -29,12 +29,36 @@ function deltaCell(delta) {
 }
 
 /**
+ * The length of the modules and types that a name starts with, as `a::B<c::D>::` in `a::B<c::D>::f`.
+ * @param {string} name
+ */
+function qualifierLength(name) {
+  let length = 0;
+  let depth = 0;
+  for (const { 0: token, index } of name.matchAll(/\boperator\b.*|->|[<>()]|::(?![<{])/g)) {
+    if (token === "<" || token === "(") depth++;
+    else if (token === ">" || token === ")") depth--;
+    else if (token === "::" && depth === 0) length = index + token.length;
+  }
+  return length;
+}
+
+/**
+ * Where the cell is too narrow, the qualifier gives way first.
  * @param {FunctionRecord} named
  * @param {string} prefix
  */
-function nameCell({ name, label }, prefix = "") {
-  const fitted = fitLabel(label ?? name, NAME_CHARACTERS);
-  return element("td", { class: "name clipped", title: name }, prefix + fitted);
+function nameCell({ name, label = name }, prefix = "") {
+  const length = qualifierLength(label);
+  const qualifier = element("bdi", { dir: "ltr" }, label.slice(0, length));
+  const parts = element(
+    "div",
+    { class: "qualified" },
+    prefix,
+    element("span", { class: "qualifier" }, qualifier),
+    element("span", {}, label.slice(length)),
+  );
+  return element("td", { class: "name clipped", title: name }, parts);
 }
 
 /**
@@ -111,8 +135,8 @@ class FunctionDetails {
       { class: "scroller" },
       ...this.links(record, "Callers", 1, 0),
       ...this.links(record, "Callees", 0, 1),
-      ...this.hottestLines(record, code?.listings ?? []),
-      ...this.blocks(record, code?.blocks ?? []),
+      ...(code && this.data.filtered ? [element("p", { class: "caveat" }, UNFILTERED)] : []),
+      ...(code ? [...this.hottestLines(code), ...this.blocks(code)] : []),
       ...(code?.listings ?? []).flatMap((listing) => this.listing(listing)),
     );
     if (!code && record.self && this.data.excerpts.codeIsPartial) {
@@ -156,10 +180,9 @@ class FunctionDetails {
 
   /**
    * Leads to the lines that a long listing would hide.
-   * @param {FunctionRecord} record
-   * @param {Listing[]} listings
+   * @param {Code} code
    */
-  hottestLines(record, listings) {
+  hottestLines({ self, listings }) {
     const all = listings.flatMap(({ file, lines }) =>
       lines.map(([line, cost]) => ({ file, line, cost })),
     );
@@ -170,7 +193,7 @@ class FunctionDetails {
       return element(
         "tr",
         { "data-line": `line-${file}-${line}`, tabindex: "0" },
-        shareCell(cost, record.self),
+        shareCell(cost, self),
         numberCell(formatCount(cost)),
         element("td", { class: "name clipped" }, this.place(file, line), text.trim()),
       );
@@ -248,18 +271,15 @@ class FunctionDetails {
     return row;
   }
 
-  /**
-   * @param {FunctionRecord} record
-   * @param {BasicBlock[]} blocks
-   */
-  blocks(record, blocks) {
+  /** @param {Code} code */
+  blocks({ self, blocks }) {
     if (!blocks.length) return [];
     /** @param {BasicBlock} block */
     const makeRow = ([address, instructions, executions, cost, file, line]) =>
       element(
         "tr",
         {},
-        shareCell(cost, record.self),
+        shareCell(cost, self),
         numberCell(formatCount(cost)),
         numberCell(formatCount(executions)),
         numberCell(String(instructions)),

@@ -15,6 +15,7 @@
  * @typedef {object} FlameData
  * @property {Frame[]} frames
  * @property {{unit: string, palette: string[], legend: {label: string, colour: string}[]}} key
+ * @property {number} outer how many nodes from 1 on, each the parent of the next, start folded
  * @property {number[]} depth
  * @property {number[]} frame
  * @property {number[]} colour
@@ -27,6 +28,18 @@ const ROW_HEIGHT = 20;
 const ROWS_ABOVE = 2;
 const NARROWEST_BOX = 1.5;
 const CHARACTER_WIDTH = 6.6;
+
+/**
+ * @param {Frame} frame
+ * @param {number} characters
+ */
+function boxLabel({ label, object, inlined }, characters) {
+  const placed = `${label} in ${object}`;
+  if (/^0x[0-9a-f]+$/.test(label) && object && placed.length <= characters) return placed;
+  // Italics say it too, where there is no room for the word.
+  const brief = inlined && label.length > characters;
+  return fitLabel(brief ? label.replace(/ \(inlined\)$/, "") : label, characters);
+}
 
 class FlameTree {
   /** @param {FlameData} data */
@@ -45,7 +58,10 @@ class FlameTree {
       this.end[this.parent[node]] ||= this.end[node];
     }
     this.total = this.inclusive(data.self);
-    this.baseTotal = data.base && this.inclusive(data.base);
+    const { self, base } = data;
+    this.baseTotal = base && this.inclusive(base);
+    /** Rises and falls alike, so that they do not cancel. */
+    this.changed = base && this.inclusive(self.map((cost, node) => Math.abs(cost - base[node])));
   }
 
   /** @param {number[]} self */
@@ -54,25 +70,11 @@ class FlameTree {
     for (let node = this.count - 1; node > 0; node--) total[this.parent[node]] += total[node];
     return total;
   }
-
-  /** The deepest node that still has nearly all of the cost. */
-  firstFork() {
-    let node = 0;
-    while (node + 1 < this.end[node] && this.total[node + 1] > 0.95 * this.total[0]) node++;
-    return node;
-  }
-
-  /** @param {number} node */
-  children(node) {
-    const found = [];
-    for (let child = node + 1; child < this.end[node]; child = this.end[child]) found.push(child);
-    return found;
-  }
 }
 
 class FlameGraph {
   /**
-   * @param {HTMLElement} container
+   * @param {Element} container
    * @param {FlameData} data
    */
   constructor(container, data) {
@@ -81,6 +83,8 @@ class FlameGraph {
     /** The costs that boxes are drawn to. */
     this.widths = this.tree.total;
     this.drawnWidth = 0;
+    /** How many outer frames are folded away now. */
+    this.folded = data.outer;
     this.zoomed = 0;
     this.cursor = 0;
     /** @type {((id: number) => void) | undefined} told of the function that the user zooms to */
@@ -97,6 +101,7 @@ class FlameGraph {
     });
     this.matched = element("output", { class: "matched" });
     this.reset = element("button", { type: "button", class: "reset" }, "Reset");
+    this.unfold = element("button", { type: "button" }, `⋮ ${data.outer} outer frames`);
     this.canvas = element("div", { class: "canvas" });
     this.viewport = element("div", {
       class: "viewport",
@@ -119,15 +124,16 @@ class FlameGraph {
       legend.append(element("span", {}, swatch, label));
     }
     const bar = element("div", { class: "toolbar" }, legend, this.matched, this.search);
-    const { total, baseTotal } = this.tree;
-    if (baseTotal) {
+    const { total, baseTotal, changed } = this.tree;
+    if (baseTotal && changed) {
       const choice = element("select", { "aria-label": "Widths" });
       choice.append(
         element("option", {}, "Widths: after"),
         element("option", {}, "Widths: before"),
+        element("option", {}, "Widths: change"),
       );
       choice.addEventListener("change", () => {
-        this.widths = choice.selectedIndex ? baseTotal : total;
+        this.widths = [total, baseTotal, changed][choice.selectedIndex];
         this.zoom(0);
       });
       bar.append(choice);
@@ -149,6 +155,11 @@ class FlameGraph {
     this.canvas.addEventListener("mouseleave", () => this.describe(this.cursor));
     this.viewport.addEventListener("keydown", (event) => this.press(event));
     this.reset.addEventListener("click", () => this.clear());
+    this.unfold.addEventListener("click", () => {
+      this.folded = 0;
+      this.draw();
+      this.viewport.focus({ preventScroll: true });
+    });
     this.search.addEventListener("input", () => {
       const matches = nameMatcher(this.search.value);
       this.highlight(this.search.value ? (frame) => matches(frame.name) : undefined);
@@ -160,15 +171,16 @@ class FlameGraph {
 
   /** @param {KeyboardEvent} event */
   press(event) {
-    if (event.altKey || event.ctrlKey || event.metaKey) return;
-    const { tree, cursor } = this;
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target === this.unfold) return;
+    const { cursor } = this;
     /** @param {number} node */
-    const drawnChildren = (node) => tree.children(node).filter((child) => this.boxes.has(child));
-    const siblings = drawnChildren(tree.parent[cursor]);
+    const drawnChildren = (node) =>
+      [...this.boxes.keys()].filter((child) => child && this.above(child) === node);
+    const siblings = drawnChildren(this.above(cursor));
     const place = siblings.indexOf(cursor);
     /** @type {Record<string, (() => void) | undefined>} */
     const actions = {
-      ArrowUp: () => this.moveTo(tree.parent[cursor]),
+      ArrowUp: () => this.moveTo(this.above(cursor)),
       ArrowDown: () => this.moveTo(drawnChildren(cursor)[0] ?? cursor),
       ArrowLeft: () => this.moveTo(siblings[place - 1] ?? cursor),
       ArrowRight: () => this.moveTo((cursor && siblings[place + 1]) || cursor),
@@ -181,6 +193,23 @@ class FlameGraph {
     event.preventDefault();
     action();
     this.boxes.get(this.cursor)?.scrollIntoView({ block: "nearest" });
+  }
+
+  /**
+   * A node's parent, or the root if that is folded away.
+   * @param {number} node
+   */
+  above(node) {
+    const parent = this.tree.parent[node];
+    return parent > this.folded ? parent : 0;
+  }
+
+  /**
+   * The folded frames take one row together.
+   * @param {number} node
+   */
+  rowOf(node) {
+    return this.data.depth[node] - (node && this.folded ? this.folded - 1 : 0);
   }
 
   /** @param {number} node */
@@ -203,13 +232,12 @@ class FlameGraph {
   zoom(node) {
     this.zoomed = this.cursor = node;
     this.draw();
-    // Start-up code can fill the window with frames that are all as wide as the root.
-    const first = this.data.depth[node || this.tree.firstFork()] - ROWS_ABOVE;
-    this.viewport.scrollTop = first * ROW_HEIGHT;
+    this.viewport.scrollTop = (this.rowOf(node) - ROWS_ABOVE) * ROW_HEIGHT;
   }
 
-  /** Undoes zoom and search. */
+  /** Undoes zoom, search and unfolding. */
   clear() {
+    this.folded = this.data.outer;
     this.search.value = "";
     this.matches = undefined;
     this.zoom(0);
@@ -262,20 +290,12 @@ class FlameGraph {
   box(node, left, width) {
     const frame = this.frameOf(node);
     const box = element("div", { class: "box", "data-node": String(node), title: frame.name });
-    if (width > 34) {
-      const room = (width - 8) / CHARACTER_WIDTH;
-      // Italics say it too, where there is no room for the word.
-      const label =
-        frame.inlined && frame.label.length > room
-          ? frame.label.replace(/ \(inlined\)$/, "")
-          : frame.label;
-      box.textContent = fitLabel(label, room);
-    }
+    if (width > 34) box.textContent = boxLabel(frame, (width - 8) / CHARACTER_WIDTH);
     box.classList.toggle("inlined", frame.inlined);
     box.classList.toggle("ancestor", node < this.zoomed);
     box.classList.toggle("match", this.matches?.[this.data.frame[node]] ?? false);
     box.style.cssText =
-      `left:${left}px;width:${Math.max(width - 1, 1)}px;top:${this.data.depth[node] * ROW_HEIGHT}px;` +
+      `left:${left}px;width:${Math.max(width - 1, 1)}px;top:${this.rowOf(node) * ROW_HEIGHT}px;` +
       `--fill:${this.data.key.palette[this.data.colour[node]]}`;
     this.boxes.set(node, box);
   }
@@ -286,33 +306,41 @@ class FlameGraph {
     this.drawnWidth = pixels;
     const scale = widths[zoomed] ? pixels / widths[zoomed] : 0;
     this.boxes.clear();
-    for (let node = zoomed; !this.boxes.has(node); node = tree.parent[node]) {
+    for (let node = zoomed; !this.boxes.has(node); node = this.above(node)) {
       this.box(node, 0, pixels);
     }
 
-    let deepest = this.data.depth[zoomed];
+    const first = Math.max(zoomed, this.folded) + 1;
+    const end = tree.end[!zoomed && this.folded ? first : zoomed];
+    let lastRow = Math.max(this.rowOf(zoomed), this.folded ? 1 : 0);
     /** Where the next box of each row starts. */
     const lefts = [];
-    lefts[deepest + 1] = 0;
-    for (let node = zoomed + 1; node < tree.end[zoomed]; ) {
-      const depth = this.data.depth[node];
+    lefts[lastRow + 1] = 0;
+    for (let node = first; node < end; ) {
+      const row = this.rowOf(node);
       const width = widths[node] * scale;
       if (width >= NARROWEST_BOX) {
-        this.box(node, lefts[depth], width);
-        lefts[depth + 1] = lefts[depth];
-        deepest = Math.max(deepest, depth);
+        this.box(node, lefts[row], width);
+        lefts[row + 1] = lefts[row];
+        lastRow = Math.max(lastRow, row);
       }
-      lefts[depth] += width;
+      lefts[row] += width;
       node = width >= NARROWEST_BOX ? node + 1 : tree.end[node];
     }
 
     const drawn = document.createDocumentFragment();
     for (const box of this.boxes.values()) drawn.append(box);
+    if (this.folded) drawn.append(this.unfold);
+    const outerFrames = this.data.frame.slice(1, this.folded + 1);
+    this.unfold.classList.toggle(
+      "match",
+      outerFrames.some((frame) => this.matches?.[frame]),
+    );
     this.canvas.replaceChildren(drawn);
-    this.canvas.style.height = `${(deepest + 1) * ROW_HEIGHT}px`;
+    this.canvas.style.height = `${(lastRow + 1) * ROW_HEIGHT}px`;
     this.canvas.classList.toggle("searching", Boolean(this.matches));
     this.matched.textContent = this.describeMatches();
-    this.reset.disabled = zoomed === 0 && !this.matches;
+    this.reset.disabled = zoomed === 0 && !this.matches && this.folded === this.data.outer;
     this.moveTo(this.boxes.has(this.cursor) ? this.cursor : zoomed);
   }
 }

@@ -33,6 +33,7 @@
  * @property {string} unit
  * @property {number} total
  * @property {boolean} differential
+ * @property {boolean} filtered
  * @property {FunctionRecord[]} functions
  * @property {Link[]} links
  * @property {Excerpts} excerpts
@@ -40,8 +41,13 @@
  */
 
 /**
+ * What one function did in the whole run, whatever the filter.
+ * @typedef {{self: number, listings: Listing[], blocks: BasicBlock[]}} Code
+ */
+
+/**
  * @typedef {object} Excerpts
- * @property {Record<number, {listings: Listing[], blocks: BasicBlock[]} | undefined>} code by id
+ * @property {Record<number, Code | undefined>} code by id
  * @property {boolean} codeIsPartial
  * @property {Record<number, {newer: boolean, lines: Record<number, string>} | undefined>} sources
  * @property {number} context how many lines `sources` has around each one with a cost
