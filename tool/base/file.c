@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 /* The descriptor that `path` stands for, or -1. Opening such a path anew would truncate a file that
@@ -190,6 +191,17 @@ bool file_is_folder(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool file_check_space(const char *folder, Error *error)
+{
+    enum { LEAST_BYTES = 1 << 20 };
+    struct statvfs disk;
+    /* Some file systems count no blocks or no files. */
+    const bool full = statvfs(folder, &disk) == 0 &&
+                      ((disk.f_blocks && disk.f_bavail * disk.f_frsize < LEAST_BYTES) ||
+                       (disk.f_files && !disk.f_favail));
+    return !full || error_set(error, "cannot write in %s: %s", folder, strerror(ENOSPC));
 }
 
 bool file_list(const char *folder, Words *names, Error *error)

@@ -39,6 +39,10 @@ bool file_copy(const char *from, const char *to, Error *error);
 /* Whether `path` is a folder or a link to one. */
 bool file_is_folder(const char *path);
 
+/* Fails if the disk that holds `folder` is all but full. This explains the failure of a program
+ * that had no room to say why. */
+bool file_check_space(const char *folder, Error *error);
+
 /* Appends the names in `folder`, in an order in which 9 comes before 10. */
 bool file_list(const char *folder, Words *names, Error *error);
 

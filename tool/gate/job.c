@@ -68,9 +68,11 @@ bool job_advance(Job *job, Recorder *recorder, Error *error)
         fail(job, &predicate);
     else if (job->step >= STEP_PROFILE && !take_counts(job, recorder, error))
         return false;
-    if (!file_remove_tree(job->dumps, error))
+    const bool failed = job->measurement.results.items[0].error;
+    if ((failed && !file_check_space(recorder->store->folder, error)) ||
+        !file_remove_tree(job->dumps, error))
         return false;
-    if (job->measurement.results.items[0].error)
+    if (failed)
         return true;
 
     if (job->step == STEP_SETUP)

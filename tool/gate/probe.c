@@ -50,7 +50,7 @@ bool probe_fingerprint(const Session *session, Fingerprint *fingerprint, Error *
                     process_finish(&process, error) && dumps_read(&dumps, folder, 0, error);
     if (ok) {
         *fingerprint = probe_describe(dumps.whole, levers & session->allowed);
-    } else {
+    } else if (file_check_space(session->scratch, error)) {
         error_prefix(error, "the plugin cannot count even `true`");
         process_quote_errors(log, error);
     }
