@@ -111,3 +111,17 @@ END
     grep -q '^libc' <(blocks direct) || skip "the C library has no debug information"
     grep -q '^libc' both
 }
+
+@test "static functions of one name and no lines become one, which is counted once" {
+    local body='static void twin(void) { __asm__ volatile(".rept 500; nop; .endr"); next(); }'
+    echo "extern void (*next)(void); $body void work(void) { twin(); }" >first.c
+    echo "static void next(void) {} $body void (*second)(void) = twin;" >second.c
+    echo 'void work(void); int main(void) { work(); }' >main.c
+    gcc -c -Dnext=second first.c
+    gcc -static -o twins first.o second.c main.c
+    bench twins
+    run -0 irgrind annotate --tree=calling --show-percs=no --auto=no out/profiles/twins.callgrind
+    grep -qE '^ *0 +> +\?+:twin \(1x\)' <<<"$output"
+    run -0 irgrind report --view=folded out/profiles/twins.callgrind
+    assert_contains "$output" ";work;twin;next "
+}

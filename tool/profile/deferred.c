@@ -13,6 +13,7 @@ typedef struct {
     Profile *to;
     DebugObjects objects;
     FunctionId *functions;             /* the new id of each old one */
+    bool *merged;                      /* by new id: it stands for several namesakes */
     const char *last_file, *last_copy; /* neighbouring instructions mostly share a file */
     Error unused;
 } Resolver;
@@ -114,14 +115,18 @@ static void resolve_body(Resolver *resolver)
                          resolve_place(resolver, position->function, position->place.address),
                          cost_row(&from->position_costs, i), position->given, &resolver->unused);
     }
+    Cost *const nothing = mem_alloc(from->events.count, sizeof *nothing);
     for (size_t i = 0; i < from->sites.count; i++) {
         const Site *const site = &from->sites.items[i];
         const Edge *const old = &from->edges.items[site->edge];
         const Edge edge = {resolver->functions[old->caller], resolver->functions[old->callee],
                            site->calls};
+        /* A call between namesakes has become a recursion, which has no cost of its own. */
         profile_add_call(to, edge, resolve_place(resolver, old->caller, site->place.address),
-                         cost_row(&from->site_costs, i), site->given, &resolver->unused);
+                         edge.caller == edge.callee ? nothing : cost_row(&from->site_costs, i),
+                         site->given, &resolver->unused);
     }
+    free(nothing);
     /* The builder has put all self costs in the last part. */
     const size_t size = from->parts.count * from->events.count * sizeof(Cost);
     memcpy(to->part_costs.values, from->part_costs.values, size);
@@ -141,8 +146,20 @@ static void resolve_blocks(Resolver *resolver)
         CallInstruction call = *old;
         call.caller = resolver->functions[old->caller];
         call.callee = resolver->functions[old->callee];
+        call.cost = call.caller == call.callee ? 0 : old->cost;
         profile_add_call_instruction(resolver->to, call, &resolver->unused);
     }
+}
+
+/* No function may stand twice on a path, so a context joins an ancestor of the same function. */
+static void fold_namesakes(const Resolver *resolver, Context *context)
+{
+    const Context *const contexts = resolver->to->contexts.items;
+    if (!resolver->merged[context->function])
+        return;
+    for (uint32_t above = context->parent; above != NO_ID; above = contexts[above].parent)
+        if (contexts[above].function == context->function)
+            context->parent = contexts[above].parent;
 }
 
 /* Threads and scopes keep their ids. Contexts merge where their functions did. */
@@ -163,6 +180,7 @@ static void copy_trees(Resolver *resolver)
         Context context = from->contexts.items[i];
         context.function = resolver->functions[context.function];
         context.parent = context.parent == NO_ID ? NO_ID : ids[context.parent];
+        fold_namesakes(resolver, &context);
         profile_add_context(resolver->to, context, &ids[i], &resolver->unused);
     }
     free(ids);
@@ -175,14 +193,19 @@ Profile *profile_resolve_lines(const Profile *deferred, DebugCache *cache, PathM
         .to = profile_new(KEEP_ALL & ~KEEP_ADDRESSES),
         .objects = debug_objects_begin(cache, deferred, map, true),
         .functions = mem_alloc(deferred->functions.count, sizeof(FunctionId)),
+        .merged = mem_alloc(deferred->functions.count, sizeof(bool)),
     };
     copy_facts(&resolver);
-    for (FunctionId id = 0; id < deferred->functions.count; id++)
+    for (FunctionId id = 0; id < deferred->functions.count; id++) {
+        const size_t known = resolver.to->functions.count;
         resolver.functions[id] = resolve_function(&resolver, &deferred->functions.items[id]);
+        resolver.merged[resolver.functions[id]] = resolver.functions[id] < known;
+    }
     resolve_body(&resolver);
     resolve_blocks(&resolver);
     copy_trees(&resolver);
     free(resolver.functions);
+    free(resolver.merged);
     debug_objects_end(&resolver.objects);
     return resolver.to;
 }
