@@ -1,0 +1,66 @@
+#!/usr/bin/env bats
+# Profiles that earlier releases wrote. Never edit or regenerate them; suite-files.bats has the rest.
+#
+#   flat, graph, stacks, deferred   tests/programs/paper.S, whose comments give its counts
+#   parts                           two dumps of scopes around `spin N`, which is 2N + 1: 10 in outer,
+#                                   20 in outer's inner, then 300 in a second thread's load
+#   stored                          by `bench`, of `subject spin 10 child 100` with `collect: spin`
+
+load ../common
+
+RELEASED=$ROOT/tests/released/0.1.0
+
+# table KIND OPTION...: annotate's rows, without files and objects.
+table() {
+    irgrind annotate --auto=no --threshold=100 --show-percs=no "${@:2}" "$RELEASED/$1.callgrind" |
+        sed -E '1,/file:function$/d; /^-*$/d; s/[^ ]*:| \[.*//g; s/ +/ /g; s/^ //' | paste -sd,
+}
+
+@test "0.1.0: self costs, in every mode" {
+    local kind
+    for kind in flat graph stacks deferred; do
+        assert_equal "$(table $kind)" \
+            "527 branches,41 countdown,24 middle,23 recurse,13 (below main),2 tail"
+    done
+}
+
+@test "0.1.0: calls and inclusive costs" {
+    local kind
+    for kind in graph stacks deferred; do
+        assert_equal "$(table $kind --inclusive=yes)" \
+            "630 (below main),527 branches,41 countdown,24 middle,23 recurse,11 tail"
+        assert_contains "$(table $kind --tree=caller)" "32 < (below main) (2x),9 < tail (1x),41 * c"
+    done
+}
+
+@test "0.1.0: stacks and blocks" {
+    run -0 irgrind report --view=folded "$RELEASED/stacks.callgrind"
+    assert_contains "$output" $'(below main);tail 2\n(below main);tail;countdown 9'
+    run -0 irgrind annotate --blocks --auto=no "$RELEASED/stacks.callgrind"
+    assert_contains "$output" "21 ( 3.33%)  0x401047 /srv/paper.S:33:middle (7x, 3 instructions, 6 "
+}
+
+@test "0.1.0: parts, threads and scopes" {
+    run -0 irgrind report --view=scopes "$RELEASED/parts.callgrind"
+    assert_equal "$(sed 1d <<<"$output" | cut -f 1,4,6 | xargs)" \
+        "load 601 601 outer 62 21 outer;inner 41 41"
+    run -0 irgrind report --view=folded --per-thread "$RELEASED/parts.callgrind"
+    grep -qE '^worker .*;worker;spin 601$' <<<"$output"
+}
+
+@test "0.1.0: a stored profile keeps its processes apart" {
+    run -0 irgrind report --view=folded --per-thread "$RELEASED/stored.callgrind"
+    assert_equal "$(grep -o 'main;act;spin .*' <<<"$output" | sort | xargs)" \
+        "main;act;spin 201 main;act;spin 21"
+}
+
+@test "every command refuses a profile of a newer format" {
+    sed 's/^#:irgrind 1/#:irgrind 2/' "$RELEASED/stacks.callgrind" >newer
+    local cause="a newer irgrind wrote this profile"
+    run -2 irgrind annotate newer
+    assert_contains "$output" "$cause"
+    run -2 irgrind report newer
+    assert_contains "$output" "$cause"
+    run -2 irgrind diff "$RELEASED/stacks.callgrind" newer
+    assert_contains "$output" "$cause"
+}
