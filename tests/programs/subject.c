@@ -19,7 +19,7 @@ __asm__(".text\n.globl spin\n.type spin, @function\nspin:\n"
 #endif
         "ret\n.size spin, . - spin\n");
 
-extern char **environ;
+extern char **environ; // NOLINT(readability-redundant-declaration): only _GNU_SOURCE declares it
 
 static volatile sig_atomic_t rung;
 

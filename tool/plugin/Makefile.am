@@ -1,6 +1,6 @@
 # The plugin runs without libc, at a fixed address, so it takes none of the user's CFLAGS or LDFLAGS:
 # a distribution's stack protector, PIE or LTO would break it. Add to PLUGIN_CFLAGS instead.
-PLUGIN_CFLAGS = -O2 -g
+PLUGIN_CFLAGS = -O2 -g -fno-tree-slp-vectorize
 plugin_flags = -I$(srcdir) -I$(top_builddir) -I$(top_srcdir)/include -std=gnu11 $(WARNINGS) \
 	$(PLUGIN_CFLAGS) -fno-stack-protector -fno-builtin -fno-pie -fno-strict-aliasing \
 	-U_FORTIFY_SOURCE
@@ -17,7 +17,7 @@ irgrind_plugin_SOURCES = main.c \
 	ir.h ledger.c ledger.h monitor.c monitor.h names.c names.h notes.c notes.h objects.c objects.h \
 	options.c options.h output.c output.h pairmap.c pairmap.h patterns.c patterns.h \
 	process.c process.h requests.c requests.h runs.c runs.h scopes.c scopes.h sites.c sites.h \
-	stack.c stack.h threads.c threads.h tree.c tree.h \
+	frames.c frames.h stack.c stack.h threads.c threads.h transfers.c transfers.h tree.c tree.h \
 	pin/blocking.c pin/blocking.h pin/clock.c pin/clock.h pin/cpu.c pin/cpu.h \
 	pin/descriptors.c pin/descriptors.h pin/entropy.c pin/entropy.h pin/files.c pin/files.h \
 	pin/futex.c pin/futex.h pin/linux.h pin/mappings.c pin/mappings.h pin/outside.c \

@@ -1,30 +1,9 @@
-/* The shadow call stack, which gives edges their inclusive costs and contexts their self costs.
- *
- * Generated code calls a helper wherever control passes from one function to another, so the top
- * frame is always the running function's. A frame lives until the stack pointer rises above it,
- * which covers longjmp and exceptions. A tail call pushes a frame that dies with the one beneath.
- */
+/* Each thread's shadow call stack, which gives edges their inclusive costs and contexts their self
+ * costs. Generated code drives it through transfers.h; this is for everything else. */
 #ifndef IRGRIND_PLUGIN_CALLS_H
 #define IRGRIND_PLUGIN_CALLS_H
 
 #include "threads.h"
-
-/* All helpers take the stack pointer and the thread's clock as they are after the transfer. */
-typedef void TransferHelper(Site *site, Addr target, Addr sp, ULong clock);
-
-typedef struct {
-    TransferHelper *call;
-    TransferHelper *jump;
-    TransferHelper *ret; /* passed no Site, but the instruction's address in its place */
-    /* A transfer into a PLT only stores its site at `last_site`. These finish it, given that site:
-     * the first when the stub goes to the lazy binder, the second when it goes on to the callee. */
-    TransferHelper *bind;
-    TransferHelper *leave_plt;
-    Site **last_site;
-} CallHelpers;
-
-/* The helpers for the options in force. */
-const CallHelpers *calls_helpers(void);
 
 /* Makes the helpers serve `thread`. Call as it enters generated code, after thread_resume. */
 void calls_resume(Thread *thread);

@@ -13,7 +13,7 @@ typedef struct {
 } Series;
 
 /* Takes up a series and makes sure that BASE can be written. False, with a message, if not. */
-Bool dump_start(Series series);
+Bool dump_start(Series start);
 
 /* The series so far. */
 const Series *dump_series(void);

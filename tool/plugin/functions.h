@@ -20,6 +20,7 @@ struct Function {
     Span span;     /* empty where only the entry is known: then it reaches to the next function */
     UInt triggers; /* the Triggers whose patterns match its name */
     Bool is_plt;   /* a PLT section whose cost goes to its callers */
+    Bool recurses; /* has been seen to call itself directly */
     Bool located;
     SourceLine source; /* of the entry, once located */
     Label label;

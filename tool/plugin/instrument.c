@@ -1,7 +1,6 @@
 #include "instrument.h"
 
 #include "arch.h"
-#include "calls.h"
 #include "core.h"
 #include "counting.h"
 #include "ir.h"
@@ -9,6 +8,7 @@
 #include "patterns.h"
 #include "pin/pin.h"
 #include "pin/scheduler.h"
+#include "transfers.h"
 
 #include <pub_tool_options.h>
 #include <pub_tool_transtab.h>
@@ -77,7 +77,7 @@ static void count(Builder *b, Run *run, IRExpr *times)
     }
     add_to_counter(b, ir_word(run->counter * sizeof(ULong)), times);
     if (is_lent) {
-        IRExpr *const site = ir_load(b->out, ir_word((Addr)calls_helpers()->last_site));
+        IRExpr *const site = ir_load(b->out, ir_word((Addr)transfer_helpers()->last_site));
         IRExpr *const byte = ir_add(b->out, site, ir_word(offsetof(Site, borrowed_byte)));
         add_to_counter(b, ir_load(b->out, byte), ir_word(run->count));
     }
@@ -126,7 +126,7 @@ static void call_transfer(Builder *b, TransferHelper *helper, IRExpr *site, IREx
 /* A store that was not needed does no harm, so it goes unguarded. */
 static void store_site(Builder *b, Bool is_call)
 {
-    ir_set(b->out, calls_helpers()->last_site, ir_word((Addr)current_site(b, is_call)));
+    ir_set(b->out, transfer_helpers()->last_site, ir_word((Addr)current_site(b, is_call)));
 }
 
 /* `callee` is NULL if it is not known yet. */
@@ -136,7 +136,7 @@ static void leave_function(Builder *b, const Function *callee, IRExpr *target, B
     if ((callee && callee->is_plt) || (!callee && !options.follow_calls))
         store_site(b, is_call);
     else if (options.follow_calls)
-        call_transfer(b, is_call ? calls_helpers()->call : calls_helpers()->jump,
+        call_transfer(b, is_call ? transfer_helpers()->call : transfer_helpers()->jump,
                       ir_word((Addr)current_site(b, is_call)), target, guard);
 }
 
@@ -154,17 +154,53 @@ static void jump_to(Builder *b, Addr target, IRExpr *guard)
         leave_function(b, callee, ir_word(target), False, guard);
 }
 
+/* Whether the address, which is not known yet, lies outside the current function's span. */
+static IRExpr *is_outside(Builder *b, IRExpr *address)
+{
+    const Span span = b->function->span;
+    IRExpr *const offset =
+        ir_add(b->out, address, ir_word(-(span.start + b->function->object->bias)));
+    return ir_at_least(b->out, offset, ir_word(span.end - span.start));
+}
+
+static void call_itself(Builder *b, Addr target)
+{
+    if (!options.follow_calls || options.split_context || (b->function->triggers & TRIGGER_SKIP)) {
+        leave_function(b, b->function, ir_word(target), True, NULL);
+        return;
+    }
+    b->function->recurses = True;
+    call_helper(b, "recurse", transfer_helpers()->recurse,
+                mkIRExprVec_1(ir_word((Addr)current_site(b, True))), NULL);
+}
+
+static void return_to(Builder *b, IRExpr *target)
+{
+    const TransferHelpers *const helpers = transfer_helpers();
+    IRExpr *guard = NULL;
+    if (b->function->recurses) {
+        IRExpr *const top = ir_load(b->out, ir_word((Addr)helpers->top));
+        IRExpr *const top_sp = ir_load(b->out, ir_add(b->out, top, ir_word(offsetof(Frame, sp))));
+        IRExpr *const ends_frame =
+            ir_at_least(b->out, ir_get(b->out, b->layout->offset_SP), top_sp);
+        guard = ir_let(b->out, Ity_I1, IRExpr_Binop(Iop_Or1, ends_frame, is_outside(b, target)));
+    }
+    call_transfer(b, helpers->ret, ir_word(b->current), target, guard);
+}
+
 /* A call to the next instruction reads the program counter; one into the middle of its own
  * function is a retpoline. Neither will return. */
 static void call_to(Builder *b, Addr target)
 {
-    if (!function_spans(b->function, target) || offset_of(b, target) == b->function->span.start)
+    if (!function_spans(b->function, target))
         leave_function(b, function_called_at(target), ir_word(target), True, NULL);
+    else if (offset_of(b, target) == b->function->span.start)
+        call_itself(b, target);
 }
 
 static void jump_indirectly(Builder *b, IRExpr *target)
 {
-    const CallHelpers *const helpers = calls_helpers();
+    const TransferHelpers *const helpers = transfer_helpers();
     if (b->function->is_plt) {
         /* Of a PLT's stubs, only the one that leads to the lazy binder pushes something. */
         if (options.follow_calls)
@@ -177,11 +213,7 @@ static void jump_indirectly(Builder *b, IRExpr *target)
                     mkIRExprVec_2(ir_word((Addr)current_site(b, False)), target), NULL);
 
     /* Most indirect jumps are a switch, which stays inside and needs no helper. */
-    const Span span = b->function->span;
-    IRExpr *const inside =
-        ir_add(b->out, target, ir_word(-(span.start + b->function->object->bias)));
-    leave_function(b, NULL, target, False,
-                   ir_at_least(b->out, inside, ir_word(span.end - span.start)));
+    leave_function(b, NULL, target, False, is_outside(b, target));
 }
 
 static Run *jump_counter(const Builder *b, RunKind kind, Addr target)
@@ -268,7 +300,7 @@ static void before_exit(Builder *b, Int index)
 static void transfer_at_end(Builder *b, IRJumpKind kind, IRExpr *next, Addr target)
 {
     if (kind == Ijk_Ret && options.follow_calls) {
-        call_transfer(b, calls_helpers()->ret, ir_word(b->current), next, NULL);
+        return_to(b, next);
     } else if (kind == Ijk_Call && !target) {
         leave_function(b, NULL, next, True, NULL);
     } else if (kind == Ijk_Call) {

@@ -123,6 +123,7 @@ static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt cou
     process_before_syscall(thread_of(tid), &call);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the core sets the type
 static void after_syscall(ThreadId tid, UInt number, UWord *arguments, UInt count, SysRes result)
 {
     (void)arguments, (void)count;

@@ -16,7 +16,7 @@ typedef struct {
 } Edge;
 
 struct Site {
-    /* What calls.c remembers of the last transfer, to make the next without a lookup. */
+    /* What transfers.c remembers of the last transfer, to make the next without a lookup. */
     Addr target;
     ULong epoch;
     Edge *edge;

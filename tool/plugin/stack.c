@@ -40,9 +40,12 @@ void stack_make_room(CallStack *stack)
     }
     if (stack->depth_count < context_count()) {
         const UInt count = context_count() + context_count() / 2 + 256;
-        stack->depths = VG_(realloc)("irgrind.depths", stack->depths, count * sizeof(UInt));
-        VG_(memset)
-        (stack->depths + stack->depth_count, 0, (count - stack->depth_count) * sizeof(UInt));
+        UInt *const depths = VG_(calloc)("irgrind.depths", count, sizeof *depths);
+        VG_(memcpy)(depths, stack->depths, stack->depth_count * sizeof *depths);
+        for (Frame *frame = stack->top; frame->edge; frame--)
+            frame->depth = depths + (frame->depth - stack->depths);
+        VG_(free)(stack->depths);
+        stack->depths = depths;
         stack->depth_count = count;
     }
 }

@@ -1,4 +1,4 @@
-/* The storage of a shadow call stack. Only calls.c and contexts.c look inside. */
+/* The storage of a shadow call stack. */
 #ifndef IRGRIND_PLUGIN_STACK_H
 #define IRGRIND_PLUGIN_STACK_H
 
@@ -18,7 +18,7 @@ typedef struct {
     ULong entered; /* in the stack's time */
     Edge *edge;
     Node *node;
-    UInt id; /* of edge->callee */
+    UInt *depth; /* of edge->callee, in the stack's depths */
     UInt flags;
 } Frame;
 
@@ -32,7 +32,6 @@ typedef struct CallStack {
     UInt *depths; /* open frames by context id */
     UInt depth_count;
     ULong time_lost;
-    ULong node_entered; /* the time when the top frame's node was last charged */
 
     /* For a signal handler's stack. Outside `bounds`, the handler has been left by longjmp. */
     struct CallStack *interrupted;
@@ -51,6 +50,19 @@ void stack_release(CallStack *stack);
 
 /* Makes room for one more frame and for the depth of every context. May move both arrays. */
 void stack_make_room(CallStack *stack);
+
+/* Books the time that a closing frame was open. Only a function's outermost activation adds to an
+ * inclusive cost, which therefore never passes the total. A node's self cost is its frames' time
+ * less their callees', so it is right only once those are closed; a root's never is. */
+ALWAYS_INLINE void frame_book(const Frame *frame, ULong time, Bool with_nodes)
+{
+    if (--*frame->depth == 0)
+        frame->edge->inclusive += time;
+    if (with_nodes) {
+        frame->node->self += time;
+        frame[-1].node->self -= time;
+    }
+}
 
 /* The innermost frame at or beneath `frame` that is not skipped. May be the sentinel. */
 static inline const Frame *frame_visible(const Frame *frame)

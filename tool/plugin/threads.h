@@ -34,7 +34,7 @@ typedef struct Thread {
     ULong collected_when_drained;
 
     struct CallStack *stack; /* the innermost: a signal handler has its own */
-    Site *last_site;         /* see calls.h */
+    Site *last_site;         /* see transfers.h */
     Tree contexts;
     Tree scopes;
     ARRAY(Node *) open_scopes;

@@ -35,12 +35,13 @@ Node *tree_grow(Tree *tree, Node *parent, Function *function)
 {
     nodes_left = MIN(nodes_left, (ULong)options.max_contexts);
     Node *node = parent;
-    while (node && node->function != function)
+    while (node->parent && node->function != function)
         node = node->parent;
+    const Bool is_recursion = node->parent != NULL;
     /* Past the limit nothing more is remembered, so that memory stays bounded. */
     if (nodes_left == 0)
-        return node ? node : merged_child(tree, parent);
-    if (!node) {
+        return is_recursion ? node : merged_child(tree, parent);
+    if (!is_recursion) {
         node = add_node(parent, function);
         nodes_left--;
     }
