@@ -35,6 +35,16 @@ load plugin
     expect 'main;deep;after 3' stacks after
 }
 
+@test "recursive calls that end in tail calls return to the right frame" {
+    build flow.c
+    profile ./program unwinds
+    expect '100 0' call walk walk
+    expect '100 700' call walk leaf
+    expect '1 1203' call unwinds walk
+    expect 'main;unwinds;walk 503' stacks walk
+    expect 'main;unwinds;after 3' stacks after
+}
+
 @test "mutual recursion is folded, and counted once" {
     build flow.c
     profile ./program mutual

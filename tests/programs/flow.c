@@ -95,6 +95,17 @@ static void volley(void)
     after(1);
 }
 
+/* Calls itself n times, and each activation but the innermost ends in a tail call of leaf(3). */
+__asm__(".text\n.type walk,@function\nwalk: dec %rdi\njs 1f\ncall walk\nmov $3,%edi\njmp leaf\n"
+        "1: ret\n.size walk,.-walk");
+void walk(long n);
+
+static void unwinds(void)
+{
+    walk(100);
+    after(1);
+}
+
 static void binds(void)
 {
     for (int i = 0; i < 3; i++)
@@ -146,6 +157,7 @@ int main(int argc, char **argv)
     SCENARIO(deep)
     SCENARIO(mutual)
     SCENARIO(volley)
+    SCENARIO(unwinds)
     SCENARIO(binds)
     SCENARIO(generates)
     SCENARIO(switches)
