@@ -204,6 +204,14 @@ bool file_check_space(const char *folder, Error *error)
     return !full || error_set(error, "cannot write in %s: %s", folder, strerror(ENOSPC));
 }
 
+bool file_is_same(const char *a, const char *b)
+{
+    struct stat first, second;
+    if (stat(a, &first) != 0 || stat(b, &second) != 0)
+        return strcmp(a, b) == 0;
+    return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 bool file_list(const char *folder, Words *names, Error *error)
 {
     struct dirent **entries;

@@ -43,6 +43,9 @@ bool file_is_folder(const char *path);
  * that had no room to say why. */
 bool file_check_space(const char *folder, Error *error);
 
+/* Whether writing one path would replace the other: they are one regular file, or one new name. */
+bool file_is_same(const char *a, const char *b);
+
 /* Appends the names in `folder`, in an order in which 9 comes before 10. */
 bool file_list(const char *folder, Words *names, Error *error);
 

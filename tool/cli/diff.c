@@ -91,6 +91,9 @@ static Status parse(Request *request, int argc, char **argv)
     request->paths[SIDE_CANDIDATE] = argv[optind + 1];
     if (strcmp(argv[optind], "-") == 0 && strcmp(argv[optind + 1], "-") == 0)
         return cli_misuse(&diff_command, "only one profile can come from standard input");
+    for (Side side = 0; side < SIDES; side++)
+        if (request->output && file_is_same(request->output, request->paths[side]))
+            return cli_misuse(&diff_command, "the report would replace %s", request->output);
     request->options.renames = &request->renames;
     return STATUS_OK;
 }

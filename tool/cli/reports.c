@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const struct {
     const char *name;
@@ -40,24 +39,16 @@ bool cli_reports_add(GateReports *reports, const char *request, Error *error)
     return false;
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    if (stat(a, &first) != 0 || stat(b, &second) != 0)
-        return strcmp(a, b) == 0;
-    return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 static bool check_target(const GateReports *reports, const GateReport *report, char *const *inputs,
                          size_t input_count, Error *error)
 {
     for (const GateReport *other = reports->list.items; other != report; other++)
-        if (other->path && is_same_file(other->path, report->path))
+        if (other->path && file_is_same(other->path, report->path))
             return error_set(error, "two formats would go to %s", report->path);
     for (size_t i = 0; i < input_count; i++) {
         char *const inside = file_join(inputs[i], RESULTS_FILE);
         const bool clashes =
-            is_same_file(inputs[i], report->path) || is_same_file(inside, report->path);
+            file_is_same(inputs[i], report->path) || file_is_same(inside, report->path);
         free(inside);
         if (clashes)
             return error_set(error, "the report would replace %s, which the gate reads",

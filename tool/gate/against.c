@@ -162,8 +162,8 @@ static char *find_entry(const Work *work)
 {
     if (!work->options->cache)
         return NULL;
-    Words conditions = conditions_of(&work->suite, &work->options->run,
-                                     &work->against->results[SIDE_CANDIDATE].fingerprint);
+    Words conditions =
+        conditions_of(&work->suite, &work->options->run, &work->against->results[SIDE_CANDIDATE]);
     words_add(&conditions, "%s", work->suite_path);
     words_add(&conditions, "%" PRIx64, hash_bytes(work->suite_text, work->suite_size));
     char *const entry = cache_entry(work->options->cache, work->commit, &conditions);
@@ -200,6 +200,21 @@ static bool keep_base(const Work *work, Error *error)
     return ok;
 }
 
+/* What an absolute path or PATH finds in the checkout is one file for both sides, which hides any
+ * change to it. Installed packages are meant to be. */
+static void note_shared_code(const Work *work)
+{
+    Words objects = results_outside_objects(&work->against->results[SIDE_CANDIDATE]);
+    VEC_EACH (object, &objects)
+        if (file_path_within(work->checkout.top, *object) && !strstr(*object, "/site-packages/") &&
+            !strstr(*object, "/node_modules/"))
+            words_add(&work->against->notes,
+                      "Both sides ran %s from your checkout, so a change to it is not seen. Name "
+                      "it by a relative path.",
+                      *object);
+    words_free(&objects);
+}
+
 /* The candidate goes first: it is the likelier to fail, and it tells the fingerprint. */
 bool against_measure(Against *against, const AgainstOptions *options, Error *error)
 {
@@ -210,6 +225,8 @@ bool against_measure(Against *against, const AgainstOptions *options, Error *err
                       build_and_run(&work, SIDE_CANDIDATE, work.suite, options->run, error)) ||
                      error_prefix(error, "the working tree")) &&
                     obtain_base(&work, error) && keep_base(&work, error);
+    if (ok)
+        note_shared_code(&work);
     if (ok && !work.suite.build && !is_all_measured(&against->results[SIDE_CANDIDATE]))
         words_add(&against->notes, "--against runs in a copy without the files that git ignores, "
                                    "and the suite has no `build` to make them.");

@@ -31,14 +31,18 @@ static void add_environment(Words *conditions, const Suite *suite, const RunOpti
         words_add(conditions, "%s", *variable);
 }
 
-/* Compilers are asked, since they are often wrappers. Installed programs are only read. */
-static void add_programs(Words *conditions, const Suite *suite, const RunOptions *options)
+/* Compilers are asked, since they are often wrappers. Installed programs and libraries are only
+ * read. */
+static void add_programs(Words *conditions, const Suite *suite, const RunOptions *options,
+                         const Results *sample)
 {
     static const char script[] =
         "for tool in \"${CC:-cc}\" \"${CXX:-c++}\" clang rustc; do $tool --version; done\n"
         "go version\n"
-        "for program; do path=$(command -v -- \"$program\") && cksum <\"$path\"; done\n"
-        "exit 0\n";
+        "for file; do\n"
+        "    case $file in /*) ;; *) file=$(command -v -- \"$file\") ;; esac\n"
+        "    cksum <\"$file\"\n"
+        "done | LC_ALL=C sort -u\n";
     Words argv = {0};
     words_add(&argv, "/bin/sh");
     words_add(&argv, "-c");
@@ -49,6 +53,9 @@ static void add_programs(Words *conditions, const Suite *suite, const RunOptions
         if (*program == '/' || !strchr(program, '/'))
             words_add_once(&argv, program);
     }
+    Words objects = results_outside_objects(sample);
+    words_extend(&argv, &objects);
+    words_free(&objects);
     Error error;
     char *const answers = process_capture(&(Launch){.argv = (const char *const *)argv.items,
                                                     .cwd = "/",
@@ -59,15 +66,15 @@ static void add_programs(Words *conditions, const Suite *suite, const RunOptions
     words_free(&argv);
 }
 
-Words conditions_of(const Suite *suite, const RunOptions *options, const Fingerprint *fingerprint)
+Words conditions_of(const Suite *suite, const RunOptions *options, const Results *sample)
 {
     Words conditions = {0};
     for (FingerprintField field = 0; field < FINGERPRINT_FIELDS; field++)
-        words_add(&conditions, "%s", fingerprint->fields[field]);
+        words_add(&conditions, "%s", sample->fingerprint.fields[field]);
     words_add(&conditions, "shard %u/%u, seeds %u, off %x", options->shard, options->shards,
               options->seeds, options->levers_off);
     words_extend(&conditions, &options->filters);
     add_environment(&conditions, suite, options);
-    add_programs(&conditions, suite, options);
+    add_programs(&conditions, suite, options, sample);
     return conditions;
 }

@@ -5,8 +5,9 @@
 
 #include "gate/runner.h"
 
-/* The fingerprint, the options, the toolchain, and the programs and variables that the suite takes
- * from outside. Only good for comparing. Release it with words_free. */
-Words conditions_of(const Suite *suite, const RunOptions *options, const Fingerprint *fingerprint);
+/* The fingerprint, the options, the toolchain, and the programs, libraries and variables that the
+ * suite takes from outside, as its run `sample` shows. Only good for comparing. Release it with
+ * words_free. */
+Words conditions_of(const Suite *suite, const RunOptions *options, const Results *sample);
 
 #endif

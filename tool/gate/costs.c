@@ -119,6 +119,17 @@ bool results_functions(const Results *results, const Result *result, FunctionCos
     return refuse_costs(result, error);
 }
 
+Words results_outside_objects(const Results *results)
+{
+    Words objects = {0};
+    if (results->functions) {
+        VEC_EACH (names, &results->functions->names)
+            if (*names->object == '/')
+                words_add_once(&objects, names->object);
+    }
+    return objects;
+}
+
 void results_set_functions(Results *results, Result *result, const FunctionCosts *costs)
 {
     Packed packed = {0};

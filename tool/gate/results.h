@@ -76,6 +76,10 @@ bool results_save(const Results *results, const char *folder, Error *error);
 bool results_functions(const Results *results, const Result *result, FunctionCosts *costs,
                        Error *error);
 
+/* The programs and libraries outside the project in which any benchmark ran, by absolute path.
+ * Release the list with words_free. */
+Words results_outside_objects(const Results *results);
+
 /* Packs `costs` into `result`, which is or will be one of `results`. Copies the names. */
 void results_set_functions(Results *results, Result *result, const FunctionCosts *costs);
 

@@ -33,7 +33,8 @@ int change_order(const Change *a, const Change *b);
 /* An empty row for each function of `pairing`, in its order. Free `items`. */
 Changes changes_for(const Pairing *pairing);
 
-/* Drops the rows whose cost is the same, and sorts the others by change_order. */
+/* Drops the rows whose cost is the same, and those of unnamed code that only moved. Sorts the
+ * others by change_order. */
 void changes_rank(Changes *changes);
 
 #endif

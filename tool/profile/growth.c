@@ -3,6 +3,7 @@
 #include "profile/change.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A context of either side. Node 0 stands above all roots, and parents come before children. */
 typedef struct {
@@ -47,6 +48,13 @@ static Cost grown(const Cost costs[SIDES])
     return cost_delta(costs[SIDE_BASE], costs[SIDE_CANDIDATE]);
 }
 
+/* C's, or Rust's `crate::main`, which that calls. What lies above is the same in every program. */
+static bool is_main(const char *name)
+{
+    const char *const rest = strstr(name, "::");
+    return strcmp(rest ? rest + 2 : name, "main") == 0;
+}
+
 Growth growth_find(const Profile *base, const Profile *candidate, const Renames *renames)
 {
     Pairing pairing = pairing_of_profiles(base, candidate, renames);
@@ -71,7 +79,10 @@ Growth growth_find(const Profile *base, const Profile *candidate, const Renames 
     for (const Node *node = nodes;
          node->fastest && grown(nodes[node->fastest].inclusive) > grown(node->self);) {
         node = &nodes[node->fastest];
-        words_add(&growth.path, "%s", pairing.functions.items[node->function].name);
+        const char *const name = pairing.functions.items[node->function].name;
+        if (is_main(name))
+            words_free(&growth.path);
+        words_add(&growth.path, "%s", name);
         for (Side side = 0; side < SIDES; side++)
             growth.cost[side] = node->inclusive[side];
     }

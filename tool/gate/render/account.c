@@ -129,7 +129,7 @@ void account_caveats(Account *account)
                   "from the code.");
     say_all(account, TONE_WARN, &mismatches);
     words_free(&mismatches);
-    say_all(account, TONE_DIM, &verdict->notes);
+    say_all(account, TONE_WARN, &verdict->notes);
 }
 
 static void add_range(Table *table, const Finding *finding)
