@@ -48,3 +48,17 @@ assert_contains() {
 assert_lacks() {
     [[ $1 != *"$2"* ]] || fail "did not expect: $2" "in: $1"
 }
+
+# eventually COMMAND...: waits for the command to succeed.
+eventually() {
+    local _
+    for _ in {1..600}; do
+        "$@" && return
+        sleep 0.1
+    done
+    fail "never true: $*"
+}
+
+is_gone() {
+    ! kill -0 "$1" 2>/dev/null
+}

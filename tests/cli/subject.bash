@@ -26,17 +26,3 @@ result() {
 needs_namespaces() {
     unshare -m true 2>/dev/null || unshare -Urm true 2>/dev/null || skip "no mount namespaces"
 }
-
-# eventually COMMAND...: waits for the command to succeed.
-eventually() {
-    local _
-    for _ in {1..600}; do
-        "$@" && return
-        sleep 0.1
-    done
-    fail "never true: $*"
-}
-
-is_gone() {
-    ! kill -0 "$1" 2>/dev/null
-}

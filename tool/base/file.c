@@ -204,12 +204,23 @@ bool file_check_space(const char *folder, Error *error)
     return !full || error_set(error, "cannot write in %s: %s", folder, strerror(ENOSPC));
 }
 
-bool file_is_same(const char *a, const char *b)
+static bool is_one_file(const char *a, const char *b, mode_t type)
 {
     struct stat first, second;
-    if (stat(a, &first) != 0 || stat(b, &second) != 0)
-        return strcmp(a, b) == 0;
-    return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && (first.st_mode & S_IFMT) == type &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+bool file_is_same(const char *a, const char *b)
+{
+    if (access(a, F_OK) == 0)
+        return is_one_file(a, b, S_IFREG);
+    char *const a_folder = file_parent(a), *const b_folder = file_parent(b);
+    const bool same =
+        strcmp(basename(a), basename(b)) == 0 && is_one_file(a_folder, b_folder, S_IFDIR);
+    free(a_folder);
+    free(b_folder);
+    return same;
 }
 
 bool file_list(const char *folder, Words *names, Error *error)

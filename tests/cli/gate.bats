@@ -1,0 +1,171 @@
+#!/usr/bin/env bats
+# The rules of the gate, on made-up results.
+
+load ../common
+load results
+
+# outcomes STATUS OPTION...: gates b against a, and prints NAME:OUTCOME for each benchmark.
+outcomes() {
+    local status=0
+    irgrind gate --format=json -o gate.json "${@:2}" a b || status=$?
+    assert_equal "$status" "$1" &&
+        jq -r '[.benchmarks[] | "\(.name):\(.status)"] | join(" ")' gate.json
+}
+
+@test "a threshold is the last count that passes, either way" {
+    results a 'name: ("a", "b", "c", "d", "e", "f", "g"), instructions: 100000'
+    results b 'name: "a", instructions: 100200' 'name: "b", instructions: 100201' \
+        'name: "c", instructions: 99800' 'name: "d", instructions: 99799' \
+        'name: "e", instructions: 100007, threshold: "7"' \
+        'name: "f", instructions: 100001, threshold: "0%"' 'name: "g", instructions: 100000'
+    assert_equal "$(outcomes 1)" \
+        "b:regressed f:regressed d:improved a:within c:within e:within g:unchanged"
+}
+
+@test "counts past 2^53 are exact" {
+    results a 'name: "a", instructions: 1, threshold: "0"'
+    cp -r a b
+    sed -i 's/"instructions": 1/"instructions": 9000000000000000000/' a/results.json
+    sed -i 's/"instructions": 1/"instructions": 9000000000000000001/' b/results.json
+    run -1 irgrind gate a b
+    assert_contains "$output" "+1 instructions"
+}
+
+@test "the candidate's limits hold, and the report says so although it passes" {
+    results a 'name: "a", instructions: 1000, threshold: "1%", max: 1010'
+    results b 'name: "a", instructions: 1040, threshold: "5%"'
+    run -0 irgrind gate a b
+    assert_contains "$output" \
+        "a: The limits differ, and the candidate's hold: threshold 5% (the base's: threshold 1%, max 1,010)."
+}
+
+@test "a budget holds when nothing changed, for a new benchmark, for every seed, and despite --accept" {
+    results a 'name: ("a", "at"), instructions: 1000' 'name: "seeds", instructions: 9, counts: [9, 9, 1000]'
+    results b 'name: ("a", "new"), instructions: 1000, max: 999' 'name: "at", instructions: 1000, max: 1000' \
+        'name: "seeds", instructions: 9, counts: [9, 9, 1000], max: 999'
+    assert_equal "$(outcomes 1 --accept='*')" "a:regressed new:regressed seeds:regressed at:unchanged"
+}
+
+@test "a function's limit holds when the total hides its growth" {
+    results a 'name: "a", instructions: 1000, costs: "0:600:1000:1 1:100:200:1 2:200:200:1 3:100:100:1"'
+    results b 'name: "a", instructions: 1000, costs: "0:579:1000:1 1:100:211:1 2:210:210:1 3:111:111:1",
+               functions: {"hash_*": "5%"}'
+    run -1 irgrind gate a b
+    assert_contains "$output" "hash_a and its callees: +11 (+5.50%) is over the limit of 5% for hash_*."
+    assert_lacks "$output" "hash_b and its callees"
+    edit a 'del(.benchmarks[0].costs)'
+    run -2 irgrind gate a b
+    assert_contains "$output" "a side has no function costs"
+}
+
+@test "--accept takes a name, its labels or a glob, and nothing else" {
+    results a 'name: ("p", "p/x", "pq", "r1"), instructions: 100'
+    results b 'name: ("p", "p/x", "pq", "r1"), instructions: 200'
+    assert_equal "$(outcomes 1 --accept=p --accept='r?')" "pq:regressed p:accepted p/x:accepted r1:accepted"
+    run -0 irgrind gate --accept='p*' --accept=r1 --accept=typo a b
+    assert_contains "$output" "--accept=typo names none of these benchmarks."
+}
+
+@test "a missing benchmark is an error unless allowed, and a new one is listed" {
+    results a 'name: ("kept", "gone"), instructions: 100'
+    results b 'name: ("kept", "fresh"), instructions: 100'
+    assert_equal "$(outcomes 2)" "gone:error fresh:new kept:unchanged"
+    assert_equal "$(outcomes 0 --allow-missing)" "fresh:new gone:missing kept:unchanged"
+    edit b '.benchmarks = []'
+    run -2 irgrind gate --allow-missing a b
+    assert_contains "$output" "no benchmarks"
+}
+
+@test "a failed measurement is never a pass, but a repair can be accepted" {
+    results a 'name: "a", instructions: 100'
+    results b 'name: "a", instructions: null, error: "exited with status 3\nout of cheese"'
+    run -2 irgrind gate --accept=a --allow-missing --allow-mismatch a b
+    assert_contains "$output" $'The candidate failed: exited with status 3\n    out of cheese'
+    run -2 irgrind gate b b
+    run -2 irgrind gate b a
+    assert_contains "$output" "The base failed"
+    run -0 irgrind gate --accept=a b a
+}
+
+@test "damaged costs are an error" {
+    results a 'name: "a", instructions: 100, costs: "0:100:100:1"'
+    results b 'name: "a", instructions: 50, costs: "9:50:50:1"'
+    run -2 irgrind gate a b
+    assert_contains "$output" "are damaged"
+}
+
+@test "each part of the fingerprint must agree, unless that is waived" {
+    results a 'name: "a", instructions: 100'
+    local key
+    for key in irgrind valgrind architecture cpu libc levers; do
+        results b 'name: "a", instructions: 100'
+        edit b ".fingerprint.$key = \"other\""
+        run -2 irgrind gate a b
+        assert_contains "$output" "They differ in $key:"
+        assert_contains "$output" "candidate: other"
+        run -0 irgrind gate --allow-mismatch a b
+        assert_contains "$output" "They differ in $key:"
+    done
+    results b 'name: "a", instructions: 100, levers: "no"'
+    run -2 irgrind gate a b
+    assert_contains "$output" "They differ in levers for a:"
+}
+
+@test "an inexact count is shown beside the verdict" {
+    results a 'name: "a", instructions: 100, exact: false, reasons: ["a timer signal"]'
+    results b 'name: "a", instructions: 100'
+    run -0 irgrind gate --format=markdown:gate.md --format=json:gate.json a b
+    assert_equal "$output" $'Passed: 1 unchanged (exact: false)\nexact: false for a: a timer signal'
+    assert_equal "$(head -n 1 gate.md)" "## Passed: 1 unchanged (exact: false)"
+    jq -e '.exact == false and .benchmarks[0].inexact_reasons == ["a timer signal"]' gate.json
+}
+
+@test "seeds are compared one by one, and what the sweep itself moves passes" {
+    results a 'name: ("drawn", "slower", "erratic"), instructions: 1000, counts: [1000, 1040, 1020]' \
+        'name: "outlier", instructions: 1000, counts: [1000, 1000, 1000]'
+    results b 'name: "drawn", instructions: 1040, counts: [1040, 1080, 1000]' \
+        'name: "slower", instructions: 1041, counts: [1041, 1081, 1070]' \
+        'name: "erratic", instructions: 1100, counts: [1100, 9000, 1000, 5]' \
+        'name: "outlier", instructions: 1500, counts: [1500, 1000, 1001]'
+    assert_equal "$(outcomes 1)" "erratic:regressed slower:regressed drawn:within outlier:within"
+    assert_equal "$(jq -c '.benchmarks[1].seeds | [.count, .base, .delta]' gate.json)" \
+        '[3,{"median":1020,"min":1000,"max":1040},{"median":41,"min":41,"max":50}]'
+    run -1 irgrind gate a b
+    assert_contains "$output" "the base has median 1,020 (1,000 to 1,040), the candidate 1,070 (1,041 to 1,081)"
+    assert_contains "$output" "drawn: +40 is past the threshold of 0.2%, but within the 40 that the seeds alone move it."
+    assert_contains "$output" "The sides ran 3 and 4 seeds"
+}
+
+@test "a folder of shards is one side, and must be whole" {
+    results a 'name: ("x", "y"), instructions: 100, costs: "3:100:100:1"'
+    results b/1 'name: "x", instructions: 100'
+    results b/2 'name: "y", instructions: 130, costs: "0:30:130:1 3:100:100:1"'
+    edit b/1 '.shard = {number: 1, of: 2}'
+    edit b/2 '.shard = {number: 2, of: 2}'
+    assert_equal "$(outcomes 1)" "y:regressed x:unchanged"
+    jq -e '.benchmarks[0].functions | map([.name, .delta]) == [["main", 30]]' gate.json
+    run -2 irgrind gate a b/1
+    assert_contains "$output" "only shard 1 of 2"
+    rm -r b/2
+    run -2 irgrind gate --allow-missing a b
+    assert_contains "$output" "lacks shard 2/2"
+}
+
+@test "a committed results.json explains a regression, across renames" {
+    results a 'name: "a", instructions: 100, costs: "0:40:100:1 3:60:60:1", profile: "profiles/a"'
+    results b 'name: "a", instructions: 130, costs: "0:40:130:1 3:90:90:1"'
+    edit b '.functions[3] = "v2_lex.isra.0\ta.c\tapp"'
+    sed 's/$/\r/; 1s/^/\xef\xbb\xbf/' a/results.json >baseline.json
+    run -1 irgrind gate --rename='^v2_=' baseline.json b
+    assert_contains "$output" "+30  +50.00%      1  lex (a.c)"
+}
+
+@test "mistakes on the command line are named" {
+    results a 'name: "a", instructions: 100'
+    run -2 irgrind gate a
+    run -2 irgrind gate a absent
+    assert_contains "$output" absent
+    run -2 irgrind gate --against main a a
+    run -2 irgrind gate --filter=a a a
+    assert_contains "$output" "need --against"
+}
