@@ -23,7 +23,7 @@ noinst_DATA = irgrind_annotate
 pkgconfigdir = $(datadir)/pkgconfig
 pkgconfig_DATA = include/irgrind.pc
 dist_doc_DATA = README.md
-EXTRA_DIST = .ci .clang-format .clang-tidy COPYING.GPL-3 docs scripts tests/released
+EXTRA_DIST = .ci .clang-format .clang-tidy .gitignore COPYING.GPL-3 docs scripts tests/released
 unit_tests =
 
 include tool/base/files.am
@@ -44,12 +44,14 @@ install-exec-hook:
 	library='$(DESTDIR)$(pkglibexecdir)' irgrind='$(DESTDIR)$(bindir)/irgrind' && $(fill_shim)
 
 install-data-hook:
-	$(MKDIR_P) '$(DESTDIR)$(docdir)/docs'
-	$(INSTALL_DATA) $(srcdir)/docs/*.md '$(DESTDIR)$(docdir)/docs'
+	rm -rf '$(DESTDIR)$(docdir)/docs'
+	cp -R $(srcdir)/docs '$(DESTDIR)$(docdir)'
+	chmod -R u+w,a+rX '$(DESTDIR)$(docdir)/docs'
 
 uninstall-hook:
 	rm -f '$(DESTDIR)$(bindir)/irgrind_annotate'
 	rm -rf '$(DESTDIR)$(docdir)/docs'
+	rmdir '$(DESTDIR)$(docdir)' 2>/dev/null || :
 
 installcheck-local:
 	'$(bindir)/irgrind' doctor
@@ -58,11 +60,10 @@ dist-hook:
 	chmod -R u+w '$(distdir)'
 	find '$(distdir)' \( -name node_modules -o -name __pycache__ \) -prune -exec rm -rf {} +
 
-# distcheck is about the tarball. `make check` is about the code.
-AM_DISTCHECK_CONFIGURE_FLAGS = --quiet --enable-smoke-tests CFLAGS=-O0
-
-# Makes plain `valgrind --tool=irgrind` work.
-install-link: install
+# Makes plain `valgrind --tool=irgrind` work. It leaves an installation alone, since root may be
+# linking one that a user owns.
+install-link:
+	test -x '$(DESTDIR)$(bindir)/irgrind' || $(MAKE) $(AM_MAKEFLAGS) install
 	$(MAKE) $(AM_MAKEFLAGS) -C tool/plugin install-link
 
 .PHONY: install-link

@@ -29,9 +29,9 @@ PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11], [],
   [IRGRIND_MISSING([Jansson], [libjansson-dev], [jansson-devel])])
 PKG_CHECK_MODULES([YAML], [yaml-0.1], [],
   [IRGRIND_MISSING([LibYAML], [libyaml-dev], [libyaml-devel])])
+PKG_CHECK_MODULES([ZLIB], [zlib], [], [IRGRIND_MISSING([zlib], [zlib1g-dev], [zlib-devel])])
 PKG_CHECK_MODULES([DW], [libdw libelf], [],
   [IRGRIND_MISSING([libdw], [libdw-dev], [elfutils-devel])])
-PKG_CHECK_MODULES([ZLIB], [zlib], [], [IRGRIND_MISSING([zlib], [zlib1g-dev], [zlib-devel])])
 PKG_CHECK_MODULES([ZSTD], [libzstd],
   [AC_DEFINE([HAVE_ZSTD], [1], [Profiles may be compressed with zstd.])],
   [AC_MSG_WARN([no libzstd (libzstd-dev, libzstd-devel): zstd profiles will be refused])])
@@ -56,9 +56,6 @@ AS_IF([test "$enable_sanitizers" = yes],
   [SANITIZERS="-fsanitize=address,undefined -fno-sanitize-recover=all"])
 AC_SUBST([SANITIZERS])
 
-AC_ARG_ENABLE([smoke-tests],
-  [AS_HELP_STRING([--enable-smoke-tests], [let `make check` run only a few quick tests])])
-AM_CONDITIONAL([SMOKE_TESTS], [test "$enable_smoke_tests" = yes])
 AM_CONDITIONAL([CAN_RUN], [test "$cross_compiling" != yes])
 
 dnl irgrind.h includes <valgrind/valgrind.h>.

@@ -49,6 +49,21 @@ build_default() {
     build_tree default
 }
 
+# Fetches Valgrind from conda-forge, and prints a folder that holds its .pc file alone, so that
+# other libraries still come from the system. Without micromamba the folder is empty.
+newest_valgrind() {
+    local version=3.27.1
+    local prefix=$ROOT/build/valgrind-$version
+    if ! command -v micromamba >/dev/null; then
+        echo "There is no micromamba, so Valgrind $version goes untested." >&2
+    elif [[ ! -f $prefix/alone/valgrind.pc ]]; then
+        micromamba create --yes --quiet --prefix "$prefix" --override-channels \
+            --channel conda-forge "valgrind=$version" >&2
+        install -D -t "$prefix/alone" "$prefix/lib/pkgconfig/valgrind.pc"
+    fi
+    echo "$prefix/alone"
+}
+
 # run_tests NAME TARGET: runs tests in build/NAME and shows the failures. summarize_tests judges.
 run_tests() {
     local tree=build/$1

@@ -34,10 +34,11 @@ typed() {
     needs groff
     local command
     for command in '' $(commands); do
-        irgrind help ${command:+"$command"} | sed -E 's/^Usage://; /^[A-Z][A-Za-z ]*:$/d' | words >help
-        page "irgrind${command:+-$command}" | words >man
-        [[ -s help ]]
-        run -1 grep '^<' <(diff --minimal help man)
+        irgrind help ${command:+"$command"} | sed -E 's/^Usage://; /^[A-Z][A-Za-z ]*:$/d' |
+            words >said
+        page "irgrind${command:+-$command}" | words >shown
+        [[ -s said ]]
+        run -1 grep '^<' <(diff --minimal said shown)
     done
     assert_equal "$(<warnings)" ""
 }

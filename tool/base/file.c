@@ -276,7 +276,8 @@ static bool remove_at(int parent, const char *name)
         return true;
     if (errno != EISDIR)
         return false;
-    fchmodat(parent, name, 0700, 0);
+    if (fchmodat(parent, name, 0700, 0) != 0 && errno != EPERM) /* not ours, but perhaps open */
+        return false;
     const int descriptor = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     DIR *const folder = descriptor < 0 ? NULL : fdopendir(descriptor);
     if (!folder)

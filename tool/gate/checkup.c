@@ -20,7 +20,10 @@
 /* Takes over `finding` and `remedy`. Returns whether later checks make sense. */
 static bool add(Checks *checks, Health health, const char *subject, char *finding, char *remedy)
 {
-    VEC_PUSH(checks, (Check){health, subject, finding, remedy});
+    Check check = {.health = health, .subject = subject};
+    check.finding = finding;
+    check.remedy = remedy;
+    VEC_PUSH(checks, check);
     return health != HEALTH_BROKEN;
 }
 

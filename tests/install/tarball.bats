@@ -1,0 +1,59 @@
+#!/usr/bin/env bats
+load ../common
+
+TARBALL=("$ROOT"/build/package/irgrind-*.tar.gz)
+
+setup_file() {
+    tar -xzf "${TARBALL[0]}" --strip-components=1 -C "$BATS_FILE_TMPDIR"
+}
+
+configure() {
+    "$BATS_FILE_TMPDIR/configure" --quiet --disable-dependency-tracking "$@"
+}
+
+# configure_without MODULE [OPTION...]: configures as if pkg-config did not know of it.
+configure_without() {
+    local folder folders
+    rm -rf modules
+    mkdir modules
+    IFS=: read -ra folders < <(pkg-config --variable=pc_path pkg-config)
+    for folder in "${folders[@]}"; do
+        [[ ! -d $folder ]] || find "$folder/" -name '*.pc' ! -name "$1.pc" -exec ln -sf -t modules {} +
+    done
+    PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$PWD/modules configure "${@:2}"
+}
+
+# assert_names DEBIAN FEDORA
+assert_names() {
+    [[ $output == *"apt-get install $1"$'\n'*"dnf install $2"* ]] || fail "$output"
+}
+
+@test "the tarball has every file of the repository, and beyond them only what autoreconf makes" {
+    git -C "$ROOT" ls-files | sort >tracked
+    [[ -s tracked ]] || skip "not a git checkout"
+    tar -tzf "${TARBALL[0]}" | cut -d/ -f2- | grep '[^/]$' | sort >packed
+    assert_equal "$(comm -23 tracked packed)" ""
+    git -C "$ROOT" ls-files --others --exclude-standard | sort - tracked >known
+    run -1 grep -vE '^(\.build-aux/.*|aclocal\.m4|configure|config\.h\.in|(.*/)?Makefile\.in)$' \
+        <(comm -13 known packed)
+}
+
+@test "a missing dependency stops configure with the packages to install" {
+    run -1 configure_without valgrind
+    assert_names valgrind "valgrind valgrind-devel"
+    run -1 configure_without jansson
+    assert_names libjansson-dev jansson-devel
+    run -1 configure_without yaml-0.1
+    assert_names libyaml-dev libyaml-devel
+    run -1 configure_without libdw
+    assert_names libdw-dev elfutils-devel
+    run -1 configure_without zlib
+    assert_names zlib1g-dev zlib-devel
+    run -1 configure ac_cv_lib_iberty_cplus_demangle=no
+    assert_names libiberty-dev binutils-devel
+}
+
+@test "configure goes on without zstd, and says what is lost" {
+    run -0 configure_without libzstd
+    assert_contains "$output" "zstd profiles will be refused"
+}
