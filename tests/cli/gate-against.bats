@@ -87,6 +87,13 @@ snapshot() {
     assert_equal "$(verdict '.benchmarks[0] | [.status, .delta]')" '["improved",-10000]'
 }
 
+@test "the call path follows what grew, not what moved" {
+    sed -i 's/^SPINNER.*/&\nSPINNER(pad);/; s/checksum(500000);//; s/checksum(ROUNDS)/checksum(500000); pad(ROUNDS)/' app.c
+    rounds 30000
+    gate 1 --against HEAD
+    assert_equal "$(verdict '.benchmarks[0].call_path | [.functions, .delta]')" '[["main","body","pad"],60001]'
+}
+
 @test "the working tree counts as it is, and is left as it was" {
     mkdir sub
     git mv app.c spin.h rounds.h irgrind.yml sub
@@ -104,6 +111,8 @@ snapshot() {
     assert_equal "$(ls "$TMPDIR")" ""
     run -1 irgrind gate ../kept/base ../kept/candidate
     assert_contains "$output" "main → body → checksum"
+    run -0 irgrind annotate --threshold=100 ../kept/candidate/profiles/app.callgrind
+    assert_contains "$output" "static void body(void)"
 }
 
 @test "the base is cached until its compiler flags, its libraries or the cache itself change" {

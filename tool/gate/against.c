@@ -190,13 +190,36 @@ static bool obtain_base(const Work *work, Error *error)
     return ok || error_prefix(error, "%s (%.12s)", work->options->ref, work->commit);
 }
 
-static bool keep_base(const Work *work, Error *error)
+/* The copy will be gone, so its files are named as from the top of the checkout. */
+static bool strip_copy_path(const Work *work, const char *profile, Error *error)
+{
+    size_t size;
+    char *const text = file_read(profile, SIZE_MAX / 2, &size, error);
+    if (!text)
+        return false;
+    char *const prefix = mem_printf("%s/", work->tree);
+    char *out = text;
+    const char *in = text;
+    for (const char *found; (found = strstr(in, prefix)); in = found + strlen(prefix))
+        out = (char *)memmove(out, in, (size_t)(found - in)) + (found - in);
+    const size_t rest = size - (size_t)(in - text);
+    memmove(out, in, rest);
+    const bool ok = in == text || file_write(profile, text, (size_t)(out - text) + rest, error);
+    free(prefix);
+    free(text);
+    return ok;
+}
+
+static bool keep_results(const Work *work, Error *error)
 {
     if (!work->options->keep)
         return true;
     char *const folder = file_join(work->options->keep, side_folders[SIDE_BASE]);
-    const bool ok = store_copy(&work->against->results[SIDE_BASE], folder, error);
+    bool ok = store_copy(&work->against->results[SIDE_BASE], folder, error);
     free(folder);
+    for (Side side = 0; side < SIDES; side++)
+        VEC_EACH (result, &work->against->results[side].benchmarks)
+            ok = ok && (!result->profile || strip_copy_path(work, result->profile, error));
     return ok;
 }
 
@@ -224,7 +247,7 @@ bool against_measure(Against *against, const AgainstOptions *options, Error *err
                     ((lay_out(&work, SIDE_CANDIDATE, error) &&
                       build_and_run(&work, SIDE_CANDIDATE, work.suite, options->run, error)) ||
                      error_prefix(error, "the working tree")) &&
-                    obtain_base(&work, error) && keep_base(&work, error);
+                    obtain_base(&work, error) && keep_results(&work, error);
     if (ok)
         note_shared_code(&work);
     if (ok && !work.suite.build && !is_all_measured(&against->results[SIDE_CANDIDATE]))

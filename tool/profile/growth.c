@@ -8,8 +8,9 @@
 /* A context of either side. Node 0 stands above all roots, and parents come before children. */
 typedef struct {
     uint32_t parent, function;
-    uint32_t fastest; /* the child that grew most, or 0 */
+    uint32_t fastest; /* the child with the most net growth, or 0 */
     Cost self[SIDES], inclusive[SIDES];
+    Cost net; /* its growth, up to that of its function on all paths */
 } Node;
 
 typedef struct {
@@ -48,6 +49,29 @@ static Cost grown(const Cost costs[SIDES])
     return cost_delta(costs[SIDE_BASE], costs[SIDE_CANDIDATE]);
 }
 
+/* Work that only moved here from another path is no growth. */
+static void add_up(Tree *tree, size_t function_count)
+{
+    Node *const nodes = tree->nodes.items;
+    __int128 *const overall = mem_alloc(function_count, sizeof *overall);
+    for (size_t i = tree->nodes.count - 1; i > 0; i--) {
+        for (Side side = 0; side < SIDES; side++) {
+            nodes[i].inclusive[side] += nodes[i].self[side];
+            nodes[nodes[i].parent].inclusive[side] += nodes[i].inclusive[side];
+        }
+        overall[nodes[i].function] += grown(nodes[i].inclusive);
+    }
+    for (uint32_t i = 1; i < tree->nodes.count; i++) {
+        Node *const node = &nodes[i], *const parent = &nodes[node->parent];
+        node->net = grown(node->inclusive);
+        if (overall[node->function] < node->net)
+            node->net = overall[node->function] > 0 ? (Cost)overall[node->function] : 0;
+        if (node->net > (parent->fastest ? nodes[parent->fastest].net : 0))
+            parent->fastest = i;
+    }
+    free(overall);
+}
+
 /* C's, or Rust's `crate::main`, which that calls. What lies above is the same in every program. */
 static bool is_main(const char *name)
 {
@@ -62,22 +86,11 @@ Growth growth_find(const Profile *base, const Profile *candidate, const Renames 
     VEC_PUSH(&tree.nodes, (Node){.function = NO_ID});
     add_contexts(&tree, SIDE_BASE, base, pairing.ids[SIDE_BASE]);
     add_contexts(&tree, SIDE_CANDIDATE, candidate, pairing.ids[SIDE_CANDIDATE]);
+    add_up(&tree, pairing.functions.count);
 
-    Node *const nodes = tree.nodes.items;
-    for (uint32_t i = (uint32_t)tree.nodes.count - 1; i > 0; i--) {
-        Node *const parent = &nodes[nodes[i].parent];
-        for (Side side = 0; side < SIDES; side++) {
-            nodes[i].inclusive[side] += nodes[i].self[side];
-            parent->inclusive[side] += nodes[i].inclusive[side];
-        }
-        const Cost to_beat = parent->fastest ? grown(nodes[parent->fastest].inclusive) : 1;
-        if (grown(nodes[i].inclusive) >= to_beat)
-            parent->fastest = i;
-    }
-
+    const Node *const nodes = tree.nodes.items;
     Growth growth = {0};
-    for (const Node *node = nodes;
-         node->fastest && grown(nodes[node->fastest].inclusive) > grown(node->self);) {
+    for (const Node *node = nodes; node->fastest && nodes[node->fastest].net > grown(node->self);) {
         node = &nodes[node->fastest];
         const char *const name = pairing.functions.items[node->function].name;
         if (is_main(name))

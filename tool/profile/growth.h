@@ -11,7 +11,8 @@ typedef struct {
 } Growth;
 
 /* Follows the call that grew most, over all threads, for as long as it grew more than its caller's
- * own code did. Both profiles must have stacks. Free the path with words_free. */
+ * own code did. What a function lost on other paths is set against its growth. Both profiles must
+ * have stacks. Free the path with words_free. */
 Growth growth_find(const Profile *base, const Profile *candidate, const Renames *renames);
 
 #endif
