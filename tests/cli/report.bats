@@ -213,6 +213,37 @@ END
     assert_contains "$(irgrind report --view=flame --base=base.out app.out)" "+23 against the base"
 }
 
+@test "a flame graph folds outer frames, but never those where a change lies" {
+    outer() { irgrind report --view=flame "$@" | sed -n 's/.*"outer":\([0-9]*\).*/\1/p'; }
+    deep() { printf 'app|a|b|c|d|e|%s\n' "f|g $1" 'f|h 5000' "side $2" | make_profile; }
+    deep 5000 100 >base.out
+    deep 6000 100 >inner.out
+    deep 5000 200 >side.out
+    deep 5000 2000 >wide.out
+    assert_equal "$(outer app.out) $(outer side.out) $(outer wide.out)" "0 5 4"
+    assert_equal "$(outer --base=base.out inner.out) $(outer --base=base.out side.out)" "5 4"
+}
+
+@test "the still picture labels a narrow box with the end of its name" {
+    printf 'app|main|%s\n' 'wide 800' 'outer::Inner<a::B>::method 70' 'a::extraordinarily_long 50' \
+        '0x0000000000001a20 80' | make_profile >narrow.out
+    assert_equal "$(irgrind report --view=flame narrow.out |
+        sed -n 's/^<text class="label"[^>]*>\(.*\)<.text>/\1/p' | paste -s -d ' ')" \
+        "all main wide 0x1a20 method extrao…"
+}
+
+@test "--source-map finds source that was built elsewhere" {
+    mkdir here
+    seq -f 'mapped %g' 70 >here/app.c
+    sed -i 's|app\.c|/absent/build/app.c|' app.out
+    page() { irgrind report --view=html "$@" app.out; }
+    assert_contains "$(page --source-map=/absent/build=here)" '"40":"mapped 40"'
+    assert_contains "$(page --source-map=/absent=here --source-map=/absent/build/=here/)" "mapped 40"
+    assert_lacks "$(page --source-map=/absent/buil=here)" "mapped 40"
+    refused "takes OLD=NEW, two folders; not 'here'" --view=html --source-map=here app.out
+    refused "'gone' is no folder" --view=html --source-map=/absent=gone app.out
+}
+
 @test "names stay text in every view" {
     hostile_example >odd.out
     adds_up 255 odd.out

@@ -47,6 +47,7 @@ typedef enum {
     FLAG_EVENT,
     FLAG_TITLE,
     FLAG_SOURCE_DIR,
+    FLAG_SOURCE_MAP,
     FLAG_NO_SOURCE,
     FLAG_FULL_NAMES,
     FLAG_HELP,
@@ -74,6 +75,7 @@ static const struct {
     [FLAG_EVENT] = {"event", required_argument, EVERY_VIEW},
     [FLAG_TITLE] = {"title", required_argument, EVERY_VIEW & ~FOLDED},
     [FLAG_SOURCE_DIR] = {"source-dir", required_argument, HTML},
+    [FLAG_SOURCE_MAP] = {"source-map", required_argument, HTML},
     [FLAG_NO_SOURCE] = {"no-source", no_argument, HTML},
     [FLAG_FULL_NAMES] = {"full-names", no_argument, EVERY_VIEW},
     [FLAG_HELP] = {"help", no_argument, EVERY_VIEW},
@@ -133,6 +135,19 @@ static bool parse_percent(const char *text, double *percent, Error *error)
     return error_set(error, "--percent-limit takes a number from 0 to 100; not '%s'", text);
 }
 
+/* Both halves get a final slash, so that /src does not match /src2. */
+static bool add_source_map(ReportOptions *options, const char *map, Error *error)
+{
+    int old = (int)strcspn(map, "=");
+    if (old == 0 || !map[old])
+        return error_set(error, "--source-map takes OLD=NEW, two folders; not '%s'", map);
+    const char *const folder = map + old + 1;
+    if (map[old - 1] == '/')
+        old--;
+    words_add(&options->source_maps, "%.*s/=%s/", old, map, folder);
+    return file_is_folder(folder) || error_set(error, "--source-map: '%s' is no folder", folder);
+}
+
 static bool apply_flag(Request *request, Flag flag, char *value, Error *error)
 {
     ReportOptions *const options = &request->options;
@@ -160,6 +175,8 @@ static bool apply_flag(Request *request, Flag flag, char *value, Error *error)
     case FLAG_SOURCE_DIR:
         words_add(&options->source_folders, "%s/", value);
         return file_is_folder(value) || error_set(error, "--source-dir: %s is no folder", value);
+    case FLAG_SOURCE_MAP:
+        return add_source_map(options, value, error);
     case FLAG_BASE:
         words_add(&request->bases, "%s", value);
         return true;
@@ -331,6 +348,7 @@ static Status run(int argc, char **argv)
     words_free(&request.options.filter.focus);
     words_free(&request.options.filter.hide);
     words_free(&request.options.source_folders);
+    words_free(&request.options.source_maps);
     renames_free(&request.options.renames);
     return status;
 }
@@ -353,27 +371,27 @@ const Command report_command = {
         "  html    one self-contained page: flame graph, functions, calls and source\n"
         "\n"
         "Options:\n"
-        "  --view=VIEW          default: flat, or what -o's .svg, .html or .folded implies\n"
-        "  -o, --output=FILE    write there instead of to standard output\n"
-        "  --format=FORMAT      for tables: text, tsv (default for scopes), markdown, json\n"
-        "  --sort=KEYS          flat: some of comm,dso,symbol,file,line; default: the first 3\n"
-        "                       tree: children (default) or self\n"
-        "  --order=ORDER        tree: chains lead down from a caller (default) or up from a "
-        "callee\n"
-        "  --per-thread         keep each thread of each process apart\n"
-        "  --inline             show inlined functions as frames; default except in flat, scopes\n"
-        "  --no-inline          count them toward the function that holds them\n"
-        "  --percent-limit=N    sum up what is below N%; default: 0.5 for tree, else 0\n"
-        "  --focus=GLOB         keep only stacks with a matching function; repeatable\n"
-        "  --hide=GLOB          give matching functions' cost to their callers; repeatable\n"
-        "  --base=PROFILE       folded, flame, html: show the change from this; repeatable\n"
-        "  --rename=REGEX=TEXT  rewrite names before pairing them with the base's\n"
-        "  --event=NAME         what to count; default: Ir, or else the profile's first event\n"
-        "  --title=TEXT         the heading; default: the profiled command\n"
-        "  --source-dir=DIR     html: also look here for source files; repeatable\n"
-        "  --no-source          html: put no source text in the page\n"
-        "  --full-names         do not shorten names to fit\n"
-        "  -h, --help           show this help\n"
+        "  --view=VIEW           default: flat, or what -o's .svg, .html or .folded implies\n"
+        "  -o, --output=FILE     write there instead of to standard output\n"
+        "  --format=FORMAT       for tables: text, tsv (default for scopes), markdown, json\n"
+        "  --sort=KEYS           flat: some of comm,dso,symbol,file,line; default: the first 3\n"
+        "                        tree: children (default) or self\n"
+        "  --order=ORDER         tree: chains lead down from a caller (default), up from a callee\n"
+        "  --per-thread          keep each thread of each process apart\n"
+        "  --inline              show inlined functions as frames; default except in flat, scopes\n"
+        "  --no-inline           count them toward the function that holds them\n"
+        "  --percent-limit=N     sum up what is below N%; default: 0.5 for tree, else 0\n"
+        "  --focus=GLOB          keep only stacks with a matching function; repeatable\n"
+        "  --hide=GLOB           give matching functions' cost to their callers; repeatable\n"
+        "  --base=PROFILE        folded, flame, html: show the change from this; repeatable\n"
+        "  --rename=REGEX=TEXT   rewrite names before pairing them with the base's\n"
+        "  --event=NAME          what to count; default: Ir, or else the profile's first event\n"
+        "  --title=TEXT          the heading; default: the profiled command\n"
+        "  --source-dir=DIR      html: also look here for source files; repeatable\n"
+        "  --source-map=OLD=NEW  html: read what was built in folder OLD from NEW; repeatable\n"
+        "  --no-source           html: put no source text in the page\n"
+        "  --full-names          do not shorten names to fit\n"
+        "  -h, --help            show this help\n"
         "\n"
         "Examples:\n"
         "  irgrind report --sort=dso callgrind.out.1234\n"

@@ -204,6 +204,21 @@ static json_t *lines_json(const Source *source, const Entry *entry, const Entry 
     return lines;
 }
 
+static bool find_source(Source *source, const char *path, const ReportOptions *options)
+{
+    VEC_EACH (map, &options->source_maps) {
+        const size_t old = strcspn(*map, "=");
+        if (strncmp(path, *map, old) != 0)
+            continue;
+        char *const mapped = mem_printf("%s%s", *map + old + 1, path + old);
+        const bool found = source_load(source, mapped, &(Words){0});
+        free(mapped);
+        if (found)
+            return true;
+    }
+    return source_load(source, path, &options->source_folders);
+}
+
 static json_t *sources_json(Excerpter *excerpter)
 {
     const Report *const report = excerpter->report;
@@ -217,8 +232,7 @@ static json_t *sources_json(Excerpter *excerpter)
         while (end < excerpter->shown.count && entries[end].file == file)
             end++;
         Source source;
-        if (!source_load(&source, excerpter->paths->strings.items[file],
-                         &report->options->source_folders))
+        if (!find_source(&source, excerpter->paths->strings.items[file], report->options))
             continue;
         set_numbered(sources, file,
                      json_pack("{sb so}", "newer", dated && source.modified > status.st_mtime,

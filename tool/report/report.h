@@ -28,6 +28,7 @@ typedef struct {
     bool by_self; /* the tree view ranks rows by self cost, not by inclusive cost */
     bool omit_source;
     Words source_folders; /* each ends in a slash */
+    Words source_maps;    /* each is OLD=NEW */
 } ReportOptions;
 
 typedef struct {

@@ -11,14 +11,15 @@
 #include <stdlib.h>
 
 enum { WIDTH = 1200, MARGIN = 16, TOP = 88, ROW = 20, GRAPH_WIDTH = WIDTH - 2 * MARGIN };
+enum { TITLE_CHARACTERS = 120, NARROWEST_LABEL = 36, PADDING = 4, BASELINE = 14 };
 
 static const double character_width = 6.8;
 
-static void write_fitted(FILE *out, const char *text, double pixels)
+/* Writes the text and releases it. */
+static void write_made(FILE *out, char *text)
 {
-    char *const fitted = text_shorten_name(text, (size_t)(pixels / character_width));
-    escape_write(out, ESCAPE_XML, fitted);
-    free(fitted);
+    escape_write(out, ESCAPE_XML, text);
+    free(text);
 }
 
 static void write_heading(FILE *out, const Report *report)
@@ -26,7 +27,7 @@ static void write_heading(FILE *out, const Report *report)
     const TreeNode *const root = &report->tree.nodes.items[TREE_ROOT];
     fprintf(out, "<text class=\"heading\" x=\"%d\" y=\"28\" font-size=\"16\" font-weight=\"600\">",
             MARGIN);
-    write_fitted(out, report->title, GRAPH_WIDTH * 0.75);
+    write_made(out, text_shorten(report->title, TITLE_CHARACTERS));
     fprintf(out, "</text>\n<text class=\"heading\" x=\"%d\" y=\"50\">%s ", MARGIN,
             number_count((uint64_t)root->total).text);
     escape_write(out, ESCAPE_XML, report->tree.unit);
@@ -55,25 +56,37 @@ static void write_legend(FILE *out, const Palette *palette)
     }
 }
 
+/* Italics mark an inlined frame too, where there is no room for the word. */
+static void write_label(FILE *out, Frame frame, double left, unsigned top, double width)
+{
+    const size_t room = (size_t)((width - 2 * PADDING) / character_width);
+    fprintf(out, "<text class=\"label\" x=\"%.1f\" y=\"%u\"%s>", left + PADDING, top + BASELINE,
+            frame.kind == FRAME_INLINED ? " font-style=\"italic\"" : "");
+    char *label = flame_label(&frame);
+    if (frame.kind == FRAME_INLINED && text_width(label) > room) {
+        free(label);
+        frame.kind = FRAME_FUNCTION;
+        label = flame_label(&frame);
+    }
+    write_made(out, text_clip_name(label, room));
+    fputs("</text>\n", out);
+    free(label);
+}
+
 static void write_box(FILE *out, const Palette *palette, uint32_t id, unsigned row, double left,
                       double width)
 {
     const CallTree *const tree = palette->tree;
     const TreeNode *const node = &tree->nodes.items[id];
     const unsigned top = TOP + row * ROW;
-    char *const label = flame_label(calltree_frame_at(tree, id));
     fprintf(out,
             "<rect x=\"%.1f\" y=\"%u\" width=\"%.1f\" height=\"%d\" rx=\"2\" fill=\"%s\"><title>",
             left, top, width > 2 ? width - 1 : 1, ROW - 1,
             palette->colours[palette_colour(palette, id)]);
-    escape_write(out, ESCAPE_XML, label);
+    write_made(out, flame_label(calltree_frame_at(tree, id)));
     fprintf(out, ": %s</title></rect>\n", number_count((uint64_t)node->total).text);
-    if (width > 36) {
-        fprintf(out, "<text class=\"label\" x=\"%.1f\" y=\"%u\">", left + 4, top + 14);
-        write_fitted(out, label, width - 8);
-        fputs("</text>\n", out);
-    }
-    free(label);
+    if (width > NARROWEST_LABEL)
+        write_label(out, *calltree_frame_at(tree, id), left, top, width);
 }
 
 /* Draws the boxes that are wide enough to see, and returns the number of rows. */
@@ -86,8 +99,8 @@ static unsigned write_boxes(FILE *out, const Palette *palette)
     const unsigned raised = outer ? outer - 1 : 0;
     if (outer) {
         write_box(out, palette, TREE_ROOT, 0, MARGIN, GRAPH_WIDTH);
-        fprintf(out, "<text class=\"key\" x=\"%d\" y=\"%d\">⋮ %u outer frames</text>\n", MARGIN + 4,
-                TOP + ROW + 14, outer);
+        fprintf(out, "<text class=\"key\" x=\"%d\" y=\"%d\">⋮ %u outer frames</text>\n",
+                MARGIN + PADDING, TOP + ROW + BASELINE, outer);
     }
     unsigned rows = 2;
     for (uint32_t i = first; total > 0 && i < tree->nodes.items[first].end;) {

@@ -155,3 +155,35 @@ char *text_shorten_name(const char *name, size_t width)
     free(abbreviated);
     return shortened;
 }
+
+/* What follows the name's first module or type, or NULL. */
+static const char *after_qualifier(const char *name)
+{
+    int depth = 0;
+    for (const char *at = name; *at; at += token_length(at)) {
+        if (token_length(at) == 1 && strchr("<(", *at))
+            depth++;
+        else if (token_length(at) == 1 && strchr(">)", *at))
+            depth--;
+        else if (depth == 0 && at[0] == ':' && at[1] == ':' && !strchr("<{", at[2]))
+            return at + 2;
+    }
+    return NULL;
+}
+
+char *text_clip_name(const char *name, size_t width)
+{
+    char *const abbreviated = text_abbreviate_name(name, width);
+    const char *start = abbreviated;
+    size_t left = text_width(start);
+    for (const char *next; left > width && (next = after_qualifier(start));)
+        while (start < next)
+            left -= advance(&start);
+    const bool fits = left <= width;
+    const char *end = start;
+    for (size_t used = 0; *end && (fits || used + 1 < width);)
+        used += advance(&end);
+    char *const clipped = mem_printf("%.*s%s", (int)(end - start), start, fits ? "" : ELLIPSIS);
+    free(abbreviated);
+    return clipped;
+}

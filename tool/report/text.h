@@ -41,4 +41,8 @@ char *text_abbreviate_name(const char *name, size_t width);
 /* text_abbreviate_name, then text_shorten. */
 char *text_shorten_name(const char *name, size_t width);
 
+/* The same for very little room: the name loses its modules and types, outermost first, and then
+ * its end. */
+char *text_clip_name(const char *name, size_t width);
+
 #endif

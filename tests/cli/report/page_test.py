@@ -135,6 +135,51 @@ class PageTest(unittest.TestCase):
         browser.click(".flame input")
         browser.press("Tab", "ArrowDown")
         self.assertIn(("dear", 50), boxes())  # 350 of the base's 700
+        browser.press("ArrowDown")
+        self.assertEqual(boxes(), [(name, 100) for name in ("all", "main", "dear", "shared", "leaf")])
+
+    def test_outer_frames_are_folded_until_asked_for(self):
+        for path in "deep.html", "deep.svg":
+            browser.open(path)
+            folded = [("all", 100), ("main", 98), ("left", 60), ("ns::Box<a::B>::right", 38)]
+            self.assertEqual(boxes(), folded)
+            browser.click(".flame input")
+            browser.press("Tab", "ArrowDown", "ArrowDown")
+            self.assertEqual(text(".status b"), "left")
+            browser.press("ArrowUp", "ArrowUp")
+            self.assertEqual(text(".status b"), "all")
+            self.assertEqual(text(".canvas button"), "⋮ 5 outer frames")
+            browser.press("Tab", "Enter")
+            self.assertCountEqual(boxes(), [*folded, ("exit", 2), *((name, 100) for name in "abcde")])
+            browser.click(".reset")
+            self.assertEqual(boxes(), folded)
+
+    def test_a_qualifier_is_set_apart(self):
+        browser.open("deep.html")
+        self.assertEqual(text("#listing .qualifier"), "ns::Box<a::B>::")
+
+    def test_a_filter_leaves_blocks_their_share_of_the_whole_run(self):
+        browser.open("focused.html")
+        self.assertIn("self 590", text("#details > p"))
+        self.assertEqual(rows(".blocks")[0][:2], ["100.00%", "660"])
+        self.assertIn("of the whole run", text("#details .caveat"))
+
+    def test_a_gate_draws_each_graph_once_it_is_near(self):
+        def wait_for(selector):
+            browser.evaluate(f"""new Promise(done => setInterval(
+                () => document.querySelector('{selector}') && done(), 10))""")
+
+        last = ".flame:last-child .box"
+        browser.open("gate.html")
+        self.assertEqual(browser.each(".figures dd"), ["Failed", "30"])
+        wait_for(".box")
+        self.assertEqual((len(browser.each(".flame")), boxes(last)), (30, []))
+        browser.click("td a", "z <img src=x> #1")
+        wait_for(last)
+        self.assertEqual(text(":target"), "z <img src=x> #1")
+        browser.click(last, "dear")
+        self.assertIn("650 Ir · 65.00% · +300 (+85.71%)", text(".flame:last-child .status"))
+        self.assertEqual(browser.each("img"), [])
 
     def test_names_are_never_markup(self):
         names = {"</script><script>alert(1)</script>", "<img src=x onerror=alert(2)>",

@@ -2,6 +2,7 @@
 
 const SHORT_LIST = 5;
 const LONG_LISTING = 15;
+const LEFT_OUT = "The page has lines and blocks for costlier functions only.";
 const UNFILTERED = "Lines and blocks are of the whole run: --focus and --hide do not apply.";
 
 /**
@@ -97,12 +98,9 @@ function shortTable(titles, items, makeRow) {
   return [table, more];
 }
 
-/**
- * @param {string} title
- * @param {string} aside
- */
-function subheading(title, aside) {
-  return element("h3", {}, title, element("span", { class: "dim" }, aside));
+/** @param {Listing} listing */
+function listingCost({ lines }) {
+  return lines.reduce((sum, [, cost]) => sum + cost, 0);
 }
 
 class FunctionDetails {
@@ -136,11 +134,10 @@ class FunctionDetails {
       ...this.links(record, "Callers", 1, 0),
       ...this.links(record, "Callees", 0, 1),
       ...(code && this.data.filtered ? [element("p", { class: "caveat" }, UNFILTERED)] : []),
-      ...(code ? [...this.hottestLines(code), ...this.blocks(code)] : []),
-      ...(code?.listings ?? []).flatMap((listing) => this.listing(listing)),
+      ...(code ? [...this.hottestLines(code), ...this.blocks(code), ...this.listings(code)] : []),
     );
     if (!code && record.self && this.data.excerpts.codeIsPartial) {
-      body.append(subheading("Source", "left out: the page has it for costlier functions only"));
+      body.append(element("p", { class: "dim" }, LEFT_OUT));
     }
     this.section.replaceChildren(
       element("h2", {}, record.name),
@@ -212,19 +209,38 @@ class FunctionDetails {
     return element("span", { class: "dim" }, text);
   }
 
-  /** @param {Listing} listing */
-  listing({ file, lines, calls }) {
-    const source = this.data.excerpts.sources[file];
+  /**
+   * The function's own file, then those inlined into it, costliest first.
+   * @param {Code} code
+   */
+  listings({ self, listings }) {
+    const inlined = listings.slice(1).sort((a, b) => listingCost(b) - listingCost(a));
+    return [...listings.slice(0, 1), ...inlined].map((listing) => {
+      const source = this.data.excerpts.sources[listing.file];
+      const path = this.data.paths[listing.file];
+      const remark = !source ? ", no source text" : source.newer ? ", changed since the run" : "";
+      const aside = `${formatShare(listingCost(listing), self)} of self${remark}`;
+      const summary = element("summary", { title: path }, lastStep(path));
+      summary.append(element("span", { class: "dim" }, aside));
+      const table = element("div", { class: "scroller" }, this.sourceTable(listing, self));
+      return element("details", source ? { open: "" } : {}, summary, table);
+    });
+  }
+
+  /**
+   * @param {Listing} listing
+   * @param {number} self
+   */
+  sourceTable({ file, lines, calls }, self) {
+    const { sources, context } = this.data.excerpts;
+    const source = sources[file];
     const costs = new Map(lines);
-    const hottest = lines.reduce((most, [, cost]) => Math.max(most, cost), 0);
+    // A file that costs next to nothing has no hot line.
+    const hottest = lines.reduce((most, [, cost]) => Math.max(most, cost), self / 20);
     const wanted = new Set();
     for (const [line] of [...lines, ...calls]) {
       wanted.add(line);
-      for (
-        let near = line - this.data.excerpts.context;
-        near <= line + this.data.excerpts.context;
-        near++
-      ) {
+      for (let near = line - context; near <= line + context; near++) {
         if (source?.lines[near] !== undefined) wanted.add(near);
       }
     }
@@ -242,9 +258,7 @@ class FunctionDetails {
       for (const call of calls) if (call[0] === line) body.append(this.callRow(call));
       previous = line;
     }
-    const remark = !source ? " (no source text)" : source.newer ? " (changed since the run)" : "";
-    const heading = subheading("Source", this.data.paths[file] + remark);
-    return [heading, element("table", { class: "source" }, body)];
+    return element("table", { class: "source" }, body);
   }
 
   /**

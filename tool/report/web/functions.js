@@ -183,7 +183,9 @@ class FunctionBrowser {
    * @param {HTMLElement} row
    */
   follow(row) {
-    if (row.dataset.line) document.getElementById(row.dataset.line)?.focus();
+    const line = document.getElementById(row.dataset.line ?? "");
+    line?.closest("details")?.setAttribute("open", "");
+    line?.focus();
     if (!row.dataset.function) return;
     const id = Number(row.dataset.function);
     const { section } = this.details;
