@@ -1,0 +1,161 @@
+"""The measuring half of scripts/determinism."""
+
+import argparse
+import json
+import os
+import random
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Iterator
+
+PROGRAMS = Path(__file__).resolve().parent.parent / "tests/programs"
+Command = list[str]
+
+WORKLOADS = {
+    "C": "./subject layout processors",
+    "C++": "./hashes",
+    "Rust HashMap": "./rust hash_map",
+    "Rust mpsc": "./rust channel",
+    "Python": "/usr/bin/python3 unsteady/sets.py",
+    "Python threads": "/usr/bin/python3 unsteady/workers.py",
+    "Perl": "perl unsteady/hashes.pl",
+    "Lua": "lua5.4 unsteady/tables.lua",
+    "sqlite3": "sqlite3 -init unsteady/random.sql :memory: .quit",
+    "node": "node unsteady/maps.js",
+    "xz -T2": "xz -T2 -1 --block-size=64KiB -c text",
+    "zstd -T2": "zstd -T2 -1 -B512KiB -c text text text",
+    "condvar": "./subject condvar",
+    "spin-wait": "./subject spin_wait",
+    "pipe between threads": "./subject piped",
+    "clock loop": "./subject clocks",
+    "entropy loop": "./subject entropy",
+    "fork with exec": "./subject children",
+    "shell": "sh unsteady/steps.sh",
+}
+
+COMPILERS: dict[str, Command] = {
+    "./subject": ["gcc", "-O1", "-pthread", str(PROGRAMS / "unsteady.c")],
+    "./hashes": ["g++", "-O1", "-pthread", "unsteady/hashes.cpp"],
+    "./rust": ["rustc", "-O", "unsteady/rust.rs"],
+}
+
+
+@dataclass
+class Tally:
+    counts: list[int] = field(default_factory=list)
+    reasons: set[str] = field(default_factory=set)
+
+    def is_steady(self) -> bool:
+        return len(set(self.counts)) == 1
+
+    def cells(self) -> list[str]:
+        if not self.counts:
+            return ["", ""]
+        spread = 100 * (max(self.counts) / min(self.counts) - 1)
+        return [str(len(set(self.counts))), "0" if self.is_steady() else f"{spread:.3f}%"]
+
+
+def run(command: Command, folder: Path, environment: dict[str, str] | None = None) -> None:
+    child = subprocess.run(command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
+    if child.returncode != 0:
+        print(f"{' '.join(command)} failed:\n{child.stderr.decode(errors='replace')}", file=sys.stderr)
+        sys.exit(2)
+
+
+def prepare(project: Path, workloads: dict[str, Command]) -> None:
+    shutil.copytree(PROGRAMS / "unsteady", project / "unsteady")
+    for program in {command[0] for command in workloads.values()} & {*COMPILERS}:
+        run([*COMPILERS[program], "-o", program], project)
+    generator = random.Random(1)
+    (project / "text").write_text(" ".join(f"{generator.randrange(500):x}" for _ in range(170_000)))
+    benchmarks = [{"name": name, "command": command} for name, command in workloads.items()]
+    (project / "irgrind.yml").write_text(json.dumps({"timeout": "10min", "benchmarks": benchmarks}))
+
+
+@contextmanager
+def surroundings(project: Path, number: int) -> Iterator[tuple[Path, dict[str, str]]]:
+    """Moves the project, and varies the environment, the CPUs and the load. Yields the first two."""
+    generator = random.Random(number)
+    folder = project.rename(project.with_name("p" * generator.randint(1, 60)))
+    padding = {f"PADDING_{i}": "x" * generator.randrange(200) for i in range(generator.randrange(30))}
+    environment = {**os.environ, **padding, "PWD": str(folder), "LANG": generator.choice(["C", "C.UTF-8"])}
+    cpus = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {generator.choice([*cpus])} if number % 2 else cpus)
+    load = subprocess.Popen(["sh", "-c", "while :; do :; done" if number % 3 == 1 else ":"])
+    try:
+        yield folder, environment
+    finally:
+        load.kill()
+        load.wait()
+        os.sched_setaffinity(0, cpus)
+        folder.rename(project)
+
+
+def count_with_irgrind(tallies: dict[str, Tally], folder: Path, environment: dict[str, str]) -> None:
+    results = folder.parent / "results"
+    run(["irgrind", "bench", "-o", str(results)], folder, environment)
+    for benchmark in json.loads((results / "results.json").read_text())["benchmarks"]:
+        tallies[benchmark["name"]].counts.append(benchmark["instructions"])
+        tallies[benchmark["name"]].reasons.update(benchmark.get("reasons", []))
+
+
+def count_with_callgrind(command: Command, folder: Path, environment: dict[str, str]) -> int:
+    with tempfile.TemporaryDirectory() as out:
+        options = ["--trace-children=yes", "--fair-sched=yes", f"--callgrind-out-file={out}/%p"]
+        run(["valgrind", "-q", "--tool=callgrind", *options, *command], folder, environment)
+        profiles = b"".join(file.read_bytes() for file in Path(out).iterdir())
+    return sum(int(total) for total in re.findall(rb"^totals: (\d+)", profiles, re.MULTILINE))
+
+
+def print_table(ours: dict[str, Tally], stock: dict[str, Tally]) -> None:
+    rows = [["Workload", "Instructions", "irgrind: counts", "spread", "callgrind: counts", "spread"]]
+    rows += [[name, f"{tally.counts[0]:,}", *tally.cells(), *stock[name].cells()] for name, tally in ours.items()]
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    rows.insert(1, ["-" * widths[0], *(":".rjust(width, "-") for width in widths[1:])])
+    for name, *cells in rows:
+        print("|", " | ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]), "|")
+    print()
+    for name, tally in ours.items():
+        for reason in sorted(tally.reasons):
+            print(f"{name} is marked inexact: {reason}")
+    for tool, tallies in ("irgrind", ours), ("callgrind", stock):
+        if runs := max(len(tally.counts) for tally in tallies.values()):
+            steady = sum(tally.is_steady() for tally in tallies.values())
+            print(f"{tool}: {steady} of {len(tallies)} workloads gave one count in {runs} runs")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="scripts/determinism")
+    parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("--runs", type=int, default=20, help="runs of each workload")
+    parser.add_argument("--only", default="", metavar="REGEX", help="the workloads to run")
+    parser.add_argument("--no-callgrind", action="store_true", help="leave out the slower half")
+    options = parser.parse_args()
+    workloads = {name: command.split() for name, command in WORKLOADS.items() if re.search(options.only, name)}
+    if options.runs < 2 or not workloads:
+        parser.error(f"it takes two runs or more, of some of: {', '.join(WORKLOADS)}")
+
+    os.environ["PATH"] = f"{options.build.resolve()}:{os.environ['PATH']}"
+    ours = {name: Tally() for name in workloads}
+    stock = {name: Tally() for name in workloads}
+    with tempfile.TemporaryDirectory() as scratch:
+        project = Path(scratch, "project")
+        prepare(project, workloads)
+        for number in range(options.runs):
+            print(f"Run {number + 1} of {options.runs}", file=sys.stderr)
+            with surroundings(project, number) as (folder, environment):
+                count_with_irgrind(ours, folder, environment)
+                if not options.no_callgrind:
+                    for name, command in workloads.items():
+                        stock[name].counts.append(count_with_callgrind(command, folder, environment))
+    print_table(ours, stock)
+    return 0 if all(tally.is_steady() for tally in ours.values()) else 1
+
+
+sys.exit(main())
