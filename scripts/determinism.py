@@ -11,6 +11,7 @@ import sys
 import tempfile
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Iterator
 
@@ -36,7 +37,6 @@ WORKLOADS = {
     "clock loop": "./subject clocks",
     "entropy loop": "./subject entropy",
     "fork with exec": "./subject children",
-    "shell": "sh unsteady/steps.sh",
 }
 
 COMPILERS: dict[str, Command] = {
@@ -61,17 +61,32 @@ class Tally:
         return [str(len(set(self.counts))), "0" if self.is_steady() else f"{spread:.3f}%"]
 
 
-def run(command: Command, folder: Path, environment: dict[str, str] | None = None) -> None:
-    child = subprocess.run(command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
-    if child.returncode != 0:
-        print(f"{' '.join(command)} failed:\n{child.stderr.decode(errors='replace')}", file=sys.stderr)
-        sys.exit(2)
+@dataclass(frozen=True)
+class Setting:
+    folder: Path
+    environment: dict[str, str] | None = None
+    prefix: Command = field(default_factory=list)
+
+    def run(self, *command: str) -> None:
+        child = subprocess.run(
+            [*self.prefix, *command], cwd=self.folder, env=self.environment, input=b"", capture_output=True
+        )
+        if child.returncode != 0:
+            print(f"{' '.join(command)} failed:\n{child.stderr.decode(errors='replace')}", file=sys.stderr)
+            sys.exit(2)
+
+
+@cache
+def small_pids() -> Command:
+    """What to put before a command so that its pids start from 1. Nothing where that is not allowed."""
+    prefix = ["unshare", "--pid", "--fork", "--mount-proc"]
+    return prefix if subprocess.run([*prefix, "true"], capture_output=True).returncode == 0 else []
 
 
 def prepare(project: Path, workloads: dict[str, Command]) -> None:
     shutil.copytree(PROGRAMS / "unsteady", project / "unsteady")
     for program in {command[0] for command in workloads.values()} & {*COMPILERS}:
-        run([*COMPILERS[program], "-o", program], project)
+        Setting(project).run(*COMPILERS[program], "-o", program)
     generator = random.Random(1)
     (project / "text").write_text(" ".join(f"{generator.randrange(500):x}" for _ in range(170_000)))
     benchmarks = [{"name": name, "command": command} for name, command in workloads.items()]
@@ -79,8 +94,8 @@ def prepare(project: Path, workloads: dict[str, Command]) -> None:
 
 
 @contextmanager
-def surroundings(project: Path, number: int) -> Iterator[tuple[Path, dict[str, str]]]:
-    """Moves the project, and varies the environment, the CPUs and the load. Yields the first two."""
+def surroundings(project: Path, number: int) -> Iterator[Setting]:
+    """Moves the project, and varies the environment, the pids, the CPUs and the load."""
     generator = random.Random(number)
     folder = project.rename(project.with_name("p" * generator.randint(1, 60)))
     padding = {f"PADDING_{i}": "x" * generator.randrange(200) for i in range(generator.randrange(30))}
@@ -89,7 +104,7 @@ def surroundings(project: Path, number: int) -> Iterator[tuple[Path, dict[str, s
     os.sched_setaffinity(0, {generator.choice([*cpus])} if number % 2 else cpus)
     load = subprocess.Popen(["sh", "-c", "while :; do :; done" if number % 3 == 1 else ":"])
     try:
-        yield folder, environment
+        yield Setting(folder, environment, small_pids() if number % 4 >= 2 else [])
     finally:
         load.kill()
         load.wait()
@@ -97,18 +112,18 @@ def surroundings(project: Path, number: int) -> Iterator[tuple[Path, dict[str, s
         folder.rename(project)
 
 
-def count_with_irgrind(tallies: dict[str, Tally], folder: Path, environment: dict[str, str]) -> None:
-    results = folder.parent / "results"
-    run(["irgrind", "bench", "-o", str(results)], folder, environment)
+def count_with_irgrind(tallies: dict[str, Tally], setting: Setting) -> None:
+    results = setting.folder.parent / "results"
+    setting.run("irgrind", "bench", "-o", str(results))
     for benchmark in json.loads((results / "results.json").read_text())["benchmarks"]:
         tallies[benchmark["name"]].counts.append(benchmark["instructions"])
         tallies[benchmark["name"]].reasons.update(benchmark.get("reasons", []))
 
 
-def count_with_callgrind(command: Command, folder: Path, environment: dict[str, str]) -> int:
+def count_with_callgrind(command: Command, setting: Setting) -> int:
     with tempfile.TemporaryDirectory() as out:
         options = ["--trace-children=yes", "--fair-sched=yes", f"--callgrind-out-file={out}/%p"]
-        run(["valgrind", "-q", "--tool=callgrind", *options, *command], folder, environment)
+        setting.run("valgrind", "-q", "--tool=callgrind", *options, *command)
         profiles = b"".join(file.read_bytes() for file in Path(out).iterdir())
     return sum(int(total) for total in re.findall(rb"^totals: (\d+)", profiles, re.MULTILINE))
 
@@ -149,11 +164,11 @@ def main() -> int:
         prepare(project, workloads)
         for number in range(options.runs):
             print(f"Run {number + 1} of {options.runs}", file=sys.stderr)
-            with surroundings(project, number) as (folder, environment):
-                count_with_irgrind(ours, folder, environment)
+            with surroundings(project, number) as setting:
+                count_with_irgrind(ours, setting)
                 if not options.no_callgrind:
                     for name, command in workloads.items():
-                        stock[name].counts.append(count_with_callgrind(command, folder, environment))
+                        stock[name].counts.append(count_with_callgrind(command, setting))
     print_table(ours, stock)
     return 0 if all(tally.is_steady() for tally in ours.values()) else 1
 

@@ -19,6 +19,17 @@ profile() {
     valgrind -q --tool=irgrind --record=stacks --callgrind-out-file=out "$@"
 }
 
+# pinned [OPTION...] PROGRAM...: the same with every lever, children included. A hang is a failure.
+pinned() {
+    timeout -s KILL 120 valgrind -q --tool=irgrind --record=stacks --callgrind-out-file=out \
+        --defer-lines=yes --deterministic=yes --trace-children=yes "$@"
+}
+
+# assert_exact: no file that `pinned` wrote gives a reason why its count may vary.
+assert_exact() {
+    assert_equal "$(cat out* | grep '^#:inexact')" ''
+}
+
 # callgrind [OPTION...] PROGRAM...: the same with callgrind, into ./stock.
 callgrind() {
     valgrind -q --tool=callgrind --callgrind-out-file=stock "$@"

@@ -86,15 +86,13 @@ static void post_event(void)
     CHECK(eventfd_write(ends[0], 1) == 0);
 }
 
-static void polls(void)
+static void poll_with(const sigset_t *mask)
 {
     const int fd = ends[0] = eventfd(0, 0), epoll = epoll_create1(0);
     struct pollfd entry = {fd, POLLIN, 0};
     struct epoll_event event = {.events = EPOLLIN};
     eventfd_t count;
-    sigset_t none;
     fd_set set;
-    sigemptyset(&none);
     FD_ZERO(&set);
     FD_SET(fd, &set);
     CHECK(epoll_ctl(epoll, EPOLL_CTL_ADD, fd, &event) == 0);
@@ -103,11 +101,16 @@ static void polls(void)
         CHECK(way != 1 || poll(&entry, 1, -1) == 1);
         CHECK(way != 2 || select(fd + 1, &set, NULL, NULL, NULL) == 1);
         CHECK(way != 3 || epoll_wait(epoll, &event, 1, 100000) == 1);
-        CHECK(way != 4 || ppoll(&entry, 1, NULL, &none) == 1);
-        CHECK(way != 5 || epoll_pwait(epoll, &event, 1, -1, &none) == 1);
+        CHECK(way != 4 || ppoll(&entry, 1, NULL, mask) == 1);
+        CHECK(way != 5 || epoll_pwait(epoll, &event, 1, -1, mask) == 1);
         CHECK(eventfd_read(fd, &count) == 0 && count == 1);
         join(poster);
     }
+}
+
+static void polls(void)
+{
+    poll_with(NULL);
 }
 
 static pthread_barrier_t barrier;
@@ -150,6 +153,13 @@ static void robust_mutex(void)
 }
 
 /* ---- What it leaves to the kernel ---- */
+
+static void masked_polls(void)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    poll_with(&none);
+}
 
 static void take_lock(void)
 {
@@ -316,6 +326,15 @@ static void client_and_server(void)
     reap();
 }
 
+static void two_children(void)
+{
+    for (int i = 0; i < 2; i++)
+        if (fork() == 0)
+            _exit(0);
+    reap();
+    reap();
+}
+
 static void shared_semaphore(void)
 {
     sem_t *const both =
@@ -350,9 +369,26 @@ static void stack_bounds(void)
 }
 
 const Mode modes[] = {
-    MODE(large_transfers), MODE(polls), MODE(crowd), MODE(robust_mutex), MODE(inheriting_mutex),
-    MODE(file_lock), MODE(fifo), MODE(loopback), MODE(cancel), MODE(set_ids), MODE(leave_threads),
-    MODE(greet), MODE(exec_in_thread), MODE(main_leaves_first), MODE(abort_in_thread),
-    MODE(deadlock), MODE(client_and_server), MODE(shared_semaphore), MODE(stack_bounds),
+    MODE(large_transfers),
+    MODE(polls),
+    MODE(masked_polls),
+    MODE(crowd),
+    MODE(robust_mutex),
+    MODE(inheriting_mutex),
+    MODE(file_lock),
+    MODE(fifo),
+    MODE(loopback),
+    MODE(cancel),
+    MODE(set_ids),
+    MODE(leave_threads),
+    MODE(greet),
+    MODE(exec_in_thread),
+    MODE(main_leaves_first),
+    MODE(abort_in_thread),
+    MODE(deadlock),
+    MODE(client_and_server),
+    MODE(shared_semaphore),
+    MODE(two_children),
+    MODE(stack_bounds),
     {NULL, NULL},
 };

@@ -7,7 +7,10 @@
 #include <string.h>
 
 #define CHECK(condition) ((condition) ? (void)0 : give_up(__FILE__, __LINE__, #condition))
-#define MODE(function) {#function, function}
+#define MODE(function)      \
+    {                       \
+#function, function \
+    }
 
 typedef struct {
     const char *name;

@@ -1,5 +1,5 @@
-/* Waits of every kind that end by a timeout or a signal, and clocks across fork and exec. The checks
- * hold with or without Valgrind. */
+/* Waits of every kind that end by a timeout or a signal, and clocks across fork and exec. The
+ * checks hold with or without Valgrind. */
 #define _GNU_SOURCE
 #include "modes.h"
 #include "spin.h"
@@ -41,13 +41,13 @@ static const struct timespec *after(clockid_t clock, int milliseconds)
 }
 
 /* Checks that the wait took no less than it should, and prints how long it did take. */
-#define TIMED(name, milliseconds, condition)                                   \
-    do {                                                                       \
-        const long long began = now(CLOCK_MONOTONIC);                          \
-        CHECK(condition);                                                      \
-        const long long took = (now(CLOCK_MONOTONIC) - began) / MILLISECOND;   \
-        CHECK(took >= (milliseconds));                                         \
-        printf("%s %lld\n", name, took);                                       \
+#define TIMED(name, milliseconds, condition)                                 \
+    do {                                                                     \
+        const long long began = now(CLOCK_MONOTONIC);                        \
+        CHECK(condition);                                                    \
+        const long long took = (now(CLOCK_MONOTONIC) - began) / MILLISECOND; \
+        CHECK(took >= (milliseconds));                                       \
+        printf("%s %lld\n", name, took);                                     \
     } while (0)
 
 static void *wait_for_ever(void *unused)

@@ -71,11 +71,16 @@ static void entropy(void)
 }
 
 #ifdef __x86_64__
-__attribute__((target("rdrnd,rdseed"))) static void random_instructions(void)
+__attribute__((target("rdrnd"))) static void rdrand(void)
 {
     Value value;
     CHECK(_rdrand64_step(&value));
     use("rdrand", value);
+}
+
+__attribute__((target("rdseed"))) static void rdseed(void)
+{
+    Value value;
     CHECK(_rdseed64_step(&value));
     use("rdseed", value);
 }
@@ -270,7 +275,7 @@ static void piped(void)
 const Mode modes[] = {
     MODE(entropy),
 #ifdef __x86_64__
-    MODE(random_instructions),
+    MODE(rdrand),  MODE(rdseed),
 #endif
     MODE(child),   MODE(children),  MODE(clocks), MODE(layout), MODE(processors),
     MODE(condvar), MODE(spin_wait), MODE(piped),  {NULL, NULL},

@@ -18,12 +18,12 @@ irgrind_plugin_SOURCES = main.c \
 	options.c options.h output.c output.h pairmap.c pairmap.h patterns.c patterns.h \
 	process.c process.h requests.c requests.h runs.c runs.h scopes.c scopes.h sites.c sites.h \
 	frames.c frames.h stack.c stack.h threads.c threads.h transfers.c transfers.h tree.c tree.h \
-	pin/blocking.c pin/blocking.h pin/clock.c pin/clock.h pin/cpu.c pin/cpu.h \
-	pin/descriptors.c pin/descriptors.h pin/entropy.c pin/entropy.h pin/files.c pin/files.h \
-	pin/futex.c pin/futex.h pin/linux.h pin/mappings.c pin/mappings.h pin/outside.c \
-	pin/outside.h pin/pin.c pin/pin.h pin/polls.c pin/polls.h pin/readings.c pin/readings.h \
-	pin/scheduler.c pin/scheduler.h pin/signals.c pin/signals.h pin/stack.c pin/stack.h \
-	pin/task.c pin/task.h pin/timeouts.c pin/timeouts.h pin/timers.c pin/timers.h \
+	pin/blocking.c pin/blocking.h pin/children.c pin/children.h pin/clock.c pin/clock.h \
+	pin/cpu.c pin/cpu.h pin/descriptors.c pin/descriptors.h pin/entropy.c pin/entropy.h \
+	pin/files.c pin/files.h pin/futex.c pin/futex.h pin/linux.h pin/mappings.c pin/mappings.h \
+	pin/outside.c pin/outside.h pin/pin.c pin/pin.h pin/polls.c pin/polls.h pin/readings.c \
+	pin/readings.h pin/scheduler.c pin/scheduler.h pin/signals.c pin/signals.h pin/stack.c \
+	pin/stack.h pin/task.c pin/task.h pin/timeouts.c pin/timeouts.h pin/timers.c pin/timers.h \
 	pin/transfers.c pin/transfers.h
 if ARCH_AMD64
 irgrind_plugin_SOURCES += arch_amd64.c

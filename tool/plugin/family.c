@@ -6,8 +6,8 @@
 
 #include <pub_tool_libcproc.h>
 
-/* The file is sparse: a byte for each pattern, then Times for each possible pid. */
-enum { TIMES = 1 << 20 };
+/* The file is sparse: a byte for each pattern, the last message's time, then Times by pid. */
+enum { MESSAGE_TIME = 1 << 20, TIMES = MESSAGE_TIME + sizeof(ULong) };
 
 static Int fd = -1;
 
@@ -65,4 +65,16 @@ Times family_times_of(Int pid)
     Times times = {0};
     SYSCALL(pread64, fd, (Addr)&times, sizeof times, TIMES + pid * sizeof times);
     return times;
+}
+
+void family_set_message_time(ULong time)
+{
+    SYSCALL(pwrite64, fd, (Addr)&time, sizeof time, MESSAGE_TIME);
+}
+
+ULong family_message_time(void)
+{
+    ULong time = 0;
+    SYSCALL(pread64, fd, (Addr)&time, sizeof time, MESSAGE_TIME);
+    return time;
 }

@@ -28,4 +28,10 @@ void family_leave_times(Times times);
 /* The times that a child left, or zeros. */
 Times family_times_of(Int pid);
 
+/* Sets the time at which a process last sent something. */
+void family_set_message_time(ULong time);
+
+/* That time, or 0. */
+ULong family_message_time(void);
+
 #endif

@@ -1,5 +1,6 @@
 #include "pin/blocking.h"
 
+#include "pin/children.h"
 #include "pin/clock.h"
 #include "pin/futex.h"
 #include "pin/polls.h"
@@ -44,17 +45,12 @@ void blocking_before_call(Task *task)
     case __NR_execveat:
         scheduler_rouse_all();
         break;
-    case __NR_wait4:
-    case __NR_waitid:
-        if (!(asked->args[asked->number == __NR_wait4 ? 2 : 3] & VKI_WNOHANG))
-            scheduler_step_out(task);
-        break;
     default:
         if (transfers_direction(asked))
             transfers_before_call(task);
         else if (polls_include(asked))
             polls_before_call(task);
-        else if (task->call.outside)
+        else if (task->call.outside || children_awaited_by(asked) || scheduler_has_seen_race(asked))
             scheduler_step_out(task);
         break;
     }

@@ -70,6 +70,18 @@ ULong clock_catch_up_with(Int child, Bool is_reaped)
     return times.cpu_time;
 }
 
+void clock_stamp_message(void)
+{
+    if ((options.levers & LEVER_CLOCK) && clock_now() > family_message_time())
+        family_set_message_time(clock_now());
+}
+
+void clock_catch_up_with_messages(void)
+{
+    if (options.levers & LEVER_CLOCK)
+        clock_advance_to(family_message_time());
+}
+
 ULong clock_real(Int id)
 {
     struct vki_timespec time = {0};

@@ -1,5 +1,5 @@
-/* The clock lever's time, in nanoseconds: one for each instruction, plus what the program has
- * slept. Without the lever it is the real time. */
+/* The clock lever's time: a nanosecond for each instruction, a microsecond for each system call,
+ * and what the program has slept. Without the lever it is the real time. */
 #ifndef IRGRIND_PLUGIN_PIN_CLOCK_H
 #define IRGRIND_PLUGIN_PIN_CLOCK_H
 
@@ -24,6 +24,12 @@ void clock_leave_for_parent(void);
 /* Moves on to the time at which a child ended. Returns the child's CPU time. */
 ULong clock_catch_up_with(Int child, Bool is_reaped);
 
+/* Call before sending something that another of the program's processes may receive. */
+void clock_stamp_message(void);
+
+/* Call on receiving something, which must not seem to come from the future. */
+void clock_catch_up_with_messages(void);
+
 /* The program's monotonic time. */
 ULong clock_now(void);
 
@@ -39,7 +45,7 @@ Bool clock_is_cpu_time(Int id);
 /* The CPU time of the children that have been reaped. */
 ULong clock_children_cpu_time(void);
 
-/* Lets a microsecond pass, so that a loop that watches the clock ends in reasonable time. */
+/* Lets a microsecond pass, so that a loop that polls keeps near the real pace. */
 void clock_charge(Task *task);
 
 /* The processor's cycle counter, which runs at 1 GHz. A helper for generated code. */

@@ -29,6 +29,12 @@ static void write_cpu_list(Int fd)
                                         : format_string("0\n"));
 }
 
+/* A program that is in no control group finds no quota of CPUs. */
+static void write_no_groups(Int fd)
+{
+    (void)fd;
+}
+
 static void write_uptime(Int fd)
 {
     const ULong now = clock_now();
@@ -57,6 +63,7 @@ static const struct {
     {"/sys/devices/system/cpu/online", LEVER_CPU, write_cpu_list},
     {"/sys/devices/system/cpu/possible", LEVER_CPU, write_cpu_list},
     {"/sys/devices/system/cpu/present", LEVER_CPU, write_cpu_list},
+    {"/proc/self/cgroup", LEVER_CPU, write_no_groups},
     {"/proc/cpuinfo", LEVER_CPU, NULL},
     {"/proc/uptime", LEVER_CLOCK, write_uptime},
     {"/proc/loadavg", LEVER_CLOCK, NULL},

@@ -16,8 +16,7 @@ Word futex_after_call(const Call *call, Word result);
 /* Wakes whoever joins the thread. Call in that thread, while it holds the token. */
 void futex_thread_exit(const Task *task);
 
-/* Waits until the kernel is done with a thread that has just ended. Call before the program runs.
- */
+/* Waits until the kernel is done with a thread that has just ended. Call before any other runs. */
 void futex_await_departure(void);
 
 /* Forgets a thread that was leaving the parent. */

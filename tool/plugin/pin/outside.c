@@ -46,6 +46,9 @@ static Bool is_outside(const Syscall *call)
 
 void outside_before_call(Call *call)
 {
+    if (transfers_direction(&call->asked) == POLLOUT &&
+        descriptor_kind(call->asked.args[0]) >= DESCRIPTOR_FOREIGN)
+        clock_stamp_message();
     call->outside = is_outside(&call->asked);
     if (call->outside || call->timeout.deadline != NEVER)
         note_start(call);
@@ -56,9 +59,9 @@ static const HChar *reason_for_transfer(const Call *call, Word result)
     const DescriptorKind kind = descriptor_kind(call->asked.args[0]);
     if (kind == DESCRIPTOR_NETWORK)
         return NETWORK;
-    /* A write that waits, or a read that waits for the end, has the same result whenever it ends.
-     */
-    const Bool may_vary = result == -EAGAIN || (call->outside && result > 0);
+    /* A write that waits, or a read that meets the end, has one result however long it takes. */
+    const Bool is_input = transfers_direction(&call->asked) == POLLIN;
+    const Bool may_vary = result == -EAGAIN || (is_input && result > 0);
     return kind == DESCRIPTOR_FOREIGN && may_vary ? FOREIGN_INPUT : NULL;
 }
 
@@ -66,10 +69,10 @@ static const HChar *reason_for(const Call *call, Word result)
 {
     const Syscall *const asked = &call->asked;
     switch (asked->number) {
-    case __NR_wait4:
-    case __NR_waitid:
-        return result != -ECHILD && (asked->args[asked->number == __NR_wait4 ? 2 : 3] & VKI_WNOHANG)
-                   ? "the program asked whether a child had ended, without waiting"
+    case __NR_openat:
+        /* Two runs with one seed choose the same names for their temporary files. */
+        return result == -EEXIST && (options.levers & LEVER_ENTROPY)
+                   ? "a file that the program meant to create was there already"
                    : NULL;
     case __NR_connect:
         return descriptor_kind(asked->args[0]) == DESCRIPTOR_NETWORK ? NETWORK : NULL;
@@ -95,6 +98,8 @@ void outside_after_call(const Call *call, Word result)
     const HChar *const reason = reason_for(call, result);
     if (reason)
         note_inexact(reason);
+    if (reason && result > 0)
+        clock_catch_up_with_messages();
     /* How long a timeout took does not matter: the clock jumps to its end. */
     const Bool timed_out = call->timeout.deadline != NEVER && result == call->timeout.expired;
     const Bool cut_short = result == -EINTR && call->emulated && call->began;

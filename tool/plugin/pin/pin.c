@@ -6,6 +6,7 @@
 #include "notes.h"
 #include "options.h"
 #include "pin/blocking.h"
+#include "pin/children.h"
 #include "pin/clock.h"
 #include "pin/cpu.h"
 #include "pin/descriptors.h"
@@ -59,6 +60,7 @@ PinState pin_state(void)
 void pin_before_fork(void)
 {
     entropy_before_fork();
+    children_before_fork();
     descriptors_share_all();
 }
 
@@ -66,6 +68,7 @@ void pin_in_forked_child(Thread *self)
 {
     Task *const task = task_of(self->tid);
     entropy_in_forked_child();
+    children_forget_all();
     timers_forget_all();
     clock_in_forked_child(task);
     futex_in_forked_child();
@@ -105,6 +108,17 @@ static Bool is_rewritten(const Call *call)
     return VG_(memcmp)(&call->made, &call->asked, sizeof call->made) != 0;
 }
 
+static void begin_call(Task *task)
+{
+    Call *const call = &task->call;
+    clock_charge(task);
+    scheduler_charge_call(task);
+    task->wait = (Wait){0};
+    *call = (Call){.asked = arch_get_syscall(task->thread->tid)};
+    call->timeout = timeouts_of(&call->asked, task);
+    outside_before_call(call);
+}
+
 static void plan_trip(Task *task)
 {
     Call *const call = &task->call;
@@ -123,11 +137,7 @@ void pin_before_syscall(Run *run)
     Task *const task = task_of(VG_(get_running_tid)());
     Call *const call = &task->call;
     if (!call->rewound) {
-        *call = (Call){.asked = arch_get_syscall(task->thread->tid)};
-        call->timeout = timeouts_of(&call->asked, task);
-        task->wait = (Wait){0};
-        outside_before_call(call);
-        scheduler_charge_call(task);
+        begin_call(task);
     } else if (run) {
         counting_correct(task->thread, run, -1);
     } else {
@@ -168,6 +178,7 @@ static Word finish_call(Task *task, Word result)
     /* The program may use the id before the new thread has told us. */
     if (call->asked.number == __NR_clone && (call->asked.args[0] & VKI_CLONE_THREAD))
         newest->kernel_id = (Int)result;
+    children_after_call(&call->asked, result);
     descriptors_after_call(&call->asked, result);
     mappings_after_call(&call->asked, result);
     polls_after_call(&call->asked);

@@ -1,11 +1,13 @@
-/* The system calls that tell the time. The kernel checks the arguments, and we replace the answer.
- */
+/* The system calls that tell the time. The kernel checks the arguments; we replace the answer. */
 #ifndef IRGRIND_PLUGIN_PIN_READINGS_H
 #define IRGRIND_PLUGIN_PIN_READINGS_H
 
 #include "pin/task.h"
 
 /* Puts the program's own time into what a successful call returned. Returns the new result. */
-Word readings_after_call(Task *task, Word result);
+Word readings_after_call(const Task *task, Word result);
+
+/* Fills in the program's struct rusage, if `address` is one. */
+void readings_report_usage(Addr address, ULong cpu_time);
 
 #endif

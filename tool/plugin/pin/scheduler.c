@@ -12,9 +12,10 @@
 /* In instructions. Changing one changes the counts of programs with threads. */
 enum { SLICE = 1000000, SLICE_WHEN_SPINNING = 2000, CALL_COST = 1000 };
 
-/* In real time: how often a sleeper checks on the holder, and how often descriptors are probed
- * while no thread can run. */
+/* In real time: how often a sleeper checks on the holder, how long any one call may keep the token,
+ * and how often descriptors are probed while no thread can run. */
 #define CHECK_EVERY (5 * MILLISECOND)
+#define PATIENCE (2 * SECOND)
 #define PROBE_AFTER (50 * MICROSECOND)
 #define PROBE_EVERY (2 * MILLISECOND)
 
@@ -26,8 +27,9 @@ static UInt tasks;
 static Bool has_had_rivals;
 static Task *holder;
 static Queue ready, waiting;
-static ULong turns; /* given so far */
-static ULong calls; /* begun so far */
+static ULong turns;          /* given so far */
+static ULong calls;          /* begun so far */
+static Bool has_raced[1024]; /* by the call's number */
 
 /* While there is no holder. */
 static struct {
@@ -144,31 +146,31 @@ static ULong watch_idleness(void)
     return MIN(due_after - MIN(due_after, idle_for), next_probe);
 }
 
-/* The letter that /proc shows for the thread: R for running, S for asleep, D for disk. */
-static HChar kernel_state_of(const Task *task)
+/* Whether the thread is certainly asleep in the program's call, and not busy, waiting for the disk
+ * or waiting for the core's lock. Those end by themselves, and later on a loaded machine. */
+static Bool is_asleep_in_call(const Task *task)
 {
-    HChar stat[64];
-    const HChar *const name_end =
-        thread_read_proc(task->thread, "stat", stat, sizeof stat) ? VG_(strrchr)(stat, ')') : NULL;
-    return name_end ? name_end[2] : 'S';
+    HChar stat[64], actual[64], expected[64];
+    if (!thread_read_proc(task->thread, "stat", stat, sizeof stat) ||
+        !thread_read_proc(task->thread, "syscall", actual, sizeof actual))
+        return False;
+    const Syscall *const call = &task->call.made;
+    VG_(sprintf)(expected, "%lu 0x%lx ", call->number, call->args[0]);
+    return VG_(strstr)(stat, ") S ") && starts_with(actual, expected);
 }
 
 /* A call that we did not expect to block may wait for one of the threads that wait for it. */
 static void watch_holder(void)
 {
-    enum { CHECKS_ASLEEP = 3, CHECKS_ON_DISK = 400 };
-    static ULong watched_call, last_check;
-    static UInt checks;
-    const ULong now = clock_real(VKI_CLOCK_MONOTONIC);
-    if (!holder->call.in_flight || holder->call.repeats || now - last_check < CHECK_EVERY)
+    static ULong watched_call, watched_since;
+    if (!holder->call.in_flight || holder->call.repeats)
         return;
-    last_check = now;
+    const ULong now = clock_real(VKI_CLOCK_MONOTONIC);
     if (watched_call != calls)
-        checks = 0;
+        watched_since = now;
     watched_call = calls;
-    const HChar state = checks > 0 ? kernel_state_of(holder) : 'S';
-    checks = state == 'R' ? 1 : checks + 1;
-    if (checks >= (state == 'S' ? CHECKS_ASLEEP : CHECKS_ON_DISK)) {
+    const ULong watched_for = now - watched_since;
+    if (watched_for >= PATIENCE || (watched_for >= CHECK_EVERY && is_asleep_in_call(holder))) {
         outside_mark(&holder->call);
         scheduler_step_out(holder);
     }
@@ -334,10 +336,17 @@ void scheduler_step_out(Task *task)
     hand_on();
 }
 
+Bool scheduler_has_seen_race(const Syscall *call)
+{
+    return has_raced[call->number % COUNT_OF(has_raced)];
+}
+
 void scheduler_come_back(Task *task)
 {
-    if (task->left_in != turns)
+    if (task->left_in != turns) {
         note_inexact("a thread came back from the kernel in a race with other threads");
+        has_raced[task->call.asked.number % COUNT_OF(has_raced)] = True;
+    }
     make_ready(task);
     if (!holder)
         give_token_to_next();

@@ -57,6 +57,10 @@ void scheduler_wake(Task *task);
 /* Hands the token on for a call that will block in the kernel. */
 void scheduler_step_out(Task *task);
 
+/* Whether a call of this kind has already blocked while other threads ran. The count is then
+ * inexact anyway, and the next such call need not keep them waiting. */
+Bool scheduler_has_seen_race(const Syscall *call);
+
 /* Queues a task whose call has returned from there. */
 void scheduler_come_back(Task *task);
 

@@ -12,26 +12,31 @@
      BIT(VKI_SIGPIPE) | BIT(VKI_SIGXFSZ))
 
 static ULong restarting;
-static ULong raised;
+static ULong expected;
 
 Bool signals_restart(Int signal)
 {
     return (restarting & BIT(signal)) != 0;
 }
 
+void signals_expect(Int signal, Bool is_pending)
+{
+    expected = is_pending ? expected | BIT(signal) : expected & ~BIT(signal);
+}
+
 void signals_note_arrival(Int signal)
 {
-    if (!((raised | CAUSED_BY_INSTRUCTIONS) & BIT(signal)))
+    if (!((expected | CAUSED_BY_INSTRUCTIONS) & BIT(signal)))
         note_inexact(signal == VKI_SIGCHLD
                          ? "SIGCHLD arrived, which races with the process that gets it"
                          : "a signal arrived from a timer, another thread or another process");
-    raised &= ~BIT(signal);
+    signals_expect(signal, False);
 }
 
 static void note_sent(Bool to_self, UWord signal)
 {
     if (to_self && (Int)signal != 0)
-        raised |= BIT(signal);
+        signals_expect((Int)signal, True);
 }
 
 void signals_after_call(const Task *task, Word result)

@@ -7,7 +7,10 @@
 /* Follows a successful call that set a handler, sent a signal or took one. */
 void signals_after_call(const Task *task, Word result);
 
-/* Notes the run as inexact, unless the program caused the signal itself, in this thread. */
+/* Says whether the signal is known to be pending, so that it will come at a repeatable point. */
+void signals_expect(Int signal, Bool is_pending);
+
+/* Notes the run as inexact, unless the signal was expected or an instruction caused it. */
 void signals_note_arrival(Int signal);
 
 /* Whether the signal's handler has SA_RESTART. */

@@ -131,7 +131,7 @@ void transfers_before_call(Task *task)
     } else if (kind == DESCRIPTOR_OWN && can_be_split(&call->asked)) {
         set_blocking(fd, False);
         call->unblocked = True;
-    } else if (!is_ready(task)) {
+    } else if (!is_ready(task) || scheduler_has_seen_race(&call->asked)) {
         scheduler_step_out(task);
     }
 }

@@ -1,0 +1,20 @@
+#!/usr/bin/env bats
+# The levers of the plugin and of the runner together.
+
+load ../common
+load subject
+
+@test "the quick part of scripts/determinism gives one count for each workload" {
+    needs perl lua5.4
+    run -0 python3 "$ROOT/scripts/determinism.py" "$BUILD" --runs=3 --no-callgrind \
+        --only='^C$|Perl|Lua|condvar|spin|pipe|loop|fork'
+    assert_contains "$output" 'irgrind: 9 of 9 workloads gave one count in 3 runs'
+    assert_lacks "$output" inexact
+}
+
+@test "results.json says why a benchmark may not repeat" {
+    suite "name: pipeline, command: [sh, -c, 'echo text | cat']"
+    run -0 irgrind bench -o out
+    assert_equal "$(result pipeline .exact)" false
+    assert_contains "$(result pipeline '.reasons[]')" 'input came from another process'
+}
