@@ -34,6 +34,11 @@ cheap;shared;leaf 6030"
     assert_lacks "$(irgrind report split.out)" "(inlined)"
 }
 
+@test "a view without inlined frames has no caveat about them" {
+    assert_lacks "$(irgrind report --view=tree --focus=dear split.out)" "Inlined frames"
+    assert_lacks "$(irgrind report --view=scopes --inline --format=text split.out)" "Inlined frames"
+}
+
 @test "a named scope holds what ran inside it" {
     local name calls total
     read -r name calls _ total _ < <(irgrind report --view=scopes split.out | sed -n 2p)

@@ -114,6 +114,19 @@ static void add_profile_caveats(Words *caveats, const Profile *profile, const ch
     }
 }
 
+/* Whether enough runs under inlined frames for the view to show one. */
+static bool shows_inlined_frames(const Report *report)
+{
+    const CallTree *const tree = &report->tree;
+    Cost cost = 0;
+    for (uint32_t i = 0; i < tree->nodes.count;) {
+        const bool inlined = calltree_frame_at(tree, i)->kind == FRAME_INLINED;
+        cost += inlined ? tree->nodes.items[i].total : 0;
+        i = inlined ? tree->nodes.items[i].end : i + 1;
+    }
+    return cost > 0 && cost >= report->least;
+}
+
 static void add_caveats(Report *report, const Profile *base)
 {
     if (report->tree.detail == CALLS_EDGES)
@@ -157,6 +170,8 @@ bool report_prepare(Report *report, Profile *profile, const Profile *base,
     report->event = profile_find_event(profile, report->tree.unit);
     report->total = report->tree.nodes.items[TREE_ROOT].total;
     report->least = (Cost)ceill((long double)report->total * options->percent_limit / 100);
+    if (!shows_inlined_frames(report))
+        report->inlined = INLINED_NONE;
     report->title = options->title ? mem_strdup(options->title) : make_title(profile);
     add_caveats(report, base);
     return true;
