@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+export CPATH=$ROOT/include
