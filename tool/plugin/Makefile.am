@@ -20,11 +20,11 @@ irgrind_plugin_SOURCES = main.c \
 	frames.c frames.h stack.c stack.h threads.c threads.h transfers.c transfers.h tree.c tree.h \
 	pin/blocking.c pin/blocking.h pin/children.c pin/children.h pin/clock.c pin/clock.h \
 	pin/cpu.c pin/cpu.h pin/descriptors.c pin/descriptors.h pin/entropy.c pin/entropy.h \
-	pin/files.c pin/files.h pin/futex.c pin/futex.h pin/linux.h pin/mappings.c pin/mappings.h \
-	pin/outside.c pin/outside.h pin/pin.c pin/pin.h pin/polls.c pin/polls.h pin/readings.c \
-	pin/readings.h pin/scheduler.c pin/scheduler.h pin/signals.c pin/signals.h pin/stack.c \
-	pin/stack.h pin/task.c pin/task.h pin/timeouts.c pin/timeouts.h pin/timers.c pin/timers.h \
-	pin/transfers.c pin/transfers.h
+	pin/files.c pin/files.h pin/futex.c pin/futex.h pin/io.c pin/io.h pin/linux.h pin/mappings.c \
+	pin/mappings.h pin/outside.c pin/outside.h pin/pin.c pin/pin.h pin/polls.c pin/polls.h \
+	pin/readings.c pin/readings.h pin/scheduler.c pin/scheduler.h pin/signals.c pin/signals.h \
+	pin/stack.c pin/stack.h pin/task.c pin/task.h pin/timeouts.c pin/timeouts.h pin/timers.c \
+	pin/timers.h
 if ARCH_AMD64
 irgrind_plugin_SOURCES += arch_amd64.c
 else

@@ -3,9 +3,9 @@
 #include "pin/children.h"
 #include "pin/clock.h"
 #include "pin/futex.h"
+#include "pin/io.h"
 #include "pin/polls.h"
 #include "pin/scheduler.h"
-#include "pin/transfers.h"
 
 static void before_sleep(Task *task, Int clock)
 {
@@ -46,8 +46,8 @@ void blocking_before_call(Task *task)
         scheduler_rouse_all();
         break;
     default:
-        if (transfers_direction(asked))
-            transfers_before_call(task);
+        if (io_direction(asked))
+            io_before_call(task);
         else if (polls_include(asked))
             polls_before_call(task);
         else if (task->call.outside || children_awaited_by(asked) || scheduler_has_seen_race(asked))

@@ -5,8 +5,8 @@
 #include "pin/clock.h"
 #include "pin/descriptors.h"
 #include "pin/futex.h"
+#include "pin/io.h"
 #include "pin/polls.h"
-#include "pin/transfers.h"
 
 #define FOREIGN_INPUT "input came from another process or a device, at its own pace"
 #define NETWORK "the program used the network"
@@ -38,15 +38,14 @@ static Bool is_outside(const Syscall *call)
     case __NR_futex:
         return futex_waits_for_other_process(call);
     default:
-        return transfers_direction(call) == POLLIN
-                   ? descriptor_kind(call->args[0]) >= DESCRIPTOR_FOREIGN
-                   : polls_watched_kind(call) >= DESCRIPTOR_FOREIGN;
+        return io_direction(call) == POLLIN ? descriptor_kind(call->args[0]) >= DESCRIPTOR_FOREIGN
+                                            : polls_watched_kind(call) >= DESCRIPTOR_FOREIGN;
     }
 }
 
 void outside_before_call(Call *call)
 {
-    if (transfers_direction(&call->asked) == POLLOUT &&
+    if (io_direction(&call->asked) == POLLOUT &&
         descriptor_kind(call->asked.args[0]) >= DESCRIPTOR_FOREIGN)
         clock_stamp_message();
     call->outside = is_outside(&call->asked);
@@ -54,13 +53,13 @@ void outside_before_call(Call *call)
         note_start(call);
 }
 
-static const HChar *reason_for_transfer(const Call *call, Word result)
+static const HChar *reason_for_io(const Call *call, Word result)
 {
     const DescriptorKind kind = descriptor_kind(call->asked.args[0]);
     if (kind == DESCRIPTOR_NETWORK)
         return NETWORK;
     /* A write that waits, or a read that meets the end, has one result however long it takes. */
-    const Bool is_input = transfers_direction(&call->asked) == POLLIN;
+    const Bool is_input = io_direction(&call->asked) == POLLIN;
     const Bool may_vary = result == -EAGAIN || (is_input && result > 0);
     return kind == DESCRIPTOR_FOREIGN && may_vary ? FOREIGN_INPUT : NULL;
 }
@@ -85,8 +84,8 @@ static const HChar *reason_for(const Call *call, Word result)
     case __NR_io_uring_enter:
         return "the kernel did asynchronous work for the program";
     default:
-        if (transfers_direction(asked))
-            return reason_for_transfer(call, result);
+        if (io_direction(asked))
+            return reason_for_io(call, result);
         if (!call->outside || polls_watched_kind(asked) < DESCRIPTOR_FOREIGN)
             return NULL;
         return polls_watched_kind(asked) == DESCRIPTOR_NETWORK ? NETWORK : FOREIGN_INPUT;

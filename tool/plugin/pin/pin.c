@@ -13,6 +13,7 @@
 #include "pin/entropy.h"
 #include "pin/files.h"
 #include "pin/futex.h"
+#include "pin/io.h"
 #include "pin/mappings.h"
 #include "pin/outside.h"
 #include "pin/polls.h"
@@ -22,7 +23,6 @@
 #include "pin/stack.h"
 #include "pin/timeouts.h"
 #include "pin/timers.h"
-#include "pin/transfers.h"
 
 #include <pub_tool_options.h>
 #include <pub_tool_threadstate.h>
@@ -161,7 +161,7 @@ static void end_trip(Task *task)
     call->in_flight = False;
     if (is_rewritten(call))
         arch_set_syscall(task->thread->tid, &call->asked);
-    transfers_end_trip(call);
+    io_end_trip(call);
     if (task->state == TASK_OUTSIDE)
         scheduler_come_back(task);
 }
@@ -205,7 +205,7 @@ void pin_after_syscall(Thread *thread, Word kernel_result)
     const Bool moved_bytes = !call->repeats && (call->unblocked || call->done > 0);
     end_trip(task);
     if (moved_bytes)
-        result = transfers_after_trip(task, result);
+        result = io_after_trip(task, result);
 
     if (call->repeats) {
         arch_set_syscall(thread->tid, &call->asked);

@@ -3,7 +3,7 @@
 #include "options.h"
 #include "pin/clock.h"
 #include "pin/descriptors.h"
-#include "pin/transfers.h"
+#include "pin/io.h"
 
 #include <linux/futex.h>
 
@@ -95,8 +95,8 @@ static ULong span_of(UWord argument, Timeout *timeout, const Task *task)
 Timeout timeouts_of(const Syscall *call, const Task *task)
 {
     Timeout timeout = {.deadline = NEVER};
-    if (transfers_direction(call) && descriptors_have_timeouts())
-        return (Timeout){.deadline = transfers_deadline(call), .expired = -EAGAIN};
+    if (io_direction(call) && descriptors_have_timeouts())
+        return (Timeout){.deadline = io_deadline(call), .expired = -EAGAIN};
     SizeT row = 0;
     while (row < COUNT_OF(timed_calls) && timed_calls[row].number != call->number)
         row++;

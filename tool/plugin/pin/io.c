@@ -1,10 +1,10 @@
-#include "pin/transfers.h"
+#include "pin/io.h"
 
 #include "pin/clock.h"
 #include "pin/descriptors.h"
 #include "pin/scheduler.h"
 
-Short transfers_direction(const Syscall *call)
+Short io_direction(const Syscall *call)
 {
     switch (call->number) {
     case __NR_read:
@@ -47,13 +47,12 @@ static Bool may_block(const Syscall *call)
     return !(message_flags(call) & MSG_DONTWAIT) && descriptor_blocks(call->args[0]);
 }
 
-ULong transfers_deadline(const Syscall *call)
+ULong io_deadline(const Syscall *call)
 {
     struct vki_timeval limit = {0};
     UInt size = sizeof limit;
     SYSCALL(getsockopt, call->args[0], VKI_SOL_SOCKET,
-            transfers_direction(call) == POLLIN ? SO_RCVTIMEO : SO_SNDTIMEO, (Addr)&limit,
-            (Addr)&size);
+            io_direction(call) == POLLIN ? SO_RCVTIMEO : SO_SNDTIMEO, (Addr)&limit, (Addr)&size);
     const ULong span = (UInt)limit.tv_sec * SECOND + limit.tv_usec * MICROSECOND;
     return span > 0 && may_block(call) ? clock_now() + span : NEVER;
 }
@@ -61,7 +60,7 @@ ULong transfers_deadline(const Syscall *call)
 /* Whether the kernel would go on until every byte has been moved. */
 static Bool moves_all(const Syscall *call)
 {
-    return transfers_direction(call) == POLLOUT ||
+    return io_direction(call) == POLLOUT ||
            ((message_flags(call) & MSG_WAITALL) &&
             descriptor_socket_option(call->args[0], VKI_SO_TYPE) == VKI_SOCK_STREAM);
 }
@@ -99,9 +98,9 @@ static Syscall rest_of(const Syscall *call, SizeT done)
 {
     const struct vki_iovec rest = stretch_after(call, done);
     const UWord flags = message_flags(call);
-    const UWord number = transfers_direction(call) == POLLIN ? __NR_recvfrom
-                         : flags                             ? __NR_sendto
-                                                             : __NR_write;
+    const UWord number = io_direction(call) == POLLIN ? __NR_recvfrom
+                         : flags                      ? __NR_sendto
+                                                      : __NR_write;
     return (Syscall){number, {call->args[0], (Addr)rest.iov_base, rest.iov_len, flags}};
 }
 
@@ -113,10 +112,10 @@ static void set_blocking(UWord fd, Bool blocks)
 
 static Bool is_ready(const Task *task)
 {
-    return descriptor_is_ready(task->call.asked.args[0], transfers_direction(&task->call.asked));
+    return descriptor_is_ready(task->call.asked.args[0], io_direction(&task->call.asked));
 }
 
-void transfers_before_call(Task *task)
+void io_before_call(Task *task)
 {
     Call *const call = &task->call;
     const UWord fd = call->asked.args[0];
@@ -136,14 +135,14 @@ void transfers_before_call(Task *task)
     }
 }
 
-void transfers_end_trip(Call *call)
+void io_end_trip(Call *call)
 {
     if (call->unblocked)
         set_blocking(call->asked.args[0], True);
     call->unblocked = False;
 }
 
-Word transfers_after_trip(Task *task, Word result)
+Word io_after_trip(Task *task, Word result)
 {
     Call *const call = &task->call;
     call->restartable = call->timeout.deadline == NEVER;
