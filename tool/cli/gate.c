@@ -34,7 +34,7 @@ static Status judge(Request *request, const Results sides[SIDES], const Words *n
                                       [RULING_ERROR] = STATUS_ERROR};
     Verdict verdict = verdict_judge(&sides[SIDE_BASE], &sides[SIDE_CANDIDATE], &request->policy);
     words_extend(&verdict.notes, notes);
-    verdict_trace(&verdict);
+    verdict_trace(&verdict, request->reports.verbose);
     const Status status = cli_reports_write(&request->reports, &verdict, error)
                               ? statuses[verdict.ruling]
                               : cli_fail(error);

@@ -109,7 +109,7 @@ bool results_functions(const Results *results, const Result *result, FunctionCos
            (valid = unpack_record(&at, results->functions, record) && record[SELF] <= left)) {
         const Names *const names = &results->functions->names.items[record[ID]];
         VEC_PUSH(costs, (FunctionCost){names->object, names->file, names->name, record[SELF],
-                                       record[INCLUSIVE], record[CALLS]});
+                                       record[INCLUSIVE], record[CALLS], (uint32_t)record[ID]});
         left -= record[SELF];
     }
     if (valid && !left)
@@ -117,6 +117,16 @@ bool results_functions(const Results *results, const Result *result, FunctionCos
     free(costs->items);
     *costs = (FunctionCosts){0};
     return refuse_costs(result, error);
+}
+
+FunctionCosts results_all_functions(const Results *results)
+{
+    FunctionCosts all = {0};
+    for (uint32_t id = 0; results->functions && id < results->functions->names.count; id++) {
+        const Names *const names = &results->functions->names.items[id];
+        VEC_PUSH(&all, (FunctionCost){names->object, names->file, names->name, .id = id});
+    }
+    return all;
 }
 
 Words results_outside_objects(const Results *results)

@@ -87,11 +87,11 @@ static void check_function(Finding *finding, const FunctionLimit *limit, const C
                   threshold.text, limit->pattern);
 }
 
-static void check_functions(Finding *finding, const Limits *limits)
+static void check_functions(Finding *finding, const Limits *limits, const Changes *inclusive)
 {
     VEC_EACH (limit, &limits->functions) {
         bool matched = false;
-        VEC_EACH (change, &finding->explanation.inclusive) {
+        VEC_EACH (change, inclusive) {
             if (change->on[SIDE_CANDIDATE] && glob_match(limit->pattern, change->function->name)) {
                 matched = true;
                 check_function(finding, limit, change);
@@ -139,7 +139,7 @@ static bool check_budget(Finding *finding)
     return false;
 }
 
-static Outcome compare(Finding *finding, const Results *const runs[SIDES], const Policy *policy)
+static Outcome compare(Finding *finding, Explainer *explainer, const Policy *policy)
 {
     const Limits *const limits = &finding->results[SIDE_CANDIDATE]->limits;
     finding->sweep = sweep_compare(finding->results[SIDE_BASE], finding->results[SIDE_CANDIDATE]);
@@ -150,21 +150,24 @@ static Outcome compare(Finding *finding, const Results *const runs[SIDES], const
         return outcome;
 
     Error error;
-    if (!explanation_make(&finding->explanation, runs, finding->results, &policy->renames,
-                          &error)) {
+    Explanation explanation;
+    if (!explanation_make(&explanation, explainer, finding->results, &error)) {
         words_add(&finding->reasons, "%s", error.message);
         return OUTCOME_ERROR;
     }
-    if (limits->functions.count && !finding->explanation.known) {
+    if (limits->functions.count && !explanation.inclusive.count) {
         words_add(&finding->reasons, "It has function limits, but a side has no function costs.");
         return OUTCOME_ERROR;
     }
-    check_functions(finding, limits);
+    check_functions(finding, limits, &explanation.inclusive);
+    free(explanation.inclusive.items);
     if (finding->reasons.count)
         outcome = within_budget && is_accepted(policy, finding->name) ? OUTCOME_ACCEPTED
                                                                       : OUTCOME_REGRESSED;
-    if (outcome >= OUTCOME_WITHIN)
-        explanation_free(&finding->explanation);
+    if (outcome < OUTCOME_WITHIN)
+        finding->functions = explanation.self;
+    else
+        free(explanation.self.items);
     return outcome;
 }
 
@@ -183,18 +186,18 @@ static Outcome judge_missing(Finding *finding, const Results *const runs[SIDES],
     return OUTCOME_ERROR;
 }
 
-static Outcome judge(Finding *finding, const Results *const runs[SIDES], const Policy *policy)
+static Outcome judge(Finding *finding, Explainer *explainer, const Policy *policy)
 {
     const Result *const base = finding->results[SIDE_BASE];
     const Result *const candidate = finding->results[SIDE_CANDIDATE];
     if (!candidate)
-        return judge_missing(finding, runs, policy);
+        return judge_missing(finding, explainer->runs, policy);
     if (candidate->error) {
         words_add(&finding->reasons, "The candidate failed: %s", candidate->error);
         return OUTCOME_ERROR;
     }
     if (finding_is_compared(finding))
-        return compare(finding, runs, policy);
+        return compare(finding, explainer, policy);
     if (base && !is_accepted(policy, finding->name)) {
         words_add(&finding->reasons, "The base failed: %s", base->error);
         words_add(&finding->reasons, "If the candidate repairs it, pass --accept with its name.");
@@ -205,7 +208,7 @@ static Outcome judge(Finding *finding, const Results *const runs[SIDES], const P
     return check_budget(finding) ? OUTCOME_NEW : OUTCOME_REGRESSED;
 }
 
-Finding finding_judge(const Results *const runs[SIDES], const Result *const results[SIDES],
+Finding finding_judge(Explainer *explainer, const Result *const results[SIDES],
                       const Policy *policy)
 {
     Finding finding = {.results = {results[SIDE_BASE], results[SIDE_CANDIDATE]}};
@@ -222,7 +225,7 @@ Finding finding_judge(const Results *const runs[SIDES], const Result *const resu
         VEC_EACH (reason, &result->inexact)
             words_add_once(&finding.inexact, *reason);
     }
-    finding.outcome = judge(&finding, runs, policy);
+    finding.outcome = judge(&finding, explainer, policy);
     return finding;
 }
 
@@ -231,6 +234,6 @@ void finding_free(Finding *finding)
     words_free(&finding->reasons);
     words_free(&finding->notes);
     words_free(&finding->inexact);
-    explanation_free(&finding->explanation);
+    free(finding->functions.items);
     words_free(&finding->growth.path);
 }

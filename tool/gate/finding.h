@@ -37,16 +37,16 @@ typedef struct {
     const Result *results[SIDES]; /* NULL where it is absent */
     bool measured[SIDES];
     Outcome outcome;
-    Sweep sweep;             /* only the counts of the measured sides, unless both are */
-    Words reasons;           /* for an error or a regression; may have several lines each */
-    Words notes;             /* what else the reader should know */
-    Words inexact;           /* why either side's count may not repeat */
-    Explanation explanation; /* unless it is within its limits, or one-sided */
-    Growth growth;           /* see verdict_trace */
+    Sweep sweep;       /* only the counts of the measured sides, unless both are */
+    Words reasons;     /* for an error or a regression; may have several lines each */
+    Words notes;       /* what else the reader should know */
+    Words inexact;     /* why either side's count may not repeat */
+    Changes functions; /* an Explanation's `self`; none if it is within its limits */
+    Growth growth;     /* see verdict_trace */
 } Finding;
 
-/* Judges a benchmark that at least one of the runs has. They must outlive the finding. */
-Finding finding_judge(const Results *const runs[SIDES], const Result *const results[SIDES],
+/* Judges a benchmark that at least one of the explainer's runs has. It must outlive the finding. */
+Finding finding_judge(Explainer *explainer, const Result *const results[SIDES],
                       const Policy *policy);
 
 /* Whether both sides were measured. */

@@ -75,7 +75,7 @@ static void record_functions(Recorder *recorder, Result *result, const Profile *
         VEC_PUSH(&costs, (FunctionCost){from_root(recorder, function->object),
                                         from_root(recorder, function->file), function->name,
                                         *cost_row(&profile->self_costs, id),
-                                        *cost_row(&inclusive.costs, id), 0});
+                                        *cost_row(&inclusive.costs, id), .calls = 0});
     }
     VEC_EACH (edge, &profile->edges)
         costs.items[edge->callee].calls += edge->calls;

@@ -34,6 +34,7 @@ void fingerprint_free(Fingerprint *fingerprint);
 typedef struct {
     const char *object, *file, *name; /* owned by the Results */
     int64_t self, inclusive, calls;
+    uint32_t id; /* its place in results_all_functions; not read by results_set_functions */
 } FunctionCost;
 
 typedef VEC(FunctionCost) FunctionCosts;
@@ -75,6 +76,9 @@ bool results_save(const Results *results, const char *folder, Error *error);
  * explaining: equal `instructions` and no function limits need none. Free costs->items. */
 bool results_functions(const Results *results, const Result *result, FunctionCosts *costs,
                        Error *error);
+
+/* Every function that any of the benchmarks has, without costs. Free `items`. */
+FunctionCosts results_all_functions(const Results *results);
 
 /* The programs and libraries outside the project in which any benchmark ran, by absolute path.
  * Release the list with words_free. */

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Reading profiles is the one slow step, and a change that breaks more than this has one cause. */
-enum { MAX_TRACED = 20 };
+enum { MAX_TRACED = 20, MAX_TRACED_CONTEXTS = 500 * 1000 };
 
 static void compare_part(Verdict *verdict, Mismatch part)
 {
@@ -35,7 +35,7 @@ static void compare_fingerprints(Verdict *verdict, const Fingerprint *base,
                   "on one set-up, as --against does, or pass --allow-mismatch.");
 }
 
-static void judge_benchmarks(Verdict *verdict, const Results *const runs[SIDES])
+static void judge_benchmarks(Verdict *verdict)
 {
     typedef struct {
         const Result *results[SIDES];
@@ -43,7 +43,7 @@ static void judge_benchmarks(Verdict *verdict, const Results *const runs[SIDES])
     Interner names = {0};
     VEC(Pair) pairs = {0};
     for (Side side = 0; side < SIDES; side++) {
-        VEC_EACH (result, &runs[side]->benchmarks) {
+        VEC_EACH (result, &verdict->explainer.runs[side]->benchmarks) {
             const uint32_t id = interned_number(intern(&names, result->name, strlen(result->name)));
             if (id == pairs.count)
                 VEC_PUSH(&pairs, (Pair){{NULL}});
@@ -51,7 +51,8 @@ static void judge_benchmarks(Verdict *verdict, const Results *const runs[SIDES])
         }
     }
     VEC_EACH (pair, &pairs)
-        VEC_PUSH(&verdict->findings, finding_judge(runs, pair->results, verdict->policy));
+        VEC_PUSH(&verdict->findings,
+                 finding_judge(&verdict->explainer, pair->results, verdict->policy));
     free(pairs.items);
     interner_free(&names);
 }
@@ -79,8 +80,9 @@ static void note_idle_acceptances(Verdict *verdict)
 
 Verdict verdict_judge(const Results *base, const Results *candidate, const Policy *policy)
 {
-    Verdict verdict = {.policy = policy};
-    judge_benchmarks(&verdict, (const Results *const[SIDES]){base, candidate});
+    Verdict verdict = {.policy = policy,
+                       .explainer = explainer_new(base, candidate, &policy->renames)};
+    judge_benchmarks(&verdict);
     if (verdict.findings.count)
         qsort(verdict.findings.items, verdict.findings.count, sizeof(Finding), by_urgency);
     VEC_EACH (finding, &verdict.findings) {
@@ -97,22 +99,26 @@ Verdict verdict_judge(const Results *base, const Results *candidate, const Polic
     return verdict;
 }
 
-void verdict_trace(Verdict *verdict)
+void verdict_trace(Verdict *verdict, bool all)
 {
-    size_t traced = 0;
+    size_t traced = 0, contexts = 0;
     VEC_EACH (finding, &verdict->findings) {
         const bool grew =
             finding->outcome == OUTCOME_REGRESSED || finding->outcome == OUTCOME_ACCEPTED;
-        if (!grew || !finding_is_compared(finding) || ++traced > MAX_TRACED)
+        if (!grew || !finding_is_compared(finding))
             continue;
+        if (!all && (++traced > MAX_TRACED || contexts > MAX_TRACED_CONTEXTS))
+            break;
         Profile *profiles[SIDES];
         Error absent; /* as is usual for a committed results.json */
         if (!explanation_profiles(profiles, finding->results, &absent))
             continue;
         finding->growth =
             growth_find(profiles[SIDE_BASE], profiles[SIDE_CANDIDATE], &verdict->policy->renames);
-        for (Side side = 0; side < SIDES; side++)
+        for (Side side = 0; side < SIDES; side++) {
+            contexts += profiles[side]->contexts.count;
             profile_free(profiles[side]);
+        }
     }
 }
 
@@ -121,6 +127,7 @@ void verdict_free(Verdict *verdict)
     VEC_EACH (finding, &verdict->findings)
         finding_free(finding);
     free(verdict->findings.items);
+    explainer_free(&verdict->explainer);
     free(verdict->mismatches.items);
     words_free(&verdict->errors);
     words_free(&verdict->notes);

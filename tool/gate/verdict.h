@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     Ruling ruling;
     const Policy *policy;
+    Explainer explainer;
     VEC(Finding) findings; /* by outcome, then by the size of the change */
     size_t counts[OUTCOMES];
     size_t inexact; /* findings that are */
@@ -27,8 +28,9 @@ typedef struct {
 /* The results and the policy must outlive the verdict. Reads no file. */
 Verdict verdict_judge(const Results *base, const Results *candidate, const Policy *policy);
 
-/* Finds the call path that grew most, for the worst regressions whose profiles are at hand. */
-void verdict_trace(Verdict *verdict);
+/* Finds the call path that grew most, for the regressions whose profiles are at hand: for `all`, or
+ * for as many of the worst as is quick. */
+void verdict_trace(Verdict *verdict, bool all);
 
 /* Frees what `verdict` holds. */
 void verdict_free(Verdict *verdict);

@@ -226,8 +226,8 @@ void account_explain(Account *account, const Finding *finding)
     }
     const ChangeLayout layout = {finding->sweep.seeds > 1 ? "Function, under seed 0" : "Function",
                                  account->most_functions, false};
-    if (finding->explanation.self.count)
-        prose_table(&account->prose, changes_table(&finding->explanation.self, layout));
+    if (finding->functions.count)
+        prose_table(&account->prose, changes_table(&finding->functions, layout));
 }
 
 static bool is_illustrated(const Account *account, const Finding *finding)
@@ -241,8 +241,8 @@ static void write_explanations(Account *account, Section section)
     size_t count = 0;
     for (const Finding *finding = section.items; finding < section.items + section.count;
          finding++) {
-        const bool has_more = finding->reasons.count || finding->explanation.self.count ||
-                              is_illustrated(account, finding);
+        const bool has_more =
+            finding->reasons.count || finding->functions.count || is_illustrated(account, finding);
         if (!has_more || count++ >= account->most_explained)
             continue;
         prose_heading(&account->prose, 3, TONE_STRONG, "%s", finding->name);
@@ -258,7 +258,7 @@ static void write_loose_notes(Account *account)
 {
     Words notes = {0};
     VEC_EACH (finding, &account->verdict->findings) {
-        if (finding->reasons.count || finding->explanation.self.count)
+        if (finding->reasons.count || finding->functions.count)
             continue;
         VEC_EACH (note, &finding->notes)
             words_add(&notes, "%s: %s", finding->name, *note);

@@ -74,7 +74,7 @@ static json_t *finding_json(const Finding *finding, size_t most_functions)
         {"reasons", words_json(&finding->reasons)},
         {"notes", words_json(&finding->notes)},
         {"call_path", growth_json(&finding->growth)},
-        {"functions", changes_json(&finding->explanation.self, most_functions)},
+        {"functions", changes_json(&finding->functions, most_functions)},
     };
     json_t *const object = json_object();
     for (size_t i = 0; i < COUNT_OF(members); i++)
