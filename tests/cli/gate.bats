@@ -94,6 +94,14 @@ outcomes() {
     assert_contains "$output" "are damaged"
 }
 
+@test "costs are found whatever the layout, and only where they belong" {
+    results a 'name: "a", instructions: 100, costs: "0:40:100:1 3:60:60:1"'
+    results b 'name: "a", later: {costs: "1:130:130:1"}, instructions: 130, costs: "0:40:130:1 3:90:90:1"'
+    jq -c . a/results.json >compact.json
+    run -1 irgrind gate compact.json b
+    assert_contains "$output" "+30  +50.00%      1  lex (a.c)"
+}
+
 @test "each part of the fingerprint must agree, unless that is waived" {
     results a 'name: "a", instructions: 100'
     local key

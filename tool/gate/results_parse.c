@@ -3,6 +3,7 @@
 
 #include "base/encoding.h"
 #include "base/file.h"
+#include "gate/bulk.h"
 #include "gate/costs.h"
 
 #include <stdlib.h>
@@ -218,7 +219,7 @@ bool results_parse(Results *results, const char *path, const char *text, size_t 
     if (!decoded)
         return error_prefix(error, "%s", path);
     json_error_t problem;
-    json_t *const root = json_loads(decoded, JSON_REJECT_DUPLICATES, &problem);
+    json_t *const root = bulk_load_json(decoded, &problem);
     if (!root)
         error_set(error, "%s:%d:%d: not valid JSON: %s%s", path, problem.line, problem.column,
                   problem.text, likely_cause(decoded, &problem));
