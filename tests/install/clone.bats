@@ -25,6 +25,18 @@ needs_clone() {
     assert_equal "$(as_user git -C ../source status --porcelain)" ""
 }
 
+@test "the GitHub Action builds irgrind, unless the cache brought it" {
+    needs_clone
+    as_user git clone -q ../origin.git action
+    local step=(as_user env CFLAGS=-O0 MAKEFLAGS=PLUGIN_CFLAGS=-O0 PREFIX="$PWD/prefix"
+        GITHUB_PATH="$PWD/path" GITHUB_OUTPUT="$PWD/outputs" action/scripts/action/step install)
+    "${step[@]}"
+    "${step[@]}"
+    assert_equal "$(<outputs)" built=true
+    rm -r action
+    assert_counts as_user "$(head -n 1 path)/irgrind" run
+}
+
 @test "install-link makes plain valgrind work, and uninstall removes everything" {
     needs_clone
     needs_overlay

@@ -1,0 +1,127 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016 # some text must not be expanded
+load ../common
+load action/action
+
+# Puts this build in the cache, and lets the action believe that its packages are installed.
+prime() {
+    mkdir bin
+    printf '#!/bin/sh\necho installed\n' >bin/dpkg-query
+    chmod +x bin/dpkg-query
+    PATH=$PWD/bin:${PATH#"$BUILD:"}
+    GITHUB_OUTPUT=outputs INPUT_NAME=x INPUT_MERGE=true INPUT_COMMENT=true INPUT_SHARD='' \
+        INPUT_OPTIONS='' "$ACTION/step" prepare
+    local cached
+    cached=$STORE/caches/$(sed -n 's/^prefix-key=//p' outputs)/bin
+    mkdir -p "$cached"
+    ln -s "$BUILD/irgrind" "$cached"
+    start_api
+}
+
+# job [INPUT=VALUE...]: runs the action in `work`, on a fresh runner.
+job() {
+    rm -rf "$RUNNER_TEMP" summary.md
+    env -C work "$PYTHON" "$HELPERS/runner.py" "$ACTION" "$@"
+}
+
+comments() {
+    jq -r "$1" comments.json
+}
+
+@test "a regression fails the job, and one comment follows the pull request to its fix" {
+    prime
+    pull_request 101000
+    run -1 job
+    assert_contains "$output" result=regression
+    assert_equal "$(comments '.[].body')" "<!-- irgrind: irgrind -->"$'\n'"$(<summary.md)"
+    [[ $(<summary.md) == *first*+2,000*spin*"$(id_of topic)"*/artifacts/irgrind* ]]
+    assert_equal "$(cd store/artifacts/irgrind && echo *)" "junit.xml report.html report.json report.md"
+    assert_equal "$(git -C work status --porcelain)" ""
+
+    run -0 job accept=$'other\n  fir* \n'
+    assert_contains "$output" "using the cached counts"
+
+    pull_request 100000
+    run -0 job
+    assert_contains "$output" result=pass
+    assert_equal "$(comments length)" 1
+    assert_contains "$(comments '.[].body')" "$(id_of topic)"
+    assert_lacks "$(comments '.[].body')" +2,000
+}
+
+@test "an error replaces an earlier pass, and its log stays text" {
+    prime
+    pull_request 100000
+    job
+    pull_request 100000 'build: printf "\`\`\`\r@ada <b>\377\n" >&2; false'
+    run -2 job
+    assert_contains "$output" result=error
+    [[ $(comments '.[].body') == *"Nothing was compared."*$'\n    '*'@ada <b>'* ]]
+    run -1 grep -vE '^(    |$|### |Nothing|[0-9a-f]+ · )' summary.md
+
+    run -2 job base=absent
+    assert_contains "$output" "cannot fetch 'absent'"
+    assert_lacks "$(comments '.[].body')" @ada
+}
+
+@test "shards measure, the merging job judges, and a lost shard is an error" {
+    prime
+    pull_request 101000
+    run -0 job shard=1/2
+    assert_contains "$output" result=measured
+    assert_equal "$(comments length)" 0
+    run -2 job merge=true
+    assert_contains "$(comments '.[].body')" "lacks shard 2/2"
+
+    job shard=2/2
+    rm -rf work
+    mkdir work
+    run -1 job merge=true
+    assert_equal "$(jq -r '.benchmarks[].name' store/artifacts/irgrind/report.json | sort | xargs)" \
+        "first second"
+    assert_contains "$(comments '.[].body')" +2,000
+    run -2 job merge=true name=another
+    assert_equal "$(comments length)" 2
+}
+
+@test "a comment that cannot be written changes no verdict, and a push writes none" {
+    prime
+    pull_request 100000
+    run -0 job token=fork options=--filter=first
+    assert_contains "$output" "::warning title=irgrind::The comment was not written"
+    run -0 job comment=false options=--filter=first
+
+    jq -n --arg before "$(id_of main)" '{before: $before}' >event.json
+    run -0 job options=--filter=first
+    assert_contains "$(<summary.md)" pushed
+    assert_equal "$(comments length)" 0
+}
+
+@test "inputs are checked, and are never read as code" {
+    prime
+    pull_request 100000
+    local input text='$(touch ran) `touch ran`"; touch ran #'
+    for input in name config base options shard merge comment; do
+        run -2 job "$input=$text"
+        assert_contains "$output" "$text"
+    done
+    run -0 job "accept=$text" options=--filter=first
+    run -2 job shard=1/2 merge=true
+    assert_equal "$(find . -name ran)" ""
+}
+
+@test "the comment is found on a later page, and other people's are left alone" {
+    start_api
+    jq -n '[range(100) | {id: ., user: {login: "bob", type: "User"},
+        body: "<!-- irgrind: a -->\nquoted"}]' >comments.json
+    local text token
+    for text in old 'new "é" \n'; do
+        for token in personal token; do
+            echo "$token $text" >text.md
+            GITHUB_TOKEN=$token "$ACTION/comment" 7 a text.md
+        done
+    done
+    assert_equal "$(comments '.[100:][].body' | grep -v '^$\|<!--')" \
+        'personal new "é" \n'$'\n''token new "é" \n'
+    assert_equal "$(comments '.[:100] | map(.body) | unique | length')" 1
+}
