@@ -23,7 +23,7 @@ noinst_DATA = irgrind_annotate
 pkgconfigdir = $(datadir)/pkgconfig
 pkgconfig_DATA = include/irgrind.pc
 dist_doc_DATA = README.md
-EXTRA_DIST = .ci .clang-format .clang-tidy .gitignore COPYING.GPL-3 docs scripts tests/released
+EXTRA_DIST = .ci .clang-format .clang-tidy .gitignore COPYING.GPL-3 docs scripts
 unit_tests =
 
 include tool/base/files.am

@@ -51,6 +51,7 @@ upgraded() {
     echo 'benchmarks: [{name: linked, command: /bin/true}]' >irgrind.yml
     irgrind bench -o before
     upgraded irgrind bench -o after
+    upgraded irgrind gate before after
     assert_equal "$(grep '"instructions"' after/results.json)" \
         "$(grep '"instructions"' before/results.json)"
 
