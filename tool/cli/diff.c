@@ -107,10 +107,8 @@ static bool write_comparison(const Request *request, Profile *const profiles[SID
         return false;
     Details details = request->glob ? details_of(&diff, request->glob) : (Details){0};
     const bool ok = !request->glob || details.matched ||
-                    error_set(error,
-                              "no function of either profile matches '%s'; a pattern must "
-                              "match the whole name, as '*%s*' may",
-                              request->glob, request->glob);
+                    error_set(error, "no function of either profile matches '%s'%s", request->glob,
+                              strchr(request->glob, '*') ? "" : "; add * for the rest of a name");
     if (ok) {
         ComparisonStyle style = request->style;
         style.terminal = cli_terminal(out, request->full_names);

@@ -143,15 +143,18 @@ static void add_lines(Details *details, const Diff *diff, const uint32_t *detail
         const Profile *const profile = diff->profiles[side];
         for (size_t i = 0; i < profile->positions.count; i++) {
             const Position *const position = &profile->positions.items[i];
+            const uint32_t detail = detail_of[diff->pairing.ids[side][position->function]];
+            if (detail == NO_ID)
+                continue;
             const Item item = {
-                .detail = detail_of[diff->pairing.ids[side][position->function]],
+                .detail = detail,
                 .key = paths_add(&files, side, position->place.file),
                 .side = side,
                 .line = position->place.line,
                 .cost = cost_row(&profile->position_costs, i)[diff->events[side]],
                 .file = position->place.file,
             };
-            if (item.detail != NO_ID && item.cost != 0)
+            if (item.cost != 0)
                 VEC_PUSH(&items, item);
         }
     }
