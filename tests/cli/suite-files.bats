@@ -19,11 +19,16 @@ resave() {
     done
 }
 
-# refused TEXT: irgrind.yml is refused with TEXT, within 256 MB where no sanitizer needs more.
+is_sanitized() {
+    grep -q __asan_init "$BUILD/irgrind"
+}
+
+# refused TEXT [ARGUMENTS]: irgrind, by default on irgrind.yml, fails with TEXT, within 256 MB where
+# no sanitizer needs more.
 refused() {
     local cap=262144
-    ! ldd "$BUILD/irgrind" | grep -q asan || cap=unlimited
-    run -2 bash -c "ulimit -v $cap && irgrind bench --list"
+    ! is_sanitized || cap=unlimited
+    run -2 bash -c "ulimit -v $cap && irgrind ${2:-bench --list}"
     assert_contains "$output" "$1"
 }
 
@@ -93,4 +98,14 @@ END
     cp "$BUILD/irgrind" irgrind.yml
     truncate -s 1000 irgrind.yml
     refused "not text"
+}
+
+@test "results beyond the limits, or beyond the memory, are refused" {
+    truncate -s 10G huge
+    refused "huge is larger than the limit of 256 MiB" "gate huge huge"
+    head -c 1M /dev/zero | tr '\0' '[' >deep
+    refused "deep:1:2049: not valid JSON: maximum parsing depth" "gate deep deep"
+    is_sanitized && return
+    { echo '[' && yes '[],' | head -c 20M; } >wide
+    refused "out of memory" "gate wide wide"
 }

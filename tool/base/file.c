@@ -127,8 +127,19 @@ bool file_write(const char *path, const void *data, size_t size, Error *error)
     return output_commit(&output, error);
 }
 
+static bool too_large(const char *path, size_t limit, Error *error)
+{
+    return error_set(error, "%s is larger than the limit of %g MiB", path,
+                     (double)limit / (1 << 20));
+}
+
 char *file_read(const char *path, size_t limit, size_t *size, Error *error)
 {
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && (size_t)status.st_size > limit) {
+        too_large(path, limit, error);
+        return NULL;
+    }
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {
         error_errno(error, "cannot read %s", path);
@@ -146,7 +157,7 @@ char *file_read(const char *path, size_t limit, size_t *size, Error *error)
     if (got < 0)
         error_errno(error, "cannot read %s", path);
     else if (got > 0)
-        error_set(error, "%s is larger than the limit of %zu bytes", path, limit);
+        too_large(path, limit, error);
     close(descriptor);
     if (got != 0) {
         free(text.items);

@@ -4,6 +4,7 @@
 
 #include "config.h"
 
+#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,12 @@ _Noreturn void mem_exhausted(void)
 {
     fputs("irgrind: out of memory\n", stderr);
     exit(STATUS_ERROR);
+}
+
+/* Jansson would take a failed allocation for bad input, or leave a value out of its output. */
+static void *allocate_json(size_t size)
+{
+    return mem_resize(NULL, size, 1);
 }
 
 static void print_usage(FILE *stream)
@@ -76,6 +83,7 @@ static Status dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    json_set_alloc_funcs(allocate_json, free);
     const Status status = dispatch(argc, argv);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return (int)status;

@@ -1,0 +1,116 @@
+"""The measuring half of scripts/bench-growth."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import made_up
+
+ROOT = Path(__file__).resolve().parent.parent
+IRGRIND = str(ROOT / "build/default/irgrind")
+
+
+@dataclass
+class Case:
+    unit: str
+    size: int
+    prepare: Callable[[int], None]
+    commands: list[str]
+
+
+def write_suites(arguments: Callable[[int], list[str]]) -> None:
+    source = str(ROOT / "tests/programs/subject.c")
+    subprocess.run(["cc", "-g", "-static", "-o", "subject", source], check=True)
+    for side, turns in [("base", 1000), ("candidate", 2000)]:
+        items = [f"- {{name: b{n}, command: ./subject {a}}}\n" for n, a in enumerate(arguments(turns))]
+        Path(f"{side}.yml").write_text("benchmarks:\n" + "".join(items), encoding="ascii")
+
+
+def prepare_suite(benchmarks: int) -> None:
+    write_suites(lambda turns: [f"spin {turns + n}" for n in range(benchmarks)])
+
+
+def prepare_dumps(labels: int) -> None:
+    write_suites(lambda turns: [" ".join(f"spin {turns} dump {n}" for n in range(labels))])
+
+
+def reports(*views: str) -> list[str]:
+    return [f"report --view={view} base" for view in views]
+
+
+BENCH_AND_GATE = [
+    "bench -j1 -c base.yml -o base",
+    "bench -j1 -c candidate.yml -o candidate",
+    "gate base base",
+    "gate base candidate",
+]
+CASES = {
+    "profile": Case(
+        "MB",
+        30,
+        made_up.write_profile,
+        ["annotate base", "diff base candidate", *reports("flat", "tree", "flame")],
+    ),
+    "graph": Case(
+        "edges",
+        100_000,
+        made_up.write_graph,
+        [
+            "annotate --inclusive=yes --tree=both --threshold=100 base",
+            "diff --inclusive base candidate",
+            *reports("tree", "flame"),
+        ],
+    ),
+    "stacks": Case(
+        "contexts",
+        100_000,
+        made_up.write_stacks,
+        [*reports("tree", "flame", "html"), "report --view=flame --base=base candidate"],
+    ),
+    "suite": Case("benchmarks", 100, prepare_suite, BENCH_AND_GATE),
+    "dumps": Case("labels", 1000, prepare_dumps, BENCH_AND_GATE),
+}
+
+
+def measure(command: str) -> tuple[float, float]:
+    """CPU seconds and peak megabytes, of the command and all that it starts."""
+    with tempfile.TemporaryFile() as log:
+        # GNU time, because a child of ours would start with our peak.
+        timed = ["time", "--quiet", "--format=%M", "--output=peak", IRGRIND, *command.split()]
+        child = subprocess.Popen(timed, stdout=subprocess.DEVNULL, stderr=log)
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode not in (0, 1):
+            log.seek(0)
+            sys.exit(f"irgrind {command} failed:\n{log.read().decode(errors='replace')}")
+    return usage.ru_utime + usage.ru_stime, int(Path("peak").read_text(encoding="ascii")) / 1000
+
+
+def measure_case(case: Case, size: int) -> list[tuple[float, float]]:
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        case.prepare(size)
+        figures = [measure(command) for command in case.commands]
+        os.chdir(ROOT)
+    return figures
+
+
+def main(names: list[str]) -> None:
+    if not set(names) <= CASES.keys():
+        sys.exit(f"The cases are: {', '.join(CASES)}")
+    for name in names or CASES:
+        case = CASES[name]
+        small, large = (measure_case(case, case.size * scale) for scale in (1, 10))
+        title = f"{name}: {case.size:,} and {case.size * 10:,} {case.unit}"
+        print(f"{title:60} {'seconds':>13} {'ratio':>6} {'MB':>13} {'ratio':>6}")
+        for command, (time, peak), (time10, peak10) in zip(case.commands, small, large):
+            print(f"  {command:58} {time:6.2f} {time10:6.2f} {time10 / time:6.1f}", end=" ")
+            print(f"{peak:6.0f} {peak10:6.0f} {peak10 / peak:6.1f}", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
