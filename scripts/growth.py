@@ -22,20 +22,21 @@ class Case:
     commands: list[str]
 
 
-def write_suites(arguments: Callable[[int], list[str]]) -> None:
-    source = str(ROOT / "tests/programs/subject.c")
-    subprocess.run(["cc", "-g", "-static", "-o", "subject", source], check=True)
-    for side, turns in [("base", 1000), ("candidate", 2000)]:
-        items = [f"- {{name: b{n}, command: ./subject {a}}}\n" for n, a in enumerate(arguments(turns))]
+def write_suites(source: str, arguments: list[str]) -> None:
+    """Each side builds the program in its own way, so that every count differs."""
+    for side, level in [("base", "-O2"), ("candidate", "-O0")]:
+        compiler = ["cc", level, "-g", "-static", "-o", f"{side}.exe"]
+        subprocess.run([*compiler, ROOT / "tests/programs" / source], check=True)
+        items = [f"- {{name: b{n}, command: ./{side}.exe {a}}}\n" for n, a in enumerate(arguments)]
         Path(f"{side}.yml").write_text("benchmarks:\n" + "".join(items), encoding="ascii")
 
 
 def prepare_suite(benchmarks: int) -> None:
-    write_suites(lambda turns: [f"spin {turns + n}" for n in range(benchmarks)])
+    write_suites("subject.c", [f"spin {n + 1}" for n in range(benchmarks)])
 
 
 def prepare_dumps(labels: int) -> None:
-    write_suites(lambda turns: [" ".join(f"spin {turns} dump {n}" for n in range(labels))])
+    write_suites("workloads/often.c", [f"label {labels}"])
 
 
 def reports(*views: str) -> list[str]:
