@@ -114,6 +114,19 @@ stdin mine 1"
     assert_equal "$(jq -c '[.benchmarks[].instructions]' out/results.json)" '[3,5]'
 }
 
+@test "a version manager's shim is not counted" {
+    mkdir -p ../.pyenv/{bin,shims}
+    cp subject ../.pyenv/chosen
+    printf '#!/bin/sh\n%s\n' 'exit 9' >../.pyenv/shims/tool
+    printf '#!/bin/sh\n%s\n' '[ "$*" = "which tool" ] && cat .version' >../.pyenv/bin/pyenv
+    chmod +x ../.pyenv/*/*
+    realpath ../.pyenv/chosen >.version
+    suite 'name: a, command: tool spin 2, collect: spin' 'name: unknown, command: tool, cwd: ..'
+    PATH=$PWD/../.pyenv/shims:$PATH run -2 irgrind bench -o out
+    assert_equal "$(result a .instructions)" 5
+    assert_contains "$output" "unknown: exited with status 9"
+}
+
 @test "a warm-up takes the first run's cost" {
     suite 'name: cold, command: ./subject once a spin 1, collect: spin' \
         'name: warm, command: ./subject once b spin 1, collect: spin, warmup: yes' \

@@ -14,6 +14,7 @@ load subject
     suite 'name: entropy, command: ./subject random, collect: spin, deterministic: no-entropy' \
         'name: environment, command: ./subject describe, isolate: no-environment' \
         'name: directory, command: ./subject describe, isolate: no-directory' \
+        'name: loud, command: ./subject describe, isolate: no-stdout' \
         'name: cache, command: ./subject spin 1 once cache, collect: spin'
     run -1 --separate-stderr irgrind noise --runs=5 --format=json
     mkdir out

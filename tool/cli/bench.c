@@ -37,7 +37,7 @@ static char *remarks(const Result *result)
     if (result->limits.max && most > result->limits.max)
         words_add(&notes, "over its budget of %s", number_count((uint64_t)result->limits.max).text);
     VEC_EACH (reason, &result->inexact)
-        words_add(&notes, "not exact: %s", *reason);
+        words_add(&notes, "%s%s", reason == result->inexact.items ? "not exact: " : "", *reason);
     char *const text = words_join(&notes, "; ");
     words_free(&notes);
     return text;

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "gate/environment.h"
+#include "gate/managers.h"
 #include "profile/glob.h"
 
 #include <inttypes.h>
@@ -59,6 +60,16 @@ static char *search(const char *folders, const char *name)
     return path;
 }
 
+static char *search_as_caller(const Plan *plan, const char *name)
+{
+    char *const path = search(environment_get(plan->caller, "PATH"), name);
+    char *const managed = path ? managers_resolve(path, plan->cwd, plan->caller) : NULL;
+    if (!managed)
+        return path;
+    free(path);
+    return managed;
+}
+
 static bool sets_search_path(const Benchmark *benchmark)
 {
     return environment_get((const char *const *)benchmark->environment.items, "PATH") != NULL;
@@ -81,7 +92,7 @@ static char *locate_program(const Plan *plan)
     }
     if (sets_search_path(plan->benchmark))
         return NULL;
-    char *path = search(environment_get(plan->caller, "PATH"), word);
+    char *path = search_as_caller(plan, word);
     char *const standard = search(FIXED_SEARCH_PATH, word);
     if (fixed && path && standard && strcmp(path, standard) == 0) {
         free(path);
@@ -193,7 +204,8 @@ static bool launch(Process *process, const Plan *plan, const char *input, Error 
     if (!is_setup)
         add_command(&argv, plan);
     const char *const shell[] = {"/bin/sh", "-ec", plan->benchmark->setup, NULL};
-    const char *const output = plan->levers & LEVER_STDOUT || !counted ? invocation->output : "-";
+    /* Never our standard output, which may carry a report. */
+    const char *const output = plan->levers & LEVER_STDOUT || !counted ? invocation->output : NULL;
 
     char *const cwd = session_seen_path(plan->session, plan->levers, plan->cwd);
     const Launch command = {

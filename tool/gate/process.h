@@ -19,7 +19,7 @@ typedef struct {
     const char *cwd;         /* as the command sees it. NULL: ours, or FIXED_ROOT_PATH */
     const char *fixed_root;  /* a folder to mount at FIXED_ROOT_PATH, for this command alone */
     const char *input;       /* NULL: /dev/null. "-": ours */
-    const char *output;      /* appended to. NULL: our standard error. "-": our standard output */
+    const char *output;      /* appended to. NULL: our standard error */
     const char *errors;      /* appended to. NULL: our standard error */
     int64_t timeout_ms;      /* 0: none */
     /* Once it has succeeded, wait for what it left running: until the timeout or, without one, for

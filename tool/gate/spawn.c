@@ -28,8 +28,7 @@ static bool connect_streams(const Launch *launch, Error *error)
         return false;
     if (!launch->output)
         dup2(STDERR_FILENO, STDOUT_FILENO);
-    else if (strcmp(launch->output, "-") != 0 &&
-             !redirect(STDOUT_FILENO, launch->output, append, error))
+    else if (!redirect(STDOUT_FILENO, launch->output, append, error))
         return false;
     return !launch->errors || redirect(STDERR_FILENO, launch->errors, append, error);
 }
