@@ -53,6 +53,10 @@ inexact() {
     assert_equal "$(pinned --start-time=86400 ./timing date)" 86400
 }
 
+@test "the program cannot set the host's clock to its own" {
+    pinned ./timing set_clock
+}
+
 @test "time never runs backwards across fork, exec, wait or a pipe" {
     pinned ./timing lineage message >stamps
     assert_equal "$(wc -l <stamps)" 5

@@ -6,14 +6,18 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/rtc.h>
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <sys/epoll.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/timerfd.h>
+#include <sys/timex.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -203,6 +207,20 @@ static void date(void)
     printf("%lld\n", (long long)time(NULL));
 }
 
+/* Only for the clock lever. The values are invalid, so that the kernel would refuse them too, but
+ * for another reason: a failure of this test must not set the host's clock. */
+static void set_clock(void)
+{
+    const long invalid[2] = {-1, -1};
+    struct timex tick = {.modes = ADJ_TICK, .tick = 0}, query = {0};
+    CHECK(syscall(SYS_clock_settime, CLOCK_REALTIME, invalid) < 0 && errno == EPERM);
+    CHECK(syscall(SYS_settimeofday, invalid, NULL) < 0 && errno == EPERM);
+    CHECK(syscall(SYS_adjtimex, &tick) < 0 && errno == EPERM);
+    CHECK(syscall(SYS_clock_adjtime, CLOCK_REALTIME, &tick) < 0 && errno == EPERM);
+    CHECK(ioctl(open("/dev/null", O_RDONLY), RTC_SET_TIME, NULL) < 0 && errno == EPERM);
+    CHECK(adjtimex(&query) < 0 || query.time.tv_sec == time(NULL));
+}
+
 static void stamp(void)
 {
     printf("%lld\n", now(CLOCK_MONOTONIC));
@@ -239,6 +257,6 @@ static void message(void)
 
 const Mode modes[] = {
     MODE(company), MODE(condition),       MODE(timeouts), MODE(bad_arguments), MODE(signal_self),
-    MODE(timers),  MODE(unexpired_alarm), MODE(rate),     MODE(date),          MODE(stamp),
-    MODE(lineage), MODE(message),         {NULL, NULL},
+    MODE(timers),  MODE(unexpired_alarm), MODE(rate),     MODE(date),          MODE(set_clock),
+    MODE(stamp),   MODE(lineage),         MODE(message),  {NULL, NULL},
 };

@@ -9,6 +9,7 @@ enum { MSG_PEEK = 0x2, MSG_DONTWAIT = 0x40, MSG_WAITALL = 0x100 };
 enum { POLLIN = 0x1, POLLOUT = 0x4 };
 enum { SO_RCVTIMEO = 20, SO_SNDTIMEO = 21, SO_DOMAIN = 39 };
 enum { TIMER_ABSTIME = 1 };
+enum { RTC_SET_TIME = 0x4024700a };
 enum { FUTEX_LOCK_PI_WITH_CLOCK = 13 };
 
 /* Newer calls have one number everywhere. */

@@ -125,6 +125,7 @@ static void plan_trip(Task *task)
     if (options.levers & LEVER_CPU)
         cpu_before_call(task);
     if (options.levers & LEVER_CLOCK) {
+        readings_before_call(call);
         timers_before_call(call);
         timeouts_translate(call);
     }

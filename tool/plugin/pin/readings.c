@@ -88,3 +88,34 @@ Word readings_after_call(const Task *task, Word result)
     }
     return result;
 }
+
+static Bool adjusts_clock(Addr timex)
+{
+    enum { ADJ_OFFSET_SS_READ = 0xa001 };
+    UInt modes = 0;
+    copy_from_client(&modes, timex, sizeof modes);
+    return modes != 0 && modes != ADJ_OFFSET_SS_READ;
+}
+
+static Bool sets_clock(const Syscall *call)
+{
+    switch (call->number) {
+    case __NR_clock_settime:
+    case __NR_settimeofday:
+        return True;
+    case __NR_adjtimex:
+        return adjusts_clock(call->args[0]);
+    case __NR_clock_adjtime:
+        return adjusts_clock(call->args[1]);
+    case __NR_ioctl:
+        return (UInt)call->args[1] == RTC_SET_TIME;
+    default:
+        return False;
+    }
+}
+
+void readings_before_call(Call *call)
+{
+    if (sets_clock(&call->asked))
+        call_answer(call, -EPERM);
+}

@@ -4,6 +4,9 @@
 
 #include "pin/task.h"
 
+/* Refuses a call that sets the host's clock: the time that it brings is the program's. */
+void readings_before_call(Call *call);
+
 /* Puts the program's own time into what a successful call returned. Returns the new result. */
 Word readings_after_call(const Task *task, Word result);
 
