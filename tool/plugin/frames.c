@@ -19,6 +19,14 @@ void frames_refresh(void)
     served.time_base = thread->collected_base - thread->stack->time_lost;
 }
 
+static void unpack(CallStack *stack)
+{
+    stack_make_room(stack);
+    served.top = stack->top;
+    served.last = stack->limit - 1;
+    served.depths = stack->depths;
+}
+
 Thread *frames_serve(Thread *thread)
 {
     Thread *const before = served.thread;
@@ -31,12 +39,8 @@ Thread *frames_serve(Thread *thread)
         return before;
     if (!thread->stack)
         thread->stack = stack_create(&thread->contexts.root);
-    CallStack *const stack = thread->stack;
-    stack_make_room(stack);
+    unpack(thread->stack);
     served.thread = thread;
-    served.top = stack->top;
-    served.last = stack->limit - 1;
-    served.depths = stack->depths;
     served.last_site = thread->last_site;
     frames_refresh();
     return before;
@@ -44,8 +48,10 @@ Thread *frames_serve(Thread *thread)
 
 void frames_make_room(void)
 {
-    if (UNLIKELY(served.top == served.last || served.thread->stack->depth_count < context_count()))
-        frames_serve(served.thread);
+    CallStack *const stack = served.thread->stack;
+    stack->top = served.top;
+    if (UNLIKELY(served.top == served.last || stack->depth_count < context_count()))
+        unpack(stack);
 }
 
 Site *frames_origin(Site *site)
@@ -62,13 +68,22 @@ Site *frames_origin(Site *site)
     return origin;
 }
 
+void frames_push_finding_node(Site *site, Addr sp, Addr return_to, UInt flags, ULong now)
+{
+    site->caller_node = served.top->node;
+    site->callee_node = tree_enter(&served.thread->contexts, site->caller_node, site->callee);
+    frames_push(site, sp, return_to, flags, now, True);
+}
+
 static void push_along(Site *site, Edge *edge, Addr sp, Addr return_to, UInt flags, ULong now)
 {
     site->edge = edge;
     site->callee_id = edge->callee->id;
+    site->callee = edge->callee->function;
     if (frames_have_nodes())
-        frames_find_node(site);
-    frames_push(site, sp, return_to, flags, now, frames_have_nodes());
+        frames_push_finding_node(site, sp, return_to, flags, now);
+    else
+        frames_push(site, sp, return_to, flags, now, False);
 }
 
 static void push_skipped(Site *origin, Function *callee, Addr sp, Addr return_to, UInt flags)
@@ -96,7 +111,6 @@ void frames_open_once(Site *site, Function *callee, Addr sp, Addr return_to, UIn
     if (callee->triggers & TRIGGER_SKIP) {
         push_skipped(origin ? origin : site_of_nobody(), callee, sp, return_to, flags);
     } else {
-        frames_serve(thread); /* brings thread->stack up to date */
         Context *const context =
             options.split_context ? context_for_call(thread->stack, callee) : &callee->plain;
         frames_make_room();

@@ -39,14 +39,6 @@ static inline Bool frames_have_nodes(void)
     return options.record == RECORD_STACKS;
 }
 
-/* Makes `site`, which remembers a callee, remember the node that it leads to from the top one. */
-static inline void frames_find_node(Site *site)
-{
-    site->caller_node = served.top->node;
-    site->callee_node =
-        tree_enter(&served.thread->contexts, site->caller_node, site->edge->callee->function);
-}
-
 /* Opens a frame, for which there must be room, for the transfer that `site` remembers. All loads
  * come before the stores, which the compiler must assume to change them. */
 ALWAYS_INLINE void frames_push(const Site *site, Addr sp, Addr return_to, UInt flags, ULong now,
@@ -79,13 +71,17 @@ ALWAYS_INLINE void frames_pop(ULong now, Bool with_nodes)
     frame_book(frame, now - frame->entered, with_nodes);
 }
 
-/* Makes room for one more frame and for every context's depth. May move the frames. */
+/* Makes room for one more frame and for every context's depth. May move the frames. Brings the
+ * CallStack's `top` up to date. */
 void frames_make_room(void);
 
 /* Opens a frame for a transfer from `site` to `target` in `callee`, and lets the site remember it
  * if the options allow. `site` is NULL for a root. */
 void frames_open(Site *site, Function *callee, Addr target, Addr sp, Addr return_to, UInt flags,
                  ULong now);
+
+/* As frames_push, for a site that remembers its callee but not the node. */
+void frames_push_finding_node(Site *site, Addr sp, Addr return_to, UInt flags, ULong now);
 
 /* Opens a frame that the site does not remember. */
 void frames_open_once(Site *site, Function *callee, Addr sp, Addr return_to, UInt flags);

@@ -18,9 +18,3 @@ void pairmap_add(PairMap *map, const void *owner, UWord key, void *value)
     *pairmap_slot(map, owner, key) = (PairSlot){owner, key, value};
     map->count++;
 }
-
-void pairmap_clear(PairMap *map)
-{
-    VG_(free)(map->slots);
-    *map = (PairMap){0};
-}

@@ -21,9 +21,6 @@ typedef struct {
 /* Adds a key that is not in the map. `value` must not be NULL. */
 void pairmap_add(PairMap *map, const void *owner, UWord key, void *value);
 
-/* Empties the map and releases its memory, but not the values. */
-void pairmap_clear(PairMap *map);
-
 /* The slot that holds the key, or the empty one where it would go. The map must have slots. */
 static inline PairSlot *pairmap_slot(const PairMap *map, const void *owner, UWord key)
 {

@@ -2,6 +2,7 @@
 
 #include "instrument.h"
 #include "notes.h"
+#include "pairmap.h"
 
 static Node *innermost(Thread *thread)
 {

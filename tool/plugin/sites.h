@@ -21,7 +21,8 @@ struct Site {
     ULong epoch;
     Edge *edge;
     struct Node *caller_node, *callee_node;
-    UInt callee_id;
+    Function *callee;
+    UInt callee_id; /* of edge->callee */
 
     Bool is_call;
     Addr return_to; /* the run-time address after the instruction */

@@ -53,8 +53,6 @@ void thread_exit(Thread *thread)
 {
     thread->exited = True;
     by_id[thread->tid] = NULL;
-    pairmap_clear(&thread->contexts.children);
-    pairmap_clear(&thread->scopes.children);
 }
 
 void threads_forget_exited(const Ledger *ledger)

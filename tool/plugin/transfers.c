@@ -121,9 +121,15 @@ static void on_bind(Site *site, Addr target, Addr sp, ULong clock)
 /* ---- The usual transfers ----
  * These leave only by tail calls, so that they save no registers. */
 
-NEVER_INLINE void push_in_new_context(Site *site, Addr sp, Addr return_to, ULong now, UInt flags)
+NEVER_INLINE void push_in_other_context(Site *site, Addr sp, Addr return_to, UInt flags, ULong now)
 {
-    frames_find_node(site);
+    Node *const node = tree_find(served.top->node, site->callee);
+    if (UNLIKELY(!node || !node->number)) {
+        frames_push_finding_node(site, sp, return_to, flags, now);
+        return;
+    }
+    site->caller_node = served.top->node;
+    site->callee_node = node;
     frames_push(site, sp, return_to, flags, now, True);
 }
 
@@ -131,7 +137,7 @@ ALWAYS_INLINE void push(Site *site, Addr sp, Addr return_to, UInt flags, ULong c
                         Bool with_nodes)
 {
     if (with_nodes && UNLIKELY(site->caller_node != served.top->node))
-        push_in_new_context(site, sp, return_to, frames_time_at(clock), flags);
+        push_in_other_context(site, sp, return_to, flags, frames_time_at(clock));
     else
         frames_push(site, sp, return_to, flags, frames_time_at(clock), with_nodes);
 }

@@ -3,17 +3,50 @@
 #include "notes.h"
 #include "options.h"
 
-static ULong nodes_left = ~0ULL;
+static ULong node_count;
 
-static Node *add_node(Node *parent, Function *function)
+/* Tables that nodes have outgrown, by size, each linked through its first slot. */
+static void *spare_tables[32];
+
+static Node **allocate_table(UInt bits)
+{
+    void **const spare = spare_tables[bits];
+    if (!spare)
+        return allocate_forever(sizeof(Node *) << bits);
+    spare_tables[bits] = *spare;
+    return VG_(memset)(spare, 0, sizeof(Node *) << bits);
+}
+
+static void grow_table(Node *parent)
+{
+    Node **const old = parent->children;
+    const UInt old_bits = parent->child_bits;
+    parent->children = allocate_table(++parent->child_bits);
+    if (!old)
+        return;
+    for (SizeT i = 0; i < 1UL << old_bits; i++)
+        if (old[i])
+            *tree_slot(parent, old[i]->function) = old[i];
+    old[0] = spare_tables[old_bits];
+    spare_tables[old_bits] = old;
+}
+
+static Node *link_child(Node *parent, Node *child)
+{
+    if (++parent->child_count > (1U << parent->child_bits) / 2)
+        grow_table(parent);
+    return *tree_slot(parent, child->function) = child;
+}
+
+static Node *add_child(Node *parent, Function *function)
 {
     Node *const node = NEW(Node);
     node->parent = parent;
     node->function = function;
-    return node;
+    return link_child(parent, node);
 }
 
-static Node *merged_child(Tree *tree, Node *parent)
+static Node *merged_child(Node *parent)
 {
     static Function *merged;
     if (!merged) {
@@ -21,31 +54,29 @@ static Node *merged_child(Tree *tree, Node *parent)
         note_warning("more than %lld calling contexts: the rest are merged; raise --max-contexts",
                      options.max_contexts);
     }
-    if (parent->function == merged)
-        return parent;
-    Node *node = pairmap_find(&tree->children, parent, (UWord)merged);
-    if (!node) {
-        node = add_node(parent, merged);
-        pairmap_add(&tree->children, parent, (UWord)merged, node);
-    }
-    return node;
+    Node *const known = parent->function == merged ? parent : tree_find(parent, merged);
+    return known ? known : add_child(parent, merged);
 }
 
-Node *tree_grow(Tree *tree, Node *parent, Function *function)
+static Node *enter_anew(Node *parent, Function *function)
 {
-    nodes_left = MIN(nodes_left, (ULong)options.max_contexts);
-    Node *node = parent;
-    while (node->parent && node->function != function)
-        node = node->parent;
-    const Bool is_recursion = node->parent != NULL;
     /* Past the limit nothing more is remembered, so that memory stays bounded. */
-    if (nodes_left == 0)
-        return is_recursion ? node : merged_child(tree, parent);
-    if (!is_recursion) {
-        node = add_node(parent, function);
-        nodes_left--;
-    }
-    pairmap_add(&tree->children, parent, (UWord)function, node);
+    const Bool is_full = node_count == (ULong)options.max_contexts;
+    for (Node *ancestor = parent; ancestor->parent; ancestor = ancestor->parent)
+        if (ancestor->function == function)
+            return is_full ? ancestor : link_child(parent, ancestor);
+    if (is_full)
+        return merged_child(parent);
+    node_count++;
+    return add_child(parent, function);
+}
+
+Node *tree_enter(Tree *tree, Node *parent, Function *function)
+{
+    Node *const known = tree_find(parent, function);
+    Node *const node = known ? known : enter_anew(parent, function);
+    if (!node->number)
+        tree_list(tree, node);
     return node;
 }
 
