@@ -94,6 +94,21 @@ snapshot() {
     assert_equal "$(verdict '.benchmarks[0].call_path | [.functions, .delta]')" '[["main","body","pad"],60001]'
 }
 
+@test "a thread's call path starts at its function" {
+    cat >app.c <<'END'
+#include "spin.h"
+#include <pthread.h>
+SPINNER(checksum);
+static void *worker(void *none) { checksum(ROUNDS); return none; }
+int main(void) { pthread_t id; return pthread_create(&id, 0, worker, 0) || pthread_join(id, 0); }
+END
+    sed -i 's/-static/& -pthread/' irgrind.yml
+    commit
+    rounds 30000
+    gate 1 --against HEAD
+    assert_equal "$(verdict '.benchmarks[0].call_path.functions')" '["worker","checksum"]'
+}
+
 @test "the working tree counts as it is, and is left as it was" {
     mkdir sub
     git mv app.c spin.h rounds.h irgrind.yml sub

@@ -208,6 +208,12 @@ static int by_whole(const void *left, const void *right)
     return change_order(&((const Detail *)left)->whole, &((const Detail *)right)->whole);
 }
 
+static void detail_free(Detail *detail)
+{
+    free(detail->lines.items);
+    free(detail->callees.items);
+}
+
 Details details_of(const Diff *diff, const char *glob)
 {
     Details details = {0};
@@ -231,7 +237,7 @@ Details details_of(const Diff *diff, const char *glob)
         if (detail->lines.count || detail->callees.count || change_delta(&detail->whole))
             details.functions.items[kept++] = *detail;
         else
-            free(detail->lines.items);
+            detail_free(detail);
     }
     details.functions.count = kept;
     if (kept)
@@ -241,9 +247,7 @@ Details details_of(const Diff *diff, const char *glob)
 
 void details_free(Details *details)
 {
-    VEC_EACH (detail, &details->functions) {
-        free(detail->lines.items);
-        free(detail->callees.items);
-    }
+    VEC_EACH (detail, &details->functions)
+        detail_free(detail);
     free(details->functions.items);
 }

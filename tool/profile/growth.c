@@ -72,11 +72,13 @@ static void add_up(Tree *tree, size_t function_count)
     free(overall);
 }
 
-/* C's, or Rust's `crate::main`, which that calls. What lies above is the same in every program. */
-static bool is_main(const char *name)
+/* Whether `name`, called after `path`, is where the program's or a thread's own code begins. What
+ * lies above is the same in every program. Rust has a `crate::main` below the real one. */
+static bool is_entry(const Words *path, const char *name)
 {
-    const char *const rest = strstr(name, "::");
-    return strcmp(rest ? rest + 2 : name, "main") == 0;
+    const char *const caller = path->count ? path->items[path->count - 1] : "";
+    const char *const scope = strstr(name, "::");
+    return strcmp(scope ? scope + 2 : name, "main") == 0 || strcmp(caller, "start_thread") == 0;
 }
 
 Growth growth_find(const Profile *base, const Profile *candidate, const Renames *renames)
@@ -93,7 +95,7 @@ Growth growth_find(const Profile *base, const Profile *candidate, const Renames 
     for (const Node *node = nodes; node->fastest && nodes[node->fastest].net > grown(node->self);) {
         node = &nodes[node->fastest];
         const char *const name = pairing.functions.items[node->function].name;
-        if (is_main(name))
+        if (is_entry(&growth.path, name))
             words_free(&growth.path);
         words_add(&growth.path, "%s", name);
         for (Side side = 0; side < SIDES; side++)

@@ -6,7 +6,7 @@
 #include "profile/pairing.h"
 
 typedef struct {
-    Words path;       /* stable names, from `main` if it is on it; empty if nothing grew */
+    Words path;       /* stable names, from `main` or a thread's function; empty if nothing grew */
     Cost cost[SIDES]; /* of the path's last call, inclusive */
 } Growth;
 
