@@ -52,7 +52,7 @@ static bool compare_with_base(Report *report, const Profile *base, Error *error)
 {
     ReportOptions options = *report->options;
     options.event = report->tree.unit;
-    CallTree before;
+    CallTree before = {0};
     if (!make_stacks(&before, base, &options, error))
         return false;
     CallTree after = report->tree;

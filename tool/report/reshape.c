@@ -184,12 +184,13 @@ static void add_side(CallTree *both, const CallTree *tree, const Pairing *pairin
     uint32_t *const copies = mem_alloc(tree->nodes.count, sizeof *copies);
     for (uint32_t i = 1; i < tree->nodes.count; i++) {
         const TreeNode node = tree->nodes.items[i];
-        const TreeNode amounts = side == SIDE_BASE ? (TreeNode){.base_self = node.self} : node;
+        const TreeNode as_base = {.base_self = node.self};
         /* `f` calling `f.cold`, or `f'2`, is one frame once they are paired. */
         const TreeNode above = both->nodes.items[copies[node.parent]];
         const uint32_t parent =
             above.frame == frames[node.frame] ? above.parent : copies[node.parent];
-        copies[i] = calltree_add(both, parent, frames[node.frame], amounts);
+        copies[i] =
+            calltree_add(both, parent, frames[node.frame], side == SIDE_BASE ? as_base : node);
     }
     if (side == SIDE_CANDIDATE)
         VEC_EACH (frame, &tree->frame_of)
