@@ -1,6 +1,6 @@
 # Loaded after common by the tests of the GitHub Action. Each starts with a repository, `origin`,
 # whose branch main has two benchmarks that spin 100,000 times.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 
 ACTION=$ROOT/scripts/action
 HELPERS=$ROOT/tests/cli/action
