@@ -57,9 +57,9 @@ static FunctionId roll_function(Dice *dice)
     Function function = {.file = roll_file(dice)};
     function.object = kept(
         dice, mem_printf("%s/%s-%s", dice->build.checkout, PICK(dice, objects), dice->build.hash));
-    function.name = kept(dice, *name && roll(dice, 5) == 0
-                                   ? mem_printf("%s.isra.%u", name, dice->build.clone)
-                                   : mem_printf("%s%s", name, PICK(dice, suffixes)));
+    function.name =
+        kept(dice, *name && roll(dice, 5) == 0 ? mem_printf("%s.isra.%u", name, dice->build.clone)
+                                               : mem_printf("%s%s", name, PICK(dice, suffixes)));
     return profile_add_record(dice->profile, function);
 }
 

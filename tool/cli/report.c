@@ -9,7 +9,6 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct {
     ReportOptions options;
@@ -282,12 +281,8 @@ static bool read_profiles(Profile *profile, char *const *paths, size_t count, Er
 
 static bool spares_inputs(const char *output, char *const *paths, size_t count, Error *error)
 {
-    struct stat written, read;
-    if (stat(output, &written) != 0 || !S_ISREG(written.st_mode))
-        return true;
     for (size_t i = 0; i < count; i++)
-        if (stat(paths[i], &read) == 0 && read.st_dev == written.st_dev &&
-            read.st_ino == written.st_ino)
+        if (file_is_same(output, paths[i]))
             return error_set(error, "the report would replace the profile %s", paths[i]);
     return true;
 }

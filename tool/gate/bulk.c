@@ -1,6 +1,7 @@
 #include "gate/bulk.h"
 
 #include "base/vec.h"
+#include "report/text.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -15,33 +16,26 @@ typedef struct {
 } Span;
 
 typedef VEC(Span) Spans;
-typedef VEC(char) Bytes;
-
-static void append(Bytes *bytes, const char *text, size_t length)
-{
-    VEC_RESERVE(bytes, length);
-    memcpy(bytes->items + bytes->count, text, length);
-    bytes->count += length;
-}
 
 /* Copies `text` with a stand-in for each packed string, for free(). No threshold has a colon, so a
  * limit on a function called `costs` stays. */
 static char *set_aside(const char *text, Spans *spans)
 {
-    Bytes rest = {0};
+    Text rest;
+    FILE *const out = text_open(&rest);
     for (const char *found; (found = strstr(text, OPENING));) {
         const char *const start = found + strlen(OPENING);
         const size_t length = strspn(start, "0123456789: ");
-        append(&rest, text, (size_t)(start - text));
+        fwrite(text, 1, (size_t)(start - text), out);
         text = start;
         if (start[length] == '"' && memchr(start, ':', length)) {
             VEC_PUSH(spans, (Span){start, length});
-            append(&rest, STAND_IN, strlen(STAND_IN));
+            fputs(STAND_IN, out);
             text += length;
         }
     }
-    append(&rest, text, strlen(text) + 1);
-    return rest.items;
+    fputs(text, out);
+    return text_close(&rest);
 }
 
 /* Fails if the stand-ins are not just the benchmarks' `costs`. */

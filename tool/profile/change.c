@@ -74,7 +74,7 @@ static void join_moved_code(Changes *changes)
         const Side side = change->on[SIDE_BASE] ? SIDE_BASE : SIDE_CANDIDATE;
         const int64_t key[] = {change->cost[side], change->calls[side]};
         likeness_of[i] = interned_number(intern(&keys, (const char *)key, sizeof key));
-        if (likeness_of[i] == likenesses.count)
+        if (likeness_of[i] >= likenesses.count)
             VEC_PUSH(&likenesses, (Likeness){0});
         likenesses.items[likeness_of[i]].count[side]++;
     }

@@ -91,7 +91,7 @@ static void say_inexact(Account *account)
     VEC_EACH (finding, &account->verdict->findings) {
         VEC_EACH (reason, &finding->inexact) {
             const uint32_t id = interned_number(intern(&reasons, *reason, strlen(*reason)));
-            if (id == by_reason.count)
+            if (id >= by_reason.count)
                 VEC_PUSH(&by_reason, (Touched){0});
             if (by_reason.items[id].count++ < MOST_NAMES_PER_REASON)
                 words_add(&by_reason.items[id].names, "%s", finding->name);
