@@ -106,7 +106,7 @@ UNREADABLE='too-high|no-summary|lsprof|go-pprof|xtree|series-part10'
     for file in $(foreign "$UNREADABLE|pyprof2calltree|series-final|appended"); do
         # That callgrind left an object unnamed, which is ` []` in our trees and nothing in theirs.
         [[ $file == *0.10.1* ]] && tree=none || tree=both
-        compare same --tree=$tree --threshold=100 --auto=no "$file"
+        compare same --tree="$tree" --threshold=100 --auto=no "$file"
     done
 }
 

@@ -58,14 +58,14 @@ blocks() {
     build beside gcc -g && split_off beside beside.debug
     build hidden gcc -g && mkdir .debug && split_off hidden .debug/hidden
     build summed gcc -g -Wl,--build-id=none && split_off summed summed.debug
-    local program programs=(plain old beside hidden summed)
+    local program builds=(plain old beside hidden summed)
     if command -v clang; then
         build clang clang -g
-        programs+=(clang)
+        builds+=(clang)
     fi
-    bench "${programs[@]}"
-    rm -r "${programs[@]}" ./*.debug .debug
-    for program in "${programs[@]}"; do
+    bench "${builds[@]}"
+    rm -r "${builds[@]}" ./*.debug .debug
+    for program in "${builds[@]}"; do
         has_lines "$program"
     done
     run -1 grep -r 'deferred\|@0x\|instr line' out/profiles
@@ -87,12 +87,12 @@ blocks() {
 }
 
 @test "a program that a setup builds again at the same path is read again" {
-    echo 'gcc -O1 -g -static -Wl,--build-id=none -o new src/inlined.c && cp new program' >make
+    echo 'gcc -O1 -g -static -Wl,--build-id=none -o new src/inlined.c && cp new program' >rebuild
     cat >irgrind.yml <<'END'
 collect: work
 benchmarks:
-- {name: first, command: ./program, setup: sh make}
-- {name: second, command: ./program, setup: "sed -i 1G src/inlined.c && sh make"}
+- {name: first, command: ./program, setup: sh rebuild}
+- {name: second, command: ./program, setup: "sed -i 1G src/inlined.c && sh rebuild"}
 END
     irgrind bench -j1 -o out
     grep -qx '13 1000' out/profiles/first.callgrind

@@ -73,6 +73,7 @@ Base  Candidate  Delta   Change    Calls  Function
 
 @test "names stay text in every format" {
     needs xmllint cmark-gfm
+    # shellcheck disable=SC1003,SC2016 # it is all meant as text
     local name='<img src=x>|`a`"'\''@me [l](//x) *b* __c__ ~~d~~ www.x.org http://x.org &amp;</pre></details>]]>\'
     export TEXT=$name$'\e[2J'
     results a 'name: (env.TEXT, "- " + env.TEXT, "#" + env.TEXT), instructions: 100, costs: "0:100:100:1"'

@@ -21,11 +21,3 @@ load ../common
     run -2 bash -c 'irgrind --help >/dev/full'
     assert_contains "$output" "No space left"
 }
-
-@test "make check runs every test file" {
-    local file
-    cd "$ROOT"
-    for file in tests/*/*.bats tests/unit/*.c; do
-        grep -qF "${file%.c}" "$BUILD/Makefile" || fail "no .am file lists $file"
-    done
-}

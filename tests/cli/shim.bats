@@ -64,11 +64,11 @@ counted_by() {
     gcc -O1 -shared -fPIC -o bindings.so "$PROGRAMS/bindings.c"
     mkdir bin
     ln -s "$(PATH=/usr/bin:$PATH python3 -c 'import sys; print(sys.executable)')" bin/python
-    PATH=$PWD/bin:$PATH
-    run -0 --separate-stderr python "$HARNESSES/pytorch.py" ./bindings.so
+    local path=$PWD/bin:$PATH
+    PATH=$path run -0 --separate-stderr python "$HARNESSES/pytorch.py" ./bindings.so
     local first=${lines[0]% *} second=${lines[1]% *}
     ((first > 100 * 50))
-    run -0 --separate-stderr irgrind shim -- python "$HARNESSES/pytorch.py" ./bindings.so
+    PATH=$path run -0 --separate-stderr irgrind shim -- python "$HARNESSES/pytorch.py" ./bindings.so
     assert_equal "$output" "$first $first"$'\n'"$second $second"
     assert_equal "$(creator timer.out*)" irgrind
 }

@@ -145,16 +145,16 @@ static bool choose_decoder(Input *input, Error *error)
                    "xz"},
                   {"BZh", "bzip2"},
                   {"PK\3\4", "zip"}};
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (starts_with(input, others[i].magic))
-            return error_set(error, "it is packed with %s; unpack it, or use gzip or zstd",
-                             others[i].name);
     if (starts_with(input, "\x1f\x8b"))
         input->decode = decode_gzip;
     else if (starts_with(input, "\x28\xb5\x2f\xfd") || starts_with(input, "\x50\x2a\x4d\x18"))
         input->decode = decode_zstd; /* pzstd starts with the second, a skippable frame */
     else
         input->decode = copy;
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (starts_with(input, others[i].magic))
+            return error_set(error, "it is packed with %s; unpack it, or use gzip or zstd",
+                             others[i].name);
     return true;
 }
 

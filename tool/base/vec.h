@@ -24,7 +24,7 @@
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a declarator. */
 #define VEC_EACH(item, vec)                              \
     for (__typeof__(&*(vec)->items) item = (vec)->items; \
-         item && item != (vec)->items + (vec)->count; item++)
+         (vec)->count && item != (vec)->items + (vec)->count; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The work of VEC_RESERVE: returns `items`, moved if it must grow to hold `needed`. */

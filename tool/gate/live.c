@@ -46,11 +46,13 @@ static Words command_line(pid_t pid)
     Error ignored;
     size_t size = 0;
     char *const bytes = file_read(path, MAX_COMMAND_LINE, &size, &ignored);
+    free(path);
     Words line = {0};
-    for (size_t at = 0; bytes && at < size; at += strlen(bytes + at) + 1)
+    if (!bytes)
+        return line;
+    for (size_t at = 0; at < size; at += strlen(bytes + at) + 1)
         words_add(&line, "%s", bytes + at);
     free(bytes);
-    free(path);
     return line;
 }
 

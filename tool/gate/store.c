@@ -58,8 +58,10 @@ static bool lock(Store *store, Error *error)
 static bool make_staging(Store *store, Error *error)
 {
     char *const absolute = realpath(store->folder, NULL);
-    if (!absolute)
-        return error_errno(error, "cannot open %s", store->folder);
+    if (!absolute) {
+        error_errno(error, "cannot open %s", store->folder);
+        return false;
+    }
     store->staging = file_join(absolute, STAGING);
     free(absolute);
     char *const profiles = file_join(store->staging, PROFILES);

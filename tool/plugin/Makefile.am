@@ -62,7 +62,8 @@ uninstall-local:
 	rm -rf '$(DESTDIR)$(pkglibexecdir)'
 
 # Compiles, but cannot link or run, the plugin for arm64 on an x86-64 machine.
-ARM64_CC = clang --target=aarch64-linux-gnu
+ARM64_TARGET = --target=aarch64-linux-gnu -isystem /usr/aarch64-linux-gnu/include
+ARM64_CC = clang $(ARM64_TARGET)
 arm64_sources = $(subst amd64,arm64,$(filter %.c,$(irgrind_plugin_SOURCES)))
 
 check-arm64: $(arm64_sources:%=%-for-arm64)

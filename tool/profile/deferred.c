@@ -166,14 +166,16 @@ static void fold_namesakes(const Resolver *resolver, Context *context)
 static void copy_trees(Resolver *resolver)
 {
     const Profile *const from = resolver->from;
-    VEC_EACH (thread, &from->threads)
-        profile_add_thread(resolver->to,
-                           (Thread){copy(resolver, thread->command), copy(resolver, thread->pid),
-                                    copy(resolver, thread->name), thread->number});
+    VEC_EACH (old, &from->threads) {
+        const Thread thread = {copy(resolver, old->command), copy(resolver, old->pid),
+                               copy(resolver, old->name), old->number};
+        profile_add_thread(resolver->to, thread);
+    }
     VEC_EACH (old, &from->scopes) {
         Scope scope = *old;
         scope.name = copy(resolver, old->name);
-        profile_add_scope(resolver->to, scope, &(uint32_t){0}, &resolver->unused);
+        uint32_t id;
+        profile_add_scope(resolver->to, scope, &id, &resolver->unused);
     }
     uint32_t *const ids = mem_alloc(from->contexts.count, sizeof *ids);
     for (size_t i = 0; i < from->contexts.count; i++) {

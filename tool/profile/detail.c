@@ -226,8 +226,10 @@ Details details_of(const Diff *diff, const char *glob)
             VEC_PUSH(&details.functions, (Detail){.whole = *whole});
         }
     }
-    add_lines(&details, diff, detail_of);
-    add_callees(&details, diff, detail_of);
+    if (details.functions.items) {
+        add_lines(&details, diff, detail_of);
+        add_callees(&details, diff, detail_of);
+    }
     free(detail_of);
 
     size_t kept = 0;

@@ -52,7 +52,7 @@ typedef struct {
 /* The shares add up exactly, and none exceeds its weight unless the amount exceeds the total. */
 static int64_t take_share(Division *division, int64_t weight)
 {
-    const int64_t share = weight >= division->total
+    const int64_t share = weight >= division->total || division->total == 0
                               ? division->amount
                               : (int64_t)((__int128_t)division->amount * weight / division->total);
     division->amount -= share;

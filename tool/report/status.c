@@ -188,13 +188,13 @@ static void print_backtrace(const ThreadStatus *thread, const Columns *columns, 
     print_heading(columns, out);
     fprintf(out, "Backtrace for Thread %u\n", thread->id);
     for (size_t row = 0; row < thread->frames.count && row < MOST_FRAMES; row++) {
-        const Frame *const frame = &thread->frames.items[thread->frames.count - 1 - row];
-        const Frame *const caller = frame > thread->frames.items ? frame - 1 : NULL;
+        const size_t depth = thread->frames.count - 1 - row;
+        const Frame caller = depth > 0 ? thread->frames.items[depth - 1] : (Frame){0};
         fprintf(out, "   [%2zu]  ", row);
-        print_costs(columns, caller ? caller->costs : NULL, out);
-        escape_write(out, ESCAPE_TERMINAL, frame->function);
-        if (caller && caller->calls)
-            fprintf(out, " (%s x)", caller->calls);
+        print_costs(columns, caller.costs, out);
+        escape_write(out, ESCAPE_TERMINAL, thread->frames.items[depth].function);
+        if (caller.calls)
+            fprintf(out, " (%s x)", caller.calls);
         fputc('\n', out);
     }
     fputc('\n', out);

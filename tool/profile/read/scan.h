@@ -74,7 +74,7 @@ ALWAYS_INLINE bool scan_number(const char **cursor, uint64_t *number)
     uint64_t value = (uint64_t)(*at++ - '0');
     if (*at == 'x' && value == 0 && hex_value(at[1]) < 16) {
         for (at++; hex_value(*at) < 16; at++) {
-            if (value >> 60)
+            if (value > UINT64_MAX / 16)
                 return false;
             value = value << 4 | hex_value(*at);
         }

@@ -52,6 +52,7 @@ Rows rows_make(const Profile *profile, const char *folder)
         .pair_costs = {.width = profile->events.count},
         .function_rows = mem_alloc(profile->functions.count, sizeof(RowId)),
     };
+    VEC_RESERVE(&rows.rows, profile->functions.count);
     for (FunctionId id = 0; id < profile->functions.count; id++) {
         const Function *const function = &profile->functions.items[id];
         rows.function_rows[id] = find_row(&rows, function->file, function->name);
