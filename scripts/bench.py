@@ -6,29 +6,28 @@ import random
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Callable
 
+from measuring import Command, Cost, Run, in_turn, together
+
 SOURCES = Path(__file__).resolve().parent.parent / "tests/programs/workloads"
-Command = list[str]
 
 
 def callgrind(*options: str) -> Command:
-    return ["valgrind", "-q", "--tool=callgrind", "--callgrind-out-file=out", *options]
+    return ["valgrind", "-q", "--tool=callgrind", "--callgrind-out-file=out.%p", *options]
 
 
 def irgrind(*options: str) -> Command:
-    return ["valgrind", "-q", "--tool=irgrind", "--callgrind-out-file=out", *options]
+    return ["valgrind", "-q", "--tool=irgrind", "--callgrind-out-file=out.%p", *options]
 
 
 TOOLS: dict[str, Command] = {
     "none": ["valgrind", "-q", "--tool=none"],
     "callgrind": callgrind(),
-    "cachegrind": ["valgrind", "-q", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=out"],
+    "cachegrind": ["valgrind", "-q", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=out.%p"],
     "flat": irgrind("--record=flat"),
     "graph": irgrind("--record=graph"),
     "stacks": irgrind("--record=stacks"),
@@ -37,25 +36,9 @@ TOOLS: dict[str, Command] = {
 }
 
 
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    megabytes: float
-
-
-def measure(command: Command) -> Cost:
-    """The CPU time and peak memory of a command and its children. A failure ends the benchmark."""
-    with open("log", "w+b") as log:
-        child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=log)
-        _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
-        sys.exit(f"{command} failed:\n{Path('log').read_text(errors='replace')}")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
-
-
-def race(commands: dict[str, Command], repeat: int) -> dict[str, Cost]:
-    """Each command's best run. They take turns, so that a busy spell slows them all."""
-    rounds = [{name: measure(command) for name, command in commands.items()} for _ in range(repeat)]
+def race(commands: dict[str, Command], options: argparse.Namespace) -> dict[str, Cost]:
+    """Each command's best run. They go round by round, so that a busy spell slows them all."""
+    rounds = [(together if options.together else in_turn)(commands) for _ in range(options.repeat)]
     return {name: min((costs[name] for costs in rounds), key=lambda cost: cost.seconds) for name in commands}
 
 
@@ -66,7 +49,7 @@ def print_table(title: str, rows: dict[str, dict[str, float]], with_mean: bool =
     print(f"\n{title}\n\n| {'':14} |" + "".join(f" {column:>10} |" for column in columns))
     print(f"|{'-' * 16}|" + f"{'-' * 11}:|" * len(columns))
     for name, row in rows.items():
-        print(f"| {name:14} |" + "".join(f" {row[column]:10.2f} |" for column in columns), flush=True)
+        print(f"| {name:14} |" + "".join(f" {row[column]:10.{2 if row[column] >= 0.1 else 3}f} |" for column in columns), flush=True)
 
 
 def output_of(*command: str) -> str:
@@ -102,7 +85,7 @@ def prepare_workloads() -> dict[str, Command]:
 def workloads(options: argparse.Namespace) -> None:
     tools = {name: TOOLS[name] for name in options.tools.split(",")}
     costs = {
-        name: race({tool: prefix + command for tool, prefix in tools.items()}, options.repeat)
+        name: race({tool: prefix + command for tool, prefix in tools.items()}, options)
         for name, command in prepare_workloads().items()
         if re.search(options.only, name)
     }
@@ -136,16 +119,16 @@ def short(options: argparse.Namespace) -> None:
     Path("irgrind.yml").write_text(f"benchmarks:\n{suite}")
     runs = " && ".join(f"{' '.join(callgrind())} {command}" for command in commands)
     rivals = {"callgrind": ["sh", "-c", runs], "irgrind bench": ["irgrind", "bench", "--jobs=1", "-o", "results"]}
-    print_duel("20 short benchmarks", race(rivals, options.repeat))
+    print_duel("20 short benchmarks", race(rivals, options))
 
 
 def annotate(options: argparse.Namespace) -> None:
     compiler = compiler_command()
     for dump_instr in "no", "yes":
-        measure(irgrind(f"--dump-instr={dump_instr}") + compiler)
+        Run(irgrind(f"--dump-instr={dump_instr}", "--callgrind-out-file=out") + compiler).cost()
         rivals = {"the script": ["callgrind_annotate", "out"], "irgrind": ["irgrind", "annotate", "out"]}
         size = Path("out").stat().st_size / 1e6
-        print_duel(f"Annotating cc1plus, --dump-instr={dump_instr} ({size:.1f} MB)", race(rivals, options.repeat))
+        print_duel(f"Annotating cc1plus, --dump-instr={dump_instr} ({size:.1f} MB)", race(rivals, options))
 
 
 def requests(options: argparse.Namespace) -> None:
@@ -156,9 +139,9 @@ def requests(options: argparse.Namespace) -> None:
         "1,000 dumps": ["--combine-dumps=yes", "./often", "dump", "1000"],
         "10,000 dumps": ["--combine-dumps=yes", "./often", "dump", "10000"],
     }
-    tools = {tool: TOOLS[tool] for tool in ("callgrind", "flat", "graph", "stacks")}
+    tools = {tool: TOOLS[tool] for tool in ("flat", "graph", "stacks")}
     rows = {
-        name: {tool: cost.seconds for tool, cost in race({t: p + run for t, p in tools.items()}, options.repeat).items()}
+        name: {tool: cost.seconds for tool, cost in race({t: p + run for t, p in tools.items()}, options).items()}
         for name, run in runs.items()
     }
     print_table("CPU seconds in a process that has run 50,000 blocks", rows, with_mean=False)
@@ -170,6 +153,7 @@ def main() -> None:
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(sections))
     parser.add_argument("--repeat", type=int, default=3, help="runs of each command; the best counts")
+    parser.add_argument("--together", action="store_true", help="run rivals at once, on one CPU")
     parser.add_argument("--only", default="", metavar="REGEX", help="the workloads to run")
     parser.add_argument("--tools", default=",".join(TOOLS), help="the columns of the workloads' tables")
     options = parser.parse_intermixed_args()

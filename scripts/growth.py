@@ -5,10 +5,11 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 import made_up
+from measuring import Cost, Run
 
 ROOT = Path(__file__).resolve().parent.parent
 IRGRIND = str(ROOT / "build/default/irgrind")
@@ -77,25 +78,11 @@ CASES = {
 }
 
 
-def measure(command: str) -> tuple[float, float]:
-    """CPU seconds and peak megabytes, of the command and all that it starts."""
-    with tempfile.TemporaryFile() as log:
-        # GNU time, because a child of ours would start with our peak.
-        timed = ["time", "--quiet", "--format=%M", "--output=peak", IRGRIND, *command.split()]
-        child = subprocess.Popen(timed, stdout=subprocess.DEVNULL, stderr=log)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode not in (0, 1):
-            log.seek(0)
-            sys.exit(f"irgrind {command} failed:\n{log.read().decode(errors='replace')}")
-    return usage.ru_utime + usage.ru_stime, int(Path("peak").read_text(encoding="ascii")) / 1000
-
-
-def measure_case(case: Case, size: int) -> list[tuple[float, float]]:
+def measure_case(case: Case, size: int) -> list[Cost]:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         case.prepare(size)
-        figures = [measure(command) for command in case.commands]
+        figures = [Run([IRGRIND, *command.split()]).cost(highest_status=1) for command in case.commands]
         os.chdir(ROOT)
     return figures
 
@@ -108,7 +95,8 @@ def main(names: list[str]) -> None:
         small, large = (measure_case(case, case.size * scale) for scale in (1, 10))
         title = f"{name}: {case.size:,} and {case.size * 10:,} {case.unit}"
         print(f"{title:60} {'seconds':>13} {'ratio':>6} {'MB':>13} {'ratio':>6}")
-        for command, (time, peak), (time10, peak10) in zip(case.commands, small, large):
+        for command, usual, tenfold in zip(case.commands, small, large):
+            (time, peak), (time10, peak10) = astuple(usual), astuple(tenfold)
             print(f"  {command:58} {time:6.2f} {time10:6.2f} {time10 / time:6.1f}", end=" ")
             print(f"{peak:6.0f} {peak10:6.0f} {peak10 / peak:6.1f}", flush=True)
 

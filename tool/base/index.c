@@ -29,8 +29,11 @@ static void place(Index *index, IndexSlot slot)
 static void grow(Index *index)
 {
     const Index old = *index;
-    const size_t size = old.slots ? 2 * (old.mask + 1) : 16;
-    index->slots = mem_alloc(size, sizeof *index->slots);
+    /* Longer strides save rehashing, while the room that they waste is small. */
+    const size_t size = old.slots ? (old.mask < 1 << 15 ? 4 : 2) * (old.mask + 1) : 16;
+    index->slots = mem_resize(NULL, size, sizeof *index->slots);
+    /* Left to calloc, each page would fault twice: when it is probed, and when it is filled. */
+    memset(index->slots, 0, size * sizeof *index->slots);
     index->mask = size - 1;
     for (size_t i = 0; old.slots && i <= old.mask; i++)
         if (old.slots[i].item != 0)

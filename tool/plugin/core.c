@@ -82,3 +82,20 @@ Bool core_skips_ir_checks;
 /* VEX type-checks each superblock several times on its way, whatever --sanity-level says. */
 ARCH_WRAP_UNLESS("sanityCheckIRSB", "core_skips_ir_checks");
 #endif
+
+#ifdef HAVE_CORE_IR_CLEANUP
+/* VEX optimises a superblock again after a tool has seen it. What we add leaves nothing to fold,
+ * and the three passes take a sixteenth of a short run. */
+IRSB *skip_folding(IRSB *block) __asm__("__wrap_cprop_BB");
+void skip_dead_code(IRSB *block) __asm__("__wrap_do_deadcode_BB");
+
+IRSB *skip_folding(IRSB *block)
+{
+    return block;
+}
+
+void skip_dead_code(IRSB *block)
+{
+    (void)block;
+}
+#endif

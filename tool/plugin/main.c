@@ -12,7 +12,9 @@
 #include "requests.h"
 #include "scopes.h"
 
+#include <pub_tool_debuginfo.h>
 #include <pub_tool_options.h>
+#include <pub_tool_seqmatch.h>
 
 static void on_thread_created(ThreadId parent_id, ThreadId tid)
 {
@@ -106,12 +108,23 @@ static Syscall syscall_from(UInt number, const UWord *arguments)
     return call;
 }
 
+/* Every Rust program has this handler, and none outlives it. Being ready for faults would slow them
+ * all by a fifth. */
+static Bool only_reports_overflow(Addr handler)
+{
+    const HChar *name;
+    return VG_(get_fnname)(VG_(current_DiEpoch)(), handler, &name) &&
+           VG_(string_match)("std*::stack_overflow::imp::signal_handler*", name);
+}
+
 static Bool installs_fault_handler(const Syscall *call)
 {
     const UWord signal = call->args[0];
-    return call->number == __NR_rt_sigaction && (signal == VKI_SIGSEGV || signal == VKI_SIGBUS) &&
-           client_can_read(call->args[1], sizeof(Addr)) &&
-           *(const Addr *)call->args[1] > (Addr)VKI_SIG_IGN;
+    if (call->number != __NR_rt_sigaction || (signal != VKI_SIGSEGV && signal != VKI_SIGBUS) ||
+        !client_can_read(call->args[1], sizeof(Addr)))
+        return False;
+    const Addr handler = *(const Addr *)call->args[1];
+    return handler > (Addr)VKI_SIG_IGN && !only_reports_overflow(handler);
 }
 
 static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt count)

@@ -70,6 +70,8 @@ dwarf_readers="vgModuleLocal_read_debuginfo_dwarf3 vgModuleLocal_read_callframe_
 IRGRIND_CORE_FEATURE([HAVE_CORE_DWARF], [skip DWARF], [$dwarf_readers], [IRGRIND_WRAP([$dwarf_readers])])
 IRGRIND_CORE_FEATURE([HAVE_CORE_IR_CHECK], [skip IR checks], [sanityCheckIRSB],
   [IRGRIND_WRAP([sanityCheckIRSB])])
+cleanups="cprop_BB do_deadcode_BB"
+IRGRIND_CORE_FEATURE([HAVE_CORE_IR_CLEANUP], [skip IR clean-up], [$cleanups], [IRGRIND_WRAP([$cleanups])])
 rm -f core-symbols.log
 
 AM_CONDITIONAL([ARCH_AMD64], [test "$valgrind_arch" = amd64])
