@@ -13,11 +13,12 @@ irgrind_plugin_DEPENDENCIES =
 irgrind_plugin_SOURCES = main.c \
 	arch.h blocks.c blocks.h body.c body.h calls.c calls.h common.c common.h contexts.c contexts.h \
 	control.c control.h core.c core.h counting.c counting.h dump.c dump.h elffile.c elffile.h \
-	extension.c extension.h family.c family.h functions.c functions.h instrument.c instrument.h \
-	ir.h ledger.c ledger.h monitor.c monitor.h names.c names.h notes.c notes.h objects.c objects.h \
-	options.c options.h output.c output.h pairmap.c pairmap.h patterns.c patterns.h \
-	process.c process.h requests.c requests.h runs.c runs.h scopes.c scopes.h sites.c sites.h \
-	frames.c frames.h stack.c stack.h threads.c threads.h transfers.c transfers.h tree.c tree.h \
+	extension.c extension.h family.c family.h frames.c frames.h functions.c functions.h \
+	instrument.c instrument.h ir.h ledger.c ledger.h monitor.c monitor.h names.c names.h notes.c \
+	notes.h objects.c objects.h options.c options.h output.c output.h pairmap.c pairmap.h \
+	patterns.c patterns.h process.c process.h requests.c requests.h runs.c runs.h scopes.c \
+	scopes.h sites.c sites.h stack.c stack.h threads.c threads.h transfers.c transfers.h \
+	translation.c translation.h tree.c tree.h \
 	pin/blocking.c pin/blocking.h pin/children.c pin/children.h pin/clock.c pin/clock.h \
 	pin/cpu.c pin/cpu.h pin/descriptors.c pin/descriptors.h pin/entropy.c pin/entropy.h \
 	pin/files.c pin/files.h pin/futex.c pin/futex.h pin/io.c pin/io.h pin/linux.h pin/mappings.c \

@@ -2,9 +2,9 @@
 
 #include "calls.h"
 #include "dump.h"
-#include "instrument.h"
 #include "options.h"
 #include "patterns.h"
+#include "translation.h"
 
 static void apply(Thread *thread)
 {
@@ -36,7 +36,7 @@ void control_set_instrumenting(Bool on)
             apply(thread);
         }
     }
-    instrument_again();
+    translation_discard_all();
 }
 
 static void dump_at(Thread *thread, const HChar *option, const Function *function)

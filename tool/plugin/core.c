@@ -3,6 +3,9 @@
 #include "arch.h"
 #include "config.h"
 
+#include <libvex.h>
+#include <pub_tool_options.h>
+
 #ifdef HAVE_CORE_DISCARD
 void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
 
@@ -97,5 +100,20 @@ IRSB *skip_folding(IRSB *block)
 void skip_dead_code(IRSB *block)
 {
     (void)block;
+}
+#endif
+
+Bool (*core_skips_optimising)(Addr address);
+
+#ifdef HAVE_CORE_VEX_CONTROL
+extern VexControl vex_control;
+VexTranslateResult translate(VexTranslateArgs *job) __asm__("__real_LibVEX_Translate");
+VexTranslateResult translate_to_suit(VexTranslateArgs *job) __asm__("__wrap_LibVEX_Translate");
+
+VexTranslateResult translate_to_suit(VexTranslateArgs *job)
+{
+    const Bool is_cold = core_skips_optimising(job->guest_bytes_addr);
+    vex_control.iropt_level = is_cold ? 0 : VG_(clo_vex_control).iropt_level;
+    return translate(job);
 }
 #endif

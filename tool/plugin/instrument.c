@@ -1,7 +1,6 @@
 #include "instrument.h"
 
 #include "arch.h"
-#include "core.h"
 #include "counting.h"
 #include "ir.h"
 #include "options.h"
@@ -9,12 +8,7 @@
 #include "pin/pin.h"
 #include "pin/scheduler.h"
 #include "transfers.h"
-
-#include <pub_tool_options.h>
-#include <pub_tool_transtab.h>
-
-static Bool keeps_clock;
-static Bool expects_faults;
+#include "translation.h"
 
 typedef struct {
     const IRSB *in;
@@ -94,7 +88,7 @@ static void close_run(Builder *b, Bool ends_block)
                                   offset_of(b, b->start), b->lengths, b->count, ends_block);
         count(b, b->last_run, ir_word(1));
     }
-    if (keeps_clock) {
+    if (translation.keeps_clock) {
         b->clock = ir_add(b->out, clock_of(b), ir_word(b->count));
         addStmtToIRSB(b->out, IRStmt_Put(SLOT(b, clock), b->clock));
     }
@@ -266,7 +260,7 @@ static void begin_instruction(Builder *b, Addr address, UInt length)
     }
     if (b->count == 0) {
         b->start = address;
-        if (expects_faults && b->function) {
+        if (translation.expects_faults && b->function) {
             b->open_run = IRConst_U64(0);
             ir_set(b->out, &counting_open_run, IRExpr_Const(b->open_run));
         }
@@ -367,46 +361,4 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
     }
     end_superblock(&b);
     return b.out;
-}
-
-/* ---- Modes ---- */
-
-void instrument_set_defaults(void)
-{
-    VG_(clo_px_file_backed) = VexRegUpdSpAtMemAccess;
-}
-
-void instrument_start(void)
-{
-    /* Chasing merges nearby branches, and instructions that they skip would be counted. */
-    VG_(clo_vex_control).guest_chase = False;
-    keeps_clock = options.follow_calls || options.levers;
-
-    /* Whoever asks for precise registers everywhere means code from files as well. */
-    if (VG_(clo_vex_control).iropt_register_updates_default > VexRegUpdUnwindregsAtMemAccess &&
-        VG_(clo_px_file_backed) == VexRegUpdSpAtMemAccess)
-        VG_(clo_px_file_backed) = VG_(clo_vex_control).iropt_register_updates_default;
-    expects_faults = VG_(clo_px_file_backed) > VexRegUpdSpAtMemAccess;
-}
-
-void instrument_again(void)
-{
-    VG_(discard_translations_safely)(VKI_PAGE_SIZE, ~(SizeT)0 - VKI_PAGE_SIZE, "irgrind");
-}
-
-void instrument_keep_clock(void)
-{
-    if (!keeps_clock) {
-        keeps_clock = True;
-        instrument_again();
-    }
-}
-
-void instrument_expect_faults(void)
-{
-    if (expects_faults || !core_can_retranslate())
-        return;
-    expects_faults = True;
-    VG_(clo_px_file_backed) = VexRegUpdAllregsAtMemAccess;
-    core_retranslate();
 }

@@ -11,10 +11,9 @@
 #include "process.h"
 #include "requests.h"
 #include "scopes.h"
+#include "translation.h"
 
-#include <pub_tool_debuginfo.h>
 #include <pub_tool_options.h>
-#include <pub_tool_seqmatch.h>
 
 static void on_thread_created(ThreadId parent_id, ThreadId tid)
 {
@@ -108,31 +107,24 @@ static Syscall syscall_from(UInt number, const UWord *arguments)
     return call;
 }
 
-/* Every Rust program has this handler, and none outlives it. Being ready for faults would slow them
- * all by a fifth. */
-static Bool only_reports_overflow(Addr handler)
-{
-    const HChar *name;
-    return VG_(get_fnname)(VG_(current_DiEpoch)(), handler, &name) &&
-           VG_(string_match)("std*::stack_overflow::imp::signal_handler*", name);
-}
-
-static Bool installs_fault_handler(const Syscall *call)
+/* The handler that `call` installs for faults, or 0. */
+static Addr fault_handler_of(const Syscall *call)
 {
     const UWord signal = call->args[0];
     if (call->number != __NR_rt_sigaction || (signal != VKI_SIGSEGV && signal != VKI_SIGBUS) ||
         !client_can_read(call->args[1], sizeof(Addr)))
-        return False;
+        return 0;
     const Addr handler = *(const Addr *)call->args[1];
-    return handler > (Addr)VKI_SIG_IGN && !only_reports_overflow(handler);
+    return handler == (Addr)VKI_SIG_IGN ? 0 : handler;
 }
 
 static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt count)
 {
     (void)count;
     const Syscall call = syscall_from(number, arguments);
-    if (installs_fault_handler(&call))
-        instrument_expect_faults();
+    const Addr handler = fault_handler_of(&call);
+    if (handler)
+        translation_note_fault_handler(handler);
     process_before_syscall(thread_of(tid), &call);
 }
 
@@ -160,7 +152,7 @@ static void start(void)
     core_skips_lines = options.defer_lines || !options.dump_line;
     core_skips_unwind_tables = options.defer_lines;
     core_skips_ir_checks = !options.check_ir;
-    instrument_start();
+    translation_start();
     process_start();
 }
 
@@ -193,7 +185,7 @@ static void register_tool(void)
     VG_(track_post_deliver_signal)(on_signal_return);
     VG_(track_new_mem_mmap)(on_map);
     VG_(track_die_mem_munmap)(on_unmap);
-    instrument_set_defaults();
+    translation_set_defaults();
 }
 
 VG_DETERMINE_INTERFACE_VERSION(register_tool)

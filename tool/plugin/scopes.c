@@ -1,8 +1,8 @@
 #include "scopes.h"
 
-#include "instrument.h"
 #include "notes.h"
 #include "pairmap.h"
+#include "translation.h"
 
 static Node *innermost(Thread *thread)
 {
@@ -33,7 +33,7 @@ static Function *function_for(const HChar *text)
 
 void scopes_begin(Thread *thread, const HChar *name)
 {
-    instrument_keep_clock();
+    translation_keep_clock();
     scopes_settle(thread);
     Node *const scope = tree_enter(&thread->scopes, innermost(thread), function_for(name));
     scope->calls += thread->collected_mask != 0;

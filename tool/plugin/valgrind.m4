@@ -56,7 +56,7 @@ AC_DEFUN([IRGRIND_CORE_FEATURE], [
   AC_MSG_CHECKING([whether the core lets us $2])
   found=${enable_private_core:-yes}
   for symbol in $3; do
-    grep -q " T $symbol\$" core-symbols.log || found=no
+    grep -q " [[TD]] $symbol\$" core-symbols.log || found=no
   done
   AC_MSG_RESULT([$found])
   AS_IF([test $found = yes], [AC_DEFINE([$1], [1], [The core lets us $2.])
@@ -70,6 +70,8 @@ dwarf_readers="vgModuleLocal_read_debuginfo_dwarf3 vgModuleLocal_read_callframe_
 IRGRIND_CORE_FEATURE([HAVE_CORE_DWARF], [skip DWARF], [$dwarf_readers], [IRGRIND_WRAP([$dwarf_readers])])
 IRGRIND_CORE_FEATURE([HAVE_CORE_IR_CHECK], [skip IR checks], [sanityCheckIRSB],
   [IRGRIND_WRAP([sanityCheckIRSB])])
+IRGRIND_CORE_FEATURE([HAVE_CORE_VEX_CONTROL], [vary optimising], [vex_control LibVEX_Translate],
+  [IRGRIND_WRAP([LibVEX_Translate])])
 cleanups="cprop_BB do_deadcode_BB"
 IRGRIND_CORE_FEATURE([HAVE_CORE_IR_CLEANUP], [skip IR clean-up], [$cleanups], [IRGRIND_WRAP([$cleanups])])
 rm -f core-symbols.log
