@@ -1,38 +1,42 @@
 #include "base/encoding.h"
 
 #include <iconv.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-/* The length of the UTF-8 character that starts the terminated `text`, or 0 if none does. */
-static size_t character_length(const char *text)
+Character encoding_character(const char *text)
 {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char lead = (unsigned char)text[0];
-    if (lead < 0x80)
-        return 1;
-    if (lead < 0xc0 || lead >= 0xf8)
-        return 0;
-    const size_t length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    uint32_t code = lead & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3f);
+    static const uint32_t smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    const Character invalid = {INVALID_CHARACTER, 1};
+    const unsigned char *const bytes = (const unsigned char *)text;
+    if (bytes[0] < 0x80)
+        return (Character){bytes[0], 1};
+    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
+        return invalid;
+
+    const uint32_t length = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
+    uint32_t code = bytes[0] & (0x7fU >> length);
+    for (uint32_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return invalid;
+        code = code << 6 | (bytes[i] & 0x3fU);
     }
-    const bool surrogate = code >= 0xd800 && code < 0xe000;
-    return code >= smallest[length] && code <= 0x10ffff && !surrogate ? length : 0;
+    if (code < smallest[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
+        return invalid;
+    return (Character){code, length};
 }
 
 static bool is_utf8(const char *text)
 {
-    for (size_t length; *text; text += length)
-        if (!(length = character_length(text)))
+    while (*text) {
+        const Character character = encoding_character(text);
+        if (character.code == INVALID_CHARACTER)
             return false;
+        text += character.length;
+    }
     return true;
 }
 
@@ -96,12 +100,12 @@ char *encoding_repair(const char *text)
         return mem_strdup(text);
     char *const repaired = mem_alloc(strlen(text) + 1, 4);
     for (char *end = repaired; *text;) {
-        const size_t length = character_length(text);
-        if (length)
-            end = mempcpy(end, text, length);
+        const Character character = encoding_character(text);
+        if (character.code != INVALID_CHARACTER)
+            end = mempcpy(end, text, character.length);
         else
             end += sprintf(end, "\\x%02x", (unsigned char)*text);
-        text += length ? length : 1;
+        text += character.length;
     }
     return repaired;
 }

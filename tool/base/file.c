@@ -204,6 +204,14 @@ bool file_is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool file_is_in(const char *folder, const char *name)
+{
+    char *const path = file_join(folder, name);
+    const bool found = access(path, F_OK) == 0;
+    free(path);
+    return found;
+}
+
 bool file_check_space(const char *folder, Error *error)
 {
     enum { LEAST_BYTES = 1 << 20 };

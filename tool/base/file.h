@@ -39,6 +39,9 @@ bool file_copy(const char *from, const char *to, Error *error);
 /* Whether `path` is a folder or a link to one. */
 bool file_is_folder(const char *path);
 
+/* Whether `folder` has something called `name`. */
+bool file_is_in(const char *folder, const char *name);
+
 /* Fails if the disk that holds `folder` is all but full. This explains the failure of a program
  * that had no room to say why. */
 bool file_check_space(const char *folder, Error *error);

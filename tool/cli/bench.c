@@ -2,6 +2,7 @@
 
 #include "cli/running.h"
 #include "cli/terminal.h"
+#include "gate/sweep.h"
 #include "report/number.h"
 
 #include <stdlib.h>
@@ -26,15 +27,13 @@ static Status list(const Suite *suite, const RunOptions *options)
 static char *remarks(const Result *result)
 {
     Words notes = {0};
-    int64_t least = result->instructions, most = least;
-    VEC_EACH (count, &result->counts) {
-        least = *count < least ? *count : least;
-        most = *count > most ? *count : most;
-    }
+    Spread spread = {0};
+    if (!result->error)
+        spread = spread_of(result, result->counts.count);
     if (result->counts.count > 1)
-        words_add(&notes, "%s to %s over %zu seeds", number_count((uint64_t)least).text,
-                  number_count((uint64_t)most).text, result->counts.count);
-    if (result->limits.max && most > result->limits.max)
+        words_add(&notes, "%s to %s over %zu seeds", number_count((uint64_t)spread.min).text,
+                  number_count((uint64_t)spread.max).text, result->counts.count);
+    if (result->limits.max && spread.max > result->limits.max)
         words_add(&notes, "over its budget of %s", number_count((uint64_t)result->limits.max).text);
     VEC_EACH (reason, &result->inexact)
         words_add(&notes, "%s%s", reason == result->inexact.items ? "not exact: " : "", *reason);

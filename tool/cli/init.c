@@ -58,13 +58,8 @@ static const Starter *choose_starter(const char *path)
 {
     char *const folder = file_parent(path);
     const Starter *starter = starters;
-    for (; starter != starters + COUNT_OF(starters) - 1; starter++) {
-        char *const marker = file_join(folder, starter->marker);
-        const bool found = access(marker, F_OK) == 0;
-        free(marker);
-        if (found)
-            break;
-    }
+    while (starter != starters + COUNT_OF(starters) - 1 && !file_is_in(folder, starter->marker))
+        starter++;
     free(folder);
     return starter;
 }

@@ -4,6 +4,7 @@
 #include "gate/noise.h"
 #include "gate/quantity.h"
 #include "report/escape.h"
+#include "report/json.h"
 #include "report/number.h"
 
 #include <stdlib.h>
@@ -18,7 +19,7 @@ typedef struct {
     bool in_place, json;
 } Request;
 
-static double spread_percent(const Finding *finding)
+static double spread_percent(const NoiseFinding *finding)
 {
     return number_share((uint64_t)(finding->most - finding->least), (uint64_t)finding->least);
 }
@@ -30,7 +31,7 @@ static void print_field(const char *label, const char *text)
     putchar('\n');
 }
 
-static void print_noise(const Finding *finding)
+static void print_noise(const NoiseFinding *finding)
 {
     printf("noisy, spread %s (%s): %zu counts in %zu runs, from %s to %s\n",
            number_count((uint64_t)(finding->most - finding->least)).text,
@@ -48,7 +49,7 @@ static void print_noise(const Finding *finding)
     print_field("remedy", finding->remedy);
 }
 
-static void print_text(const Findings *findings)
+static void print_text(const NoiseFindings *findings)
 {
     VEC_EACH (finding, findings) {
         escape_write(stdout, ESCAPE_TERMINAL, finding->name);
@@ -66,16 +67,15 @@ static void print_text(const Findings *findings)
     }
 }
 
-static json_t *finding_json(const Finding *finding)
+static json_t *finding_json(const NoiseFinding *finding)
 {
     if (finding->error)
         return json_pack("{so sb so}", "name", escape_json(finding->name), "exact", false, "error",
                          escape_json(finding->error));
-    json_t *const counts = json_array(), *const reasons = json_array(), *const moved = json_array();
+    json_t *const counts = json_array(), *const moved = json_array();
     VEC_EACH (count, &finding->counts)
         json_array_append_new(counts, json_integer(*count));
-    VEC_EACH (reason, &finding->inexact)
-        json_array_append_new(reasons, escape_json(*reason));
+
     for (size_t i = 0; i < finding->moved.count && i < LISTED_FUNCTIONS; i++)
         json_array_append_new(moved, json_pack("{so sI}", "name",
                                                escape_json(finding->moved.items[i].name), "delta",
@@ -84,23 +84,20 @@ static json_t *finding_json(const Finding *finding)
         "{so sb so sI sI sI sf so so so? ss?}", "name", escape_json(finding->name), "exact",
         !finding->cause, "counts", counts, "distinct", (json_int_t)finding->distinct, "min",
         (json_int_t)finding->least, "max", (json_int_t)finding->most, "spread_percent",
-        spread_percent(finding), "reasons", reasons, "functions", moved, "cause",
-        finding->cause ? escape_json(finding->cause) : NULL, "remedy", finding->remedy);
+        spread_percent(finding), "reasons", words_json(&finding->inexact), "functions", moved,
+        "cause", finding->cause ? escape_json(finding->cause) : NULL, "remedy", finding->remedy);
 }
 
-static void print_json(const Findings *findings, unsigned runs)
+static void print_json(const NoiseFindings *findings, unsigned runs)
 {
     json_t *const list = json_array();
     VEC_EACH (finding, findings)
         json_array_append_new(list, finding_json(finding));
-    json_t *const root =
-        json_pack("{si si so}", "format", NOISE_FORMAT, "runs", runs, "benchmarks", list);
-    json_dumpf(root, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
-    putchar('\n');
-    json_decref(root);
+    json_write_and_free(
+        json_pack("{si si so}", "format", NOISE_FORMAT, "runs", runs, "benchmarks", list), stdout);
 }
 
-static Status conclude(const Findings *findings, const Request *request)
+static Status conclude(const NoiseFindings *findings, const Request *request)
 {
     if (request->json)
         print_json(findings, request->runs);
@@ -126,15 +123,15 @@ static Status carry_out(Request *request)
     if (!suite_load(&suite, request->path, &error))
         return cli_fail(&error);
     Trials trials;
-    Findings findings = {0};
+    NoiseFindings findings = {0};
     cli_run_begin(&request->run);
     const bool ran =
         trials_run(&trials, &suite, &request->run, request->runs, request->in_place, &error);
     cli_run_end();
-    const Status status = ran && findings_make(&findings, &trials, &error)
+    const Status status = ran && noise_findings_make(&findings, &trials, &error)
                               ? conclude(&findings, request)
                               : cli_fail(&error);
-    findings_free(&findings);
+    noise_findings_free(&findings);
     trials_free(&trials);
     suite_free(&suite);
     return status;

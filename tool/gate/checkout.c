@@ -109,14 +109,6 @@ char *checkout_resolve(const Checkout *checkout, const char *ref, Error *error)
     return fork;
 }
 
-static bool is_checkout(const char *folder)
-{
-    char *const marker = file_join(folder, ".git");
-    const bool found = access(marker, F_OK) == 0;
-    free(marker);
-    return found;
-}
-
 static bool write_commit(const Checkout *checkout, const char *from, const char *commit,
                          const char *to, Error *error);
 
@@ -127,7 +119,8 @@ static bool write_submodule(const Checkout *checkout, const char *from, char *en
     char *path = entry + strlen(SUBMODULE_MODE);
     const char *const commit = strsep(&path, "\t");
     char *const source = file_join(from, path), *const target = file_join(to, path);
-    const bool ok = !is_checkout(source) || write_commit(checkout, source, commit, target, error) ||
+    const bool ok = !file_is_in(source, ".git") ||
+                    write_commit(checkout, source, commit, target, error) ||
                     error_prefix(error,
                                  "cannot get commit %s of the submodule %s; `git fetch` it "
                                  "there",
@@ -183,7 +176,7 @@ static bool write_entry(const Checkout *checkout, const char *source, const char
         return errno == ENOENT || errno == ENOTDIR || error_errno(error, "cannot read %s", source);
     if (S_ISDIR(status.st_mode))
         return file_make_folders(target, error) &&
-               (!is_checkout(source) || write_working_tree(checkout, source, target, error));
+               (!file_is_in(source, ".git") || write_working_tree(checkout, source, target, error));
     char *const folder = file_parent(target);
     const bool ok = file_make_folders(folder, error) && file_copy(source, target, error);
     free(folder);

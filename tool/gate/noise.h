@@ -49,14 +49,14 @@ typedef struct {
     Words inexact;        /* what the plugin could not pin, in any trial */
     VEC(Movement) moved;  /* largest first */
     char *cause, *remedy; /* NULL when it is exact */
-} Finding;
+} NoiseFinding;
 
-typedef VEC(Finding) Findings;
+typedef VEC(NoiseFinding) NoiseFindings;
 
-/* A finding for each benchmark, in the suite's order. Call findings_free either way. */
-bool findings_make(Findings *findings, const Trials *trials, Error *error);
+/* A finding for each benchmark, in the suite's order. Call noise_findings_free either way. */
+bool noise_findings_make(NoiseFindings *findings, const Trials *trials, Error *error);
 
 /* Frees what `findings` holds. */
-void findings_free(Findings *findings);
+void noise_findings_free(NoiseFindings *findings);
 
 #endif

@@ -38,7 +38,7 @@ static const Suspect suspects[] = {
     {LEVER_STACK, VARY_ENVIRONMENT, "the position of the stack", {"*strcmp*", "*strlen*"}},
 };
 
-static bool is_given_away(const Suspect *suspect, const Finding *finding)
+static bool is_given_away(const Suspect *suspect, const NoiseFinding *finding)
 {
     VEC_EACH (movement, &finding->moved)
         for (const char *const *pattern = suspect->telltales; *pattern; pattern++)
@@ -48,7 +48,7 @@ static bool is_given_away(const Suspect *suspect, const Finding *finding)
 }
 
 /* The variations that each moved the count alone. None if it moves with nothing varied. */
-static Variation find_triggers(const Finding *finding, const Trials *trials)
+static Variation find_triggers(const NoiseFinding *finding, const Trials *trials)
 {
     Variation triggers = 0;
     for (size_t i = 1; i < trials->count; i++) {
@@ -63,7 +63,7 @@ static Variation find_triggers(const Finding *finding, const Trials *trials)
     return triggers;
 }
 
-static bool only_first_differs(const Finding *finding)
+static bool only_first_differs(const NoiseFinding *finding)
 {
     for (size_t i = 2; i < finding->counts.count; i++)
         if (finding->counts.items[i] != finding->counts.items[1])
@@ -72,7 +72,7 @@ static bool only_first_differs(const Finding *finding)
 }
 
 /* The suspects that fit best, among those whose lever is in `levers`. */
-static Levers narrow(const Finding *finding, Variation triggers, Levers levers)
+static Levers narrow(const NoiseFinding *finding, Variation triggers, Levers levers)
 {
     Levers all = 0, exposed = 0, given_away = 0;
     for (const Suspect *suspect = suspects; suspect != suspects + COUNT_OF(suspects); suspect++) {
@@ -100,7 +100,7 @@ static char *describe_causes(Levers levers)
     return text;
 }
 
-static void diagnose(Finding *finding, const Trials *trials, const char *levers_in_force)
+static void diagnose(NoiseFinding *finding, const Trials *trials, const char *levers_in_force)
 {
     Levers on = 0;
     Error ignored;
@@ -137,7 +137,7 @@ static int by_size(const void *left, const void *right)
 }
 
 /* Goes by name alone, since the paths are among the things that vary. */
-static bool add_costs(Finding *finding, Interner *names, const Results *results,
+static bool add_costs(NoiseFinding *finding, Interner *names, const Results *results,
                       const Result *result, int sign, Error *error)
 {
     FunctionCosts costs;
@@ -153,7 +153,7 @@ static bool add_costs(Finding *finding, Interner *names, const Results *results,
     return true;
 }
 
-static bool find_movements(Finding *finding, const Trials *trials, const Series *series,
+static bool find_movements(NoiseFinding *finding, const Trials *trials, const Series *series,
                            Error *error)
 {
     size_t low = 0, high = 0;
@@ -173,7 +173,7 @@ static bool find_movements(Finding *finding, const Trials *trials, const Series 
     return ok;
 }
 
-static void add_count(Finding *finding, const Result *result)
+static void add_count(NoiseFinding *finding, const Result *result)
 {
     const int64_t count = result->instructions;
     bool seen = false;
@@ -187,7 +187,7 @@ static void add_count(Finding *finding, const Result *result)
         words_add_once(&finding->inexact, *reason);
 }
 
-static bool examine(Finding *finding, const Trials *trials, const Series *series, Error *error)
+static bool examine(NoiseFinding *finding, const Trials *trials, const Series *series, Error *error)
 {
     VEC_EACH (result, series)
         if (!finding->error)
@@ -206,9 +206,9 @@ static bool examine(Finding *finding, const Trials *trials, const Series *series
     return true;
 }
 
-bool findings_make(Findings *findings, const Trials *trials, Error *error)
+bool noise_findings_make(NoiseFindings *findings, const Trials *trials, Error *error)
 {
-    *findings = (Findings){0};
+    *findings = (NoiseFindings){0};
     Interner names = {0};
     VEC(Series) all = {0};
     VEC_EACH (trial, trials)
@@ -217,7 +217,7 @@ bool findings_make(Findings *findings, const Trials *trials, Error *error)
                 interned_number(intern(&names, result->name, strlen(result->name)));
             if (number >= all.count) {
                 VEC_PUSH(&all, (Series){0});
-                VEC_PUSH(findings, (Finding){.name = result->name});
+                VEC_PUSH(findings, (NoiseFinding){.name = result->name});
             }
             VEC_PUSH(&all.items[number], result);
         }
@@ -231,7 +231,7 @@ bool findings_make(Findings *findings, const Trials *trials, Error *error)
     return ok;
 }
 
-void findings_free(Findings *findings)
+void noise_findings_free(NoiseFindings *findings)
 {
     VEC_EACH (finding, findings) {
         free(finding->counts.items);
@@ -241,5 +241,5 @@ void findings_free(Findings *findings)
         free(finding->remedy);
     }
     free(findings->items);
-    *findings = (Findings){0};
+    *findings = (NoiseFindings){0};
 }

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "gate/environment.h"
 #include "gate/process.h"
+#include "gate/project.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,7 +30,7 @@ static Variation variation_of(unsigned number, unsigned runs)
 
 static bool copy_tree(Experiment *experiment, Error *error)
 {
-    char *const root = runner_root(experiment->suite);
+    char *const root = project_root(experiment->suite);
     experiment->subfolder = mem_strdup(file_path_within(root, experiment->suite->folder));
     experiment->copy = file_join(experiment->scratch, "tree");
     char *output = NULL;

@@ -5,6 +5,7 @@
 #include "base/intern.h"
 #include "gate/costs.h"
 #include "report/escape.h"
+#include "report/json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,13 +15,6 @@ const char *fingerprint_key(FingerprintField field)
     static const char *const keys[FINGERPRINT_FIELDS] = {"irgrind", "valgrind", "architecture",
                                                          "cpu",     "libc",     "levers"};
     return keys[field];
-}
-
-void fingerprint_free(Fingerprint *fingerprint)
-{
-    for (size_t i = 0; i < FINGERPRINT_FIELDS; i++)
-        free(fingerprint->fields[i]);
-    *fingerprint = (Fingerprint){0};
 }
 
 void result_fail(Result *result, const char *message)
@@ -63,7 +57,8 @@ void result_free(Result *result)
 
 void results_free(Results *results)
 {
-    fingerprint_free(&results->fingerprint);
+    for (size_t i = 0; i < FINGERPRINT_FIELDS; i++)
+        free(results->fingerprint.fields[i]);
     VEC_EACH (result, &results->benchmarks)
         result_free(result);
     free(results->benchmarks.items);
@@ -107,12 +102,8 @@ static json_t *result_json(const Result *result, const char *folder)
     set_text(object, "levers", result->levers);
     if (!result->error)
         json_object_set_new(object, "exact", json_boolean(!result->inexact.count));
-    if (result->inexact.count) {
-        json_t *const reasons = json_array();
-        VEC_EACH (reason, &result->inexact)
-            json_array_append_new(reasons, escape_json(*reason));
-        json_object_set_new(object, "reasons", reasons);
-    }
+    if (result->inexact.count)
+        json_object_set_new(object, "reasons", words_json(&result->inexact));
     if (result->profile && strncmp(result->profile, folder, strlen(folder)) == 0) {
         const char *const relative = result->profile + strlen(folder);
         set_text(object, "profile", relative + strspn(relative, "/"));
@@ -146,10 +137,6 @@ bool results_save(const Results *results, const char *folder, Error *error)
     free(path);
     if (!opened)
         return false;
-    json_t *const root = results_json(results, folder);
-    if (json_dumpf(root, output.stream, JSON_INDENT(2)) != 0 && !ferror(output.stream))
-        mem_exhausted();
-    json_decref(root);
-    fputc('\n', output.stream);
+    json_write_and_free(results_json(results, folder), output.stream);
     return output_commit(&output, error);
 }

@@ -27,9 +27,6 @@ typedef struct {
 /* The field's key in results.json, such as "libc". */
 const char *fingerprint_key(FingerprintField field);
 
-/* Frees what `fingerprint` holds. */
-void fingerprint_free(Fingerprint *fingerprint);
-
 /* A function's three names, as in the profile, and what it cost in one benchmark. */
 typedef struct {
     const char *object, *file, *name; /* owned by the Results */

@@ -201,19 +201,3 @@ bool runner_run(const Suite *suite, const RunOptions *options, Results *results,
         results_free(results);
     return ok;
 }
-
-bool runner_fingerprint(const Suite *suite, const RunOptions *options, Fingerprint *fingerprint,
-                        Error *error)
-{
-    char *const scratch = file_make_temporary_folder(error);
-    if (!scratch)
-        return false;
-    Session session;
-    const bool ok = session_open(&session, suite, options, scratch, error) &&
-                    probe_fingerprint(&session, fingerprint, error);
-    session_close(&session);
-    Error ignored;
-    file_remove_tree(scratch, &ignored);
-    free(scratch);
-    return ok;
-}

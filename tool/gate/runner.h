@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     const char *output; /* the folder for the results; made if need be */
     /* The tree that the directory lever shows at FIXED_ROOT_PATH, so that two checkouts run at one
-     * path. It holds the suite's folder. NULL: runner_root. */
+     * path. It holds the suite's folder. NULL: project_root. */
     const char *root;
     Words filters;           /* globs, one of which a name must match; none: all */
     unsigned shard, shards;  /* K of N; 0: the whole suite */
@@ -38,14 +38,6 @@ bool runner_selects(const Suite *suite, size_t index, const RunOptions *options)
 
 /* Fails if one of the filters matches no benchmark of the whole suite. */
 bool runner_check_filters(const Suite *suite, const RunOptions *options, Error *error);
-
-/* The tree that a suite needs, for free(): the enclosing git checkout or else the suite's folder,
- * widened to wherever the suite's paths lead with "../". */
-char *runner_root(const Suite *suite);
-
-/* The fingerprint that runner_run would record, at the cost of one tiny run. */
-bool runner_fingerprint(const Suite *suite, const RunOptions *options, Fingerprint *fingerprint,
-                        Error *error);
 
 /* Runs the suite's `build`, which it must have. What that prints goes to our standard error. */
 bool runner_build(const Suite *suite, const RunOptions *options, Error *error);

@@ -2,66 +2,10 @@
 
 #include "base/file.h"
 #include "gate/process.h"
+#include "gate/project.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-static void ascend(char **folder)
-{
-    char *const parent = file_parent(*folder);
-    free(*folder);
-    *folder = parent;
-}
-
-static char *enclosing_checkout(const char *start)
-{
-    char *folder = mem_strdup(start);
-    for (; strcmp(folder, "/") != 0; ascend(&folder)) {
-        char *const marker = file_join(folder, ".git");
-        const bool found = access(marker, F_OK) == 0;
-        free(marker);
-        if (found)
-            return folder;
-    }
-    free(folder);
-    return mem_strdup(start);
-}
-
-/* Widens `root` until it holds the folder that each run of "../" in `text` leads to from `start`.
- */
-static void cover_ascents(char **root, const char *start, const char *text)
-{
-    while (text && (text = strstr(text, ".."))) {
-        char *folder = mem_strdup(start);
-        for (; strncmp(text, "../", 3) == 0 || strcmp(text, "..") == 0; text += text[2] ? 3 : 2)
-            ascend(&folder);
-        while (!file_path_within(*root, folder))
-            ascend(root);
-        free(folder);
-        text += *text != '\0';
-    }
-}
-
-char *runner_root(const Suite *suite)
-{
-    char *root = enclosing_checkout(suite->folder);
-    VEC_EACH (benchmark, &suite->benchmarks) {
-        cover_ascents(&root, suite->folder, benchmark->cwd);
-        char *const written = file_join(suite->folder, benchmark->cwd ? benchmark->cwd : ".");
-        char *const cwd = realpath(written, NULL);
-        if (cwd && file_path_within(root, cwd)) {
-            cover_ascents(&root, cwd, benchmark->setup);
-            VEC_EACH (word, &benchmark->command)
-                cover_ascents(&root, cwd, *word);
-            VEC_EACH (variable, &benchmark->environment)
-                cover_ascents(&root, cwd, *variable);
-        }
-        free(cwd);
-        free(written);
-    }
-    return root;
-}
 
 static char *transplant(const char *path, const char *from, const char *to)
 {
@@ -120,7 +64,7 @@ bool session_open(Session *session, const Suite *suite, const RunOptions *option
         (Session){suite, options, .scratch = scratch, .allowed = ALL_LEVERS & ~options->levers_off};
     if (!install_locate(&session->install, error))
         return false;
-    session->root = options->root ? realpath(options->root, NULL) : runner_root(suite);
+    session->root = options->root ? realpath(options->root, NULL) : project_root(suite);
     if (!session->root)
         return error_errno(error, "cannot find %s", options->root);
     try_directory_lever(session);

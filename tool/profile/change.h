@@ -22,6 +22,7 @@ Cost cost_delta(Cost base, Cost candidate);
 /* The same in percent of the base; infinite for a change from nothing. */
 double cost_percent(Cost base, Cost candidate);
 
+/* cost_delta of a row. */
 static inline Cost change_delta(const Change *change)
 {
     return cost_delta(change->cost[SIDE_BASE], change->cost[SIDE_CANDIDATE]);

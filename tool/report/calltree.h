@@ -76,6 +76,7 @@ void calltree_finish(CallTree *tree);
 /* Releases what the tree holds, and zeroes it. */
 void calltree_free(CallTree *tree);
 
+/* The frame of a node. */
 static inline const Frame *calltree_frame_at(const CallTree *tree, uint32_t node)
 {
     return &tree->frames.items[tree->nodes.items[node].frame];

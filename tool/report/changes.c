@@ -196,12 +196,3 @@ json_t *changes_json(const Changes *changes, size_t limit)
         json_array_append_new(rows, change_json(&changes->items[i]));
     return rows;
 }
-
-void json_write_and_free(json_t *value, FILE *out)
-{
-    if (!value)
-        mem_exhausted();
-    json_dumpf(value, out, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
-    putc('\n', out);
-    json_decref(value);
-}

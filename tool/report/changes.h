@@ -29,7 +29,4 @@ json_t *change_json(const Change *change);
 /* A new array of the first `limit` rows, or of all for 0. */
 json_t *changes_json(const Changes *changes, size_t limit);
 
-/* Writes `value`, indented, and a newline; then releases it. */
-void json_write_and_free(json_t *value, FILE *out);
-
 #endif

@@ -2,6 +2,7 @@
 
 #include "report/changes.h"
 #include "report/escape.h"
+#include "report/json.h"
 #include "report/prose.h"
 
 #include <stdlib.h>

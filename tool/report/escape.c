@@ -1,5 +1,6 @@
 #include "report/escape.h"
 
+#include "base/encoding.h"
 #include "base/memory.h"
 #include "report/text.h"
 
@@ -13,7 +14,7 @@ static bool is_printable(uint32_t code)
     const bool breaks_or_reorders =
         (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
     return !control && !breaks_or_reorders && code != 0xfffe && code != 0xffff &&
-           code != TEXT_INVALID;
+           code != INVALID_CHARACTER;
 }
 
 static void write_as_hex(FILE *out, const char *bytes, size_t length)
@@ -97,7 +98,7 @@ static void write_ascii(FILE *out, Escape style, const char *text, const char *a
 static void write_characters(FILE *out, Escape style, const char *text)
 {
     for (const char *at = text; *at;) {
-        const Character character = text_decode(at);
+        const Character character = encoding_character(at);
         if (!is_printable(character.code))
             write_as_hex(out, at, character.length);
         else if (character.length == 1)
@@ -143,17 +144,7 @@ json_t *escape_json(const char *text)
     if (string)
         return string;
 
-    Text repaired;
-    FILE *const out = text_open(&repaired);
-    for (const char *at = text; *at;) {
-        const Character character = text_decode(at);
-        if (character.code == TEXT_INVALID)
-            write_as_hex(out, at, character.length);
-        else
-            fwrite(at, 1, character.length, out);
-        at += character.length;
-    }
-    char *const valid = text_close(&repaired);
+    char *const valid = encoding_repair(text);
     string = json_string(valid);
     free(valid);
     if (!string)

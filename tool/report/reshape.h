@@ -15,6 +15,8 @@ typedef struct {
 /* The name of the frame that takes the cost of stacks that are hidden whole. */
 #define HIDDEN_LABEL "(hidden)"
 
+/* Whether it has no globs; whether the frame is one to focus on, as all are without such globs; and
+ * whether it is one to hide. */
 bool filter_is_empty(const Filter *filter);
 bool filter_focuses_on(const Filter *filter, const Frame *frame);
 bool filter_hides(const Filter *filter, const Frame *frame);

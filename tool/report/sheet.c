@@ -1,6 +1,7 @@
 #include "report/sheet.h"
 
 #include "report/escape.h"
+#include "report/json.h"
 #include "report/number.h"
 #include "report/text.h"
 
@@ -18,14 +19,12 @@ static void write_json(FILE *out, json_t *value)
 /* Rows are streamed, so the object around them is left open. */
 static void begin_json(const Report *report, const char *view, FILE *out)
 {
-    json_t *const caveats = json_array();
-    VEC_EACH (caveat, &report->caveats)
-        json_array_append_new(caveats, escape_json(*caveat));
+
     json_t *const heading =
         json_pack("{si ss so so sI sb so}", "version", JSON_VERSION, "view", view, "title",
                   escape_json(report->title), "event", escape_json(report->tree.unit), "total",
                   (json_int_t)report->total, "estimate", report->tree.detail == CALLS_EDGES,
-                  "caveats", caveats);
+                  "caveats", words_json(&report->caveats));
     putc('{', out);
     json_dumpf(heading, out, JSON_COMPACT | JSON_EMBED);
     fputs(",\"rows\":[", out);

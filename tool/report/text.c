@@ -1,5 +1,6 @@
 #include "report/text.h"
 
+#include "base/encoding.h"
 #include "base/memory.h"
 
 #include <locale.h>
@@ -26,32 +27,10 @@ char *text_close(Text *text)
     return text->bytes;
 }
 
-Character text_decode(const char *text)
-{
-    static const uint32_t smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    const Character invalid = {TEXT_INVALID, 1};
-    const unsigned char *const bytes = (const unsigned char *)text;
-    if (bytes[0] < 0x80)
-        return (Character){bytes[0], 1};
-    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
-        return invalid;
-
-    const uint32_t length = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
-    uint32_t code = bytes[0] & (0x7fU >> length);
-    for (uint32_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return invalid;
-        code = code << 6 | (bytes[i] & 0x3fU);
-    }
-    if (code < smallest[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
-        return invalid;
-    return (Character){code, length};
-}
-
 /* wcwidth needs a UTF-8 locale, and output must not depend on the user's. */
 static size_t character_width(uint32_t code)
 {
-    if (code < 0x300 || code == 0x2026 || code == TEXT_INVALID)
+    if (code < 0x300 || code == 0x2026 || code == INVALID_CHARACTER)
         return 1;
     const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     if (!utf8)
@@ -66,7 +45,7 @@ static size_t character_width(uint32_t code)
 /* Steps over one character and returns its width. */
 static size_t advance(const char **at)
 {
-    const Character character = text_decode(*at);
+    const Character character = encoding_character(*at);
     *at += character.length;
     return character_width(character.code);
 }

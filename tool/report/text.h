@@ -2,7 +2,6 @@
 #ifndef IRGRIND_REPORT_TEXT_H
 #define IRGRIND_REPORT_TEXT_H
 
-#include <stdint.h>
 #include <stdio.h>
 
 /* A string under construction. It must not move between text_open and text_close. */
@@ -17,16 +16,6 @@ FILE *text_open(Text *text);
 
 /* Closes the stream and returns the string, to be released with free(). */
 char *text_close(Text *text);
-
-#define TEXT_INVALID UINT32_MAX
-
-typedef struct {
-    uint32_t code;   /* TEXT_INVALID for a byte that starts no well-formed character */
-    uint32_t length; /* in bytes; at least 1 */
-} Character;
-
-/* The first character of a terminated string. */
-Character text_decode(const char *text);
 
 /* The terminal columns that `text` takes. It must hold no control characters. */
 size_t text_width(const char *text);

@@ -3,19 +3,12 @@
 
 #include "report/changes.h"
 #include "report/escape.h"
+#include "report/json.h"
 #include "report/number.h"
 
 #include <stdlib.h>
 
 enum { JSON_FUNCTIONS = 20 };
-
-static json_t *words_json(const Words *words)
-{
-    json_t *const list = json_array();
-    VEC_EACH (word, words)
-        json_array_append_new(list, escape_json(*word));
-    return list;
-}
 
 static json_t *integer_if(bool known, int64_t value)
 {

@@ -82,6 +82,8 @@ bool header_parse(Parser *parser, const char *key, size_t key_length, const char
 /* body.c: lines of positions and costs, and `key=value` lines. */
 bool body_parse_costs(Parser *parser, const char *line);
 bool body_parse_key(Parser *parser, const char *key, size_t key_length, const char *value);
+
+/* Whether `#:inlined` stood before the function being named. It holds for one only. */
 bool body_take_inlined(Body *body);
 
 /* extension.c: what follows `#:`. */

@@ -54,6 +54,7 @@ void rows_make_inclusive(Rows *rows, const Cost *total);
 /* The name that rows have for a file of the profile. */
 const char *rows_file(Rows *rows, const char *file);
 
+/* The costs of an item of each table. */
 static inline Amount position_amount(const Profile *profile, size_t id)
 {
     return (Amount){cost_row(&profile->position_costs, id), profile->positions.items[id].given};
