@@ -21,3 +21,33 @@ load ../common
     run -2 bash -c 'irgrind --help >/dev/full'
     assert_contains "$output" "No space left"
 }
+
+@test "a wrong option is named" {
+    run -2 irgrind diff --inclusive=yes a b
+    assert_contains "$output" "--inclusive takes no value"
+    run -2 irgrind diff --limit=3 -xy a b
+    assert_contains "$output" "unknown option -x"
+    run -2 irgrind diff --exclusive=yes a b
+    assert_contains "$output" "unknown option --exclusive=yes"
+}
+
+@test "what an error quotes from a file cannot act on the terminal" {
+    printf '%s\n' '"\e[2J": 1' >irgrind.yml
+    printf '%s\n' '{"format": 1, "fingerprint": {}, "benchmarks": [{"name": "\u001b[2J"}]}' >r.json
+    printf 'events: Ir\n\e[2J\n' >bad.out
+    printf 'events: \e[2J\nfn=f\n1 1\n' >odd.out
+    local words
+    for words in 'bench --list' 'gate r.json r.json' 'annotate bad.out' 'annotate --show=x odd.out'; do
+        # shellcheck disable=SC2086
+        run -2 irgrind $words
+        assert_contains "$output" '\x1b[2J'
+    done
+}
+
+@test "-o - is standard output" {
+    printf 'events: Ir\nfn=f\n1 1\n' >a.out
+    echo '{"format": 1, "fingerprint": {}, "benchmarks": [{"name": "a", "instructions": 1}]}' >r.json
+    assert_contains "$(irgrind diff -o - a.out a.out)" "No function changed"
+    assert_contains "$(irgrind gate -o - r.json r.json)" "Passed"
+    assert_contains "$(irgrind report -o - a.out)" "Overhead"
+}

@@ -120,7 +120,7 @@ refuses_text() {
     refuses_text "this is JSON" '{"version": 1}'
     refuses_text "this is Valgrind's log" '==12== I   refs: 5'
     irgrind annotate clean | refuses "a table that annotate printed"
-    refuses_text "-:1: \`Dear ?[2J\` comes before any \`events:\`" $'Dear \e[2J'
+    refuses_text "-:1: \`Dear \x1b[2J\` comes before any \`events:\`" $'Dear \e[2J'
 }
 
 @test "a bad line is named with its number and cause" {

@@ -30,6 +30,9 @@ extern const Command doctor_command;
 /* Prints the command's help. Returns STATUS_OK. */
 Status cli_help(const Command *command);
 
+/* Prints a message on standard error. Nothing that it quotes can act on a terminal. */
+void cli_say(const char *format, ...) PRINTF_LIKE(1, 2);
+
 /* Prints the error on standard error. Returns STATUS_ERROR. */
 Status cli_fail(const Error *error);
 
@@ -39,5 +42,8 @@ Status cli_misuse(const Command *command, const char *format, ...) PRINTF_LIKE(2
 /* cli_misuse for the '?' or ':' that getopt_long just returned. The option string must start with
  * ':', which also silences getopt's own messages. */
 Status cli_bad_option(const Command *command, int result, char *const *argv);
+
+/* The file that the value of -o names, or NULL for `-`, which is standard output. */
+const char *cli_output_path(const char *value);
 
 #endif

@@ -61,7 +61,7 @@ static Status set_option(Request *request, int option, char **argv)
         request->full_names = true;
         return STATUS_OK;
     case 'o':
-        request->output = optarg;
+        request->output = cli_output_path(optarg);
         return STATUS_OK;
     case 'h':
         request->help = true;

@@ -5,20 +5,13 @@
 #include "report/escape.h"
 
 #include <getopt.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { LABEL_WIDTH = 6, SUBJECT_WIDTH = 11 };
 
 static void print_indented(const char *text)
 {
-    char *const lines = mem_strdup(text);
-    for (char *rest = lines, *line; (line = strsep(&rest, "\n"));) {
-        printf("%*s", line == lines ? 0 : LABEL_WIDTH + SUBJECT_WIDTH, "");
-        escape_write(stdout, ESCAPE_TERMINAL, line);
-        putchar('\n');
-    }
-    free(lines);
+    escape_write_lines(stdout, ESCAPE_TERMINAL, text, LABEL_WIDTH + SUBJECT_WIDTH);
+    putchar('\n');
 }
 
 static void print_check(const Check *check, Terminal terminal)

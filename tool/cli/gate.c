@@ -109,7 +109,7 @@ static bool set_option(Request *request, int option, Error *error)
     case OPTION_FORMAT:
         return cli_reports_add(&request->reports, optarg, error);
     case 'o':
-        request->reports.output = optarg;
+        request->reports.output = cli_output_path(optarg);
         return true;
     case 'v':
         request->reports.verbose = true;

@@ -77,7 +77,7 @@ static Status dispatch(int argc, char **argv)
     command = find_command(word);
     if (command)
         return command->run(argc - 1, argv + 1);
-    fprintf(stderr, "irgrind: unknown command '%s'\nSee `irgrind --help`.\n", word);
+    cli_say("unknown command '%s'\nSee `irgrind --help`.", word);
     return STATUS_ERROR;
 }
 

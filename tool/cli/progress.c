@@ -1,10 +1,12 @@
 #include "cli/progress.h"
 
+#include "cli/terminal.h"
+#include "report/escape.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Less than this is read before anyone could wonder. */
 enum { QUIET_BYTES = 16 << 20 };
@@ -18,14 +20,14 @@ static void draw(void *context, const char *path, uint64_t done, uint64_t size, 
     if (finished)
         return;
     /* Cut short, because a line that wraps cannot be erased. */
-    fprintf(stderr, "Reading %.48s: %" PRIu64 " MB", basename(path), done / 1000000);
+    char *const name = escape_copy(ESCAPE_TERMINAL, basename(path));
+    fprintf(stderr, "Reading %.48s: %" PRIu64 " MB", name, done / 1000000);
+    free(name);
     if (size >= done)
         fprintf(stderr, " (%.0f%%)", 100 * (double)done / (double)size);
 }
 
 ReadOptions cli_read_options(void)
 {
-    const char *const terminal = getenv("TERM");
-    const bool can_draw = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
-    return (ReadOptions){.progress = can_draw ? draw : NULL};
+    return (ReadOptions){.progress = cli_takes_sequences(stderr) ? draw : NULL};
 }

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "cli/progress.h"
 #include "cli/terminal.h"
-#include "report/escape.h"
 #include "report/report.h"
 
 #include <getopt.h>
@@ -180,7 +179,7 @@ static bool apply_flag(Request *request, Flag flag, char *value, Error *error)
         words_add(&request->bases, "%s", value);
         return true;
     case FLAG_OUTPUT:
-        request->output = strcmp(value, "-") == 0 ? NULL : value;
+        request->output = cli_output_path(value);
         return true;
     case FLAG_INLINE:
     case FLAG_NO_INLINE:
@@ -302,11 +301,8 @@ static bool write_report(Request *request, Profile *profile, const Profile *base
     Report report;
     if (!report_prepare(&report, profile, base, &request->options, error))
         return false;
-    for (size_t i = 0; !report_states_caveats(&report) && i < report.caveats.count; i++) {
-        fputs("irgrind: ", stderr);
-        escape_write(stderr, ESCAPE_TERMINAL, report.caveats.items[i]);
-        putc('\n', stderr);
-    }
+    for (size_t i = 0; !report_states_caveats(&report) && i < report.caveats.count; i++)
+        cli_say("%s", report.caveats.items[i]);
     report_write(&report, out);
     report_free(&report);
     return true;

@@ -1,5 +1,6 @@
 #include "cli/reports.h"
 
+#include "cli/command.h"
 #include "cli/terminal.h"
 
 #include <stdlib.h>
@@ -24,8 +25,8 @@ bool cli_reports_add(GateReports *reports, const char *request, Error *error)
     const char *const path = request[length] ? request + length + 1 : "-";
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         if (strlen(formats[i].name) == length && strncmp(request, formats[i].name, length) == 0) {
-            VEC_PUSH(&reports->list, (GateReport){.write = formats[i].write,
-                                                  .path = strcmp(path, "-") == 0 ? NULL : path});
+            VEC_PUSH(&reports->list,
+                     (GateReport){.write = formats[i].write, .path = cli_output_path(path)});
             return true;
         }
     }

@@ -1,5 +1,6 @@
 #include "cli/running.h"
 
+#include "cli/command.h"
 #include "cli/terminal.h"
 #include "gate/quantity.h"
 #include "report/escape.h"
@@ -7,7 +8,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MAX_JOBS = 512 };
 
@@ -61,18 +61,14 @@ static void show_progress(const Progress *progress, void *context)
     (void)context;
     if (progress->warning && !warned) {
         erase();
-        fprintf(stderr, "irgrind: warning: %s\n", progress->warning);
+        cli_say("warning: %s", progress->warning);
         warned = true;
     }
     if (!progress->running)
         erase();
-    if (progress->stage) {
-        fputs("irgrind: ", stderr);
-        escape_write(stderr, ESCAPE_TERMINAL, progress->stage);
-        fputc('\n', stderr);
-    }
-    const char *const terminal = getenv("TERM");
-    if (!progress->running || !isatty(STDERR_FILENO) || (terminal && strcmp(terminal, "dumb") == 0))
+    if (progress->stage)
+        cli_say("%s", progress->stage);
+    if (!progress->running || !cli_takes_sequences(stderr))
         return;
     char *const name = escape_copy(ESCAPE_TERMINAL, progress->running);
     char *const line = mem_printf("[%zu/%zu] %s", progress->done, progress->total, name);
@@ -125,11 +121,7 @@ void cli_print_failure(const char *name, const char *message)
 {
     fputs("irgrind: ", stderr);
     escape_write(stderr, ESCAPE_TERMINAL, name);
-    char *const lines = mem_strdup(message);
-    for (char *rest = lines, *line; (line = strsep(&rest, "\n"));) {
-        fputs(line == lines ? ": " : "\n    ", stderr);
-        escape_write(stderr, ESCAPE_TERMINAL, line);
-    }
+    fputs(": ", stderr);
+    escape_write_lines(stderr, ESCAPE_TERMINAL, message, 4);
     fputc('\n', stderr);
-    free(lines);
 }

@@ -17,14 +17,17 @@ static size_t width_of(int descriptor)
     return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : LOG_WIDTH;
 }
 
+bool cli_takes_sequences(FILE *stream)
+{
+    const char *const type = getenv("TERM");
+    return isatty(fileno(stream)) && !(type && strcmp(type, "dumb") == 0);
+}
+
 Terminal cli_terminal(FILE *stream, bool full_names)
 {
-    const int descriptor = fileno(stream);
     const char *const no_colour = getenv("NO_COLOR");
-    const char *const type = getenv("TERM");
     return (Terminal){
-        .width = full_names ? 0 : width_of(descriptor),
-        .colour = isatty(descriptor) && !(no_colour && *no_colour) &&
-                  !(type && strcmp(type, "dumb") == 0),
+        .width = full_names ? 0 : width_of(fileno(stream)),
+        .colour = cli_takes_sequences(stream) && !(no_colour && *no_colour),
     };
 }

@@ -72,12 +72,9 @@ static bool parse_line(Parser *parser, const char *line)
     return error_set(parser->error, "`%.40s` is not a line of the callgrind format", line);
 }
 
-/* Puts the place in front of the cause, and keeps the bytes it quotes from acting on a terminal. */
+/* Puts the place in front of the cause. */
 static bool locate_error(const Parser *parser, bool in_line)
 {
-    for (char *c = parser->error->message; *c; c++)
-        if ((unsigned char)*c < ' ' || *c == '\x7f')
-            *c = '?';
     if (in_line && parser->lines.unterminated && parser->layout.event_count > 0)
         error_prefix(parser->error, "the profile seems cut off in mid-line");
     return error_prefix(parser->error, "%s:%ju", parser->path, (uintmax_t)parser->lines.number);

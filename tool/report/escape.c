@@ -131,6 +131,20 @@ void escape_write(FILE *out, Escape style, const char *text)
     write_characters(out, style, text);
 }
 
+void escape_write_lines(FILE *out, Escape style, const char *text, int indent)
+{
+    for (;; text++) {
+        const size_t length = strcspn(text, "\t\n");
+        char *const piece = mem_strndup(text, length);
+        write_characters(out, style, piece);
+        free(piece);
+        text += length;
+        if (!*text)
+            return;
+        fprintf(out, "%c%*s", *text, *text == '\n' ? indent : 0, "");
+    }
+}
+
 char *escape_copy(Escape style, const char *text)
 {
     Text copy;

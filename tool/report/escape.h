@@ -18,7 +18,11 @@ typedef enum {
 /* Writes `text`, escaped. */
 void escape_write(FILE *out, Escape style, const char *text);
 
-/* The same as a new string, to be released with free(). */
+/* The same for a message or a program's output, in ESCAPE_TERMINAL or ESCAPE_XML. Tabs and line
+ * ends stay, and each line but the first is indented by `indent` spaces. */
+void escape_write_lines(FILE *out, Escape style, const char *text, int indent);
+
+/* What escape_write gives, as a new string to be released with free(). */
 char *escape_copy(Escape style, const char *text);
 
 /* A new JSON string. Only invalid UTF-8 is rewritten, as JSON can carry the rest. Never NULL. */

@@ -59,15 +59,12 @@ void prose_heading(Prose *prose, int level, Tone tone, const char *format, ...)
 }
 
 /* Markdown gets HTML here, since no output can close a <pre> as it could a fence. */
-static void write_quoted(const Prose *prose, char *lines)
+static void write_quoted(const Prose *prose, const char *lines)
 {
     const bool is_text = prose->medium == MEDIUM_TEXT;
-    fputs(is_text ? "" : "\n<pre>", prose->out);
-    for (const char *line; (line = strsep(&lines, "\n"));) {
-        fputs(is_text ? "    " : "", prose->out);
-        escape_write(prose->out, is_text ? ESCAPE_TERMINAL : ESCAPE_XML, line);
-        fputs(is_text || lines ? "\n" : "</pre>\n", prose->out);
-    }
+    fputs(is_text ? "    " : "\n<pre>", prose->out);
+    escape_write_lines(prose->out, is_text ? ESCAPE_TERMINAL : ESCAPE_XML, lines, is_text ? 4 : 0);
+    fputs(is_text ? "\n" : "</pre>\n", prose->out);
 }
 
 void prose_say(Prose *prose, Tone tone, const char *format, ...)

@@ -51,10 +51,7 @@ static void write_case(FILE *out, const Verdict *verdict, const Finding *finding
     if (message)
         write_attribute(out, "message", message, strcspn(message, "\n"));
     putc('>', out);
-    for (char *rest = body, *line; (line = strsep(&rest, "\n"));) {
-        escape_write(out, ESCAPE_XML, line);
-        fputs(rest ? "\n" : "", out);
-    }
+    escape_write_lines(out, ESCAPE_XML, body, 0);
     fprintf(out, "</%s>\n    </testcase>\n", element);
     free(body);
 }
