@@ -27,6 +27,15 @@ load subject
     (($(result short .instructions) < 2000))
 }
 
+@test "a function limit goes by the name that the gate sees, without a clone's suffix" {
+    objcopy --redefine-sym spin=spin.isra.0 subject
+    suite 'name: plain, command: ./subject spin 1, functions: {spin: 1%}' \
+        'name: suffix, command: ./subject spin 1, functions: {spin.isra.0: 1%}'
+    run -2 irgrind bench -o out
+    assert_equal "$(result plain .error)" null
+    assert_contains "$(result suffix .error)" "no suffix such as"
+}
+
 @test "each kind of failure is an error, and the others still run" {
     suite 'name: status, command: ./subject fail "bad <input>"' \
         'name: crash, command: ./subject crash' \

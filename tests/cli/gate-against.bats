@@ -147,6 +147,12 @@ END
     truncate -s 100 "$XDG_CACHE_HOME"/irgrind/base-*/results.json
     gate 0 --against HEAD
     assert_contains "$output" "building HEAD"
+    local entry=("$XDG_CACHE_HOME"/irgrind/base-*)
+    rm "${entry[0]}/results.json"
+    mkdir "${entry[0]}/results.json"
+    gate 0 --against HEAD --keep=../kept
+    assert_contains "$output" "the base was not cached"
+    [[ -s ../kept/base/profiles/app.callgrind ]]
     CFLAGS=-O3 gate 0 --against HEAD
     assert_contains "$output" "building HEAD"
     library 90000

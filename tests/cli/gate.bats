@@ -154,6 +154,10 @@ outcomes() {
     jq -e '.benchmarks[0].functions | map([.name, .delta]) == [["main", 30]]' gate.json
     run -2 irgrind gate a b/1
     assert_contains "$output" "only shard 1 of 2"
+    cp a/results.json b
+    run -2 irgrind gate a b
+    assert_contains "$output" "both b/results.json and the shard b/1/results.json"
+    rm b/results.json
     rm -r b/2
     run -2 irgrind gate --allow-missing a b
     assert_contains "$output" "lacks shard 2/2"

@@ -297,6 +297,8 @@ END
     assert_equal "$(irgrind report --view=folded --event=Dr events.out 2>/dev/null)" "f 3"
     refused "has no event 'Dw'" --event=Dw events.out
     refused "negative costs" --event=Net events.out
+    echo '2 0 0 9' >>events.out
+    refused "negative costs on some lines" --event=Net --sort=line events.out
 }
 
 @test "an option that is wrong, or that the view would ignore, is refused" {

@@ -5,6 +5,7 @@
 #include "profile/deferred.h"
 #include "profile/glob.h"
 #include "profile/inclusive.h"
+#include "profile/stable.h"
 #include "profile/writer.h"
 
 #include <stdlib.h>
@@ -26,12 +27,16 @@ Measurement measurement_begin(const Session *session, const Benchmark *benchmark
     return measurement;
 }
 
+/* By the names that the gate will match, or a limit could be accepted here and never enforced. */
 static bool has_function(const Profile *profile, const char *pattern)
 {
-    VEC_EACH (function, &profile->functions)
-        if (glob_match(pattern, function->name))
-            return true;
-    return false;
+    bool found = false;
+    for (size_t i = 0; !found && i < profile->functions.count; i++) {
+        char *const name = stable_function(profile->functions.items[i].name, NULL);
+        found = glob_match(pattern, name);
+        free(name);
+    }
+    return found;
 }
 
 bool measurement_check(const Measurement *measurement, const Dumps *dumps, Error *error)
@@ -52,8 +57,9 @@ bool measurement_check(const Measurement *measurement, const Dumps *dumps, Error
     VEC_EACH (limit, &benchmark->limits.functions)
         if (!has_function(profile, limit->pattern))
             return error_set(error,
-                             "counted no function that matches `%s` under `functions`; check the "
-                             "name, and that the function is neither inlined nor stripped",
+                             "counted no function that matches `%s` under `functions`; check that "
+                             "the name is right and has no suffix such as .isra.0, and that the "
+                             "function is neither inlined nor stripped",
                              limit->pattern);
     return true;
 }

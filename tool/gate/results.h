@@ -59,7 +59,8 @@ typedef struct {
 } Results;
 
 /* Reads a results.json, a folder that holds one, or a folder of shard folders, which must be all
- * the shards of one run. Refuses a newer format. An error leaves nothing to free. */
+ * the shards of one run. Refuses a folder with both, and a newer format. An error leaves nothing to
+ * free. */
 bool results_load(Results *results, const char *path, Error *error);
 
 /* Reads one results.json from memory. `path` names it in errors and locates its profiles. */

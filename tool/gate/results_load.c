@@ -79,16 +79,25 @@ static bool check_complete(const Join *join, const char *folder, Error *error)
     return !twice || error_set(error, "two folders in %s have the benchmark '%s'", folder, twice);
 }
 
-static bool load_shards(Results *results, const char *folder, Error *error)
+/* Appends the results.json of each folder in `folder`. */
+static bool list_inner_files(const char *folder, Words *paths, Error *error)
 {
-    Words names = {0}, paths = {0};
-    bool ok = file_list(folder, &names, error);
+    Words names = {0};
+    const bool ok = file_list(folder, &names, error);
     VEC_EACH (name, &names) {
         char *const path = mem_printf("%s/%s/" RESULTS_FILE, folder, *name);
         if (**name != '.' && access(path, F_OK) == 0)
-            words_add(&paths, "%s", path);
+            words_add(paths, "%s", path);
         free(path);
     }
+    words_free(&names);
+    return ok;
+}
+
+static bool load_shards(Results *results, const char *folder, Error *error)
+{
+    Words paths = {0};
+    bool ok = list_inner_files(folder, &paths, error);
     if (ok && !paths.count)
         ok = error_set(error,
                        "there is no " RESULTS_FILE " in %s or the folders in it; "
@@ -102,7 +111,26 @@ static bool load_shards(Results *results, const char *folder, Error *error)
     if (!ok)
         results_free(results);
     words_free(&paths);
-    words_free(&names);
+    return ok;
+}
+
+/* Either the file or the shards are left from an earlier run, and could pass for this one. */
+static bool check_no_shards(const char *folder, const char *file, Error *error)
+{
+    Words paths = {0};
+    Error ignored;
+    list_inner_files(folder, &paths, &ignored);
+    bool ok = true;
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        Results inner = {0};
+        if (load_file(&inner, paths.items[i], &ignored) && inner.shards)
+            ok = error_set(error,
+                           "there are both %s and the shard %s; remove the one that is out "
+                           "of date, or name the file",
+                           file, paths.items[i]);
+        results_free(&inner);
+    }
+    words_free(&paths);
     return ok;
 }
 
@@ -112,8 +140,9 @@ bool results_load(Results *results, const char *path, Error *error)
     if (!file_is_folder(path))
         return load_file(results, path, error);
     char *const file = file_join(path, RESULTS_FILE);
-    const bool ok = access(file, F_OK) == 0 ? load_file(results, file, error)
-                                            : load_shards(results, path, error);
+    const bool ok = access(file, F_OK) == 0
+                        ? check_no_shards(path, file, error) && load_file(results, file, error)
+                        : load_shards(results, path, error);
     free(file);
     return ok;
 }

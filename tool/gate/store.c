@@ -129,7 +129,7 @@ bool store_commit(Store *store, Results *results, Error *error)
     return true;
 }
 
-static bool copy_files(const Store *store, Result *result, Error *error)
+static bool copy_files(const Store *store, const Result *result, Error *error)
 {
     static const char *const suffixes[] = {PROFILE_SUFFIX, OUTPUT_SUFFIX, ERRORS_SUFFIX};
     const int stem = (int)strlen(result->profile) - (int)strlen(PROFILE_SUFFIX);
@@ -141,8 +141,6 @@ static bool copy_files(const Store *store, Result *result, Error *error)
         free(to);
         free(from);
     }
-    free(result->profile);
-    result->profile = store_path(store, result->name, PROFILE_SUFFIX);
     return ok;
 }
 
@@ -151,10 +149,24 @@ bool store_copy(Results *results, const char *folder, Error *error)
     Store store;
     if (!store_open(&store, folder, error))
         return false;
+    char **const originals = mem_alloc(results->benchmarks.count, sizeof *originals);
     bool ok = true;
-    VEC_EACH (result, &results->benchmarks)
-        ok = ok && (!result->profile || copy_files(&store, result, error));
+    for (size_t i = 0; i < results->benchmarks.count; i++) {
+        Result *const result = &results->benchmarks.items[i];
+        if (!result->profile)
+            continue;
+        ok = ok && copy_files(&store, result, error);
+        originals[i] = result->profile;
+        result->profile = store_path(&store, result->name, PROFILE_SUFFIX);
+    }
     ok = ok && store_commit(&store, results, error);
+    for (size_t i = 0; i < results->benchmarks.count; i++) {
+        char **const profile = &results->benchmarks.items[i].profile;
+        free(ok ? originals[i] : *profile);
+        if (!ok)
+            *profile = originals[i];
+    }
+    free(originals);
     store_close(&store);
     return ok;
 }

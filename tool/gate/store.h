@@ -27,7 +27,7 @@ char *store_path(const Store *store, const char *name, const char *suffix);
 bool store_commit(Store *store, Results *results, Error *error);
 
 /* Replaces what `folder` holds with `results` and copies of their files, and points the profiles'
- * paths there. After a failure the counts are whole, but the profiles may be out of reach. */
+ * paths there. A failure leaves `results` as they were. */
 bool store_copy(Results *results, const char *folder, Error *error);
 
 /* Removes what is left of the hidden folder, and unlocks. */

@@ -120,8 +120,10 @@ const char *profile_note(const Profile *profile, NoteKind kind)
 
 bool profile_pattern_missed(const Profile *profile, const Note *note)
 {
+    if (note->kind != NOTE_UNMATCHED)
+        return false;
     VEC_EACH (other, &profile->notes)
         if (other->kind == NOTE_MATCHED && other->text == note->text)
             return false;
-    return note->kind == NOTE_UNMATCHED;
+    return true;
 }

@@ -102,6 +102,21 @@ static bool check_lines_by_thread(const Report *report, Error *error)
                             "sort by line without comm and --per-thread");
 }
 
+/* A function that releases what it allocates adds up to no less than zero, but its lines may. */
+static bool check_line_costs(const Report *report, Error *error)
+{
+    const Profile *const profile = report->profile;
+    const bool by_line = report_sorts_by(report->options, SORT_LINE);
+    for (size_t i = 0; by_line && i < profile->positions.count; i++)
+        if (cost_row(&profile->position_costs, i)[report->event] < 0)
+            return error_set(
+                error,
+                "event %s has negative costs on some lines, which have no share of a whole; "
+                "`irgrind annotate` can show them",
+                report->tree.unit);
+    return true;
+}
+
 static void add_profile_caveats(Words *caveats, const Profile *profile, const char *prefix)
 {
     VEC_EACH (note, &profile->notes) {
@@ -109,7 +124,7 @@ static void add_profile_caveats(Words *caveats, const Profile *profile, const ch
             words_add(caveats, "%sWarning: %s", prefix, note->text);
         else if (note->kind == NOTE_INEXACT)
             words_add(caveats, "%sNot repeatable: %s", prefix, note->text);
-        else if (note->kind == NOTE_UNMATCHED && profile_pattern_missed(profile, note))
+        else if (profile_pattern_missed(profile, note))
             words_add(caveats, "%sWhile recording, nothing matched '%s'.", prefix, note->text);
     }
 }
@@ -162,12 +177,12 @@ bool report_prepare(Report *report, Profile *profile, const Profile *base,
         report->inlined = profile_add_inlined_frames(profile);
     if (!make_stacks(&report->tree, profile, options, error))
         return false;
+    report->event = profile_find_event(profile, report->tree.unit);
     if ((base && !compare_with_base(report, base, error)) || !apply_filter(report, error) ||
-        !check_lines_by_thread(report, error)) {
+        !check_lines_by_thread(report, error) || !check_line_costs(report, error)) {
         report_free(report);
         return false;
     }
-    report->event = profile_find_event(profile, report->tree.unit);
     report->total = report->tree.nodes.items[TREE_ROOT].total;
     report->least = (Cost)ceill((long double)report->total * options->percent_limit / 100);
     if (!shows_inlined_frames(report))
