@@ -27,18 +27,22 @@ char *text_close(Text *text)
     return text->bytes;
 }
 
-/* wcwidth needs a UTF-8 locale, and output must not depend on the user's. */
+/* wcwidth needs a UTF-8 locale, and output must not depend on the user's. Loading one reads files,
+ * so it is done once. */
 static size_t character_width(uint32_t code)
 {
-    if (code < 0x300 || code == 0x2026 || code == INVALID_CHARACTER)
+    if (code < 0x300 || code == INVALID_CHARACTER)
         return 1;
-    const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    static locale_t utf8;
+    static bool is_loaded;
+    if (!is_loaded)
+        utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    is_loaded = true;
     if (!utf8)
         return 1;
     const locale_t previous = uselocale(utf8);
     const int width = wcwidth((wchar_t)code);
     uselocale(previous);
-    freelocale(utf8);
     return width < 0 ? 1 : (size_t)width;
 }
 
