@@ -31,15 +31,31 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# configure_tree NAME [OPTION...]: configures build/NAME, unless it was with the same options.
+# Prints the folder to build from. Automake refuses one that is also configured in place, since make
+# would take its objects. Then this is a copy without them, whose files keep their dates.
+clean_source() {
+    local source=$ROOT
+    if [[ -f config.status ]]; then
+        source=$ROOT/build/source
+        mkdir -p build
+        make -s distdir distdir=build/source top_distdir=build/source >/dev/null
+    fi
+    echo "$source"
+}
+
+# configure_tree NAME [OPTION...]: configures build/NAME, unless it was in the same way and no
+# package has come since: scripts/test installs what configure missed under scripts/demo.
 configure_tree() {
-    local tree=build/$1
+    local tree=build/$1 source options
     shift
     [[ -x configure ]] || autoreconf --install 2>&1 | sed '/installing/d' >&2
-    [[ -f $tree/Makefile && $(cat "$tree/options" 2>/dev/null) == "$*" ]] && return
+    source=$(clean_source)
+    options=$*${source#"$ROOT"}
+    [[ -f $tree/Makefile && $(cat "$tree/options" 2>/dev/null) == "$options" &&
+        ! /var/lib/dpkg/status -nt $tree/options ]] && return
     mkdir -p "$tree"
-    (cd "$tree" && "$ROOT/configure" --quiet "$@")
-    echo "$*" >"$tree/options"
+    (cd "$tree" && "$source/configure" --quiet "$@")
+    echo "$options" >"$tree/options"
 }
 
 # build_tree NAME [OPTION...]: configures and builds build/NAME.

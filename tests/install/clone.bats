@@ -25,6 +25,26 @@ needs_clone() {
     assert_equal "$(as_user git -C ../source status --porcelain)" ""
 }
 
+@test "the scripts still build after a build in place, and leave that alone" {
+    needs_clone
+    as_user bash -c 'source ../source/scripts/common.sh; configure_tree other'
+    as_user make -s -C ../source/build/other tool/base/error.o
+    [[ -f ../source/build/other/tool/base/error.o ]]
+    assert_counts as_user ../source/irgrind run
+}
+
+@test "the scripts configure again once packages have come, and only then" {
+    needs_clone
+    local tree=../source/build/early
+    local configure=(bash -c 'source ../source/scripts/common.sh; configure_tree early')
+    as_user env ac_cv_path_BATS= "${configure[@]}"
+    as_user "${configure[@]}"
+    grep -qx 'BATS = ' $tree/Makefile
+    touch -r /var/lib/dpkg/status -d '-1 minute' $tree/options
+    as_user "${configure[@]}"
+    grep -qx 'BATS = .*/bats' $tree/Makefile
+}
+
 @test "the GitHub Action builds irgrind, unless the cache brought it" {
     needs_clone
     as_user git clone -q ../origin.git action
