@@ -38,8 +38,10 @@ link = $(DESTDIR)$(VALGRIND_LIBEXEC)/$(plugin)
 
 # Fills $$folder so that it works as VALGRIND_LIB, for Valgrind's other tools too. The core's
 # preload library is a copy, so that it still matches our core after Valgrind is upgraded.
+# The plugin is stripped, or the core would read its symbols in every run.
 fill_folder = $(MKDIR_P) "$$folder" && rm -f "$$folder/$(plugin)" "$$folder/$(preload)" && \
 	$(INSTALL_PROGRAM) irgrind-plugin "$$folder/$(plugin)" && \
+	$(PLUGIN_STRIP) "$$folder/$(plugin)" && \
 	$(INSTALL_DATA) '$(VALGRIND_LIBEXEC)/$(preload)' "$$folder" && \
 	$(LN_S) -f $$(ls -d '$(VALGRIND_LIBEXEC)'/* | grep -vE '/($(plugin)|$(preload))$$') "$$folder"
 

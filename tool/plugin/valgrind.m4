@@ -45,6 +45,7 @@ PLUGIN_LIBS=$VALGRIND_LIBS
 AS_IF([test -f "$valgrind_libdir/valgrind/libgcc-sup-$VALGRIND_PLATFORM.a"],
   [PLUGIN_LIBS="$PLUGIN_LIBS -lgcc-sup-$VALGRIND_PLATFORM"])
 AC_SUBST([PLUGIN_LIBS])
+AC_CHECK_TOOL([PLUGIN_STRIP], [strip], [:])
 
 dnl IRGRIND_CORE_FEATURE(MACRO, WHAT, SYMBOLS, [ACTION-IF-FOUND]): private symbols; see core.h.
 AC_CHECK_TOOL([NM], [nm], [nm])
