@@ -19,6 +19,12 @@ load subject
     jq -e '.fingerprint | all(.[]; length > 0)' out/results.json
 }
 
+@test "labels keep their own profiles where the user's options would combine them" {
+    suite 'name: parts, command: ./subject spin 1 dump a spin 20 dump b, collect: spin'
+    VALGRIND_OPTS=--combine-dumps=yes irgrind bench --off=options -o out
+    grep -qx 'totals: 41' "out/$(result parts/b .profile)"
+}
+
 @test "collect: requests counts only what the program asks for" {
     suite 'name: short, command: ./subject spin 9000 toggle spin 200 toggle, collect: requests' \
         'name: long, command: ./subject spin 1000 toggle spin 300 toggle, collect: requests'

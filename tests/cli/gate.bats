@@ -53,6 +53,8 @@ outcomes() {
     run -1 irgrind gate a b
     assert_contains "$output" "hash_a and its callees: +11 (+5.50%) is over the limit of 5% for hash_*."
     assert_lacks "$output" "hash_b and its callees"
+    run -2 irgrind gate --rename=hash=digest a b
+    assert_contains "$output" "The limit for hash_* matches no function."
     edit a 'del(.benchmarks[0].costs)'
     run -2 irgrind gate a b
     assert_contains "$output" "a side has no function costs"

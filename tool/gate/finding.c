@@ -87,8 +87,10 @@ static void check_function(Finding *finding, const FunctionLimit *limit, const C
                   threshold.text, limit->pattern);
 }
 
-static void check_functions(Finding *finding, const Limits *limits, const Changes *inclusive)
+/* Returns whether every limit could be checked. */
+static bool check_functions(Finding *finding, const Limits *limits, const Changes *inclusive)
 {
+    bool all_matched = true;
     VEC_EACH (limit, &limits->functions) {
         bool matched = false;
         VEC_EACH (change, inclusive) {
@@ -98,10 +100,12 @@ static void check_functions(Finding *finding, const Limits *limits, const Change
             }
         }
         if (!matched)
-            words_add(&finding->notes,
+            words_add(&finding->reasons,
                       "The limit for %s matches no function. Was it inlined or renamed?",
                       limit->pattern);
+        all_matched &= matched;
     }
+    return all_matched;
 }
 
 static Outcome check_threshold(Finding *finding, Threshold threshold)
@@ -159,9 +163,11 @@ static Outcome compare(Finding *finding, Explainer *explainer, const Policy *pol
         words_add(&finding->reasons, "It has function limits, but a side has no function costs.");
         return OUTCOME_ERROR;
     }
-    check_functions(finding, limits, &explanation.inclusive);
+    const bool checked = check_functions(finding, limits, &explanation.inclusive);
     free(explanation.inclusive.items);
-    if (finding->reasons.count)
+    if (!checked)
+        outcome = OUTCOME_ERROR;
+    else if (finding->reasons.count)
         outcome = within_budget && is_accepted(policy, finding->name) ? OUTCOME_ACCEPTED
                                                                       : OUTCOME_REGRESSED;
     if (outcome < OUTCOME_WITHIN)

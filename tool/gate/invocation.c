@@ -179,6 +179,7 @@ static void add_valgrind(Words *argv, const Plan *plan)
     words_add(argv, "--vgdb=no");
     words_add(argv, "--trace-children=yes");
     add_out_file(argv, plan);
+    words_add(argv, "--combine-dumps=no");
     words_add(argv, "--record=%s", plan->invocation->step == STEP_PROFILE ? "stacks" : "flat");
     words_add(argv, "--defer-lines=yes");
     add_plugin_levers(argv, plan);
