@@ -15,6 +15,26 @@ load ../common
 @test "an unknown command is an error" {
     run -2 irgrind frobnicate
     assert_contains "$output" "unknown command 'frobnicate'"
+    run -2 irgrind anotate
+    assert_contains "$output" "did you mean 'annotate'?"
+}
+
+@test "the ending of -o implies a format, unless one is given" {
+    printf 'events: Ir\nfn=f\n1 7\n' >a
+    irgrind diff -o diff.json a a
+    assert_equal "$(jq .total.base diff.json)" 7
+    irgrind report -o report.json a
+    assert_equal "$(jq .total report.json)" 7
+    irgrind diff --format=text -o diff.json a a
+    assert_equal "$(<diff.json)" "$(irgrind diff a a)"
+    local results=$ROOT/tests/released/0.1.0/results.json
+    run -2 irgrind gate -o gate.xml "$results" "$results" # one of them is an error
+    grep -q '<testsuite' gate.xml
+}
+
+@test "run says how to name the profile" {
+    run -2 irgrind run -o out true
+    assert_contains "$output" --callgrind-out-file
 }
 
 @test "output that cannot be written is an error" {

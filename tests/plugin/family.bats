@@ -49,6 +49,8 @@ setup() {
     profile ./program execs
     expect_of out '2001 0' self before in_image
     grep -qx 'desc: Trigger: exec' out
+    run -0 valgrind --tool=irgrind --callgrind-out-file=out ./program execs
+    assert_contains "$output" 'add --trace-children=yes'
 }
 
 @test "counts before a traced exec are a part of their own, wherever the program has moved" {

@@ -1,5 +1,6 @@
 #include "base/words.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,4 +57,22 @@ void words_free(Words *words)
         free(*word);
     free(words->items);
     *words = (Words){0};
+}
+
+size_t word_distance(const char *typed, const char *known)
+{
+    size_t row[16];
+    const size_t length = strnlen(known, COUNT_OF(row) - 1);
+    for (size_t i = 0; i < COUNT_OF(row); i++)
+        row[i] = i;
+    for (; *typed; typed++) {
+        size_t diagonal = row[0]++;
+        for (size_t i = 1; i <= length; i++) {
+            const size_t changed = diagonal + (tolower((unsigned char)*typed) != known[i - 1]);
+            const size_t shifted = 1 + (row[i] < row[i - 1] ? row[i] : row[i - 1]);
+            diagonal = row[i];
+            row[i] = changed < shifted ? changed : shifted;
+        }
+    }
+    return row[length];
 }

@@ -27,4 +27,8 @@ char *words_join(const Words *words, const char *separator);
 /* Frees the words and leaves the list empty. */
 void words_free(Words *words);
 
+/* The fewest edits that turn `typed`, in any case, into `known`: lower case, of at most 15 bytes.
+ */
+size_t word_distance(const char *typed, const char *known);
+
 #endif

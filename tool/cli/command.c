@@ -71,3 +71,16 @@ const char *cli_output_path(const char *value)
 {
     return strcmp(value, "-") == 0 ? NULL : value;
 }
+
+const char *cli_implied_format(const char *path)
+{
+    static const struct {
+        const char *ending, *format;
+    } implied[] = {{".folded", "folded"}, {".html", "html"}, {".json", "json"}, {".md", "markdown"},
+                   {".svg", "flame"},     {".tsv", "tsv"},   {".xml", "junit"}};
+    const char *const ending = path ? strrchr(path, '.') : NULL;
+    for (size_t i = 0; ending && i < COUNT_OF(implied); i++)
+        if (strcmp(ending, implied[i].ending) == 0)
+            return implied[i].format;
+    return "";
+}

@@ -46,4 +46,7 @@ Status cli_bad_option(const Command *command, int result, char *const *argv);
 /* The file that the value of -o names, or NULL for `-`, which is standard output. */
 const char *cli_output_path(const char *value);
 
+/* The name of the format that the ending of `path` implies, or "". `path` may be NULL. */
+const char *cli_implied_format(const char *path);
+
 #endif

@@ -13,23 +13,23 @@ typedef struct {
     const char *paths[SIDES];
     const char *output;
     const char *glob;
-    bool full_names, help;
+    bool has_format, full_names, help;
     Renames renames;
     DiffOptions options;
     ComparisonStyle style;
 } Request;
 
-static Status set_format(Request *request, const char *name)
+static bool set_format(Request *request, const char *name)
 {
     static const char *const names[] = {
         [COMPARISON_TEXT] = "text", [COMPARISON_MARKDOWN] = "markdown", [COMPARISON_JSON] = "json"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (strcmp(name, names[i]) == 0) {
             request->style.format = (ComparisonFormat)i;
-            return STATUS_OK;
+            return request->has_format = true;
         }
     }
-    return cli_misuse(&diff_command, "--format is text, markdown or json, not '%s'", name);
+    return false;
 }
 
 static Status set_option(Request *request, int option, char **argv)
@@ -51,7 +51,9 @@ static Status set_option(Request *request, int option, char **argv)
             return STATUS_OK;
         return cli_misuse(&diff_command, "--rename %s", error.message);
     case 'F':
-        return set_format(request, optarg);
+        if (set_format(request, optarg))
+            return STATUS_OK;
+        return cli_misuse(&diff_command, "--format is text, markdown or json, not '%s'", optarg);
     case 'n':
         request->style.limit = strtoul(optarg, &end, 10);
         if (*optarg >= '0' && *optarg <= '9' && !*end)
@@ -94,6 +96,8 @@ static Status parse(Request *request, int argc, char **argv)
     for (Side side = 0; side < SIDES; side++)
         if (request->output && file_is_same(request->output, request->paths[side]))
             return cli_misuse(&diff_command, "the report would replace %s", request->output);
+    if (!request->has_format)
+        set_format(request, cli_implied_format(request->output));
     request->options.renames = &request->renames;
     return STATUS_OK;
 }

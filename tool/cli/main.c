@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/shim.h"
 
+#include "base/words.h"
 #include "config.h"
 
 #include <jansson.h>
@@ -48,6 +49,18 @@ static const Command *find_command(const char *name)
     return NULL;
 }
 
+static Status refuse_command(const char *word)
+{
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (word_distance(word, commands[i]->name) <= strlen(commands[i]->name) / 3) {
+            cli_say("unknown command '%s'; did you mean '%s'?", word, commands[i]->name);
+            return STATUS_ERROR;
+        }
+    }
+    cli_say("unknown command '%s'\nSee `irgrind --help`.", word);
+    return STATUS_ERROR;
+}
+
 static Status dispatch(int argc, char **argv)
 {
     if (strcmp(basename(argv[0]), "valgrind") == 0)
@@ -77,8 +90,7 @@ static Status dispatch(int argc, char **argv)
     command = find_command(word);
     if (command)
         return command->run(argc - 1, argv + 1);
-    cli_say("unknown command '%s'\nSee `irgrind --help`.", word);
-    return STATUS_ERROR;
+    return refuse_command(word);
 }
 
 int main(int argc, char **argv)

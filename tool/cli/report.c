@@ -201,14 +201,13 @@ static bool was_given(const Request *request, Flag flag)
     return request->given & 1U << flag;
 }
 
-static View view_for_file(const char *path)
+/* The one of `names` that the output's ending implies, or `fallback`. */
+static unsigned implied(const Request *request, const char *const *names, unsigned fallback)
 {
-    const char *const suffix = path ? strrchr(path, '.') : NULL;
-    if (suffix && strcmp(suffix, ".svg") == 0)
-        return VIEW_FLAME;
-    if (suffix && strcmp(suffix, ".html") == 0)
-        return VIEW_HTML;
-    return suffix && strcmp(suffix, ".folded") == 0 ? VIEW_FOLDED : VIEW_FLAT;
+    for (unsigned choice = 0; names[choice]; choice++)
+        if (strcmp(names[choice], cli_implied_format(request->output)) == 0)
+            return choice;
+    return fallback;
 }
 
 /* Fills in the defaults that depend on the view, and refuses what the view would ignore. */
@@ -216,7 +215,7 @@ static bool settle(Request *request, Error *error)
 {
     ReportOptions *const options = &request->options;
     if (!was_given(request, FLAG_VIEW))
-        options->view = view_for_file(request->output);
+        options->view = implied(request, view_names, VIEW_FLAT);
     for (Flag flag = 0; flag < FLAG_COUNT; flag++)
         if (was_given(request, flag) && !(flags[flag].views & 1U << options->view))
             return error_set(error, "--%s does not apply to --view=%s%s", flags[flag].name,
@@ -231,8 +230,9 @@ static bool settle(Request *request, Error *error)
     options->omit_source = was_given(request, FLAG_NO_SOURCE);
     if (!was_given(request, FLAG_NO_INLINE) && !was_given(request, FLAG_BASE))
         options->inlined_frames |= options->view != VIEW_FLAT && options->view != VIEW_SCOPES;
-    if (!was_given(request, FLAG_FORMAT) && options->view == VIEW_SCOPES)
-        options->format = SHEET_TSV;
+    if (!was_given(request, FLAG_FORMAT) && (TABLES & 1U << options->view))
+        options->format =
+            implied(request, format_names, options->view == VIEW_SCOPES ? SHEET_TSV : SHEET_TEXT);
     if (!was_given(request, FLAG_PERCENT_LIMIT) && options->view == VIEW_TREE)
         options->percent_limit = 0.5;
     if (request->sort && !parse_sort(options, request->sort, error))

@@ -68,7 +68,8 @@ bool cli_reports_open(GateReports *reports, char *const *inputs, size_t input_co
                          "only one format can go to %s; give the others a file each, as in "
                          "--format=json:gate.json",
                          reports->output ? reports->output : "standard output");
-    if (!unplaced)
+    Error unknown;
+    if (!unplaced && !cli_reports_add(reports, cli_implied_format(reports->output), &unknown))
         VEC_PUSH(&reports->list, (GateReport){.write = verdict_write_text});
     VEC_EACH (report, &reports->list) {
         if (!report->path)

@@ -21,8 +21,8 @@ typedef struct {
 /* Adds FORMAT or FORMAT:FILE, which must outlive `reports`. */
 bool cli_reports_add(GateReports *reports, const char *request, Error *error);
 
-/* Adds text on standard output if nothing else goes there, and opens the files, so that a bad path
- * shows before a long run. Refuses to write over one of `inputs`. */
+/* If nothing goes to `output` yet, adds the format that its name implies, or text. Opens the files,
+ * so that a bad path shows before a long run. Refuses to write over one of `inputs`. */
 bool cli_reports_open(GateReports *reports, char *const *inputs, size_t input_count, Error *error);
 
 /* Writes every report that it can, and fails if one could not be. */

@@ -16,6 +16,8 @@ static Status run(int argc, char **argv)
             break;
         if (strcmp(option, "--help") == 0 || strcmp(option, "-h") == 0)
             return cli_help(&run_command);
+        if (strcmp(option, "-o") == 0)
+            return cli_misuse(&run_command, "name the profile with --callgrind-out-file=FILE");
     }
     if (program == argc)
         return cli_misuse(&run_command, "no program to run");

@@ -95,7 +95,9 @@ char *checkout_resolve(const Checkout *checkout, const char *ref, Error *error)
             GIT("rev-parse", "--verify", "--quiet", "--end-of-options", name), error);
     free(name);
     if (!commit)
-        error_set(error, "'%s' names no commit in %s; in a shallow clone, `git fetch` it first",
+        error_set(error,
+                  "'%s' names no commit in %s; check the name, or in a shallow clone `git fetch` "
+                  "it first",
                   ref, checkout->top);
     if (!commit || !is_fork)
         return commit;

@@ -232,25 +232,6 @@ static const Key keys[] = {
     {"cpus", ANYWHERE, " cores ", parse_cpus, NULL},
 };
 
-/* Levenshtein's distance, ignoring case. `known` is a key's name. */
-static size_t edit_distance(const char *typed, const char *known)
-{
-    size_t row[16];
-    const size_t length = strnlen(known, COUNT_OF(row) - 1);
-    for (size_t i = 0; i < COUNT_OF(row); i++)
-        row[i] = i;
-    for (; *typed; typed++) {
-        size_t diagonal = row[0]++;
-        for (size_t i = 1; i <= length; i++) {
-            const size_t changed = diagonal + (tolower((unsigned char)*typed) != known[i - 1]);
-            const size_t shifted = 1 + (row[i] < row[i - 1] ? row[i] : row[i - 1]);
-            diagonal = row[i];
-            row[i] = changed < shifted ? changed : shifted;
-        }
-    }
-    return row[length];
-}
-
 static bool refuse_unknown(Document *document, Node *node, Place elsewhere)
 {
     const char *const typed = node_text(node);
@@ -259,7 +240,7 @@ static bool refuse_unknown(Document *document, Node *node, Place elsewhere)
     size_t least = 3;
     Words known = {0};
     for (const Key *key = keys; key != keys + COUNT_OF(keys); key++) {
-        const size_t distance = strstr(key->synonyms, spaced) ? 0 : edit_distance(typed, key->name);
+        const size_t distance = strstr(key->synonyms, spaced) ? 0 : word_distance(typed, key->name);
         if (key->place == elsewhere)
             continue;
         words_add(&known, "%s", key->name);

@@ -217,6 +217,10 @@ void process_before_syscall(Thread *thread, const Syscall *call)
         hand_over(thread);
     } else {
         write_last_part("exec");
+        if (!is_child && VG_(clo_verbosity) > 0)
+            complain("counting ends at this exec, after %'llu instructions; to follow a wrapper "
+                     "into its program, add --trace-children=yes",
+                     dump_series()->total);
     }
 }
 
