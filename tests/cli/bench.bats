@@ -100,7 +100,7 @@ stdin mine 1"
 @test "the runner's levers can be turned off, and the fingerprint says so" {
     suite 'name: a, command: ./subject describe'
     run -0 bash -c 'echo typed | MINE=1 irgrind bench -o out \
-        --off=environment,launcher,stdout,stdin,argv,tunables,directory'
+        --off=environment,launcher,stdout,stdin,argv,tunables,directory,pids'
     assert_contains "$output" "argv0 $PWD/subject"$'\n'"cwd $PWD"
     assert_contains "$output" "env MINE=1"
     assert_contains "$output" "stdin typed"
@@ -109,6 +109,16 @@ stdin mine 1"
 
     VALGRIND_OPTS=--no-such-option run -2 irgrind bench -o out --off=environment,options
     assert_contains "$output" no-such-option
+}
+
+@test "a benchmark in a fresh container does not get a small pid" {
+    local fresh=(unshare --map-root-user --pid --fork --mount-proc)
+    "${fresh[@]}" true || skip "no pid namespaces"
+    suite "name: off, command: [sh, -c, 'echo \$\$'], isolate: no-pids" \
+        "name: on, command: [sh, -c, 'echo \$\$']"
+    "${fresh[@]}" irgrind bench -j1 -o out
+    (($(<out/profiles/off.stdout) < 100))
+    (($(<out/profiles/on.stdout) >= 1000))
 }
 
 @test "the tunables keep a large memset from counting once per byte" {

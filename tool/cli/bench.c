@@ -175,7 +175,7 @@ const Command bench_command = {
             "  --seeds=N          count each benchmark under N seeds and stack offsets\n"
             "  --off=LEVERS       turn off some of entropy, clock, stack, cpu, threads,\n"
             "                     environment, launcher, options, stdout, stdin, argv,\n"
-            "                     tunables and directory, or all\n"
+            "                     tunables, directory and pids, or all\n"
             "  --build            run the suite's `build` first\n"
             "  --list             print the names of the selected benchmarks, and run nothing\n"
             "  -h, --help         show this help\n"

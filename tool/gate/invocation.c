@@ -190,6 +190,10 @@ static void add_valgrind(Words *argv, const Plan *plan)
     words_add(argv, "--");
 }
 
+/* A fresh container's pids are small. Python has integers up to 256 ready-made, and a short string
+ * takes another path through most allocators. */
+enum { LEAST_PID = 1000 };
+
 static bool launch(Process *process, const Plan *plan, const char *input, Error *error)
 {
     const Invocation *const invocation = plan->invocation;
@@ -214,6 +218,7 @@ static bool launch(Process *process, const Plan *plan, const char *input, Error 
         .envp = (const char *const *)environment.items,
         .cwd = cwd,
         .fixed_root = plan->levers & LEVER_DIRECTORY ? plan->session->root : NULL,
+        .least_pid = counted && plan->levers & LEVER_PIDS ? LEAST_PID : 0,
         .input = input || plan->levers & LEVER_STDIN || !counted ? input : "-",
         .output = is_setup ? invocation->errors : output,
         .errors = invocation->errors,

@@ -6,9 +6,9 @@
 #include <string.h>
 
 /* In the order of the bits. */
-static const char *const names[] = {"entropy",     "clock",    "stack",    "cpu",    "threads",
-                                    "environment", "launcher", "options",  "stdout", "stdin",
-                                    "argv",        "tunables", "directory"};
+static const char *const names[] = {"entropy",     "clock",    "stack",     "cpu",    "threads",
+                                    "environment", "launcher", "options",   "stdout", "stdin",
+                                    "argv",        "tunables", "directory", "pids"};
 
 _Static_assert(ALL_LEVERS == (1 << COUNT_OF(names)) - 1, "each lever has a name");
 

@@ -23,7 +23,8 @@ enum {
     LEVER_ARGV = 1 << 10,
     LEVER_TUNABLES = 1 << 11,
     LEVER_DIRECTORY = 1 << 12,
-    ALL_LEVERS = (1 << 13) - 1,
+    LEVER_PIDS = 1 << 13,
+    ALL_LEVERS = (1 << 14) - 1,
     RUNNER_LEVERS = ALL_LEVERS & ~PLUGIN_LEVERS,
 };
 

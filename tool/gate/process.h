@@ -25,7 +25,8 @@ typedef struct {
     /* Once it has succeeded, wait for what it left running: until the timeout or, without one, for
      * this long. To be left running then is a failure. 0: kill it at once, and succeed. */
     int64_t linger_ms;
-    unsigned cpus; /* confine it to this many of our CPUs; 0: all */
+    pid_t least_pid; /* use up the process ids below this first; 0: none */
+    unsigned cpus;   /* confine it to this many of our CPUs; 0: all */
     /* When our signal handler sets this, process_run and process_capture stop the command. */
     const volatile sig_atomic_t *interrupt;
 } Launch;

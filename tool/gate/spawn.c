@@ -111,8 +111,26 @@ static bool become(const Launch *launch, Error *error)
     return error_errno(error, "cannot execute %s", launch->argv[0]);
 }
 
+/* The pid of a child that has come and gone, or -1. */
+static pid_t use_up_pid(void)
+{
+    const pid_t pid = vfork();
+    if (pid == 0)
+        _exit(0);
+    return pid < 0 ? pid : waitpid(pid, NULL, 0);
+}
+
+/* The kernel counts pids up, and only a privileged process may set its counter. */
+static void use_up_pids(pid_t least)
+{
+    pid_t last = getpid();
+    for (pid_t tries = least; last > 0 && last < least && tries > 0; tries--)
+        last = use_up_pid();
+}
+
 bool spawn(pid_t *pid, const Launch *launch, Error *error)
 {
+    use_up_pids(launch->least_pid);
     int failure[2];
     if (pipe2(failure, O_CLOEXEC) != 0 || (*pid = fork()) < 0)
         return error_errno(error, "could not start");
