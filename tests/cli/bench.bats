@@ -118,7 +118,7 @@ stdin mine 1"
         "name: on, command: [sh, -c, 'echo \$\$']"
     "${fresh[@]}" irgrind bench -j1 -o out
     (($(<out/profiles/off.stdout) < 100))
-    (($(<out/profiles/on.stdout) >= 1000))
+    (($(<out/profiles/on.stdout) >= 10000))
 }
 
 @test "the tunables keep a large memset from counting once per byte" {

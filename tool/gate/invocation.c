@@ -190,9 +190,9 @@ static void add_valgrind(Words *argv, const Plan *plan)
     words_add(argv, "--");
 }
 
-/* A fresh container's pids are small. Python has integers up to 256 ready-made, and a short string
- * takes another path through most allocators. */
-enum { LEAST_PID = 1000 };
+/* Each digit of a pid costs a program that formats it. A fresh container's start at 1, and on most
+ * machines they keep five digits for long, or for ever. */
+enum { LEAST_PID = 10000 };
 
 static bool launch(Process *process, const Plan *plan, const char *input, Error *error)
 {
