@@ -26,6 +26,7 @@ dist_doc_DATA = README.md
 EXTRA_DIST = .ci .clang-format .clang-tidy .gitignore COPYING.GPL-3 docs scripts
 unit_tests =
 
+include tool/protocol/files.am
 include tool/base/files.am
 include tool/profile/files.am
 include tool/report/files.am

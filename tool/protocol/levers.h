@@ -1,0 +1,43 @@
+/* The determinism levers, and the ranges of their settings. docs/determinism.md says what each
+ * lever promises. The plugin includes this too, so it needs no libc. */
+#ifndef IRGRIND_PROTOCOL_LEVERS_H
+#define IRGRIND_PROTOCOL_LEVERS_H
+
+/* A set of LEVER_ bits. */
+typedef unsigned Levers;
+
+enum {
+    LEVER_ENTROPY = 1 << 0,
+    LEVER_CLOCK = 1 << 1,
+    LEVER_STACK = 1 << 2,
+    LEVER_CPU = 1 << 3,
+    LEVER_THREADS = 1 << 4,
+    PLUGIN_LEVERS = (1 << 5) - 1, /* the plugin's --deterministic */
+
+    LEVER_ENVIRONMENT = 1 << 5,
+    LEVER_LAUNCHER = 1 << 6,
+    LEVER_OPTIONS = 1 << 7,
+    LEVER_STDOUT = 1 << 8,
+    LEVER_STDIN = 1 << 9,
+    LEVER_ARGV = 1 << 10,
+    LEVER_TUNABLES = 1 << 11,
+    LEVER_DIRECTORY = 1 << 12,
+    LEVER_PIDS = 1 << 13,
+    ALL_LEVERS = (1 << 14) - 1,
+    RUNNER_LEVERS = ALL_LEVERS & ~PLUGIN_LEVERS, /* applied by `irgrind bench` */
+};
+
+/* The names, in the order of the bits. */
+#define PLUGIN_LEVER_NAMES "entropy,clock,stack,cpu,threads"
+#define LEVER_NAMES \
+    PLUGIN_LEVER_NAMES ",environment,launcher,options,stdout,stdin,argv,tunables,directory,pids"
+
+/* --start-time, in seconds since 1970. The latest is in 2106, which leaves the clock 150 years
+ * before its nanoseconds overflow a signed word. */
+#define DEFAULT_START_TIME 1893456000LL /* 2030-01-01 */
+#define MAX_START_TIME (1LL << 32)
+
+/* --cpus. The most is what glibc's cpu_set_t holds. */
+enum { DEFAULT_CPUS = 4, MAX_CPUS = 1024 };
+
+#endif
