@@ -1,5 +1,5 @@
-# Each layer lists its own files in tool/LAYER/files.am. The plugin has its own Makefile, because it
-# must be built without the flags that suit a hosted program.
+# The plugin has its own Makefile, because it must be built without the flags that suit a hosted
+# program.
 SUBDIRS = tool/plugin .
 
 AM_CPPFLAGS = -I$(srcdir)/tool -D_GNU_SOURCE -DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
@@ -26,12 +26,8 @@ dist_doc_DATA = README.md
 EXTRA_DIST = .ci .clang-format .clang-tidy .gitignore COPYING.GPL-3 docs scripts
 unit_tests =
 
-include tool/protocol/files.am
-include tool/base/files.am
-include tool/profile/files.am
-include tool/report/files.am
-include tool/gate/files.am
-include tool/cli/files.am
+include tool/sources.am
+include tool/render/web/embed.am
 include tool/cli/shim.am
 include tests/tests.am
 include tests/fuzz/fuzz.am

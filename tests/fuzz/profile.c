@@ -2,11 +2,11 @@
  */
 #include "target.h"
 
+#include "base/text.h"
+#include "profile/callgrind/reader.h"
+#include "profile/callgrind/writer.h"
 #include "profile/inclusive.h"
-#include "profile/reader.h"
-#include "profile/writer.h"
-#include "report/annotate.h"
-#include "report/text.h"
+#include "report/annotate/annotate.h"
 
 #include <stdlib.h>
 #include <string.h>

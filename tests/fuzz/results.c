@@ -1,7 +1,7 @@
 /* Any bytes are either results that the gate can rely on, or refused by name. */
 #include "target.h"
 
-#include "gate/results.h"
+#include "results/results.h"
 
 #undef NDEBUG
 #include <assert.h>

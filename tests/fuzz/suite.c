@@ -1,7 +1,7 @@
 /* Any bytes are either a suite that the runner can rely on, or refused with a place. */
 #include "target.h"
 
-#include "gate/suite.h"
+#include "suite/suite.h"
 
 #include "base/file.h"
 

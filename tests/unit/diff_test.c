@@ -1,6 +1,6 @@
 /* What holds for the comparison of any two profiles, on seeded random ones. */
+#include "diff/function_detail.h"
 #include "profile/builder.h"
-#include "profile/detail.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

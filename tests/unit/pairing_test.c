@@ -1,4 +1,4 @@
-#include "profile/pairing.h"
+#include "diff/pairing.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

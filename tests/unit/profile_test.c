@@ -1,12 +1,12 @@
 /* The model's promises, on seeded random profiles, and the parts that the command line cannot show.
  */
+#include "base/glob.h"
+#include "base/text.h"
 #include "profile/builder.h"
+#include "profile/callgrind/reader.h"
+#include "profile/callgrind/writer.h"
 #include "profile/demangle.h"
-#include "profile/glob.h"
 #include "profile/inclusive.h"
-#include "profile/reader.h"
-#include "profile/writer.h"
-#include "report/text.h"
 
 #include <inttypes.h>
 #include <setjmp.h>

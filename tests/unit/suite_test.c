@@ -1,6 +1,6 @@
-#include "gate/suite.h"
+#include "suite/suite.h"
 
-#include "gate/quantity.h"
+#include "base/parse_number.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

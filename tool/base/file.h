@@ -3,7 +3,7 @@
 #define IRGRIND_BASE_FILE_H
 
 #include "base/error.h"
-#include "base/words.h"
+#include "base/strvec.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
-#include "report/escape.h"
-#include "report/text.h"
+#include "base/escape.h"
+#include "base/text.h"
 
 #include <getopt.h>
 #include <stdarg.h>

@@ -1,8 +1,8 @@
 /* Picks the command and checks that its output arrived. */
+#include "cli/cmd_shim.h"
 #include "cli/command.h"
-#include "cli/shim.h"
 
-#include "base/words.h"
+#include "base/strvec.h"
 #include "config.h"
 
 #include <jansson.h>

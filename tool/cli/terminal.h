@@ -2,7 +2,7 @@
 #ifndef IRGRIND_CLI_TERMINAL_H
 #define IRGRIND_CLI_TERMINAL_H
 
-#include "report/table.h"
+#include "render/table.h"
 
 /* Whether `stream` is a terminal, and not a dumb one. */
 bool cli_takes_sequences(FILE *stream);

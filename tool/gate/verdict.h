@@ -2,7 +2,7 @@
 #ifndef IRGRIND_GATE_VERDICT_H
 #define IRGRIND_GATE_VERDICT_H
 
-#include "gate/finding.h"
+#include "gate/rules.h"
 
 typedef enum { RULING_PASS, RULING_REGRESSION, RULING_ERROR } Ruling;
 

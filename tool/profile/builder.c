@@ -1,6 +1,6 @@
 #include "profile/builder.h"
 
-#include "profile/keys.h"
+#include "profile/builder_state.h"
 
 #include <string.h>
 

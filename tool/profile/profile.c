@@ -1,6 +1,6 @@
 #include "profile/profile.h"
 
-#include "profile/keys.h"
+#include "profile/builder_state.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "report/report.h"
 
-#include "report/number.h"
-#include "report/stacks.h"
+#include "base/number.h"
+#include "profile/calltree_build.h"
 #include "report/views.h"
 
 #include <math.h>

@@ -2,9 +2,9 @@
 #ifndef IRGRIND_REPORT_REPORT_H
 #define IRGRIND_REPORT_REPORT_H
 
-#include "profile/inlined.h"
-#include "report/reshape.h"
-#include "report/table.h"
+#include "profile/calltree_filter.h"
+#include "profile/dwarf/inline_frames.h"
+#include "render/table.h"
 
 typedef enum { VIEW_FLAT, VIEW_TREE, VIEW_SCOPES, VIEW_FOLDED, VIEW_FLAME, VIEW_HTML } View;
 typedef enum { SHEET_TEXT, SHEET_TSV, SHEET_MARKDOWN, SHEET_JSON } SheetFormat;

@@ -1,9 +1,9 @@
 #include "report/sheet.h"
 
-#include "report/escape.h"
-#include "report/json.h"
-#include "report/number.h"
-#include "report/text.h"
+#include "base/escape.h"
+#include "base/json.h"
+#include "base/number.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

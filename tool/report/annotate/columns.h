@@ -2,7 +2,7 @@
 #ifndef IRGRIND_REPORT_ANNOTATE_COLUMNS_H
 #define IRGRIND_REPORT_ANNOTATE_COLUMNS_H
 
-#include "report/annotate.h"
+#include "report/annotate/annotate.h"
 
 /* Costs by event. Those from `given` on were never stated, and print as a dot. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef IRGRIND_REPORT_ANNOTATE_SOURCE_H
 #define IRGRIND_REPORT_ANNOTATE_SOURCE_H
 
-#include "base/words.h"
+#include "base/strvec.h"
 
 #include <time.h>
 

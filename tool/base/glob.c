@@ -1,0 +1,27 @@
+#include "base/glob.h"
+
+#include <stddef.h>
+
+bool glob_match(const char *pattern, const char *text)
+{
+    /* Only the latest star ever needs to take more, so there is no exponential case. */
+    const char *after_star = NULL;
+    const char *star_took = NULL;
+    while (*text) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            star_took = text;
+        } else if (*pattern == '?' || *pattern == *text) {
+            pattern++;
+            text++;
+        } else if (after_star) {
+            pattern = after_star;
+            text = ++star_took;
+        } else {
+            return false;
+        }
+    }
+    while (*pattern == '*')
+        pattern++;
+    return *pattern == '\0';
+}

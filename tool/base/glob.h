@@ -1,0 +1,11 @@
+/* Name patterns, as the plugin's options take them. */
+#ifndef IRGRIND_BASE_GLOB_H
+#define IRGRIND_BASE_GLOB_H
+
+#include <stdbool.h>
+
+/* Whether `pattern` matches the whole of `text`. `*` is any run of bytes and `?` any one; brackets
+ * and backslashes are ordinary, since C++ names are full of them. */
+bool glob_match(const char *pattern, const char *text);
+
+#endif

@@ -1,0 +1,19 @@
+#include "base/json.h"
+
+#include "base/escape.h"
+
+json_t *words_json(const Words *words)
+{
+    json_t *const list = json_array();
+    VEC_EACH (word, words)
+        json_array_append_new(list, escape_json(*word));
+    return list;
+}
+
+void json_write_and_free(json_t *value, FILE *out)
+{
+    if (json_dumpf(value, out, JSON_INDENT(2) | JSON_REAL_PRECISION(10)) != 0 && !ferror(out))
+        mem_exhausted();
+    putc('\n', out);
+    json_decref(value);
+}

@@ -1,0 +1,16 @@
+/* What the writers of JSON share. */
+#ifndef IRGRIND_BASE_JSON_H
+#define IRGRIND_BASE_JSON_H
+
+#include "base/strvec.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+/* A new array of the words, each as escape_json gives it. */
+json_t *words_json(const Words *words);
+
+/* Writes `value`, indented, and a newline; then releases it. The caller checks `out` for errors. */
+void json_write_and_free(json_t *value, FILE *out);
+
+#endif

@@ -1,0 +1,78 @@
+#include "base/strvec.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void words_add(Words *words, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *word;
+    if (vasprintf(&word, format, arguments) < 0)
+        mem_exhausted();
+    va_end(arguments);
+    VEC_RESERVE(words, 2);
+    words->items[words->count++] = word;
+    words->items[words->count] = NULL;
+}
+
+void words_add_once(Words *words, const char *word)
+{
+    if (!words_contain(words, word))
+        words_add(words, "%s", word);
+}
+
+void words_extend(Words *words, const Words *more)
+{
+    VEC_EACH (word, more)
+        words_add(words, "%s", *word);
+}
+
+bool words_contain(const Words *words, const char *word)
+{
+    VEC_EACH (other, words)
+        if (strcmp(*other, word) == 0)
+            return true;
+    return false;
+}
+
+char *words_join(const Words *words, const char *separator)
+{
+    size_t size = 1;
+    VEC_EACH (word, words)
+        size += strlen(*word) + strlen(separator);
+    char *const text = mem_alloc(size, 1);
+    char *end = text;
+    VEC_EACH (word, words)
+        end = stpcpy(stpcpy(end, word == words->items ? "" : separator), *word);
+    return text;
+}
+
+void words_free(Words *words)
+{
+    VEC_EACH (word, words)
+        free(*word);
+    free(words->items);
+    *words = (Words){0};
+}
+
+size_t word_distance(const char *typed, const char *known)
+{
+    size_t row[16];
+    const size_t length = strnlen(known, COUNT_OF(row) - 1);
+    for (size_t i = 0; i < COUNT_OF(row); i++)
+        row[i] = i;
+    for (; *typed; typed++) {
+        size_t diagonal = row[0]++;
+        for (size_t i = 1; i <= length; i++) {
+            const size_t changed = diagonal + (tolower((unsigned char)*typed) != known[i - 1]);
+            const size_t shifted = 1 + (row[i] < row[i - 1] ? row[i] : row[i - 1]);
+            diagonal = row[i];
+            row[i] = changed < shifted ? changed : shifted;
+        }
+    }
+    return row[length];
+}

@@ -1,0 +1,37 @@
+/* Building, measuring and shortening UTF-8 text. */
+#ifndef IRGRIND_BASE_TEXT_H
+#define IRGRIND_BASE_TEXT_H
+
+#include <stdio.h>
+
+/* A string under construction. It must not move between text_open and text_close. */
+typedef struct {
+    FILE *stream;
+    char *bytes;
+    size_t length;
+} Text;
+
+/* Starts an empty string, and returns the stream that appends to it. */
+FILE *text_open(Text *text);
+
+/* Closes the stream and returns the string, to be released with free(). */
+char *text_close(Text *text);
+
+/* The terminal columns that `text` takes. It must hold no control characters. */
+size_t text_width(const char *text);
+
+/* A new copy of `text` that takes at most `width` columns, with an ellipsis for its middle. */
+char *text_shorten(const char *text, size_t width);
+
+/* A new copy of a function's name, without as many levels of template arguments and parameters as
+ * it takes to fit `width`, innermost first. It may still be too wide. */
+char *text_abbreviate_name(const char *name, size_t width);
+
+/* text_abbreviate_name, then text_shorten. */
+char *text_shorten_name(const char *name, size_t width);
+
+/* The same for very little room: the name loses its modules and types, outermost first, and then
+ * its end. */
+char *text_clip_name(const char *name, size_t width);
+
+#endif

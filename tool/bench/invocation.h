@@ -1,0 +1,30 @@
+/* Starts a benchmark's commands, with the runner's levers applied. */
+#ifndef IRGRIND_BENCH_INVOCATION_H
+#define IRGRIND_BENCH_INVOCATION_H
+
+#include "bench/session.h"
+#include "os/process.h"
+
+typedef enum {
+    STEP_SETUP,
+    STEP_WARMUP,  /* the command, without Valgrind */
+    STEP_PROFILE, /* the command, under the plugin */
+    STEP_COUNT,   /* the same, as cheaply as gives the totals */
+} Step;
+
+typedef struct {
+    const Benchmark *benchmark;
+    Step step;
+    unsigned seed;
+    const char *dumps;           /* an empty folder in the scratch space, for the plugin's files */
+    const char *output, *errors; /* files, which are started anew */
+} Invocation;
+
+/* Whether the benchmark gets a STEP_WARMUP. */
+bool invocation_warms_up(const Benchmark *benchmark);
+
+/* As process_start, whose errors are predicates. */
+bool invocation_start(Process *process, const Session *session, const Invocation *invocation,
+                      Error *error);
+
+#endif

@@ -1,0 +1,31 @@
+/* One benchmark's way through its setup, its warm-up and a counted run for each seed. */
+#ifndef IRGRIND_BENCH_JOB_H
+#define IRGRIND_BENCH_JOB_H
+
+#include "bench/invocation.h"
+#include "bench/measurement.h"
+
+typedef struct {
+    Measurement measurement;
+    unsigned seeds;
+    bool running; /* `process` is under way; once false after job_start, the job is done */
+    Process process;
+    Step step;
+    unsigned seed;
+    char *dumps, *output, *errors;
+} Job;
+
+/* Prepares the job. No two jobs of a run have the same `number`. */
+Job job_new(const Recorder *recorder, const Benchmark *benchmark, size_t number);
+
+/* Starts the first command. */
+void job_start(Job *job, const Recorder *recorder);
+
+/* Waits for the running command, takes in what it left, and starts the next. A benchmark's failure
+ * goes into the measurement; false means that we failed, and the run cannot go on. */
+bool job_advance(Job *job, Recorder *recorder, Error *error);
+
+/* Kills whatever is running, and frees what `job` holds. */
+void job_free(Job *job);
+
+#endif

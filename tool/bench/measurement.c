@@ -1,0 +1,211 @@
+#include "bench/measurement.h"
+
+#include "base/file.h"
+#include "base/glob.h"
+#include "bench/fingerprint.h"
+#include "diff/normalize.h"
+#include "profile/callgrind/writer.h"
+#include "profile/dwarf/resolve_lines.h"
+#include "profile/inclusive.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+Measurement measurement_begin(const Session *session, const Benchmark *benchmark)
+{
+    const Levers levers = benchmark->levers & session->allowed;
+    Result whole = {
+        .name = mem_strdup(benchmark->name),
+        .limits = limits_copy(&benchmark->limits),
+        .levers = levers_text(levers),
+    };
+    if (!(levers & PLUGIN_LEVERS))
+        words_add(&whole.inexact, "it ran with `deterministic: no`");
+    Measurement measurement = {.benchmark = benchmark};
+    VEC_PUSH(&measurement.results, whole);
+    return measurement;
+}
+
+/* By the names that the gate will match, or a limit could be accepted here and never enforced. */
+static bool has_function(const Profile *profile, const char *pattern)
+{
+    bool found = false;
+    for (size_t i = 0; !found && i < profile->functions.count; i++) {
+        char *const name = stable_function(profile->functions.items[i].name, NULL);
+        found = glob_match(pattern, name);
+        free(name);
+    }
+    return found;
+}
+
+bool measurement_check(const Measurement *measurement, const Dumps *dumps, Error *error)
+{
+    const Profile *const profile = dumps->whole;
+    const Benchmark *const benchmark = measurement->benchmark;
+    VEC_EACH (note, &profile->notes)
+        if (profile_pattern_missed(profile, note))
+            return error_set(error,
+                             "ran no function that matches `collect: %s`; check the name, and that "
+                             "the function is neither inlined nor stripped",
+                             note->text);
+    if (!profile->total[0])
+        return error_set(error, "counted nothing%s",
+                         benchmark->collect_requests ? ", as it never asked to be counted" : "");
+    if (measurement->results.items[0].counts.count)
+        return true;
+    VEC_EACH (limit, &benchmark->limits.functions)
+        if (!has_function(profile, limit->pattern))
+            return error_set(error,
+                             "counted no function that matches `%s` under `functions`; check that "
+                             "the name is right and has no suffix such as .isra.0, and that the "
+                             "function is neither inlined nor stripped",
+                             limit->pattern);
+    return true;
+}
+
+/* So that results.json is the same wherever the project is checked out. */
+static const char *from_root(const Recorder *recorder, const char *path)
+{
+    const char *const rest = file_path_within(recorder->session->root, path);
+    return rest && *rest ? rest + 1 : path;
+}
+
+static void record_functions(Recorder *recorder, Result *result, const Profile *profile)
+{
+    Inclusive inclusive = inclusive_compute(profile);
+    FunctionCosts costs = {0};
+    VEC_RESERVE(&costs, profile->functions.count);
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        const Function *const function = &profile->functions.items[id];
+        VEC_PUSH(&costs, (FunctionCost){from_root(recorder, function->object),
+                                        from_root(recorder, function->file), function->name,
+                                        *cost_row(&profile->self_costs, id),
+                                        *cost_row(&inclusive.costs, id), .calls = 0});
+    }
+    VEC_EACH (edge, &profile->edges)
+        costs.items[edge->callee].calls += edge->calls;
+
+    size_t kept = 0;
+    VEC_EACH (cost, &costs)
+        if (cost->self || cost->inclusive || cost->calls)
+            costs.items[kept++] = *cost;
+    costs.count = kept;
+    results_set_functions(&recorder->names, result, &costs);
+    free(costs.items);
+    inclusive_free(&inclusive);
+}
+
+/* A source file that was compiled outside the benchmark may be in the real FIXED_ROOT_PATH. */
+static char *outside_fixed_root(const void *session, const char *path)
+{
+    char *const real = session_real_path(session, LEVER_DIRECTORY, path);
+    if (strcmp(real, path) == 0 || access(real, F_OK) == 0)
+        return real;
+    free(real);
+    return mem_strdup(path);
+}
+
+/* Lines are looked up now, while the programs exist, and paths become those that the user knows. */
+static bool record_profile(const Measurement *measurement, Recorder *recorder, Result *result,
+                           const Profile *deferred, Error *error)
+{
+    const bool moved =
+        measurement->benchmark->levers & recorder->session->allowed & LEVER_DIRECTORY;
+    const PathMap map = {moved ? outside_fixed_root : NULL, recorder->session};
+    result->profile = store_path(recorder->store, result->name, PROFILE_SUFFIX);
+    Output output;
+    if (!output_open(&output, result->profile, error))
+        return false;
+    Profile *const profile = profile_resolve_lines(deferred, &recorder->debug, map);
+    record_functions(recorder, result, profile);
+    profile_write(profile, output.stream);
+    profile_free(profile);
+    return output_commit(&output, error);
+}
+
+static void add_count(Result *result, int64_t count, const Profile *profile)
+{
+    VEC_PUSH(&result->counts, count);
+    result->instructions = result->counts.items[0];
+    VEC_EACH (note, &profile->notes)
+        if (note->kind == NOTE_INEXACT)
+            words_add_once(&result->inexact, note->text);
+}
+
+static bool add_label(Measurement *measurement, Recorder *recorder, const Dumps *dumps,
+                      size_t number, Error *error)
+{
+    const Result *const whole = measurement->results.items;
+    const Label *const label = &dumps->labels.items[number];
+    Result result = {
+        .name = mem_printf("%s/%s", whole->name, dumps->names.strings.items[number]),
+        .limits.threshold = whole->limits.threshold,
+        .levers = mem_strdup(whole->levers),
+    };
+    words_extend(&result.inexact, &whole->inexact);
+    bool ok = true;
+    if (label->instructions) {
+        add_count(&result, label->instructions, dumps->whole);
+        Profile *const profile = dumps_read_label(label, error);
+        ok = profile && record_profile(measurement, recorder, &result, profile, error);
+        profile_free(profile);
+    } else {
+        result_fail(&result, "counted nothing before its dump");
+    }
+    VEC_PUSH(&measurement->results, result);
+    return ok;
+}
+
+static void add_label_counts(Measurement *measurement, Dumps *dumps)
+{
+    const size_t prefix = strlen(measurement->benchmark->name) + 1;
+    for (size_t i = 1; i < measurement->results.count; i++) {
+        Result *const result = &measurement->results.items[i];
+        const char *const name = result->name + prefix;
+        const uint32_t number = interned_number(intern(&dumps->names, name, strlen(name)));
+        if (result->error)
+            continue;
+        if (number < dumps->labels.count && dumps->labels.items[number].instructions)
+            add_count(result, dumps->labels.items[number].instructions, dumps->whole);
+        else
+            result_fail(result, "counted something under one seed, and nothing under another");
+    }
+}
+
+static void offer_fingerprint(const Recorder *recorder, Levers levers, const Profile *profile)
+{
+    const Session *const session = recorder->session;
+    if (levers == session->suite->levers && !recorder->fingerprint->fields[0])
+        *recorder->fingerprint = probe_describe(profile, levers & session->allowed);
+}
+
+bool measurement_add(Measurement *measurement, Recorder *recorder, Dumps *dumps, Error *error)
+{
+    offer_fingerprint(recorder, measurement->benchmark->levers, dumps->whole);
+    Result *const whole = measurement->results.items;
+    add_count(whole, dumps->whole->total[0], dumps->whole);
+    if (whole->counts.count > 1) {
+        add_label_counts(measurement, dumps);
+        return true;
+    }
+    for (size_t number = 0; number < dumps->labels.count; number++)
+        if (!add_label(measurement, recorder, dumps, number, error))
+            return false;
+    return record_profile(measurement, recorder, measurement->results.items, dumps->whole, error);
+}
+
+void measurement_fail(Measurement *measurement, const char *message)
+{
+    while (measurement->results.count > 1)
+        result_free(&measurement->results.items[--measurement->results.count]);
+    result_fail(measurement->results.items, message);
+}
+
+void measurement_free(Measurement *measurement)
+{
+    VEC_EACH (result, &measurement->results)
+        result_free(result);
+    free(measurement->results.items);
+    *measurement = (Measurement){0};
+}

@@ -1,0 +1,245 @@
+/* Says whether a benchmark's count moved between trials, where, and probably why. */
+#include "bench/noise.h"
+
+#include "base/glob.h"
+#include "base/intern.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A benchmark's result in each trial so far. */
+typedef VEC(const Result *) Series;
+
+/* What a lever pins, the change that exposes its absence, and functions that give it away. */
+typedef struct {
+    Levers lever;
+    Variation exposed_by;
+    const char *cause;
+    const char *telltales[5];
+} Suspect;
+
+static const Suspect suspects[] = {
+    {LEVER_ENVIRONMENT, VARY_ENVIRONMENT, "the environment", {"*getenv*", "*tunables_init*"}},
+    {LEVER_DIRECTORY,
+     VARY_DIRECTORY,
+     "the path of the working directory",
+     {"*getcwd*", "*realpath*"}},
+    {LEVER_ARGV, VARY_DIRECTORY, "the path of the program", {0}},
+    {LEVER_CPU, VARY_CPUS, "the number of CPUs", {"*cpucount*", "*nprocs*"}},
+    {LEVER_THREADS,
+     VARY_LOAD,
+     "the order in which threads run",
+     {"*pthread_*", "*futex*", "*lll_lock*", "*sched_yield*"}},
+    {LEVER_CLOCK, VARY_LOAD, "the clock", {"*clock_gettime*", "*gettimeofday*", "*Instant*"}},
+    {LEVER_ENTROPY,
+     0,
+     "random numbers, such as the seeds of hash tables",
+     {"*ash*", "*rand*", "*dict*"}},
+    {LEVER_STACK, VARY_ENVIRONMENT, "the position of the stack", {"*strcmp*", "*strlen*"}},
+};
+
+static bool is_given_away(const Suspect *suspect, const NoiseFinding *finding)
+{
+    VEC_EACH (movement, &finding->moved)
+        for (const char *const *pattern = suspect->telltales; *pattern; pattern++)
+            if (glob_match(*pattern, movement->name))
+                return true;
+    return false;
+}
+
+/* The variations that each moved the count alone. None if it moves with nothing varied. */
+static Variation find_triggers(const NoiseFinding *finding, const Trials *trials)
+{
+    Variation triggers = 0;
+    for (size_t i = 1; i < trials->count; i++) {
+        const Variation variation = trials->items[i].variation;
+        if (finding->counts.items[i] == finding->counts.items[0])
+            continue;
+        if (!variation)
+            return 0;
+        if (!(variation & (variation - 1)))
+            triggers |= variation;
+    }
+    return triggers;
+}
+
+static bool only_first_differs(const NoiseFinding *finding)
+{
+    for (size_t i = 2; i < finding->counts.count; i++)
+        if (finding->counts.items[i] != finding->counts.items[1])
+            return false;
+    return finding->counts.count > 2;
+}
+
+/* The suspects that fit best, among those whose lever is in `levers`. */
+static Levers narrow(const NoiseFinding *finding, Variation triggers, Levers levers)
+{
+    Levers all = 0, exposed = 0, given_away = 0;
+    for (const Suspect *suspect = suspects; suspect != suspects + COUNT_OF(suspects); suspect++) {
+        const Levers lever = suspect->lever & levers;
+        all |= lever;
+        exposed |= suspect->exposed_by & triggers ? lever : 0;
+        given_away |= is_given_away(suspect, finding) ? lever : 0;
+    }
+    if (triggers)
+        return exposed & given_away ? exposed & given_away : exposed;
+    /* Nothing in the surroundings sets these three off. */
+    const Levers restless = all & (LEVER_ENTROPY | LEVER_CLOCK | LEVER_THREADS);
+    const Levers likely = restless ? restless : all;
+    return likely & given_away ? likely & given_away : likely;
+}
+
+static char *describe_causes(Levers levers)
+{
+    Words causes = {0};
+    for (size_t i = 0; i < COUNT_OF(suspects); i++)
+        if (suspects[i].lever & levers)
+            words_add(&causes, "%s", suspects[i].cause);
+    char *const text = words_join(&causes, ", or ");
+    words_free(&causes);
+    return text;
+}
+
+static void diagnose(NoiseFinding *finding, const Trials *trials, const char *levers_in_force)
+{
+    Levers on = 0;
+    Error ignored;
+    levers_parse(&on, levers_in_force, ALL_LEVERS, &ignored);
+    const Variation triggers = find_triggers(finding, trials);
+    const Levers missing = narrow(finding, triggers, ~on);
+    if (only_first_differs(finding)) {
+        finding->cause = mem_strdup("the first run leaves something behind, such as a cache");
+        finding->remedy = mem_strdup("add `warmup: true`, or remove it in `setup`");
+    } else if (missing) {
+        char *const names = levers_text(missing);
+        finding->cause = describe_causes(missing);
+        finding->remedy = mem_printf("turn on %s: %s",
+                                     missing & (missing - 1) ? "the levers" : "the lever", names);
+        free(names);
+    } else if (finding->inexact.count) {
+        finding->cause = words_join(&finding->inexact, "; ");
+        finding->remedy =
+            mem_strdup("keep that outside `collect`, or set a `threshold` above the spread");
+    } else {
+        finding->cause = mem_strdup("something that no lever pins, such as files that a run "
+                                    "changes, their times, a process id or another process");
+        finding->remedy = mem_strdup("restore such files in `setup`, narrow `collect`, or set a "
+                                     "`threshold` above the spread");
+    }
+}
+
+static int by_size(const void *left, const void *right)
+{
+    const Movement *const a = left, *const b = right;
+    if (llabs(a->change) != llabs(b->change))
+        return llabs(a->change) > llabs(b->change) ? -1 : 1;
+    return strcmp(a->name, b->name);
+}
+
+/* Goes by name alone, since the paths are among the things that vary. */
+static bool add_costs(NoiseFinding *finding, Interner *names, const Results *results,
+                      const Result *result, int sign, Error *error)
+{
+    FunctionCosts costs;
+    if (!results_functions(results, result, &costs, error))
+        return false;
+    VEC_EACH (cost, &costs) {
+        const uint32_t number = interned_number(intern(names, cost->name, strlen(cost->name)));
+        if (number == finding->moved.count)
+            VEC_PUSH(&finding->moved, (Movement){cost->name, 0});
+        finding->moved.items[number].change += sign * cost->self;
+    }
+    free(costs.items);
+    return true;
+}
+
+static bool find_movements(NoiseFinding *finding, const Trials *trials, const Series *series,
+                           Error *error)
+{
+    size_t low = 0, high = 0;
+    while (finding->counts.items[low] != finding->least)
+        low++;
+    while (finding->counts.items[high] != finding->most)
+        high++;
+    Interner names = {0};
+    const bool ok =
+        add_costs(finding, &names, &trials->items[low].results, series->items[low], -1, error) &&
+        add_costs(finding, &names, &trials->items[high].results, series->items[high], 1, error);
+    interner_free(&names);
+    if (finding->moved.count)
+        qsort(finding->moved.items, finding->moved.count, sizeof(Movement), by_size);
+    while (finding->moved.count && !finding->moved.items[finding->moved.count - 1].change)
+        finding->moved.count--;
+    return ok;
+}
+
+static void add_count(NoiseFinding *finding, const Result *result)
+{
+    const int64_t count = result->instructions;
+    bool seen = false;
+    VEC_EACH (earlier, &finding->counts)
+        seen |= *earlier == count;
+    finding->distinct += !seen;
+    finding->least = !finding->counts.count || count < finding->least ? count : finding->least;
+    finding->most = count > finding->most ? count : finding->most;
+    VEC_PUSH(&finding->counts, count);
+    VEC_EACH (reason, &result->inexact)
+        words_add_once(&finding->inexact, *reason);
+}
+
+static bool examine(NoiseFinding *finding, const Trials *trials, const Series *series, Error *error)
+{
+    VEC_EACH (result, series)
+        if (!finding->error)
+            finding->error = (*result)->error;
+    if (!finding->error && series->count != trials->count)
+        finding->error = "was dumped in only some of the runs";
+    if (finding->error)
+        return true;
+    VEC_EACH (result, series)
+        add_count(finding, *result);
+    if (finding->distinct == 1)
+        return true;
+    if (!find_movements(finding, trials, series, error))
+        return false;
+    diagnose(finding, trials, series->items[0]->levers);
+    return true;
+}
+
+bool noise_findings_make(NoiseFindings *findings, const Trials *trials, Error *error)
+{
+    *findings = (NoiseFindings){0};
+    Interner names = {0};
+    VEC(Series) all = {0};
+    VEC_EACH (trial, trials)
+        VEC_EACH (result, &trial->results.benchmarks) {
+            const uint32_t number =
+                interned_number(intern(&names, result->name, strlen(result->name)));
+            if (number >= all.count) {
+                VEC_PUSH(&all, (Series){0});
+                VEC_PUSH(findings, (NoiseFinding){.name = result->name});
+            }
+            VEC_PUSH(&all.items[number], result);
+        }
+    bool ok = true;
+    for (size_t i = 0; i < all.count; i++) {
+        ok = ok && examine(&findings->items[i], trials, &all.items[i], error);
+        free(all.items[i].items);
+    }
+    free(all.items);
+    interner_free(&names);
+    return ok;
+}
+
+void noise_findings_free(NoiseFindings *findings)
+{
+    VEC_EACH (finding, findings) {
+        free(finding->counts.items);
+        words_free(&finding->inexact);
+        free(finding->moved.items);
+        free(finding->cause);
+        free(finding->remedy);
+    }
+    free(findings->items);
+    *findings = (NoiseFindings){0};
+}

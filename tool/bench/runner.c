@@ -1,0 +1,203 @@
+/* Selects benchmarks, keeps a number of them running, and gathers their results. */
+#include "bench/runner.h"
+
+#include "base/file.h"
+#include "base/glob.h"
+#include "bench/fingerprint.h"
+#include "bench/job.h"
+
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A signal that arrives just before poll() does not end it. */
+enum { INTERRUPT_CHECK_MS = 200 };
+
+typedef struct {
+    Recorder recorder;
+    VEC(Job) jobs;
+    size_t started;
+    VEC(Job *) active;
+    size_t done, total; /* as in Progress */
+} Schedule;
+
+static bool passes_filters(const Benchmark *benchmark, const RunOptions *options)
+{
+    VEC_EACH (filter, &options->filters)
+        if (glob_match(*filter, benchmark->name))
+            return true;
+    return !options->filters.count;
+}
+
+bool runner_selects(const Suite *suite, size_t index, const RunOptions *options)
+{
+    return passes_filters(&suite->benchmarks.items[index], options) &&
+           (!options->shards || index % options->shards == options->shard - 1);
+}
+
+bool runner_check_filters(const Suite *suite, const RunOptions *options, Error *error)
+{
+    VEC_EACH (filter, &options->filters) {
+        bool matched = false;
+        VEC_EACH (benchmark, &suite->benchmarks)
+            matched = matched || glob_match(*filter, benchmark->name);
+        if (!matched)
+            return error_set(error, "no benchmark's name matches '%s'%s", *filter,
+                             strchr(*filter, '*') ? "" : "; add * to match a part of one");
+    }
+    return true;
+}
+
+static void report(const Schedule *schedule, const Result *result)
+{
+    const Job *const oldest = schedule->active.count ? schedule->active.items[0] : NULL;
+    session_report(schedule->recorder.session,
+                   (Progress){schedule->done, schedule->total,
+                              oldest ? oldest->measurement.benchmark->name : NULL, result, NULL,
+                              NULL});
+}
+
+static void retire(Schedule *schedule, const Job *job)
+{
+    schedule->done += job->seeds - job->seed;
+    VEC_EACH (result, &job->measurement.results)
+        report(schedule, result);
+}
+
+static void start_jobs(Schedule *schedule, size_t limit)
+{
+    while (schedule->active.count < limit && schedule->started < schedule->jobs.count) {
+        Job *const job = &schedule->jobs.items[schedule->started++];
+        job_start(job, &schedule->recorder);
+        if (job->running)
+            VEC_PUSH(&schedule->active, job);
+        else
+            retire(schedule, job);
+    }
+}
+
+/* The index of an active job whose command has ended, or the number of them if none has yet. */
+static size_t await_job(const Schedule *schedule)
+{
+    const size_t count = schedule->active.count;
+    struct pollfd *const watched = mem_alloc(count, sizeof *watched);
+    for (size_t i = 0; i < count; i++)
+        watched[i] = (struct pollfd){schedule->active.items[i]->process.channel, POLLIN, 0};
+    poll(watched, count, INTERRUPT_CHECK_MS);
+    size_t ended = 0;
+    while (ended < count && !watched[ended].revents)
+        ended++;
+    free(watched);
+    return ended;
+}
+
+static bool advance(Schedule *schedule, size_t index, Error *error)
+{
+    Job **const slot = &schedule->active.items[index];
+    Job *const job = *slot;
+    const unsigned seed = job->seed;
+    if (!job_advance(job, &schedule->recorder, error))
+        return false;
+    schedule->done += job->seed - seed;
+    if (!job->running) {
+        memmove(slot, slot + 1, (--schedule->active.count - index) * sizeof(Job *));
+        retire(schedule, job);
+    }
+    return true;
+}
+
+static bool run_jobs(Schedule *schedule, const RunOptions *options, Error *error)
+{
+    const size_t limit = options->jobs ? options->jobs : process_cpu_count();
+    while (!(options->interrupt && *options->interrupt)) {
+        start_jobs(schedule, limit);
+        if (!schedule->active.count)
+            return true;
+        report(schedule, NULL);
+        const size_t ended = await_job(schedule);
+        if (ended < schedule->active.count && !advance(schedule, ended, error))
+            return false;
+    }
+    return error_set(error, "interrupted; the results in %s are as they were", options->output);
+}
+
+/* The benchmark "a/b" and the label "b" of "a" have overwritten each other's profile. */
+static void fail_clashes(Results *results)
+{
+    Interner names = {0};
+    size_t kept = 0;
+    VEC_EACH (result, &results->benchmarks) {
+        const uint32_t number = interned_number(intern(&names, result->name, strlen(result->name)));
+        if (number == kept) {
+            results->benchmarks.items[kept++] = *result;
+            continue;
+        }
+        result_fail(&results->benchmarks.items[number],
+                    "is the name of a labelled dump and of another benchmark; rename one");
+        result_free(result);
+    }
+    results->benchmarks.count = kept;
+    interner_free(&names);
+}
+
+/* Numbers the functions anew, so that the file does not depend on which job ended first. */
+static bool gather(Schedule *schedule, Results *results, Error *error)
+{
+    Results *const all = &schedule->recorder.names;
+    VEC_EACH (job, &schedule->jobs) {
+        VEC_EACH (result, &job->measurement.results)
+            VEC_PUSH(&all->benchmarks, *result);
+        job->measurement.results.count = 0;
+    }
+    fail_clashes(all);
+    return results_move(all, results, error);
+}
+
+static bool measure(const Session *session, const Store *store, Results *results, Error *error)
+{
+    const Suite *const suite = session->suite;
+    Schedule schedule = {
+        .recorder = {.session = session, .store = store, .fingerprint = &results->fingerprint}};
+    for (size_t i = 0; i < suite->benchmarks.count; i++)
+        if (runner_selects(suite, i, session->options)) {
+            const Job job = job_new(&schedule.recorder, &suite->benchmarks.items[i], i);
+            VEC_PUSH(&schedule.jobs, job);
+            schedule.total += job.seeds;
+        }
+    const bool ok =
+        run_jobs(&schedule, session->options, error) && gather(&schedule, results, error);
+    VEC_EACH (job, &schedule.jobs)
+        job_free(job);
+    free(schedule.jobs.items);
+    free(schedule.active.items);
+    results_free(&schedule.recorder.names);
+    debug_cache_free(&schedule.recorder.debug);
+    return ok;
+}
+
+bool runner_build(const Suite *suite, const RunOptions *options, Error *error)
+{
+    const char *const argv[] = {"/bin/sh", "-ec", suite->build, NULL};
+    const Launch launch = {
+        .argv = argv, .envp = options->envp, .cwd = suite->folder, .interrupt = options->interrupt};
+    return process_run(&launch, error) || error_prefix(error, "the build failed");
+}
+
+bool runner_run(const Suite *suite, const RunOptions *options, Results *results, Error *error)
+{
+    *results = (Results){.shard = options->shard, .shards = options->shards};
+    Store store;
+    if (!runner_check_filters(suite, options, error) || !store_open(&store, options->output, error))
+        return false;
+    Session session;
+    const bool ok = session_open(&session, suite, options, store.staging, error) &&
+                    measure(&session, &store, results, error) &&
+                    (results->fingerprint.fields[0] ||
+                     probe_fingerprint(&session, &results->fingerprint, error)) &&
+                    store_commit(&store, results, error);
+    session_close(&session);
+    store_close(&store);
+    if (!ok)
+        results_free(results);
+    return ok;
+}

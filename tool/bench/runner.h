@@ -1,0 +1,50 @@
+/* Runs a suite under the plugin and stores results.json, profiles and output in a folder. */
+#ifndef IRGRIND_BENCH_RUNNER_H
+#define IRGRIND_BENCH_RUNNER_H
+
+#include "results/results.h"
+#include "suite/suite.h"
+
+#include <signal.h>
+
+typedef struct {
+    size_t done, total;   /* runs: one for each benchmark and seed */
+    const char *running;  /* the name of a benchmark that is under way, or NULL */
+    const Result *result; /* one that was just completed, or NULL */
+    const char *warning;  /* something the user should know, such as a refused lever; or NULL */
+    const char *stage;    /* a step worth a line in a log, such as a build; or NULL */
+} Progress;
+
+/* Only `output` is required. */
+typedef struct {
+    const char *output; /* the folder for the results; made if need be */
+    /* The tree that the directory lever shows at FIXED_ROOT_PATH, so that two checkouts run at one
+     * path. It holds the suite's folder. NULL: project_root. */
+    const char *root;
+    Words filters;           /* globs, one of which a name must match; none: all */
+    unsigned shard, shards;  /* K of N; 0: the whole suite */
+    unsigned jobs;           /* 0: one for each CPU */
+    unsigned seeds;          /* 0: as the suite says */
+    Levers levers_off;       /* whatever the suite says */
+    const char *const *envp; /* stands for our environment; NULL: ours */
+    unsigned cpus;           /* confine the programs to this many of our CPUs; 0: all */
+    const volatile sig_atomic_t *interrupt; /* set by a signal handler to stop the run */
+    void (*report)(const Progress *progress, void *context);
+    void *context;
+} RunOptions;
+
+/* Whether the filters and the shard select the suite's benchmark number `index`. */
+bool runner_selects(const Suite *suite, size_t index, const RunOptions *options);
+
+/* Fails if one of the filters matches no benchmark of the whole suite. */
+bool runner_check_filters(const Suite *suite, const RunOptions *options, Error *error);
+
+/* Runs the suite's `build`, which it must have. What that prints goes to our standard error. */
+bool runner_build(const Suite *suite, const RunOptions *options, Error *error);
+
+/* Runs the selected benchmarks and fills `results`, in the suite's order. A benchmark that fails
+ * becomes a Result with an error. False means that the run as a whole failed or was interrupted:
+ * then there is nothing to free, and earlier results in the folder are whole. */
+bool runner_run(const Suite *suite, const RunOptions *options, Results *results, Error *error);
+
+#endif

@@ -1,0 +1,34 @@
+/* What all commands of one run of a suite share. */
+#ifndef IRGRIND_BENCH_SESSION_H
+#define IRGRIND_BENCH_SESSION_H
+
+#include "bench/runner.h"
+#include "valgrind/install.h"
+
+typedef struct {
+    const Suite *suite;
+    const RunOptions *options;
+    Install install;
+    const char *scratch; /* an absolute folder for the plugin's own files */
+    char *root;          /* the tree that the directory lever shows at FIXED_ROOT_PATH */
+    Levers allowed;      /* all but those turned off by an option or refused by the machine */
+} Session;
+
+/* Finds the plugin and the root, and reports a warning if the directory lever cannot work here. The
+ * arguments must outlive the session. After success, call session_close. */
+bool session_open(Session *session, const Suite *suite, const RunOptions *options,
+                  const char *scratch, Error *error);
+
+/* Frees what `session` holds. */
+void session_close(Session *session);
+
+/* The absolute `path` as a command under `levers` sees it, for free(). */
+char *session_seen_path(const Session *session, Levers levers, const char *path);
+
+/* The reverse: where a path in such a command's profile, such as an object's, is for us. */
+char *session_real_path(const Session *session, Levers levers, const char *path);
+
+/* Tells the caller of the run, if it listens. */
+void session_report(const Session *session, Progress progress);
+
+#endif

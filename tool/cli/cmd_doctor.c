@@ -1,0 +1,74 @@
+#include "cli/command.h"
+
+#include "base/escape.h"
+#include "cli/doctor_checks.h"
+#include "cli/terminal.h"
+
+#include <getopt.h>
+
+enum { LABEL_WIDTH = 6, SUBJECT_WIDTH = 11 };
+
+static void print_indented(const char *text)
+{
+    escape_write_lines(stdout, ESCAPE_TERMINAL, text, LABEL_WIDTH + SUBJECT_WIDTH);
+    putchar('\n');
+}
+
+static void print_check(const Check *check, Terminal terminal)
+{
+    static const struct {
+        const char *label;
+        Tone tone;
+    } looks[] = {
+        [HEALTH_FINE] = {"ok", TONE_GOOD},
+        [HEALTH_LIMITED] = {"note", TONE_WARN},
+        [HEALTH_BROKEN] = {"FAIL", TONE_BAD},
+    };
+    const Tone tone = looks[check->health].tone;
+    printf("%s%-*s%s%-*s", tone_begin(terminal, tone), LABEL_WIDTH, looks[check->health].label,
+           tone_end(terminal, tone), SUBJECT_WIDTH, check->subject);
+    print_indented(check->finding);
+    if (check->remedy) {
+        printf("%*s", LABEL_WIDTH + SUBJECT_WIDTH, "fix: ");
+        print_indented(check->remedy);
+    }
+}
+
+static Status run(int argc, char **argv)
+{
+    static const struct option long_options[] = {{"help", no_argument, NULL, 'h'}, {0}};
+    const int option = getopt_long(argc, argv, "+:h", long_options, NULL);
+    if (option != -1)
+        return option == 'h' ? cli_help(&doctor_command)
+                             : cli_bad_option(&doctor_command, option, argv);
+
+    static char *const idle[] = {"/bin/true", NULL};
+    Checks checks = checkup_run(optind < argc ? argv + optind : idle);
+    Status status = STATUS_OK;
+    VEC_EACH (check, &checks) {
+        print_check(check, cli_terminal(stdout, true));
+        if (check->health == HEALTH_BROKEN)
+            status = STATUS_ERROR;
+    }
+    checkup_free(&checks);
+    return status;
+}
+
+const Command doctor_command = {
+    .name = "doctor",
+    .summary = "check Valgrind, the plugin and debug symbols, and name the fixes",
+    .help = "Usage: irgrind doctor [-- PROGRAM [ARGUMENTS]]\n"
+            "\n"
+            "Checks the installation, then counts PROGRAM, or else /bin/true, and says which of\n"
+            "its objects lack function names or source lines. PROGRAM gets no input, and its\n"
+            "output is discarded. Each problem comes with its fix. The status is 2 if a check\n"
+            "fails, and 0 if there are only notes.\n"
+            "\n"
+            "Options:\n"
+            "  -h, --help  show this help\n"
+            "\n"
+            "Examples:\n"
+            "  irgrind doctor\n"
+            "  irgrind doctor -- ./app input.txt\n",
+    .run = run,
+};

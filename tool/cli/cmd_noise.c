@@ -1,0 +1,222 @@
+#include "cli/command.h"
+
+#include "base/escape.h"
+#include "base/json.h"
+#include "base/number.h"
+#include "base/parse_number.h"
+#include "bench/noise.h"
+#include "cli/suite_run.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { NOISE_FORMAT = 1, SHOWN_FUNCTIONS = 5, LISTED_FUNCTIONS = 20 };
+
+typedef struct {
+    const char *path;
+    RunOptions run;
+    unsigned runs;
+    bool in_place, json;
+} Request;
+
+static double spread_percent(const NoiseFinding *finding)
+{
+    return number_share((uint64_t)(finding->most - finding->least), (uint64_t)finding->least);
+}
+
+static void print_field(const char *label, const char *text)
+{
+    printf("  %s: ", label);
+    escape_write(stdout, ESCAPE_TERMINAL, text);
+    putchar('\n');
+}
+
+static void print_noise(const NoiseFinding *finding)
+{
+    printf("noisy, spread %s (%s): %zu counts in %zu runs, from %s to %s\n",
+           number_count((uint64_t)(finding->most - finding->least)).text,
+           number_change(spread_percent(finding)).text + strlen("+"), finding->distinct,
+           finding->counts.count, number_count((uint64_t)finding->least).text,
+           number_count((uint64_t)finding->most).text);
+    for (size_t i = 0; i < finding->moved.count && i < SHOWN_FUNCTIONS; i++) {
+        printf("  %14s  ", number_delta(finding->moved.items[i].change).text);
+        escape_write(stdout, ESCAPE_TERMINAL, finding->moved.items[i].name);
+        putchar('\n');
+    }
+    if (finding->moved.count > SHOWN_FUNCTIONS)
+        printf("  %14s  and %zu more\n", "", finding->moved.count - SHOWN_FUNCTIONS);
+    print_field("likely cause", finding->cause);
+    print_field("remedy", finding->remedy);
+}
+
+static void print_text(const NoiseFindings *findings)
+{
+    VEC_EACH (finding, findings) {
+        escape_write(stdout, ESCAPE_TERMINAL, finding->name);
+        fputs(": ", stdout);
+        if (finding->error) {
+            puts("error");
+        } else if (finding->cause) {
+            print_noise(finding);
+        } else {
+            printf("exact, %s in all %zu runs\n", number_count((uint64_t)finding->least).text,
+                   finding->counts.count);
+            VEC_EACH (reason, &finding->inexact)
+                print_field("may still move", *reason);
+        }
+    }
+}
+
+static json_t *finding_json(const NoiseFinding *finding)
+{
+    if (finding->error)
+        return json_pack("{so sb so}", "name", escape_json(finding->name), "exact", false, "error",
+                         escape_json(finding->error));
+    json_t *const counts = json_array(), *const moved = json_array();
+    VEC_EACH (count, &finding->counts)
+        json_array_append_new(counts, json_integer(*count));
+
+    for (size_t i = 0; i < finding->moved.count && i < LISTED_FUNCTIONS; i++)
+        json_array_append_new(moved, json_pack("{so sI}", "name",
+                                               escape_json(finding->moved.items[i].name), "delta",
+                                               (json_int_t)finding->moved.items[i].change));
+    return json_pack(
+        "{so sb so sI sI sI sf so so so? ss?}", "name", escape_json(finding->name), "exact",
+        !finding->cause, "counts", counts, "distinct", (json_int_t)finding->distinct, "min",
+        (json_int_t)finding->least, "max", (json_int_t)finding->most, "spread_percent",
+        spread_percent(finding), "reasons", words_json(&finding->inexact), "functions", moved,
+        "cause", finding->cause ? escape_json(finding->cause) : NULL, "remedy", finding->remedy);
+}
+
+static void print_json(const NoiseFindings *findings, unsigned runs)
+{
+    json_t *const list = json_array();
+    VEC_EACH (finding, findings)
+        json_array_append_new(list, finding_json(finding));
+    json_write_and_free(
+        json_pack("{si si so}", "format", NOISE_FORMAT, "runs", runs, "benchmarks", list), stdout);
+}
+
+static Status conclude(const NoiseFindings *findings, const Request *request)
+{
+    if (request->json)
+        print_json(findings, request->runs);
+    else
+        print_text(findings);
+    fflush(stdout);
+    Status status = STATUS_OK;
+    VEC_EACH (finding, findings) {
+        if (finding->error) {
+            cli_print_failure(finding->name, finding->error);
+            status = STATUS_ERROR;
+        } else if (finding->cause && status == STATUS_OK) {
+            status = STATUS_FOUND;
+        }
+    }
+    return status;
+}
+
+static Status carry_out(Request *request)
+{
+    Error error;
+    Suite suite;
+    if (!suite_load(&suite, request->path, &error))
+        return cli_fail(&error);
+    Trials trials;
+    NoiseFindings findings = {0};
+    cli_run_begin(&request->run);
+    const bool ran =
+        trials_run(&trials, &suite, &request->run, request->runs, request->in_place, &error);
+    cli_run_end();
+    const Status status = ran && noise_findings_make(&findings, &trials, &error)
+                              ? conclude(&findings, request)
+                              : cli_fail(&error);
+    noise_findings_free(&findings);
+    trials_free(&trials);
+    suite_free(&suite);
+    return status;
+}
+
+static bool apply_option(Request *request, int option, Error *error)
+{
+    switch (option) {
+    case 'c':
+        request->path = optarg;
+        return true;
+    case 'n':
+        return quantity_between(&request->runs, optarg, 2, NOISE_MAX_RUNS, error) ||
+               error_prefix(error, "--runs");
+    case 'i':
+        request->in_place = true;
+        return true;
+    case 'f':
+        request->json = strcmp(optarg, "json") == 0;
+        return request->json || strcmp(optarg, "text") == 0 ||
+               error_set(error, "--format takes text or json, not '%s'", optarg);
+    default:
+        return cli_run_option(&request->run, option, optarg, error);
+    }
+}
+
+static Status parse_and_run(Request *request, int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"config", required_argument, NULL, 'c'},
+        {"runs", required_argument, NULL, 'n'},
+        {"jobs", required_argument, NULL, 'j'},
+        {"filter", required_argument, NULL, OPTION_FILTER},
+        {"off", required_argument, NULL, OPTION_OFF},
+        {"format", required_argument, NULL, 'f'},
+        {"in-place", no_argument, NULL, 'i'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
+    };
+    Error error;
+    for (int option; (option = getopt_long(argc, argv, ":c:n:j:h", options, NULL)) != -1;) {
+        if (option == 'h')
+            return cli_help(&noise_command);
+        if (option == '?' || option == ':')
+            return cli_bad_option(&noise_command, option, argv);
+        if (!apply_option(request, option, &error))
+            return cli_misuse(&noise_command, "%s", error.message);
+    }
+    if (optind < argc)
+        return cli_misuse(&noise_command, "unexpected '%s'; use -c FILE or --filter=GLOB",
+                          argv[optind]);
+    return carry_out(request);
+}
+
+static Status run(int argc, char **argv)
+{
+    Request request = {.path = SUITE_DEFAULT_PATH, .runs = NOISE_DEFAULT_RUNS};
+    const Status status = parse_and_run(&request, argc, argv);
+    words_free(&request.run.filters);
+    return status;
+}
+
+const Command noise_command = {
+    .name = "noise",
+    .summary = "check that a suite's counts repeat, and say why if they do not",
+    .help = "Usage: irgrind noise [OPTIONS]\n"
+            "\n"
+            "Reruns the benchmarks of irgrind.yml, in a temporary copy of the project, while it\n"
+            "varies the environment, the directory, the CPU set and the load. For each it prints\n"
+            "\"exact\", or the spread, the functions that moved, the likely cause and its remedy.\n"
+            "The status is 1 if any count moved.\n"
+            "\n"
+            "Options:\n"
+            "  -c, --config=FILE  the suite file\n"
+            "  -n, --runs=N       runs of each benchmark; 8 by default\n"
+            "  -j, --jobs=N       benchmarks at a time; by default, one for each CPU\n"
+            "  --filter=GLOB      only the benchmarks whose name matches; may be repeated\n"
+            "  --off=LEVERS       turn off levers, as for `irgrind bench`\n"
+            "  --in-place         make no copy, and leave the directory unvaried\n"
+            "  --format=FORMAT    text or json\n"
+            "  -h, --help         show this help\n"
+            "\n"
+            "Examples:\n"
+            "  irgrind noise\n"
+            "  irgrind noise --runs=20 --format=json\n"
+            "  irgrind noise --filter=parse --off=entropy\n",
+    .run = run,
+};

@@ -1,0 +1,148 @@
+/* The shim is a folder beside the plugin, made by tool/cli/shim.am. Its bin/ holds this program
+ * under Valgrind's names. Its lib/ is a VALGRIND_LIB in which the tool called callgrind is the
+ * plugin, so no command line is rewritten, and options such as --callgrind:dump-instr=yes apply. */
+#include "cli/cmd_shim.h"
+
+#include "base/escape.h"
+#include "base/file.h"
+#include "bench/environment.h"
+#include "valgrind/cmdline.h"
+#include "valgrind/install.h"
+
+#include "config.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Some harnesses refuse a line on standard error that does not start as Valgrind's do. */
+static void announce_callgrind(const char *option)
+{
+    char *const shown = escape_copy(ESCAPE_TERMINAL, option);
+    fprintf(stderr, "==%d== irgrind lacks %s, so the real callgrind is running\n", getpid(), shown);
+    free(shown);
+}
+
+static bool plugin_can_stand_in(char *const *argv)
+{
+    if (strcmp(valgrind_line_tool(argv), "callgrind") != 0)
+        return false;
+    char *const option = valgrind_line_beyond_plugin(argv);
+    if (!option)
+        return true;
+    announce_callgrind(option);
+    free(option);
+    return false;
+}
+
+static void choose_library(char *const *argv, const Install *install)
+{
+    char *const disguised = file_join(install->library, "shim/lib");
+    const char *const inherited = getenv("VALGRIND_LIB");
+    if (plugin_can_stand_in(argv))
+        setenv("VALGRIND_LIB", disguised, 1);
+    else if (strcmp(valgrind_line_tool(argv), "irgrind") == 0)
+        setenv("VALGRIND_LIB", install->library, 1);
+    else if (inherited && strcmp(inherited, disguised) == 0)
+        unsetenv("VALGRIND_LIB"); /* a program that we count has started Valgrind itself */
+    free(disguised);
+}
+
+Status shim_valgrind(char **argv)
+{
+    Error error;
+    Install install;
+    if (!install_locate(&install, &error))
+        return cli_fail(&error);
+    choose_library(argv, &install);
+    /* Through any wrapper script, so that the program has the environment it had before. */
+    argv[0] = VALGRIND_BINDIR "/valgrind";
+    execv(argv[0], argv);
+    error_errno(&error, "cannot start %s", argv[0]);
+    return cli_fail(&error);
+}
+
+/* The folder of stand-ins, for free(). */
+static char *locate_folder(Error *error)
+{
+    Install install;
+    if (!install_locate(&install, error))
+        return NULL;
+    char *const folder = file_join(install.library, "shim/bin");
+    char *const valgrind = file_join(folder, "valgrind");
+    /* Without it, a harness would find the real callgrind and nobody would know. */
+    const bool present = access(valgrind, X_OK) == 0 ||
+                         error_set(error, "%s is missing; run `make install` again", valgrind);
+    free(valgrind);
+    if (present)
+        return folder;
+    free(folder);
+    return NULL;
+}
+
+/* Returns only on failure. */
+static bool become(char *const *command, const char *folder, Error *error)
+{
+    if (strchr(folder, ':'))
+        return error_set(error, "%s cannot go on PATH, as its name has a colon", folder);
+    const char *const old_path = getenv("PATH");
+    char *const path = mem_printf("%s:%s", folder, old_path ? old_path : FIXED_SEARCH_PATH);
+    setenv("PATH", path, 1);
+    free(path);
+    execvp(command[0], command);
+    return error_errno(error, "cannot start %s", command[0]);
+}
+
+static Status run(int argc, char **argv)
+{
+    enum { OPTION_PRINT_FOLDER = 256 };
+    static const struct option long_options[] = {
+        {"help", no_argument, NULL, 'h'},
+        {"print-folder", no_argument, NULL, OPTION_PRINT_FOLDER},
+        {0},
+    };
+    bool print_folder = false;
+    for (int option; (option = getopt_long(argc, argv, "+:h", long_options, NULL)) != -1;) {
+        if (option == 'h')
+            return cli_help(&shim_command);
+        if (option != OPTION_PRINT_FOLDER)
+            return cli_bad_option(&shim_command, option, argv);
+        print_folder = true;
+    }
+    if (print_folder && optind < argc)
+        return cli_misuse(&shim_command, "--print-folder runs no command");
+    if (!print_folder && optind == argc)
+        return cli_misuse(&shim_command, "no command to run");
+
+    Error error;
+    char *const folder = locate_folder(&error);
+    if (!folder)
+        return cli_fail(&error);
+    if (print_folder)
+        puts(folder);
+    const bool ok = print_folder || become(argv + optind, folder, &error);
+    free(folder);
+    return ok ? STATUS_OK : cli_fail(&error);
+}
+
+const Command shim_command = {
+    .name = "shim",
+    .summary = "run an unchanged callgrind harness, with irgrind in callgrind's place",
+    .help = "Usage: irgrind shim [OPTIONS] -- COMMAND [ARGUMENTS]\n"
+            "\n"
+            "Runs COMMAND with stand-ins for valgrind, callgrind_annotate and callgrind_control\n"
+            "first on PATH, so that `valgrind --tool=callgrind` runs irgrind. Other tools run as\n"
+            "before. So does callgrind, after a notice, when it is asked for something that\n"
+            "irgrind lacks, such as cache simulation. The exit status is COMMAND's own.\n"
+            "\n"
+            "Options:\n"
+            "  --print-folder  print the folder that holds the stand-ins, and run nothing\n"
+            "  -h, --help      show this help\n"
+            "\n"
+            "Examples:\n"
+            "  irgrind shim -- make benchmark\n"
+            "  irgrind shim -- cargo bench -- --callgrind-args=--cache-sim=no\n"
+            "  export PATH=\"$(irgrind shim --print-folder):$PATH\"\n",
+    .run = run,
+};

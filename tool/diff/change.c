@@ -1,0 +1,105 @@
+#include "diff/change.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+Cost cost_delta(Cost base, Cost candidate)
+{
+    Cost delta;
+    if (__builtin_sub_overflow(candidate, base, &delta) || delta == INT64_MIN)
+        return candidate > base ? INT64_MAX : -INT64_MAX;
+    return delta;
+}
+
+double cost_percent(Cost base, Cost candidate)
+{
+    if (base == candidate)
+        return 0;
+    return base ? 100 * (double)cost_delta(base, candidate) / fabs((double)base) : INFINITY;
+}
+
+Changes changes_for(const Pairing *pairing)
+{
+    Changes changes = {0};
+    VEC_RESERVE(&changes, pairing->functions.count);
+    VEC_EACH (function, &pairing->functions)
+        VEC_PUSH(&changes, (Change){.function = function});
+    return changes;
+}
+
+int change_order(const Change *a, const Change *b)
+{
+    int order = COMPARE(llabs(change_delta(b)), llabs(change_delta(a)));
+    if (!order)
+        order = COMPARE(change_delta(b), change_delta(a));
+    if (!order)
+        order = strcmp(a->function->name, b->function->name);
+    if (!order)
+        order = COMPARE(a->function, b->function);
+    if (!order && a->file)
+        order = strcmp(a->file, b->file);
+    for (Side side = 0; !order && side < SIDES; side++)
+        order = COMPARE(a->line[side], b->line[side]);
+    return order;
+}
+
+static int by_size(const void *left, const void *right)
+{
+    return change_order(left, right);
+}
+
+static bool is_unpaired_address(const Change *change)
+{
+    return !change->file && change->on[SIDE_BASE] != change->on[SIDE_CANDIDATE] &&
+           strncmp(change->function->name, "0x", 2) == 0;
+}
+
+/* Code without a symbol is named by its address, which any edit above it moves. What left one
+ * address and came to another, with the same cost and calls, is taken for the same code. */
+static void join_moved_code(Changes *changes)
+{
+    typedef struct {
+        size_t count[SIDES], joined[SIDES];
+    } Likeness;
+    Interner keys = {0};
+    VEC(Likeness) likenesses = {0};
+    uint32_t *const likeness_of = mem_alloc(changes->count, sizeof *likeness_of);
+    for (size_t i = 0; i < changes->count; i++) {
+        const Change *const change = &changes->items[i];
+        if (!is_unpaired_address(change))
+            continue;
+        const Side side = change->on[SIDE_BASE] ? SIDE_BASE : SIDE_CANDIDATE;
+        const int64_t key[] = {change->cost[side], change->calls[side]};
+        likeness_of[i] = interned_number(intern(&keys, (const char *)key, sizeof key));
+        if (likeness_of[i] >= likenesses.count)
+            VEC_PUSH(&likenesses, (Likeness){0});
+        likenesses.items[likeness_of[i]].count[side]++;
+    }
+    for (size_t i = 0; likenesses.count && i < changes->count; i++) {
+        Change *const change = &changes->items[i];
+        if (!is_unpaired_address(change))
+            continue;
+        const Side side = change->on[SIDE_BASE] ? SIDE_BASE : SIDE_CANDIDATE;
+        Likeness *const alike = &likenesses.items[likeness_of[i]];
+        if (alike->joined[side]++ < alike->count[!side])
+            change->cost[!side] = change->cost[side];
+    }
+    free(likeness_of);
+    free(likenesses.items);
+    interner_free(&keys);
+}
+
+void changes_rank(Changes *changes)
+{
+    join_moved_code(changes);
+    size_t kept = 0;
+    VEC_EACH (change, changes)
+        if (change_delta(change) != 0)
+            changes->items[kept++] = *change;
+    changes->count = kept;
+    if (kept)
+        qsort(changes->items, kept, sizeof *changes->items, by_size);
+}

@@ -1,0 +1,41 @@
+/* A cost on two sides: the row of every comparison. */
+#ifndef IRGRIND_DIFF_CHANGE_H
+#define IRGRIND_DIFF_CHANGE_H
+
+#include "diff/pairing.h"
+
+typedef struct {
+    const Function *function; /* one of a Pairing's */
+    bool on[SIDES];           /* false on one side for what is new or removed */
+    Cost cost[SIDES];
+    int64_t calls[SIDES];
+    /* For a line of the function, else NULL and 0. The numbers differ where the line has moved. */
+    const char *file;
+    uint32_t line[SIDES];
+} Change;
+
+typedef VEC(Change) Changes;
+
+/* The candidate's cost less the base's. Saturates, which takes negative costs near 2^63. */
+Cost cost_delta(Cost base, Cost candidate);
+
+/* The same in percent of the base; infinite for a change from nothing. */
+double cost_percent(Cost base, Cost candidate);
+
+/* cost_delta of a row. */
+static inline Cost change_delta(const Change *change)
+{
+    return cost_delta(change->cost[SIDE_BASE], change->cost[SIDE_CANDIDATE]);
+}
+
+/* Negative if `a` ranks before `b`: by the size of the change, then growth first, then by name. */
+int change_order(const Change *a, const Change *b);
+
+/* An empty row for each function of `pairing`, in its order. Free `items`. */
+Changes changes_for(const Pairing *pairing);
+
+/* Drops the rows whose cost is the same, and those of unnamed code that only moved. Sorts the
+ * others by change_order. */
+void changes_rank(Changes *changes);
+
+#endif

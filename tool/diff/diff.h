@@ -1,0 +1,35 @@
+/* What changed between two profiles, function by function. */
+#ifndef IRGRIND_DIFF_DIFF_H
+#define IRGRIND_DIFF_DIFF_H
+
+#include "diff/change.h"
+
+/* Zeroed, it compares self costs of Ir, or else of the base's first event that both have. */
+typedef struct {
+    const char *event;
+    bool inclusive;
+    const Renames *renames;
+} DiffOptions;
+
+typedef struct {
+    const Profile *profiles[SIDES];
+    uint32_t events[SIDES];
+    DiffOptions options; /* with the event filled in */
+    Cost total[SIDES];
+    Pairing pairing;
+    Changes functions; /* a row for each of the pairing's, changed or not */
+} Diff;
+
+/* Takes time linear in the profiles, which must outlive `diff`, as must what `options` points to.
+ * Fails, leaving nothing to free, if they do not share the event or lack the calls it needs. */
+bool diff_profiles(Diff *diff, const Profile *base, const Profile *candidate, DiffOptions options,
+                   Error *error);
+
+/* The functions that changed, ranked. Unless they are inclusive, their deltas add up to the
+ * total's. Free `items`. */
+Changes diff_ranked(const Diff *diff);
+
+/* Frees what `diff` holds. */
+void diff_free(Diff *diff);
+
+#endif

@@ -1,0 +1,18 @@
+/* Which call path a growth in cost lies on. */
+#ifndef IRGRIND_DIFF_HOT_PATH_H
+#define IRGRIND_DIFF_HOT_PATH_H
+
+#include "base/strvec.h"
+#include "diff/pairing.h"
+
+typedef struct {
+    Words path;       /* stable names, from `main` or a thread's function; empty if nothing grew */
+    Cost cost[SIDES]; /* of the path's last call, inclusive */
+} Growth;
+
+/* Follows the call that grew most, over all threads, for as long as it grew more than its caller's
+ * own code did. What a function lost on other paths is set against its growth. Both profiles must
+ * have stacks. Free the path with words_free. */
+Growth growth_find(const Profile *base, const Profile *candidate, const Renames *renames);
+
+#endif

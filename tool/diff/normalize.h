@@ -1,0 +1,43 @@
+/* Names without the parts that change from one build to the next. */
+#ifndef IRGRIND_DIFF_NORMALIZE_H
+#define IRGRIND_DIFF_NORMALIZE_H
+
+#include "base/error.h"
+#include "base/vec.h"
+
+#include <regex.h>
+
+typedef struct {
+    regex_t pattern;
+    char *replacement;
+} Rename;
+
+/* The user's own rules, applied in order before the built-in ones. Zeroed, there are none. */
+typedef VEC(Rename) Renames;
+
+/* Adds REGEX=TEXT, split at the first `=` that no backslash precedes. REGEX is POSIX extended. TEXT
+ * replaces every match; in it, \0 to \9 stand for the groups and \\ for a backslash. */
+bool renames_add(Renames *renames, const char *rule, Error *error);
+
+/* Frees what `renames` holds. */
+void renames_free(Renames *renames);
+
+/* A function's name without clone suffixes (.cold, .isra.0, .llvm.123), recursion level ('2), Rust
+ * hash or symbol version; for free(). `renames` may be NULL. */
+char *stable_function(const char *name, const Renames *renames);
+
+/* What a symbol is to the function of its stable name. */
+typedef enum {
+    SHARE_WHOLE,  /* the function, or a specialised copy */
+    SHARE_PIECE,  /* split off by the compiler: f.cold, f.part.0 */
+    SHARE_NESTED, /* its recursive activations: f'2 */
+} Share;
+
+/* Tells that from the symbol's suffixes. */
+Share stable_share(const char *name);
+
+/* The path of a source file or an object without `.` and `..` steps, build hashes or the version
+ * numbers of folders and libraries; for free(). `renames` may be NULL. */
+char *stable_path(const char *path, const Renames *renames);
+
+#endif

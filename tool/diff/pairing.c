@@ -1,0 +1,240 @@
+#include "diff/pairing.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The functions of either side that agree in stable name, file and object. */
+typedef struct {
+    uint32_t object, file, name;
+    const Function *shown;
+    bool has_original; /* not all are clones */
+} Group;
+
+typedef struct {
+    const Renames *renames;
+    Paths objects, files;
+    Interner names;
+    VEC(Group) groups;
+    Matches matches; /* per group */
+    Index index;
+} Pairer;
+
+static bool is_unknown(const char *path)
+{
+    return !*path || strcmp(path, "???") == 0 || strncmp(path, "@0x", 3) == 0;
+}
+
+static bool has_extension(const char *path, const char *extension)
+{
+    const char *const dot = strrchr(path, '.');
+    return dot && strcmp(dot, extension) == 0;
+}
+
+/* A profile gives a function the file of its first instruction, which may be an inlined one. */
+static bool file_is_doubtful(const char *file)
+{
+    static const char *const headers[] = {".h", ".hh", ".hpp", ".hxx", ".inc", ".ipp", ".tcc"};
+    for (size_t i = 0; i < COUNT_OF(headers); i++)
+        if (has_extension(file, headers[i]))
+            return true;
+    return is_unknown(file) || strstr(file, "/include/");
+}
+
+/* Rust has no two functions of one path, so there the file only gets in the way. */
+static bool name_is_enough(const Function *function)
+{
+    return has_extension(function->file, ".rs") && strstr(function->name, "::");
+}
+
+static uint32_t find_group(Pairer *pairer, Group key)
+{
+    const uint64_t hash = hash_mix(hash_mix(key.object, key.file), key.name);
+    uint32_t id;
+    for (IndexProbe probe = index_probe(&pairer->index, hash); index_next(&probe, &id);) {
+        const Group *const group = &pairer->groups.items[id];
+        if (group->object == key.object && group->file == key.file && group->name == key.name)
+            return id;
+    }
+    id = index_add(&pairer->index, hash, pairer->groups.count);
+    VEC_PUSH(&pairer->groups, key);
+    VEC_PUSH(&pairer->matches, (Match){.same_as = id});
+    return id;
+}
+
+static uint32_t add_function(Pairer *pairer, Side side, const Function *function, Group handles)
+{
+    char *const name = stable_function(function->name, pairer->renames);
+    const bool is_original = strcmp(name, function->name) == 0;
+    const Group key = {
+        .object = paths_id(&pairer->objects, handles.object),
+        .file = name_is_enough(function) ? NO_KEY : paths_id(&pairer->files, handles.file),
+        .name = interned_number(intern(&pairer->names, name, strlen(name))),
+    };
+    free(name);
+    const uint32_t id = find_group(pairer, key);
+    Group *const group = &pairer->groups.items[id];
+    if (!pairer->matches.items[id].on[side] || is_original)
+        group->shown = function;
+    group->has_original |= is_original;
+    pairer->matches.items[id].on[side] = true;
+    return id;
+}
+
+/* Numbers the groups by name and by either file or object. Returns how many numbers there are. */
+static size_t number_groups(const Pairer *pairer, bool by_file, uint32_t *keys)
+{
+    Interner seen = {0};
+    for (size_t i = 0; i < pairer->groups.count; i++) {
+        const Group *const group = &pairer->groups.items[i];
+        const uint32_t key[] = {group->name, by_file ? group->file : group->object};
+        keys[i] = interned_number(intern(&seen, (const char *)key, sizeof key));
+    }
+    const size_t count = seen.strings.count;
+    interner_free(&seen);
+    return count;
+}
+
+static bool is_stray_clone(const Group *group)
+{
+    return !group->has_original && group->file != NO_KEY && file_is_doubtful(group->shown->file);
+}
+
+/* Gives `f.cold`, which starts in some header, to its object's only `f`. */
+static void adopt_clones(Pairer *pairer, const uint32_t *keys, size_t key_count)
+{
+    struct {
+        uint32_t count, last;
+    } *const originals = mem_alloc(key_count, sizeof *originals);
+    for (uint32_t i = 0; i < pairer->groups.count; i++) {
+        if (!is_stray_clone(&pairer->groups.items[i]) && pairer->matches.items[i].same_as == i) {
+            originals[keys[i]].count++;
+            originals[keys[i]].last = i;
+        }
+    }
+    for (uint32_t i = 0; i < pairer->groups.count; i++) {
+        if (!is_stray_clone(&pairer->groups.items[i]) || originals[keys[i]].count != 1)
+            continue;
+        Match *const clone = &pairer->matches.items[i];
+        clone->same_as = originals[keys[i]].last;
+        for (Side side = 0; side < SIDES; side++)
+            pairer->matches.items[clone->same_as].on[side] |= clone->on[side];
+    }
+    free(originals);
+}
+
+static bool may_change_file(const void *context, uint32_t base, uint32_t candidate)
+{
+    const Group *const groups = context;
+    return file_is_doubtful(groups[base].shown->file) ||
+           file_is_doubtful(groups[candidate].shown->file);
+}
+
+static bool may_change_object(const void *context, uint32_t base, uint32_t candidate)
+{
+    const Group *const groups = context;
+    return !is_unknown(groups[base].shown->file) || is_unknown(groups[base].shown->object) ||
+           is_unknown(groups[candidate].shown->object);
+}
+
+static void pair_groups(Pairer *pairer)
+{
+    uint32_t *const keys = mem_alloc(pairer->groups.count, sizeof *keys);
+    size_t key_count = number_groups(pairer, false, keys);
+    /* Originals first, so that a clone finds one `f` where each side has its own. */
+    for (size_t i = 0; i < pairer->groups.count; i++)
+        if (is_stray_clone(&pairer->groups.items[i]))
+            keys[i] = NO_KEY;
+    matches_pair(&pairer->matches, keys, key_count, may_change_file, pairer->groups.items);
+    number_groups(pairer, false, keys);
+    adopt_clones(pairer, keys, key_count);
+    matches_pair(&pairer->matches, keys, key_count, may_change_file, pairer->groups.items);
+    key_count = number_groups(pairer, true, keys);
+    matches_pair(&pairer->matches, keys, key_count, may_change_object, pairer->groups.items);
+    free(keys);
+}
+
+static const char *own_copy(Pairing *pairing, const char *text)
+{
+    return intern(&pairing->strings, text, strlen(text));
+}
+
+/* Turns the group numbers in `pairing->ids` into indexes of `pairing->functions`. */
+static void list_functions(Pairing *pairing, const Pairer *pairer, const size_t counts[SIDES])
+{
+    const Match *const matches = pairer->matches.items;
+    uint32_t *const listed_as = mem_alloc(pairer->groups.count, sizeof *listed_as);
+    for (uint32_t i = 0; i < pairer->groups.count; i++) {
+        if (matches[i].same_as != i)
+            continue;
+        const Group *const group = &pairer->groups.items[i];
+        const Function function = {
+            .object = own_copy(pairing, group->shown->object),
+            .file = own_copy(pairing, group->shown->file),
+            .name = pairing->strings.strings.items[group->name],
+            .inlined = group->shown->inlined,
+        };
+        listed_as[i] = (uint32_t)pairing->functions.count;
+        VEC_PUSH(&pairing->functions, function);
+    }
+    for (Side side = 0; side < SIDES; side++) {
+        for (size_t i = 0; i < counts[side]; i++) {
+            uint32_t group = pairing->ids[side][i];
+            while (matches[group].same_as != group)
+                group = matches[group].same_as;
+            pairing->ids[side][i] = listed_as[group];
+        }
+    }
+    free(listed_as);
+}
+
+Pairing pairing_of_functions(const Function *base, size_t base_count, const Function *candidate,
+                             size_t candidate_count, const Renames *renames)
+{
+    const Function *const functions[SIDES] = {base, candidate};
+    const size_t counts[SIDES] = {base_count, candidate_count};
+    Pairer pairer = {.renames = renames, .objects.renames = renames, .files.renames = renames};
+    Group *handles[SIDES];
+    for (Side side = 0; side < SIDES; side++) {
+        handles[side] = mem_alloc(counts[side], sizeof *handles[side]);
+        for (size_t i = 0; i < counts[side]; i++) {
+            handles[side][i].object = paths_add(&pairer.objects, side, functions[side][i].object);
+            handles[side][i].file = paths_add(&pairer.files, side, functions[side][i].file);
+        }
+    }
+    paths_pair(&pairer.objects, true); /* the programs may be ./old and ./new */
+    paths_pair(&pairer.files, false);
+
+    Pairing pairing = {0};
+    for (Side side = 0; side < SIDES; side++) {
+        pairing.ids[side] = mem_alloc(counts[side], sizeof *pairing.ids[side]);
+        for (size_t i = 0; i < counts[side]; i++)
+            pairing.ids[side][i] =
+                add_function(&pairer, side, &functions[side][i], handles[side][i]);
+        free(handles[side]);
+    }
+    pair_groups(&pairer);
+    pairing.strings = pairer.names;
+    list_functions(&pairing, &pairer, counts);
+
+    paths_free(&pairer.objects);
+    paths_free(&pairer.files);
+    free(pairer.groups.items);
+    free(pairer.matches.items);
+    index_free(&pairer.index);
+    return pairing;
+}
+
+Pairing pairing_of_profiles(const Profile *base, const Profile *candidate, const Renames *renames)
+{
+    return pairing_of_functions(base->functions.items, base->functions.count,
+                                candidate->functions.items, candidate->functions.count, renames);
+}
+
+void pairing_free(Pairing *pairing)
+{
+    free(pairing->functions.items);
+    for (Side side = 0; side < SIDES; side++)
+        free(pairing->ids[side]);
+    interner_free(&pairing->strings);
+    *pairing = (Pairing){0};
+}

@@ -1,0 +1,29 @@
+/* The forms that a verdict can take; docs/gate.md describes them. */
+#ifndef IRGRIND_GATE_FORMATS_FORMATS_H
+#define IRGRIND_GATE_FORMATS_FORMATS_H
+
+#include "gate/verdict.h"
+#include "render/table.h"
+
+#define VERDICT_JSON_FORMAT 1
+
+/* What only some formats heed. */
+typedef struct {
+    Terminal terminal;
+    bool verbose; /* fold nothing away, and list every function that changed */
+} VerdictStyle;
+
+/* The caller checks `out` for errors. */
+typedef void VerdictWriter(const Verdict *verdict, VerdictStyle style, FILE *out);
+
+VerdictWriter verdict_write_text;
+VerdictWriter verdict_write_markdown; /* leaves out what would not fit a pull-request comment */
+VerdictWriter verdict_write_html;     /* reads the profiles of the benchmarks that changed */
+VerdictWriter verdict_write_json;
+VerdictWriter verdict_write_junit;
+
+/* These two hold the candidate's counts alone, for services that keep their own history. */
+VerdictWriter verdict_write_bmf;
+VerdictWriter verdict_write_github_benchmark;
+
+#endif

@@ -1,0 +1,88 @@
+/* The verdict as one page, with a differential flame graph for each benchmark that changed. */
+#include "gate/formats/formats.h"
+
+#include "base/number.h"
+#include "gate/formats/summary.h"
+#include "profile/calltree_build.h"
+#include "profile/calltree_filter.h"
+#include "render/flame.h"
+#include "render/page.h"
+
+#include <stdlib.h>
+
+enum { FEWEST_NODES = 200 };
+
+/* The graphs share what a single one may have, so that a large suite's page still opens. */
+static size_t nodes_per_graph(const Verdict *verdict)
+{
+    const size_t graphs = verdict->findings.count - verdict->counts[OUTCOME_UNCHANGED];
+    const size_t share = FLAME_NODES_PAGE / graphs;
+    return share < FEWEST_NODES ? FEWEST_NODES : share > FLAME_NODES_SVG ? FLAME_NODES_SVG : share;
+}
+
+static bool write_graph(FILE *out, const Verdict *verdict, const Finding *finding, Error *error)
+{
+    Profile *profiles[SIDES];
+    CallTree trees[SIDES] = {0};
+    bool ok = explanation_profiles(profiles, finding->results, error);
+    for (Side side = 0; side < SIDES; side++)
+        ok = ok && stacks_of_calls(&trees[side], profiles[side], (StackOptions){0}, error);
+    if (ok) {
+        CallTree both =
+            calltree_compare(&trees[SIDE_BASE], &trees[SIDE_CANDIDATE], &verdict->policy->renames);
+        flame_embed(out, &both, nodes_per_graph(verdict));
+        calltree_free(&both);
+    }
+    for (Side side = 0; side < SIDES; side++) {
+        calltree_free(&trees[side]);
+        profile_free(profiles[side]);
+    }
+    return ok;
+}
+
+static void illustrate(Prose *prose, const Verdict *verdict, const Finding *finding)
+{
+    Error error;
+    if (!write_graph(prose->out, verdict, finding, &error))
+        prose_say(prose, TONE_DIM, "No flame graph, since that takes both runs' profiles: %s",
+                  error.message);
+    else if (finding->sweep.seeds > 1)
+        prose_say(prose, TONE_DIM, "The flame graph is of seed 0.");
+}
+
+static void write_summary(FILE *out, const Verdict *verdict)
+{
+    PageFigure figures[1 + OUTCOMES] = {
+        {"Verdict", account_ruling(verdict), account_tone(verdict)}};
+    Number counts[OUTCOMES];
+    size_t count = 1;
+    for (Outcome outcome = 0; outcome < OUTCOMES; outcome++) {
+        const OutcomeWords words = account_words(outcome);
+        counts[outcome] = number_count(verdict->counts[outcome]);
+        if (verdict->counts[outcome])
+            figures[count++] = (PageFigure){words.title, counts[outcome].text, words.tone};
+    }
+    page_figures(out, figures, count);
+}
+
+void verdict_write_html(const Verdict *verdict, VerdictStyle style, FILE *out)
+{
+    Account account = {
+        .prose = {.out = out, .medium = MEDIUM_HTML, .terminal = style.terminal},
+        .verdict = verdict,
+        .most_rows = SIZE_MAX,
+        .most_explained = SIZE_MAX,
+        .most_functions = style.verbose ? 0 : ACCOUNT_FUNCTIONS,
+        .with_unchanged = true,
+        .illustrate = illustrate,
+    };
+    char *const headline = account_headline(verdict);
+    page_begin(out, headline);
+    free(headline);
+    write_summary(out, verdict);
+    fputs("<section id=\"verdict\">\n", out);
+    account_caveats(&account);
+    account_sections(&account);
+    fputs("</section>\n", out);
+    page_end(out);
+}

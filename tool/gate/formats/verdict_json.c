@@ -1,0 +1,154 @@
+/* The verdict as JSON: our own layout, Bencher's and github-action-benchmark's. */
+#include "gate/formats/formats.h"
+
+#include "base/escape.h"
+#include "base/json.h"
+#include "base/number.h"
+#include "render/change_table.h"
+
+#include <stdlib.h>
+
+enum { JSON_FUNCTIONS = 20 };
+
+static json_t *integer_if(bool known, int64_t value)
+{
+    return known ? json_integer(value) : json_null();
+}
+
+static json_t *spread_json(bool known, Spread spread)
+{
+    return known ? json_pack("{sI sI sI}", "median", (json_int_t)spread.median, "min",
+                             (json_int_t)spread.min, "max", (json_int_t)spread.max)
+                 : json_null();
+}
+
+static json_t *sweep_json(const Finding *finding)
+{
+    const Sweep *const sweep = &finding->sweep;
+    if (sweep->seeds <= 1)
+        return json_null();
+    return json_pack("{sI so so so}", "count", (json_int_t)sweep->seeds, "base",
+                     spread_json(finding->measured[SIDE_BASE], sweep->counts[SIDE_BASE]),
+                     "candidate",
+                     spread_json(finding->measured[SIDE_CANDIDATE], sweep->counts[SIDE_CANDIDATE]),
+                     "delta", spread_json(finding_is_compared(finding), sweep->delta));
+}
+
+static json_t *growth_json(const Growth *growth)
+{
+    if (!growth->path.count)
+        return json_null();
+    json_t *const object = costs_json(growth->cost[SIDE_BASE], growth->cost[SIDE_CANDIDATE]);
+    json_object_set_new(object, "functions", words_json(&growth->path));
+    return object;
+}
+
+static json_t *finding_json(const Finding *finding, size_t most_functions)
+{
+    const Sweep *const sweep = &finding->sweep;
+    const Result *const candidate = finding->results[SIDE_CANDIDATE];
+    const bool compared = finding_is_compared(finding);
+    const struct {
+        const char *key;
+        json_t *value;
+    } members[] = {
+        {"name", escape_json(finding->name)},
+        {"status", json_string(outcome_name(finding->outcome))},
+        {"base", integer_if(finding->measured[SIDE_BASE], sweep->counts[SIDE_BASE].median)},
+        {"candidate",
+         integer_if(finding->measured[SIDE_CANDIDATE], sweep->counts[SIDE_CANDIDATE].median)},
+        {"delta", integer_if(compared, sweep->delta.median)},
+        {"percent", compared ? json_real(finding_percent(finding)) : json_null()},
+        {"threshold",
+         candidate ? json_string(threshold_text(candidate->limits.threshold).text) : json_null()},
+        {"seeds", sweep_json(finding)},
+        {"exact", json_boolean(!finding->inexact.count)},
+        {"inexact_reasons", words_json(&finding->inexact)},
+        {"reasons", words_json(&finding->reasons)},
+        {"notes", words_json(&finding->notes)},
+        {"call_path", growth_json(&finding->growth)},
+        {"functions", changes_json(&finding->functions, most_functions)},
+    };
+    json_t *const object = json_object();
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        json_object_set_new(object, members[i].key, members[i].value);
+    return object;
+}
+
+static json_t *mismatches_json(const Verdict *verdict)
+{
+    json_t *const list = json_array();
+    VEC_EACH (part, &verdict->mismatches)
+        json_array_append_new(
+            list, json_pack("{ss so so so}", "key", part->key, "benchmark",
+                            part->benchmark ? escape_json(part->benchmark) : json_null(), "base",
+                            escape_json(part->values[SIDE_BASE]), "candidate",
+                            escape_json(part->values[SIDE_CANDIDATE])));
+    return list;
+}
+
+void verdict_write_json(const Verdict *verdict, VerdictStyle style, FILE *out)
+{
+    static const char *const rulings[] = {"pass", "regression", "error"};
+    json_t *const counts = json_object();
+    for (Outcome outcome = 0; outcome < OUTCOMES; outcome++)
+        json_object_set_new(counts, outcome_name(outcome),
+                            json_integer((json_int_t)verdict->counts[outcome]));
+    json_t *const benchmarks = json_array();
+    VEC_EACH (finding, &verdict->findings)
+        json_array_append_new(benchmarks,
+                              finding_json(finding, style.verbose ? 0 : JSON_FUNCTIONS));
+    json_write_and_free(json_pack("{si ss sb so so so so so}", "format", VERDICT_JSON_FORMAT,
+                                  "verdict", rulings[verdict->ruling], "exact", !verdict->inexact,
+                                  "counts", counts, "errors", words_json(&verdict->errors), "notes",
+                                  words_json(&verdict->notes), "mismatches",
+                                  mismatches_json(verdict), "benchmarks", benchmarks),
+                        out);
+}
+
+/* Over all of its seeds, so that the history does not depend on the base. */
+static Spread candidate_spread(const Finding *finding)
+{
+    const Result *const candidate = finding->results[SIDE_CANDIDATE];
+    return spread_of(candidate, candidate->counts.count);
+}
+
+void verdict_write_bmf(const Verdict *verdict, VerdictStyle style, FILE *out)
+{
+    (void)style;
+    json_t *const root = json_object();
+    VEC_EACH (finding, &verdict->findings) {
+        if (!finding->measured[SIDE_CANDIDATE])
+            continue;
+        const Spread spread = candidate_spread(finding);
+        json_t *const metric = json_pack("{sI}", "value", (json_int_t)spread.median);
+        if (spread.min != spread.max) {
+            json_object_set_new(metric, "lower_value", json_integer(spread.min));
+            json_object_set_new(metric, "upper_value", json_integer(spread.max));
+        }
+        json_t *const name = escape_json(finding->name);
+        json_object_set_new(root, json_string_value(name),
+                            json_pack("{so}", "instructions", metric));
+        json_decref(name);
+    }
+    json_write_and_free(root, out);
+}
+
+void verdict_write_github_benchmark(const Verdict *verdict, VerdictStyle style, FILE *out)
+{
+    (void)style;
+    json_t *const root = json_array();
+    VEC_EACH (finding, &verdict->findings) {
+        if (!finding->measured[SIDE_CANDIDATE])
+            continue;
+        const Spread spread = candidate_spread(finding);
+        json_t *const entry = json_pack("{so ss sI}", "name", escape_json(finding->name), "unit",
+                                        "instructions", "value", (json_int_t)spread.median);
+        if (spread.min != spread.max)
+            json_object_set_new(entry, "range",
+                                json_sprintf("%s to %s", number_count((uint64_t)spread.min).text,
+                                             number_count((uint64_t)spread.max).text));
+        json_array_append_new(root, entry);
+    }
+    json_write_and_free(root, out);
+}

@@ -1,0 +1,58 @@
+/* The verdict for a terminal or a log, and for a pull-request comment. */
+#include "gate/formats/formats.h"
+
+#include "base/text.h"
+#include "gate/formats/summary.h"
+
+#include <stdlib.h>
+
+/* GitHub takes 65,536 characters. Counting bytes, with room left for a workflow's own lines. */
+enum { COMMENT_BYTES = 64000, FIRST_ROWS = 1024, ROWS_PER_EXPLANATION = 8 };
+
+static void write_headline(Account *account)
+{
+    char *const headline = account_headline(account->verdict);
+    prose_heading(&account->prose, 1, account_tone(account->verdict), "%s", headline);
+    free(headline);
+    account_caveats(account);
+}
+
+/* The verdict comes last, where a terminal and a CI log are read from. */
+void verdict_write_text(const Verdict *verdict, VerdictStyle style, FILE *out)
+{
+    Account account = {
+        .prose = {.out = out, .medium = MEDIUM_TEXT, .terminal = style.terminal},
+        .verdict = verdict,
+        .most_rows = SIZE_MAX,
+        .most_explained = SIZE_MAX,
+        .most_functions = style.verbose ? 0 : ACCOUNT_FUNCTIONS,
+        .with_unchanged = style.verbose,
+    };
+    account_sections(&account);
+    write_headline(&account);
+}
+
+/* Halves the limits until it fits. With no rows, nothing of the user's text is left, so it does. */
+void verdict_write_markdown(const Verdict *verdict, VerdictStyle style, FILE *out)
+{
+    for (size_t rows = FIRST_ROWS;; rows /= 2) {
+        Text text;
+        Account account = {
+            .prose = {text_open(&text), MEDIUM_MARKDOWN, style.terminal, AFTER_NOTHING},
+            .verdict = verdict,
+            .most_rows = rows,
+            .most_explained = (rows + ROWS_PER_EXPLANATION - 1) / ROWS_PER_EXPLANATION,
+            .most_functions = ACCOUNT_FUNCTIONS,
+            .with_unchanged = true,
+        };
+        write_headline(&account);
+        account_sections(&account);
+        char *const comment = text_close(&text);
+        const bool fits = text.length <= COMMENT_BYTES;
+        if (fits)
+            fputs(comment, out);
+        free(comment);
+        if (fits)
+            return;
+    }
+}

@@ -1,0 +1,39 @@
+#include "gate/seeds.h"
+
+#include <stdlib.h>
+
+static int ascending(const void *left, const void *right)
+{
+    const int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* The spread of `values`, each less its counterpart in `origins` unless that is NULL. */
+static Spread spread_from(const int64_t *values, const int64_t *origins, size_t count)
+{
+    int64_t *const sorted = mem_alloc(count, sizeof *sorted);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = values[i] - (origins ? origins[i] : 0);
+    qsort(sorted, count, sizeof *sorted, ascending);
+    const int64_t low = sorted[(count - 1) / 2], high = sorted[count / 2];
+    const int64_t half_gap = (int64_t)(((uint64_t)high - (uint64_t)low) / 2);
+    const Spread spread = {low + half_gap, sorted[0], sorted[count - 1]};
+    free(sorted);
+    return spread;
+}
+
+Spread spread_of(const Result *result, size_t seeds)
+{
+    return spread_from(result->counts.items, NULL, seeds);
+}
+
+Sweep sweep_compare(const Result *base, const Result *candidate)
+{
+    const size_t seeds =
+        base->counts.count < candidate->counts.count ? base->counts.count : candidate->counts.count;
+    return (Sweep){
+        .seeds = seeds,
+        .counts = {spread_of(base, seeds), spread_of(candidate, seeds)},
+        .delta = spread_from(candidate->counts.items, base->counts.items, seeds),
+    };
+}

@@ -1,0 +1,32 @@
+/* Two series of counts, one per seed, compared seed by seed. */
+#ifndef IRGRIND_GATE_SEEDS_H
+#define IRGRIND_GATE_SEEDS_H
+
+#include "diff/path_pairing.h"
+#include "results/results.h"
+
+/* The median of an even number of values is their midpoint, rounded down. */
+typedef struct {
+    int64_t median, min, max;
+} Spread;
+
+typedef struct {
+    size_t seeds; /* that both sides ran; a single run is a sweep of one */
+    Spread counts[SIDES];
+    Spread delta; /* of each seed's change */
+} Sweep;
+
+/* The spread of the first `seeds` counts of `result`, which has at least that many, and one. */
+Spread spread_of(const Result *result, size_t seeds);
+
+/* Neither result may be an error. */
+Sweep sweep_compare(const Result *base, const Result *candidate);
+
+/* How far the seed alone moves the count. The base decides, so that a change cannot excuse itself
+ * by being erratic. */
+static inline int64_t sweep_noise(const Sweep *sweep)
+{
+    return sweep->counts[SIDE_BASE].max - sweep->counts[SIDE_BASE].min;
+}
+
+#endif

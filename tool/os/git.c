@@ -1,0 +1,248 @@
+#include "os/git.h"
+
+#include "base/file.h"
+#include "os/process.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define GIT(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define SUBMODULE_MODE "160000 commit "
+
+/* One run of git in `folder`. Only that and `words` are required. */
+typedef struct {
+    const char *folder;
+    const char *const *words;
+    const char *index; /* a file to use in place of the repository's own */
+    size_t *size;      /* of the output, which may hold NULs */
+} Git;
+
+/* The output, less a final newline, for free(). */
+static char *git_output(const Checkout *checkout, Git git, Error *error)
+{
+    /* None of the user's hooks or daemons, and no shared index to be left in their repository. */
+    static const char *const settings[] = {"core.hooksPath=/dev/null", "core.fsmonitor=false",
+                                           "core.splitIndex=false", "core.sparseCheckout=false"};
+    Words argv = {0}, environment = {0};
+    words_add(&argv, "git");
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        words_add(&argv, "-c");
+        words_add(&argv, "%s", settings[i]);
+    }
+    for (const char *const *word = git.words; *word; word++)
+        words_add(&argv, "%s", *word);
+    words_add(&environment, "GIT_OPTIONAL_LOCKS=0");
+    if (git.index)
+        words_add(&environment, "GIT_INDEX_FILE=%s", git.index);
+    words_extend(&environment, &checkout->environment);
+
+    const Launch launch = {.argv = (const char *const *)argv.items,
+                           .envp = (const char *const *)environment.items,
+                           .cwd = git.folder,
+                           .interrupt = checkout->interrupt};
+    char *const output = process_capture_bytes(&launch, git.size, error);
+    words_free(&environment);
+    words_free(&argv);
+    return output;
+}
+
+static char *ask(const Checkout *checkout, const char *folder, const char *const *words,
+                 Error *error)
+{
+    return git_output(checkout, (Git){.folder = folder, .words = words}, error);
+}
+
+static bool git_run(const Checkout *checkout, Git git, Error *error)
+{
+    char *const output = git_output(checkout, git, error);
+    const bool ok = output != NULL;
+    free(output);
+    return ok;
+}
+
+static bool points_at_repository(const char *variable)
+{
+    static const char *const names[] = {
+        "GIT_DIR=",        "GIT_WORK_TREE=",        "GIT_PREFIX=",
+        "GIT_INDEX_FILE=", "GIT_OBJECT_DIRECTORY=", "GIT_COMMON_DIR="};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strncmp(variable, names[i], strlen(names[i])) == 0)
+            return true;
+    return false;
+}
+
+bool checkout_open(Checkout *checkout, const char *folder, const char *scratch,
+                   const volatile sig_atomic_t *interrupt, Error *error)
+{
+    *checkout = (Checkout){.scratch = scratch, .interrupt = interrupt};
+    for (char **variable = environ; *variable; variable++)
+        if (!points_at_repository(*variable))
+            words_add(&checkout->environment, "%s", *variable);
+    checkout->top = ask(checkout, folder, GIT("rev-parse", "--show-toplevel"), error);
+    return checkout->top || error_prefix(error, "--against needs a git checkout around %s", folder);
+}
+
+char *checkout_resolve(const Checkout *checkout, const char *ref, Error *error)
+{
+    const size_t length = strlen(ref);
+    const bool is_fork = length > 3 && strcmp(ref + length - 3, "...") == 0;
+    char *const name = mem_printf("%.*s^{commit}", (int)(is_fork ? length - 3 : length), ref);
+    char *const commit =
+        ask(checkout, checkout->top,
+            GIT("rev-parse", "--verify", "--quiet", "--end-of-options", name), error);
+    free(name);
+    if (!commit)
+        error_set(error,
+                  "'%s' names no commit in %s; check the name, or in a shallow clone `git fetch` "
+                  "it first",
+                  ref, checkout->top);
+    if (!commit || !is_fork)
+        return commit;
+    char *const fork = ask(checkout, checkout->top, GIT("merge-base", commit, "HEAD"), error);
+    if (!fork)
+        error_set(error,
+                  "'%.*s' and HEAD share no commit; a shallow clone needs `git fetch "
+                  "--unshallow`",
+                  (int)length - 3, ref);
+    free(commit);
+    return fork;
+}
+
+static bool write_commit(const Checkout *checkout, const char *from, const char *commit,
+                         const char *to, Error *error);
+
+/* `entry` is from ls-tree: the mode, the commit, a tab and the path. */
+static bool write_submodule(const Checkout *checkout, const char *from, char *entry, const char *to,
+                            Error *error)
+{
+    char *path = entry + strlen(SUBMODULE_MODE);
+    const char *const commit = strsep(&path, "\t");
+    char *const source = file_join(from, path), *const target = file_join(to, path);
+    const bool ok = !file_is_in(source, ".git") ||
+                    write_commit(checkout, source, commit, target, error) ||
+                    error_prefix(error,
+                                 "cannot get commit %s of the submodule %s; `git fetch` it "
+                                 "there",
+                                 commit, path);
+    free(target);
+    free(source);
+    return ok;
+}
+
+/* Goes through the user's repository, for its filters and remotes, but with an index of our own. */
+static bool write_commit(const Checkout *checkout, const char *from, const char *commit,
+                         const char *to, Error *error)
+{
+    char *const index = file_join(checkout->scratch, "index");
+    char *const prefix = mem_printf("--prefix=%s/", to);
+    const Git read = {from, GIT("read-tree", "--no-recurse-submodules", commit), .index = index};
+    const Git write = {from, GIT("checkout-index", "--all", prefix), .index = index};
+    size_t size = 0;
+    const Git list = {from, GIT("ls-tree", "-r", "-z", commit), .size = &size};
+    char *entries = NULL;
+    bool ok = file_remove_tree(index, error) && git_run(checkout, read, error) &&
+              git_run(checkout, write, error) && (entries = git_output(checkout, list, error));
+    for (size_t at = 0, length; ok && at < size; at += length + 1) {
+        length = strlen(entries + at);
+        if (strncmp(entries + at, SUBMODULE_MODE, strlen(SUBMODULE_MODE)) == 0)
+            ok = write_submodule(checkout, from, entries + at, to, error);
+    }
+    free(entries);
+    free(prefix);
+    free(index);
+    return ok;
+}
+
+static bool is_left_out(const Checkout *checkout, const char *path)
+{
+    VEC_EACH (folder, &checkout->left_out)
+        if (file_path_within(*folder, path))
+            return true;
+    return strncmp(basename(path), ".irgrind-", strlen(".irgrind-")) == 0; /* a report under way */
+}
+
+static bool write_working_tree(const Checkout *checkout, const char *from, const char *to,
+                               Error *error);
+
+/* A path may have been deleted since it was committed, and is listed thrice during a merge. */
+static bool write_entry(const Checkout *checkout, const char *source, const char *target,
+                        Error *error)
+{
+    struct stat status;
+    if (is_left_out(checkout, source) || lstat(target, &status) == 0)
+        return true;
+    if (lstat(source, &status) != 0)
+        return errno == ENOENT || errno == ENOTDIR || error_errno(error, "cannot read %s", source);
+    if (S_ISDIR(status.st_mode))
+        return file_make_folders(target, error) &&
+               (!file_is_in(source, ".git") || write_working_tree(checkout, source, target, error));
+    char *const folder = file_parent(target);
+    const bool ok = file_make_folders(folder, error) && file_copy(source, target, error);
+    free(folder);
+    return ok;
+}
+
+static bool write_working_tree(const Checkout *checkout, const char *from, const char *to,
+                               Error *error)
+{
+    size_t size = 0;
+    const Git list = {from, GIT("ls-files", "-z", "--cached", "--others", "--exclude-standard"),
+                      .size = &size};
+    char *const paths = git_output(checkout, list, error);
+    bool ok = paths != NULL;
+    for (size_t at = 0; ok && at < size; at += strlen(paths + at) + 1) {
+        char *const source = file_join(from, paths + at), *const target = file_join(to, paths + at);
+        ok = write_entry(checkout, source, target, error);
+        free(target);
+        free(source);
+    }
+    free(paths);
+    return ok;
+}
+
+/* Gives the copy a repository that borrows the user's objects and tags, for builds that ask git for
+ * a version. What they write there stays there. */
+static bool lend_history(const Checkout *checkout, const char *commit, const char *tree,
+                         Error *error)
+{
+    static const char script[] =
+        "from() { git -C \"$top\" \"$@\"; }\n"
+        "top=$1 commit=${2:-$(git -C \"$1\" rev-parse HEAD)}\n"
+        "store=$(cd \"$top\" && cd \"$(git rev-parse --git-common-dir)\" && pwd)\n"
+        "git init -q --template= --object-format=\"$(from rev-parse --show-object-format)\"\n"
+        "git config core.hooksPath /dev/null\n"
+        "printf '%s\\n' \"$store/objects\" >.git/objects/info/alternates\n"
+        "[ ! -f \"$store/shallow\" ] || cp \"$store/shallow\" .git\n"
+        "from for-each-ref --format='create %(refname) %(objectname)' refs/tags |\n"
+        "    git update-ref --stdin\n"
+        "git update-ref --no-deref HEAD \"$commit\"\n"
+        "git -c core.fsmonitor=false read-tree --no-recurse-submodules HEAD\n";
+    const char *const argv[] = {"/bin/sh", "-ec", script, "sh", checkout->top, commit, NULL};
+    char *const output =
+        process_capture(&(Launch){.argv = argv,
+                                  .envp = (const char *const *)checkout->environment.items,
+                                  .cwd = tree,
+                                  .interrupt = checkout->interrupt},
+                        error);
+    const bool ok = output || error_prefix(error, "cannot make a repository in %s", tree);
+    free(output);
+    return ok;
+}
+
+bool checkout_copy(const Checkout *checkout, const char *commit, const char *tree, Error *error)
+{
+    return file_make_folders(tree, error) && lend_history(checkout, commit, tree, error) &&
+           (commit ? write_commit(checkout, checkout->top, commit, tree, error)
+                   : write_working_tree(checkout, checkout->top, tree, error));
+}
+
+void checkout_close(Checkout *checkout)
+{
+    free(checkout->top);
+    words_free(&checkout->environment);
+    words_free(&checkout->left_out);
+    *checkout = (Checkout){0};
+}

@@ -1,0 +1,33 @@
+/* The user's git checkout, which is only ever read, and copies of it to build in. */
+#ifndef IRGRIND_OS_GIT_H
+#define IRGRIND_OS_GIT_H
+
+#include "base/error.h"
+#include "base/strvec.h"
+
+#include <signal.h>
+
+typedef struct {
+    char *top; /* absolute */
+    /* Ours, less the variables with which a git hook would point a build back at the checkout. */
+    Words environment;
+    Words left_out;      /* absolute folders that are no part of the working tree */
+    const char *scratch; /* an absolute folder for git's own files */
+    const volatile sig_atomic_t *interrupt;
+} Checkout;
+
+/* Finds the checkout that holds `folder`. Call checkout_close whether or not that succeeds. */
+bool checkout_open(Checkout *checkout, const char *folder, const char *scratch,
+                   const volatile sig_atomic_t *interrupt, Error *error);
+
+/* The full id of the commit that `ref` names, for free(). `REF...` is where HEAD left REF. */
+char *checkout_resolve(const Checkout *checkout, const char *ref, Error *error);
+
+/* Makes the new folder `tree` a checkout of `commit`, with the submodules that the user's has. For
+ * NULL, it gets the working tree instead: every file that git does not ignore, as it is now. */
+bool checkout_copy(const Checkout *checkout, const char *commit, const char *tree, Error *error);
+
+/* Frees what `checkout` holds. */
+void checkout_close(Checkout *checkout);
+
+#endif

@@ -1,0 +1,149 @@
+#include "os/process.h"
+
+#include "base/file.h"
+#include "os/supervisor.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <poll.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MAX_CAPTURE = 256 << 20, QUOTED_BYTES = 1400, QUOTED_LINES = 20, INTERRUPT_CHECK_MS = 200 };
+
+bool process_start(Process *process, const Launch *launch, Error *error)
+{
+    *process = (Process){.channel = -1};
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return error_errno(error, "could not start");
+    *process = (Process){.keeper = fork(), .channel = ends[0]};
+    if (process->keeper == 0)
+        keeper_run(launch, ends[1]);
+    if (process->keeper < 0) {
+        error_errno(error, "could not start");
+        close(ends[0]);
+    }
+    close(ends[1]);
+    return process->keeper > 0;
+}
+
+void process_stop(const Process *process)
+{
+    shutdown(process->channel, SHUT_WR);
+}
+
+bool process_finish(Process *process, Error *error)
+{
+    char report[sizeof error->message];
+    ssize_t size;
+    do
+        size = recv(process->channel, report, sizeof report, MSG_WAITALL);
+    while (size < 0 && errno == EINTR);
+    close(process->channel);
+    while (waitpid(process->keeper, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    *process = (Process){.channel = -1};
+    if (size <= 0)
+        return error_set(error, "was lost, as the process that watched it was killed");
+    return !report[0] || error_set(error, "%.*s", (int)size, report);
+}
+
+static bool run_to_end(const Launch *launch, Error *error)
+{
+    Process process;
+    if (!process_start(&process, launch, error))
+        return false;
+    struct pollfd ended = {process.channel, POLLIN, 0};
+    do {
+        if (launch->interrupt && *launch->interrupt)
+            process_stop(&process);
+    } while (poll(&ended, 1, INTERRUPT_CHECK_MS) <= 0);
+    return process_finish(&process, error);
+}
+
+bool process_run(const Launch *launch, Error *error)
+{
+    Error predicate;
+    return run_to_end(launch, &predicate) ||
+           error_set(error, "%s %s", launch->argv[0], predicate.message);
+}
+
+char *process_capture(const Launch *launch, Error *error)
+{
+    return process_capture_bytes(launch, NULL, error);
+}
+
+char *process_capture_bytes(const Launch *launch, size_t *length, Error *error)
+{
+    char *const folder = file_make_temporary_folder(error);
+    if (!folder)
+        return NULL;
+    char *const output = file_join(folder, "stdout");
+    char *const errors = file_join(folder, "stderr");
+    Launch captured = *launch;
+    captured.output = output;
+    captured.errors = errors;
+
+    char *text = NULL;
+    size_t size = 0;
+    if (process_run(&captured, error))
+        text = file_read(output, MAX_CAPTURE, &size, error);
+    else
+        process_quote_errors(errors, error);
+    while (text && size && text[size - 1] == '\n')
+        text[--size] = '\0';
+    if (length)
+        *length = size;
+
+    Error ignored;
+    file_remove_tree(folder, &ignored);
+    free(errors);
+    free(output);
+    free(folder);
+    return text;
+}
+
+bool process_quote_errors(const char *path, Error *error)
+{
+    FILE *const stream = fopen(path, "re");
+    if (!stream)
+        return false;
+    char tail[QUOTED_BYTES];
+    fseek(stream, -(long)sizeof tail, SEEK_END); /* fails for a short file, which is read whole */
+    size_t end = fread(tail, 1, sizeof tail, stream);
+    fclose(stream);
+
+    while (end && isspace((unsigned char)tail[end - 1]))
+        end--;
+    size_t start = end;
+    for (int lines = 1; start && (tail[start - 1] != '\n' || ++lines <= QUOTED_LINES); start--)
+        if (iscntrl((unsigned char)tail[start - 1]) && tail[start - 1] != '\n' &&
+            tail[start - 1] != '\t')
+            tail[start - 1] = '?';
+    const size_t used = strlen(error->message);
+    if (start < end)
+        snprintf(error->message + used, sizeof error->message - used, "\n%.*s", (int)(end - start),
+                 tail + start);
+    return false;
+}
+
+unsigned process_cpu_count(void)
+{
+    cpu_set_t set;
+    return sched_getaffinity(0, sizeof set, &set) == 0 ? (unsigned)CPU_COUNT(&set) : 1;
+}
+
+bool process_can_fix_root(const char *folder, Error *error)
+{
+    const char *const argv[] = {"/bin/sh", "-c", ":", NULL};
+    if (run_to_end(&(Launch){.argv = argv, .fixed_root = folder}, error))
+        return true;
+    const Error predicate = *error;
+    const char *const cause = strstr(predicate.message, "cannot");
+    return error_set(error, "%s", cause ? cause : predicate.message);
+}

@@ -1,0 +1,166 @@
+#include "os/supervisor.h"
+
+#include "base/file.h"
+#include "os/spawn.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { CHANNEL = 3, NEVER = 0, LONGEST_WAIT_MS = 60000 };
+
+typedef struct {
+    const Launch *launch;
+    pid_t command; /* 0 once it has been reaped */
+    int status;
+    int signals; /* readable when a child has ended, or when we are told to */
+} Keeper;
+
+static int64_t now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+/* A copy of another keeper's channel or of a folder's lock would outlive its owner here. */
+static void keep_only_channel(int channel)
+{
+    dup2(channel, CHANNEL);
+    fcntl(CHANNEL, F_SETFD, FD_CLOEXEC);
+#ifdef SYS_close_range
+    if (syscall(SYS_close_range, CHANNEL + 1, ~0U, 0) == 0)
+        return;
+#endif
+    for (int descriptor = CHANNEL + 1; descriptor < 4096; descriptor++)
+        close(descriptor);
+}
+
+/* Reaps all that have ended. Returns whether any child is left. */
+static bool reap(Keeper *keeper)
+{
+    int status;
+    pid_t child;
+    while ((child = waitpid(-1, &status, WNOHANG)) > 0)
+        if (child == keeper->command) {
+            keeper->command = 0;
+            keeper->status = status;
+        }
+    return child == 0;
+}
+
+static pid_t parent_of(const char *pid)
+{
+    char *const path = mem_printf("/proc/%s/stat", pid);
+    Error ignored;
+    char *const stat = file_read(path, 4096, NULL, &ignored);
+    /* PID (NAME) STATE PARENT ..., where NAME may hold anything. */
+    const char *const name_end = stat ? strrchr(stat, ')') : NULL;
+    const pid_t parent = name_end ? (pid_t)strtol(name_end + strlen(") S"), NULL, 10) : 0;
+    free(stat);
+    free(path);
+    return parent;
+}
+
+/* Returns whether any child took the signal. */
+static bool kill_children(void)
+{
+    DIR *const processes = opendir("/proc");
+    if (!processes)
+        return false;
+    bool killed = false;
+    for (const struct dirent *entry; (entry = readdir(processes));) {
+        const pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (pid > 0 && parent_of(entry->d_name) == getpid())
+            killed |= kill(pid, SIGKILL) == 0;
+    }
+    closedir(processes);
+    return killed;
+}
+
+/* Orphans become our children, so this reaches even those that left the process group. */
+static void kill_tree(Keeper *keeper)
+{
+    if (keeper->command)
+        kill(-keeper->command, SIGKILL);
+    while (reap(keeper) && kill_children())
+        wait(NULL);
+}
+
+typedef enum { WOKEN, LATE, STOPPED } Wake;
+
+static Wake sleep_until(const Keeper *keeper, int64_t deadline)
+{
+    const int64_t left = deadline == NEVER ? LONGEST_WAIT_MS : deadline - now_ms();
+    if (left <= 0)
+        return LATE;
+    struct pollfd watched[] = {{CHANNEL, POLLIN, 0}, {keeper->signals, POLLIN, 0}};
+    poll(watched, COUNT_OF(watched), left < LONGEST_WAIT_MS ? (int)left : LONGEST_WAIT_MS);
+    struct signalfd_siginfo signal;
+    const bool signalled = read(keeper->signals, &signal, sizeof signal) == sizeof signal;
+    return watched[0].revents || (signalled && signal.ssi_signo != SIGCHLD) ? STOPPED : WOKEN;
+}
+
+static bool supervise(Keeper *keeper, Error *error)
+{
+    const Launch *const launch = keeper->launch;
+    int64_t deadline = launch->timeout_ms ? now_ms() + launch->timeout_ms : NEVER;
+    Wake wake = WOKEN;
+    while (wake == WOKEN && reap(keeper) && keeper->command)
+        wake = sleep_until(keeper, deadline);
+    if (wake == LATE)
+        return error_set(error, "timed out after %gs", (double)launch->timeout_ms / 1000);
+    if (wake == STOPPED)
+        return error_set(error, "was interrupted");
+    if (WIFSIGNALED(keeper->status))
+        return error_set(error, "was killed by signal %d (%s)", WTERMSIG(keeper->status),
+                         strsignal(WTERMSIG(keeper->status)));
+    if (WEXITSTATUS(keeper->status))
+        return error_set(error, "exited with status %d", WEXITSTATUS(keeper->status));
+
+    if (deadline == NEVER)
+        deadline = now_ms() + launch->linger_ms;
+    while (launch->linger_ms && wake == WOKEN && reap(keeper))
+        wake = sleep_until(keeper, deadline);
+    return wake == WOKEN ||
+           error_set(error, wake == LATE ? "left a process running" : "was interrupted");
+}
+
+static bool keep(const Launch *launch, Error *error)
+{
+    /* In a session of our own, we survive a signal to our parent's whole group, to clean up. */
+    setsid();
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    signal(SIGCHLD, SIG_DFL);
+    sigset_t awaited;
+    sigemptyset(&awaited);
+    static const int numbers[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        sigaddset(&awaited, numbers[i]);
+    sigprocmask(SIG_BLOCK, &awaited, NULL);
+
+    Keeper keeper = {launch, .signals = signalfd(-1, &awaited, SFD_CLOEXEC | SFD_NONBLOCK)};
+    if (keeper.signals < 0)
+        return error_errno(error, "could not be watched");
+    if (!spawn(&keeper.command, launch, error))
+        return false;
+    const bool succeeded = supervise(&keeper, error);
+    kill_tree(&keeper);
+    return succeeded;
+}
+
+_Noreturn void keeper_run(const Launch *launch, int channel)
+{
+    keep_only_channel(channel);
+    Error error;
+    const char *const report = keep(launch, &error) ? "" : error.message;
+    _exit(write(CHANNEL, report, strlen(report) + 1) < 0);
+}

@@ -1,0 +1,84 @@
+#include "os/workdir.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_WORKSHOPS = 1000 };
+
+/* The name is easy to guess, so what is there may be another user's, or a link. It may also have
+ * been removed by the run that held the lock. Returns the lock, or -1. */
+static int claim(const char *folder)
+{
+    const int lock = open(folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (lock < 0)
+        return -1;
+    struct stat held, named;
+    if (flock(lock, LOCK_EX | LOCK_NB) == 0 && fstat(lock, &held) == 0 &&
+        lstat(folder, &named) == 0 && held.st_ino == named.st_ino && held.st_uid == geteuid() &&
+        (held.st_mode & (S_IRWXG | S_IRWXO)) == 0)
+        return lock;
+    close(lock);
+    return -1;
+}
+
+/* A run that was killed leaves its files to the next. */
+static bool sweep(const char *folder, Error *error)
+{
+    Words names = {0};
+    bool ok = file_list(folder, &names, error);
+    VEC_EACH (name, &names) {
+        char *const path = file_join(folder, *name);
+        ok = ok && file_remove_tree(path, error);
+        free(path);
+    }
+    words_free(&names);
+    return ok;
+}
+
+static bool open_in(Workshop *workshop, const char *root, Error *error)
+{
+    for (unsigned number = 0; number < MAX_WORKSHOPS; number++) {
+        char *const folder = mem_printf("%s/irgrind-%u-%03u", root, geteuid(), number);
+        const bool exists = mkdir(folder, S_IRWXU) == 0 || errno == EEXIST ||
+                            error_errno(error, "cannot make the folder %s", folder);
+        const int lock = exists ? claim(folder) : -1;
+        if (lock >= 0) {
+            *workshop = (Workshop){folder, lock};
+            return sweep(folder, error);
+        }
+        free(folder);
+        if (!exists)
+            return false;
+    }
+    return error_set(error, "cannot lock a private folder in %s; set TMPDIR to a local one", root);
+}
+
+bool workshop_open(Workshop *workshop, Error *error)
+{
+    *workshop = (Workshop){0};
+    char *const root = realpath(file_temporary_root(), NULL);
+    if (!root)
+        return error_errno(error, "cannot make a temporary folder in %s", file_temporary_root());
+    const bool ok = open_in(workshop, root, error);
+    if (!ok)
+        workshop_close(workshop);
+    free(root);
+    return ok;
+}
+
+void workshop_close(Workshop *workshop)
+{
+    if (!workshop->folder)
+        return;
+    Error ignored;
+    file_remove_tree(workshop->folder, &ignored);
+    close(workshop->lock);
+    free(workshop->folder);
+    *workshop = (Workshop){0};
+}

@@ -1,0 +1,93 @@
+/* The reader's state, shared by the files that each parse one kind of line. Their messages give the
+ * cause; reader.c adds the file and the line. */
+#ifndef IRGRIND_PROFILE_CALLGRIND_PARSER_H
+#define IRGRIND_PROFILE_CALLGRIND_PARSER_H
+
+#include "base/lines.h"
+#include "profile/builder.h"
+#include "profile/callgrind/name_table.h"
+
+enum { MAX_EVENTS = 128 };
+
+typedef enum { COLUMN_INSTR, COLUMN_BB, COLUMN_LINE, COLUMN_KINDS } Column;
+
+/* What the columns of a cost line mean. */
+typedef struct {
+    Column positions[COLUMN_KINDS];
+    uint32_t position_count;
+    uint32_t events[MAX_EVENTS]; /* the profile's index of each cost column's event */
+    uint32_t event_count;
+    bool reordered; /* some column's event has another index than the column */
+} Layout;
+
+/* A `summary:` or `totals:` line, by column. */
+typedef struct {
+    bool seen;
+    uint32_t count;
+    Cost values[MAX_EVENTS];
+    bool wrapped[MAX_EVENTS]; /* 2^63 or more */
+} Sums;
+
+typedef struct {
+    bool has_positions;
+    bool has_events;
+    bool has_body; /* so the next header line opens a new part */
+    bool by_callgrind;
+    Sums summary;
+    Sums totals;
+    VEC(Event) labels;
+} Header;
+
+typedef enum { NEXT_IS_SELF, NEXT_IS_CALL_SITE, NEXT_IS_JUMP_SOURCE } NextLine;
+
+typedef struct {
+    const char *object;
+    const char *file;
+    FunctionId function;
+    Function called; /* from cob=, cfi= and cfn=; NULL where unsaid */
+    Edge call;       /* of the latest calls= */
+    NextLine next;
+    bool next_inlined; /* `#:inlined` stands before the next function to be named */
+    uint64_t base[COLUMN_KINDS];
+} Body;
+
+/* The ids of one part's extension lines. */
+typedef struct {
+    Names names;     /* of objects and files */
+    Index functions; /* from an id to its FunctionId */
+    VEC(uint32_t) contexts;
+    VEC(uint32_t) scopes;
+    Thread process; /* the command and pid of the threads to come */
+    ThreadId thread;
+} Extension;
+
+typedef struct {
+    Profile *profile;
+    Error *error;
+    const char *path;
+    Lines lines;
+    Names names;
+    Layout layout;
+    Part *part;
+    Header header;
+    Body body;
+    Extension extension;
+} Parser;
+
+/* header.c: `key: value` lines, and the parts that they delimit. */
+void part_open(Parser *parser);
+bool part_close(Parser *parser);
+bool header_parse(Parser *parser, const char *key, size_t key_length, const char *value);
+
+/* body.c: lines of positions and costs, and `key=value` lines. */
+bool body_parse_costs(Parser *parser, const char *line);
+bool body_parse_key(Parser *parser, const char *key, size_t key_length, const char *value);
+
+/* Whether `#:inlined` stood before the function being named. It holds for one only. */
+bool body_take_inlined(Body *body);
+
+/* extension.c: what follows `#:`. */
+bool extension_parse(Parser *parser, const char *text);
+void extension_free(Extension *extension);
+
+#endif

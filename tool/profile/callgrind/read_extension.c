@@ -1,0 +1,265 @@
+/* irgrind's `#:` lines: see docs/profile-format.md. */
+#include "profile/callgrind/parser.h"
+#include "profile/callgrind/scan.h"
+
+#include <stdlib.h>
+
+/* The fields of a line. One that is missing or malformed reads as zero and clears `good`. */
+typedef struct {
+    Parser *parser;
+    const char *rest;
+    bool good;
+} Fields;
+
+static uint64_t take_number(Fields *fields, uint64_t limit)
+{
+    uint64_t number = 0;
+    fields->good = fields->good && scan_field(&fields->rest, limit, &number);
+    return fields->good ? number : 0;
+}
+
+static int64_t take_count(Fields *fields)
+{
+    return (int64_t)take_number(fields, INT64_MAX);
+}
+
+static uint32_t take_small(Fields *fields)
+{
+    return (uint32_t)take_number(fields, UINT32_MAX);
+}
+
+/* A word, where `-` stands for none. */
+static const char *take_word(Fields *fields)
+{
+    const char *const word = fields->rest;
+    const size_t length = word_length(word);
+    fields->good &= length > 0;
+    fields->rest = skip_blanks(word + length);
+    return intern(&fields->parser->profile->strings, word, is_word(word, length, "-") ? 0 : length);
+}
+
+static const char *take_rest(const Fields *fields)
+{
+    return profile_string(fields->parser->profile, fields->rest);
+}
+
+static const char *take_name(Fields *fields, NameKind kind)
+{
+    const char *const name = names_find(&fields->parser->extension.names, kind, take_small(fields));
+    fields->good &= name != NULL;
+    return name;
+}
+
+/* An id that counts from 1 among the `count` at `ids`, or 0 for none. */
+static uint32_t take_parent(Fields *fields, const uint32_t *ids, size_t count)
+{
+    const uint64_t number = take_number(fields, count);
+    return number > 0 ? ids[number - 1] : NO_ID;
+}
+
+/* One to one, so that equal hashes are equal ids. */
+static uint32_t hash_id(uint32_t id)
+{
+    id *= 0x9e3779b1U;
+    return id ^ id >> 16;
+}
+
+static FunctionId find_function(const Extension *extension, uint32_t id)
+{
+    FunctionId function;
+    IndexProbe probe = index_probe(&extension->functions, hash_id(id));
+    return index_next(&probe, &function) ? function : NO_ID;
+}
+
+static FunctionId take_function(Fields *fields)
+{
+    const FunctionId function = find_function(&fields->parser->extension, take_small(fields));
+    fields->good &= function != NO_ID;
+    return function;
+}
+
+/* Checks the fields taken so far. */
+static bool well_formed(const Fields *fields)
+{
+    return fields->good ||
+           error_set(fields->parser->error, "an extension line lacks a field, has a malformed one, "
+                                            "or uses an id that no earlier line declares");
+}
+
+static bool parse_version(Fields *fields)
+{
+    const uint64_t version = take_number(fields, UINT64_MAX);
+    if (version > PROFILE_EXTENSION_VERSION)
+        return error_set(fields->parser->error,
+                         "a newer irgrind wrote this profile (extension version %ju; this one "
+                         "reads up to %d): upgrade irgrind",
+                         (uintmax_t)version, PROFILE_EXTENSION_VERSION);
+    Part *const part = fields->parser->part;
+    part->is_irgrind = true;
+    fields->parser->extension.process = (Thread){.command = part->command, .pid = part->pid};
+    return well_formed(fields);
+}
+
+static bool parse_record(Fields *fields)
+{
+    Part *const part = fields->parser->part;
+    const char *const mode = take_word(fields);
+    for (CallDetail detail = part->detail; detail <= CALLS_STACKS; detail++)
+        if (strcmp(mode, call_detail_keyword(detail)) == 0)
+            part->detail = detail;
+    return well_formed(fields);
+}
+
+static bool parse_object(Fields *fields)
+{
+    const uint32_t id = take_small(fields);
+    Object object;
+    object.build_id = take_word(fields);
+    object.path = take_rest(fields);
+    names_define(&fields->parser->extension.names, NAME_OBJECT, id, object.path);
+    profile_add_object(fields->parser->profile, object);
+    return well_formed(fields);
+}
+
+static bool parse_file(Fields *fields)
+{
+    const uint32_t id = take_small(fields);
+    names_define(&fields->parser->extension.names, NAME_FILE, id, take_rest(fields));
+    return well_formed(fields);
+}
+
+static bool parse_function(Fields *fields)
+{
+    Parser *const parser = fields->parser;
+    const uint32_t id = take_small(fields);
+    Function function = {.inlined = body_take_inlined(&parser->body)};
+    function.object = take_name(fields, NAME_OBJECT);
+    function.file = take_name(fields, NAME_FILE);
+    if (!well_formed(fields))
+        return false;
+    if (find_function(&parser->extension, id) != NO_ID)
+        return error_set(parser->error, "`#:function %u` is declared twice", id);
+    function.name = names_function(&parser->names, fields->rest, parser->error);
+    if (!function.name)
+        return false;
+    index_add(&parser->extension.functions, hash_id(id),
+              profile_add_function(parser->profile, function));
+    return true;
+}
+
+static bool parse_block(Fields *fields)
+{
+    Block block;
+    block.function = take_function(fields);
+    block.place.address = take_number(fields, UINT64_MAX);
+    block.size = take_small(fields);
+    block.executions = take_count(fields);
+    block.cost = take_count(fields);
+    block.place.file = take_name(fields, NAME_FILE);
+    block.place.line = take_small(fields);
+    block.lengths = take_word(fields);
+    return well_formed(fields) &&
+           profile_add_block(fields->parser->profile, block, fields->parser->error);
+}
+
+static bool parse_site(Fields *fields)
+{
+    CallInstruction call;
+    call.caller = take_function(fields);
+    call.address = take_number(fields, UINT64_MAX);
+    call.callee = take_function(fields);
+    call.calls = take_count(fields);
+    call.cost = take_count(fields);
+    return well_formed(fields) &&
+           profile_add_call_instruction(fields->parser->profile, call, fields->parser->error);
+}
+
+static bool parse_process(Fields *fields)
+{
+    Thread *const process = &fields->parser->extension.process;
+    process->pid = take_word(fields);
+    process->command = take_rest(fields);
+    return well_formed(fields);
+}
+
+static bool parse_thread(Fields *fields)
+{
+    Extension *const extension = &fields->parser->extension;
+    Thread thread = extension->process;
+    thread.number = take_small(fields);
+    thread.name = take_rest(fields);
+    extension->thread = profile_add_thread(fields->parser->profile, thread);
+    extension->contexts.count = extension->scopes.count = 0;
+    return well_formed(fields);
+}
+
+static bool parse_node(Fields *fields)
+{
+    Extension *const extension = &fields->parser->extension;
+    Context context = {.thread = extension->thread};
+    fields->good = context.thread != NO_ID;
+    context.parent = take_parent(fields, extension->contexts.items, extension->contexts.count);
+    context.function = take_function(fields);
+    context.calls = take_count(fields);
+    context.self = take_count(fields);
+    uint32_t id;
+    if (!well_formed(fields) ||
+        !profile_add_context(fields->parser->profile, context, &id, fields->parser->error))
+        return false;
+    VEC_PUSH(&extension->contexts, id);
+    return true;
+}
+
+static bool parse_scope(Fields *fields)
+{
+    Extension *const extension = &fields->parser->extension;
+    Scope scope = {.thread = extension->thread};
+    fields->good = scope.thread != NO_ID;
+    scope.parent = take_parent(fields, extension->scopes.items, extension->scopes.count);
+    scope.calls = take_count(fields);
+    scope.self = take_count(fields);
+    scope.name = take_rest(fields);
+    uint32_t id;
+    if (!well_formed(fields) ||
+        !profile_add_scope(fields->parser->profile, scope, &id, fields->parser->error))
+        return false;
+    VEC_PUSH(&extension->scopes, id);
+    return true;
+}
+
+bool extension_parse(Parser *parser, const char *text)
+{
+    static const struct {
+        const char *keyword;
+        bool (*parse)(Fields *fields);
+    } keywords[] = {
+        {"node", parse_node},     {"block", parse_block},       {"site", parse_site},
+        {"file", parse_file},     {"function", parse_function}, {"scope", parse_scope},
+        {"object", parse_object}, {"thread", parse_thread},     {"process", parse_process},
+        {"record", parse_record},
+    };
+    const size_t length = word_length(text);
+    Fields fields = {parser, skip_blanks(text + length), true};
+    if (is_word(text, length, "irgrind"))
+        return parse_version(&fields);
+    if (is_word(text, length, "inlined"))
+        parser->body.next_inlined = true;
+    if (!parser->part->is_irgrind)
+        return true; /* someone else's comment */
+
+    for (size_t i = 0; i < COUNT_OF(keywords); i++)
+        if (is_word(text, length, keywords[i].keyword))
+            return keywords[i].parse(&fields);
+    for (NoteKind kind = 0; kind < NOTE_KINDS; kind++)
+        if (is_word(text, length, note_keyword(kind)))
+            profile_add_note(parser->profile, (Note){kind, take_rest(&fields)});
+    return true;
+}
+
+void extension_free(Extension *extension)
+{
+    names_free(&extension->names);
+    index_free(&extension->functions);
+    free(extension->contexts.items);
+    free(extension->scopes.items);
+}

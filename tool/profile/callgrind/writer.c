@@ -1,0 +1,420 @@
+#include "profile/callgrind/writer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* The sets of ids, each with a bit in Writer.declared. A string's id is its interned number. */
+typedef enum {
+    BODY_OBJECTS = 1,
+    BODY_FILES = 2,
+    BODY_FUNCTIONS = 4,
+    EXTENSION_OBJECTS = 8,
+    EXTENSION_FILES = 16
+} IdSet;
+
+typedef struct {
+    const Profile *profile;
+    FILE *stream;
+    uint8_t *declared;       /* per string */
+    bool *function_declared; /* in the extension lines */
+    bool has_addresses;
+    const char *object; /* in force */
+    const char *file;
+} Writer;
+
+/* Ends a line with text, which must not break it. */
+static void put_last(const Writer *writer, const char *text)
+{
+    for (; *text; text++)
+        putc_unlocked(*text == '\n' || *text == '\r' ? '?' : *text, writer->stream);
+    putc_unlocked('\n', writer->stream);
+}
+
+static void put_line(const Writer *writer, const char *key, const char *text)
+{
+    fputs(key, writer->stream);
+    put_last(writer, text);
+}
+
+/* For the lines that come by the thousand, where fprintf would take most of the time. */
+static inline void put_number(const Writer *writer, const char *prefix, uint64_t value,
+                              unsigned base)
+{
+    char digits[20];
+    size_t count = 0;
+    do
+        digits[count++] = "0123456789abcdef"[value % base];
+    while (value /= base);
+    for (; *prefix; prefix++)
+        putc_unlocked(*prefix, writer->stream);
+    while (count)
+        putc_unlocked(digits[--count], writer->stream);
+}
+
+static void put_fields(const Writer *writer, const int64_t *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        put_number(writer, values[i] < 0 ? " -" : " ",
+                   values[i] < 0 ? -(uint64_t)values[i] : (uint64_t)values[i], 10);
+}
+
+static void put_costs(const Writer *writer, const Cost *costs, size_t count)
+{
+    put_fields(writer, costs, count);
+    putc_unlocked('\n', writer->stream);
+}
+
+static uint32_t id_of(const char *string)
+{
+    return interned_number(string) + 1;
+}
+
+/* Whether the string is new to the set. From now on it is not. */
+static bool declare(const Writer *writer, IdSet set, const char *string)
+{
+    uint8_t *const sets = &writer->declared[interned_number(string)];
+    const bool is_new = !(*sets & set);
+    *sets |= set;
+    return is_new;
+}
+
+static void put_name(const Writer *writer, const char *key, IdSet set, const char *name)
+{
+    if (*name == '\0') {
+        fprintf(writer->stream, "%s=\n", key); /* an id cannot be given an empty name */
+        return;
+    }
+    fputs(key, writer->stream);
+    put_number(writer, "=(", id_of(name), 10);
+    putc_unlocked(')', writer->stream);
+    if (declare(writer, set, name))
+        put_line(writer, " ", name);
+    else
+        putc_unlocked('\n', writer->stream);
+}
+
+static void put_function_name(const Writer *writer, const char *key, const Function *function)
+{
+    if (function->inlined)
+        fputs("#:inlined\n", writer->stream);
+    put_name(writer, key, BODY_FUNCTIONS, function->name);
+}
+
+static void switch_file(Writer *writer, const Function *function, const char *file)
+{
+    if (file != writer->file)
+        put_name(writer, file == function->file ? "fe" : "fi", BODY_FILES, file);
+    writer->file = file;
+}
+
+/* Positions are absolute, since readers disagree on what a relative one follows. */
+static void put_cost_line(const Writer *writer, Place place, const Cost *costs, size_t given)
+{
+    if (writer->has_addresses)
+        put_number(writer, "0x", place.address, 16);
+    put_number(writer, writer->has_addresses ? " " : "", place.line, 10);
+    put_costs(writer, costs, given);
+}
+
+static void put_call(Writer *writer, Site site, const Cost *costs)
+{
+    const Profile *const profile = writer->profile;
+    const Edge *const edge = &profile->edges.items[site.edge];
+    const Function *const callee = &profile->functions.items[edge->callee];
+    switch_file(writer, &profile->functions.items[edge->caller], site.place.file);
+    if (callee->object != writer->object)
+        put_name(writer, "cob", BODY_OBJECTS, callee->object);
+    if (callee->file != writer->file)
+        put_name(writer, "cfi", BODY_FILES, callee->file);
+    put_function_name(writer, "cfn", callee);
+    fprintf(writer->stream, "calls=%" PRId64 " %s\n", site.calls,
+            writer->has_addresses ? "0 0" : "0");
+    put_cost_line(writer, site.place, costs, site.given);
+}
+
+static void open_record(Writer *writer, const Function *function)
+{
+    putc_unlocked('\n', writer->stream);
+    if (function->object != writer->object)
+        put_name(writer, "ob", BODY_OBJECTS, function->object);
+    if (function->file != writer->file)
+        put_name(writer, "fl", BODY_FILES, function->file);
+    put_function_name(writer, "fn", function);
+    writer->object = function->object;
+    writer->file = function->file;
+}
+
+static uint32_t function_of_position(const void *profile, uint32_t position)
+{
+    return ((const Profile *)profile)->positions.items[position].function;
+}
+
+static uint32_t caller_of_site(const void *context, uint32_t site)
+{
+    const Profile *const profile = context;
+    return profile->edges.items[profile->sites.items[site].edge].caller;
+}
+
+static void put_lines(Writer *writer, FunctionId id, const Groups *positions, const Groups *sites)
+{
+    const Profile *const profile = writer->profile;
+    GROUP_EACH (at, positions, id) {
+        const Position *const position = &profile->positions.items[*at];
+        switch_file(writer, &profile->functions.items[id], position->place.file);
+        put_cost_line(writer, position->place, cost_row(&profile->position_costs, *at),
+                      position->given);
+    }
+    GROUP_EACH (at, sites, id)
+        put_call(writer, profile->sites.items[*at], cost_row(&profile->site_costs, *at));
+}
+
+/* For a profile that kept no lines. */
+static void put_sums(Writer *writer, FunctionId id, const Groups *edges)
+{
+    const Profile *const profile = writer->profile;
+    const uint32_t events = (uint32_t)profile->events.count;
+    const Place nowhere = {.file = writer->file};
+    put_cost_line(writer, nowhere, cost_row(&profile->self_costs, id), events);
+    GROUP_EACH (at, edges, id)
+        put_call(writer, (Site){nowhere, *at, events, profile->edges.items[*at].calls},
+                 cost_row(&profile->edge_costs, *at));
+}
+
+static int compare_records(const void *left, const void *right, void *functions)
+{
+    const FunctionId a = *(const FunctionId *)left;
+    const FunctionId b = *(const FunctionId *)right;
+    const uint64_t key_a = (uint64_t)((const Function *)functions)[a].record << 32 | a;
+    const uint64_t key_b = (uint64_t)((const Function *)functions)[b].record << 32 | b;
+    return (key_a > key_b) - (key_a < key_b);
+}
+
+static bool has_self_cost(const Profile *profile, FunctionId id)
+{
+    for (size_t event = 0; event < profile->events.count; event++)
+        if (cost_row(&profile->self_costs, id)[event] != 0)
+            return true;
+    return false;
+}
+
+static void put_body(Writer *writer)
+{
+    const Profile *const profile = writer->profile;
+    const size_t count = profile->functions.count;
+    const bool has_lines = profile->keep & KEEP_LINES;
+    Groups positions = groups_make(profile->positions.count, count, function_of_position, profile);
+    Groups calls = has_lines ? groups_make(profile->sites.count, count, caller_of_site, profile)
+                             : profile_edges_by_caller(profile);
+    FunctionId *const order = mem_alloc(count, sizeof *order);
+    for (FunctionId id = 0; id < count; id++)
+        order[id] = id;
+    qsort_r(order, count, sizeof *order, compare_records, profile->functions.items);
+
+    for (size_t i = 0; i < count; i++) {
+        const FunctionId id = order[i];
+        const Function *const function = &profile->functions.items[id];
+        if (!function->record && !has_self_cost(profile, id) && !group_size(&positions, id) &&
+            !group_size(&calls, id))
+            continue;
+        open_record(writer, function);
+        if (has_lines)
+            put_lines(writer, id, &positions, &calls);
+        else
+            put_sums(writer, id, &calls);
+        switch_file(writer, function, function->file);
+    }
+    putc_unlocked('\n', writer->stream);
+    free(order);
+    groups_free(&positions);
+    groups_free(&calls);
+}
+
+static void put_header(const Writer *writer)
+{
+    const Profile *const profile = writer->profile;
+    const Part *const part = &profile->parts.items[0];
+    fputs("# callgrind format\nversion: 1\n", writer->stream);
+    const char *const facts[][2] = {{"creator: ", part->creator},
+                                    {"pid: ", part->pid},
+                                    {"cmd:  ", part->command},
+                                    {"part: ", part->number},
+                                    {"thread: ", part->thread}};
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        if (*facts[i][1])
+            put_line(writer, facts[i][0], facts[i][1]);
+    putc_unlocked('\n', writer->stream);
+    VEC_EACH (description, &part->descriptions)
+        put_line(writer, "desc: ", *description);
+    fprintf(writer->stream, "\npositions: %sline\n", writer->has_addresses ? "instr " : "");
+    VEC_EACH (event, &profile->events) {
+        if (*event->label) {
+            fprintf(writer->stream, "event: %s : ", event->name);
+            put_last(writer, event->label);
+        }
+    }
+    fputs("events:", writer->stream);
+    VEC_EACH (event, &profile->events)
+        fprintf(writer->stream, " %s", event->name);
+    fputs("\nsummary:", writer->stream);
+    for (size_t event = 0; event < profile->events.count; event++)
+        fprintf(writer->stream, " %" PRId64, profile_summary(profile, event));
+    putc_unlocked('\n', writer->stream);
+}
+
+static const char *word_or_dash(const char *word)
+{
+    return *word ? word : "-";
+}
+
+static void put_object(const Writer *writer, Object object)
+{
+    fprintf(writer->stream, "#:object %" PRIu32 " %s ", id_of(object.path),
+            word_or_dash(object.build_id));
+    put_last(writer, object.path);
+}
+
+static uint32_t extension_file(const Writer *writer, const char *file)
+{
+    if (declare(writer, EXTENSION_FILES, file)) {
+        fprintf(writer->stream, "#:file %" PRIu32 " ", id_of(file));
+        put_last(writer, file);
+    }
+    return id_of(file);
+}
+
+/* The function's id in extension lines, declared first if need be. */
+static uint32_t extension_function(const Writer *writer, FunctionId id)
+{
+    if (writer->function_declared[id])
+        return id + 1;
+    writer->function_declared[id] = true;
+    const Function *const function = &writer->profile->functions.items[id];
+    if (declare(writer, EXTENSION_OBJECTS, function->object))
+        put_object(writer, (Object){function->object, ""});
+    const uint32_t file = extension_file(writer, function->file);
+    fprintf(writer->stream, "%s#:function %" PRIu32 " %" PRIu32 " %" PRIu32 " ",
+            function->inlined ? "#:inlined\n" : "", id + 1, id_of(function->object), file);
+    put_last(writer, function->name);
+    return id + 1;
+}
+
+static void put_blocks(const Writer *writer)
+{
+    VEC_EACH (block, &writer->profile->blocks) {
+        const uint32_t function = extension_function(writer, block->function);
+        const uint32_t file = extension_file(writer, block->place.file);
+        put_number(writer, "#:block ", function, 10);
+        put_number(writer, " 0x", block->place.address, 16);
+        const int64_t fields[] = {block->size, block->executions, block->cost, file,
+                                  block->place.line};
+        put_fields(writer, fields, COUNT_OF(fields));
+        put_line(writer, " ", word_or_dash(block->lengths));
+    }
+    VEC_EACH (call, &writer->profile->call_instructions) {
+        const uint32_t caller = extension_function(writer, call->caller);
+        const uint32_t callee = extension_function(writer, call->callee);
+        fprintf(writer->stream,
+                "#:site %" PRIu32 " 0x%" PRIx64 " %" PRIu32 " %" PRId64 " %" PRId64 "\n", caller,
+                call->address, callee, call->calls, call->cost);
+    }
+}
+
+static uint32_t thread_of_context(const void *profile, uint32_t context)
+{
+    return ((const Profile *)profile)->contexts.items[context].thread;
+}
+
+static uint32_t thread_of_scope(const void *profile, uint32_t scope)
+{
+    return ((const Profile *)profile)->scopes.items[scope].thread;
+}
+
+/* `numbers` has room for a number per context, and per scope. */
+static void put_trees(const Writer *writer, ThreadId thread, const Groups *contexts,
+                      const Groups *scopes, uint32_t *numbers)
+{
+    uint32_t count = 0;
+    GROUP_EACH (at, contexts, thread) {
+        const Context *const context = &writer->profile->contexts.items[*at];
+        const uint32_t function = extension_function(writer, context->function);
+        put_number(writer, "#:node ", context->parent == NO_ID ? 0 : numbers[context->parent], 10);
+        put_costs(writer, (int64_t[]){function, context->calls, context->self}, 3);
+        numbers[*at] = ++count;
+    }
+    count = 0;
+    GROUP_EACH (at, scopes, thread) {
+        const Scope *const scope = &writer->profile->scopes.items[*at];
+        fprintf(writer->stream, "#:scope %" PRIu32 " %" PRId64 " %" PRId64 " ",
+                scope->parent == NO_ID ? 0 : numbers[scope->parent], scope->calls, scope->self);
+        put_last(writer, scope->name);
+        numbers[*at] = ++count;
+    }
+}
+
+static void put_threads(const Writer *writer)
+{
+    const Profile *const profile = writer->profile;
+    const size_t count = profile->threads.count;
+    Groups contexts = groups_make(profile->contexts.count, count, thread_of_context, profile);
+    Groups scopes = groups_make(profile->scopes.count, count, thread_of_scope, profile);
+    uint32_t *const numbers =
+        mem_alloc(profile->contexts.count + profile->scopes.count, sizeof *numbers);
+    Thread last = {.command = profile->parts.items[0].command, .pid = profile->parts.items[0].pid};
+    for (ThreadId id = 0; id < count; id++) {
+        const Thread thread = profile->threads.items[id];
+        if (thread.command != last.command || thread.pid != last.pid) {
+            fprintf(writer->stream, "#:process %s ", word_or_dash(thread.pid));
+            put_last(writer, thread.command);
+        }
+        last = thread;
+        fprintf(writer->stream, "#:thread %" PRIu32 " ", thread.number);
+        put_last(writer, thread.name);
+        put_trees(writer, id, &contexts, &scopes, numbers);
+    }
+    free(numbers);
+    groups_free(&contexts);
+    groups_free(&scopes);
+}
+
+static void put_extension(const Writer *writer)
+{
+    const Profile *const profile = writer->profile;
+    fprintf(writer->stream, "#:irgrind %d\n#:record %s\n", PROFILE_EXTENSION_VERSION,
+            call_detail_keyword(profile_call_detail(profile)));
+    VEC_EACH (note, &profile->notes) {
+        fprintf(writer->stream, "#:%s ", note_keyword(note->kind));
+        put_last(writer, note->text);
+    }
+    VEC_EACH (object, &profile->objects) {
+        declare(writer, EXTENSION_OBJECTS, object->path);
+        put_object(writer, *object);
+    }
+    put_blocks(writer);
+    put_threads(writer);
+}
+
+void profile_write(const Profile *profile, FILE *stream)
+{
+    Writer writer = {
+        .profile = profile,
+        .stream = stream,
+        .declared = mem_alloc(profile->strings.strings.count, sizeof *writer.declared),
+        .function_declared = mem_alloc(profile->functions.count, sizeof(bool)),
+    };
+    VEC_EACH (position, &profile->positions)
+        writer.has_addresses |= position->place.address != 0;
+    VEC_EACH (site, &profile->sites)
+        writer.has_addresses |= site->place.address != 0;
+    bool has_extension = false;
+    VEC_EACH (part, &profile->parts)
+        has_extension |= part->is_irgrind;
+
+    put_header(&writer);
+    put_body(&writer);
+    if (has_extension)
+        put_extension(&writer);
+    fputs("totals:", stream);
+    put_costs(&writer, profile->total, profile->events.count);
+    free(writer.declared);
+    free(writer.function_declared);
+}

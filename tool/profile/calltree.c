@@ -1,0 +1,193 @@
+#include "profile/calltree.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *own(CallTree *tree, const char *text)
+{
+    return intern(&tree->strings, text, strlen(text));
+}
+
+CallTree calltree_new(const char *unit, CallDetail detail)
+{
+    CallTree tree = {.unit = unit, .detail = detail};
+    const uint32_t frame = calltree_named_frame(&tree, FRAME_LABEL, "all");
+    VEC_PUSH(&tree.nodes, (TreeNode){.frame = frame});
+    return tree;
+}
+
+CallTree calltree_like(const CallTree *model)
+{
+    CallTree tree = calltree_new(model->unit, model->detail);
+    tree.differential = model->differential;
+    for (size_t i = 1; i < model->frames.count; i++) {
+        const Frame frame = model->frames.items[i];
+        const bool borrowed = frame.kind <= FRAME_INLINED && !model->differential;
+        if (borrowed)
+            VEC_PUSH(&tree.frames, frame);
+        else
+            calltree_frame(&tree, frame);
+    }
+    VEC_EACH (frame, &model->frame_of)
+        VEC_PUSH(&tree.frame_of, *frame);
+    return tree;
+}
+
+uint32_t calltree_function_frame(CallTree *tree, Function function)
+{
+    const FrameKind kind = function.inlined ? FRAME_INLINED : FRAME_FUNCTION;
+    VEC_PUSH(&tree->frames, (Frame){kind, function.name, function.object, function.file});
+    return (uint32_t)tree->frames.count - 1;
+}
+
+uint32_t calltree_frame(CallTree *tree, Frame frame)
+{
+    frame =
+        (Frame){frame.kind, own(tree, frame.name), own(tree, frame.object), own(tree, frame.file)};
+    const uint64_t hash =
+        hash_mix(hash_mix(interned_number(frame.name), interned_number(frame.object)),
+                 interned_number(frame.file));
+    uint32_t id;
+    for (IndexProbe probe = index_probe(&tree->frame_index, hash); index_next(&probe, &id);) {
+        const Frame *const known = &tree->frames.items[id];
+        if (known->kind == frame.kind && known->name == frame.name &&
+            known->object == frame.object && known->file == frame.file)
+            return id;
+    }
+    VEC_PUSH(&tree->frames, frame);
+    return index_add(&tree->frame_index, hash, tree->frames.count - 1);
+}
+
+uint32_t calltree_named_frame(CallTree *tree, FrameKind kind, const char *name)
+{
+    return calltree_frame(tree, (Frame){kind, name, "", ""});
+}
+
+static uint32_t find_or_append(CallTree *tree, uint32_t parent, uint32_t frame)
+{
+    const uint64_t hash = hash_mix(parent, frame);
+    uint32_t id;
+    for (IndexProbe probe = index_probe(&tree->node_index, hash); index_next(&probe, &id);)
+        if (tree->nodes.items[id].parent == parent && tree->nodes.items[id].frame == frame)
+            return id;
+    const uint32_t depth = tree->nodes.items[parent].depth + 1;
+    VEC_PUSH(&tree->nodes, (TreeNode){.parent = parent, .frame = frame, .depth = depth});
+    return index_add(&tree->node_index, hash, tree->nodes.count - 1);
+}
+
+uint32_t calltree_add(CallTree *tree, uint32_t parent, uint32_t frame, TreeNode amounts)
+{
+    const uint32_t id = find_or_append(tree, parent, frame);
+    TreeNode *const node = &tree->nodes.items[id];
+    node->calls += amounts.calls;
+    node->self += amounts.self;
+    node->base_self += amounts.base_self;
+    return id;
+}
+
+static int compare_siblings(const void *left, const void *right, void *context)
+{
+    const CallTree *const tree = context;
+    const TreeNode *const a = &tree->nodes.items[*(const uint32_t *)left];
+    const TreeNode *const b = &tree->nodes.items[*(const uint32_t *)right];
+    if (node_weight(a) != node_weight(b))
+        return node_weight(a) > node_weight(b) ? -1 : 1;
+    const int order = strcmp(tree->frames.items[a->frame].name, tree->frames.items[b->frame].name);
+    return order ? order : (a->frame > b->frame) - (a->frame < b->frame);
+}
+
+/* Sums totals, and leaves in each `end` the size of the subtree. Parents precede children. */
+static void sum_upward(CallTree *tree)
+{
+    for (size_t i = tree->nodes.count; i-- > 0;) {
+        TreeNode *const node = &tree->nodes.items[i];
+        node->total += node->self;
+        node->base_total += node->base_self;
+        node->end++;
+        if (i == TREE_ROOT)
+            break;
+        TreeNode *const parent = &tree->nodes.items[node->parent];
+        parent->total += node->total;
+        parent->base_total += node->base_total;
+        parent->end += node->end;
+    }
+}
+
+static uint32_t parent_of(const void *tree, uint32_t node)
+{
+    return node == TREE_ROOT ? NO_ID : ((const CallTree *)tree)->nodes.items[node].parent;
+}
+
+/* Each node's place in preorder. */
+static uint32_t *preorder_places(CallTree *tree)
+{
+    const size_t count = tree->nodes.count;
+    Groups children = groups_make(count, count, parent_of, tree);
+    uint32_t *const places = mem_alloc(count, sizeof *places);
+    for (uint32_t i = 0; i < count; i++) {
+        group_sort(&children, i, compare_siblings, tree);
+        uint32_t place = places[i] + 1;
+        GROUP_EACH (child, &children, i) {
+            places[*child] = place;
+            place += tree->nodes.items[*child].end;
+        }
+    }
+    groups_free(&children);
+    return places;
+}
+
+void calltree_finish(CallTree *tree)
+{
+    index_free(&tree->node_index);
+    sum_upward(tree);
+    uint32_t *const places = preorder_places(tree);
+    TreeNode *const sorted = mem_alloc(tree->nodes.count, sizeof *sorted);
+    for (size_t i = 0; i < tree->nodes.count; i++) {
+        TreeNode node = tree->nodes.items[i];
+        node.parent = places[node.parent];
+        node.end += places[i];
+        sorted[places[i]] = node;
+    }
+    free(places);
+    free(tree->nodes.items);
+    tree->nodes.items = sorted;
+    tree->nodes.capacity = tree->nodes.count;
+}
+
+void calltree_free(CallTree *tree)
+{
+    free(tree->nodes.items);
+    free(tree->frames.items);
+    free(tree->frame_of.items);
+    interner_free(&tree->strings);
+    index_free(&tree->node_index);
+    index_free(&tree->frame_index);
+    *tree = (CallTree){0};
+}
+
+bool *calltree_outermost(const CallTree *tree)
+{
+    bool *const outermost = mem_alloc(tree->nodes.count, sizeof *outermost);
+    uint32_t *const active_until = mem_alloc(tree->frames.count, sizeof *active_until);
+    for (uint32_t i = 0; i < tree->nodes.count; i++) {
+        const TreeNode *const node = &tree->nodes.items[i];
+        outermost[i] = i >= active_until[node->frame];
+        if (outermost[i])
+            active_until[node->frame] = node->end;
+    }
+    free(active_until);
+    return outermost;
+}
+
+char *frame_title(const Frame *frame)
+{
+    return mem_printf("%s%s", *frame->name ? frame->name : "???",
+                      frame->kind == FRAME_INLINED ? INLINED_MARK : "");
+}
+
+const char *path_title(const char *path)
+{
+    const char *const slash = strrchr(path, '/');
+    const char *const last = slash ? slash + 1 : path;
+    return *last ? last : "???";
+}

@@ -1,0 +1,198 @@
+#include "render/change_table.h"
+
+#include "base/escape.h"
+#include "base/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static size_t rows_shown(const Changes *changes, size_t limit)
+{
+    return limit && limit < changes->count ? limit : changes->count;
+}
+
+static const char *change_status(const Change *change)
+{
+    return !change->on[SIDE_BASE] ? "new" : !change->on[SIDE_CANDIDATE] ? "removed" : "changed";
+}
+
+void changes_add_columns(Table *table)
+{
+    static const char *const titles[] = {"Base", "Candidate", "Delta", "Change"};
+    for (size_t i = 0; i < COUNT_OF(titles); i++)
+        table_column(table, titles[i], NULL, COLUMN_NUMBER);
+}
+
+void changes_add_cells(Table *table, const Change *change)
+{
+    for (Side side = 0; side < SIDES; side++) {
+        if (!change->on[side])
+            table_blank(table);
+        else if (change->cost[side] < 0)
+            table_delta(table, change->cost[side]);
+        else
+            table_count(table, (uint64_t)change->cost[side]);
+    }
+    const Cost delta = change_delta(change);
+    const Tone tone = delta > 0 ? TONE_BAD : delta < 0 ? TONE_GOOD : TONE_DIM;
+    table_delta(table, delta);
+    table_tone(table, tone);
+    if (change->on[SIDE_BASE] && change->on[SIDE_CANDIDATE])
+        table_change(table, cost_percent(change->cost[SIDE_BASE], change->cost[SIDE_CANDIDATE]));
+    else
+        table_text(table, change_status(change));
+    table_tone(table, tone);
+}
+
+static void add_owned_text(Table *table, char *text)
+{
+    table_text(table, text);
+    free(text);
+}
+
+static void add_calls(Table *table, const Change *change)
+{
+    const Number base = number_count((uint64_t)change->calls[SIDE_BASE]);
+    const Number candidate = number_count((uint64_t)change->calls[SIDE_CANDIDATE]);
+    if (!change->on[SIDE_CANDIDATE])
+        table_text(table, base.text);
+    else if (!change->on[SIDE_BASE] || change->calls[SIDE_BASE] == change->calls[SIDE_CANDIDATE])
+        table_text(table, candidate.text);
+    else
+        add_owned_text(table, mem_printf("%s → %s", base.text, candidate.text));
+}
+
+static char *line_label(const Change *change)
+{
+    const uint32_t was = change->line[SIDE_BASE], is = change->line[SIDE_CANDIDATE];
+    const char *const file = *change->file ? change->file : "???";
+    if (was && is && was != is)
+        return mem_printf("%s:%u (was %u)", file, is, was);
+    return was || is ? mem_printf("%s:%u", file, is ? is : was) : mem_printf("%s (no line)", file);
+}
+
+/* The file, or the object where the file is not known. */
+static const char *home_of(const Function *function)
+{
+    return *function->file && strcmp(function->file, "???") != 0 ? function->file
+                                                                 : function->object;
+}
+
+static char *function_label(const Function *function, bool whole_path)
+{
+    const char *const home = home_of(function);
+    if (!*home || strcmp(home, "???") == 0)
+        return mem_strdup(function->name);
+    return mem_printf("%s (%s)", function->name, whole_path ? home : basename(home));
+}
+
+/* Labels the rows. Those that would look alike get their whole paths. For free(), each and all. */
+static char **row_labels(const Changes *changes, size_t count)
+{
+    char **const labels = mem_alloc(count, sizeof *labels);
+    uint32_t *const first_row = mem_alloc(count, sizeof *first_row);
+    Interner seen = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const Change *const change = &changes->items[i];
+        labels[i] = change->file ? line_label(change) : function_label(change->function, false);
+        const size_t known = seen.strings.count;
+        const uint32_t number = interned_number(intern(&seen, labels[i], strlen(labels[i])));
+        if (number == known) {
+            first_row[number] = i;
+        } else if (!change->file) {
+            const uint32_t alike[] = {first_row[number], i};
+            for (size_t k = 0; k < COUNT_OF(alike); k++) {
+                free(labels[alike[k]]);
+                labels[alike[k]] = function_label(changes->items[alike[k]].function, true);
+            }
+        }
+    }
+    interner_free(&seen);
+    free(first_row);
+    return labels;
+}
+
+static void add_rest(Table *table, const Changes *changes, size_t shown, ChangeLayout layout,
+                     bool has_calls)
+{
+    if (layout.overlapping) {
+        for (int i = 0; i < 4; i++)
+            table_blank(table);
+    } else {
+        Change rest = {.on = {true, true}};
+        for (size_t i = shown; i < changes->count; i++)
+            for (Side side = 0; side < SIDES; side++)
+                rest.cost[side] += changes->items[i].cost[side];
+        changes_add_cells(table, &rest);
+    }
+    if (has_calls)
+        table_blank(table);
+    add_owned_text(table, mem_printf("(%s more)", number_count(changes->count - shown).text));
+    table_tone(table, TONE_DIM);
+}
+
+Table *changes_table(const Changes *changes, ChangeLayout layout)
+{
+    const size_t shown = rows_shown(changes, layout.limit);
+    bool has_calls = false;
+    for (size_t i = 0; i < shown; i++)
+        has_calls |= changes->items[i].calls[SIDE_BASE] || changes->items[i].calls[SIDE_CANDIDATE];
+
+    Table *const table = table_new();
+    changes_add_columns(table);
+    if (has_calls)
+        table_column(table, "Calls", NULL, COLUMN_NUMBER);
+    table_column(table, layout.title, NULL, COLUMN_NAME);
+    char **const labels = row_labels(changes, shown);
+    for (size_t i = 0; i < shown; i++) {
+        changes_add_cells(table, &changes->items[i]);
+        if (has_calls)
+            add_calls(table, &changes->items[i]);
+        add_owned_text(table, labels[i]);
+    }
+    free(labels);
+    if (shown < changes->count)
+        add_rest(table, changes, shown, layout, has_calls);
+    return table;
+}
+
+json_t *costs_json(Cost base, Cost candidate)
+{
+    const double percent = cost_percent(base, candidate);
+    return json_pack("{sI sI sI so}", "base", (json_int_t)base, "candidate", (json_int_t)candidate,
+                     "delta", (json_int_t)cost_delta(base, candidate), "percent",
+                     isfinite(percent) ? json_real(percent) : json_null());
+}
+
+static json_t *line_json(const Change *change, Side side)
+{
+    return change->on[side] ? json_integer(change->line[side]) : json_null();
+}
+
+json_t *change_json(const Change *change)
+{
+    const Function *const function = change->function;
+    json_t *const row =
+        change->file
+            ? json_pack("{so so so}", "file", escape_json(change->file), "base_line",
+                        line_json(change, SIDE_BASE), "candidate_line",
+                        line_json(change, SIDE_CANDIDATE))
+            : json_pack("{so so so sI sI}", "name", escape_json(function->name), "file",
+                        escape_json(function->file), "object", escape_json(function->object),
+                        "base_calls", (json_int_t)change->calls[SIDE_BASE], "candidate_calls",
+                        (json_int_t)change->calls[SIDE_CANDIDATE]);
+    json_object_set_new(row, "status", json_string(change_status(change)));
+    json_t *const costs = costs_json(change->cost[SIDE_BASE], change->cost[SIDE_CANDIDATE]);
+    json_object_update(row, costs);
+    json_decref(costs);
+    return row;
+}
+
+json_t *changes_json(const Changes *changes, size_t limit)
+{
+    json_t *const rows = json_array();
+    for (size_t i = 0; i < rows_shown(changes, limit); i++)
+        json_array_append_new(rows, change_json(&changes->items[i]));
+    return rows;
+}

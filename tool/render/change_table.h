@@ -1,0 +1,32 @@
+/* Rows of a comparison, as a table for people or as JSON. */
+#ifndef IRGRIND_RENDER_CHANGE_TABLE_H
+#define IRGRIND_RENDER_CHANGE_TABLE_H
+
+#include "diff/change.h"
+#include "render/table.h"
+
+typedef struct {
+    const char *title; /* of the last column; must outlive the table */
+    size_t limit;      /* rows past this many are summed up in one; 0 for no limit */
+    bool overlapping;  /* the rows share costs, so that they have no sum */
+} ChangeLayout;
+
+/* Base, candidate, delta, percent, calls if any row has some, and the name. For table_free. */
+Table *changes_table(const Changes *changes, ChangeLayout layout);
+
+/* Fills four cells: base, candidate, delta and percent. */
+void changes_add_cells(Table *table, const Change *change);
+
+/* Adds the four columns for them. */
+void changes_add_columns(Table *table);
+
+/* A new object with `base`, `candidate`, `delta` and `percent`, which is null from nothing. */
+json_t *costs_json(Cost base, Cost candidate);
+
+/* A new object for one row. */
+json_t *change_json(const Change *change);
+
+/* A new array of the first `limit` rows, or of all for 0. */
+json_t *changes_json(const Changes *changes, size_t limit);
+
+#endif

@@ -1,0 +1,47 @@
+#include "render/page.h"
+
+#include "base/escape.h"
+#include "render/assets.h"
+
+#include <stdlib.h>
+
+void page_begin(FILE *out, const char *title)
+{
+    char *const safe = escape_copy(ESCAPE_XML, title);
+    fprintf(out,
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+            "img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+            "<link rel=\"icon\" href=\"data:,\">\n"
+            "<title>%s · irgrind</title>\n<style>\n%s%s%s%s</style>\n</head>\n<body>\n"
+            "<header><span class=\"brand\">irgrind</span><h1>%s</h1></header>\n<main>\n",
+            safe, asset_theme_css, asset_flame_css, asset_page_css, asset_functions_css, safe);
+    free(safe);
+}
+
+void page_figures(FILE *out, const PageFigure *figures, size_t count)
+{
+    fputs("<dl class=\"figures\">\n", out);
+    for (size_t i = 0; i < count; i++) {
+        fputs("<div><dt>", out);
+        escape_write(out, ESCAPE_XML, figures[i].label);
+        fprintf(out, "</dt><dd class=\"%s\">", tone_class(figures[i].tone));
+        escape_write(out, ESCAPE_XML, figures[i].value);
+        fputs("</dd></div>\n", out);
+    }
+    fputs("</dl>\n", out);
+}
+
+void page_caveat(FILE *out, const char *sentence)
+{
+    fputs("<p class=\"caveat\">", out);
+    escape_write(out, ESCAPE_XML, sentence);
+    fputs("</p>\n", out);
+}
+
+void page_end(FILE *out)
+{
+    fprintf(out, "</main>\n<script>\n%s%s%s%s%s</script>\n</body>\n</html>\n", asset_common_js,
+            asset_flame_js, asset_details_js, asset_functions_js, asset_page_js);
+}

@@ -1,0 +1,81 @@
+/* One table, many renderers. Cells keep their type, so that people get 1,234 and 5.00% where
+ * programs get 1234 and 5.00. All text goes in raw; each renderer escapes it. */
+#ifndef IRGRIND_RENDER_TABLE_H
+#define IRGRIND_RENDER_TABLE_H
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+typedef enum {
+    COLUMN_TEXT,   /* left-aligned and never shortened */
+    COLUMN_NUMBER, /* right-aligned */
+    COLUMN_NAME,   /* a function, file or other name: shortened to fit; code in Markdown */
+} ColumnKind;
+
+typedef enum { TONE_PLAIN, TONE_STRONG, TONE_DIM, TONE_GOOD, TONE_WARN, TONE_BAD } Tone;
+
+/* What a terminal can show. Zeroed, it is plain text of any width. */
+typedef struct {
+    size_t width; /* 0: do not shorten */
+    bool colour;
+} Terminal;
+
+/* The escape sequences around text of that tone; "" without colour. */
+const char *tone_begin(Terminal terminal, Tone tone);
+const char *tone_end(Terminal terminal, Tone tone);
+
+/* The class that a page gives that tone. */
+const char *tone_class(Tone tone);
+
+typedef struct Table Table;
+
+/* A table with no columns, to be released with table_free. */
+Table *table_new(void);
+void table_free(Table *table);
+
+/* Adds a column, before any cell. `key` names it in TSV and JSON; NULL means the title. Both
+ * strings must outlive the table. */
+void table_column(Table *table, const char *title, const char *key, ColumnKind kind);
+
+/* Each of these fills the next cell, left to right, row by row; the last row must be completed.
+ * See number.h for how numbers look. Any kind of cell may go in any kind of column. */
+void table_text(Table *table, const char *text); /* copies it */
+void table_count(Table *table, uint64_t count);
+void table_delta(Table *table, int64_t delta);
+void table_percent(Table *table, double percent);
+void table_change(Table *table, double percent);
+void table_blank(Table *table); /* null in JSON */
+
+/* Sets the tone of the cell filled last. Only a terminal shows it. */
+void table_tone(Table *table, Tone tone);
+
+/* The number of complete rows. */
+size_t table_rows(const Table *table);
+
+/* Drops the rows, so that a long table can be written in batches. As Markdown or TSV, later batches
+ * have no heading. */
+void table_next_batch(Table *table);
+
+/* Aligned columns under a heading. Name columns shrink, widest first, until the table fits. */
+void table_write_text(const Table *table, FILE *out, Terminal terminal);
+
+/* The same, calling `after_row` once each row's line is written. */
+typedef void TableRowHook(void *context, size_t row, FILE *out);
+void table_write_text_with(const Table *table, FILE *out, Terminal terminal,
+                           TableRowHook *after_row, void *context);
+
+/* A GitHub-flavoured table. Names are shortened to `name_width` columns, unless that is 0. */
+void table_write_markdown(const Table *table, FILE *out, size_t name_width);
+
+/* A line of keys, then a line per row. */
+void table_write_tsv(const Table *table, FILE *out);
+
+/* A <table> element. Number cells have the class "number", names "name", and a tone its name. */
+void table_write_html(const Table *table, FILE *out);
+
+/* A new object for one row. A count past INT64_MAX, which Jansson cannot hold, becomes a real. */
+json_t *table_row_json(const Table *table, size_t row);
+
+#endif

@@ -1,0 +1,34 @@
+/* A report's costs by function, and by pair of caller and callee. Inlined code counts toward
+ * the function that holds it, as it does in the profile's lines and edges. */
+#ifndef IRGRIND_REPORT_CALLGRAPH_H
+#define IRGRIND_REPORT_CALLGRAPH_H
+
+#include "report/report.h"
+
+typedef struct {
+    bool present; /* it is a function that the report has, or stands in for some */
+    int64_t calls;
+    Cost self, total;
+    Cost base_self, base_total;
+} Account;
+
+typedef struct {
+    uint32_t caller, callee; /* frames */
+    int64_t calls;
+    Cost cost, base_cost;
+} Link;
+
+typedef struct {
+    Account *accounts; /* per frame of the report's tree */
+    VEC(Link) links;   /* between present frames */
+    Index index;
+} Ledger;
+
+/* Adds up the tree. Unless the report is filtered or differential, the profile's edges then correct
+ * what the tree lacks: recursive calls, and the true costs where its stacks are an estimate. */
+Ledger ledger_of(const Report *report);
+
+/* Releases what ledger_of returned. */
+void ledger_free(Ledger *ledger);
+
+#endif

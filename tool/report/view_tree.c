@@ -1,0 +1,160 @@
+/* The tree view: a row per thread and function, with its call chains underneath. */
+#include "report/call_chains.h"
+#include "report/sheet.h"
+#include "report/views.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    uint32_t thread; /* a node */
+    uint32_t frame;
+    uint32_t latest; /* of the nodes where its chains start, which `earlier` links */
+    Cost children, self;
+    Cost rank; /* one of those two */
+} Row;
+
+typedef struct {
+    const Report *report;
+    VEC(Row) rows;
+    size_t shown;
+    uint32_t *earlier; /* per node; TREE_ROOT ends a list */
+    ChainFinder finder;
+} TreeView;
+
+static void add_rows(TreeView *view)
+{
+    const CallTree *const tree = &view->report->tree;
+    bool *const outermost = calltree_outermost(tree);
+    size_t *const row_after = mem_alloc(tree->frames.count, sizeof *row_after);
+    TREE_EACH_CHILD (thread, tree, TREE_ROOT) {
+        const size_t first_row = view->rows.count;
+        for (uint32_t i = thread + 1; i < tree->nodes.items[thread].end; i++) {
+            const TreeNode *const node = &tree->nodes.items[i];
+            if (node->total == 0)
+                continue;
+            if (row_after[node->frame] <= first_row) {
+                VEC_PUSH(&view->rows, (Row){.thread = thread, .frame = node->frame});
+                row_after[node->frame] = view->rows.count;
+            }
+            Row *const row = &view->rows.items[row_after[node->frame] - 1];
+            row->self += node->self;
+            row->children += outermost[i] ? node->total : 0;
+            if (outermost[i] || view->finder.of_self) {
+                view->earlier[i] = row->latest;
+                row->latest = i;
+            }
+        }
+    }
+    free(row_after);
+    free(outermost);
+}
+
+/* Among equals, callers come first. */
+static int compare_rows(const void *left, const void *right)
+{
+    const Row *const a = left, *const b = right;
+    if (a->rank != b->rank)
+        return a->rank > b->rank ? -1 : 1;
+    return (a->latest > b->latest) - (a->latest < b->latest);
+}
+
+static const Chains *chains_of(TreeView *view, size_t row)
+{
+    VEC(uint32_t) nodes = {0};
+    if (row < view->shown)
+        for (uint32_t node = view->rows.items[row].latest; node; node = view->earlier[node])
+            VEC_PUSH(&nodes, node);
+    const Chains *const chains = chains_find(&view->finder, nodes.items, nodes.count);
+    free(nodes.items);
+    return chains;
+}
+
+static void draw_chains(void *context, size_t row, FILE *out)
+{
+    TreeView *const view = context;
+    chains_write_text(chains_of(view, row), view->report, out);
+}
+
+static void attach_chains(void *context, size_t row, json_t *object)
+{
+    TreeView *const view = context;
+    json_object_set_new(object, "chains", chains_json(chains_of(view, row), &view->report->tree));
+}
+
+/* People get percentages alone, as from perf; programs get the counts too. */
+static void add_cost(Sheet *sheet, Cost cost, bool for_people)
+{
+    if (for_people)
+        sheet_share(sheet, cost);
+    else
+        sheet_share_and_cost(sheet, cost);
+}
+
+static void add_cells(Sheet *sheet, const Row *row, bool for_people)
+{
+    const CallTree *const tree = &sheet->report->tree;
+    const Frame *const frame = &tree->frames.items[row->frame];
+    char *const title = frame_title(frame);
+    add_cost(sheet, row->children, for_people);
+    add_cost(sheet, row->self, for_people);
+    table_text(sheet->table, calltree_frame_at(tree, row->thread)->name);
+    table_text(sheet->table, for_people ? path_title(frame->object) : frame->object);
+    table_text(sheet->table, title);
+    table_tone(sheet->table, TONE_STRONG);
+    free(title);
+}
+
+static void add_rest(Sheet *sheet, const TreeView *view, bool for_people)
+{
+    Cost rest = 0;
+    for (size_t i = view->shown; i < view->rows.count; i++)
+        rest += view->rows.items[i].self;
+    for (int i = for_people ? 1 : 2; i > 0; i--)
+        table_blank(sheet->table);
+    add_cost(sheet, rest, for_people);
+    table_blank(sheet->table);
+    table_blank(sheet->table);
+    sheet_more(sheet, view->rows.count - view->shown);
+}
+
+void view_tree(const Report *report, FILE *out)
+{
+    const ReportOptions *const options = report->options;
+    TreeView view = {
+        .report = report,
+        .earlier = mem_alloc(report->tree.nodes.count, sizeof(uint32_t)),
+        .finder = {.tree = &report->tree,
+                   .order = options->order,
+                   .least = report->least,
+                   .of_self = options->by_self && options->order == ORDER_CALLEE},
+    };
+    add_rows(&view);
+    VEC_EACH (row, &view.rows)
+        row->rank = options->by_self ? row->self : row->children;
+    if (view.rows.count)
+        qsort(view.rows.items, view.rows.count, sizeof(Row), compare_rows);
+
+    Sheet sheet = sheet_begin(report, "tree", out);
+    sheet.after_row = draw_chains;
+    sheet.extend_row = attach_chains;
+    sheet.context = &view;
+    const bool for_people = sheet_is_for_people(&sheet);
+    table_column(sheet.table, "Children", "children_percent", COLUMN_NUMBER);
+    if (!for_people)
+        table_column(sheet.table, "children", NULL, COLUMN_NUMBER);
+    table_column(sheet.table, "Self", "self_percent", COLUMN_NUMBER);
+    if (!for_people)
+        table_column(sheet.table, "self", NULL, COLUMN_NUMBER);
+    table_column(sheet.table, "Command", "comm", COLUMN_NAME);
+    table_column(sheet.table, "Shared Object", "dso", COLUMN_NAME);
+    table_column(sheet.table, "Symbol", "symbol", COLUMN_NAME);
+    while (view.shown < view.rows.count && view.rows.items[view.shown].rank >= report->least)
+        add_cells(&sheet, &view.rows.items[view.shown++], for_people);
+    if (view.shown < view.rows.count)
+        add_rest(&sheet, &view, for_people);
+    sheet_end(&sheet);
+
+    chains_free(&view.finder);
+    free(view.earlier);
+    free(view.rows.items);
+}

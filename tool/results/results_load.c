@@ -1,0 +1,148 @@
+/* Finds the results.json files that a path stands for, and joins shards. */
+#include "results/results.h"
+
+#include "base/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_SIZE = 256 << 20 };
+
+typedef struct {
+    Results *results;
+    const char *first; /* the path of the first shard, with which all must agree */
+    bool seen[RESULTS_MAX_SHARDS + 1];
+} Join;
+
+static bool load_file(Results *results, const char *path, Error *error)
+{
+    size_t size;
+    char *const text = file_read(path, MAX_SIZE, &size, error);
+    const bool ok = text && results_parse(results, path, text, size, error);
+    free(text);
+    return ok;
+}
+
+static bool check_shard(Join *join, const Results *shard, const char *path, Error *error)
+{
+    const Results *const all = join->results;
+    if (shard->shards != all->shards)
+        return error_set(error, "%s and %s are not shards of one run: --shard split them unequally",
+                         join->first, path);
+    if (shard->shards && join->seen[shard->shard])
+        return error_set(error, "%s is a second shard %u/%u", path, shard->shard, shard->shards);
+    join->seen[shard->shard] = true;
+    for (FingerprintField field = 0; field < FINGERPRINT_FIELDS; field++) {
+        const char *const ours = all->fingerprint.fields[field];
+        const char *const theirs = shard->fingerprint.fields[field];
+        if (strcmp(ours, theirs) != 0)
+            return error_set(error, "the shards differ in %s: '%s' in %s, '%s' in %s",
+                             fingerprint_key(field), ours, join->first, theirs, path);
+    }
+    return true;
+}
+
+static bool add_shard(Join *join, const char *path, Error *error)
+{
+    Results *const all = join->results;
+    Results shard;
+    if (!load_file(&shard, path, error))
+        return false;
+    if (!join->first) {
+        join->first = path;
+        all->shards = shard.shards;
+        for (size_t i = 0; i < FINGERPRINT_FIELDS; i++)
+            all->fingerprint.fields[i] = mem_strdup(shard.fingerprint.fields[i]);
+    }
+    const bool ok = check_shard(join, &shard, path, error) &&
+                    (results_move(&shard, all, error) || error_prefix(error, "%s", path));
+    results_free(&shard);
+    return ok;
+}
+
+static bool check_complete(const Join *join, const char *folder, Error *error)
+{
+    const Results *const all = join->results;
+    Words missing = {0};
+    for (unsigned shard = 1; shard <= all->shards; shard++)
+        if (!join->seen[shard])
+            words_add(&missing, "%u/%u", shard, all->shards);
+    if (missing.count) {
+        char *const list = words_join(&missing, ", ");
+        error_set(error, "%s lacks shard %s", folder, list);
+        free(list);
+        words_free(&missing);
+        return false;
+    }
+    const char *const twice = results_repeated_name(all);
+    return !twice || error_set(error, "two folders in %s have the benchmark '%s'", folder, twice);
+}
+
+/* Appends the results.json of each folder in `folder`. */
+static bool list_inner_files(const char *folder, Words *paths, Error *error)
+{
+    Words names = {0};
+    const bool ok = file_list(folder, &names, error);
+    VEC_EACH (name, &names) {
+        char *const path = mem_printf("%s/%s/" RESULTS_FILE, folder, *name);
+        if (**name != '.' && access(path, F_OK) == 0)
+            words_add(paths, "%s", path);
+        free(path);
+    }
+    words_free(&names);
+    return ok;
+}
+
+static bool load_shards(Results *results, const char *folder, Error *error)
+{
+    Words paths = {0};
+    bool ok = list_inner_files(folder, &paths, error);
+    if (ok && !paths.count)
+        ok = error_set(error,
+                       "there is no " RESULTS_FILE " in %s or the folders in it; "
+                       "`irgrind bench -o DIR` writes one",
+                       folder);
+    Join join = {.results = results};
+    for (size_t i = 0; ok && i < paths.count; i++)
+        ok = add_shard(&join, paths.items[i], error);
+    ok = ok && check_complete(&join, folder, error);
+    results->shards = 0;
+    if (!ok)
+        results_free(results);
+    words_free(&paths);
+    return ok;
+}
+
+/* Either the file or the shards are left from an earlier run, and could pass for this one. */
+static bool check_no_shards(const char *folder, const char *file, Error *error)
+{
+    Words paths = {0};
+    Error ignored;
+    list_inner_files(folder, &paths, &ignored);
+    bool ok = true;
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        Results inner = {0};
+        if (load_file(&inner, paths.items[i], &ignored) && inner.shards)
+            ok = error_set(error,
+                           "there are both %s and the shard %s; remove the one that is out "
+                           "of date, or name the file",
+                           file, paths.items[i]);
+        results_free(&inner);
+    }
+    words_free(&paths);
+    return ok;
+}
+
+bool results_load(Results *results, const char *path, Error *error)
+{
+    *results = (Results){0};
+    if (!file_is_folder(path))
+        return load_file(results, path, error);
+    char *const file = file_join(path, RESULTS_FILE);
+    const bool ok = access(file, F_OK) == 0
+                        ? check_no_shards(path, file, error) && load_file(results, file, error)
+                        : load_shards(results, path, error);
+    free(file);
+    return ok;
+}

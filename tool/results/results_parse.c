@@ -1,0 +1,237 @@
+/* Reads one results.json. Unknown keys are skipped, so that a format can gain some. */
+#include "results/results.h"
+
+#include "base/encoding.h"
+#include "base/file.h"
+#include "results/bulk.h"
+#include "results/function_costs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The value of `key`, or NULL if it is absent or null. */
+static json_t *member(const json_t *object, const char *key)
+{
+    json_t *const value = json_object_get(object, key);
+    return json_is_null(value) ? NULL : value;
+}
+
+/* Other programs save a whole number again as 1.2e7 or 12000000.0. */
+static bool read_count(int64_t *count, const json_t *value, const char *key, Error *error)
+{
+    const double real = json_real_value(value);
+    const bool whole = real > 0 && real < 0x1p53 && real == (double)(int64_t)real;
+    *count = whole ? (int64_t)real : json_integer_value(value);
+    return *count > 0 || error_set(error, "`%s` is not a positive whole number", key);
+}
+
+static bool read_text(char **text, const json_t *object, const char *key, Error *error)
+{
+    const json_t *const value = member(object, key);
+    if (value && !json_is_string(value))
+        return error_set(error, "`%s` is not a string", key);
+    if (value)
+        *text = mem_strdup(json_string_value(value));
+    return true;
+}
+
+static bool check_type(const json_t *value, json_type type, const char *key, Error *error)
+{
+    return !value || json_typeof(value) == type ||
+           error_set(error, "`%s` is not %s", key, type == JSON_ARRAY ? "a list" : "an object");
+}
+
+static bool read_threshold(Threshold *threshold, const json_t *value, Error *error)
+{
+    if (json_is_string(value))
+        return threshold_parse(threshold, json_string_value(value), error);
+    *threshold = (Threshold){.amount = json_integer_value(value)};
+    return (json_is_integer(value) && threshold->amount >= 0) ||
+           error_set(error, "a threshold is neither a percentage such as \"0.2%%\" nor a count");
+}
+
+static bool read_limits(Limits *limits, const json_t *object, Error *error)
+{
+    const json_t *const threshold = member(object, "threshold");
+    const json_t *const max = member(object, "max");
+    json_t *const functions = member(object, "functions");
+    limits->threshold = DEFAULT_THRESHOLD;
+    if ((threshold && !read_threshold(&limits->threshold, threshold, error)) ||
+        (max && !read_count(&limits->max, max, "max", error)) ||
+        !check_type(functions, JSON_OBJECT, "functions", error))
+        return false;
+    for (void *at = json_object_iter(functions); at; at = json_object_iter_next(functions, at)) {
+        Threshold limit;
+        if (!read_threshold(&limit, json_object_iter_value(at), error))
+            return false;
+        VEC_PUSH(&limits->functions, (FunctionLimit){mem_strdup(json_object_iter_key(at)), limit});
+    }
+    return true;
+}
+
+static bool read_counts(Result *result, const json_t *object, Error *error)
+{
+    const json_t *const counts = member(object, "counts");
+    if (!read_count(&result->instructions, member(object, "instructions"), "instructions", error) ||
+        !check_type(counts, JSON_ARRAY, "counts", error))
+        return false;
+    for (size_t i = 0; i < json_array_size(counts); i++) {
+        int64_t count;
+        if (!read_count(&count, json_array_get(counts, i), "counts", error))
+            return false;
+        VEC_PUSH(&result->counts, count);
+    }
+    if (!result->counts.count)
+        VEC_PUSH(&result->counts, result->instructions);
+    return result->counts.items[0] == result->instructions ||
+           error_set(error, "`instructions` is not the first of `counts`");
+}
+
+static bool read_exactness(Result *result, const json_t *object, Error *error)
+{
+    const json_t *const exact = member(object, "exact");
+    const json_t *const reasons = member(object, "reasons");
+    if (exact && !json_is_boolean(exact))
+        return error_set(error, "`exact` is neither true nor false");
+    if (!check_type(reasons, JSON_ARRAY, "reasons", error))
+        return false;
+    for (size_t i = 0; i < json_array_size(reasons); i++) {
+        const char *const reason = json_string_value(json_array_get(reasons, i));
+        if (!reason)
+            return error_set(error, "one of the `reasons` is not a string");
+        words_add(&result->inexact, "%s", reason);
+    }
+    if (json_is_false(exact) && !result->inexact.count)
+        words_add(&result->inexact, "no reason was recorded");
+    return true;
+}
+
+/* Results may come from a stranger's pull request, and must not point at our other files. */
+static bool read_profile(Result *result, const json_t *object, const char *folder, Error *error)
+{
+    char *relative = NULL;
+    if (!read_text(&relative, object, "profile", error))
+        return false;
+    const bool escapes = relative && file_path_escapes(relative);
+    if (relative && !escapes)
+        result->profile = file_join(folder, relative);
+    free(relative);
+    return !escapes || error_set(error, "`profile` lies outside the results' folder");
+}
+
+static bool read_result(Result *result, const json_t *object, const char *folder, Error *error)
+{
+    if (!read_text(&result->name, object, "name", error))
+        return false;
+    if (!result->name)
+        return error_set(error, "it has no `name`");
+    return read_text(&result->error, object, "error", error) &&
+           (result->error || read_counts(result, object, error)) &&
+           read_limits(&result->limits, object, error) &&
+           read_text(&result->levers, object, "levers", error) &&
+           read_exactness(result, object, error) && read_profile(result, object, folder, error) &&
+           read_text(&result->costs, object, "costs", error);
+}
+
+static bool read_benchmarks(Results *results, const json_t *list, const char *folder, Error *error)
+{
+    if (!json_is_array(list))
+        return error_set(error, "there is no list `benchmarks`");
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        VEC_PUSH(&results->benchmarks, (Result){0});
+        Result *const result = &results->benchmarks.items[i];
+        if (!read_result(result, json_array_get(list, i), folder, error))
+            return result->name ? error_prefix(error, "benchmark '%.200s'", result->name)
+                                : error_prefix(error, "benchmark %zu", i + 1);
+        if (!result->levers)
+            result->levers = mem_strdup(results->fingerprint.fields[FINGERPRINT_LEVERS]);
+    }
+    const char *const twice = results_repeated_name(results);
+    return !twice || error_set(error, "the benchmark '%.200s' occurs twice", twice);
+}
+
+static bool read_fingerprint(Fingerprint *fingerprint, const json_t *object, Error *error)
+{
+    if (!json_is_object(object))
+        return error_set(error, "there is no object `fingerprint`");
+    for (FingerprintField field = 0; field < FINGERPRINT_FIELDS; field++) {
+        char **const text = &fingerprint->fields[field];
+        if (!read_text(text, object, fingerprint_key(field), error))
+            return false;
+        if (!*text)
+            *text = mem_strdup("");
+        if (strlen(*text) > 1000) /* each benchmark may get a copy */
+            return error_set(error, "`%s` is longer than 1000 bytes", fingerprint_key(field));
+    }
+    return true;
+}
+
+static bool read_shard(Results *results, const json_t *object, Error *error)
+{
+    int64_t number, total;
+    if (!object)
+        return true;
+    if (!read_count(&number, member(object, "number"), "shard.number", error) ||
+        !read_count(&total, member(object, "of"), "shard.of", error))
+        return false;
+    results->shard = (unsigned)number;
+    results->shards = (unsigned)total;
+    return (number <= total && total <= RESULTS_MAX_SHARDS) ||
+           error_set(error, "`shard` is out of range");
+}
+
+static bool read_results(Results *results, const json_t *root, const char *folder, Error *error)
+{
+    int64_t format;
+    if (!json_object_get(root, "format"))
+        return error_set(error, "this is not a " RESULTS_FILE " of irgrind's: it has no `format`");
+    if (!read_count(&format, member(root, "format"), "format", error))
+        return false;
+    if (format > RESULTS_FORMAT)
+        return error_set(error, "format %lld is newer than this irgrind's %d; upgrade it",
+                         (long long)format, RESULTS_FORMAT);
+    const json_t *const functions = member(root, "functions");
+    return read_fingerprint(&results->fingerprint, member(root, "fingerprint"), error) &&
+           read_shard(results, member(root, "shard"), error) &&
+           check_type(functions, JSON_ARRAY, "functions", error) &&
+           costs_read_table(results, functions, error) &&
+           read_benchmarks(results, member(root, "benchmarks"), folder, error);
+}
+
+static const char *likely_cause(const char *text, const json_error_t *problem)
+{
+    if (!text[strspn(text, " \t\r\n")])
+        return "; the file is empty";
+    if (strstr(text, "\n<<<<<<< "))
+        return "; it has an unresolved merge conflict";
+    if (strstr(text, "git-lfs"))
+        return "; it is a Git LFS pointer, so run `git lfs pull`";
+    if (strstr(text, "\nevents:"))
+        return "; it looks like a profile, which `irgrind diff` compares";
+    return json_error_code(problem) == json_error_premature_end_of_input ? "; it was cut short"
+                                                                         : "";
+}
+
+bool results_parse(Results *results, const char *path, const char *text, size_t size, Error *error)
+{
+    *results = (Results){0};
+    char *const decoded = encoding_decode(text, size, error);
+    if (!decoded)
+        return error_prefix(error, "%s", path);
+    json_error_t problem;
+    json_t *const root = bulk_load_json(decoded, &problem);
+    if (!root)
+        error_set(error, "%s:%d:%d: not valid JSON: %s%s", path, problem.line, problem.column,
+                  problem.text, likely_cause(decoded, &problem));
+    free(decoded);
+    if (!root)
+        return false;
+
+    char *const folder = file_parent(path);
+    const bool ok = read_results(results, root, folder, error) || error_prefix(error, "%s", path);
+    free(folder);
+    json_decref(root);
+    if (!ok)
+        results_free(results);
+    return ok;
+}

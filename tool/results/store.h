@@ -1,0 +1,36 @@
+/* A results folder being replaced. The new contents grow in a hidden folder inside it, so that the
+ * old ones stay whole until store_commit. */
+#ifndef IRGRIND_RESULTS_STORE_H
+#define IRGRIND_RESULTS_STORE_H
+
+#include "results/results.h"
+
+#define PROFILE_SUFFIX ".callgrind"
+#define OUTPUT_SUFFIX ".stdout"
+#define ERRORS_SUFFIX ".stderr"
+
+typedef struct {
+    const char *folder;
+    char *staging; /* absolute; also serves as scratch space */
+    int lock;
+} Store;
+
+/* Makes and locks `folder`, which must outlive the store. Fails if another run has it, or if it
+ * holds files of the user's where ours would go. After success, call store_close. */
+bool store_open(Store *store, const char *folder, Error *error);
+
+/* Where the benchmark's file with one of the suffixes above is to be written, for free(). Any name
+ * gives one file directly in the profiles' folder. */
+char *store_path(const Store *store, const char *name, const char *suffix);
+
+/* Saves `results`, moves everything into place, and points the profiles' paths there. */
+bool store_commit(Store *store, Results *results, Error *error);
+
+/* Replaces what `folder` holds with `results` and copies of their files, and points the profiles'
+ * paths there. A failure leaves `results` as they were. */
+bool store_copy(Results *results, const char *folder, Error *error);
+
+/* Removes what is left of the hidden folder, and unlocks. */
+void store_close(Store *store);
+
+#endif

@@ -1,0 +1,50 @@
+/* The suite file, irgrind.yml; docs/suite.md describes it. */
+#ifndef IRGRIND_SUITE_SUITE_H
+#define IRGRIND_SUITE_SUITE_H
+
+#include "base/strvec.h"
+#include "results/limits.h"
+#include "suite/lever_names.h"
+
+#define SUITE_DEFAULT_PATH "irgrind.yml"
+#define SUITE_FORMAT 1
+#define SUITE_MAX_SEEDS 1000
+
+typedef enum { WARMUP_IF_PYTHON, WARMUP_NEVER, WARMUP_ALWAYS } Warmup;
+
+/* One benchmark, with the suite's defaults filled in. An absent string is NULL. */
+typedef struct {
+    char *name;
+    Words command;
+    Words collect;         /* globs for --collect-in */
+    bool collect_requests; /* count only between the program's own requests */
+    Limits limits;
+    Words environment; /* NAME=VALUE, or a bare NAME whose value is the caller's */
+    char *cwd;         /* relative to the suite's folder */
+    char *input;       /* the file for standard input, relative to `cwd` */
+    char *setup;       /* a line for /bin/sh */
+    Warmup warmup;
+    int64_t timeout_ms; /* 0 for none */
+    unsigned seeds;     /* at least 1 */
+    Levers levers;
+    int64_t start_time; /* seconds since 1970; -1 for the plugin's default */
+    unsigned cpus;      /* 0 for the plugin's default */
+} Benchmark;
+
+typedef struct {
+    char *folder;  /* absolute; holds the suite file, and relative paths start there */
+    char *build;   /* a line for /bin/sh, to be run in `folder`; or NULL */
+    Levers levers; /* of the benchmarks that do not choose their own */
+    VEC(Benchmark) benchmarks;
+} Suite;
+
+/* Reads a suite file. An error starts with PATH:LINE:COLUMN, and leaves nothing to free. */
+bool suite_load(Suite *suite, const char *path, Error *error);
+
+/* The same for text in memory, which errors call `name`. Leaves `folder` NULL. */
+bool suite_parse(Suite *suite, const char *name, const char *text, size_t size, Error *error);
+
+/* Frees what `suite` holds. */
+void suite_free(Suite *suite);
+
+#endif

@@ -1,0 +1,282 @@
+#include "suite/suite_keys.h"
+
+#include "base/file.h"
+#include "base/parse_number.h"
+#include "suite/shell_split.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_NAME = 200, MAX_CPUS = 1024 };
+
+/* Keys that take one value. */
+
+static bool replace(char **field, const char *text)
+{
+    free(*field);
+    *field = mem_strdup(text);
+    return true;
+}
+
+static bool parse_name(Benchmark *benchmark, const char *text, Error *error)
+{
+    if (!*text || strlen(text) > MAX_NAME)
+        return error_set(error, "a name has from 1 to %d bytes", MAX_NAME);
+    for (const char *at = text; *at; at++)
+        if (iscntrl((unsigned char)*at))
+            return error_set(error, "a name cannot hold a control character");
+    if (file_path_escapes(text))
+        return error_set(error, "a name is not a path; remove the leading / or the ..");
+    return replace(&benchmark->name, text);
+}
+
+static bool parse_threshold(Benchmark *benchmark, const char *text, Error *error)
+{
+    return threshold_parse(&benchmark->limits.threshold, text, error);
+}
+
+static bool parse_max(Benchmark *benchmark, const char *text, Error *error)
+{
+    return quantity_count(&benchmark->limits.max, text, error) &&
+           (benchmark->limits.max || error_set(error, "nothing fits a budget of 0; remove `max`"));
+}
+
+static bool parse_stdin(Benchmark *benchmark, const char *text, Error *error)
+{
+    return *text ? replace(&benchmark->input, text) : error_set(error, "the path is empty");
+}
+
+static bool parse_cwd(Benchmark *benchmark, const char *text, Error *error)
+{
+    return *text ? replace(&benchmark->cwd, text) : error_set(error, "the path is empty; write .");
+}
+
+static bool parse_setup(Benchmark *benchmark, const char *text, Error *error)
+{
+    return *text ? replace(&benchmark->setup, text) : error_set(error, "the command is empty");
+}
+
+static bool parse_warmup(Benchmark *benchmark, const char *text, Error *error)
+{
+    static const char *const answers[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
+    for (size_t i = 0; i < COUNT_OF(answers); i++)
+        if (strcasecmp(text, answers[i]) == 0) {
+            benchmark->warmup = i % 2 ? WARMUP_ALWAYS : WARMUP_NEVER;
+            return true;
+        }
+    return error_set(error, "'%.60s' is neither true nor false", text);
+}
+
+static bool parse_timeout(Benchmark *benchmark, const char *text, Error *error)
+{
+    benchmark->timeout_ms = 0;
+    return strcasecmp(text, "none") == 0 || quantity_duration(&benchmark->timeout_ms, text, error);
+}
+
+static bool parse_seeds(Benchmark *benchmark, const char *text, Error *error)
+{
+    return quantity_between(&benchmark->seeds, text, 1, SUITE_MAX_SEEDS, error);
+}
+
+static bool parse_start_time(Benchmark *benchmark, const char *text, Error *error)
+{
+    return quantity_date(&benchmark->start_time, text, error);
+}
+
+static bool parse_cpus(Benchmark *benchmark, const char *text, Error *error)
+{
+    return quantity_between(&benchmark->cpus, text, 1, MAX_CPUS, error);
+}
+
+/* Keys that take lists or mappings. */
+
+static bool read_command(Document *document, Node *node, Benchmark *benchmark)
+{
+    Words *const command = &benchmark->command;
+    if (node->type == YAML_SEQUENCE_NODE) {
+        if (!document_words(document, node, command))
+            return false;
+    } else {
+        const char *const line = document_text(document, node);
+        if (!line || !document_spend(document, node, 16 * strlen(line))) /* a word per two bytes */
+            return false;
+        if (!shell_split(command, line, document->error))
+            return document_blame(document, node);
+    }
+    return (command->count && *command->items[0]) ||
+           document_fail(document, node, "the command is empty");
+}
+
+static bool read_collect(Document *document, Node *node, Benchmark *benchmark)
+{
+    Words *const collect = &benchmark->collect;
+    words_free(collect);
+    if (!document_words(document, node, collect))
+        return false;
+    if (words_contain(collect, ""))
+        return document_fail(document, node, "a pattern is empty");
+    benchmark->collect_requests = words_contain(collect, "requests");
+    if (benchmark->collect_requests && collect->count > 1)
+        return document_fail(document, node, "write either `requests` or patterns, not both");
+    if (benchmark->collect_requests)
+        words_free(collect);
+    return true;
+}
+
+static bool read_functions(Document *document, Node *node, Benchmark *benchmark)
+{
+    Entries entries = {0};
+    bool ok = document_entries(document, node, &entries);
+    for (size_t i = 0; ok && i < entries.count; i++) {
+        const Entry entry = entries.items[i];
+        const char *const text = document_text(document, entry.value);
+        Threshold threshold;
+        ok = text && (threshold_parse(&threshold, text, document->error) ||
+                      document_blame(document, entry.value));
+        if (ok)
+            VEC_PUSH(&benchmark->limits.functions,
+                     (FunctionLimit){mem_strdup(node_text(entry.key)), threshold});
+    }
+    free(entries.items);
+    return ok;
+}
+
+static bool read_variable(Document *document, Entry entry, Words *environment)
+{
+    const char *const name = node_text(entry.key);
+    if (!*name || strchr(name, '='))
+        return document_fail(document, entry.key, "write a variable as NAME: value");
+    const char *const value = document_text(document, entry.value);
+    if (value)
+        words_add(environment, "%s=%s", name, value);
+    return value != NULL;
+}
+
+/* Adds to the suite's variables; where a name recurs, the last holds. */
+static bool read_env(Document *document, Node *node, Benchmark *benchmark)
+{
+    Words *const environment = &benchmark->environment;
+    if (node->type == YAML_SEQUENCE_NODE) {
+        if (!document_words(document, node, environment))
+            return false;
+        VEC_EACH (variable, environment)
+            if (strcspn(*variable, "=") == 0)
+                return document_fail(document, node, "write each as NAME=value, or NAME alone");
+        return true;
+    }
+    Entries entries = {0};
+    bool ok = document_entries(document, node, &entries);
+    for (size_t i = 0; ok && i < entries.count; i++)
+        ok = read_variable(document, entries.items[i], environment);
+    free(entries.items);
+    return ok;
+}
+
+static bool read_lever_group(Document *document, Node *node, Levers group, Levers *levers)
+{
+    Words words = {0};
+    Levers chosen = 0;
+    bool ok = document_words(document, node, &words);
+    if (ok && words.count) {
+        char *const text = words_join(&words, ",");
+        ok = levers_parse(&chosen, text, group, document->error) || document_blame(document, node);
+        free(text);
+    }
+    words_free(&words);
+    *levers = (*levers & ~group) | chosen;
+    return ok;
+}
+
+static bool read_deterministic(Document *document, Node *node, Benchmark *benchmark)
+{
+    return read_lever_group(document, node, PLUGIN_LEVERS, &benchmark->levers);
+}
+
+static bool read_isolate(Document *document, Node *node, Benchmark *benchmark)
+{
+    return read_lever_group(document, node, RUNNER_LEVERS, &benchmark->levers);
+}
+
+typedef enum { ANYWHERE, IN_BENCHMARK, AT_TOP } Place;
+
+typedef struct {
+    const char *name;
+    Place place;
+    const char *synonyms; /* what other tools call it, each between spaces */
+    bool (*parse)(Benchmark *benchmark, const char *text, Error *error);
+    bool (*read)(Document *document, Node *node, Benchmark *benchmark);
+} Key;
+
+/* Those AT_TOP are the suite's own, and are listed only to be suggested. */
+static const Key keys[] = {
+    {"benchmarks", AT_TOP, " benches tests cases ", NULL, NULL},
+    {"build", AT_TOP, " compile ", NULL, NULL},
+    {"format", AT_TOP, " version ", NULL, NULL},
+    {"name", IN_BENCHMARK, " id title ", parse_name, NULL},
+    {"command", IN_BENCHMARK, " cmd run exec args ", NULL, read_command},
+    {"functions", IN_BENCHMARK, "", NULL, read_functions},
+    {"collect", ANYWHERE, " collect-in toggle-collect ", NULL, read_collect},
+    {"threshold", ANYWHERE, " tolerance ", parse_threshold, NULL},
+    {"max", ANYWHERE, " budget limit maximum ", parse_max, NULL},
+    {"env", ANYWHERE, " environment variables ", NULL, read_env},
+    {"stdin", ANYWHERE, " input ", parse_stdin, NULL},
+    {"cwd", ANYWHERE, " dir directory workdir working-directory ", parse_cwd, NULL},
+    {"setup", ANYWHERE, " prepare before ", parse_setup, NULL},
+    {"warmup", ANYWHERE, "", parse_warmup, NULL},
+    {"timeout", ANYWHERE, "", parse_timeout, NULL},
+    {"seeds", ANYWHERE, " runs ", parse_seeds, NULL},
+    {"deterministic", ANYWHERE, " determinism ", NULL, read_deterministic},
+    {"isolate", ANYWHERE, " levers isolation ", NULL, read_isolate},
+    {"start-time", ANYWHERE, " date ", parse_start_time, NULL},
+    {"cpus", ANYWHERE, " cores ", parse_cpus, NULL},
+};
+
+static bool refuse_unknown(Document *document, Node *node, Place elsewhere)
+{
+    const char *const typed = node_text(node);
+    char *const spaced = mem_printf(" %s ", typed);
+    const char *nearest = NULL;
+    size_t least = 3;
+    Words known = {0};
+    for (const Key *key = keys; key != keys + COUNT_OF(keys); key++) {
+        const size_t distance = strstr(key->synonyms, spaced) ? 0 : word_distance(typed, key->name);
+        if (key->place == elsewhere)
+            continue;
+        words_add(&known, "%s", key->name);
+        if (distance < least) {
+            least = distance;
+            nearest = key->name;
+        }
+    }
+    char *const list = words_join(&known, ", ");
+    if (nearest)
+        document_fail(document, node, "unknown key `%.60s`; did you mean `%s`?", typed, nearest);
+    else
+        document_fail(document, node, "unknown key `%.60s`; the keys here are %s", typed, list);
+    free(list);
+    words_free(&known);
+    free(spaced);
+    return false;
+}
+
+bool suite_read_key(Document *document, Entry entry, bool at_top, Benchmark *benchmark)
+{
+    const Place elsewhere = at_top ? IN_BENCHMARK : AT_TOP;
+    const Key *key = keys;
+    while (strcmp(key->name, node_text(entry.key)) != 0)
+        if (++key == keys + COUNT_OF(keys))
+            return refuse_unknown(document, entry.key, elsewhere);
+    if (key->place == elsewhere)
+        return document_fail(document, entry.key, "`%s` belongs %s", key->name,
+                             at_top ? "in an item of the list `benchmarks`; indent it"
+                                    : "at the top of the file, not in a benchmark");
+    if (node_is_null(entry.value))
+        return document_fail(document, entry.key, "`%s` has no value; give one or remove the line",
+                             key->name);
+    if (key->read)
+        return key->read(document, entry.value, benchmark);
+    const char *const text = document_text(document, entry.value);
+    return text &&
+           (key->parse(benchmark, text, document->error) || document_blame(document, entry.value));
+}

@@ -1,0 +1,307 @@
+#include "suite/yaml_file.h"
+
+#include "base/encoding.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* LibYAML takes quadratic time over depth and over anchors, and so do we over keys. */
+enum {
+    MAX_DEPTH = 32,
+    MAX_ANCHORS = 1000,
+    MAX_ALIASES = 100000,
+    MAX_KEYS = 1000,
+    MAX_EXPANSION = 64 << 20,
+    OVERHEAD = 32 /* what handing out even an empty string is taken to cost */
+};
+
+static bool place(const Document *document, yaml_mark_t mark)
+{
+    return error_prefix(document->error, "%s:%zu:%zu", document->name, mark.line + 1,
+                        mark.column + 1);
+}
+
+bool document_blame(Document *document, Node *node)
+{
+    return place(document, node->start_mark);
+}
+
+bool document_fail(Document *document, Node *node, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(document->error->message, sizeof document->error->message, format, arguments);
+    va_end(arguments);
+    return document_blame(document, node);
+}
+
+static const char *likely_fix(const yaml_parser_t *parser, const char *text)
+{
+    const char *line = text;
+    for (size_t i = 0; line && i < parser->problem_mark.line; i++)
+        if ((line = strchr(line, '\n')))
+            line++;
+    if (line && line[strspn(line, " ")] == '\t')
+        return "; indent with spaces, not tabs";
+    if (line && strncmp(line, "```", 3) == 0)
+        return "; remove the Markdown fence";
+    if (strstr(text, "\u00a0"))
+        return "; the file has no-break spaces, so replace them with ordinary ones";
+    if (strstr(parser->problem, "alias") || (parser->context && strstr(parser->context, "alias")))
+        return "; put a value that starts with * in quotes";
+    if (strstr(parser->problem, "mapping values"))
+        return "; check the indentation, and put a value that holds \": \" in quotes";
+    if (strstr(parser->problem, "escape"))
+        return "; put a value with backslashes in single quotes";
+    return "; check the indentation and the quotes";
+}
+
+static bool report_syntax(const Document *document, const yaml_parser_t *parser, const char *text)
+{
+    if (parser->error == YAML_MEMORY_ERROR)
+        mem_exhausted();
+    if (parser->error != YAML_READER_ERROR) {
+        error_set(document->error, "%s%s", parser->problem, likely_fix(parser, text));
+        return place(document, parser->problem_mark);
+    }
+    yaml_mark_t mark = {0};
+    for (size_t i = 0; i < parser->problem_offset && text[i]; i++) {
+        mark.line += text[i] == '\n';
+        mark.column = text[i] == '\n' ? 0 : mark.column + 1;
+    }
+    error_set(document->error, "%s", parser->problem);
+    return place(document, mark);
+}
+
+static void start_parser(yaml_parser_t *parser, const char *text)
+{
+    if (!yaml_parser_initialize(parser))
+        mem_exhausted();
+    yaml_parser_set_input_string(parser, (const unsigned char *)text, strlen(text));
+}
+
+typedef struct {
+    int depth, anchors, aliases;
+} Tally;
+
+static bool admit_token(Tally *tally, const yaml_token_t *token, Error *error)
+{
+    switch (token->type) {
+    case YAML_BLOCK_SEQUENCE_START_TOKEN:
+    case YAML_BLOCK_MAPPING_START_TOKEN:
+    case YAML_FLOW_SEQUENCE_START_TOKEN:
+    case YAML_FLOW_MAPPING_START_TOKEN:
+        return ++tally->depth <= MAX_DEPTH ||
+               error_set(error, "nested deeper than the limit of %d", MAX_DEPTH);
+    case YAML_BLOCK_END_TOKEN:
+    case YAML_FLOW_SEQUENCE_END_TOKEN:
+    case YAML_FLOW_MAPPING_END_TOKEN:
+        tally->depth -= tally->depth > 0;
+        return true;
+    case YAML_ANCHOR_TOKEN:
+        return ++tally->anchors <= MAX_ANCHORS ||
+               error_set(error, "more anchors than the limit of %d", MAX_ANCHORS);
+    case YAML_ALIAS_TOKEN:
+        return ++tally->aliases <= MAX_ALIASES ||
+               error_set(error, "more aliases than the limit of %d", MAX_ALIASES);
+    case YAML_TAG_TOKEN:
+        return strcmp((const char *)token->data.tag.handle, "!!") == 0 ||
+               error_set(error, "put a value that starts with ! in quotes");
+    case YAML_TAG_DIRECTIVE_TOKEN:
+        return error_set(error, "tags have no meaning here; remove this line");
+    default:
+        return true;
+    }
+}
+
+/* A pass over the tokens, before anything is built. It leaves syntax errors to the loader, which
+ * stops at the same place or sooner. */
+static bool check_limits(const Document *document, const char *text)
+{
+    yaml_parser_t parser;
+    start_parser(&parser, text);
+    Tally tally = {0};
+    bool admitted = true;
+    for (yaml_token_t token; admitted && yaml_parser_scan(&parser, &token) && token.type;) {
+        admitted =
+            admit_token(&tally, &token, document->error) || place(document, token.start_mark);
+        yaml_token_delete(&token);
+    }
+    yaml_parser_delete(&parser);
+    return admitted;
+}
+
+static bool check_end(Document *document, yaml_parser_t *parser, const char *text)
+{
+    for (Node *root = NULL;;) {
+        yaml_document_t next;
+        if (!yaml_parser_load(parser, &next))
+            return report_syntax(document, parser, text);
+        root = yaml_document_get_root_node(&next);
+        const bool more = root != NULL;
+        const bool fine = !more || node_is_null(root) ||
+                          document_fail(document, root, "a second document; remove the --- above");
+        yaml_document_delete(&next);
+        if (!more || !fine)
+            return fine;
+    }
+}
+
+static Node *load(Document *document, const char *text)
+{
+    yaml_parser_t parser;
+    start_parser(&parser, text);
+    Node *root = NULL;
+    if (!yaml_parser_load(&parser, &document->yaml)) {
+        report_syntax(document, &parser, text);
+    } else if (!(root = yaml_document_get_root_node(&document->yaml))) {
+        error_set(document->error, "%s is empty", document->name);
+        document_close(document);
+    } else if (!check_end(document, &parser, text)) {
+        root = NULL;
+        document_close(document);
+    }
+    yaml_parser_delete(&parser);
+    return root;
+}
+
+Node *document_open(Document *document, const char *name, const char *data, size_t size,
+                    Error *error)
+{
+    *document = (Document){.name = name, .error = error};
+    char *const text = encoding_decode(data, size, error);
+    if (!text) {
+        error_prefix(error, "%s", name);
+        return NULL;
+    }
+    Node *const root = check_limits(document, text) ? load(document, text) : NULL;
+    free(text);
+    return root;
+}
+
+void document_close(Document *document)
+{
+    yaml_document_delete(&document->yaml);
+}
+
+bool document_spend(Document *document, Node *node, size_t size)
+{
+    document->spent += size + OVERHEAD;
+    return document->spent <= MAX_EXPANSION ||
+           document_fail(document, node, "aliases and defaults expand past the limit of %d MiB",
+                         MAX_EXPANSION >> 20);
+}
+
+const char *node_text(Node *node)
+{
+    return (const char *)node->data.scalar.value;
+}
+
+bool node_is_null(Node *node)
+{
+    if (node->type != YAML_SCALAR_NODE || node->data.scalar.style != YAML_PLAIN_SCALAR_STYLE)
+        return false;
+    const char *const text = node_text(node);
+    return !*text || strcmp(text, "~") == 0 || strcmp(text, "null") == 0;
+}
+
+const char *document_text(Document *document, Node *node)
+{
+    if (node->type != YAML_SCALAR_NODE) {
+        document_fail(document, node, "expected one value, not a %s; put it in quotes if it is one",
+                      node->type == YAML_SEQUENCE_NODE ? "list" : "mapping");
+        return NULL;
+    }
+    const char *const text = node_text(node);
+    if (!document_spend(document, node, node->data.scalar.length))
+        return NULL;
+    if (strlen(text) != node->data.scalar.length)
+        document_fail(document, node, "a value cannot hold a zero byte");
+    else if (node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+             (strncmp(text, "\u201c", 3) == 0 || strncmp(text, "\u2018", 3) == 0))
+        document_fail(document, node, "%.3s is a typographic quote; use \" or '", text);
+    else
+        return text;
+    return NULL;
+}
+
+Node *document_item(Document *document, Node *list, size_t index)
+{
+    const yaml_node_item_t *const items = list->data.sequence.items.start;
+    if (index >= (size_t)(list->data.sequence.items.top - items))
+        return NULL;
+    return yaml_document_get_node(&document->yaml, items[index]);
+}
+
+bool document_words(Document *document, Node *node, Words *words)
+{
+    const bool is_list = node->type == YAML_SEQUENCE_NODE;
+    Node *item = is_list ? document_item(document, node, 0) : node;
+    for (size_t i = 1; item; item = is_list ? document_item(document, node, i++) : NULL) {
+        const char *const text = document_text(document, item);
+        if (!text)
+            return false;
+        words_add(words, "%s", text);
+    }
+    return true;
+}
+
+/* A key that is among the first `settled` entries wins over this one; a later one is a mistake. */
+static bool add_entry(Document *document, Entries *entries, size_t settled, Entry entry)
+{
+    if (!document_spend(document, entry.key, entries->count))
+        return false;
+    for (size_t i = 0; i < entries->count; i++) {
+        Node *const key = entries->items[i].key;
+        if (strcmp(node_text(key), node_text(entry.key)) == 0)
+            return i < settled ||
+                   document_fail(document, entry.key,
+                                 "`%.60s` is already set on line %zu; remove one, or put `- ` "
+                                 "where a new item of a list starts",
+                                 node_text(key), key->start_mark.line + 1);
+    }
+    if (entries->count == MAX_KEYS)
+        return document_fail(document, entry.key, "more keys than the limit of %d", MAX_KEYS);
+    VEC_PUSH(entries, entry);
+    return true;
+}
+
+static bool collect(Document *document, Node *node, Entries *entries, int depth)
+{
+    if (depth > MAX_DEPTH)
+        return document_fail(document, node, "merged deeper than the limit of %d", MAX_DEPTH);
+    if (!document_spend(document, node, 0))
+        return false;
+    if (depth && node->type == YAML_SEQUENCE_NODE) {
+        Node *item;
+        for (size_t i = 0; (item = document_item(document, node, i)); i++)
+            if (!collect(document, item, entries, depth + 1))
+                return false;
+        return true;
+    }
+    if (node->type != YAML_MAPPING_NODE)
+        return document_fail(document, node, "expected `key: value`, with a space after the colon");
+
+    const size_t settled = entries->count;
+    Node *merged = NULL;
+    for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
+         pair != node->data.mapping.pairs.top; pair++) {
+        const Entry entry = {yaml_document_get_node(&document->yaml, pair->key),
+                             yaml_document_get_node(&document->yaml, pair->value)};
+        const char *const key = document_text(document, entry.key);
+        if (key && strcmp(key, "<<") == 0 && merged)
+            return document_fail(document, entry.key, "a second <<; write <<: [*one, *other]");
+        if (key && strcmp(key, "<<") == 0)
+            merged = entry.value;
+        else if (!key || !add_entry(document, entries, settled, entry))
+            return false;
+    }
+    return !merged || collect(document, merged, entries, depth + 1);
+}
+
+bool document_entries(Document *document, Node *node, Entries *entries)
+{
+    return collect(document, node, entries, 0);
+}

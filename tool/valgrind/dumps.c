@@ -1,0 +1,75 @@
+#include "valgrind/dumps.h"
+
+#include "base/encoding.h"
+#include "base/file.h"
+#include "profile/callgrind/reader.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define LABEL_PREFIX "Client Request: "
+
+static bool read_files(Profile *profile, const Words *paths, Error *error)
+{
+    VEC_EACH (path, paths) {
+        struct stat status;
+        if (stat(*path, &status) == 0 && status.st_size == 0)
+            return error_set(error, "lost the counts of a process, which was killed or found the "
+                                    "disk full");
+        if (!profile_read(profile, *path, NULL, error))
+            return error_prefix(error, "left a profile that cannot be read");
+    }
+    return true;
+}
+
+static void note_label(Dumps *dumps, size_t part)
+{
+    const Part *const dump = &dumps->whole->parts.items[part];
+    const size_t prefix = strlen(LABEL_PREFIX);
+    if (strncmp(dump->trigger, LABEL_PREFIX, prefix) != 0 || !dump->trigger[prefix])
+        return;
+    char *const name = encoding_repair(dump->trigger + prefix);
+    const uint32_t number = interned_number(intern(&dumps->names, name, strlen(name)));
+    free(name);
+    if (number == dumps->labels.count)
+        VEC_PUSH(&dumps->labels, (Label){0});
+    Label *const label = &dumps->labels.items[number];
+    words_add(&label->paths, "%s", dump->path);
+    label->instructions += *cost_row(&dumps->whole->part_costs, part);
+}
+
+bool dumps_read(Dumps *dumps, const char *folder, unsigned keep, Error *error)
+{
+    *dumps = (Dumps){.whole = profile_new(keep)};
+    Words names = {0}, paths = {0};
+    bool ok =
+        file_list(folder, &names, error) && (names.count || error_set(error, "left no profile"));
+    VEC_EACH (name, &names)
+        words_add(&paths, "%s/%s", folder, *name);
+    ok = ok && read_files(dumps->whole, &paths, error);
+    for (size_t part = 0; ok && part < dumps->whole->parts.count; part++)
+        note_label(dumps, part);
+    words_free(&paths);
+    words_free(&names);
+    return ok;
+}
+
+Profile *dumps_read_label(const Label *label, Error *error)
+{
+    Profile *const profile = profile_new(KEEP_ALL);
+    if (read_files(profile, &label->paths, error))
+        return profile;
+    profile_free(profile);
+    return NULL;
+}
+
+void dumps_free(Dumps *dumps)
+{
+    profile_free(dumps->whole);
+    interner_free(&dumps->names);
+    VEC_EACH (label, &dumps->labels)
+        words_free(&label->paths);
+    free(dumps->labels.items);
+    *dumps = (Dumps){0};
+}

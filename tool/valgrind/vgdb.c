@@ -1,0 +1,119 @@
+#include "valgrind/vgdb.h"
+
+#include "base/file.h"
+#include "os/process.h"
+#include "valgrind/cmdline.h"
+
+#include "config.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_COMMAND_LINE = 16 << 20 };
+
+#define VGDB VALGRIND_BINDIR "/vgdb"
+
+static void add_vgdb(Words *argv, const char *prefix)
+{
+    words_add(argv, VGDB);
+    if (prefix)
+        words_add(argv, "--vgdb-prefix=%s", prefix);
+}
+
+/* Releases `argv`. */
+static char *capture(Words *argv, Error *error)
+{
+    char *const text = process_capture(&(Launch){.argv = (const char *const *)argv->items}, error);
+    words_free(argv);
+    return text;
+}
+
+/* vgdb ends every listing with the status 1. */
+static char *list_servers(const char *prefix, Error *error)
+{
+    Words argv = {0};
+    words_add(&argv, "/bin/sh");
+    words_add(&argv, "-c");
+    words_add(&argv, "\"$0\" \"$@\" -l || test $? = 1");
+    add_vgdb(&argv, prefix);
+    return capture(&argv, error);
+}
+
+/* Empty for a process that has ended, a zombie included. */
+static Words command_line(pid_t pid)
+{
+    char *const path = mem_printf("/proc/%d/cmdline", pid);
+    Error ignored;
+    size_t size = 0;
+    char *const bytes = file_read(path, MAX_COMMAND_LINE, &size, &ignored);
+    free(path);
+    Words line = {0};
+    if (!bytes)
+        return line;
+    for (size_t at = 0; at < size; at += strlen(bytes + at) + 1)
+        words_add(&line, "%s", bytes + at);
+    free(bytes);
+    return line;
+}
+
+static void add_if_counting(LiveRuns *runs, pid_t pid)
+{
+    VEC_EACH (known, runs)
+        if (known->pid == pid)
+            return;
+    Words line = command_line(pid);
+    const char *const tool = line.count ? valgrind_line_tool(line.items) : "";
+    LiveRun run = {.pid = pid};
+    if (strcmp(tool, "irgrind") == 0 || strcmp(tool, "callgrind") == 0)
+        for (size_t i = valgrind_line_program(line.items); i < line.count; i++)
+            words_add(&run.command, "%s", line.items[i]);
+    if (run.command.count)
+        VEC_PUSH(runs, run);
+    words_free(&line);
+}
+
+static int by_pid(const void *left, const void *right)
+{
+    return ((const LiveRun *)left)->pid - ((const LiveRun *)right)->pid;
+}
+
+bool live_find(LiveRuns *runs, const char *prefix, Error *error)
+{
+    char *const listing = list_servers(prefix, error);
+    if (!listing)
+        return error_prefix(error, "cannot list the active runs");
+
+    static const char mark[] = "use --pid=";
+    for (char *rest = listing, *line; (line = strsep(&rest, "\n"));)
+        if (strncmp(line, mark, strlen(mark)) == 0)
+            add_if_counting(runs, (pid_t)strtol(line + strlen(mark), NULL, 10));
+    free(listing);
+    if (runs->count)
+        qsort(runs->items, runs->count, sizeof *runs->items, by_pid);
+    return true;
+}
+
+void live_free(LiveRuns *runs)
+{
+    VEC_EACH (run, runs)
+        words_free(&run->command);
+    free(runs->items);
+    *runs = (LiveRuns){0};
+}
+
+bool live_has_ended(const LiveRun *run)
+{
+    Words line = command_line(run->pid);
+    const bool ended = line.count == 0;
+    words_free(&line);
+    return ended;
+}
+
+char *live_send(const LiveRun *run, const char *prefix, const char *command, Error *error)
+{
+    Words argv = {0};
+    add_vgdb(&argv, prefix);
+    words_add(&argv, "--pid=%d", run->pid);
+    words_add(&argv, "%s", command);
+    return capture(&argv, error);
+}
