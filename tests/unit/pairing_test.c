@@ -40,7 +40,7 @@ static void function_names_lose_what_varies(void **state)
         {"", ""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_made(stable_function(cases[i][0], NULL), cases[i][1]);
+        assert_made(normalize_function(cases[i][0], NULL), cases[i][1]);
 }
 
 static void paths_lose_what_varies(void **state)
@@ -60,7 +60,7 @@ static void paths_lose_what_varies(void **state)
         {"a/..", ""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_made(stable_path(cases[i][0], NULL), cases[i][1]);
+        assert_made(normalize_path(cases[i][0], NULL), cases[i][1]);
 }
 
 static void renames_apply_in_order(void **state)
@@ -71,8 +71,8 @@ static void renames_apply_in_order(void **state)
     assert_true(renames_add(&renames, "^lc_[0-9_]+(.)=lc_\\1", &error));
     assert_true(renames_add(&renames, "operator\\==assign=", &error));
     assert_true(renames_add(&renames, "x*=", &error));
-    assert_made(stable_function("lc_0_41_Open lc_1_", &renames), "lc_Open lc_1_");
-    assert_made(stable_function("axxb::operator=", &renames), "ab::assign=");
+    assert_made(normalize_function("lc_0_41_Open lc_1_", &renames), "lc_Open lc_1_");
+    assert_made(normalize_function("axxb::operator=", &renames), "ab::assign=");
     assert_false(renames_add(&renames, "no equals sign", &error));
     assert_false(renames_add(&renames, "=x", &error));
     assert_false(renames_add(&renames, "(=x", &error));

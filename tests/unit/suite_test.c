@@ -74,41 +74,41 @@ static void counts(void **state)
                                        {"", "not a number"},      {"1MB", "not a count"},
                                        {"0x10", "not a count"},   {"9223372036854775808", "digits"},
                                        {"1e30", "too large"},     {0}};
-    check_readings(quantity_count, readings);
-    check_refusals(quantity_count, refusals);
+    check_readings(parse_count, readings);
+    check_refusals(parse_count, refusals);
 }
 
 static void percentages_durations_and_dates(void **state)
 {
     (void)state;
-    check_readings(quantity_percent, (Reading[]){{"1 %", 1000000},
+    check_readings(parse_millionths, (Reading[]){{"1 %", 1000000},
                                                  {"0,5%", 500000},
                                                  {".5%", 500000},
                                                  {"0,125\u00a0%", 125000},
                                                  {"1.500%", 1500000},
                                                  {"+0%", 0},
                                                  {0}});
-    check_refusals(quantity_percent, (Refusal[]){{"1,500%", "ambiguous"},
+    check_refusals(parse_millionths, (Refusal[]){{"1,500%", "ambiguous"},
                                                  {"1%%", "not a percentage"},
                                                  {"0.0000001%", "six decimals"},
                                                  {0}});
-    check_readings(quantity_duration, (Reading[]){{"90", 90000},
-                                                  {"500ms", 500},
-                                                  {"1,5 min", 90000},
-                                                  {"1m30s", 90000},
-                                                  {"1h 1 second", 3601000},
-                                                  {0}});
-    check_refusals(quantity_duration, (Refusal[]){{"1m30", "not a duration"},
-                                                  {"1:30", "not a duration"},
-                                                  {"9000h", "a year"},
-                                                  {0}});
-    check_readings(quantity_date, (Reading[]){{"1970-01-02", 86400},
-                                              {"2001-09-09T01:46:40Z", 1000000000},
-                                              {"2001-09-09T07:16:40+05:30", 1000000000},
-                                              {"2001-09-08 20:46:40 -0500", 1000000000},
-                                              {"1000000000", 1000000000},
-                                              {0}});
-    check_refusals(quantity_date,
+    check_readings(parse_duration, (Reading[]){{"90", 90000},
+                                               {"500ms", 500},
+                                               {"1,5 min", 90000},
+                                               {"1m30s", 90000},
+                                               {"1h 1 second", 3601000},
+                                               {0}});
+    check_refusals(parse_duration, (Refusal[]){{"1m30", "not a duration"},
+                                               {"1:30", "not a duration"},
+                                               {"9000h", "a year"},
+                                               {0}});
+    check_readings(parse_date, (Reading[]){{"1970-01-02", 86400},
+                                           {"2001-09-09T01:46:40Z", 1000000000},
+                                           {"2001-09-09T07:16:40+05:30", 1000000000},
+                                           {"2001-09-08 20:46:40 -0500", 1000000000},
+                                           {"1000000000", 1000000000},
+                                           {0}});
+    check_refusals(parse_date,
                    (Refusal[]){{"2030-02-30", "not a date"}, {"01/02/2030", "not a date"}, {0}});
 }
 
@@ -137,9 +137,9 @@ static Suite parse(const char *text)
     return suite;
 }
 
-static void assert_words(const Words *words, const char *expected)
+static void assert_words(const StrVec *words, const char *expected)
 {
-    char *const joined = words_join(words, "|");
+    char *const joined = strvec_join(words, "|");
     assert_string_equal(joined, expected);
     free(joined);
 }

@@ -242,7 +242,7 @@ bool file_is_same(const char *a, const char *b)
     return same;
 }
 
-bool file_list(const char *folder, Words *names, Error *error)
+bool file_list(const char *folder, StrVec *names, Error *error)
 {
     struct dirent **entries;
     const int count = scandir(folder, &entries, NULL, versionsort);
@@ -250,7 +250,7 @@ bool file_list(const char *folder, Words *names, Error *error)
         return error_errno(error, "cannot read the folder %s", folder);
     for (int i = 0; i < count; i++) {
         if (strcmp(entries[i]->d_name, ".") != 0 && strcmp(entries[i]->d_name, "..") != 0)
-            words_add(names, "%s", entries[i]->d_name);
+            strvec_add(names, "%s", entries[i]->d_name);
         free(entries[i]);
     }
     free(entries);

@@ -50,7 +50,7 @@ bool file_check_space(const char *folder, Error *error);
 bool file_is_same(const char *a, const char *b);
 
 /* Appends the names in `folder`, in an order in which 9 comes before 10. */
-bool file_list(const char *folder, Words *names, Error *error);
+bool file_list(const char *folder, StrVec *names, Error *error);
 
 /* Makes a folder and its missing parents, as `mkdir -p` does. */
 bool file_make_folders(const char *path, Error *error);

@@ -2,7 +2,7 @@
 
 #include "base/escape.h"
 
-json_t *words_json(const Words *words)
+json_t *strvec_json(const StrVec *words)
 {
     json_t *const list = json_array();
     VEC_EACH (word, words)

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 /* A new array of the words, each as escape_json gives it. */
-json_t *words_json(const Words *words);
+json_t *strvec_json(const StrVec *words);
 
 /* Writes `value`, indented, and a newline; then releases it. The caller checks `out` for errors. */
 void json_write_and_free(json_t *value, FILE *out);

@@ -91,11 +91,11 @@ static bool find_point(const Numeral *numeral, bool whole, bool *has_point, Erro
     const size_t last = numeral->marks - 1;
     const char mark = numeral->mark[last];
     *has_point = mark != '_' && (last == 0 || numeral->mark[0] != mark);
-    const bool doubtful = *has_point && last == 0 && numeral->following[0] == 3 &&
-                          numeral->leading <= 3 && numeral->digits >= 1000;
-    if (doubtful && whole && mark == ',')
+    const bool ambiguous = *has_point && last == 0 && numeral->following[0] == 3 &&
+                           numeral->leading <= 3 && numeral->digits >= 1000;
+    if (ambiguous && whole && mark == ',')
         *has_point = false;
-    else if (doubtful && (whole || mark == ','))
+    else if (ambiguous && (whole || mark == ','))
         return error_set(error, "is ambiguous; write %lld%s", (long long)numeral->digits,
                          whole ? " if that is meant" : " for thousands, or a point for decimals");
 
@@ -165,49 +165,50 @@ static int64_t scan_unit(const char **cursor, const Unit *units, size_t count)
 }
 
 /* Puts the text in front of the predicate in `error`. */
-static bool blame(const char *text, Error *error)
+static bool quote_input(const char *text, Error *error)
 {
     const Error predicate = *error;
     return error_set(error, "'%.60s' %s", text, predicate.message);
 }
 
-bool quantity_count(int64_t *count, const char *text, Error *error)
+bool parse_count(int64_t *count, const char *text, Error *error)
 {
     static const Unit units[] = {{"", 1}, {"k", 1000}, {"M", 1000000}, {"G", 1000000000}};
     const char *at = text;
     Decimal decimal;
     if (!scan_decimal(&decimal, &at, true, error))
-        return blame(text, error);
+        return quote_input(text, error);
     const int64_t factor = scan_unit(&at, units, COUNT_OF(units));
     if (!factor || *at)
         return error_set(error, "'%.60s' is not a count; write it as 1500000 or 1.5M (k, M or G)",
                          text);
-    return scale(count, decimal, factor, "is not a whole number", error) || blame(text, error);
+    return scale(count, decimal, factor, "is not a whole number", error) ||
+           quote_input(text, error);
 }
 
-bool quantity_between(unsigned *count, const char *text, unsigned least, unsigned most,
-                      Error *error)
+bool parse_count_between(unsigned *count, const char *text, unsigned least, unsigned most,
+                         Error *error)
 {
     int64_t value = 0;
-    if (!quantity_count(&value, text, error) || value < least || value > most)
+    if (!parse_count(&value, text, error) || value < least || value > most)
         return error_set(error, "'%.60s' is not a whole number from %u to %u", text, least, most);
     *count = (unsigned)value;
     return true;
 }
 
-bool quantity_percent(int64_t *millionths, const char *text, Error *error)
+bool parse_millionths(int64_t *millionths, const char *text, Error *error)
 {
     const char *at = text;
     Decimal decimal;
     if (!scan_decimal(&decimal, &at, false, error))
-        return blame(text, error);
+        return quote_input(text, error);
     if (*at != '%' || *skip_spaces(at + 1))
         return error_set(error, "'%.60s' is not a percentage; write it as 0.5%%", text);
     return scale(millionths, decimal, 1000000, "has more than six decimals", error) ||
-           blame(text, error);
+           quote_input(text, error);
 }
 
-bool quantity_duration(int64_t *milliseconds, const char *text, Error *error)
+bool parse_duration(int64_t *milliseconds, const char *text, Error *error)
 {
     enum { SECOND = 1000, MINUTE = 60 * SECOND, HOUR = 60 * MINUTE, YEAR_IN_HOURS = 365 * 24 };
     static const Unit units[] = {
@@ -222,14 +223,14 @@ bool quantity_duration(int64_t *milliseconds, const char *text, Error *error)
         Decimal decimal;
         const bool is_number = scan_decimal(&decimal, &at, false, error);
         if (!is_number && first)
-            return blame(text, error);
+            return quote_input(text, error);
         const int64_t factor = first && !*at ? SECOND : scan_unit(&at, units, COUNT_OF(units));
         if (!is_number || !factor)
             return error_set(error, "'%.60s' is not a duration; write it as 500ms, 90s or 1m30s",
                              text);
         int64_t part = 0;
         if (!scale(&part, decimal, factor, "is finer than a millisecond", error))
-            return blame(text, error);
+            return quote_input(text, error);
         if (part > (int64_t)YEAR_IN_HOURS * HOUR - *milliseconds)
             return error_set(error, "'%.60s' is longer than a year", text);
         *milliseconds += part;
@@ -237,7 +238,7 @@ bool quantity_duration(int64_t *milliseconds, const char *text, Error *error)
     return true;
 }
 
-bool quantity_date(int64_t *seconds, const char *text, Error *error)
+bool parse_date(int64_t *seconds, const char *text, Error *error)
 {
     /* Nanoseconds since 1970 must fit in 64 bits. */
     static const int64_t latest = INT64_C(9000000000);
@@ -256,7 +257,7 @@ bool quantity_date(int64_t *seconds, const char *text, Error *error)
         if (date.tm_mday == day && *seconds >= 0 && *seconds <= latest)
             return true;
     }
-    if (*text && !text[strspn(text, "0123456789_")] && quantity_count(seconds, text, error) &&
+    if (*text && !text[strspn(text, "0123456789_")] && parse_count(seconds, text, error) &&
         *seconds <= latest)
         return true;
     return error_set(error,

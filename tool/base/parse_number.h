@@ -7,19 +7,19 @@
 #include <stdint.h>
 
 /* A whole number: "12000000", "12_000_000", "12,000,000", "12 000 000", "1.2e7", "12M". */
-bool quantity_count(int64_t *count, const char *text, Error *error);
+bool parse_count(int64_t *count, const char *text, Error *error);
 
 /* A count from `least` to `most`. */
-bool quantity_between(unsigned *count, const char *text, unsigned least, unsigned most,
-                      Error *error);
+bool parse_count_between(unsigned *count, const char *text, unsigned least, unsigned most,
+                         Error *error);
 
 /* "0.2%" or "0,5 %", in millionths of one percent. */
-bool quantity_percent(int64_t *millionths, const char *text, Error *error);
+bool parse_millionths(int64_t *millionths, const char *text, Error *error);
 
 /* "90", which means seconds, "500ms", "1.5 min", "1m30s". */
-bool quantity_duration(int64_t *milliseconds, const char *text, Error *error);
+bool parse_duration(int64_t *milliseconds, const char *text, Error *error);
 
 /* "2030-01-31" or "2030-01-31T12:00:00+01:00", by default in UTC; or seconds since 1970. */
-bool quantity_date(int64_t *seconds, const char *text, Error *error);
+bool parse_date(int64_t *seconds, const char *text, Error *error);
 
 #endif

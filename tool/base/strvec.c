@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-void words_add(Words *words, const char *format, ...)
+void strvec_add(StrVec *words, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -19,19 +19,19 @@ void words_add(Words *words, const char *format, ...)
     words->items[words->count] = NULL;
 }
 
-void words_add_once(Words *words, const char *word)
+void strvec_add_once(StrVec *words, const char *word)
 {
-    if (!words_contain(words, word))
-        words_add(words, "%s", word);
+    if (!strvec_contains(words, word))
+        strvec_add(words, "%s", word);
 }
 
-void words_extend(Words *words, const Words *more)
+void strvec_extend(StrVec *words, const StrVec *more)
 {
     VEC_EACH (word, more)
-        words_add(words, "%s", *word);
+        strvec_add(words, "%s", *word);
 }
 
-bool words_contain(const Words *words, const char *word)
+bool strvec_contains(const StrVec *words, const char *word)
 {
     VEC_EACH (other, words)
         if (strcmp(*other, word) == 0)
@@ -39,7 +39,7 @@ bool words_contain(const Words *words, const char *word)
     return false;
 }
 
-char *words_join(const Words *words, const char *separator)
+char *strvec_join(const StrVec *words, const char *separator)
 {
     size_t size = 1;
     VEC_EACH (word, words)
@@ -51,15 +51,15 @@ char *words_join(const Words *words, const char *separator)
     return text;
 }
 
-void words_free(Words *words)
+void strvec_free(StrVec *words)
 {
     VEC_EACH (word, words)
         free(*word);
     free(words->items);
-    *words = (Words){0};
+    *words = (StrVec){0};
 }
 
-size_t word_distance(const char *typed, const char *known)
+size_t edit_distance(const char *typed, const char *known)
 {
     size_t row[16];
     const size_t length = strnlen(known, COUNT_OF(row) - 1);

@@ -23,7 +23,7 @@ const char *environment_get(const char *const *envp, const char *name)
     return value;
 }
 
-void environment_set(Words *environment, const char *name, const char *value)
+void environment_set(StrVec *environment, const char *name, const char *value)
 {
     VEC_EACH (variable, environment)
         if (value_if_named(*variable, name)) {
@@ -32,10 +32,10 @@ void environment_set(Words *environment, const char *name, const char *value)
             free(old);
             return;
         }
-    words_add(environment, "%s=%s", name, value);
+    strvec_add(environment, "%s=%s", name, value);
 }
 
-static void add_own(Words *environment, const char *const *caller, const char *variable)
+static void add_own(StrVec *environment, const char *const *caller, const char *variable)
 {
     char *const name = mem_strndup(variable, strcspn(variable, "="));
     const char *const given = value_if_named(variable, name);
@@ -45,15 +45,15 @@ static void add_own(Words *environment, const char *const *caller, const char *v
     free(name);
 }
 
-Words environment_build(const char *const *caller, const Words *own, Levers levers)
+StrVec environment_build(const char *const *caller, const StrVec *own, Levers levers)
 {
     /* Without HOME, programs look the user up, at a cost that depends on who that is. */
     static const char *const fixed[] = {"HOME=/nonexistent", "LANG=C.UTF-8",
                                         ("PATH=" FIXED_SEARCH_PATH), "TZ=UTC0", NULL};
-    Words environment = {0};
+    StrVec environment = {0};
     for (const char *const *variable = levers & LEVER_ENVIRONMENT ? fixed : caller; *variable;
          variable++)
-        words_add(&environment, "%s", *variable);
+        strvec_add(&environment, "%s", *variable);
     VEC_EACH (variable, own)
         add_own(&environment, caller, *variable);
 

@@ -11,9 +11,9 @@
 const char *environment_get(const char *const *envp, const char *name);
 
 /* Sets a variable, in its old place if it has one. */
-void environment_set(Words *environment, const char *name, const char *value);
+void environment_set(StrVec *environment, const char *name, const char *value);
 
 /* The fixed variables or else the `caller`'s, then the benchmark's `own`, then glibc's tunables. */
-Words environment_build(const char *const *caller, const Words *own, Levers levers);
+StrVec environment_build(const char *const *caller, const StrVec *own, Levers levers);
 
 #endif

@@ -18,7 +18,7 @@ static char *libc_build_id(void)
     return dladdr(stdin, &libc) ? debug_build_id(libc.dli_fname) : mem_strdup("");
 }
 
-Fingerprint probe_describe(const Profile *profile, Levers levers)
+Fingerprint fingerprint_of_profile(const Profile *profile, Levers levers)
 {
     const char *const core = profile_note(profile, NOTE_VALGRIND);
     const char *const cpu = profile_note(profile, NOTE_CPU);
@@ -33,11 +33,11 @@ Fingerprint probe_describe(const Profile *profile, Levers levers)
     }};
 }
 
-bool probe_fingerprint(const Session *session, Fingerprint *fingerprint, Error *error)
+bool fingerprint_probe(const Session *session, Fingerprint *fingerprint, Error *error)
 {
     const Levers levers = session->suite->levers;
     Benchmark idle = {.levers = levers | LEVER_STDIN | LEVER_STDOUT, .start_time = -1};
-    words_add(&idle.command, "true");
+    strvec_add(&idle.command, "true");
     char *const folder = file_join(session->scratch, "probe");
     char *const log = file_join(session->scratch, "probe.log");
     const Invocation invocation = {&idle, STEP_COUNT, .dumps = folder, .output = log,
@@ -49,7 +49,7 @@ bool probe_fingerprint(const Session *session, Fingerprint *fingerprint, Error *
                     invocation_start(&process, session, &invocation, error) &&
                     process_finish(&process, error) && dumps_read(&dumps, folder, 0, error);
     if (ok) {
-        *fingerprint = probe_describe(dumps.whole, levers & session->allowed);
+        *fingerprint = fingerprint_of_profile(dumps.whole, levers & session->allowed);
     } else if (file_check_space(session->scratch, error)) {
         error_prefix(error, "the plugin cannot count even `true`");
         process_quote_errors(log, error);
@@ -57,6 +57,6 @@ bool probe_fingerprint(const Session *session, Fingerprint *fingerprint, Error *
     dumps_free(&dumps);
     free(log);
     free(folder);
-    words_free(&idle.command);
+    strvec_free(&idle.command);
     return ok;
 }

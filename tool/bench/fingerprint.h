@@ -6,10 +6,10 @@
 #include "profile/profile.h"
 
 /* From the profile of any program that ran under the suite's own `levers`. */
-Fingerprint probe_describe(const Profile *profile, Levers levers);
+Fingerprint fingerprint_of_profile(const Profile *profile, Levers levers);
 
 /* By counting a program that does nothing. A failure means that no benchmark could run either, and
  * leaves nothing to free. */
-bool probe_fingerprint(const Session *session, Fingerprint *fingerprint, Error *error);
+bool fingerprint_probe(const Session *session, Fingerprint *fingerprint, Error *error);
 
 #endif

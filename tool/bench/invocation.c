@@ -105,26 +105,26 @@ static char *locate_program(const Plan *plan)
 static char *relative_path(const char *from, const char *to)
 {
     char *common = mem_strdup(from);
-    Words parts = {0};
+    StrVec parts = {0};
     while (!file_path_within(common, to)) {
         char *const parent = file_parent(common);
         free(common);
         common = parent;
-        words_add(&parts, "..");
+        strvec_add(&parts, "..");
     }
     if (!parts.count)
-        words_add(&parts, ".");
-    words_add(&parts, "%s", file_path_within(common, to) + 1);
-    char *const path = words_join(&parts, "/");
-    words_free(&parts);
+        strvec_add(&parts, ".");
+    strvec_add(&parts, "%s", file_path_within(common, to) + 1);
+    char *const path = strvec_join(&parts, "/");
+    strvec_free(&parts);
     free(common);
     return path;
 }
 
-static void add_command(Words *argv, const Plan *plan)
+static void add_command(StrVec *argv, const Plan *plan)
 {
     const size_t first = argv->count;
-    words_extend(argv, &plan->benchmark->command);
+    strvec_extend(argv, &plan->benchmark->command);
     char *const path = locate_program(plan);
     if (!path)
         return;
@@ -138,7 +138,7 @@ static void add_command(Words *argv, const Plan *plan)
 }
 
 /* Valgrind expands % in the name of a file. */
-static void add_out_file(Words *argv, const Plan *plan)
+static void add_out_file(StrVec *argv, const Plan *plan)
 {
     char *const folder = session_seen_path(plan->session, plan->levers, plan->invocation->dumps);
     char *const escaped = mem_alloc(strlen(folder) + 1, 2);
@@ -146,48 +146,48 @@ static void add_out_file(Words *argv, const Plan *plan)
     for (const char *at = folder; *at; at++)
         if ((*end++ = *at) == '%')
             *end++ = '%';
-    words_add(argv, "--callgrind-out-file=%s/%%p", escaped);
+    strvec_add(argv, "--callgrind-out-file=%s/%%p", escaped);
     free(escaped);
     free(folder);
 }
 
-static void add_plugin_levers(Words *argv, const Plan *plan)
+static void add_plugin_levers(StrVec *argv, const Plan *plan)
 {
     if (!(plan->levers & PLUGIN_LEVERS))
         return;
     char *const list = levers_text(plan->levers & PLUGIN_LEVERS);
-    words_add(argv, "--deterministic=%s", list);
+    strvec_add(argv, "--deterministic=%s", list);
     free(list);
-    words_add(argv, "--seed=%u", plan->invocation->seed);
+    strvec_add(argv, "--seed=%u", plan->invocation->seed);
     if (plan->benchmark->start_time >= 0)
-        words_add(argv, "--start-time=%" PRId64, plan->benchmark->start_time);
+        strvec_add(argv, "--start-time=%" PRId64, plan->benchmark->start_time);
     if (plan->benchmark->cpus)
-        words_add(argv, "--cpus=%u", plan->benchmark->cpus);
+        strvec_add(argv, "--cpus=%u", plan->benchmark->cpus);
 }
 
-static void add_valgrind(Words *argv, const Plan *plan)
+static void add_valgrind(StrVec *argv, const Plan *plan)
 {
     const char *const launcher = plan->session->install.launcher;
     if (plan->levers & LEVER_LAUNCHER)
-        words_add(argv, "%s", launcher);
+        strvec_add(argv, "%s", launcher);
     else
-        words_add(argv, "%.*svalgrind", (int)(basename(launcher) - launcher), launcher);
-    words_add(argv, "--tool=irgrind");
+        strvec_add(argv, "%.*svalgrind", (int)(basename(launcher) - launcher), launcher);
+    strvec_add(argv, "--tool=irgrind");
     if (plan->levers & LEVER_OPTIONS)
-        words_add(argv, "--command-line-only=yes");
-    words_add(argv, "--quiet");
-    words_add(argv, "--vgdb=no");
-    words_add(argv, "--trace-children=yes");
+        strvec_add(argv, "--command-line-only=yes");
+    strvec_add(argv, "--quiet");
+    strvec_add(argv, "--vgdb=no");
+    strvec_add(argv, "--trace-children=yes");
     add_out_file(argv, plan);
-    words_add(argv, "--combine-dumps=no");
-    words_add(argv, "--record=%s", plan->invocation->step == STEP_PROFILE ? "stacks" : "flat");
-    words_add(argv, "--defer-lines=yes");
+    strvec_add(argv, "--combine-dumps=no");
+    strvec_add(argv, "--record=%s", plan->invocation->step == STEP_PROFILE ? "stacks" : "flat");
+    strvec_add(argv, "--defer-lines=yes");
     add_plugin_levers(argv, plan);
     if (plan->benchmark->collect_requests)
-        words_add(argv, "--collect-atstart=no");
+        strvec_add(argv, "--collect-atstart=no");
     VEC_EACH (pattern, &plan->benchmark->collect)
-        words_add(argv, "--collect-in=%s", *pattern);
-    words_add(argv, "--");
+        strvec_add(argv, "--collect-in=%s", *pattern);
+    strvec_add(argv, "--");
 }
 
 /* Each digit of a pid costs a program that formats it. A fresh container's start at 1, and on most
@@ -199,9 +199,9 @@ static bool launch(Process *process, const Plan *plan, const char *input, Error 
     const Invocation *const invocation = plan->invocation;
     const bool is_setup = invocation->step == STEP_SETUP;
     const bool counted = invocation->step >= STEP_PROFILE;
-    Words environment =
+    StrVec environment =
         environment_build(plan->caller, &plan->benchmark->environment, is_setup ? 0 : plan->levers);
-    Words argv = {0};
+    StrVec argv = {0};
     if (counted) {
         environment_set(&environment, "VALGRIND_LIB", plan->session->install.library);
         add_valgrind(&argv, plan);
@@ -228,8 +228,8 @@ static bool launch(Process *process, const Plan *plan, const char *input, Error 
     };
     const bool started = process_start(process, &command, error);
     free(cwd);
-    words_free(&argv);
-    words_free(&environment);
+    strvec_free(&argv);
+    strvec_free(&environment);
     return started;
 }
 

@@ -21,7 +21,7 @@ Measurement measurement_begin(const Session *session, const Benchmark *benchmark
         .levers = levers_text(levers),
     };
     if (!(levers & PLUGIN_LEVERS))
-        words_add(&whole.inexact, "it ran with `deterministic: no`");
+        strvec_add(&whole.unpinned, "it ran with `deterministic: no`");
     Measurement measurement = {.benchmark = benchmark};
     VEC_PUSH(&measurement.results, whole);
     return measurement;
@@ -32,7 +32,7 @@ static bool has_function(const Profile *profile, const char *pattern)
 {
     bool found = false;
     for (size_t i = 0; !found && i < profile->functions.count; i++) {
-        char *const name = stable_function(profile->functions.items[i].name, NULL);
+        char *const name = normalize_function(profile->functions.items[i].name, NULL);
         found = glob_match(pattern, name);
         free(name);
     }
@@ -129,8 +129,8 @@ static void add_count(Result *result, int64_t count, const Profile *profile)
     VEC_PUSH(&result->counts, count);
     result->instructions = result->counts.items[0];
     VEC_EACH (note, &profile->notes)
-        if (note->kind == NOTE_INEXACT)
-            words_add_once(&result->inexact, note->text);
+        if (note->kind == NOTE_UNPINNED)
+            strvec_add_once(&result->unpinned, note->text);
 }
 
 static bool add_label(Measurement *measurement, Recorder *recorder, const Dumps *dumps,
@@ -143,7 +143,7 @@ static bool add_label(Measurement *measurement, Recorder *recorder, const Dumps 
         .limits.threshold = whole->limits.threshold,
         .levers = mem_strdup(whole->levers),
     };
-    words_extend(&result.inexact, &whole->inexact);
+    strvec_extend(&result.unpinned, &whole->unpinned);
     bool ok = true;
     if (label->instructions) {
         add_count(&result, label->instructions, dumps->whole);
@@ -173,16 +173,16 @@ static void add_label_counts(Measurement *measurement, Dumps *dumps)
     }
 }
 
-static void offer_fingerprint(const Recorder *recorder, Levers levers, const Profile *profile)
+static void record_fingerprint(const Recorder *recorder, Levers levers, const Profile *profile)
 {
     const Session *const session = recorder->session;
     if (levers == session->suite->levers && !recorder->fingerprint->fields[0])
-        *recorder->fingerprint = probe_describe(profile, levers & session->allowed);
+        *recorder->fingerprint = fingerprint_of_profile(profile, levers & session->allowed);
 }
 
 bool measurement_add(Measurement *measurement, Recorder *recorder, Dumps *dumps, Error *error)
 {
-    offer_fingerprint(recorder, measurement->benchmark->levers, dumps->whole);
+    record_fingerprint(recorder, measurement->benchmark->levers, dumps->whole);
     Result *const whole = measurement->results.items;
     add_count(whole, dumps->whole->total[0], dumps->whole);
     if (whole->counts.count > 1) {

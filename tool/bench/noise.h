@@ -46,7 +46,7 @@ typedef struct {
     VEC(int64_t) counts; /* one for each trial */
     int64_t least, most;
     size_t distinct;      /* different counts: 1 when it is exact */
-    Words inexact;        /* what the plugin could not pin, in any trial */
+    StrVec unpinned;      /* what the plugin could not pin, in any trial */
     VEC(Movement) moved;  /* largest first */
     char *cause, *remedy; /* NULL when it is exact */
 } NoiseFinding;

@@ -15,10 +15,10 @@ typedef struct {
     Levers lever;
     Variation exposed_by;
     const char *cause;
-    const char *telltales[5];
-} Suspect;
+    const char *symptoms[5];
+} Cause;
 
-static const Suspect suspects[] = {
+static const Cause causes[] = {
     {LEVER_ENVIRONMENT, VARY_ENVIRONMENT, "the environment", {"*getenv*", "*tunables_init*"}},
     {LEVER_DIRECTORY,
      VARY_DIRECTORY,
@@ -38,10 +38,10 @@ static const Suspect suspects[] = {
     {LEVER_STACK, VARY_ENVIRONMENT, "the position of the stack", {"*strcmp*", "*strlen*"}},
 };
 
-static bool is_given_away(const Suspect *suspect, const NoiseFinding *finding)
+static bool has_symptom(const Cause *cause, const NoiseFinding *finding)
 {
     VEC_EACH (movement, &finding->moved)
-        for (const char *const *pattern = suspect->telltales; *pattern; pattern++)
+        for (const char *const *pattern = cause->symptoms; *pattern; pattern++)
             if (glob_match(*pattern, movement->name))
                 return true;
     return false;
@@ -74,29 +74,29 @@ static bool only_first_differs(const NoiseFinding *finding)
 /* The suspects that fit best, among those whose lever is in `levers`. */
 static Levers narrow(const NoiseFinding *finding, Variation triggers, Levers levers)
 {
-    Levers all = 0, exposed = 0, given_away = 0;
-    for (const Suspect *suspect = suspects; suspect != suspects + COUNT_OF(suspects); suspect++) {
-        const Levers lever = suspect->lever & levers;
+    Levers all = 0, exposed = 0, with_symptom = 0;
+    for (const Cause *cause = causes; cause != causes + COUNT_OF(causes); cause++) {
+        const Levers lever = cause->lever & levers;
         all |= lever;
-        exposed |= suspect->exposed_by & triggers ? lever : 0;
-        given_away |= is_given_away(suspect, finding) ? lever : 0;
+        exposed |= cause->exposed_by & triggers ? lever : 0;
+        with_symptom |= has_symptom(cause, finding) ? lever : 0;
     }
     if (triggers)
-        return exposed & given_away ? exposed & given_away : exposed;
+        return exposed & with_symptom ? exposed & with_symptom : exposed;
     /* Nothing in the surroundings sets these three off. */
-    const Levers restless = all & (LEVER_ENTROPY | LEVER_CLOCK | LEVER_THREADS);
-    const Levers likely = restless ? restless : all;
-    return likely & given_away ? likely & given_away : likely;
+    const Levers spontaneous = all & (LEVER_ENTROPY | LEVER_CLOCK | LEVER_THREADS);
+    const Levers likely = spontaneous ? spontaneous : all;
+    return likely & with_symptom ? likely & with_symptom : likely;
 }
 
 static char *describe_causes(Levers levers)
 {
-    Words causes = {0};
-    for (size_t i = 0; i < COUNT_OF(suspects); i++)
-        if (suspects[i].lever & levers)
-            words_add(&causes, "%s", suspects[i].cause);
-    char *const text = words_join(&causes, ", or ");
-    words_free(&causes);
+    StrVec texts = {0};
+    for (size_t i = 0; i < COUNT_OF(causes); i++)
+        if (causes[i].lever & levers)
+            strvec_add(&texts, "%s", causes[i].cause);
+    char *const text = strvec_join(&texts, ", or ");
+    strvec_free(&texts);
     return text;
 }
 
@@ -116,8 +116,8 @@ static void diagnose(NoiseFinding *finding, const Trials *trials, const char *le
         finding->remedy = mem_printf("turn on %s: %s",
                                      missing & (missing - 1) ? "the levers" : "the lever", names);
         free(names);
-    } else if (finding->inexact.count) {
-        finding->cause = words_join(&finding->inexact, "; ");
+    } else if (finding->unpinned.count) {
+        finding->cause = strvec_join(&finding->unpinned, "; ");
         finding->remedy =
             mem_strdup("keep that outside `collect`, or set a `threshold` above the spread");
     } else {
@@ -183,8 +183,8 @@ static void add_count(NoiseFinding *finding, const Result *result)
     finding->least = !finding->counts.count || count < finding->least ? count : finding->least;
     finding->most = count > finding->most ? count : finding->most;
     VEC_PUSH(&finding->counts, count);
-    VEC_EACH (reason, &result->inexact)
-        words_add_once(&finding->inexact, *reason);
+    VEC_EACH (reason, &result->unpinned)
+        strvec_add_once(&finding->unpinned, *reason);
 }
 
 static bool examine(NoiseFinding *finding, const Trials *trials, const Series *series, Error *error)
@@ -235,7 +235,7 @@ void noise_findings_free(NoiseFindings *findings)
 {
     VEC_EACH (finding, findings) {
         free(finding->counts.items);
-        words_free(&finding->inexact);
+        strvec_free(&finding->unpinned);
         free(finding->moved.items);
         free(finding->cause);
         free(finding->remedy);

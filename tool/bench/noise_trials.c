@@ -59,15 +59,15 @@ static bool move_copy(Experiment *experiment, Variation variation, Error *error)
     return moved;
 }
 
-static Words vary_environment(unsigned number)
+static StrVec vary_environment(unsigned number)
 {
     static const char *const locales[] = {"C", "C.UTF-8", "POSIX"};
     static const char *const zones[] = {"UTC0", "CET-1CEST", "PST8PDT", "JST-9"};
-    Words environment = environment_build((const char *const *)environ, &(Words){0}, 0);
+    StrVec environment = environment_build((const char *const *)environ, &(StrVec){0}, 0);
     environment_set(&environment, "LC_ALL", locales[number % COUNT_OF(locales)]);
     environment_set(&environment, "TZ", zones[number % COUNT_OF(zones)]);
     for (unsigned i = 0; i <= number % 23; i++)
-        words_add(&environment, "IRGRIND_NOISE_%u=%0*d", i, (int)(number * 37 % 211), 0);
+        strvec_add(&environment, "IRGRIND_NOISE_%u=%0*d", i, (int)(number * 37 % 211), 0);
     return environment;
 }
 
@@ -111,7 +111,7 @@ static bool run_trial(Experiment *experiment, Trial *trial, Error *error)
     Suite suite = *experiment->suite;
     suite.folder = experiment->copy ? mem_printf("%s%s", experiment->copy, experiment->subfolder)
                                     : mem_strdup(suite.folder);
-    Words environment = vary_environment(experiment->number);
+    StrVec environment = vary_environment(experiment->number);
     char *const output = file_join(experiment->scratch, "results");
 
     RunOptions options = *experiment->options;
@@ -131,7 +131,7 @@ static bool run_trial(Experiment *experiment, Trial *trial, Error *error)
                     runner_run(&suite, &options, &trial->results, error);
     stop_load(&load);
     free(output);
-    words_free(&environment);
+    strvec_free(&environment);
     free(suite.folder);
     return ok;
 }

@@ -57,7 +57,7 @@ static void report(const Schedule *schedule, const Result *result)
                               NULL});
 }
 
-static void retire(Schedule *schedule, const Job *job)
+static void finish_job(Schedule *schedule, const Job *job)
 {
     schedule->done += job->seeds - job->seed;
     VEC_EACH (result, &job->measurement.results)
@@ -72,7 +72,7 @@ static void start_jobs(Schedule *schedule, size_t limit)
         if (job->running)
             VEC_PUSH(&schedule->active, job);
         else
-            retire(schedule, job);
+            finish_job(schedule, job);
     }
 }
 
@@ -101,7 +101,7 @@ static bool advance(Schedule *schedule, size_t index, Error *error)
     schedule->done += job->seed - seed;
     if (!job->running) {
         memmove(slot, slot + 1, (--schedule->active.count - index) * sizeof(Job *));
-        retire(schedule, job);
+        finish_job(schedule, job);
     }
     return true;
 }
@@ -193,7 +193,7 @@ bool runner_run(const Suite *suite, const RunOptions *options, Results *results,
     const bool ok = session_open(&session, suite, options, store.staging, error) &&
                     measure(&session, &store, results, error) &&
                     (results->fingerprint.fields[0] ||
-                     probe_fingerprint(&session, &results->fingerprint, error)) &&
+                     fingerprint_probe(&session, &results->fingerprint, error)) &&
                     store_commit(&store, results, error);
     session_close(&session);
     store_close(&store);

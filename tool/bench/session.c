@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *transplant(const char *path, const char *from, const char *to)
+static char *rebase_path(const char *path, const char *from, const char *to)
 {
     const char *const rest = file_path_within(from, path);
     if (!rest)
@@ -17,13 +17,13 @@ static char *transplant(const char *path, const char *from, const char *to)
 
 char *session_seen_path(const Session *session, Levers levers, const char *path)
 {
-    return levers & LEVER_DIRECTORY ? transplant(path, session->root, FIXED_ROOT_PATH)
+    return levers & LEVER_DIRECTORY ? rebase_path(path, session->root, FIXED_ROOT_PATH)
                                     : mem_strdup(path);
 }
 
 char *session_real_path(const Session *session, Levers levers, const char *path)
 {
-    return levers & LEVER_DIRECTORY ? transplant(path, FIXED_ROOT_PATH, session->root)
+    return levers & LEVER_DIRECTORY ? rebase_path(path, FIXED_ROOT_PATH, session->root)
                                     : mem_strdup(path);
 }
 

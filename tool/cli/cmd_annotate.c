@@ -81,10 +81,10 @@ static Status parse_context(const char *value, uint32_t *context)
     return STATUS_OK;
 }
 
-static Status add_include(const char *folder, Words *includes)
+static Status add_include(const char *folder, StrVec *includes)
 {
     const size_t length = strlen(folder);
-    words_add(includes, "%s%s", folder, length > 0 && folder[length - 1] == '/' ? "" : "/");
+    strvec_add(includes, "%s%s", folder, length > 0 && folder[length - 1] == '/' ? "" : "/");
     return STATUS_OK;
 }
 
@@ -175,7 +175,7 @@ static Status run_with(int argc, char **argv, Settings *settings)
             return status;
     }
     for (int i = optind + 1; i < argc; i++)
-        words_add_once(&settings->page.sources, argv[i]);
+        strvec_add_once(&settings->page.sources, argv[i]);
     if (optind < argc)
         return annotate(argv[optind], settings);
 
@@ -196,8 +196,8 @@ static Status run(int argc, char **argv)
         .demangle = true,
     };
     const Status status = run_with(argc, argv, &settings);
-    words_free(&settings.page.includes);
-    words_free(&settings.page.sources);
+    strvec_free(&settings.page.includes);
+    strvec_free(&settings.page.sources);
     return status;
 }
 

@@ -26,19 +26,20 @@ static Status list(const Suite *suite, const RunOptions *options)
 
 static char *remarks(const Result *result)
 {
-    Words notes = {0};
+    StrVec notes = {0};
     Spread spread = {0};
     if (!result->error)
         spread = spread_of(result, result->counts.count);
     if (result->counts.count > 1)
-        words_add(&notes, "%s to %s over %zu seeds", number_count((uint64_t)spread.min).text,
-                  number_count((uint64_t)spread.max).text, result->counts.count);
+        strvec_add(&notes, "%s to %s over %zu seeds", number_count((uint64_t)spread.min).text,
+                   number_count((uint64_t)spread.max).text, result->counts.count);
     if (result->limits.max && spread.max > result->limits.max)
-        words_add(&notes, "over its budget of %s", number_count((uint64_t)result->limits.max).text);
-    VEC_EACH (reason, &result->inexact)
-        words_add(&notes, "%s%s", reason == result->inexact.items ? "not exact: " : "", *reason);
-    char *const text = words_join(&notes, "; ");
-    words_free(&notes);
+        strvec_add(&notes, "over its budget of %s",
+                   number_count((uint64_t)result->limits.max).text);
+    VEC_EACH (reason, &result->unpinned)
+        strvec_add(&notes, "%s%s", reason == result->unpinned.items ? "not exact: " : "", *reason);
+    char *const text = strvec_join(&notes, "; ");
+    strvec_free(&notes);
     return text;
 }
 
@@ -60,7 +61,7 @@ static Status summarize(const Results *results)
         table_text(table, result->name);
         char *const text = remarks(result);
         table_text(table, text);
-        table_tone(table, result->inexact.count ? TONE_WARN : TONE_DIM);
+        table_tone(table, result->unpinned.count ? TONE_WARN : TONE_DIM);
         free(text);
     }
     table_write_text(table, stdout, cli_terminal(stdout, true));
@@ -153,7 +154,7 @@ static Status run(int argc, char **argv)
 {
     Request request = {.path = SUITE_DEFAULT_PATH};
     const Status status = parse_and_run(&request, argc, argv);
-    words_free(&request.run.filters);
+    strvec_free(&request.run.filters);
     return status;
 }
 

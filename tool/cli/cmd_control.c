@@ -12,10 +12,10 @@
 #include <string.h>
 
 typedef struct {
-    Words commands; /* for the monitor, in the order given */
+    StrVec commands; /* for the monitor, in the order given */
     StatusView view;
     const char *prefix;
-    Words targets;
+    StrVec targets;
     bool verbose;
     bool done; /* --help or --version was all that was asked */
 } Settings;
@@ -44,27 +44,27 @@ static const char *optional_value(char *const *argv)
     return next && (isalpha((unsigned char)*next) || *next == '_') ? argv[optind++] : NULL;
 }
 
-static Status add_switch(Words *commands, const char *state)
+static Status add_switch(StrVec *commands, const char *state)
 {
     if (strcmp(state, "on") != 0 && strcmp(state, "off") != 0)
         return cli_misuse(&control_command, "--instr takes on or off, not '%s'", state);
-    words_add(commands, "instrumentation %s", state);
+    strvec_add(commands, "instrumentation %s", state);
     return STATUS_OK;
 }
 
-static void add_dump(Words *commands, const char *label)
+static void add_dump(StrVec *commands, const char *label)
 {
     if (label && *label)
-        words_add(commands, "dump %s", label);
+        strvec_add(commands, "dump %s", label);
     else
-        words_add(commands, "dump");
+        strvec_add(commands, "dump");
 }
 
 static Status parse_option(int option, char **argv, Settings *settings)
 {
     switch (option) {
     case OPERAND:
-        words_add(&settings->targets, "%s", optarg);
+        strvec_add(&settings->targets, "%s", optarg);
         break;
     case 's':
         settings->view.statistics = true;
@@ -80,10 +80,10 @@ static Status parse_option(int option, char **argv, Settings *settings)
         add_dump(&settings->commands, optional_value(argv));
         break;
     case 'z':
-        words_add(&settings->commands, "zero");
+        strvec_add(&settings->commands, "zero");
         break;
     case 'k':
-        words_add(&settings->commands, "v.kill");
+        strvec_add(&settings->commands, "v.kill");
         break;
     case 'i':
         return add_switch(&settings->commands, optional_value(argv));
@@ -107,7 +107,7 @@ static Status parse_option(int option, char **argv, Settings *settings)
 }
 
 /* A name must be whole steps of the program's path, lest `-k sh` end a run of bash. */
-static bool is_named(const LiveRun *run, const char *target)
+static bool is_named(const ActiveRun *run, const char *target)
 {
     if (*target && target[strspn(target, "0123456789")] == '\0')
         return strtoll(target, NULL, 10) == run->pid;
@@ -117,7 +117,7 @@ static bool is_named(const LiveRun *run, const char *target)
     return true;
 }
 
-static bool is_chosen(const LiveRun *run, const Words *targets)
+static bool is_chosen(const ActiveRun *run, const StrVec *targets)
 {
     VEC_EACH (target, targets)
         if (is_named(run, *target))
@@ -125,7 +125,7 @@ static bool is_chosen(const LiveRun *run, const Words *targets)
     return targets->count == 0;
 }
 
-static bool check_targets(const LiveRuns *runs, const Words *targets, Error *error)
+static bool check_targets(const ActiveRuns *runs, const StrVec *targets, Error *error)
 {
     VEC_EACH (target, targets) {
         bool found = false;
@@ -137,7 +137,7 @@ static bool check_targets(const LiveRuns *runs, const Words *targets, Error *err
     return true;
 }
 
-static char *request(const LiveRun *run, const char *command, const Settings *settings,
+static char *request(const ActiveRun *run, const char *command, const Settings *settings,
                      Error *error)
 {
     if (settings->verbose) {
@@ -146,10 +146,10 @@ static char *request(const LiveRun *run, const char *command, const Settings *se
         putchar('\n');
     }
     fflush(stdout);
-    return live_send(run, settings->prefix, command, error);
+    return vgdb_send(run, settings->prefix, command, error);
 }
 
-static bool serve(const LiveRun *run, const Settings *settings, Error *error)
+static bool serve(const ActiveRun *run, const Settings *settings, Error *error)
 {
     const StatusView *const view = &settings->view;
     if (view->statistics || view->backtraces || view->costs) {
@@ -169,9 +169,9 @@ static bool serve(const LiveRun *run, const Settings *settings, Error *error)
     return true;
 }
 
-static Status visit(const LiveRun *run, const Settings *settings)
+static Status visit(const ActiveRun *run, const Settings *settings)
 {
-    char *const command = words_join(&run->command, " ");
+    char *const command = strvec_join(&run->command, " ");
     printf("PID %d: ", run->pid);
     escape_write(stdout, ESCAPE_TERMINAL, command);
     putchar('\n');
@@ -181,7 +181,7 @@ static Status visit(const LiveRun *run, const Settings *settings)
     if (serve(run, settings, &error))
         return STATUS_OK;
     /* A harness that asks about all runs must not fail because a neighbour has just finished. */
-    if (!settings->targets.count && live_has_ended(run)) {
+    if (!settings->targets.count && vgdb_run_has_ended(run)) {
         puts("  It has ended.");
         return STATUS_OK;
     }
@@ -192,9 +192,9 @@ static Status visit(const LiveRun *run, const Settings *settings)
 static Status control(const Settings *settings)
 {
     Error error;
-    LiveRuns runs = {0};
+    ActiveRuns runs = {0};
     Status status = STATUS_OK;
-    if (!live_find(&runs, settings->prefix, &error) ||
+    if (!vgdb_find_runs(&runs, settings->prefix, &error) ||
         !check_targets(&runs, &settings->targets, &error))
         status = cli_fail(&error);
     else if (!runs.count)
@@ -203,7 +203,7 @@ static Status control(const Settings *settings)
         VEC_EACH (run, &runs)
             if (is_chosen(run, &settings->targets) && visit(run, settings) != STATUS_OK)
                 status = STATUS_ERROR;
-    live_free(&runs);
+    vgdb_free_runs(&runs);
     return status;
 }
 
@@ -215,7 +215,7 @@ static Status run_with(int argc, char **argv, Settings *settings)
             return status;
     }
     while (optind < argc)
-        words_add(&settings->targets, "%s", argv[optind++]);
+        strvec_add(&settings->targets, "%s", argv[optind++]);
     return control(settings);
 }
 
@@ -223,8 +223,8 @@ static Status run(int argc, char **argv)
 {
     Settings settings = {0};
     const Status status = run_with(argc, argv, &settings);
-    words_free(&settings.commands);
-    words_free(&settings.targets);
+    strvec_free(&settings.commands);
+    strvec_free(&settings.targets);
     return status;
 }
 

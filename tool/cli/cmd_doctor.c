@@ -43,14 +43,14 @@ static Status run(int argc, char **argv)
                              : cli_bad_option(&doctor_command, option, argv);
 
     static char *const idle[] = {"/bin/true", NULL};
-    Checks checks = checkup_run(optind < argc ? argv + optind : idle);
+    Checks checks = doctor_checks_run(optind < argc ? argv + optind : idle);
     Status status = STATUS_OK;
     VEC_EACH (check, &checks) {
         print_check(check, cli_terminal(stdout, true));
         if (check->health == HEALTH_BROKEN)
             status = STATUS_ERROR;
     }
-    checkup_free(&checks);
+    doctor_checks_free(&checks);
     return status;
 }
 

@@ -27,16 +27,16 @@ typedef struct {
     bool runs_suite; /* some option says how */
 } Request;
 
-static Status judge(Request *request, const Results sides[SIDES], const Words *notes, Error *error)
+static Status judge(Request *request, const Results sides[SIDES], const StrVec *notes, Error *error)
 {
-    static const Status statuses[] = {[RULING_PASS] = STATUS_OK,
-                                      [RULING_REGRESSION] = STATUS_FOUND,
-                                      [RULING_ERROR] = STATUS_ERROR};
+    static const Status statuses[] = {[VERDICT_PASS] = STATUS_OK,
+                                      [VERDICT_REGRESSION] = STATUS_FOUND,
+                                      [VERDICT_ERROR] = STATUS_ERROR};
     Verdict verdict = verdict_judge(&sides[SIDE_BASE], &sides[SIDE_CANDIDATE], &request->policy);
-    words_extend(&verdict.notes, notes);
-    verdict_trace(&verdict, request->reports.verbose);
+    strvec_extend(&verdict.notes, notes);
+    verdict_find_hot_paths(&verdict, request->reports.verbose);
     const Status status = cli_reports_write(&request->reports, &verdict, error)
-                              ? statuses[verdict.ruling]
+                              ? statuses[verdict.status]
                               : cli_fail(error);
     verdict_free(&verdict);
     return status;
@@ -49,7 +49,7 @@ static Status gate_stored(Request *request, char *const *paths)
     bool ok = cli_reports_open(&request->reports, paths, SIDES, &error);
     for (Side side = 0; side < SIDES; side++)
         ok = ok && results_load(&sides[side], paths[side], &error);
-    const Status status = ok ? judge(request, sides, &(Words){0}, &error) : cli_fail(&error);
+    const Status status = ok ? judge(request, sides, &(StrVec){0}, &error) : cli_fail(&error);
     for (Side side = 0; side < SIDES; side++)
         results_free(&sides[side]);
     return status;
@@ -95,7 +95,7 @@ static bool set_option(Request *request, int option, Error *error)
 {
     switch (option) {
     case OPTION_ACCEPT:
-        words_add(&request->policy.accepted, "%s", optarg);
+        strvec_add(&request->policy.accepted, "%s", optarg);
         return true;
     case OPTION_ALLOW_MISSING:
         request->policy.allow_missing = true;
@@ -175,8 +175,8 @@ static Status run(int argc, char **argv)
     Request request = {.against = {.suite_path = SUITE_DEFAULT_PATH, .cache = cache}};
     const Status status = parse_and_run(&request, argc, argv);
     cli_reports_close(&request.reports);
-    words_free(&request.against.run.filters);
-    words_free(&request.policy.accepted);
+    strvec_free(&request.against.run.filters);
+    strvec_free(&request.policy.accepted);
     renames_free(&request.policy.renames);
     free(cache);
     return status;

@@ -61,7 +61,7 @@ static void print_text(const NoiseFindings *findings)
         } else {
             printf("exact, %s in all %zu runs\n", number_count((uint64_t)finding->least).text,
                    finding->counts.count);
-            VEC_EACH (reason, &finding->inexact)
+            VEC_EACH (reason, &finding->unpinned)
                 print_field("may still move", *reason);
         }
     }
@@ -84,7 +84,7 @@ static json_t *finding_json(const NoiseFinding *finding)
         "{so sb so sI sI sI sf so so so? ss?}", "name", escape_json(finding->name), "exact",
         !finding->cause, "counts", counts, "distinct", (json_int_t)finding->distinct, "min",
         (json_int_t)finding->least, "max", (json_int_t)finding->most, "spread_percent",
-        spread_percent(finding), "reasons", words_json(&finding->inexact), "functions", moved,
+        spread_percent(finding), "reasons", strvec_json(&finding->unpinned), "functions", moved,
         "cause", finding->cause ? escape_json(finding->cause) : NULL, "remedy", finding->remedy);
 }
 
@@ -144,7 +144,7 @@ static bool apply_option(Request *request, int option, Error *error)
         request->path = optarg;
         return true;
     case 'n':
-        return quantity_between(&request->runs, optarg, 2, NOISE_MAX_RUNS, error) ||
+        return parse_count_between(&request->runs, optarg, 2, NOISE_MAX_RUNS, error) ||
                error_prefix(error, "--runs");
     case 'i':
         request->in_place = true;
@@ -190,7 +190,7 @@ static Status run(int argc, char **argv)
 {
     Request request = {.path = SUITE_DEFAULT_PATH, .runs = NOISE_DEFAULT_RUNS};
     const Status status = parse_and_run(&request, argc, argv);
-    words_free(&request.run.filters);
+    strvec_free(&request.run.filters);
     return status;
 }
 

@@ -11,7 +11,7 @@
 
 typedef struct {
     ReportOptions options;
-    Words bases;
+    StrVec bases;
     const char *output;
     char *sort;     /* what it may hold depends on the view */
     unsigned given; /* a bit per entry of `flags` */
@@ -92,8 +92,8 @@ static bool choose(Flag flag, const char *const *names, const char *word, unsign
     for (*choice = 0; names[*choice]; ++*choice)
         if (strcmp(names[*choice], word) == 0)
             return true;
-    const Words known = {.items = (char **)names, .count = *choice};
-    char *const list = words_join(&known, ", ");
+    const StrVec known = {.items = (char **)names, .count = *choice};
+    char *const list = strvec_join(&known, ", ");
     error_set(error, "--%s takes %s; not '%s'", flags[flag].name, list, word);
     free(list);
     return false;
@@ -142,7 +142,7 @@ static bool add_source_map(ReportOptions *options, const char *map, Error *error
     const char *const folder = map + old + 1;
     if (map[old - 1] == '/')
         old--;
-    words_add(&options->source_maps, "%.*s/=%s/", old, map, folder);
+    strvec_add(&options->source_maps, "%.*s/=%s/", old, map, folder);
     return file_is_folder(folder) || error_set(error, "--source-map: '%s' is no folder", folder);
 }
 
@@ -165,18 +165,18 @@ static bool apply_flag(Request *request, Flag flag, char *value, Error *error)
     case FLAG_RENAME:
         return renames_add(&options->renames, value, error);
     case FLAG_FOCUS:
-        words_add_once(&options->filter.focus, value);
+        strvec_add_once(&options->filter.focus, value);
         return true;
     case FLAG_HIDE:
-        words_add_once(&options->filter.hide, value);
+        strvec_add_once(&options->filter.hide, value);
         return true;
     case FLAG_SOURCE_DIR:
-        words_add(&options->source_folders, "%s/", value);
+        strvec_add(&options->source_folders, "%s/", value);
         return file_is_folder(value) || error_set(error, "--source-dir: %s is no folder", value);
     case FLAG_SOURCE_MAP:
         return add_source_map(options, value, error);
     case FLAG_BASE:
-        words_add(&request->bases, "%s", value);
+        strvec_add(&request->bases, "%s", value);
         return true;
     case FLAG_OUTPUT:
         request->output = cli_output_path(value);
@@ -211,7 +211,7 @@ static unsigned implied(const Request *request, const char *const *names, unsign
 }
 
 /* Fills in the defaults that depend on the view, and refuses what the view would ignore. */
-static bool settle(Request *request, Error *error)
+static bool finish_options(Request *request, Error *error)
 {
     ReportOptions *const options = &request->options;
     if (!was_given(request, FLAG_VIEW))
@@ -266,7 +266,8 @@ static Status parse(Request *request, int argc, char **argv)
         return STATUS_OK;
     if (optind == argc)
         return cli_misuse(&report_command, "no profile to report on");
-    return settle(request, &error) ? STATUS_OK : cli_misuse(&report_command, "%s", error.message);
+    return finish_options(request, &error) ? STATUS_OK
+                                           : cli_misuse(&report_command, "%s", error.message);
 }
 
 static bool read_profiles(Profile *profile, char *const *paths, size_t count, Error *error)
@@ -278,7 +279,7 @@ static bool read_profiles(Profile *profile, char *const *paths, size_t count, Er
     return true;
 }
 
-static bool spares_inputs(const char *output, char *const *paths, size_t count, Error *error)
+static bool check_not_input(const char *output, char *const *paths, size_t count, Error *error)
 {
     for (size_t i = 0; i < count; i++)
         if (file_is_same(output, paths[i]))
@@ -289,8 +290,8 @@ static bool spares_inputs(const char *output, char *const *paths, size_t count, 
 static bool open_output(Output *output, const Request *request, char *const *paths, size_t count,
                         Error *error)
 {
-    return spares_inputs(request->output, paths, count, error) &&
-           spares_inputs(request->output, request->bases.items, request->bases.count, error) &&
+    return check_not_input(request->output, paths, count, error) &&
+           check_not_input(request->output, request->bases.items, request->bases.count, error) &&
            output_open(output, request->output, error);
 }
 
@@ -335,11 +336,11 @@ static Status run(int argc, char **argv)
         status = was_given(&request, FLAG_HELP)
                      ? cli_help(&report_command)
                      : report_on(&request, argv + optind, (size_t)(argc - optind));
-    words_free(&request.bases);
-    words_free(&request.options.filter.focus);
-    words_free(&request.options.filter.hide);
-    words_free(&request.options.source_folders);
-    words_free(&request.options.source_maps);
+    strvec_free(&request.bases);
+    strvec_free(&request.options.filter.focus);
+    strvec_free(&request.options.filter.hide);
+    strvec_free(&request.options.source_folders);
+    strvec_free(&request.options.source_maps);
     renames_free(&request.options.renames);
     return status;
 }

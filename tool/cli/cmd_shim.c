@@ -24,11 +24,11 @@ static void announce_callgrind(const char *option)
     free(shown);
 }
 
-static bool plugin_can_stand_in(char *const *argv)
+static bool plugin_can_serve(char *const *argv)
 {
-    if (strcmp(valgrind_line_tool(argv), "callgrind") != 0)
+    if (strcmp(cmdline_tool(argv), "callgrind") != 0)
         return false;
-    char *const option = valgrind_line_beyond_plugin(argv);
+    char *const option = cmdline_unsupported_option(argv);
     if (!option)
         return true;
     announce_callgrind(option);
@@ -38,15 +38,15 @@ static bool plugin_can_stand_in(char *const *argv)
 
 static void choose_library(char *const *argv, const Install *install)
 {
-    char *const disguised = file_join(install->library, "shim/lib");
+    char *const shim_library = file_join(install->library, "shim/lib");
     const char *const inherited = getenv("VALGRIND_LIB");
-    if (plugin_can_stand_in(argv))
-        setenv("VALGRIND_LIB", disguised, 1);
-    else if (strcmp(valgrind_line_tool(argv), "irgrind") == 0)
+    if (plugin_can_serve(argv))
+        setenv("VALGRIND_LIB", shim_library, 1);
+    else if (strcmp(cmdline_tool(argv), "irgrind") == 0)
         setenv("VALGRIND_LIB", install->library, 1);
-    else if (inherited && strcmp(inherited, disguised) == 0)
+    else if (inherited && strcmp(inherited, shim_library) == 0)
         unsetenv("VALGRIND_LIB"); /* a program that we count has started Valgrind itself */
-    free(disguised);
+    free(shim_library);
 }
 
 Status shim_valgrind(char **argv)
@@ -82,7 +82,7 @@ static char *locate_folder(Error *error)
 }
 
 /* Returns only on failure. */
-static bool become(char *const *command, const char *folder, Error *error)
+static bool exec_with_shim(char *const *command, const char *folder, Error *error)
 {
     if (strchr(folder, ':'))
         return error_set(error, "%s cannot go on PATH, as its name has a colon", folder);
@@ -121,7 +121,7 @@ static Status run(int argc, char **argv)
         return cli_fail(&error);
     if (print_folder)
         puts(folder);
-    const bool ok = print_folder || become(argv + optind, folder, &error);
+    const bool ok = print_folder || exec_with_shim(argv + optind, folder, &error);
     free(folder);
     return ok ? STATUS_OK : cli_fail(&error);
 }

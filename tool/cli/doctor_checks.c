@@ -95,9 +95,9 @@ static void check_namespaces(Checks *checks, const char *scratch)
 static bool count(const Install *install, char *const *command, const char *option,
                   const char *folder, const char *log, Error *error)
 {
-    Words variables = {0};
+    StrVec variables = {0};
     for (char **variable = environ; *variable; variable++)
-        words_add(&variables, "%s", *variable);
+        strvec_add(&variables, "%s", *variable);
     environment_set(&variables, "VALGRIND_LIB", install->library);
     environment_set(&variables, "IRGRIND_DUMPS", folder);
 
@@ -109,11 +109,11 @@ static bool count(const Install *install, char *const *command, const char *opti
                                  "--trace-children=yes",
                                  "--callgrind-out-file=%q{IRGRIND_DUMPS}/%p",
                                  "--"};
-    Words argv = {0};
+    StrVec argv = {0};
     for (size_t i = 0; i < COUNT_OF(start); i++)
-        words_add(&argv, "%s", start[i]);
+        strvec_add(&argv, "%s", start[i]);
     for (; *command; command++)
-        words_add(&argv, "%s", *command);
+        strvec_add(&argv, "%s", *command);
 
     const Launch launch = {.argv = (const char *const *)argv.items,
                            .envp = (const char *const *)variables.items,
@@ -123,8 +123,8 @@ static bool count(const Install *install, char *const *command, const char *opti
     const bool ok = (file_remove_tree(folder, error) && file_make_folders(folder, error) &&
                      process_run(&launch, error)) ||
                     process_quote_errors(log, error);
-    words_free(&argv);
-    words_free(&variables);
+    strvec_free(&argv);
+    strvec_free(&variables);
     return ok;
 }
 
@@ -144,21 +144,21 @@ static const char *diagnose(const Install *install, const char *folder, const ch
 
 typedef struct {
     Cost all, unnamed, without_lines;
-} Sight;
+} Coverage;
 
-static Sight sight_into(const Profile *profile, const Object *object)
+static Coverage symbol_coverage(const Profile *profile, const Object *object)
 {
-    Sight sight = {0};
+    Coverage coverage = {0};
     for (FunctionId id = 0; id < profile->functions.count; id++) {
         const Function *const function = &profile->functions.items[id];
         if (function->object != object->path)
             continue;
         const Cost cost = cost_row(&profile->self_costs, id)[0];
-        sight.all += cost;
-        sight.unnamed += glob_match("0x*", function->name) ? cost : 0;
-        sight.without_lines += strcmp(function->file, UNKNOWN_FILE) == 0 ? cost : 0;
+        coverage.all += cost;
+        coverage.unnamed += glob_match("0x*", function->name) ? cost : 0;
+        coverage.without_lines += strcmp(function->file, UNKNOWN_FILE) == 0 ? cost : 0;
     }
-    return sight;
+    return coverage;
 }
 
 static bool is_packaged(const Object *object)
@@ -194,17 +194,17 @@ static bool is_notable(Cost part, Cost whole)
 static void check_symbols(Checks *checks, const Profile *profile)
 {
     VEC_EACH (object, &profile->objects) {
-        const Sight sight = sight_into(profile, object);
-        if (sight.all <= START_UP_CODE ||
-            (is_packaged(object) && sight.all <= profile->total[0] / 100))
+        const Coverage coverage = symbol_coverage(profile, object);
+        if (coverage.all <= START_UP_CODE ||
+            (is_packaged(object) && coverage.all <= profile->total[0] / 100))
             continue;
-        const bool unnamed = is_notable(sight.unnamed, sight.all);
-        const Cost unseen = unnamed ? sight.unnamed : sight.without_lines;
-        if (is_notable(unseen, sight.all))
+        const bool unnamed = is_notable(coverage.unnamed, coverage.all);
+        const Cost missing = unnamed ? coverage.unnamed : coverage.without_lines;
+        if (is_notable(missing, coverage.all))
             add(checks, HEALTH_LIMITED, "symbols",
                 mem_printf("%s has no %s for %.0f%% of its instructions", object->path,
                            unnamed ? "function names" : "source lines",
-                           number_share((uint64_t)unseen, (uint64_t)sight.all)),
+                           number_share((uint64_t)missing, (uint64_t)coverage.all)),
                 mem_strdup(symbols_remedy(object)));
         else
             add(checks, HEALTH_FINE, "symbols", mem_printf("%s has names and lines", object->path),
@@ -235,7 +235,7 @@ static void check_counting(Checks *checks, const Install *install, char *const *
     free(folder);
 }
 
-Checks checkup_run(char *const *command)
+Checks doctor_checks_run(char *const *command)
 {
     Checks checks = {0};
     Error error;
@@ -256,7 +256,7 @@ Checks checkup_run(char *const *command)
     return checks;
 }
 
-void checkup_free(Checks *checks)
+void doctor_checks_free(Checks *checks)
 {
     VEC_EACH (check, checks) {
         free(check->finding);

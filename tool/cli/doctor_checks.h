@@ -20,8 +20,8 @@ typedef struct {
 typedef VEC(Check) Checks;
 
 /* Runs `command`, which ends with NULL, under the plugin, with no input and its output discarded.
- * Leaves out the checks that an earlier failure makes pointless. Call checkup_free. */
-Checks checkup_run(char *const *command);
-void checkup_free(Checks *checks);
+ * Leaves out the checks that an earlier failure makes pointless. Call doctor_checks_free. */
+Checks doctor_checks_run(char *const *command);
+void doctor_checks_free(Checks *checks);
 
 #endif

@@ -30,13 +30,13 @@ bool cli_reports_add(GateReports *reports, const char *request, Error *error)
             return true;
         }
     }
-    Words names = {0};
+    StrVec names = {0};
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        words_add(&names, "%s", formats[i].name);
-    char *const list = words_join(&names, ", ");
+        strvec_add(&names, "%s", formats[i].name);
+    char *const list = strvec_join(&names, ", ");
     error_set(error, "there is no format '%.*s'; choose from %s", (int)length, request, list);
     free(list);
-    words_free(&names);
+    strvec_free(&names);
     return false;
 }
 

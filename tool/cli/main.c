@@ -52,7 +52,7 @@ static const Command *find_command(const char *name)
 static Status refuse_command(const char *word)
 {
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (word_distance(word, commands[i]->name) <= strlen(commands[i]->name) / 3) {
+        if (edit_distance(word, commands[i]->name) <= strlen(commands[i]->name) / 3) {
             cli_say("unknown command '%s'; did you mean '%s'?", word, commands[i]->name);
             return STATUS_ERROR;
         }

@@ -19,9 +19,9 @@ static bool parse_shard(RunOptions *options, const char *text, Error *error)
 {
     const char *const slash = strchr(text, '/');
     char *const number = mem_strndup(text, slash ? (size_t)(slash - text) : 0);
-    const bool ok = slash &&
-                    quantity_between(&options->shards, slash + 1, 1, RESULTS_MAX_SHARDS, error) &&
-                    quantity_between(&options->shard, number, 1, options->shards, error);
+    const bool ok =
+        slash && parse_count_between(&options->shards, slash + 1, 1, RESULTS_MAX_SHARDS, error) &&
+        parse_count_between(&options->shard, number, 1, options->shards, error);
     free(number);
     return ok || error_set(error, "--shard takes K/N with K from 1 to N, not '%s'", text);
 }
@@ -31,12 +31,12 @@ bool cli_run_option(RunOptions *options, int option, const char *value, Error *e
     Levers off;
     switch (option) {
     case OPTION_FILTER:
-        words_add(&options->filters, "%s", value);
+        strvec_add(&options->filters, "%s", value);
         return true;
     case OPTION_SHARD:
         return parse_shard(options, value, error);
     case OPTION_SEEDS:
-        return quantity_between(&options->seeds, value, 1, SUITE_MAX_SEEDS, error) ||
+        return parse_count_between(&options->seeds, value, 1, SUITE_MAX_SEEDS, error) ||
                error_prefix(error, "--seeds");
     case OPTION_OFF:
         if (!levers_parse(&off, value, ALL_LEVERS, error))
@@ -44,7 +44,7 @@ bool cli_run_option(RunOptions *options, int option, const char *value, Error *e
         options->levers_off |= off;
         return true;
     default:
-        return quantity_between(&options->jobs, value, 1, MAX_JOBS, error) ||
+        return parse_count_between(&options->jobs, value, 1, MAX_JOBS, error) ||
                error_prefix(error, "--jobs");
     }
 }

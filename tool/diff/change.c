@@ -63,32 +63,32 @@ static void join_moved_code(Changes *changes)
 {
     typedef struct {
         size_t count[SIDES], joined[SIDES];
-    } Likeness;
+    } Bucket;
     Interner keys = {0};
-    VEC(Likeness) likenesses = {0};
-    uint32_t *const likeness_of = mem_alloc(changes->count, sizeof *likeness_of);
+    VEC(Bucket) buckets = {0};
+    uint32_t *const bucket_of = mem_alloc(changes->count, sizeof *bucket_of);
     for (size_t i = 0; i < changes->count; i++) {
         const Change *const change = &changes->items[i];
         if (!is_unpaired_address(change))
             continue;
         const Side side = change->on[SIDE_BASE] ? SIDE_BASE : SIDE_CANDIDATE;
         const int64_t key[] = {change->cost[side], change->calls[side]};
-        likeness_of[i] = interned_number(intern(&keys, (const char *)key, sizeof key));
-        if (likeness_of[i] >= likenesses.count)
-            VEC_PUSH(&likenesses, (Likeness){0});
-        likenesses.items[likeness_of[i]].count[side]++;
+        bucket_of[i] = interned_number(intern(&keys, (const char *)key, sizeof key));
+        if (bucket_of[i] >= buckets.count)
+            VEC_PUSH(&buckets, (Bucket){0});
+        buckets.items[bucket_of[i]].count[side]++;
     }
-    for (size_t i = 0; likenesses.count && i < changes->count; i++) {
+    for (size_t i = 0; buckets.count && i < changes->count; i++) {
         Change *const change = &changes->items[i];
         if (!is_unpaired_address(change))
             continue;
         const Side side = change->on[SIDE_BASE] ? SIDE_BASE : SIDE_CANDIDATE;
-        Likeness *const alike = &likenesses.items[likeness_of[i]];
-        if (alike->joined[side]++ < alike->count[!side])
+        Bucket *const bucket = &buckets.items[bucket_of[i]];
+        if (bucket->joined[side]++ < bucket->count[!side])
             change->cost[!side] = change->cost[side];
     }
-    free(likeness_of);
-    free(likenesses.items);
+    free(bucket_of);
+    free(buckets.items);
     interner_free(&keys);
 }
 

@@ -37,7 +37,7 @@ static void add_calls(Diff *diff, Side side)
     VEC_EACH (edge, &profile->edges) {
         const bool is_inner_jump =
             ids[edge->caller] == ids[edge->callee] && edge->caller != edge->callee &&
-            stable_share(profile->functions.items[edge->callee].name) == SHARE_PIECE;
+            symbol_kind(profile->functions.items[edge->callee].name) == SYMBOL_FRAGMENT;
         if (!is_inner_jump)
             diff->functions.items[ids[edge->callee]].calls[side] += edge->calls;
     }
@@ -66,7 +66,7 @@ static void add_inclusive_costs(Diff *diff, Side side)
     bool *const is_nested = mem_alloc(profile->functions.count, sizeof *is_nested);
     for (size_t i = 0; i < profile->functions.count; i++) {
         const Cost cost = cost_row(&inclusive.costs, i)[event];
-        is_nested[i] = stable_share(profile->functions.items[i].name) == SHARE_NESTED;
+        is_nested[i] = symbol_kind(profile->functions.items[i].name) == SYMBOL_RECURSION;
         merged[ids[i]].sum += is_nested[i] ? 0 : cost;
         if (merged[ids[i]].symbols++ == 0 || cost > merged[ids[i]].largest)
             merged[ids[i]].largest = cost;

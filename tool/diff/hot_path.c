@@ -74,14 +74,14 @@ static void add_up(Tree *tree, size_t function_count)
 
 /* Whether `name`, called after `path`, is where the program's or a thread's own code begins. What
  * lies above is the same in every program. Rust has a `crate::main` below the real one. */
-static bool is_entry(const Words *path, const char *name)
+static bool is_entry(const StrVec *path, const char *name)
 {
     const char *const caller = path->count ? path->items[path->count - 1] : "";
     const char *const scope = strstr(name, "::");
     return strcmp(scope ? scope + 2 : name, "main") == 0 || strcmp(caller, "start_thread") == 0;
 }
 
-Growth growth_find(const Profile *base, const Profile *candidate, const Renames *renames)
+HotPath hot_path_find(const Profile *base, const Profile *candidate, const Renames *renames)
 {
     Pairing pairing = pairing_of_profiles(base, candidate, renames);
     Tree tree = {0};
@@ -91,18 +91,18 @@ Growth growth_find(const Profile *base, const Profile *candidate, const Renames 
     add_up(&tree, pairing.functions.count);
 
     const Node *const nodes = tree.nodes.items;
-    Growth growth = {0};
+    HotPath hot_path = {0};
     for (const Node *node = nodes; node->fastest && nodes[node->fastest].net > grown(node->self);) {
         node = &nodes[node->fastest];
         const char *const name = pairing.functions.items[node->function].name;
-        if (is_entry(&growth.path, name))
-            words_free(&growth.path);
-        words_add(&growth.path, "%s", name);
+        if (is_entry(&hot_path.path, name))
+            strvec_free(&hot_path.path);
+        strvec_add(&hot_path.path, "%s", name);
         for (Side side = 0; side < SIDES; side++)
-            growth.cost[side] = node->inclusive[side];
+            hot_path.cost[side] = node->inclusive[side];
     }
     free(tree.nodes.items);
     index_free(&tree.index);
     pairing_free(&pairing);
-    return growth;
+    return hot_path;
 }

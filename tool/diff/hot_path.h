@@ -6,13 +6,13 @@
 #include "diff/pairing.h"
 
 typedef struct {
-    Words path;       /* stable names, from `main` or a thread's function; empty if nothing grew */
+    StrVec path;      /* stable names, from `main` or a thread's function; empty if nothing grew */
     Cost cost[SIDES]; /* of the path's last call, inclusive */
-} Growth;
+} HotPath;
 
 /* Follows the call that grew most, over all threads, for as long as it grew more than its caller's
  * own code did. What a function lost on other paths is set against its growth. Both profiles must
- * have stacks. Free the path with words_free. */
-Growth growth_find(const Profile *base, const Profile *candidate, const Renames *renames);
+ * have stacks. Free the path with strvec_free. */
+HotPath hot_path_find(const Profile *base, const Profile *candidate, const Renames *renames);
 
 #endif

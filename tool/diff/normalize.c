@@ -142,7 +142,7 @@ static size_t clone_suffix_length(const char *text)
 }
 
 /* The length of the part that varies between builds, if `text` starts with one. */
-static size_t unstable_length(const char *text)
+static size_t varying_length(const char *text)
 {
     size_t length;
     switch (*text) {
@@ -170,12 +170,12 @@ static size_t unstable_length(const char *text)
     }
 }
 
-char *stable_function(const char *name, const Renames *renames)
+char *normalize_function(const char *name, const Renames *renames)
 {
     char *const text = renamed(name, renames);
     char *out = text;
     for (const char *in = text; *in;) {
-        const size_t skip = in == text ? 0 : unstable_length(in);
+        const size_t skip = in == text ? 0 : varying_length(in);
         if (skip)
             in += skip;
         else
@@ -185,16 +185,16 @@ char *stable_function(const char *name, const Renames *renames)
     return text;
 }
 
-Share stable_share(const char *name)
+SymbolKind symbol_kind(const char *name)
 {
-    Share share = SHARE_WHOLE;
+    SymbolKind kind = SYMBOL_WHOLE;
     for (const char *at = name; (at = strpbrk(at, ".'")); at++) {
-        if (*at == '\'' && unstable_length(at))
-            return SHARE_NESTED;
-        if ((prefix_length(at, ".cold") || prefix_length(at, ".part")) && unstable_length(at))
-            share = SHARE_PIECE;
+        if (*at == '\'' && varying_length(at))
+            return SYMBOL_RECURSION;
+        if ((prefix_length(at, ".cold") || prefix_length(at, ".part")) && varying_length(at))
+            kind = SYMBOL_FRAGMENT;
     }
-    return share;
+    return kind;
 }
 
 /* The length of the dotted number, such as 2.36 or 1.0.188, that `text` starts with, if any. */
@@ -235,7 +235,7 @@ static void append_step(Bytes *out, const char *step, bool is_folder)
     }
 }
 
-char *stable_path(const char *path, const Renames *renames)
+char *normalize_path(const char *path, const Renames *renames)
 {
     char *const text = renamed(path, renames);
     Bytes out = {0};

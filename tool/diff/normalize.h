@@ -24,20 +24,20 @@ void renames_free(Renames *renames);
 
 /* A function's name without clone suffixes (.cold, .isra.0, .llvm.123), recursion level ('2), Rust
  * hash or symbol version; for free(). `renames` may be NULL. */
-char *stable_function(const char *name, const Renames *renames);
+char *normalize_function(const char *name, const Renames *renames);
 
 /* What a symbol is to the function of its stable name. */
 typedef enum {
-    SHARE_WHOLE,  /* the function, or a specialised copy */
-    SHARE_PIECE,  /* split off by the compiler: f.cold, f.part.0 */
-    SHARE_NESTED, /* its recursive activations: f'2 */
-} Share;
+    SYMBOL_WHOLE,     /* the function, or a specialised copy */
+    SYMBOL_FRAGMENT,  /* split off by the compiler: f.cold, f.part.0 */
+    SYMBOL_RECURSION, /* its recursive activations: f'2 */
+} SymbolKind;
 
 /* Tells that from the symbol's suffixes. */
-Share stable_share(const char *name);
+SymbolKind symbol_kind(const char *name);
 
 /* The path of a source file or an object without `.` and `..` steps, build hashes or the version
  * numbers of folders and libraries; for free(). `renames` may be NULL. */
-char *stable_path(const char *path, const Renames *renames);
+char *normalize_path(const char *path, const Renames *renames);
 
 #endif

@@ -31,7 +31,7 @@ static bool has_extension(const char *path, const char *extension)
 }
 
 /* A profile gives a function the file of its first instruction, which may be an inlined one. */
-static bool file_is_doubtful(const char *file)
+static bool file_is_unreliable(const char *file)
 {
     static const char *const headers[] = {".h", ".hh", ".hpp", ".hxx", ".inc", ".ipp", ".tcc"};
     for (size_t i = 0; i < COUNT_OF(headers); i++)
@@ -63,7 +63,7 @@ static uint32_t find_group(Pairer *pairer, Group key)
 
 static uint32_t add_function(Pairer *pairer, Side side, const Function *function, Group handles)
 {
-    char *const name = stable_function(function->name, pairer->renames);
+    char *const name = normalize_function(function->name, pairer->renames);
     const bool is_original = strcmp(name, function->name) == 0;
     const Group key = {
         .object = paths_id(&pairer->objects, handles.object),
@@ -94,25 +94,25 @@ static size_t number_groups(const Pairer *pairer, bool by_file, uint32_t *keys)
     return count;
 }
 
-static bool is_stray_clone(const Group *group)
+static bool is_unplaced_clone(const Group *group)
 {
-    return !group->has_original && group->file != NO_KEY && file_is_doubtful(group->shown->file);
+    return !group->has_original && group->file != NO_KEY && file_is_unreliable(group->shown->file);
 }
 
 /* Gives `f.cold`, which starts in some header, to its object's only `f`. */
-static void adopt_clones(Pairer *pairer, const uint32_t *keys, size_t key_count)
+static void merge_unplaced_clones(Pairer *pairer, const uint32_t *keys, size_t key_count)
 {
     struct {
         uint32_t count, last;
     } *const originals = mem_alloc(key_count, sizeof *originals);
     for (uint32_t i = 0; i < pairer->groups.count; i++) {
-        if (!is_stray_clone(&pairer->groups.items[i]) && pairer->matches.items[i].same_as == i) {
+        if (!is_unplaced_clone(&pairer->groups.items[i]) && pairer->matches.items[i].same_as == i) {
             originals[keys[i]].count++;
             originals[keys[i]].last = i;
         }
     }
     for (uint32_t i = 0; i < pairer->groups.count; i++) {
-        if (!is_stray_clone(&pairer->groups.items[i]) || originals[keys[i]].count != 1)
+        if (!is_unplaced_clone(&pairer->groups.items[i]) || originals[keys[i]].count != 1)
             continue;
         Match *const clone = &pairer->matches.items[i];
         clone->same_as = originals[keys[i]].last;
@@ -125,8 +125,8 @@ static void adopt_clones(Pairer *pairer, const uint32_t *keys, size_t key_count)
 static bool may_change_file(const void *context, uint32_t base, uint32_t candidate)
 {
     const Group *const groups = context;
-    return file_is_doubtful(groups[base].shown->file) ||
-           file_is_doubtful(groups[candidate].shown->file);
+    return file_is_unreliable(groups[base].shown->file) ||
+           file_is_unreliable(groups[candidate].shown->file);
 }
 
 static bool may_change_object(const void *context, uint32_t base, uint32_t candidate)
@@ -142,11 +142,11 @@ static void pair_groups(Pairer *pairer)
     size_t key_count = number_groups(pairer, false, keys);
     /* Originals first, so that a clone finds one `f` where each side has its own. */
     for (size_t i = 0; i < pairer->groups.count; i++)
-        if (is_stray_clone(&pairer->groups.items[i]))
+        if (is_unplaced_clone(&pairer->groups.items[i]))
             keys[i] = NO_KEY;
     matches_pair(&pairer->matches, keys, key_count, may_change_file, pairer->groups.items);
     number_groups(pairer, false, keys);
-    adopt_clones(pairer, keys, key_count);
+    merge_unplaced_clones(pairer, keys, key_count);
     matches_pair(&pairer->matches, keys, key_count, may_change_file, pairer->groups.items);
     key_count = number_groups(pairer, true, keys);
     matches_pair(&pairer->matches, keys, key_count, may_change_object, pairer->groups.items);

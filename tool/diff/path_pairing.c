@@ -41,15 +41,15 @@ void matches_pair(Matches *matches, const uint32_t *keys, size_t key_count,
 uint32_t paths_add(Paths *paths, Side side, const char *path)
 {
     const uint32_t written = interned_number(intern(&paths->written, path, strlen(path)));
-    if (written == paths->stable_of.count) {
-        char *const text = stable_path(path, paths->renames);
-        const uint32_t stable = interned_number(intern(&paths->stable, text, strlen(text)));
+    if (written == paths->normalized_of.count) {
+        char *const text = normalize_path(path, paths->renames);
+        const uint32_t normalized = interned_number(intern(&paths->normalized, text, strlen(text)));
         free(text);
-        VEC_PUSH(&paths->stable_of, stable);
-        if (stable == paths->matches.count)
-            VEC_PUSH(&paths->matches, (Match){.same_as = stable});
+        VEC_PUSH(&paths->normalized_of, normalized);
+        if (normalized == paths->matches.count)
+            VEC_PUSH(&paths->matches, (Match){.same_as = normalized});
     }
-    const uint32_t handle = paths->stable_of.items[written];
+    const uint32_t handle = paths->normalized_of.items[written];
     paths->matches.items[handle].on[side] = true;
     return handle;
 }
@@ -70,9 +70,10 @@ void paths_pair(Paths *paths, bool pair_last_two)
     for (int steps = MAX_STEPS; steps >= (pair_last_two ? 0 : 1); steps--) {
         Interner endings = {0};
         for (uint32_t i = 0; i < paths->matches.count; i++) {
-            const char *const text = is_one_sided(&paths->matches.items[i])
-                                         ? ending(paths->stable.strings.items[i], (unsigned)steps)
-                                         : NULL;
+            const char *const text =
+                is_one_sided(&paths->matches.items[i])
+                    ? ending(paths->normalized.strings.items[i], (unsigned)steps)
+                    : NULL;
             keys[i] = text ? interned_number(intern(&endings, text, strlen(text))) : NO_KEY;
         }
         matches_pair(&paths->matches, keys, endings.strings.count, NULL, NULL);
@@ -89,7 +90,7 @@ uint32_t paths_id(const Paths *paths, uint32_t handle)
 void paths_free(Paths *paths)
 {
     interner_free(&paths->written);
-    interner_free(&paths->stable);
-    free(paths->stable_of.items);
+    interner_free(&paths->normalized);
+    free(paths->normalized_of.items);
     free(paths->matches.items);
 }

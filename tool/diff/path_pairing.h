@@ -26,9 +26,9 @@ void matches_pair(Matches *matches, const uint32_t *keys, size_t key_count,
 /* `(Paths){.renames = ...}` is empty. Add all paths, pair them, then ask for their ids. */
 typedef struct {
     const Renames *renames; /* may be NULL */
-    Interner written, stable;
-    VEC(uint32_t) stable_of; /* per written path */
-    Matches matches;         /* per stable path */
+    Interner written, normalized;
+    VEC(uint32_t) normalized_of; /* per written path */
+    Matches matches;             /* per stable path */
 } Paths;
 
 /* Notes that `side` has `path`. Returns a handle for paths_id. */

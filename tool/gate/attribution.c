@@ -17,7 +17,7 @@ Explainer explainer_new(const Results *base, const Results *candidate, const Ren
         VEC_EACH (one, &all) {
             functions[side][one->id] =
                 (Function){.object = one->object, .file = one->file, .name = one->name};
-            explainer.is_piece[side][one->id] = stable_share(one->name) != SHARE_WHOLE;
+            explainer.is_piece[side][one->id] = symbol_kind(one->name) != SYMBOL_WHOLE;
         }
         free(all.items);
     }

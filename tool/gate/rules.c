@@ -33,8 +33,8 @@ static bool is_accepted(const Policy *policy, const char *name)
 
 double finding_percent(const Finding *finding)
 {
-    const int64_t base = finding->sweep.counts[SIDE_BASE].median;
-    const int64_t delta = finding->sweep.delta.median;
+    const int64_t base = finding->seeds.counts[SIDE_BASE].median;
+    const int64_t delta = finding->seeds.delta.median;
     return !delta ? 0 : base ? 100 * (double)delta / (double)base : INFINITY;
 }
 
@@ -45,14 +45,14 @@ static Number count_text(int64_t count)
 
 static char *limits_text(const Limits *limits)
 {
-    Words parts = {0};
-    words_add(&parts, "threshold %s", threshold_text(limits->threshold).text);
+    StrVec parts = {0};
+    strvec_add(&parts, "threshold %s", threshold_text(limits->threshold).text);
     if (limits->max)
-        words_add(&parts, "max %s", count_text(limits->max).text);
+        strvec_add(&parts, "max %s", count_text(limits->max).text);
     VEC_EACH (limit, &limits->functions)
-        words_add(&parts, "%s %s", limit->pattern, threshold_text(limit->threshold).text);
-    char *const text = words_join(&parts, ", ");
-    words_free(&parts);
+        strvec_add(&parts, "%s %s", limit->pattern, threshold_text(limit->threshold).text);
+    char *const text = strvec_join(&parts, ", ");
+    strvec_free(&parts);
     return text;
 }
 
@@ -62,14 +62,14 @@ static void note_differences(Finding *finding)
     const Result *const candidate = finding->results[SIDE_CANDIDATE];
     char *const was = limits_text(&base->limits), *const is = limits_text(&candidate->limits);
     if (strcmp(was, is) != 0)
-        words_add(&finding->notes,
-                  "The limits differ, and the candidate's hold: %s (the base's: %s).", is, was);
+        strvec_add(&finding->notes,
+                   "The limits differ, and the candidate's hold: %s (the base's: %s).", is, was);
     free(was);
     free(is);
     if (base->counts.count != candidate->counts.count)
-        words_add(&finding->notes,
-                  "The sides ran %zu and %zu seeds; only those that both ran are compared.",
-                  base->counts.count, candidate->counts.count);
+        strvec_add(&finding->notes,
+                   "The sides ran %zu and %zu seeds; only those that both ran are compared.",
+                   base->counts.count, candidate->counts.count);
 }
 
 static void check_function(Finding *finding, const FunctionLimit *limit, const Change *change)
@@ -77,14 +77,14 @@ static void check_function(Finding *finding, const FunctionLimit *limit, const C
     const Cost base = change->cost[SIDE_BASE], delta = change_delta(change);
     const ThresholdText threshold = threshold_text(limit->threshold);
     if (!change->on[SIDE_BASE] && limit->threshold.relative)
-        words_add(&finding->notes, "%s is new, so its limit of %s has no base yet.",
-                  change->function->name, threshold.text);
+        strvec_add(&finding->notes, "%s is new, so its limit of %s has no base yet.",
+                   change->function->name, threshold.text);
     else if (delta > threshold_allowance(limit->threshold, base) &&
-             delta > sweep_noise(&finding->sweep))
-        words_add(&finding->reasons, "%s and its callees: %s (%s) is over the limit of %s for %s.",
-                  change->function->name, number_delta(delta).text,
-                  number_change(cost_percent(base, change->cost[SIDE_CANDIDATE])).text,
-                  threshold.text, limit->pattern);
+             delta > seeds_noise(&finding->seeds))
+        strvec_add(&finding->reasons, "%s and its callees: %s (%s) is over the limit of %s for %s.",
+                   change->function->name, number_delta(delta).text,
+                   number_change(cost_percent(base, change->cost[SIDE_CANDIDATE])).text,
+                   threshold.text, limit->pattern);
 }
 
 /* Returns whether every limit could be checked. */
@@ -100,9 +100,9 @@ static bool check_functions(Finding *finding, const Limits *limits, const Change
             }
         }
         if (!matched)
-            words_add(&finding->reasons,
-                      "The limit for %s matches no function. Was it inlined or renamed?",
-                      limit->pattern);
+            strvec_add(&finding->reasons,
+                       "The limit for %s matches no function. Was it inlined or renamed?",
+                       limit->pattern);
         all_matched &= matched;
     }
     return all_matched;
@@ -110,24 +110,25 @@ static bool check_functions(Finding *finding, const Limits *limits, const Change
 
 static Outcome check_threshold(Finding *finding, Threshold threshold)
 {
-    const Sweep *const sweep = &finding->sweep;
-    const int64_t delta = sweep->delta.median;
-    if (sweep->delta.min == 0 && sweep->delta.max == 0)
+    const SeedComparison *const seeds = &finding->seeds;
+    const int64_t delta = seeds->delta.median;
+    if (seeds->delta.min == 0 && seeds->delta.max == 0)
         return OUTCOME_UNCHANGED;
-    if (llabs(delta) <= threshold_allowance(threshold, sweep->counts[SIDE_BASE].median))
+    if (llabs(delta) <= threshold_allowance(threshold, seeds->counts[SIDE_BASE].median))
         return OUTCOME_WITHIN;
-    if (llabs(delta) <= sweep_noise(sweep)) {
-        words_add(&finding->notes,
-                  "%s is past the threshold of %s, but within the %s that the seeds alone move it.",
-                  number_delta(delta).text, threshold_text(threshold).text,
-                  count_text(sweep_noise(sweep)).text);
+    if (llabs(delta) <= seeds_noise(seeds)) {
+        strvec_add(
+            &finding->notes,
+            "%s is past the threshold of %s, but within the %s that the seeds alone move it.",
+            number_delta(delta).text, threshold_text(threshold).text,
+            count_text(seeds_noise(seeds)).text);
         return OUTCOME_WITHIN;
     }
     if (delta < 0)
         return OUTCOME_IMPROVED;
-    words_add(&finding->reasons, "%s instructions (%s) is over the threshold of %s.",
-              number_delta(delta).text, number_change(finding_percent(finding)).text,
-              threshold_text(threshold).text);
+    strvec_add(&finding->reasons, "%s instructions (%s) is over the threshold of %s.",
+               number_delta(delta).text, number_change(finding_percent(finding)).text,
+               threshold_text(threshold).text);
     return OUTCOME_REGRESSED;
 }
 
@@ -138,15 +139,15 @@ static bool check_budget(Finding *finding)
     const int64_t count = spread_of(candidate, candidate->counts.count).max;
     if (!candidate->limits.max || count <= candidate->limits.max)
         return true;
-    words_add(&finding->reasons, "%s instructions is over the hard budget (max) of %s.",
-              count_text(count).text, count_text(candidate->limits.max).text);
+    strvec_add(&finding->reasons, "%s instructions is over the hard budget (max) of %s.",
+               count_text(count).text, count_text(candidate->limits.max).text);
     return false;
 }
 
 static Outcome compare(Finding *finding, Explainer *explainer, const Policy *policy)
 {
     const Limits *const limits = &finding->results[SIDE_CANDIDATE]->limits;
-    finding->sweep = sweep_compare(finding->results[SIDE_BASE], finding->results[SIDE_CANDIDATE]);
+    finding->seeds = seeds_compare(finding->results[SIDE_BASE], finding->results[SIDE_CANDIDATE]);
     note_differences(finding);
     Outcome outcome = check_threshold(finding, limits->threshold);
     const bool within_budget = check_budget(finding);
@@ -156,11 +157,11 @@ static Outcome compare(Finding *finding, Explainer *explainer, const Policy *pol
     Error error;
     Explanation explanation;
     if (!explanation_make(&explanation, explainer, finding->results, &error)) {
-        words_add(&finding->reasons, "%s", error.message);
+        strvec_add(&finding->reasons, "%s", error.message);
         return OUTCOME_ERROR;
     }
     if (limits->functions.count && !explanation.inclusive.count) {
-        words_add(&finding->reasons, "It has function limits, but a side has no function costs.");
+        strvec_add(&finding->reasons, "It has function limits, but a side has no function costs.");
         return OUTCOME_ERROR;
     }
     const bool checked = check_functions(finding, limits, &explanation.inclusive);
@@ -183,12 +184,12 @@ static Outcome judge_missing(Finding *finding, const Results *const runs[SIDES],
     const Results *const candidate = runs[SIDE_CANDIDATE];
     if (policy->allow_missing)
         return OUTCOME_MISSING;
-    words_add(&finding->reasons,
-              "It is missing from the candidate. If that is meant, pass --allow-missing.");
+    strvec_add(&finding->reasons,
+               "It is missing from the candidate. If that is meant, pass --allow-missing.");
     if (candidate->shards > 1 && !runs[SIDE_BASE]->shards)
-        words_add(&finding->reasons,
-                  "The candidate is only shard %u of %u: pass the folder that holds all of them.",
-                  candidate->shard, candidate->shards);
+        strvec_add(&finding->reasons,
+                   "The candidate is only shard %u of %u: pass the folder that holds all of them.",
+                   candidate->shard, candidate->shards);
     return OUTCOME_ERROR;
 }
 
@@ -199,18 +200,18 @@ static Outcome judge(Finding *finding, Explainer *explainer, const Policy *polic
     if (!candidate)
         return judge_missing(finding, explainer->runs, policy);
     if (candidate->error) {
-        words_add(&finding->reasons, "The candidate failed: %s", candidate->error);
+        strvec_add(&finding->reasons, "The candidate failed: %s", candidate->error);
         return OUTCOME_ERROR;
     }
     if (finding_is_compared(finding))
         return compare(finding, explainer, policy);
     if (base && !is_accepted(policy, finding->name)) {
-        words_add(&finding->reasons, "The base failed: %s", base->error);
-        words_add(&finding->reasons, "If the candidate repairs it, pass --accept with its name.");
+        strvec_add(&finding->reasons, "The base failed: %s", base->error);
+        strvec_add(&finding->reasons, "If the candidate repairs it, pass --accept with its name.");
         return OUTCOME_ERROR;
     }
     if (base)
-        words_add(&finding->notes, "The base failed, which was accepted, so it counts as new.");
+        strvec_add(&finding->notes, "The base failed, which was accepted, so it counts as new.");
     return check_budget(finding) ? OUTCOME_NEW : OUTCOME_REGRESSED;
 }
 
@@ -225,11 +226,11 @@ Finding finding_judge(Explainer *explainer, const Result *const results[SIDES],
         finding.name = result->name;
         finding.measured[side] = !result->error;
         if (finding.measured[side]) {
-            finding.sweep.seeds = result->counts.count;
-            finding.sweep.counts[side] = spread_of(result, result->counts.count);
+            finding.seeds.seed_count = result->counts.count;
+            finding.seeds.counts[side] = spread_of(result, result->counts.count);
         }
-        VEC_EACH (reason, &result->inexact)
-            words_add_once(&finding.inexact, *reason);
+        VEC_EACH (reason, &result->unpinned)
+            strvec_add_once(&finding.unpinned, *reason);
     }
     finding.outcome = judge(&finding, explainer, policy);
     return finding;
@@ -237,9 +238,9 @@ Finding finding_judge(Explainer *explainer, const Result *const results[SIDES],
 
 void finding_free(Finding *finding)
 {
-    words_free(&finding->reasons);
-    words_free(&finding->notes);
-    words_free(&finding->inexact);
+    strvec_free(&finding->reasons);
+    strvec_free(&finding->notes);
+    strvec_free(&finding->unpinned);
     free(finding->functions.items);
-    words_free(&finding->growth.path);
+    strvec_free(&finding->hot_path.path);
 }

@@ -24,7 +24,7 @@ const char *outcome_name(Outcome outcome);
 
 /* Zeroed, it allows nothing. */
 typedef struct {
-    Words accepted; /* names or globs; each also covers the benchmark's NAME/LABELs */
+    StrVec accepted; /* names or globs; each also covers the benchmark's NAME/LABELs */
     bool allow_missing, allow_mismatch;
     Renames renames;
 } Policy;
@@ -37,12 +37,12 @@ typedef struct {
     const Result *results[SIDES]; /* NULL where it is absent */
     bool measured[SIDES];
     Outcome outcome;
-    Sweep sweep;       /* only the counts of the measured sides, unless both are */
-    Words reasons;     /* for an error or a regression; may have several lines each */
-    Words notes;       /* what else the reader should know */
-    Words inexact;     /* why either side's count may not repeat */
-    Changes functions; /* an Explanation's `self`; none if it is within its limits */
-    Growth growth;     /* see verdict_trace */
+    SeedComparison seeds; /* only the counts of the measured sides, unless both are */
+    StrVec reasons;       /* for an error or a regression; may have several lines each */
+    StrVec notes;         /* what else the reader should know */
+    StrVec unpinned;      /* why either side's count may not repeat */
+    Changes functions;    /* an Explanation's `self`; none if it is within its limits */
+    HotPath hot_path;     /* see verdict_find_hot_paths */
 } Finding;
 
 /* Judges a benchmark that at least one of the explainer's runs has. It must outlive the finding. */

@@ -22,18 +22,18 @@ static Spread spread_from(const int64_t *values, const int64_t *origins, size_t 
     return spread;
 }
 
-Spread spread_of(const Result *result, size_t seeds)
+Spread spread_of(const Result *result, size_t seed_count)
 {
-    return spread_from(result->counts.items, NULL, seeds);
+    return spread_from(result->counts.items, NULL, seed_count);
 }
 
-Sweep sweep_compare(const Result *base, const Result *candidate)
+SeedComparison seeds_compare(const Result *base, const Result *candidate)
 {
-    const size_t seeds =
+    const size_t seed_count =
         base->counts.count < candidate->counts.count ? base->counts.count : candidate->counts.count;
-    return (Sweep){
-        .seeds = seeds,
-        .counts = {spread_of(base, seeds), spread_of(candidate, seeds)},
-        .delta = spread_from(candidate->counts.items, base->counts.items, seeds),
+    return (SeedComparison){
+        .seed_count = seed_count,
+        .counts = {spread_of(base, seed_count), spread_of(candidate, seed_count)},
+        .delta = spread_from(candidate->counts.items, base->counts.items, seed_count),
     };
 }

@@ -11,22 +11,22 @@ typedef struct {
 } Spread;
 
 typedef struct {
-    size_t seeds; /* that both sides ran; a single run is a sweep of one */
+    size_t seed_count; /* that both sides ran; a single run is a sweep of one */
     Spread counts[SIDES];
     Spread delta; /* of each seed's change */
-} Sweep;
+} SeedComparison;
 
 /* The spread of the first `seeds` counts of `result`, which has at least that many, and one. */
-Spread spread_of(const Result *result, size_t seeds);
+Spread spread_of(const Result *result, size_t seed_count);
 
 /* Neither result may be an error. */
-Sweep sweep_compare(const Result *base, const Result *candidate);
+SeedComparison seeds_compare(const Result *base, const Result *candidate);
 
 /* How far the seed alone moves the count. The base decides, so that a change cannot excuse itself
  * by being erratic. */
-static inline int64_t sweep_noise(const Sweep *sweep)
+static inline int64_t seeds_noise(const SeedComparison *seeds)
 {
-    return sweep->counts[SIDE_BASE].max - sweep->counts[SIDE_BASE].min;
+    return seeds->counts[SIDE_BASE].max - seeds->counts[SIDE_BASE].min;
 }
 
 #endif

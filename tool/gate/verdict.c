@@ -30,9 +30,9 @@ static void compare_fingerprints(Verdict *verdict, const Fingerprint *base,
                                               finding->results[SIDE_CANDIDATE]->levers}});
     }
     if (verdict->mismatches.count && !verdict->policy->allow_mismatch)
-        words_add(&verdict->errors,
-                  "The fingerprints differ, so the counts are not comparable. Measure both sides "
-                  "on one set-up, as --against does, or pass --allow-mismatch.");
+        strvec_add(&verdict->errors,
+                   "The fingerprints differ, so the counts are not comparable. Measure both sides "
+                   "on one set-up, as --against does, or pass --allow-mismatch.");
 }
 
 static void judge_benchmarks(Verdict *verdict)
@@ -57,7 +57,7 @@ static void judge_benchmarks(Verdict *verdict)
     interner_free(&names);
 }
 
-static int by_urgency(const void *left, const void *right)
+static int by_outcome(const void *left, const void *right)
 {
     const Finding *const a = left, *const b = right;
     if (a->outcome != b->outcome)
@@ -67,14 +67,14 @@ static int by_urgency(const void *left, const void *right)
 }
 
 /* Not an error, since each shard of a matrix is given the same options. */
-static void note_idle_acceptances(Verdict *verdict)
+static void note_unused_accepts(Verdict *verdict)
 {
     VEC_EACH (accepted, &verdict->policy->accepted) {
         bool used = false;
         VEC_EACH (finding, &verdict->findings)
             used = used || policy_covers(*accepted, finding->name);
         if (!used)
-            words_add(&verdict->notes, "--accept=%s names none of these benchmarks.", *accepted);
+            strvec_add(&verdict->notes, "--accept=%s names none of these benchmarks.", *accepted);
     }
 }
 
@@ -84,22 +84,22 @@ Verdict verdict_judge(const Results *base, const Results *candidate, const Polic
                        .explainer = explainer_new(base, candidate, &policy->renames)};
     judge_benchmarks(&verdict);
     if (verdict.findings.count)
-        qsort(verdict.findings.items, verdict.findings.count, sizeof(Finding), by_urgency);
+        qsort(verdict.findings.items, verdict.findings.count, sizeof(Finding), by_outcome);
     VEC_EACH (finding, &verdict.findings) {
         verdict.counts[finding->outcome]++;
-        verdict.inexact += finding->inexact.count > 0;
+        verdict.unpinned += finding->unpinned.count > 0;
     }
     compare_fingerprints(&verdict, &base->fingerprint, &candidate->fingerprint);
-    note_idle_acceptances(&verdict);
+    note_unused_accepts(&verdict);
     if (!candidate->benchmarks.count && candidate->shards <= 1)
-        words_add(&verdict.errors, "The candidate has no benchmarks.");
-    verdict.ruling = verdict.errors.count || verdict.counts[OUTCOME_ERROR] ? RULING_ERROR
-                     : verdict.counts[OUTCOME_REGRESSED]                   ? RULING_REGRESSION
-                                                                           : RULING_PASS;
+        strvec_add(&verdict.errors, "The candidate has no benchmarks.");
+    verdict.status = verdict.errors.count || verdict.counts[OUTCOME_ERROR] ? VERDICT_ERROR
+                     : verdict.counts[OUTCOME_REGRESSED]                   ? VERDICT_REGRESSION
+                                                                           : VERDICT_PASS;
     return verdict;
 }
 
-void verdict_trace(Verdict *verdict, bool all)
+void verdict_find_hot_paths(Verdict *verdict, bool all)
 {
     size_t traced = 0, contexts = 0;
     VEC_EACH (finding, &verdict->findings) {
@@ -113,8 +113,8 @@ void verdict_trace(Verdict *verdict, bool all)
         Error absent; /* as is usual for a committed results.json */
         if (!explanation_profiles(profiles, finding->results, &absent))
             continue;
-        finding->growth =
-            growth_find(profiles[SIDE_BASE], profiles[SIDE_CANDIDATE], &verdict->policy->renames);
+        finding->hot_path =
+            hot_path_find(profiles[SIDE_BASE], profiles[SIDE_CANDIDATE], &verdict->policy->renames);
         for (Side side = 0; side < SIDES; side++) {
             contexts += profiles[side]->contexts.count;
             profile_free(profiles[side]);
@@ -129,6 +129,6 @@ void verdict_free(Verdict *verdict)
     free(verdict->findings.items);
     explainer_free(&verdict->explainer);
     free(verdict->mismatches.items);
-    words_free(&verdict->errors);
-    words_free(&verdict->notes);
+    strvec_free(&verdict->errors);
+    strvec_free(&verdict->notes);
 }

@@ -4,7 +4,7 @@
 
 #include "gate/rules.h"
 
-typedef enum { RULING_PASS, RULING_REGRESSION, RULING_ERROR } Ruling;
+typedef enum { VERDICT_PASS, VERDICT_REGRESSION, VERDICT_ERROR } VerdictStatus;
 
 /* A part of the fingerprint that differs. */
 typedef struct {
@@ -14,15 +14,15 @@ typedef struct {
 } Mismatch;
 
 typedef struct {
-    Ruling ruling;
+    VerdictStatus status;
     const Policy *policy;
     Explainer explainer;
     VEC(Finding) findings; /* by outcome, then by the size of the change */
     size_t counts[OUTCOMES];
-    size_t inexact; /* findings that are */
+    size_t unpinned; /* findings that are */
     VEC(Mismatch) mismatches;
-    Words errors; /* of the comparison as a whole */
-    Words notes;
+    StrVec errors; /* of the comparison as a whole */
+    StrVec notes;
 } Verdict;
 
 /* The results and the policy must outlive the verdict. Reads no file. */
@@ -30,7 +30,7 @@ Verdict verdict_judge(const Results *base, const Results *candidate, const Polic
 
 /* Finds the call path that grew most, for the regressions whose profiles are at hand: for `all`, or
  * for as many of the worst as is quick. */
-void verdict_trace(Verdict *verdict, bool all);
+void verdict_find_hot_paths(Verdict *verdict, bool all);
 
 /* Frees what `verdict` holds. */
 void verdict_free(Verdict *verdict);

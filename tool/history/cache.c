@@ -23,7 +23,7 @@ char *cache_default_folder(void)
     return home && *home ? file_join(home, ".cache/irgrind") : NULL;
 }
 
-char *cache_entry(const char *cache, const char *commit, const Words *conditions)
+char *cache_entry(const char *cache, const char *commit, const StrVec *conditions)
 {
     uint64_t hash = 0;
     VEC_EACH (condition, conditions)
@@ -52,7 +52,7 @@ static bool is_entry(const char *name)
 /* Each store drops at most one, which keeps the number level. */
 static bool drop_oldest(const char *cache, Error *error)
 {
-    Words names = {0};
+    StrVec names = {0};
     bool ok = file_list(cache, &names, error);
     char *oldest = NULL;
     time_t oldest_time = 0;
@@ -70,7 +70,7 @@ static bool drop_oldest(const char *cache, Error *error)
     }
     ok = ok && (count <= MAX_ENTRIES || file_remove_tree(oldest, error));
     free(oldest);
-    words_free(&names);
+    strvec_free(&names);
     return ok;
 }
 

@@ -8,7 +8,7 @@
 char *cache_default_folder(void);
 
 /* The folder in `cache` for `commit` as measured under `conditions`, for free(). */
-char *cache_entry(const char *cache, const char *commit, const Words *conditions);
+char *cache_entry(const char *cache, const char *commit, const StrVec *conditions);
 
 /* Loads the entry, if it is there and whole. */
 bool cache_get(const char *entry, Results *results);

@@ -6,14 +6,14 @@
 #include <string.h>
 #include <unistd.h>
 
-static void add_variable(Words *conditions, const char *name)
+static void add_variable(StrVec *conditions, const char *name)
 {
     const char *const value = getenv(name);
     if (value)
-        words_add(conditions, "%s=%s", name, value);
+        strvec_add(conditions, "%s=%s", name, value);
 }
 
-static void add_environment(Words *conditions, const Suite *suite, const RunOptions *options)
+static void add_environment(StrVec *conditions, const Suite *suite, const RunOptions *options)
 {
     static const char *const for_builds[] = {
         "CC",     "CXX",     "CFLAGS",    "CXXFLAGS",         "CPPFLAGS",         "LDFLAGS",
@@ -28,12 +28,12 @@ static void add_environment(Words *conditions, const Suite *suite, const RunOpti
                 add_variable(conditions, *variable);
     }
     for (char **variable = environ; sees_all && *variable; variable++)
-        words_add(conditions, "%s", *variable);
+        strvec_add(conditions, "%s", *variable);
 }
 
 /* Compilers are asked, since they are often wrappers. Installed programs and libraries are only
  * read. */
-static void add_programs(Words *conditions, const Suite *suite, const RunOptions *options,
+static void add_programs(StrVec *conditions, const Suite *suite, const RunOptions *options,
                          const Results *sample)
 {
     static const char script[] =
@@ -43,37 +43,37 @@ static void add_programs(Words *conditions, const Suite *suite, const RunOptions
         "    case $file in /*) ;; *) file=$(command -v -- \"$file\") ;; esac\n"
         "    cksum <\"$file\"\n"
         "done | LC_ALL=C sort -u\n";
-    Words argv = {0};
-    words_add(&argv, "/bin/sh");
-    words_add(&argv, "-c");
-    words_add(&argv, "%s", script);
-    words_add(&argv, "sh");
+    StrVec argv = {0};
+    strvec_add(&argv, "/bin/sh");
+    strvec_add(&argv, "-c");
+    strvec_add(&argv, "%s", script);
+    strvec_add(&argv, "sh");
     VEC_EACH (benchmark, &suite->benchmarks) {
         const char *const program = benchmark->command.items[0];
         if (*program == '/' || !strchr(program, '/'))
-            words_add_once(&argv, program);
+            strvec_add_once(&argv, program);
     }
-    Words objects = results_outside_objects(sample);
-    words_extend(&argv, &objects);
-    words_free(&objects);
+    StrVec objects = results_outside_objects(sample);
+    strvec_extend(&argv, &objects);
+    strvec_free(&objects);
     Error error;
     char *const answers = process_capture(&(Launch){.argv = (const char *const *)argv.items,
                                                     .cwd = "/",
                                                     .interrupt = options->interrupt},
                                           &error);
-    words_add(conditions, "%s", answers ? answers : error.message);
+    strvec_add(conditions, "%s", answers ? answers : error.message);
     free(answers);
-    words_free(&argv);
+    strvec_free(&argv);
 }
 
-Words conditions_of(const Suite *suite, const RunOptions *options, const Results *sample)
+StrVec conditions_of(const Suite *suite, const RunOptions *options, const Results *sample)
 {
-    Words conditions = {0};
+    StrVec conditions = {0};
     for (FingerprintField field = 0; field < FINGERPRINT_FIELDS; field++)
-        words_add(&conditions, "%s", sample->fingerprint.fields[field]);
-    words_add(&conditions, "shard %u/%u, seeds %u, off %x", options->shard, options->shards,
-              options->seeds, options->levers_off);
-    words_extend(&conditions, &options->filters);
+        strvec_add(&conditions, "%s", sample->fingerprint.fields[field]);
+    strvec_add(&conditions, "shard %u/%u, seeds %u, off %x", options->shard, options->shards,
+               options->seeds, options->levers_off);
+    strvec_extend(&conditions, &options->filters);
     add_environment(&conditions, suite, options);
     add_programs(&conditions, suite, options, sample);
     return conditions;

@@ -7,7 +7,7 @@
 
 /* The fingerprint, the options, the toolchain, and the programs, libraries and variables that the
  * suite takes from outside, as its run `sample` shows. Only good for comparing. Release it with
- * words_free. */
-Words conditions_of(const Suite *suite, const RunOptions *options, const Results *sample);
+ * strvec_free. */
+StrVec conditions_of(const Suite *suite, const RunOptions *options, const Results *sample);
 
 #endif

@@ -41,12 +41,12 @@ static void announce(const Work *work, Side side, const char *action)
     free(stage);
 }
 
-static void leave_out(Checkout *checkout, const char *folder, const char *name)
+static void exclude(Checkout *checkout, const char *folder, const char *name)
 {
     char *const path = folder ? file_join(folder, name) : NULL;
     char *const absolute = path ? realpath(path, NULL) : NULL;
     if (absolute && !file_path_within(absolute, checkout->top))
-        words_add(&checkout->left_out, "%s", absolute);
+        strvec_add(&checkout->excluded, "%s", absolute);
     free(absolute);
     free(path);
 }
@@ -54,30 +54,30 @@ static void leave_out(Checkout *checkout, const char *folder, const char *name)
 static bool prepare(Work *work, Error *error)
 {
     const AgainstOptions *const options = work->options;
-    Workshop *const workshop = &work->against->workshop;
+    Workdir *const workdir = &work->against->workdir;
     if (!suite_load(&work->suite, options->suite_path, error) ||
         !runner_check_filters(&work->suite, &options->run, error) ||
         !(work->suite_text =
-              file_read(options->suite_path, DOCUMENT_MAX_SIZE, &work->suite_size, error)))
+              file_read(options->suite_path, YAML_FILE_MAX_SIZE, &work->suite_size, error)))
         return false;
     if (!work->suite_size)
         return error_set(error, "--against needs the suite in a file of the checkout, not a pipe");
-    if (!workshop_open(workshop, error) ||
-        !checkout_open(&work->checkout, work->suite.folder, workshop->folder,
-                       options->run.interrupt, error) ||
-        !(work->commit = checkout_resolve(&work->checkout, options->ref, error)))
+    if (!workdir_open(workdir, error) ||
+        !git_open(&work->checkout, work->suite.folder, workdir->folder, options->run.interrupt,
+                  error) ||
+        !(work->commit = git_resolve(&work->checkout, options->ref, error)))
         return false;
     const char *const subfolder = file_path_within(work->checkout.top, work->suite.folder);
     if (!subfolder)
         return error_set(error, "%s is outside its checkout, %s", options->suite_path,
                          work->checkout.top);
-    work->tree = file_join(workshop->folder, "tree");
+    work->tree = file_join(workdir->folder, "tree");
     work->suite_folder = mem_printf("%s%s", work->tree, subfolder);
     work->suite_path = file_join(work->suite_folder, basename(options->suite_path));
-    leave_out(&work->checkout, workshop->folder, ".");
-    leave_out(&work->checkout, options->cache, ".");
+    exclude(&work->checkout, workdir->folder, ".");
+    exclude(&work->checkout, options->cache, ".");
     for (Side side = 0; side < SIDES; side++)
-        leave_out(&work->checkout, options->keep, side_folders[side]);
+        exclude(&work->checkout, options->keep, side_folders[side]);
     return true;
 }
 
@@ -85,7 +85,7 @@ static bool prepare(Work *work, Error *error)
 static bool lay_out(const Work *work, Side side, Error *error)
 {
     if (!file_remove_tree(work->tree, error) ||
-        !checkout_copy(&work->checkout, side == SIDE_BASE ? work->commit : NULL, work->tree, error))
+        !git_copy(&work->checkout, side == SIDE_BASE ? work->commit : NULL, work->tree, error))
         return false;
     return access(work->suite_path, F_OK) == 0 ||
            (file_make_folders(work->suite_folder, error) &&
@@ -95,8 +95,7 @@ static bool lay_out(const Work *work, Side side, Error *error)
 static bool build_and_run(const Work *work, Side side, Suite suite, RunOptions run, Error *error)
 {
     const char *const keep = side == SIDE_CANDIDATE ? work->options->keep : NULL;
-    char *const output =
-        file_join(keep ? keep : work->against->workshop.folder, side_folders[side]);
+    char *const output = file_join(keep ? keep : work->against->workdir.folder, side_folders[side]);
     suite.folder = work->suite_folder;
     run.output = output;
     run.root = work->tree;
@@ -142,7 +141,7 @@ static bool measure_base(const Work *work, Error *error)
         return false;
     const Suite selection = select_like_candidate(work, &suite);
     RunOptions run = work->options->run;
-    run.filters = (Words){0};
+    run.filters = (StrVec){0};
     run.shard = run.shards = 0;
     const bool ok = build_and_run(work, SIDE_BASE, selection, run, error);
     free(selection.benchmarks.items);
@@ -162,12 +161,12 @@ static char *find_entry(const Work *work)
 {
     if (!work->options->cache)
         return NULL;
-    Words conditions =
+    StrVec conditions =
         conditions_of(&work->suite, &work->options->run, &work->against->results[SIDE_CANDIDATE]);
-    words_add(&conditions, "%s", work->suite_path);
-    words_add(&conditions, "%" PRIx64, hash_bytes(work->suite_text, work->suite_size));
+    strvec_add(&conditions, "%s", work->suite_path);
+    strvec_add(&conditions, "%" PRIx64, hash_bytes(work->suite_text, work->suite_size));
     char *const entry = cache_entry(work->options->cache, work->commit, &conditions);
-    words_free(&conditions);
+    strvec_free(&conditions);
     return entry;
 }
 
@@ -227,15 +226,15 @@ static bool keep_results(const Work *work, Error *error)
  * change to it. Installed packages are meant to be. */
 static void note_shared_code(const Work *work)
 {
-    Words objects = results_outside_objects(&work->against->results[SIDE_CANDIDATE]);
+    StrVec objects = results_outside_objects(&work->against->results[SIDE_CANDIDATE]);
     VEC_EACH (object, &objects)
         if (file_path_within(work->checkout.top, *object) && !strstr(*object, "/site-packages/") &&
             !strstr(*object, "/node_modules/"))
-            words_add(&work->against->notes,
-                      "Both sides ran %s from your checkout, so a change to it is not seen. Name "
-                      "it by a relative path.",
-                      *object);
-    words_free(&objects);
+            strvec_add(&work->against->notes,
+                       "Both sides ran %s from your checkout, so a change to it is not seen. Name "
+                       "it by a relative path.",
+                       *object);
+    strvec_free(&objects);
 }
 
 /* The candidate goes first: it is the likelier to fail, and it tells the fingerprint. */
@@ -251,9 +250,9 @@ bool against_measure(Against *against, const AgainstOptions *options, Error *err
     if (ok)
         note_shared_code(&work);
     if (ok && !work.suite.build && !is_all_measured(&against->results[SIDE_CANDIDATE]))
-        words_add(&against->notes, "--against runs in a copy without the files that git ignores, "
-                                   "and the suite has no `build` to make them.");
-    checkout_close(&work.checkout);
+        strvec_add(&against->notes, "--against runs in a copy without the files that git ignores, "
+                                    "and the suite has no `build` to make them.");
+    git_close(&work.checkout);
     suite_free(&work.suite);
     free(work.suite_text);
     free(work.commit);
@@ -267,6 +266,6 @@ void against_free(Against *against)
 {
     for (Side side = 0; side < SIDES; side++)
         results_free(&against->results[side]);
-    words_free(&against->notes);
-    workshop_close(&against->workshop);
+    strvec_free(&against->notes);
+    workdir_close(&against->workdir);
 }

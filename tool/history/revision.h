@@ -16,8 +16,8 @@ typedef struct {
 
 typedef struct {
     Results results[SIDES];
-    Words notes;       /* for the report */
-    Workshop workshop; /* may hold the profiles */
+    StrVec notes;    /* for the report */
+    Workdir workdir; /* may hold the profiles */
 } Against;
 
 /* A benchmark that fails is a Result with an error; a build that fails is an error here. Call

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define GIT(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define ARGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define SUBMODULE_MODE "160000 commit "
 
 /* One run of git in `folder`. Only that and `words` are required. */
@@ -18,44 +18,44 @@ typedef struct {
     const char *const *words;
     const char *index; /* a file to use in place of the repository's own */
     size_t *size;      /* of the output, which may hold NULs */
-} Git;
+} GitCommand;
 
 /* The output, less a final newline, for free(). */
-static char *git_output(const Checkout *checkout, Git git, Error *error)
+static char *git_output(const Checkout *checkout, GitCommand git, Error *error)
 {
     /* None of the user's hooks or daemons, and no shared index to be left in their repository. */
     static const char *const settings[] = {"core.hooksPath=/dev/null", "core.fsmonitor=false",
                                            "core.splitIndex=false", "core.sparseCheckout=false"};
-    Words argv = {0}, environment = {0};
-    words_add(&argv, "git");
+    StrVec argv = {0}, environment = {0};
+    strvec_add(&argv, "git");
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        words_add(&argv, "-c");
-        words_add(&argv, "%s", settings[i]);
+        strvec_add(&argv, "-c");
+        strvec_add(&argv, "%s", settings[i]);
     }
     for (const char *const *word = git.words; *word; word++)
-        words_add(&argv, "%s", *word);
-    words_add(&environment, "GIT_OPTIONAL_LOCKS=0");
+        strvec_add(&argv, "%s", *word);
+    strvec_add(&environment, "GIT_OPTIONAL_LOCKS=0");
     if (git.index)
-        words_add(&environment, "GIT_INDEX_FILE=%s", git.index);
-    words_extend(&environment, &checkout->environment);
+        strvec_add(&environment, "GIT_INDEX_FILE=%s", git.index);
+    strvec_extend(&environment, &checkout->environment);
 
     const Launch launch = {.argv = (const char *const *)argv.items,
                            .envp = (const char *const *)environment.items,
                            .cwd = git.folder,
                            .interrupt = checkout->interrupt};
     char *const output = process_capture_bytes(&launch, git.size, error);
-    words_free(&environment);
-    words_free(&argv);
+    strvec_free(&environment);
+    strvec_free(&argv);
     return output;
 }
 
-static char *ask(const Checkout *checkout, const char *folder, const char *const *words,
-                 Error *error)
+static char *git_query(const Checkout *checkout, const char *folder, const char *const *words,
+                       Error *error)
 {
-    return git_output(checkout, (Git){.folder = folder, .words = words}, error);
+    return git_output(checkout, (GitCommand){.folder = folder, .words = words}, error);
 }
 
-static bool git_run(const Checkout *checkout, Git git, Error *error)
+static bool git_run(const Checkout *checkout, GitCommand git, Error *error)
 {
     char *const output = git_output(checkout, git, error);
     const bool ok = output != NULL;
@@ -74,25 +74,25 @@ static bool points_at_repository(const char *variable)
     return false;
 }
 
-bool checkout_open(Checkout *checkout, const char *folder, const char *scratch,
-                   const volatile sig_atomic_t *interrupt, Error *error)
+bool git_open(Checkout *checkout, const char *folder, const char *scratch,
+              const volatile sig_atomic_t *interrupt, Error *error)
 {
     *checkout = (Checkout){.scratch = scratch, .interrupt = interrupt};
     for (char **variable = environ; *variable; variable++)
         if (!points_at_repository(*variable))
-            words_add(&checkout->environment, "%s", *variable);
-    checkout->top = ask(checkout, folder, GIT("rev-parse", "--show-toplevel"), error);
+            strvec_add(&checkout->environment, "%s", *variable);
+    checkout->top = git_query(checkout, folder, ARGS("rev-parse", "--show-toplevel"), error);
     return checkout->top || error_prefix(error, "--against needs a git checkout around %s", folder);
 }
 
-char *checkout_resolve(const Checkout *checkout, const char *ref, Error *error)
+char *git_resolve(const Checkout *checkout, const char *ref, Error *error)
 {
     const size_t length = strlen(ref);
     const bool is_fork = length > 3 && strcmp(ref + length - 3, "...") == 0;
     char *const name = mem_printf("%.*s^{commit}", (int)(is_fork ? length - 3 : length), ref);
     char *const commit =
-        ask(checkout, checkout->top,
-            GIT("rev-parse", "--verify", "--quiet", "--end-of-options", name), error);
+        git_query(checkout, checkout->top,
+                  ARGS("rev-parse", "--verify", "--quiet", "--end-of-options", name), error);
     free(name);
     if (!commit)
         error_set(error,
@@ -101,7 +101,8 @@ char *checkout_resolve(const Checkout *checkout, const char *ref, Error *error)
                   ref, checkout->top);
     if (!commit || !is_fork)
         return commit;
-    char *const fork = ask(checkout, checkout->top, GIT("merge-base", commit, "HEAD"), error);
+    char *const fork =
+        git_query(checkout, checkout->top, ARGS("merge-base", commit, "HEAD"), error);
     if (!fork)
         error_set(error,
                   "'%.*s' and HEAD share no commit; a shallow clone needs `git fetch "
@@ -138,10 +139,11 @@ static bool write_commit(const Checkout *checkout, const char *from, const char 
 {
     char *const index = file_join(checkout->scratch, "index");
     char *const prefix = mem_printf("--prefix=%s/", to);
-    const Git read = {from, GIT("read-tree", "--no-recurse-submodules", commit), .index = index};
-    const Git write = {from, GIT("checkout-index", "--all", prefix), .index = index};
+    const GitCommand read = {from, ARGS("read-tree", "--no-recurse-submodules", commit),
+                             .index = index};
+    const GitCommand write = {from, ARGS("checkout-index", "--all", prefix), .index = index};
     size_t size = 0;
-    const Git list = {from, GIT("ls-tree", "-r", "-z", commit), .size = &size};
+    const GitCommand list = {from, ARGS("ls-tree", "-r", "-z", commit), .size = &size};
     char *entries = NULL;
     bool ok = file_remove_tree(index, error) && git_run(checkout, read, error) &&
               git_run(checkout, write, error) && (entries = git_output(checkout, list, error));
@@ -156,9 +158,9 @@ static bool write_commit(const Checkout *checkout, const char *from, const char 
     return ok;
 }
 
-static bool is_left_out(const Checkout *checkout, const char *path)
+static bool is_excluded(const Checkout *checkout, const char *path)
 {
-    VEC_EACH (folder, &checkout->left_out)
+    VEC_EACH (folder, &checkout->excluded)
         if (file_path_within(*folder, path))
             return true;
     return strncmp(basename(path), ".irgrind-", strlen(".irgrind-")) == 0; /* a report under way */
@@ -172,7 +174,7 @@ static bool write_entry(const Checkout *checkout, const char *source, const char
                         Error *error)
 {
     struct stat status;
-    if (is_left_out(checkout, source) || lstat(target, &status) == 0)
+    if (is_excluded(checkout, source) || lstat(target, &status) == 0)
         return true;
     if (lstat(source, &status) != 0)
         return errno == ENOENT || errno == ENOTDIR || error_errno(error, "cannot read %s", source);
@@ -189,8 +191,8 @@ static bool write_working_tree(const Checkout *checkout, const char *from, const
                                Error *error)
 {
     size_t size = 0;
-    const Git list = {from, GIT("ls-files", "-z", "--cached", "--others", "--exclude-standard"),
-                      .size = &size};
+    const GitCommand list = {
+        from, ARGS("ls-files", "-z", "--cached", "--others", "--exclude-standard"), .size = &size};
     char *const paths = git_output(checkout, list, error);
     bool ok = paths != NULL;
     for (size_t at = 0; ok && at < size; at += strlen(paths + at) + 1) {
@@ -205,8 +207,8 @@ static bool write_working_tree(const Checkout *checkout, const char *from, const
 
 /* Gives the copy a repository that borrows the user's objects and tags, for builds that ask git for
  * a version. What they write there stays there. */
-static bool lend_history(const Checkout *checkout, const char *commit, const char *tree,
-                         Error *error)
+static bool make_repository(const Checkout *checkout, const char *commit, const char *tree,
+                            Error *error)
 {
     static const char script[] =
         "from() { git -C \"$top\" \"$@\"; }\n"
@@ -232,17 +234,17 @@ static bool lend_history(const Checkout *checkout, const char *commit, const cha
     return ok;
 }
 
-bool checkout_copy(const Checkout *checkout, const char *commit, const char *tree, Error *error)
+bool git_copy(const Checkout *checkout, const char *commit, const char *tree, Error *error)
 {
-    return file_make_folders(tree, error) && lend_history(checkout, commit, tree, error) &&
+    return file_make_folders(tree, error) && make_repository(checkout, commit, tree, error) &&
            (commit ? write_commit(checkout, checkout->top, commit, tree, error)
                    : write_working_tree(checkout, checkout->top, tree, error));
 }
 
-void checkout_close(Checkout *checkout)
+void git_close(Checkout *checkout)
 {
     free(checkout->top);
-    words_free(&checkout->environment);
-    words_free(&checkout->left_out);
+    strvec_free(&checkout->environment);
+    strvec_free(&checkout->excluded);
     *checkout = (Checkout){0};
 }

@@ -10,24 +10,24 @@
 typedef struct {
     char *top; /* absolute */
     /* Ours, less the variables with which a git hook would point a build back at the checkout. */
-    Words environment;
-    Words left_out;      /* absolute folders that are no part of the working tree */
+    StrVec environment;
+    StrVec excluded;     /* absolute folders that are no part of the working tree */
     const char *scratch; /* an absolute folder for git's own files */
     const volatile sig_atomic_t *interrupt;
 } Checkout;
 
-/* Finds the checkout that holds `folder`. Call checkout_close whether or not that succeeds. */
-bool checkout_open(Checkout *checkout, const char *folder, const char *scratch,
-                   const volatile sig_atomic_t *interrupt, Error *error);
+/* Finds the checkout that holds `folder`. Call git_close whether or not that succeeds. */
+bool git_open(Checkout *checkout, const char *folder, const char *scratch,
+              const volatile sig_atomic_t *interrupt, Error *error);
 
 /* The full id of the commit that `ref` names, for free(). `REF...` is where HEAD left REF. */
-char *checkout_resolve(const Checkout *checkout, const char *ref, Error *error);
+char *git_resolve(const Checkout *checkout, const char *ref, Error *error);
 
 /* Makes the new folder `tree` a checkout of `commit`, with the submodules that the user's has. For
  * NULL, it gets the working tree instead: every file that git does not ignore, as it is now. */
-bool checkout_copy(const Checkout *checkout, const char *commit, const char *tree, Error *error);
+bool git_copy(const Checkout *checkout, const char *commit, const char *tree, Error *error);
 
 /* Frees what `checkout` holds. */
-void checkout_close(Checkout *checkout);
+void git_close(Checkout *checkout);
 
 #endif

@@ -21,15 +21,15 @@ bool process_start(Process *process, const Launch *launch, Error *error)
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return error_errno(error, "could not start");
-    *process = (Process){.keeper = fork(), .channel = ends[0]};
-    if (process->keeper == 0)
-        keeper_run(launch, ends[1]);
-    if (process->keeper < 0) {
+    *process = (Process){.supervisor = fork(), .channel = ends[0]};
+    if (process->supervisor == 0)
+        supervisor_run(launch, ends[1]);
+    if (process->supervisor < 0) {
         error_errno(error, "could not start");
         close(ends[0]);
     }
     close(ends[1]);
-    return process->keeper > 0;
+    return process->supervisor > 0;
 }
 
 void process_stop(const Process *process)
@@ -45,7 +45,7 @@ bool process_finish(Process *process, Error *error)
         size = recv(process->channel, report, sizeof report, MSG_WAITALL);
     while (size < 0 && errno == EINTR);
     close(process->channel);
-    while (waitpid(process->keeper, NULL, 0) < 0 && errno == EINTR)
+    while (waitpid(process->supervisor, NULL, 0) < 0 && errno == EINTR)
         continue;
     *process = (Process){.channel = -1};
     if (size <= 0)

@@ -32,7 +32,7 @@ typedef struct {
 } Launch;
 
 typedef struct {
-    pid_t keeper;
+    pid_t supervisor;
     int channel; /* becomes readable when the command has ended; for poll() */
 } Process;
 

@@ -67,7 +67,7 @@ static bool fix_root(const char *folder, Error *error)
 }
 
 /* Starts from the CPU we are on, so that confined commands do not all share the first. */
-static void confine(unsigned cpus)
+static void set_affinity(unsigned cpus)
 {
     cpu_set_t set;
     const int current = sched_getcpu();
@@ -94,12 +94,12 @@ static void reset_signals(void)
 }
 
 /* Returns only on failure. */
-static bool become(const Launch *launch, Error *error)
+static bool exec_command(const Launch *launch, Error *error)
 {
     setpgid(0, 0);
     reset_signals();
     if (launch->cpus)
-        confine(launch->cpus);
+        set_affinity(launch->cpus);
     if (!connect_streams(launch, error) ||
         (launch->fixed_root && !fix_root(launch->fixed_root, error)))
         return false;
@@ -135,7 +135,7 @@ bool spawn(pid_t *pid, const Launch *launch, Error *error)
     if (pipe2(failure, O_CLOEXEC) != 0 || (*pid = fork()) < 0)
         return error_errno(error, "could not start");
     if (*pid == 0) {
-        become(launch, error);
+        exec_command(launch, error);
         _exit(write(failure[1], error, sizeof *error) < 0);
     }
     close(failure[1]);

@@ -22,7 +22,7 @@ typedef struct {
     pid_t command; /* 0 once it has been reaped */
     int status;
     int signals; /* readable when a child has ended, or when we are told to */
-} Keeper;
+} Supervisor;
 
 static int64_t now_ms(void)
 {
@@ -32,7 +32,7 @@ static int64_t now_ms(void)
 }
 
 /* A copy of another keeper's channel or of a folder's lock would outlive its owner here. */
-static void keep_only_channel(int channel)
+static void close_all_but_channel(int channel)
 {
     dup2(channel, CHANNEL);
     fcntl(CHANNEL, F_SETFD, FD_CLOEXEC);
@@ -45,14 +45,14 @@ static void keep_only_channel(int channel)
 }
 
 /* Reaps all that have ended. Returns whether any child is left. */
-static bool reap(Keeper *keeper)
+static bool reap(Supervisor *supervisor)
 {
     int status;
     pid_t child;
     while ((child = waitpid(-1, &status, WNOHANG)) > 0)
-        if (child == keeper->command) {
-            keeper->command = 0;
-            keeper->status = status;
+        if (child == supervisor->command) {
+            supervisor->command = 0;
+            supervisor->status = status;
         }
     return child == 0;
 }
@@ -87,54 +87,54 @@ static bool kill_children(void)
 }
 
 /* Orphans become our children, so this reaches even those that left the process group. */
-static void kill_tree(Keeper *keeper)
+static void kill_tree(Supervisor *supervisor)
 {
-    if (keeper->command)
-        kill(-keeper->command, SIGKILL);
-    while (reap(keeper) && kill_children())
+    if (supervisor->command)
+        kill(-supervisor->command, SIGKILL);
+    while (reap(supervisor) && kill_children())
         wait(NULL);
 }
 
-typedef enum { WOKEN, LATE, STOPPED } Wake;
+typedef enum { WOKEN, TIMED_OUT, STOPPED } Wake;
 
-static Wake sleep_until(const Keeper *keeper, int64_t deadline)
+static Wake sleep_until(const Supervisor *supervisor, int64_t deadline)
 {
     const int64_t left = deadline == NEVER ? LONGEST_WAIT_MS : deadline - now_ms();
     if (left <= 0)
-        return LATE;
-    struct pollfd watched[] = {{CHANNEL, POLLIN, 0}, {keeper->signals, POLLIN, 0}};
+        return TIMED_OUT;
+    struct pollfd watched[] = {{CHANNEL, POLLIN, 0}, {supervisor->signals, POLLIN, 0}};
     poll(watched, COUNT_OF(watched), left < LONGEST_WAIT_MS ? (int)left : LONGEST_WAIT_MS);
     struct signalfd_siginfo signal;
-    const bool signalled = read(keeper->signals, &signal, sizeof signal) == sizeof signal;
+    const bool signalled = read(supervisor->signals, &signal, sizeof signal) == sizeof signal;
     return watched[0].revents || (signalled && signal.ssi_signo != SIGCHLD) ? STOPPED : WOKEN;
 }
 
-static bool supervise(Keeper *keeper, Error *error)
+static bool supervise(Supervisor *supervisor, Error *error)
 {
-    const Launch *const launch = keeper->launch;
+    const Launch *const launch = supervisor->launch;
     int64_t deadline = launch->timeout_ms ? now_ms() + launch->timeout_ms : NEVER;
     Wake wake = WOKEN;
-    while (wake == WOKEN && reap(keeper) && keeper->command)
-        wake = sleep_until(keeper, deadline);
-    if (wake == LATE)
+    while (wake == WOKEN && reap(supervisor) && supervisor->command)
+        wake = sleep_until(supervisor, deadline);
+    if (wake == TIMED_OUT)
         return error_set(error, "timed out after %gs", (double)launch->timeout_ms / 1000);
     if (wake == STOPPED)
         return error_set(error, "was interrupted");
-    if (WIFSIGNALED(keeper->status))
-        return error_set(error, "was killed by signal %d (%s)", WTERMSIG(keeper->status),
-                         strsignal(WTERMSIG(keeper->status)));
-    if (WEXITSTATUS(keeper->status))
-        return error_set(error, "exited with status %d", WEXITSTATUS(keeper->status));
+    if (WIFSIGNALED(supervisor->status))
+        return error_set(error, "was killed by signal %d (%s)", WTERMSIG(supervisor->status),
+                         strsignal(WTERMSIG(supervisor->status)));
+    if (WEXITSTATUS(supervisor->status))
+        return error_set(error, "exited with status %d", WEXITSTATUS(supervisor->status));
 
     if (deadline == NEVER)
         deadline = now_ms() + launch->linger_ms;
-    while (launch->linger_ms && wake == WOKEN && reap(keeper))
-        wake = sleep_until(keeper, deadline);
+    while (launch->linger_ms && wake == WOKEN && reap(supervisor))
+        wake = sleep_until(supervisor, deadline);
     return wake == WOKEN ||
-           error_set(error, wake == LATE ? "left a process running" : "was interrupted");
+           error_set(error, wake == TIMED_OUT ? "left a process running" : "was interrupted");
 }
 
-static bool keep(const Launch *launch, Error *error)
+static bool run_supervised(const Launch *launch, Error *error)
 {
     /* In a session of our own, we survive a signal to our parent's whole group, to clean up. */
     setsid();
@@ -147,20 +147,20 @@ static bool keep(const Launch *launch, Error *error)
         sigaddset(&awaited, numbers[i]);
     sigprocmask(SIG_BLOCK, &awaited, NULL);
 
-    Keeper keeper = {launch, .signals = signalfd(-1, &awaited, SFD_CLOEXEC | SFD_NONBLOCK)};
-    if (keeper.signals < 0)
+    Supervisor supervisor = {launch, .signals = signalfd(-1, &awaited, SFD_CLOEXEC | SFD_NONBLOCK)};
+    if (supervisor.signals < 0)
         return error_errno(error, "could not be watched");
-    if (!spawn(&keeper.command, launch, error))
+    if (!spawn(&supervisor.command, launch, error))
         return false;
-    const bool succeeded = supervise(&keeper, error);
-    kill_tree(&keeper);
+    const bool succeeded = supervise(&supervisor, error);
+    kill_tree(&supervisor);
     return succeeded;
 }
 
-_Noreturn void keeper_run(const Launch *launch, int channel)
+_Noreturn void supervisor_run(const Launch *launch, int channel)
 {
-    keep_only_channel(channel);
+    close_all_but_channel(channel);
     Error error;
-    const char *const report = keep(launch, &error) ? "" : error.message;
+    const char *const report = run_supervised(launch, &error) ? "" : error.message;
     _exit(write(CHANNEL, report, strlen(report) + 1) < 0);
 }

@@ -6,6 +6,6 @@
 
 /* Runs the command until it ends, times out or `channel` is closed, and kills what is left of its
  * tree. Then writes a terminated string to `channel`, empty for success, and exits. */
-_Noreturn void keeper_run(const Launch *launch, int channel);
+_Noreturn void supervisor_run(const Launch *launch, int channel);
 
 #endif

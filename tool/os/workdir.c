@@ -9,11 +9,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_WORKSHOPS = 1000 };
+enum { MAX_WORKDIRS = 1000 };
 
 /* The name is easy to guess, so what is there may be another user's, or a link. It may also have
  * been removed by the run that held the lock. Returns the lock, or -1. */
-static int claim(const char *folder)
+static int try_lock(const char *folder)
 {
     const int lock = open(folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (lock < 0)
@@ -28,29 +28,29 @@ static int claim(const char *folder)
 }
 
 /* A run that was killed leaves its files to the next. */
-static bool sweep(const char *folder, Error *error)
+static bool empty_folder(const char *folder, Error *error)
 {
-    Words names = {0};
+    StrVec names = {0};
     bool ok = file_list(folder, &names, error);
     VEC_EACH (name, &names) {
         char *const path = file_join(folder, *name);
         ok = ok && file_remove_tree(path, error);
         free(path);
     }
-    words_free(&names);
+    strvec_free(&names);
     return ok;
 }
 
-static bool open_in(Workshop *workshop, const char *root, Error *error)
+static bool open_in(Workdir *workdir, const char *root, Error *error)
 {
-    for (unsigned number = 0; number < MAX_WORKSHOPS; number++) {
+    for (unsigned number = 0; number < MAX_WORKDIRS; number++) {
         char *const folder = mem_printf("%s/irgrind-%u-%03u", root, geteuid(), number);
         const bool exists = mkdir(folder, S_IRWXU) == 0 || errno == EEXIST ||
                             error_errno(error, "cannot make the folder %s", folder);
-        const int lock = exists ? claim(folder) : -1;
+        const int lock = exists ? try_lock(folder) : -1;
         if (lock >= 0) {
-            *workshop = (Workshop){folder, lock};
-            return sweep(folder, error);
+            *workdir = (Workdir){folder, lock};
+            return empty_folder(folder, error);
         }
         free(folder);
         if (!exists)
@@ -59,26 +59,26 @@ static bool open_in(Workshop *workshop, const char *root, Error *error)
     return error_set(error, "cannot lock a private folder in %s; set TMPDIR to a local one", root);
 }
 
-bool workshop_open(Workshop *workshop, Error *error)
+bool workdir_open(Workdir *workdir, Error *error)
 {
-    *workshop = (Workshop){0};
+    *workdir = (Workdir){0};
     char *const root = realpath(file_temporary_root(), NULL);
     if (!root)
         return error_errno(error, "cannot make a temporary folder in %s", file_temporary_root());
-    const bool ok = open_in(workshop, root, error);
+    const bool ok = open_in(workdir, root, error);
     if (!ok)
-        workshop_close(workshop);
+        workdir_close(workdir);
     free(root);
     return ok;
 }
 
-void workshop_close(Workshop *workshop)
+void workdir_close(Workdir *workdir)
 {
-    if (!workshop->folder)
+    if (!workdir->folder)
         return;
     Error ignored;
-    file_remove_tree(workshop->folder, &ignored);
-    close(workshop->lock);
-    free(workshop->folder);
-    *workshop = (Workshop){0};
+    file_remove_tree(workdir->folder, &ignored);
+    close(workdir->lock);
+    free(workdir->folder);
+    *workdir = (Workdir){0};
 }

@@ -8,12 +8,12 @@
 typedef struct {
     char *folder; /* absolute; NULL unless it is open */
     int lock;
-} Workshop;
+} Workdir;
 
 /* Takes the first $TMPDIR/irgrind-UID-N that no other run has, and empties it. */
-bool workshop_open(Workshop *workshop, Error *error);
+bool workdir_open(Workdir *workdir, Error *error);
 
-/* Removes the folder. Does nothing to a zeroed Workshop. */
-void workshop_close(Workshop *workshop);
+/* Removes the folder. Does nothing to a zeroed Workdir. */
+void workdir_close(Workdir *workdir);
 
 #endif

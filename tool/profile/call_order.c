@@ -9,7 +9,7 @@ typedef struct {
     double score;
     uint32_t arrival; /* among equals the earliest wins, which keeps paths short */
     FunctionId function;
-} Offer;
+} HeapEntry;
 
 typedef struct {
     double weight, placed_weight; /* of the calls to it */
@@ -23,39 +23,39 @@ typedef struct {
     CallOrder order;
     Groups callees; /* the edges, by caller */
     Progress *functions;
-    VEC(Offer) heap;
+    VEC(HeapEntry) heap;
     uint32_t arrivals;
     uint32_t placed;
     VEC(FunctionId) ready; /* leaders with no callers left to wait for */
 } Sorter;
 
-static bool precedes(Offer a, Offer b)
+static bool has_priority(HeapEntry a, HeapEntry b)
 {
     return a.score != b.score ? a.score > b.score : a.arrival < b.arrival;
 }
 
-static void offer(Sorter *sorter, FunctionId id)
+static void enqueue(Sorter *sorter, FunctionId id)
 {
     const Progress *const function = &sorter->functions[id];
     const double score = function->weight > 0 ? function->placed_weight / function->weight : 1;
-    const Offer item = {score, sorter->arrivals++, id};
+    const HeapEntry item = {score, sorter->arrivals++, id};
     VEC_PUSH(&sorter->heap, item);
-    Offer *const heap = sorter->heap.items;
+    HeapEntry *const heap = sorter->heap.items;
     size_t at = sorter->heap.count - 1;
-    for (; at > 0 && precedes(item, heap[(at - 1) / 2]); at = (at - 1) / 2)
+    for (; at > 0 && has_priority(item, heap[(at - 1) / 2]); at = (at - 1) / 2)
         heap[at] = heap[(at - 1) / 2];
     heap[at] = item;
 }
 
 static FunctionId take_best(Sorter *sorter)
 {
-    Offer *const heap = sorter->heap.items;
+    HeapEntry *const heap = sorter->heap.items;
     const FunctionId best = heap[0].function;
     const size_t count = --sorter->heap.count;
     size_t at = 0;
     for (size_t child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && precedes(heap[child + 1], heap[child]);
-        if (!precedes(heap[child], heap[count]))
+        child += child + 1 < count && has_priority(heap[child + 1], heap[child]);
+        if (!has_priority(heap[child], heap[count]))
             break;
         heap[at] = heap[child];
     }
@@ -97,11 +97,11 @@ static void find_cycles(Sorter *sorter)
 
 static void weigh_edges(Sorter *sorter, uint32_t event)
 {
-    const double trifle = 1.0 / 1024;
+    const double epsilon = 1.0 / 1024;
     for (EdgeId i = 0; i < sorter->profile->edges.count; i++) {
         const Edge *const edge = &sorter->profile->edges.items[i];
         const Cost cost = cost_row(&sorter->profile->edge_costs, i)[event];
-        sorter->order.weight[i] = cost > 0 ? (double)cost : trifle;
+        sorter->order.weight[i] = cost > 0 ? (double)cost : epsilon;
         Progress *const callee = &sorter->functions[edge->callee];
         if (edge->caller != edge->callee)
             callee->weight += sorter->order.weight[i];
@@ -122,7 +122,7 @@ static void place(Sorter *sorter, FunctionId id)
             if (--sorter->functions[callee->leader].waiting == 0)
                 VEC_PUSH(&sorter->ready, callee->leader);
         } else if (sorter->order.place[target] == NO_ID) {
-            offer(sorter, target);
+            enqueue(sorter, target);
         }
     }
 }
@@ -133,12 +133,12 @@ static void place_cycle(Sorter *sorter, FunctionId leader)
     FunctionId start = leader;
     for (FunctionId id = leader; id != NO_ID; id = sorter->functions[id].next_member) {
         if (sorter->functions[id].placed_weight > 0)
-            offer(sorter, id);
+            enqueue(sorter, id);
         if (sorter->functions[id].weight < sorter->functions[start].weight)
             start = id;
     }
     if (sorter->heap.count == 0)
-        offer(sorter, start);
+        enqueue(sorter, start);
     while (sorter->heap.count > 0) {
         const FunctionId best = take_best(sorter);
         if (sorter->order.place[best] == NO_ID)

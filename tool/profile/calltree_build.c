@@ -101,7 +101,7 @@ static void add_functions(CallTree *tree, uint32_t root, const Profile *profile,
     }
 }
 
-bool stacks_of_calls(CallTree *tree, const Profile *profile, StackOptions options, Error *error)
+bool calltree_of_calls(CallTree *tree, const Profile *profile, StackOptions options, Error *error)
 {
     uint32_t event;
     if (!choose_event(profile, options.event, &event, error))
@@ -124,7 +124,7 @@ bool stacks_of_calls(CallTree *tree, const Profile *profile, StackOptions option
         add_contexts(tree, profile, options.threads);
     } else {
         const uint32_t root = options.threads ? add_program(tree, profile) : TREE_ROOT;
-        (detail == CALLS_EDGES ? estimate_stacks : add_functions)(tree, root, profile, event);
+        (detail == CALLS_EDGES ? calltree_estimate : add_functions)(tree, root, profile, event);
     }
     calltree_finish(tree);
     return true;
@@ -155,7 +155,7 @@ static void add_unscoped(CallTree *tree, const Profile *profile, const uint32_t 
     free(outside);
 }
 
-bool stacks_of_scopes(CallTree *tree, const Profile *profile, StackOptions options, Error *error)
+bool calltree_of_scopes(CallTree *tree, const Profile *profile, StackOptions options, Error *error)
 {
     uint32_t event;
     if (!choose_event(profile, options.event, &event, error))

@@ -21,9 +21,9 @@ typedef struct {
 /* Fills `tree` with the exact stacks where the profile has them, else an estimate from its edges,
  * else its functions side by side. In each case a function's self costs add up to the profile's.
  * Fails if the event is missing or has negative costs, or if threads cannot be told apart. */
-bool stacks_of_calls(CallTree *tree, const Profile *profile, StackOptions options, Error *error);
+bool calltree_of_calls(CallTree *tree, const Profile *profile, StackOptions options, Error *error);
 
 /* The same from the profile's named scopes. What ran in none goes to "(outside scopes)". */
-bool stacks_of_scopes(CallTree *tree, const Profile *profile, StackOptions options, Error *error);
+bool calltree_of_scopes(CallTree *tree, const Profile *profile, StackOptions options, Error *error);
 
 #endif

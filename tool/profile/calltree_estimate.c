@@ -91,7 +91,8 @@ static double smallest_piece(Estimator *estimator)
 }
 
 /* Keeps the piece if it is large enough, and says so. Either way it may be the largest yet. */
-static bool offer(Estimator *estimator, const Estimate *function, Piece piece, Piece *largest)
+static bool keep_if_large(Estimator *estimator, const Estimate *function, Piece piece,
+                          Piece *largest)
 {
     if (piece.share > largest->share)
         *largest = piece;
@@ -115,8 +116,9 @@ static void cut_pieces(Estimator *estimator, FunctionId id)
     Estimate *const function = &estimator->functions[id];
     function->first_piece = estimator->pieces.count;
     Piece largest = {.node = estimator->root, .share = DBL_MIN};
-    offer(estimator, function,
-          (Piece){estimator->root, function->unexplained / function->entering, 0}, &largest);
+    keep_if_large(estimator, function,
+                  (Piece){estimator->root, function->unexplained / function->entering, 0},
+                  &largest);
     GROUP_EACH (call, &order->callers, id) {
         const Edge *const edge = &estimator->profile->edges.items[*call];
         if (!is_forward(estimator, edge))
@@ -127,7 +129,7 @@ static void cut_pieces(Estimator *estimator, FunctionId id)
             const Piece above = estimator->pieces.items[caller->first_piece + i];
             const Piece piece = {above.node, above.share * share,
                                  above.share * (double)edge->calls};
-            if (!offer(estimator, function, piece, &largest))
+            if (!keep_if_large(estimator, function, piece, &largest))
                 break;
         }
     }
@@ -186,7 +188,7 @@ static void add_pieces(Estimator *estimator, FunctionId id)
     }
 }
 
-void estimate_stacks(CallTree *tree, uint32_t root, const Profile *profile, uint32_t event)
+void calltree_estimate(CallTree *tree, uint32_t root, const Profile *profile, uint32_t event)
 {
     Estimator estimator = {
         .tree = tree,

@@ -7,6 +7,6 @@
 /* Adds the guess below `root`, in a tree that has the profile's functions in `frame_of`. Each
  * function's self cost and calls are shared out whole. However many paths the graph has, the tree
  * gets a bounded number of nodes beyond one per function, and a bounded depth. */
-void estimate_stacks(CallTree *tree, uint32_t root, const Profile *profile, uint32_t event);
+void calltree_estimate(CallTree *tree, uint32_t root, const Profile *profile, uint32_t event);
 
 #endif

@@ -10,7 +10,7 @@ static bool matches(const char *glob, const Frame *frame)
     return frame->kind <= FRAME_SCOPE && glob_match(glob, frame->name);
 }
 
-static bool any_matches(const Words *globs, const Frame *frame)
+static bool any_matches(const StrVec *globs, const Frame *frame)
 {
     VEC_EACH (glob, globs)
         if (matches(*glob, frame))
@@ -49,35 +49,35 @@ const char *filter_next_unmatched(const Filter *filter, const CallTree *tree, si
     return NULL;
 }
 
-typedef enum { OUTSIDE_FOCUS, ABOVE_FOCUS, IN_FOCUS } Standing;
+typedef enum { OUTSIDE_FOCUS, ABOVE_FOCUS, IN_FOCUS } FocusState;
 
-static Standing *find_focus(const CallTree *tree, const Filter *filter)
+static FocusState *find_focus(const CallTree *tree, const Filter *filter)
 {
     bool *const wanted = mem_alloc(tree->frames.count, sizeof *wanted);
     for (size_t i = 0; i < tree->frames.count; i++)
         wanted[i] = filter_focuses_on(filter, &tree->frames.items[i]);
-    Standing *const standings = mem_alloc(tree->nodes.count, sizeof *standings);
+    FocusState *const states = mem_alloc(tree->nodes.count, sizeof *states);
     for (uint32_t i = 0; i < tree->nodes.count; i++) {
         const TreeNode *const node = &tree->nodes.items[i];
-        if (!wanted[node->frame] && standings[node->parent] != IN_FOCUS)
+        if (!wanted[node->frame] && states[node->parent] != IN_FOCUS)
             continue;
-        standings[i] = IN_FOCUS;
-        for (uint32_t up = node->parent; !standings[up]; up = tree->nodes.items[up].parent)
-            standings[up] = ABOVE_FOCUS;
+        states[i] = IN_FOCUS;
+        for (uint32_t up = node->parent; !states[up]; up = tree->nodes.items[up].parent)
+            states[up] = ABOVE_FOCUS;
     }
     free(wanted);
-    return standings;
+    return states;
 }
 
 /* Gives a hidden node's own cost to `heir`, or to a label if that is no function. */
-static void bequeath(CallTree *tree, uint32_t heir, TreeNode amounts)
+static void charge_to_caller(CallTree *tree, uint32_t caller, TreeNode amounts)
 {
     amounts.calls = 0;
-    const TreeNode node = tree->nodes.items[heir];
+    const TreeNode node = tree->nodes.items[caller];
     if (tree->frames.items[node.frame].kind <= FRAME_SCOPE)
         calltree_add(tree, node.parent, node.frame, amounts);
     else if (amounts.self || amounts.base_self)
-        calltree_add(tree, heir, calltree_named_frame(tree, FRAME_LABEL, HIDDEN_LABEL), amounts);
+        calltree_add(tree, caller, calltree_named_frame(tree, FRAME_LABEL, HIDDEN_LABEL), amounts);
 }
 
 CallTree calltree_filter(const CallTree *tree, const Filter *filter)
@@ -86,22 +86,22 @@ CallTree calltree_filter(const CallTree *tree, const Filter *filter)
     bool *const hidden = mem_alloc(tree->frames.count, sizeof *hidden);
     for (size_t i = 0; i < tree->frames.count; i++)
         hidden[i] = filter_hides(filter, &tree->frames.items[i]);
-    Standing *const standings = find_focus(tree, filter);
+    FocusState *const states = find_focus(tree, filter);
     uint32_t *const copies = mem_alloc(tree->nodes.count, sizeof *copies);
     for (uint32_t i = 1; i < tree->nodes.count; i++) {
         TreeNode node = tree->nodes.items[i];
-        if (standings[i] == OUTSIDE_FOCUS)
+        if (states[i] == OUTSIDE_FOCUS)
             continue;
-        if (standings[i] == ABOVE_FOCUS)
+        if (states[i] == ABOVE_FOCUS)
             node.self = node.base_self = 0;
         copies[i] = copies[node.parent];
         if (hidden[node.frame])
-            bequeath(&kept, copies[i], node);
+            charge_to_caller(&kept, copies[i], node);
         else
             copies[i] = calltree_add(&kept, copies[i], node.frame, node);
     }
     free(copies);
-    free(standings);
+    free(states);
     free(hidden);
     calltree_finish(&kept);
     return kept;

@@ -8,8 +8,8 @@
 
 /* Globs for the names of functions and scopes. Zeroed, it lets everything through. */
 typedef struct {
-    Words focus; /* keep only the stacks that have a match */
-    Words hide;  /* take matches out of the stacks; their cost goes to their callers */
+    StrVec focus; /* keep only the stacks that have a match */
+    StrVec hide;  /* take matches out of the stacks; their cost goes to their callers */
 } Filter;
 
 /* The name of the frame that takes the cost of stacks that are hidden whole. */

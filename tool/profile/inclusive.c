@@ -7,7 +7,7 @@
 typedef struct {
     FunctionId function;
     uint32_t next_call;
-    uint32_t arrival;
+    uint32_t order;
 } Frame;
 
 /* Tarjan's search for strongly connected components, with its recursion on the heap. */
@@ -15,17 +15,17 @@ typedef struct {
     const Edge *edges;
     Groups calls;  /* edges, by caller */
     uint32_t *low; /* the earliest arrival in reach; 0 before the visit, NO_ID once placed */
-    uint32_t arrivals;
+    uint32_t visited;
     VEC(Frame) frames;
     VEC(FunctionId) unplaced;
     uint32_t *cycle;
     uint32_t cycles;
 } Search;
 
-static void arrive(Search *search, FunctionId function)
+static void visit(Search *search, FunctionId function)
 {
-    const uint32_t arrival = search->low[function] = ++search->arrivals;
-    VEC_PUSH(&search->frames, (Frame){function, search->calls.first[function], arrival});
+    const uint32_t order = search->low[function] = ++search->visited;
+    VEC_PUSH(&search->frames, (Frame){function, search->calls.first[function], order});
     VEC_PUSH(&search->unplaced, function);
 }
 
@@ -44,12 +44,12 @@ static void place_component(Search *search, FunctionId root)
 static void search_from(Search *search, FunctionId start)
 {
     uint32_t *const low = search->low;
-    arrive(search, start);
+    visit(search, start);
     while (search->frames.count > 0) {
         Frame *const frame = &search->frames.items[search->frames.count - 1];
         const FunctionId function = frame->function;
         if (frame->next_call == search->calls.first[function + 1]) {
-            if (low[function] == frame->arrival)
+            if (low[function] == frame->order)
                 place_component(search, function);
             search->frames.count--;
             continue;
@@ -57,7 +57,7 @@ static void search_from(Search *search, FunctionId start)
         /* An edge to a new function is looked at twice: before its search, and after. */
         const FunctionId callee = search->edges[search->calls.items[frame->next_call]].callee;
         if (low[callee] == 0) {
-            arrive(search, callee);
+            visit(search, callee);
             continue;
         }
         if (low[callee] < low[function])

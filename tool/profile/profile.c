@@ -96,7 +96,7 @@ const char *note_keyword(NoteKind kind)
 {
     static const char *const keywords[NOTE_KINDS] = {
         [NOTE_VALGRIND] = "valgrind",   [NOTE_CPU] = "cpu",
-        [NOTE_LEVERS] = "levers",       [NOTE_INEXACT] = "inexact",
+        [NOTE_LEVERS] = "levers",       [NOTE_UNPINNED] = "inexact",
         [NOTE_UNMATCHED] = "unmatched", [NOTE_MATCHED] = "matched",
         [NOTE_WARNING] = "warning",     [NOTE_LINES] = "lines",
     };

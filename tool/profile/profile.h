@@ -95,7 +95,7 @@ typedef enum {
     NOTE_VALGRIND,
     NOTE_CPU,
     NOTE_LEVERS,
-    NOTE_INEXACT,
+    NOTE_UNPINNED,
     NOTE_UNMATCHED, /* in one process: see profile_pattern_missed */
     NOTE_MATCHED,
     NOTE_WARNING,

@@ -9,17 +9,17 @@
 
 enum { MARKDOWN_NAME_WIDTH = 120, STEP_WIDTH = 60, PATH_HEAD = 3, PATH_TAIL = 6 };
 
-static const Escape escapes[] = {[MEDIUM_TEXT] = ESCAPE_TERMINAL,
-                                 [MEDIUM_MARKDOWN] = ESCAPE_MARKDOWN,
-                                 [MEDIUM_HTML] = ESCAPE_XML};
+static const Escape escapes[] = {[FORMAT_TEXT] = ESCAPE_TERMINAL,
+                                 [FORMAT_MARKDOWN] = ESCAPE_MARKDOWN,
+                                 [FORMAT_HTML] = ESCAPE_XML};
 
 /* In text, a heading and the sentences under it stand together. */
-static void separate(Prose *prose, bool is_line)
+static void separate(Document *document, bool is_line)
 {
-    const bool joins = prose->medium == MEDIUM_TEXT && is_line && prose->after == AFTER_LINE;
-    if (prose->after != AFTER_NOTHING && prose->medium != MEDIUM_HTML && !joins)
-        putc('\n', prose->out);
-    prose->after = is_line ? AFTER_LINE : AFTER_BLOCK;
+    const bool joins = document->format == FORMAT_TEXT && is_line && document->after == AFTER_LINE;
+    if (document->after != AFTER_NOTHING && document->format != FORMAT_HTML && !joins)
+        putc('\n', document->out);
+    document->after = is_line ? AFTER_LINE : AFTER_BLOCK;
 }
 
 static char *formatted(const char *format, va_list arguments)
@@ -29,116 +29,119 @@ static char *formatted(const char *format, va_list arguments)
     return text_close(&text);
 }
 
-static void write_line(const Prose *prose, const char *tag, Tone tone, const char *text)
+static void write_line(const Document *document, const char *tag, Tone tone, const char *text)
 {
-    const bool is_html = prose->medium == MEDIUM_HTML;
+    const bool is_html = document->format == FORMAT_HTML;
     if (is_html)
-        fprintf(prose->out, "<%s class=\"%s\">", tag, tone_class(tone));
-    else if (prose->medium == MEDIUM_TEXT)
-        fputs(tone_begin(prose->terminal, tone), prose->out);
-    escape_write(prose->out, escapes[prose->medium], text);
+        fprintf(document->out, "<%s class=\"%s\">", tag, tone_class(tone));
+    else if (document->format == FORMAT_TEXT)
+        fputs(tone_begin(document->terminal, tone), document->out);
+    escape_write(document->out, escapes[document->format], text);
     if (is_html)
-        fprintf(prose->out, "</%s>", tag);
-    else if (prose->medium == MEDIUM_TEXT)
-        fputs(tone_end(prose->terminal, tone), prose->out);
-    putc('\n', prose->out);
+        fprintf(document->out, "</%s>", tag);
+    else if (document->format == FORMAT_TEXT)
+        fputs(tone_end(document->terminal, tone), document->out);
+    putc('\n', document->out);
 }
 
-void prose_heading(Prose *prose, int level, Tone tone, const char *format, ...)
+void document_heading(Document *document, int level, Tone tone, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *const text = formatted(format, arguments);
     va_end(arguments);
-    separate(prose, false);
-    if (prose->medium == MEDIUM_MARKDOWN) /* a comment's title is not the page's */
-        fprintf(prose->out, "%.*s ", level + 1, "######");
-    write_line(prose, (char[]){'h', (char)('0' + level), '\0'}, tone, text);
-    prose->after = AFTER_LINE;
+    separate(document, false);
+    if (document->format == FORMAT_MARKDOWN) /* a comment's title is not the page's */
+        fprintf(document->out, "%.*s ", level + 1, "######");
+    write_line(document, (char[]){'h', (char)('0' + level), '\0'}, tone, text);
+    document->after = AFTER_LINE;
     free(text);
 }
 
 /* Markdown gets HTML here, since no output can close a <pre> as it could a fence. */
-static void write_quoted(const Prose *prose, const char *lines)
+static void write_quoted(const Document *document, const char *lines)
 {
-    const bool is_text = prose->medium == MEDIUM_TEXT;
-    fputs(is_text ? "    " : "\n<pre>", prose->out);
-    escape_write_lines(prose->out, is_text ? ESCAPE_TERMINAL : ESCAPE_XML, lines, is_text ? 4 : 0);
-    fputs(is_text ? "\n" : "</pre>\n", prose->out);
+    const bool is_text = document->format == FORMAT_TEXT;
+    fputs(is_text ? "    " : "\n<pre>", document->out);
+    escape_write_lines(document->out, is_text ? ESCAPE_TERMINAL : ESCAPE_XML, lines,
+                       is_text ? 4 : 0);
+    fputs(is_text ? "\n" : "</pre>\n", document->out);
 }
 
-void prose_say(Prose *prose, Tone tone, const char *format, ...)
+void document_sentence(Document *document, Tone tone, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *const text = formatted(format, arguments);
     va_end(arguments);
     char *rest = text;
-    separate(prose, true);
-    write_line(prose, "p", tone, strsep(&rest, "\n"));
+    separate(document, true);
+    write_line(document, "p", tone, strsep(&rest, "\n"));
     if (rest)
-        write_quoted(prose, rest);
+        write_quoted(document, rest);
     free(text);
 }
 
-static void write_step(const Prose *prose, const char *name)
+static void write_step(const Document *document, const char *name)
 {
-    const bool is_html = prose->medium == MEDIUM_HTML;
-    char *const step = text_shorten_name(name, prose->terminal.width ? STEP_WIDTH : SIZE_MAX);
-    fputs(is_html ? "<code>" : "", prose->out);
-    escape_write(prose->out,
-                 prose->medium == MEDIUM_MARKDOWN ? ESCAPE_MARKDOWN_CODE : escapes[prose->medium],
+    const bool is_html = document->format == FORMAT_HTML;
+    char *const step = text_shorten_name(name, document->terminal.width ? STEP_WIDTH : SIZE_MAX);
+    fputs(is_html ? "<code>" : "", document->out);
+    escape_write(document->out,
+                 document->format == FORMAT_MARKDOWN ? ESCAPE_MARKDOWN_CODE
+                                                     : escapes[document->format],
                  step);
-    fputs(is_html ? "</code>" : "", prose->out);
+    fputs(is_html ? "</code>" : "", document->out);
     free(step);
 }
 
-void prose_path(Prose *prose, const char *label, const Words *path)
+void document_path(Document *document, const char *label, const StrVec *path)
 {
-    const bool is_html = prose->medium == MEDIUM_HTML;
-    const bool is_cut = prose->terminal.width && path->count > PATH_HEAD + 1 + PATH_TAIL;
-    separate(prose, true);
-    fputs(is_html ? "<p>" : "", prose->out);
-    escape_write(prose->out, escapes[prose->medium], label);
+    const bool is_html = document->format == FORMAT_HTML;
+    const bool is_cut = document->terminal.width && path->count > PATH_HEAD + 1 + PATH_TAIL;
+    separate(document, true);
+    fputs(is_html ? "<p>" : "", document->out);
+    escape_write(document->out, escapes[document->format], label);
     for (size_t i = 0; i < path->count; i++) {
-        fputs(i ? " → " : " ", prose->out);
+        fputs(i ? " → " : " ", document->out);
         if (is_cut && i == PATH_HEAD) {
-            fputs("… → ", prose->out);
+            fputs("… → ", document->out);
             i = path->count - PATH_TAIL;
         }
-        write_step(prose, path->items[i]);
+        write_step(document, path->items[i]);
     }
-    fputs(is_html ? "</p>\n" : "\n", prose->out);
+    fputs(is_html ? "</p>\n" : "\n", document->out);
 }
 
-void prose_table(Prose *prose, Table *table)
+void document_table(Document *document, Table *table)
 {
-    separate(prose, false);
-    if (prose->medium == MEDIUM_TEXT)
-        table_write_text(table, prose->out, prose->terminal);
-    else if (prose->medium == MEDIUM_MARKDOWN)
-        table_write_markdown(table, prose->out, prose->terminal.width ? MARKDOWN_NAME_WIDTH : 0);
+    separate(document, false);
+    if (document->format == FORMAT_TEXT)
+        table_write_text(table, document->out, document->terminal);
+    else if (document->format == FORMAT_MARKDOWN)
+        table_write_markdown(table, document->out,
+                             document->terminal.width ? MARKDOWN_NAME_WIDTH : 0);
     else
-        table_write_html(table, prose->out);
+        table_write_html(table, document->out);
     table_free(table);
 }
 
-void prose_fold(Prose *prose, const char *title)
+void document_fold(Document *document, const char *title)
 {
-    if (prose->medium == MEDIUM_TEXT) {
-        prose_heading(prose, 2, TONE_STRONG, "%s", title);
+    if (document->format == FORMAT_TEXT) {
+        document_heading(document, 2, TONE_STRONG, "%s", title);
         return;
     }
-    separate(prose, false);
-    fputs("<details><summary>", prose->out);
-    escape_write(prose->out, ESCAPE_XML, title);
-    fputs("</summary>\n", prose->out);
+    separate(document, false);
+    fputs("<details><summary>", document->out);
+    escape_write(document->out, ESCAPE_XML, title);
+    fputs("</summary>\n", document->out);
 }
 
-void prose_unfold(Prose *prose)
+void document_unfold(Document *document)
 {
-    if (prose->medium == MEDIUM_TEXT)
+    if (document->format == FORMAT_TEXT)
         return;
-    separate(prose, false);
-    fputs("</details>\n", prose->out);
+    separate(document, false);
+    fputs("</details>\n", document->out);
 }

@@ -6,30 +6,31 @@
 #include "base/strvec.h"
 #include "render/table.h"
 
-typedef enum { MEDIUM_TEXT, MEDIUM_MARKDOWN, MEDIUM_HTML } Medium;
+typedef enum { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_HTML } Format;
 
 /* Start with the first three fields. */
 typedef struct {
     FILE *out;
-    Medium medium;
+    Format format;
     Terminal terminal; /* a width of 0 keeps names whole in Markdown too */
     enum { AFTER_NOTHING, AFTER_LINE, AFTER_BLOCK } after;
-} Prose;
+} Document;
 
 /* Level 1 is the title. */
-void prose_heading(Prose *prose, int level, Tone tone, const char *format, ...) PRINTF_LIKE(4, 5);
+void document_heading(Document *document, int level, Tone tone, const char *format, ...)
+    PRINTF_LIKE(4, 5);
 
 /* A sentence. Any further lines of it are a program's output, and are set as such. */
-void prose_say(Prose *prose, Tone tone, const char *format, ...) PRINTF_LIKE(3, 4);
+void document_sentence(Document *document, Tone tone, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* `label`, then the functions of a call path. Leaves out the middle of a long one. */
-void prose_path(Prose *prose, const char *label, const Words *path);
+void document_path(Document *document, const char *label, const StrVec *path);
 
 /* Writes the table and releases it. */
-void prose_table(Prose *prose, Table *table);
+void document_table(Document *document, Table *table);
 
 /* What comes between these two shows only on a click. In text, `title` is a plain heading. */
-void prose_fold(Prose *prose, const char *title);
-void prose_unfold(Prose *prose);
+void document_fold(Document *document, const char *title);
+void document_unfold(Document *document);
 
 #endif

@@ -10,25 +10,25 @@ typedef struct {
     int64_t calls;
     Cost self, total;
     Cost base_self, base_total;
-} Account;
+} CallGraphNode;
 
 typedef struct {
     uint32_t caller, callee; /* frames */
     int64_t calls;
     Cost cost, base_cost;
-} Link;
+} CallGraphEdge;
 
 typedef struct {
-    Account *accounts; /* per frame of the report's tree */
-    VEC(Link) links;   /* between present frames */
+    CallGraphNode *nodes;     /* per frame of the report's tree */
+    VEC(CallGraphEdge) edges; /* between present frames */
     Index index;
-} Ledger;
+} CallGraph;
 
 /* Adds up the tree. Unless the report is filtered or differential, the profile's edges then correct
  * what the tree lacks: recursive calls, and the true costs where its stacks are an estimate. */
-Ledger ledger_of(const Report *report);
+CallGraph callgraph_of(const Report *report);
 
-/* Releases what ledger_of returned. */
-void ledger_free(Ledger *ledger);
+/* Releases what callgraph_of returned. */
+void callgraph_free(CallGraph *graph);
 
 #endif

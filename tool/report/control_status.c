@@ -96,12 +96,12 @@ static Number counted(const Reply *reply, const char *key)
     return nth_number(fact(reply, key), 0);
 }
 
-static Words split(const char *list)
+static StrVec split(const char *list)
 {
-    Words words = {0};
+    StrVec words = {0};
     for (size_t length; *(list += strspn(list, " ,")); list += length) {
         length = strcspn(list, " ,");
-        words_add(&words, "%.*s", (int)length, list);
+        strvec_add(&words, "%.*s", (int)length, list);
     }
     return words;
 }
@@ -113,7 +113,7 @@ static void widen(Column *column, const char *costs)
         column->width = width;
 }
 
-static bool add_column(Columns *columns, const Reply *reply, const Words *events, const char *name)
+static bool add_column(Columns *columns, const Reply *reply, const StrVec *events, const char *name)
 {
     Column column = {.width = (int)strlen(name)};
     while (column.event < events->count && strcmp(events->items[column.event], name) != 0)
@@ -133,14 +133,14 @@ static bool add_column(Columns *columns, const Reply *reply, const Words *events
 static bool choose_columns(Columns *columns, const Reply *reply, const char *chosen, Error *error)
 {
     const char *const collected = fact(reply, "events");
-    Words events = split(collected);
-    Words names = split(chosen ? chosen : collected);
+    StrVec events = split(collected);
+    StrVec names = split(chosen ? chosen : collected);
     bool ok = true;
     VEC_EACH (name, &names)
         if (!add_column(columns, reply, &events, *name))
             ok = error_set(error, "it does not collect the event %s, only %s", *name, collected);
-    words_free(&names);
-    words_free(&events);
+    strvec_free(&names);
+    strvec_free(&events);
     return ok;
 }
 

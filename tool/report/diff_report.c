@@ -7,13 +7,13 @@
 
 #include <stdlib.h>
 
-static void write_changes(Prose *prose, const Changes *changes, ChangeLayout layout)
+static void write_changes(Document *document, const Changes *changes, ChangeLayout layout)
 {
     if (changes->count)
-        prose_table(prose, changes_table(changes, layout));
+        document_table(document, changes_table(changes, layout));
 }
 
-static void write_total(Prose *prose, const Diff *diff)
+static void write_total(Document *document, const Diff *diff)
 {
     Table *const table = table_new();
     changes_add_columns(table);
@@ -22,30 +22,31 @@ static void write_total(Prose *prose, const Diff *diff)
                       &(Change){.on = {true, true},
                                 .cost = {diff->total[SIDE_BASE], diff->total[SIDE_CANDIDATE]}});
     table_text(table, diff->options.event);
-    prose_table(prose, table);
+    document_table(document, table);
 }
 
-static void write_for_people(Prose *prose, const Diff *diff, const Details *details, size_t limit)
+static void write_readable(Document *document, const Diff *diff, const Details *details,
+                           size_t limit)
 {
     const bool inclusive = diff->options.inclusive;
     const ChangeLayout functions = {inclusive ? "Function, inclusive" : "Function", limit,
                                     inclusive};
-    write_total(prose, diff);
+    write_total(document, diff);
     if (details) {
         VEC_EACH (detail, &details->functions) {
-            write_changes(prose, &(Changes){&detail->whole, 1, 1}, functions);
-            write_changes(prose, &detail->lines, (ChangeLayout){"Line", limit, false});
-            write_changes(prose, &detail->callees,
+            write_changes(document, &(Changes){&detail->whole, 1, 1}, functions);
+            write_changes(document, &detail->lines, (ChangeLayout){"Line", limit, false});
+            write_changes(document, &detail->callees,
                           (ChangeLayout){"Callee, inclusive", limit, false});
         }
         if (!details->functions.count)
-            prose_say(prose, TONE_PLAIN, "No matching function changed.");
+            document_sentence(document, TONE_PLAIN, "No matching function changed.");
         return;
     }
     const Changes ranked = diff_ranked(diff);
-    write_changes(prose, &ranked, functions);
+    write_changes(document, &ranked, functions);
     if (!ranked.count)
-        prose_say(prose, TONE_PLAIN, "No function changed.");
+        document_sentence(document, TONE_PLAIN, "No function changed.");
     free(ranked.items);
 }
 
@@ -70,9 +71,9 @@ static json_t *functions_json(const Diff *diff, const Details *details, size_t l
 void comparison_write(const Diff *diff, const Details *details, ComparisonStyle style, FILE *out)
 {
     if (style.format != COMPARISON_JSON) {
-        const Medium medium = style.format == COMPARISON_TEXT ? MEDIUM_TEXT : MEDIUM_MARKDOWN;
-        write_for_people(&(Prose){.out = out, .medium = medium, .terminal = style.terminal}, diff,
-                         details, style.limit);
+        const Format format = style.format == COMPARISON_TEXT ? FORMAT_TEXT : FORMAT_MARKDOWN;
+        write_readable(&(Document){.out = out, .format = format, .terminal = style.terminal}, diff,
+                       details, style.limit);
         return;
     }
     json_write_and_free(json_pack("{si so sb so so}", "format", COMPARISON_JSON_FORMAT, "event",

@@ -39,13 +39,13 @@ static bool make_stacks(CallTree *tree, const Profile *profile, const ReportOpti
     };
     const bool counts_ir = !options->event || strcmp(options->event, "Ir") == 0;
     if (view == VIEW_SCOPES && profile->scopes.count > 0 && counts_ir)
-        return stacks_of_scopes(tree, profile, wanted, error);
+        return calltree_of_scopes(tree, profile, wanted, error);
     if (view == VIEW_TREE && profile_call_detail(profile) == CALLS_NONE)
         return error_set(error,
                          "%s records no calls, so it has no tree; use --view=flat, or record with "
                          "--record=stacks",
                          profile->parts.items[0].path);
-    return stacks_of_calls(tree, profile, wanted, error);
+    return calltree_of_calls(tree, profile, wanted, error);
 }
 
 static bool compare_with_base(Report *report, const Profile *base, Error *error)
@@ -69,7 +69,7 @@ static bool apply_filter(Report *report, Error *error)
     const Filter *const filter = &report->options->filter;
     size_t next = 0;
     for (const char *glob; (glob = filter_next_unmatched(filter, &report->tree, &next));)
-        words_add(&report->caveats, "Nothing is named '%s'.", glob);
+        strvec_add(&report->caveats, "Nothing is named '%s'.", glob);
     /* Lines belong to no stack: the flat view filters those itself. */
     if (filter_is_empty(filter) || report_sorts_by(report->options, SORT_LINE))
         return true;
@@ -84,9 +84,9 @@ static bool apply_filter(Report *report, Error *error)
     if (report->tree.nodes.count == 1)
         return error_set(error, "--focus leaves nothing; a glob must match a whole name, as "
                                 "'*parse*' does");
-    words_add(&report->caveats, "--focus keeps %s of %s %s (%s).", number_count(kept).text,
-              number_count(total).text, report->tree.unit,
-              number_percent(number_share(kept, total)).text);
+    strvec_add(&report->caveats, "--focus keeps %s of %s %s (%s).", number_count(kept).text,
+               number_count(total).text, report->tree.unit,
+               number_percent(number_share(kept, total)).text);
     return true;
 }
 
@@ -117,15 +117,15 @@ static bool check_line_costs(const Report *report, Error *error)
     return true;
 }
 
-static void add_profile_caveats(Words *caveats, const Profile *profile, const char *prefix)
+static void add_profile_caveats(StrVec *caveats, const Profile *profile, const char *prefix)
 {
     VEC_EACH (note, &profile->notes) {
         if (note->kind == NOTE_WARNING)
-            words_add(caveats, "%sWarning: %s", prefix, note->text);
-        else if (note->kind == NOTE_INEXACT)
-            words_add(caveats, "%sNot repeatable: %s", prefix, note->text);
+            strvec_add(caveats, "%sWarning: %s", prefix, note->text);
+        else if (note->kind == NOTE_UNPINNED)
+            strvec_add(caveats, "%sNot repeatable: %s", prefix, note->text);
         else if (profile_pattern_missed(profile, note))
-            words_add(caveats, "%sWhile recording, nothing matched '%s'.", prefix, note->text);
+            strvec_add(caveats, "%sWhile recording, nothing matched '%s'.", prefix, note->text);
     }
 }
 
@@ -145,15 +145,15 @@ static bool shows_inlined_frames(const Report *report)
 static void add_caveats(Report *report, const Profile *base)
 {
     if (report->tree.detail == CALLS_EDGES)
-        words_add(&report->caveats, "Stacks are an estimate, made from caller-callee pairs; "
-                                    "--record=stacks records exact ones.");
+        strvec_add(&report->caveats, "Stacks are an estimate, made from caller-callee pairs; "
+                                     "--record=stacks records exact ones.");
     if (report->tree.detail == CALLS_NONE && report->options->view != VIEW_FLAT)
-        words_add(&report->caveats, "No calls were recorded, so each function stands alone with "
-                                    "its self cost; --record=stacks records them.");
+        strvec_add(&report->caveats, "No calls were recorded, so each function stands alone with "
+                                     "its self cost; --record=stacks records them.");
     /* The page has this among its figures. */
     if (report->inlined == INLINED_ESTIMATED && report->options->view != VIEW_HTML)
-        words_add(&report->caveats,
-                  "Inlined frames are partly an estimate; --no-inline leaves them out.");
+        strvec_add(&report->caveats,
+                   "Inlined frames are partly an estimate; --no-inline leaves them out.");
     add_profile_caveats(&report->caveats, report->profile, "");
     if (base)
         add_profile_caveats(&report->caveats, base, "In the base: ");
@@ -195,7 +195,7 @@ bool report_prepare(Report *report, Profile *profile, const Profile *base,
 void report_free(Report *report)
 {
     calltree_free(&report->tree);
-    words_free(&report->caveats);
+    strvec_free(&report->caveats);
     free(report->title);
 }
 

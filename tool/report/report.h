@@ -27,8 +27,8 @@ typedef struct {
     ChainOrder order;
     bool by_self; /* the tree view ranks rows by self cost, not by inclusive cost */
     bool omit_source;
-    Words source_folders; /* each ends in a slash */
-    Words source_maps;    /* each is OLD=NEW */
+    StrVec source_folders; /* each ends in a slash */
+    StrVec source_maps;    /* each is OLD=NEW */
 } ReportOptions;
 
 typedef struct {
@@ -40,7 +40,7 @@ typedef struct {
     Cost total; /* of the tree: what percentages are of */
     Cost least; /* the smallest cost that reaches the percent limit */
     char *title;
-    Words caveats; /* sentences that a reader must not miss */
+    StrVec caveats; /* sentences that a reader must not miss */
 } Report;
 
 /* The Keep flags with which the profile must be read for these options. */

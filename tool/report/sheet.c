@@ -24,7 +24,7 @@ static void begin_json(const Report *report, const char *view, FILE *out)
         json_pack("{si ss so so sI sb so}", "version", JSON_VERSION, "view", view, "title",
                   escape_json(report->title), "event", escape_json(report->tree.unit), "total",
                   (json_int_t)report->total, "estimate", report->tree.detail == CALLS_EDGES,
-                  "caveats", words_json(&report->caveats));
+                  "caveats", strvec_json(&report->caveats));
     putc('{', out);
     json_dumpf(heading, out, JSON_COMPACT | JSON_EMBED);
     fputs(",\"rows\":[", out);

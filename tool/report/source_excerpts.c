@@ -25,7 +25,7 @@ typedef VEC(Entry) Entries;
 
 typedef struct {
     const Report *report;
-    const Ledger *ledger;
+    const CallGraph *graph;
     Interner *paths;
     Groups positions, sites, blocks; /* by frame */
     Entries shown;
@@ -101,7 +101,7 @@ static Entries entries_of(const Excerpter *excerpter, uint32_t frame)
         const Site *const site = &profile->sites.items[*id];
         const uint32_t callee =
             report->tree.frame_of.items[profile->edges.items[site->edge].callee];
-        if (excerpter->ledger->accounts[callee].present)
+        if (excerpter->graph->nodes[callee].present)
             VEC_PUSH(&entries, (Entry){path_number(excerpter->paths, site->place.file),
                                        site->place.line, callee, site->calls,
                                        cost_row(&profile->site_costs, *id)[report->event]});
@@ -211,7 +211,7 @@ static bool find_source(Source *source, const char *path, const ReportOptions *o
         if (strncmp(path, *map, old) != 0)
             continue;
         char *const mapped = mem_printf("%s%s", *map + old + 1, path + old);
-        const bool found = source_load(source, mapped, &(Words){0});
+        const bool found = source_load(source, mapped, &(StrVec){0});
         free(mapped);
         if (found)
             return true;
@@ -243,16 +243,16 @@ static json_t *sources_json(Excerpter *excerpter)
 }
 
 /* A function that only calls costly ones deserves a listing too, though less. */
-static Cost interest_of(const Account *account)
+static Cost priority_of(const CallGraphNode *function)
 {
-    return account->self / 2 + account->total / 32;
+    return function->self / 2 + function->total / 32;
 }
 
-static int compare_interest(const void *left, const void *right, void *context)
+static int compare_priority(const void *left, const void *right, void *context)
 {
-    const Account *const accounts = context;
+    const CallGraphNode *const nodes = context;
     const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    const Cost first = interest_of(&accounts[a]), second = interest_of(&accounts[b]);
+    const Cost first = priority_of(&nodes[a]), second = priority_of(&nodes[b]);
     return first != second ? (first > second ? -1 : 1) : (a > b) - (a < b);
 }
 
@@ -271,12 +271,12 @@ static bool add_code(Excerpter *excerpter, json_t *code)
 {
     VEC(uint32_t) frames = {0};
     for (uint32_t i = 0; i < excerpter->report->tree.frames.count; i++)
-        if (excerpter->ledger->accounts[i].present &&
+        if (excerpter->graph->nodes[i].present &&
             (group_size(&excerpter->positions, i) || group_size(&excerpter->blocks, i)))
             VEC_PUSH(&frames, i);
     if (frames.count)
-        qsort_r(frames.items, frames.count, sizeof(uint32_t), compare_interest,
-                excerpter->ledger->accounts);
+        qsort_r(frames.items, frames.count, sizeof(uint32_t), compare_priority,
+                excerpter->graph->nodes);
     Cost *const costs = unfiltered_costs(excerpter->report);
     size_t i = 0;
     for (; i < frames.count && i < MOST_FUNCTIONS && excerpter->shown.count < MOST_LINES; i++) {
@@ -291,13 +291,13 @@ static bool add_code(Excerpter *excerpter, json_t *code)
     return i == frames.count;
 }
 
-json_t *excerpts_json(const Report *report, const Ledger *ledger, Interner *paths)
+json_t *excerpts_json(const Report *report, const CallGraph *graph, Interner *paths)
 {
     const Profile *const profile = report->profile;
     const size_t frames = report->tree.frames.count;
     Excerpter excerpter = {
         .report = report,
-        .ledger = ledger,
+        .graph = graph,
         .paths = paths,
         .positions = groups_make(profile->positions.count, frames, frame_of_position, report),
         .sites = groups_make(profile->sites.count, frames, frame_of_site, report),

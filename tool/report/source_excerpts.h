@@ -9,6 +9,6 @@ uint32_t path_number(Interner *paths, const char *path);
 
 /* A new object: Excerpts in web/functions.js. It reads the source files, unless the options say not
  * to. */
-json_t *excerpts_json(const Report *report, const Ledger *ledger, Interner *paths);
+json_t *excerpts_json(const Report *report, const CallGraph *graph, Interner *paths);
 
 #endif

@@ -76,7 +76,7 @@ static void add_stacks(Flat *flat)
 
 static void add_lines(Flat *flat)
 {
-    static const Frame left_out = {FRAME_LABEL, HIDDEN_LABEL, "", HIDDEN_LABEL};
+    static const Frame excluded = {FRAME_LABEL, HIDDEN_LABEL, "", HIDDEN_LABEL};
     const Report *const report = flat->report;
     const CallTree *const tree = &report->tree;
     const Filter *const filter = &report->options->filter;
@@ -87,7 +87,7 @@ static void add_lines(Flat *flat)
         const Cost cost = cost_row(&report->profile->position_costs, i)[report->event];
         const bool shown = filter_focuses_on(filter, frame) && !filter_hides(filter, frame);
         Row row = shown ? row_of(thread, frame, position->place.file, cost)
-                        : row_of(thread, &left_out, left_out.file, cost);
+                        : row_of(thread, &excluded, excluded.file, cost);
         row.line = shown ? position->place.line : 0;
         if (cost)
             add_row(flat, row);
@@ -100,10 +100,10 @@ static int compare_rows(const void *left, const void *right, void *options)
     return a->cost != b->cost ? (a->cost > b->cost ? -1 : 1) : compare_keys(options, a, b);
 }
 
-static void add_key_cell(Table *table, const Row *row, SortKey key, bool for_people)
+static void add_key_cell(Table *table, const Row *row, SortKey key, bool readable)
 {
     const char *text = *row->texts[key] ? row->texts[key] : "???";
-    if (key == SORT_DSO && for_people)
+    if (key == SORT_DSO && readable)
         text = path_title(text);
     const char *const mark = key == SORT_SYMBOL && row->inlined ? INLINED_MARK : "";
     char *const cell = key == SORT_LINE && row->line ? mem_printf("%s:%u", text, row->line)
@@ -140,12 +140,12 @@ void view_flat(const Report *report, FILE *out)
     table_column(sheet.table, report->tree.unit, "self", COLUMN_NUMBER);
     for (size_t i = 0; i < options->sort_count; i++)
         table_column(sheet.table, titles[options->sort[i]], keys[options->sort[i]], COLUMN_NAME);
-    const bool for_people = sheet_is_for_people(&sheet);
+    const bool readable = sheet_is_for_people(&sheet);
     size_t shown = 0;
     for (; shown < flat.rows.count && flat.rows.items[shown].cost >= report->least; shown++) {
         sheet_share_and_cost(&sheet, flat.rows.items[shown].cost);
         for (size_t i = 0; i < options->sort_count; i++)
-            add_key_cell(sheet.table, &flat.rows.items[shown], options->sort[i], for_people);
+            add_key_cell(sheet.table, &flat.rows.items[shown], options->sort[i], readable);
     }
     if (shown < flat.rows.count)
         add_rest(&sheet, flat.rows.items + shown, flat.rows.count - shown);

@@ -55,19 +55,19 @@ static void write_member(FILE *out, const char *key, json_t *value)
     json_decref(value);
 }
 
-static void write_function(FILE *out, const CallTree *tree, uint32_t id, const Account *account,
-                           Interner *paths)
+static void write_function(FILE *out, const CallTree *tree, uint32_t id,
+                           const CallGraphNode *function, Interner *paths)
 {
     const Frame *const frame = &tree->frames.items[id];
     const uint32_t object = path_number(paths, frame->object);
     fprintf(out,
             "{\"id\":%u,\"object\":%u,\"file\":%u,\"calls\":%" PRId64 ",\"self\":%" PRId64
             ",\"total\":%" PRId64,
-            id, object, path_number(paths, frame->file), account->calls, account->self,
-            account->total);
+            id, object, path_number(paths, frame->file), function->calls, function->self,
+            function->total);
     if (tree->differential)
-        fprintf(out, ",\"baseSelf\":%" PRId64 ",\"baseTotal\":%" PRId64, account->base_self,
-                account->base_total);
+        fprintf(out, ",\"baseSelf\":%" PRId64 ",\"baseTotal\":%" PRId64, function->base_self,
+                function->base_total);
     char *const title = frame_title(frame), *const label = flame_label(frame);
     write_member(out, "name", escape_json(title));
     if (strcmp(label, title) != 0)
@@ -77,38 +77,39 @@ static void write_function(FILE *out, const CallTree *tree, uint32_t id, const A
     free(title);
 }
 
-static void write_ledger(FILE *out, const CallTree *tree, const Ledger *ledger, Interner *paths)
+static void write_callgraph(FILE *out, const CallTree *tree, const CallGraph *graph,
+                            Interner *paths)
 {
     const char *separator = "";
     fputs("\"functions\":[", out);
     for (uint32_t i = 0; i < tree->frames.count; i++) {
-        if (!ledger->accounts[i].present)
+        if (!graph->nodes[i].present)
             continue;
         fputs(separator, out);
-        write_function(out, tree, i, &ledger->accounts[i], paths);
+        write_function(out, tree, i, &graph->nodes[i], paths);
         separator = ",\n";
     }
     fputs("],\n\"links\":[", out);
-    VEC_EACH (link, &ledger->links) {
-        fprintf(out, "%s[%u,%u,%" PRId64 ",%" PRId64, link == ledger->links.items ? "" : ",",
-                link->caller, link->callee, link->calls, link->cost);
+    VEC_EACH (edge, &graph->edges) {
+        fprintf(out, "%s[%u,%u,%" PRId64 ",%" PRId64, edge == graph->edges.items ? "" : ",",
+                edge->caller, edge->callee, edge->calls, edge->cost);
         if (tree->differential)
-            fprintf(out, ",%" PRId64, link->base_cost);
+            fprintf(out, ",%" PRId64, edge->base_cost);
         putc(']', out);
     }
     fputs("]\n", out);
 }
 
-static void write_functions(FILE *out, const Report *report, const Ledger *ledger)
+static void write_functions(FILE *out, const Report *report, const CallGraph *graph)
 {
     Interner paths = {0};
     fputs("<div id=\"functions\"><script type=\"application/json\">{", out);
-    write_ledger(out, &report->tree, ledger, &paths);
+    write_callgraph(out, &report->tree, graph, &paths);
     write_member(out, "unit", escape_json(report->tree.unit));
     write_member(out, "total", json_integer(report->total));
     write_member(out, "differential", json_boolean(report->tree.differential));
     write_member(out, "filtered", json_boolean(!filter_is_empty(&report->options->filter)));
-    write_member(out, "excerpts", excerpts_json(report, ledger, &paths));
+    write_member(out, "excerpts", excerpts_json(report, graph, &paths));
     json_t *const list = json_array();
     VEC_EACH (path, &paths.strings)
         json_array_append_new(list, escape_json(strcmp(*path, "???") == 0 ? "" : *path));
@@ -119,10 +120,10 @@ static void write_functions(FILE *out, const Report *report, const Ledger *ledge
 
 void view_html(const Report *report, FILE *out)
 {
-    Ledger ledger = ledger_of(report);
+    CallGraph graph = callgraph_of(report);
     size_t functions = 0;
     for (size_t i = 0; i < report->tree.frames.count; i++)
-        functions += ledger.accounts[i].present;
+        functions += graph.nodes[i].present;
 
     page_begin(out, report->title);
     write_summary(out, report, functions);
@@ -130,7 +131,7 @@ void view_html(const Report *report, FILE *out)
     flame_embed(out, &report->tree, FLAME_NODES_PAGE);
     fputs("</section>\n", out);
     if (functions > 0)
-        write_functions(out, report, &ledger);
+        write_functions(out, report, &graph);
     page_end(out);
-    ledger_free(&ledger);
+    callgraph_free(&graph);
 }

@@ -82,36 +82,36 @@ static void attach_chains(void *context, size_t row, json_t *object)
 }
 
 /* People get percentages alone, as from perf; programs get the counts too. */
-static void add_cost(Sheet *sheet, Cost cost, bool for_people)
+static void add_cost(Sheet *sheet, Cost cost, bool readable)
 {
-    if (for_people)
+    if (readable)
         sheet_share(sheet, cost);
     else
         sheet_share_and_cost(sheet, cost);
 }
 
-static void add_cells(Sheet *sheet, const Row *row, bool for_people)
+static void add_cells(Sheet *sheet, const Row *row, bool readable)
 {
     const CallTree *const tree = &sheet->report->tree;
     const Frame *const frame = &tree->frames.items[row->frame];
     char *const title = frame_title(frame);
-    add_cost(sheet, row->children, for_people);
-    add_cost(sheet, row->self, for_people);
+    add_cost(sheet, row->children, readable);
+    add_cost(sheet, row->self, readable);
     table_text(sheet->table, calltree_frame_at(tree, row->thread)->name);
-    table_text(sheet->table, for_people ? path_title(frame->object) : frame->object);
+    table_text(sheet->table, readable ? path_title(frame->object) : frame->object);
     table_text(sheet->table, title);
     table_tone(sheet->table, TONE_STRONG);
     free(title);
 }
 
-static void add_rest(Sheet *sheet, const TreeView *view, bool for_people)
+static void add_rest(Sheet *sheet, const TreeView *view, bool readable)
 {
     Cost rest = 0;
     for (size_t i = view->shown; i < view->rows.count; i++)
         rest += view->rows.items[i].self;
-    for (int i = for_people ? 1 : 2; i > 0; i--)
+    for (int i = readable ? 1 : 2; i > 0; i--)
         table_blank(sheet->table);
-    add_cost(sheet, rest, for_people);
+    add_cost(sheet, rest, readable);
     table_blank(sheet->table);
     table_blank(sheet->table);
     sheet_more(sheet, view->rows.count - view->shown);
@@ -138,20 +138,20 @@ void view_tree(const Report *report, FILE *out)
     sheet.after_row = draw_chains;
     sheet.extend_row = attach_chains;
     sheet.context = &view;
-    const bool for_people = sheet_is_for_people(&sheet);
+    const bool readable = sheet_is_for_people(&sheet);
     table_column(sheet.table, "Children", "children_percent", COLUMN_NUMBER);
-    if (!for_people)
+    if (!readable)
         table_column(sheet.table, "children", NULL, COLUMN_NUMBER);
     table_column(sheet.table, "Self", "self_percent", COLUMN_NUMBER);
-    if (!for_people)
+    if (!readable)
         table_column(sheet.table, "self", NULL, COLUMN_NUMBER);
     table_column(sheet.table, "Command", "comm", COLUMN_NAME);
     table_column(sheet.table, "Shared Object", "dso", COLUMN_NAME);
     table_column(sheet.table, "Symbol", "symbol", COLUMN_NAME);
     while (view.shown < view.rows.count && view.rows.items[view.shown].rank >= report->least)
-        add_cells(&sheet, &view.rows.items[view.shown++], for_people);
+        add_cells(&sheet, &view.rows.items[view.shown++], readable);
     if (view.shown < view.rows.count)
-        add_rest(&sheet, &view, for_people);
+        add_rest(&sheet, &view, readable);
     sheet_end(&sheet);
 
     chains_free(&view.finder);

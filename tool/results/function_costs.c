@@ -129,13 +129,13 @@ FunctionCosts results_all_functions(const Results *results)
     return all;
 }
 
-Words results_outside_objects(const Results *results)
+StrVec results_outside_objects(const Results *results)
 {
-    Words objects = {0};
+    StrVec objects = {0};
     if (results->functions) {
         VEC_EACH (names, &results->functions->names)
             if (*names->object == '/')
-                words_add_once(&objects, names->object);
+                strvec_add_once(&objects, names->object);
     }
     return objects;
 }

@@ -11,7 +11,7 @@ bool threshold_parse(Threshold *threshold, const char *text, Error *error)
 {
     threshold->relative = strchr(text, '%') != NULL;
     if (threshold->relative)
-        return quantity_percent(&threshold->amount, text, error);
+        return parse_millionths(&threshold->amount, text, error);
 
     /* Nobody writes decimals to mean a few instructions. */
     const size_t units = strspn(text, "0123456789");
@@ -22,7 +22,7 @@ bool threshold_parse(Threshold *threshold, const char *text, Error *error)
                              "'%.60s' is ambiguous; write %.60s%% or a count of instructions", text,
                              text);
     }
-    return quantity_count(&threshold->amount, text, error);
+    return parse_count(&threshold->amount, text, error);
 }
 
 ThresholdText threshold_text(Threshold threshold)

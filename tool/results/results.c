@@ -49,7 +49,7 @@ void result_free(Result *result)
     free(result->counts.items);
     limits_free(&result->limits);
     free(result->levers);
-    words_free(&result->inexact);
+    strvec_free(&result->unpinned);
     free(result->profile);
     free(result->costs);
     *result = (Result){0};
@@ -101,9 +101,9 @@ static json_t *result_json(const Result *result, const char *folder)
     set_limits(object, &result->limits);
     set_text(object, "levers", result->levers);
     if (!result->error)
-        json_object_set_new(object, "exact", json_boolean(!result->inexact.count));
-    if (result->inexact.count)
-        json_object_set_new(object, "reasons", words_json(&result->inexact));
+        json_object_set_new(object, "exact", json_boolean(!result->unpinned.count));
+    if (result->unpinned.count)
+        json_object_set_new(object, "reasons", strvec_json(&result->unpinned));
     if (result->profile && strncmp(result->profile, folder, strlen(folder)) == 0) {
         const char *const relative = result->profile + strlen(folder);
         set_text(object, "profile", relative + strspn(relative, "/"));

@@ -43,10 +43,10 @@ typedef struct {
     int64_t instructions; /* under the first seed, like the profile and the functions; 0 on error */
     VEC(int64_t) counts;  /* under each seed in turn, so at least one; none on error */
     Limits limits;
-    char *levers;  /* those it ran under; part of the fingerprint, to be compared as text */
-    Words inexact; /* why the count may not repeat; empty when it is exact */
-    char *profile; /* a path to open; NULL if none. A committed results.json outlives the file */
-    char *costs;   /* packed; see results_functions */
+    char *levers;    /* those it ran under; part of the fingerprint, to be compared as text */
+    StrVec unpinned; /* why the count may not repeat; empty when it is exact */
+    char *profile;   /* a path to open; NULL if none. A committed results.json outlives the file */
+    char *costs;     /* packed; see results_functions */
 } Result;
 
 typedef struct FunctionTable FunctionTable;
@@ -79,8 +79,8 @@ bool results_functions(const Results *results, const Result *result, FunctionCos
 FunctionCosts results_all_functions(const Results *results);
 
 /* The programs and libraries outside the project in which any benchmark ran, by absolute path.
- * Release the list with words_free. */
-Words results_outside_objects(const Results *results);
+ * Release the list with strvec_free. */
+StrVec results_outside_objects(const Results *results);
 
 /* Packs `costs` into `result`, which is or will be one of `results`. Copies the names. */
 void results_set_functions(Results *results, Result *result, const FunctionCosts *costs);

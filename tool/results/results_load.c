@@ -64,15 +64,15 @@ static bool add_shard(Join *join, const char *path, Error *error)
 static bool check_complete(const Join *join, const char *folder, Error *error)
 {
     const Results *const all = join->results;
-    Words missing = {0};
+    StrVec missing = {0};
     for (unsigned shard = 1; shard <= all->shards; shard++)
         if (!join->seen[shard])
-            words_add(&missing, "%u/%u", shard, all->shards);
+            strvec_add(&missing, "%u/%u", shard, all->shards);
     if (missing.count) {
-        char *const list = words_join(&missing, ", ");
+        char *const list = strvec_join(&missing, ", ");
         error_set(error, "%s lacks shard %s", folder, list);
         free(list);
-        words_free(&missing);
+        strvec_free(&missing);
         return false;
     }
     const char *const twice = results_repeated_name(all);
@@ -80,23 +80,23 @@ static bool check_complete(const Join *join, const char *folder, Error *error)
 }
 
 /* Appends the results.json of each folder in `folder`. */
-static bool list_inner_files(const char *folder, Words *paths, Error *error)
+static bool list_inner_files(const char *folder, StrVec *paths, Error *error)
 {
-    Words names = {0};
+    StrVec names = {0};
     const bool ok = file_list(folder, &names, error);
     VEC_EACH (name, &names) {
         char *const path = mem_printf("%s/%s/" RESULTS_FILE, folder, *name);
         if (**name != '.' && access(path, F_OK) == 0)
-            words_add(paths, "%s", path);
+            strvec_add(paths, "%s", path);
         free(path);
     }
-    words_free(&names);
+    strvec_free(&names);
     return ok;
 }
 
 static bool load_shards(Results *results, const char *folder, Error *error)
 {
-    Words paths = {0};
+    StrVec paths = {0};
     bool ok = list_inner_files(folder, &paths, error);
     if (ok && !paths.count)
         ok = error_set(error,
@@ -110,14 +110,14 @@ static bool load_shards(Results *results, const char *folder, Error *error)
     results->shards = 0;
     if (!ok)
         results_free(results);
-    words_free(&paths);
+    strvec_free(&paths);
     return ok;
 }
 
 /* Either the file or the shards are left from an earlier run, and could pass for this one. */
 static bool check_no_shards(const char *folder, const char *file, Error *error)
 {
-    Words paths = {0};
+    StrVec paths = {0};
     Error ignored;
     list_inner_files(folder, &paths, &ignored);
     bool ok = true;
@@ -130,7 +130,7 @@ static bool check_no_shards(const char *folder, const char *file, Error *error)
                            file, paths.items[i]);
         results_free(&inner);
     }
-    words_free(&paths);
+    strvec_free(&paths);
     return ok;
 }
 

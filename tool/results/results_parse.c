@@ -99,10 +99,10 @@ static bool read_exactness(Result *result, const json_t *object, Error *error)
         const char *const reason = json_string_value(json_array_get(reasons, i));
         if (!reason)
             return error_set(error, "one of the `reasons` is not a string");
-        words_add(&result->inexact, "%s", reason);
+        strvec_add(&result->unpinned, "%s", reason);
     }
-    if (json_is_false(exact) && !result->inexact.count)
-        words_add(&result->inexact, "no reason was recorded");
+    if (json_is_false(exact) && !result->unpinned.count)
+        strvec_add(&result->unpinned, "no reason was recorded");
     return true;
 }
 

@@ -29,7 +29,7 @@ static bool is_ours(const char *name)
 static bool check_replaceable(const char *folder, Error *error)
 {
     char *const profiles = file_join(folder, PROFILES);
-    Words names = {0};
+    StrVec names = {0};
     bool ok = access(profiles, F_OK) != 0 || file_list(profiles, &names, error);
     for (size_t i = 0; ok && i < names.count; i++)
         if (!is_ours(names.items[i]))
@@ -37,7 +37,7 @@ static bool check_replaceable(const char *folder, Error *error)
                            "%s would be replaced, but its %s is not from an earlier run; move it, "
                            "or choose another folder",
                            profiles, names.items[i]);
-    words_free(&names);
+    strvec_free(&names);
     free(profiles);
     return ok;
 }

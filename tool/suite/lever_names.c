@@ -58,11 +58,11 @@ bool levers_parse(Levers *levers, const char *text, Levers among, Error *error)
 
 char *levers_text(Levers levers)
 {
-    Words words = {0};
+    StrVec words = {0};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (levers & 1U << i)
-            words_add(&words, "%s", names[i]);
-    char *const text = levers ? words_join(&words, ",") : mem_strdup("no");
-    words_free(&words);
+            strvec_add(&words, "%s", names[i]);
+    char *const text = levers ? strvec_join(&words, ",") : mem_strdup("no");
+    strvec_free(&words);
     return text;
 }

@@ -66,7 +66,7 @@ static const char *skip_blanks(const char *at, bool *line_ended)
     }
 }
 
-bool shell_split(Words *words, const char *line, Error *error)
+bool shell_split(StrVec *words, const char *line, Error *error)
 {
     bool line_ended;
     const char *at = skip_blanks(line, &line_ended);
@@ -75,7 +75,7 @@ bool shell_split(Words *words, const char *line, Error *error)
                          (int)strcspn(at, "="), at);
     char *const word = mem_alloc(strlen(line) + 1, 1);
     while (*at && (at = scan_word(at, word, error))) {
-        words_add(words, "%s", word);
+        strvec_add(words, "%s", word);
         at = skip_blanks(at, &line_ended);
         if (*at && line_ended) {
             error_set(error, "a benchmark is one command; end a line with \\ to continue it");

@@ -7,6 +7,6 @@
 
 /* Appends the words of `line`, honouring quotes and backslashes as a POSIX shell does. Refuses what
  * only a shell could carry out: pipes, redirections, lists, variables and assignments. */
-bool shell_split(Words *words, const char *line, Error *error);
+bool shell_split(StrVec *words, const char *line, Error *error);
 
 #endif

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 typedef struct {
-    Document document;
+    YamlFile yaml;
     Suite *suite;
     Benchmark defaults;
     size_t defaults_size; /* what each copy of them is charged */
@@ -22,10 +22,10 @@ typedef struct {
 static void benchmark_free(Benchmark *benchmark)
 {
     free(benchmark->name);
-    words_free(&benchmark->command);
-    words_free(&benchmark->collect);
+    strvec_free(&benchmark->command);
+    strvec_free(&benchmark->collect);
     limits_free(&benchmark->limits);
-    words_free(&benchmark->environment);
+    strvec_free(&benchmark->environment);
     free(benchmark->cwd);
     free(benchmark->input);
     free(benchmark->setup);
@@ -40,9 +40,9 @@ static char *copy_optional(const char *text)
 static Benchmark inherit(const Benchmark *defaults)
 {
     Benchmark benchmark = *defaults;
-    benchmark.collect = benchmark.environment = (Words){0};
-    words_extend(&benchmark.collect, &defaults->collect);
-    words_extend(&benchmark.environment, &defaults->environment);
+    benchmark.collect = benchmark.environment = (StrVec){0};
+    strvec_extend(&benchmark.collect, &defaults->collect);
+    strvec_extend(&benchmark.environment, &defaults->environment);
     benchmark.cwd = copy_optional(defaults->cwd);
     benchmark.input = copy_optional(defaults->input);
     benchmark.setup = copy_optional(defaults->setup);
@@ -57,64 +57,64 @@ static Node *find_value(const Entries *entries, const char *key)
     return NULL;
 }
 
-static bool claim_name(Reader *reader, Node *name)
+static bool check_unique_name(Reader *reader, Node *name)
 {
     const char *const text = node_text(name);
     const uint32_t number = interned_number(intern(&reader->names, text, strlen(text)));
     if (number < reader->lines.count)
-        return document_fail(&reader->document, name,
-                             "the name '%s' is already used on line %zu; rename one of the two",
-                             text, reader->lines.items[number]);
+        return yaml_file_fail(&reader->yaml, name,
+                              "the name '%s' is already used on line %zu; rename one of the two",
+                              text, reader->lines.items[number]);
     VEC_PUSH(&reader->lines, name->start_mark.line + 1);
     return true;
 }
 
 static bool read_benchmark(Reader *reader, Node *node)
 {
-    Document *const document = &reader->document;
-    if (!document_spend(document, node, reader->defaults_size))
+    YamlFile *const yaml = &reader->yaml;
+    if (!yaml_file_charge(yaml, node, reader->defaults_size))
         return false;
     Benchmark benchmark = inherit(&reader->defaults);
     Entries entries = {0};
-    bool ok = document_entries(document, node, &entries);
+    bool ok = yaml_file_entries(yaml, node, &entries);
     for (size_t i = 0; ok && i < entries.count; i++)
-        ok = suite_read_key(document, entries.items[i], false, &benchmark);
+        ok = suite_read_key(yaml, entries.items[i], false, &benchmark);
     Node *const name = find_value(&entries, "name");
     free(entries.items);
     VEC_PUSH(&reader->suite->benchmarks, benchmark);
     if (!ok)
         return false;
     if (!name)
-        return document_fail(document, node, "this benchmark has no `name`; add one");
+        return yaml_file_fail(yaml, node, "this benchmark has no `name`; add one");
     if (!benchmark.command.count)
-        return document_fail(document, node, "'%s' has no `command`; add one", benchmark.name);
-    return claim_name(reader, name);
+        return yaml_file_fail(yaml, node, "'%s' has no `command`; add one", benchmark.name);
+    return check_unique_name(reader, name);
 }
 
 static bool read_benchmarks(Reader *reader, Node *root, Node *list)
 {
-    Document *const document = &reader->document;
-    if (!list || list->type != YAML_SEQUENCE_NODE || !document_item(document, list, 0))
-        return document_fail(document, list ? list : root,
-                             "expected `benchmarks:` and a list whose items start with `- name:`");
+    YamlFile *const yaml = &reader->yaml;
+    if (!list || list->type != YAML_SEQUENCE_NODE || !yaml_file_item(yaml, list, 0))
+        return yaml_file_fail(yaml, list ? list : root,
+                              "expected `benchmarks:` and a list whose items start with `- name:`");
     Node *item;
-    for (size_t i = 0; (item = document_item(document, list, i)); i++)
+    for (size_t i = 0; (item = yaml_file_item(yaml, list, i)); i++)
         if (!read_benchmark(reader, item))
             return false;
     return true;
 }
 
-static bool check_format(Document *document, Node *node)
+static bool check_format(YamlFile *yaml, Node *node)
 {
-    const char *const text = document_text(document, node);
+    const char *const text = yaml_file_text(yaml, node);
     unsigned format;
     if (!text)
         return false;
-    if (!quantity_between(&format, text, 1, INT_MAX, document->error))
-        return document_blame(document, node);
+    if (!parse_count_between(&format, text, 1, INT_MAX, yaml->error))
+        return yaml_file_locate(yaml, node);
     return format <= SUITE_FORMAT ||
-           document_fail(document, node, "format %u is newer than this irgrind's %d; upgrade it",
-                         format, SUITE_FORMAT);
+           yaml_file_fail(yaml, node, "format %u is newer than this irgrind's %d; upgrade it",
+                          format, SUITE_FORMAT);
 }
 
 static bool read_top_key(Reader *reader, Entry entry)
@@ -123,8 +123,8 @@ static bool read_top_key(Reader *reader, Entry entry)
     if (strcmp(key, "benchmarks") == 0 || strcmp(key, "format") == 0 || strncmp(key, "x-", 2) == 0)
         return true;
     if (strcmp(key, "build") != 0)
-        return suite_read_key(&reader->document, entry, true, &reader->defaults);
-    const char *const line = document_text(&reader->document, entry.value);
+        return suite_read_key(&reader->yaml, entry, true, &reader->defaults);
+    const char *const line = yaml_file_text(&reader->yaml, entry.value);
     if (line && !node_is_null(entry.value))
         reader->suite->build = mem_strdup(line);
     return line != NULL;
@@ -134,16 +134,16 @@ static bool read_top_key(Reader *reader, Entry entry)
  * last, so that a default holds wherever it stands. */
 static bool read_suite(Reader *reader, Node *root)
 {
-    Document *const document = &reader->document;
+    YamlFile *const yaml = &reader->yaml;
     if (root->type == YAML_SEQUENCE_NODE)
-        return document_fail(document, root, "put the line `benchmarks:` above this list");
+        return yaml_file_fail(yaml, root, "put the line `benchmarks:` above this list");
     Entries entries = {0};
-    bool ok = document_entries(document, root, &entries);
+    bool ok = yaml_file_entries(yaml, root, &entries);
     Node *const format = find_value(&entries, "format");
-    ok = ok && (!format || check_format(document, format));
+    ok = ok && (!format || check_format(yaml, format));
     for (size_t i = 0; ok && i < entries.count; i++)
         ok = read_top_key(reader, entries.items[i]);
-    reader->defaults_size = document->spent;
+    reader->defaults_size = yaml->expanded;
     reader->suite->levers = reader->defaults.levers;
     ok = ok && read_benchmarks(reader, root, find_value(&entries, "benchmarks"));
     free(entries.items);
@@ -160,14 +160,14 @@ bool suite_parse(Suite *suite, const char *name, const char *text, size_t size, 
                      .levers = ALL_LEVERS,
                      .start_time = -1},
     };
-    Node *const root = document_open(&reader.document, name, text, size, error);
+    Node *const root = yaml_file_open(&reader.yaml, name, text, size, error);
     if (!root)
         return false;
     const bool ok = read_suite(&reader, root);
     interner_free(&reader.names);
     free(reader.lines.items);
     benchmark_free(&reader.defaults);
-    document_close(&reader.document);
+    yaml_file_close(&reader.yaml);
     if (!ok)
         suite_free(suite);
     return ok;
@@ -179,7 +179,7 @@ bool suite_load(Suite *suite, const char *path, Error *error)
     if (access(path, F_OK) != 0)
         return error_set(error, "there is no suite file %s; `irgrind init` writes one", path);
     size_t size;
-    char *const text = file_read(path, DOCUMENT_MAX_SIZE, &size, error);
+    char *const text = file_read(path, YAML_FILE_MAX_SIZE, &size, error);
     const bool parsed = text && suite_parse(suite, path, text, size, error);
     free(text);
     if (!parsed)

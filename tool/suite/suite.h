@@ -15,14 +15,14 @@ typedef enum { WARMUP_IF_PYTHON, WARMUP_NEVER, WARMUP_ALWAYS } Warmup;
 /* One benchmark, with the suite's defaults filled in. An absent string is NULL. */
 typedef struct {
     char *name;
-    Words command;
-    Words collect;         /* globs for --collect-in */
+    StrVec command;
+    StrVec collect;        /* globs for --collect-in */
     bool collect_requests; /* count only between the program's own requests */
     Limits limits;
-    Words environment; /* NAME=VALUE, or a bare NAME whose value is the caller's */
-    char *cwd;         /* relative to the suite's folder */
-    char *input;       /* the file for standard input, relative to `cwd` */
-    char *setup;       /* a line for /bin/sh */
+    StrVec environment; /* NAME=VALUE, or a bare NAME whose value is the caller's */
+    char *cwd;          /* relative to the suite's folder */
+    char *input;        /* the file for standard input, relative to `cwd` */
+    char *setup;        /* a line for /bin/sh */
     Warmup warmup;
     int64_t timeout_ms; /* 0 for none */
     unsigned seeds;     /* at least 1 */

@@ -38,7 +38,7 @@ static bool parse_threshold(Benchmark *benchmark, const char *text, Error *error
 
 static bool parse_max(Benchmark *benchmark, const char *text, Error *error)
 {
-    return quantity_count(&benchmark->limits.max, text, error) &&
+    return parse_count(&benchmark->limits.max, text, error) &&
            (benchmark->limits.max || error_set(error, "nothing fits a budget of 0; remove `max`"));
 }
 
@@ -71,69 +71,69 @@ static bool parse_warmup(Benchmark *benchmark, const char *text, Error *error)
 static bool parse_timeout(Benchmark *benchmark, const char *text, Error *error)
 {
     benchmark->timeout_ms = 0;
-    return strcasecmp(text, "none") == 0 || quantity_duration(&benchmark->timeout_ms, text, error);
+    return strcasecmp(text, "none") == 0 || parse_duration(&benchmark->timeout_ms, text, error);
 }
 
 static bool parse_seeds(Benchmark *benchmark, const char *text, Error *error)
 {
-    return quantity_between(&benchmark->seeds, text, 1, SUITE_MAX_SEEDS, error);
+    return parse_count_between(&benchmark->seeds, text, 1, SUITE_MAX_SEEDS, error);
 }
 
 static bool parse_start_time(Benchmark *benchmark, const char *text, Error *error)
 {
-    return quantity_date(&benchmark->start_time, text, error);
+    return parse_date(&benchmark->start_time, text, error);
 }
 
 static bool parse_cpus(Benchmark *benchmark, const char *text, Error *error)
 {
-    return quantity_between(&benchmark->cpus, text, 1, MAX_CPUS, error);
+    return parse_count_between(&benchmark->cpus, text, 1, MAX_CPUS, error);
 }
 
 /* Keys that take lists or mappings. */
 
-static bool read_command(Document *document, Node *node, Benchmark *benchmark)
+static bool read_command(YamlFile *yaml, Node *node, Benchmark *benchmark)
 {
-    Words *const command = &benchmark->command;
+    StrVec *const command = &benchmark->command;
     if (node->type == YAML_SEQUENCE_NODE) {
-        if (!document_words(document, node, command))
+        if (!yaml_file_strings(yaml, node, command))
             return false;
     } else {
-        const char *const line = document_text(document, node);
-        if (!line || !document_spend(document, node, 16 * strlen(line))) /* a word per two bytes */
+        const char *const line = yaml_file_text(yaml, node);
+        if (!line || !yaml_file_charge(yaml, node, 16 * strlen(line))) /* a word per two bytes */
             return false;
-        if (!shell_split(command, line, document->error))
-            return document_blame(document, node);
+        if (!shell_split(command, line, yaml->error))
+            return yaml_file_locate(yaml, node);
     }
     return (command->count && *command->items[0]) ||
-           document_fail(document, node, "the command is empty");
+           yaml_file_fail(yaml, node, "the command is empty");
 }
 
-static bool read_collect(Document *document, Node *node, Benchmark *benchmark)
+static bool read_collect(YamlFile *yaml, Node *node, Benchmark *benchmark)
 {
-    Words *const collect = &benchmark->collect;
-    words_free(collect);
-    if (!document_words(document, node, collect))
+    StrVec *const collect = &benchmark->collect;
+    strvec_free(collect);
+    if (!yaml_file_strings(yaml, node, collect))
         return false;
-    if (words_contain(collect, ""))
-        return document_fail(document, node, "a pattern is empty");
-    benchmark->collect_requests = words_contain(collect, "requests");
+    if (strvec_contains(collect, ""))
+        return yaml_file_fail(yaml, node, "a pattern is empty");
+    benchmark->collect_requests = strvec_contains(collect, "requests");
     if (benchmark->collect_requests && collect->count > 1)
-        return document_fail(document, node, "write either `requests` or patterns, not both");
+        return yaml_file_fail(yaml, node, "write either `requests` or patterns, not both");
     if (benchmark->collect_requests)
-        words_free(collect);
+        strvec_free(collect);
     return true;
 }
 
-static bool read_functions(Document *document, Node *node, Benchmark *benchmark)
+static bool read_functions(YamlFile *yaml, Node *node, Benchmark *benchmark)
 {
     Entries entries = {0};
-    bool ok = document_entries(document, node, &entries);
+    bool ok = yaml_file_entries(yaml, node, &entries);
     for (size_t i = 0; ok && i < entries.count; i++) {
         const Entry entry = entries.items[i];
-        const char *const text = document_text(document, entry.value);
+        const char *const text = yaml_file_text(yaml, entry.value);
         Threshold threshold;
-        ok = text && (threshold_parse(&threshold, text, document->error) ||
-                      document_blame(document, entry.value));
+        ok = text && (threshold_parse(&threshold, text, yaml->error) ||
+                      yaml_file_locate(yaml, entry.value));
         if (ok)
             VEC_PUSH(&benchmark->limits.functions,
                      (FunctionLimit){mem_strdup(node_text(entry.key)), threshold});
@@ -142,60 +142,60 @@ static bool read_functions(Document *document, Node *node, Benchmark *benchmark)
     return ok;
 }
 
-static bool read_variable(Document *document, Entry entry, Words *environment)
+static bool read_variable(YamlFile *yaml, Entry entry, StrVec *environment)
 {
     const char *const name = node_text(entry.key);
     if (!*name || strchr(name, '='))
-        return document_fail(document, entry.key, "write a variable as NAME: value");
-    const char *const value = document_text(document, entry.value);
+        return yaml_file_fail(yaml, entry.key, "write a variable as NAME: value");
+    const char *const value = yaml_file_text(yaml, entry.value);
     if (value)
-        words_add(environment, "%s=%s", name, value);
+        strvec_add(environment, "%s=%s", name, value);
     return value != NULL;
 }
 
 /* Adds to the suite's variables; where a name recurs, the last holds. */
-static bool read_env(Document *document, Node *node, Benchmark *benchmark)
+static bool read_env(YamlFile *yaml, Node *node, Benchmark *benchmark)
 {
-    Words *const environment = &benchmark->environment;
+    StrVec *const environment = &benchmark->environment;
     if (node->type == YAML_SEQUENCE_NODE) {
-        if (!document_words(document, node, environment))
+        if (!yaml_file_strings(yaml, node, environment))
             return false;
         VEC_EACH (variable, environment)
             if (strcspn(*variable, "=") == 0)
-                return document_fail(document, node, "write each as NAME=value, or NAME alone");
+                return yaml_file_fail(yaml, node, "write each as NAME=value, or NAME alone");
         return true;
     }
     Entries entries = {0};
-    bool ok = document_entries(document, node, &entries);
+    bool ok = yaml_file_entries(yaml, node, &entries);
     for (size_t i = 0; ok && i < entries.count; i++)
-        ok = read_variable(document, entries.items[i], environment);
+        ok = read_variable(yaml, entries.items[i], environment);
     free(entries.items);
     return ok;
 }
 
-static bool read_lever_group(Document *document, Node *node, Levers group, Levers *levers)
+static bool read_lever_group(YamlFile *yaml, Node *node, Levers group, Levers *levers)
 {
-    Words words = {0};
+    StrVec words = {0};
     Levers chosen = 0;
-    bool ok = document_words(document, node, &words);
+    bool ok = yaml_file_strings(yaml, node, &words);
     if (ok && words.count) {
-        char *const text = words_join(&words, ",");
-        ok = levers_parse(&chosen, text, group, document->error) || document_blame(document, node);
+        char *const text = strvec_join(&words, ",");
+        ok = levers_parse(&chosen, text, group, yaml->error) || yaml_file_locate(yaml, node);
         free(text);
     }
-    words_free(&words);
+    strvec_free(&words);
     *levers = (*levers & ~group) | chosen;
     return ok;
 }
 
-static bool read_deterministic(Document *document, Node *node, Benchmark *benchmark)
+static bool read_deterministic(YamlFile *yaml, Node *node, Benchmark *benchmark)
 {
-    return read_lever_group(document, node, PLUGIN_LEVERS, &benchmark->levers);
+    return read_lever_group(yaml, node, PLUGIN_LEVERS, &benchmark->levers);
 }
 
-static bool read_isolate(Document *document, Node *node, Benchmark *benchmark)
+static bool read_isolate(YamlFile *yaml, Node *node, Benchmark *benchmark)
 {
-    return read_lever_group(document, node, RUNNER_LEVERS, &benchmark->levers);
+    return read_lever_group(yaml, node, RUNNER_LEVERS, &benchmark->levers);
 }
 
 typedef enum { ANYWHERE, IN_BENCHMARK, AT_TOP } Place;
@@ -205,7 +205,7 @@ typedef struct {
     Place place;
     const char *synonyms; /* what other tools call it, each between spaces */
     bool (*parse)(Benchmark *benchmark, const char *text, Error *error);
-    bool (*read)(Document *document, Node *node, Benchmark *benchmark);
+    bool (*read)(YamlFile *yaml, Node *node, Benchmark *benchmark);
 } Key;
 
 /* Those AT_TOP are the suite's own, and are listed only to be suggested. */
@@ -232,51 +232,51 @@ static const Key keys[] = {
     {"cpus", ANYWHERE, " cores ", parse_cpus, NULL},
 };
 
-static bool refuse_unknown(Document *document, Node *node, Place elsewhere)
+static bool refuse_unknown(YamlFile *yaml, Node *node, Place elsewhere)
 {
     const char *const typed = node_text(node);
     char *const spaced = mem_printf(" %s ", typed);
     const char *nearest = NULL;
     size_t least = 3;
-    Words known = {0};
+    StrVec known = {0};
     for (const Key *key = keys; key != keys + COUNT_OF(keys); key++) {
-        const size_t distance = strstr(key->synonyms, spaced) ? 0 : word_distance(typed, key->name);
+        const size_t distance = strstr(key->synonyms, spaced) ? 0 : edit_distance(typed, key->name);
         if (key->place == elsewhere)
             continue;
-        words_add(&known, "%s", key->name);
+        strvec_add(&known, "%s", key->name);
         if (distance < least) {
             least = distance;
             nearest = key->name;
         }
     }
-    char *const list = words_join(&known, ", ");
+    char *const list = strvec_join(&known, ", ");
     if (nearest)
-        document_fail(document, node, "unknown key `%.60s`; did you mean `%s`?", typed, nearest);
+        yaml_file_fail(yaml, node, "unknown key `%.60s`; did you mean `%s`?", typed, nearest);
     else
-        document_fail(document, node, "unknown key `%.60s`; the keys here are %s", typed, list);
+        yaml_file_fail(yaml, node, "unknown key `%.60s`; the keys here are %s", typed, list);
     free(list);
-    words_free(&known);
+    strvec_free(&known);
     free(spaced);
     return false;
 }
 
-bool suite_read_key(Document *document, Entry entry, bool at_top, Benchmark *benchmark)
+bool suite_read_key(YamlFile *yaml, Entry entry, bool at_top, Benchmark *benchmark)
 {
     const Place elsewhere = at_top ? IN_BENCHMARK : AT_TOP;
     const Key *key = keys;
     while (strcmp(key->name, node_text(entry.key)) != 0)
         if (++key == keys + COUNT_OF(keys))
-            return refuse_unknown(document, entry.key, elsewhere);
+            return refuse_unknown(yaml, entry.key, elsewhere);
     if (key->place == elsewhere)
-        return document_fail(document, entry.key, "`%s` belongs %s", key->name,
-                             at_top ? "in an item of the list `benchmarks`; indent it"
-                                    : "at the top of the file, not in a benchmark");
+        return yaml_file_fail(yaml, entry.key, "`%s` belongs %s", key->name,
+                              at_top ? "in an item of the list `benchmarks`; indent it"
+                                     : "at the top of the file, not in a benchmark");
     if (node_is_null(entry.value))
-        return document_fail(document, entry.key, "`%s` has no value; give one or remove the line",
-                             key->name);
+        return yaml_file_fail(yaml, entry.key, "`%s` has no value; give one or remove the line",
+                              key->name);
     if (key->read)
-        return key->read(document, entry.value, benchmark);
-    const char *const text = document_text(document, entry.value);
+        return key->read(yaml, entry.value, benchmark);
+    const char *const text = yaml_file_text(yaml, entry.value);
     return text &&
-           (key->parse(benchmark, text, document->error) || document_blame(document, entry.value));
+           (key->parse(benchmark, text, yaml->error) || yaml_file_locate(yaml, entry.value));
 }

@@ -7,6 +7,6 @@
 
 /* Sets what `entry` says. At the top of the file, `benchmark` stands for the defaults of all, and
  * some keys are refused. An unknown key's error suggests the nearest known one. */
-bool suite_read_key(Document *document, Entry entry, bool at_top, Benchmark *benchmark);
+bool suite_read_key(YamlFile *yaml, Entry entry, bool at_top, Benchmark *benchmark);
 
 #endif

@@ -17,24 +17,23 @@ enum {
     OVERHEAD = 32 /* what handing out even an empty string is taken to cost */
 };
 
-static bool place(const Document *document, yaml_mark_t mark)
+static bool place(const YamlFile *yaml, yaml_mark_t mark)
 {
-    return error_prefix(document->error, "%s:%zu:%zu", document->name, mark.line + 1,
-                        mark.column + 1);
+    return error_prefix(yaml->error, "%s:%zu:%zu", yaml->name, mark.line + 1, mark.column + 1);
 }
 
-bool document_blame(Document *document, Node *node)
+bool yaml_file_locate(YamlFile *yaml, Node *node)
 {
-    return place(document, node->start_mark);
+    return place(yaml, node->start_mark);
 }
 
-bool document_fail(Document *document, Node *node, const char *format, ...)
+bool yaml_file_fail(YamlFile *yaml, Node *node, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(document->error->message, sizeof document->error->message, format, arguments);
+    vsnprintf(yaml->error->message, sizeof yaml->error->message, format, arguments);
     va_end(arguments);
-    return document_blame(document, node);
+    return yaml_file_locate(yaml, node);
 }
 
 static const char *likely_fix(const yaml_parser_t *parser, const char *text)
@@ -58,21 +57,21 @@ static const char *likely_fix(const yaml_parser_t *parser, const char *text)
     return "; check the indentation and the quotes";
 }
 
-static bool report_syntax(const Document *document, const yaml_parser_t *parser, const char *text)
+static bool report_syntax(const YamlFile *yaml, const yaml_parser_t *parser, const char *text)
 {
     if (parser->error == YAML_MEMORY_ERROR)
         mem_exhausted();
     if (parser->error != YAML_READER_ERROR) {
-        error_set(document->error, "%s%s", parser->problem, likely_fix(parser, text));
-        return place(document, parser->problem_mark);
+        error_set(yaml->error, "%s%s", parser->problem, likely_fix(parser, text));
+        return place(yaml, parser->problem_mark);
     }
     yaml_mark_t mark = {0};
     for (size_t i = 0; i < parser->problem_offset && text[i]; i++) {
         mark.line += text[i] == '\n';
         mark.column = text[i] == '\n' ? 0 : mark.column + 1;
     }
-    error_set(document->error, "%s", parser->problem);
-    return place(document, mark);
+    error_set(yaml->error, "%s", parser->problem);
+    return place(yaml, mark);
 }
 
 static void start_parser(yaml_parser_t *parser, const char *text)
@@ -84,27 +83,27 @@ static void start_parser(yaml_parser_t *parser, const char *text)
 
 typedef struct {
     int depth, anchors, aliases;
-} Tally;
+} TokenCounts;
 
-static bool admit_token(Tally *tally, const yaml_token_t *token, Error *error)
+static bool count_token(TokenCounts *counts, const yaml_token_t *token, Error *error)
 {
     switch (token->type) {
     case YAML_BLOCK_SEQUENCE_START_TOKEN:
     case YAML_BLOCK_MAPPING_START_TOKEN:
     case YAML_FLOW_SEQUENCE_START_TOKEN:
     case YAML_FLOW_MAPPING_START_TOKEN:
-        return ++tally->depth <= MAX_DEPTH ||
+        return ++counts->depth <= MAX_DEPTH ||
                error_set(error, "nested deeper than the limit of %d", MAX_DEPTH);
     case YAML_BLOCK_END_TOKEN:
     case YAML_FLOW_SEQUENCE_END_TOKEN:
     case YAML_FLOW_MAPPING_END_TOKEN:
-        tally->depth -= tally->depth > 0;
+        counts->depth -= counts->depth > 0;
         return true;
     case YAML_ANCHOR_TOKEN:
-        return ++tally->anchors <= MAX_ANCHORS ||
+        return ++counts->anchors <= MAX_ANCHORS ||
                error_set(error, "more anchors than the limit of %d", MAX_ANCHORS);
     case YAML_ALIAS_TOKEN:
-        return ++tally->aliases <= MAX_ALIASES ||
+        return ++counts->aliases <= MAX_ALIASES ||
                error_set(error, "more aliases than the limit of %d", MAX_ALIASES);
     case YAML_TAG_TOKEN:
         return strcmp((const char *)token->data.tag.handle, "!!") == 0 ||
@@ -118,80 +117,78 @@ static bool admit_token(Tally *tally, const yaml_token_t *token, Error *error)
 
 /* A pass over the tokens, before anything is built. It leaves syntax errors to the loader, which
  * stops at the same place or sooner. */
-static bool check_limits(const Document *document, const char *text)
+static bool check_limits(const YamlFile *yaml, const char *text)
 {
     yaml_parser_t parser;
     start_parser(&parser, text);
-    Tally tally = {0};
-    bool admitted = true;
-    for (yaml_token_t token; admitted && yaml_parser_scan(&parser, &token) && token.type;) {
-        admitted =
-            admit_token(&tally, &token, document->error) || place(document, token.start_mark);
+    TokenCounts counts = {0};
+    bool within_limits = true;
+    for (yaml_token_t token; within_limits && yaml_parser_scan(&parser, &token) && token.type;) {
+        within_limits = count_token(&counts, &token, yaml->error) || place(yaml, token.start_mark);
         yaml_token_delete(&token);
     }
     yaml_parser_delete(&parser);
-    return admitted;
+    return within_limits;
 }
 
-static bool check_end(Document *document, yaml_parser_t *parser, const char *text)
+static bool check_end(YamlFile *yaml, yaml_parser_t *parser, const char *text)
 {
     for (Node *root = NULL;;) {
         yaml_document_t next;
         if (!yaml_parser_load(parser, &next))
-            return report_syntax(document, parser, text);
+            return report_syntax(yaml, parser, text);
         root = yaml_document_get_root_node(&next);
         const bool more = root != NULL;
         const bool fine = !more || node_is_null(root) ||
-                          document_fail(document, root, "a second document; remove the --- above");
+                          yaml_file_fail(yaml, root, "a second document; remove the --- above");
         yaml_document_delete(&next);
         if (!more || !fine)
             return fine;
     }
 }
 
-static Node *load(Document *document, const char *text)
+static Node *load(YamlFile *yaml, const char *text)
 {
     yaml_parser_t parser;
     start_parser(&parser, text);
     Node *root = NULL;
-    if (!yaml_parser_load(&parser, &document->yaml)) {
-        report_syntax(document, &parser, text);
-    } else if (!(root = yaml_document_get_root_node(&document->yaml))) {
-        error_set(document->error, "%s is empty", document->name);
-        document_close(document);
-    } else if (!check_end(document, &parser, text)) {
+    if (!yaml_parser_load(&parser, &yaml->document)) {
+        report_syntax(yaml, &parser, text);
+    } else if (!(root = yaml_document_get_root_node(&yaml->document))) {
+        error_set(yaml->error, "%s is empty", yaml->name);
+        yaml_file_close(yaml);
+    } else if (!check_end(yaml, &parser, text)) {
         root = NULL;
-        document_close(document);
+        yaml_file_close(yaml);
     }
     yaml_parser_delete(&parser);
     return root;
 }
 
-Node *document_open(Document *document, const char *name, const char *data, size_t size,
-                    Error *error)
+Node *yaml_file_open(YamlFile *yaml, const char *name, const char *data, size_t size, Error *error)
 {
-    *document = (Document){.name = name, .error = error};
+    *yaml = (YamlFile){.name = name, .error = error};
     char *const text = encoding_decode(data, size, error);
     if (!text) {
         error_prefix(error, "%s", name);
         return NULL;
     }
-    Node *const root = check_limits(document, text) ? load(document, text) : NULL;
+    Node *const root = check_limits(yaml, text) ? load(yaml, text) : NULL;
     free(text);
     return root;
 }
 
-void document_close(Document *document)
+void yaml_file_close(YamlFile *yaml)
 {
-    yaml_document_delete(&document->yaml);
+    yaml_document_delete(&yaml->document);
 }
 
-bool document_spend(Document *document, Node *node, size_t size)
+bool yaml_file_charge(YamlFile *yaml, Node *node, size_t size)
 {
-    document->spent += size + OVERHEAD;
-    return document->spent <= MAX_EXPANSION ||
-           document_fail(document, node, "aliases and defaults expand past the limit of %d MiB",
-                         MAX_EXPANSION >> 20);
+    yaml->expanded += size + OVERHEAD;
+    return yaml->expanded <= MAX_EXPANSION ||
+           yaml_file_fail(yaml, node, "aliases and defaults expand past the limit of %d MiB",
+                          MAX_EXPANSION >> 20);
 }
 
 const char *node_text(Node *node)
@@ -207,101 +204,101 @@ bool node_is_null(Node *node)
     return !*text || strcmp(text, "~") == 0 || strcmp(text, "null") == 0;
 }
 
-const char *document_text(Document *document, Node *node)
+const char *yaml_file_text(YamlFile *yaml, Node *node)
 {
     if (node->type != YAML_SCALAR_NODE) {
-        document_fail(document, node, "expected one value, not a %s; put it in quotes if it is one",
-                      node->type == YAML_SEQUENCE_NODE ? "list" : "mapping");
+        yaml_file_fail(yaml, node, "expected one value, not a %s; put it in quotes if it is one",
+                       node->type == YAML_SEQUENCE_NODE ? "list" : "mapping");
         return NULL;
     }
     const char *const text = node_text(node);
-    if (!document_spend(document, node, node->data.scalar.length))
+    if (!yaml_file_charge(yaml, node, node->data.scalar.length))
         return NULL;
     if (strlen(text) != node->data.scalar.length)
-        document_fail(document, node, "a value cannot hold a zero byte");
+        yaml_file_fail(yaml, node, "a value cannot hold a zero byte");
     else if (node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
              (strncmp(text, "\u201c", 3) == 0 || strncmp(text, "\u2018", 3) == 0))
-        document_fail(document, node, "%.3s is a typographic quote; use \" or '", text);
+        yaml_file_fail(yaml, node, "%.3s is a typographic quote; use \" or '", text);
     else
         return text;
     return NULL;
 }
 
-Node *document_item(Document *document, Node *list, size_t index)
+Node *yaml_file_item(YamlFile *yaml, Node *list, size_t index)
 {
     const yaml_node_item_t *const items = list->data.sequence.items.start;
     if (index >= (size_t)(list->data.sequence.items.top - items))
         return NULL;
-    return yaml_document_get_node(&document->yaml, items[index]);
+    return yaml_document_get_node(&yaml->document, items[index]);
 }
 
-bool document_words(Document *document, Node *node, Words *words)
+bool yaml_file_strings(YamlFile *yaml, Node *node, StrVec *words)
 {
     const bool is_list = node->type == YAML_SEQUENCE_NODE;
-    Node *item = is_list ? document_item(document, node, 0) : node;
-    for (size_t i = 1; item; item = is_list ? document_item(document, node, i++) : NULL) {
-        const char *const text = document_text(document, item);
+    Node *item = is_list ? yaml_file_item(yaml, node, 0) : node;
+    for (size_t i = 1; item; item = is_list ? yaml_file_item(yaml, node, i++) : NULL) {
+        const char *const text = yaml_file_text(yaml, item);
         if (!text)
             return false;
-        words_add(words, "%s", text);
+        strvec_add(words, "%s", text);
     }
     return true;
 }
 
 /* A key that is among the first `settled` entries wins over this one; a later one is a mistake. */
-static bool add_entry(Document *document, Entries *entries, size_t settled, Entry entry)
+static bool add_entry(YamlFile *yaml, Entries *entries, size_t settled, Entry entry)
 {
-    if (!document_spend(document, entry.key, entries->count))
+    if (!yaml_file_charge(yaml, entry.key, entries->count))
         return false;
     for (size_t i = 0; i < entries->count; i++) {
         Node *const key = entries->items[i].key;
         if (strcmp(node_text(key), node_text(entry.key)) == 0)
             return i < settled ||
-                   document_fail(document, entry.key,
-                                 "`%.60s` is already set on line %zu; remove one, or put `- ` "
-                                 "where a new item of a list starts",
-                                 node_text(key), key->start_mark.line + 1);
+                   yaml_file_fail(yaml, entry.key,
+                                  "`%.60s` is already set on line %zu; remove one, or put `- ` "
+                                  "where a new item of a list starts",
+                                  node_text(key), key->start_mark.line + 1);
     }
     if (entries->count == MAX_KEYS)
-        return document_fail(document, entry.key, "more keys than the limit of %d", MAX_KEYS);
+        return yaml_file_fail(yaml, entry.key, "more keys than the limit of %d", MAX_KEYS);
     VEC_PUSH(entries, entry);
     return true;
 }
 
-static bool collect(Document *document, Node *node, Entries *entries, int depth)
+static bool collect(YamlFile *yaml, Node *node, Entries *entries, int depth)
 {
     if (depth > MAX_DEPTH)
-        return document_fail(document, node, "merged deeper than the limit of %d", MAX_DEPTH);
-    if (!document_spend(document, node, 0))
+        return yaml_file_fail(yaml, node, "merged deeper than the limit of %d", MAX_DEPTH);
+    if (!yaml_file_charge(yaml, node, 0))
         return false;
     if (depth && node->type == YAML_SEQUENCE_NODE) {
         Node *item;
-        for (size_t i = 0; (item = document_item(document, node, i)); i++)
-            if (!collect(document, item, entries, depth + 1))
+        for (size_t i = 0; (item = yaml_file_item(yaml, node, i)); i++)
+            if (!collect(yaml, item, entries, depth + 1))
                 return false;
         return true;
     }
     if (node->type != YAML_MAPPING_NODE)
-        return document_fail(document, node, "expected `key: value`, with a space after the colon");
+        return yaml_file_fail(yaml, node, "expected `key: value`, with a space after the colon");
 
     const size_t settled = entries->count;
     Node *merged = NULL;
     for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
          pair != node->data.mapping.pairs.top; pair++) {
-        const Entry entry = {yaml_document_get_node(&document->yaml, pair->key),
-                             yaml_document_get_node(&document->yaml, pair->value)};
-        const char *const key = document_text(document, entry.key);
+        const Entry entry = {yaml_document_get_node(&yaml->document, pair->key),
+                             yaml_document_get_node(&yaml->document, pair->value)};
+        const char *const key = yaml_file_text(yaml, entry.key);
         if (key && strcmp(key, "<<") == 0 && merged)
-            return document_fail(document, entry.key, "a second <<; write <<: [*one, *other]");
+            return yaml_file_fail(yaml, entry.key, "a second <<; write <<: [*one, *other]");
         if (key && strcmp(key, "<<") == 0)
             merged = entry.value;
-        else if (!key || !add_entry(document, entries, settled, entry))
+        else if (!key || !add_entry(yaml, entries, settled, entry))
             return false;
     }
-    return !merged || collect(document, merged, entries, depth + 1);
+    return !merged || collect(yaml, merged, entries, depth + 1);
 }
 
-bool document_entries(Document *document, Node *node, Entries *entries)
+bool yaml_file_entries(YamlFile *yaml, Node *node, Entries *entries)
 {
-    return collect(document, node, entries, 0);
+    return collect(yaml, node, entries, 0);
 }

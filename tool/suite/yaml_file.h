@@ -7,17 +7,17 @@
 
 #include <yaml.h>
 
-#define DOCUMENT_MAX_SIZE (4 << 20)
+#define YAML_FILE_MAX_SIZE (4 << 20)
 
 typedef const yaml_node_t Node;
 
 /* Every function here reports to `error`, as NAME:LINE:COLUMN: MESSAGE. */
 typedef struct {
-    yaml_document_t yaml;
+    yaml_document_t document;
     const char *name;
     Error *error;
-    size_t spent; /* bytes handed out, which aliases can make far more than the file has */
-} Document;
+    size_t expanded; /* bytes handed out, which aliases can make far more than the file has */
+} YamlFile;
 
 typedef struct {
     Node *key, *value; /* the key is text */
@@ -26,32 +26,31 @@ typedef struct {
 typedef VEC(Entry) Entries;
 
 /* Parses text in any usual encoding. Returns its root, or NULL with nothing to close. */
-Node *document_open(Document *document, const char *name, const char *data, size_t size,
-                    Error *error);
+Node *yaml_file_open(YamlFile *yaml, const char *name, const char *data, size_t size, Error *error);
 
 /* Frees the document and its nodes. */
-void document_close(Document *document);
+void yaml_file_close(YamlFile *yaml);
 
 /* Sets the error, at `node`. Returns false. */
-bool document_fail(Document *document, Node *node, const char *format, ...) PRINTF_LIKE(3, 4);
+bool yaml_file_fail(YamlFile *yaml, Node *node, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Places the error that is already set at `node`. Returns false. */
-bool document_blame(Document *document, Node *node);
+bool yaml_file_locate(YamlFile *yaml, Node *node);
 
 /* Counts `size` bytes against the limit on what a document may expand to. */
-bool document_spend(Document *document, Node *node, size_t size);
+bool yaml_file_charge(YamlFile *yaml, Node *node, size_t size);
 
 /* The text of a scalar, or NULL if `node` is anything else. */
-const char *document_text(Document *document, Node *node);
+const char *yaml_file_text(YamlFile *yaml, Node *node);
 
 /* Appends a scalar, or each of a list of them. */
-bool document_words(Document *document, Node *node, Words *words);
+bool yaml_file_strings(YamlFile *yaml, Node *node, StrVec *words);
 
 /* Appends a mapping's entries, with `<<` merged in. Refuses a key that is written twice. */
-bool document_entries(Document *document, Node *node, Entries *entries);
+bool yaml_file_entries(YamlFile *yaml, Node *node, Entries *entries);
 
 /* A list's item, or NULL past its end. */
-Node *document_item(Document *document, Node *list, size_t index);
+Node *yaml_file_item(YamlFile *yaml, Node *list, size_t index);
 
 /* Whether the value was left out, or is `~` or `null`. */
 bool node_is_null(Node *node);

@@ -48,7 +48,7 @@ static const struct {
     {"--simulate-sectors=*", UNKNOWN_OPTION, true},
 };
 
-size_t valgrind_line_program(char *const *argv)
+size_t cmdline_program(char *const *argv)
 {
     size_t index = 1;
     while (argv[index] && argv[index][0] == '-')
@@ -60,29 +60,29 @@ size_t valgrind_line_program(char *const *argv)
 /* What follows `prefix` in the last option that has it, or `fallback`. */
 static const char *last_value(char *const *argv, const char *prefix, const char *fallback)
 {
-    for (size_t i = valgrind_line_program(argv) - 1; i > 0; i--)
+    for (size_t i = cmdline_program(argv) - 1; i > 0; i--)
         if (strncmp(argv[i], prefix, strlen(prefix)) == 0)
             return argv[i] + strlen(prefix);
     return fallback;
 }
 
-const char *valgrind_line_tool(char *const *argv)
+const char *cmdline_tool(char *const *argv)
 {
     return last_value(argv, "--tool=", "memcheck");
 }
 
-static void add_split(Words *options, const char *text)
+static void add_split(StrVec *options, const char *text)
 {
     static const char blanks[] = " \t\n\r\f\v";
     while (text && *(text += strspn(text, blanks))) {
         const size_t length = strcspn(text, blanks);
-        words_add(options, "%.*s", (int)length, text);
+        strvec_add(options, "%.*s", (int)length, text);
         text += length;
     }
 }
 
 /* Valgrind passes over a file that somebody else could have written. */
-static void add_rc_file(Words *options, const char *folder)
+static void add_rc_file(StrVec *options, const char *folder)
 {
     char *const path = file_join(folder, ".valgrindrc");
     struct stat status;
@@ -96,7 +96,7 @@ static void add_rc_file(Words *options, const char *folder)
     free(path);
 }
 
-static void add_defaults(Words *options)
+static void add_defaults(StrVec *options)
 {
     const char *const home = getenv("HOME");
     if (home)
@@ -121,14 +121,14 @@ static void apply(const char *option, const char **asks)
     free(plain);
 }
 
-char *valgrind_line_beyond_plugin(char *const *argv)
+char *cmdline_unsupported_option(char *const *argv)
 {
-    Words options = {0};
+    StrVec options = {0};
     if (strcmp(last_value(argv, "--command-line-only=", "no"), "yes") != 0)
         add_defaults(&options);
-    const size_t program = valgrind_line_program(argv);
+    const size_t program = cmdline_program(argv);
     for (size_t i = 1; i < program; i++)
-        words_add(&options, "%s", argv[i]);
+        strvec_add(&options, "%s", argv[i]);
 
     const char *asks[FEATURES] = {0};
     VEC_EACH (option, &options)
@@ -136,6 +136,6 @@ char *valgrind_line_beyond_plugin(char *const *argv)
     char *found = NULL;
     for (size_t feature = 0; feature < FEATURES && !found; feature++)
         found = asks[feature] ? mem_strdup(asks[feature]) : NULL;
-    words_free(&options);
+    strvec_free(&options);
     return found;
 }

@@ -6,13 +6,13 @@
 #include <stddef.h>
 
 /* The index of the program to run, or of the final NULL. */
-size_t valgrind_line_program(char *const *argv);
+size_t cmdline_program(char *const *argv);
 
 /* The name of the tool, which points into `argv` unless it is the default. */
-const char *valgrind_line_tool(char *const *argv);
+const char *cmdline_tool(char *const *argv);
 
 /* An option that asks callgrind for something the plugin lacks, for free(); or NULL. Like
  * callgrind, it also takes options from ~/.valgrindrc, $VALGRIND_OPTS and ./.valgrindrc. */
-char *valgrind_line_beyond_plugin(char *const *argv);
+char *cmdline_unsupported_option(char *const *argv);
 
 #endif

@@ -10,7 +10,7 @@
 
 #define LABEL_PREFIX "Client Request: "
 
-static bool read_files(Profile *profile, const Words *paths, Error *error)
+static bool read_files(Profile *profile, const StrVec *paths, Error *error)
 {
     VEC_EACH (path, paths) {
         struct stat status;
@@ -35,23 +35,23 @@ static void note_label(Dumps *dumps, size_t part)
     if (number == dumps->labels.count)
         VEC_PUSH(&dumps->labels, (Label){0});
     Label *const label = &dumps->labels.items[number];
-    words_add(&label->paths, "%s", dump->path);
+    strvec_add(&label->paths, "%s", dump->path);
     label->instructions += *cost_row(&dumps->whole->part_costs, part);
 }
 
 bool dumps_read(Dumps *dumps, const char *folder, unsigned keep, Error *error)
 {
     *dumps = (Dumps){.whole = profile_new(keep)};
-    Words names = {0}, paths = {0};
+    StrVec names = {0}, paths = {0};
     bool ok =
         file_list(folder, &names, error) && (names.count || error_set(error, "left no profile"));
     VEC_EACH (name, &names)
-        words_add(&paths, "%s/%s", folder, *name);
+        strvec_add(&paths, "%s/%s", folder, *name);
     ok = ok && read_files(dumps->whole, &paths, error);
     for (size_t part = 0; ok && part < dumps->whole->parts.count; part++)
         note_label(dumps, part);
-    words_free(&paths);
-    words_free(&names);
+    strvec_free(&paths);
+    strvec_free(&names);
     return ok;
 }
 
@@ -69,7 +69,7 @@ void dumps_free(Dumps *dumps)
     profile_free(dumps->whole);
     interner_free(&dumps->names);
     VEC_EACH (label, &dumps->labels)
-        words_free(&label->paths);
+        strvec_free(&label->paths);
     free(dumps->labels.items);
     *dumps = (Dumps){0};
 }

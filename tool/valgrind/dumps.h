@@ -8,7 +8,7 @@
 
 /* All dumps that the program gave one label. */
 typedef struct {
-    Words paths;
+    StrVec paths;
     int64_t instructions;
 } Label;
 

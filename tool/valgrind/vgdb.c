@@ -13,71 +13,71 @@ enum { MAX_COMMAND_LINE = 16 << 20 };
 
 #define VGDB VALGRIND_BINDIR "/vgdb"
 
-static void add_vgdb(Words *argv, const char *prefix)
+static void add_vgdb(StrVec *argv, const char *prefix)
 {
-    words_add(argv, VGDB);
+    strvec_add(argv, VGDB);
     if (prefix)
-        words_add(argv, "--vgdb-prefix=%s", prefix);
+        strvec_add(argv, "--vgdb-prefix=%s", prefix);
 }
 
 /* Releases `argv`. */
-static char *capture(Words *argv, Error *error)
+static char *capture(StrVec *argv, Error *error)
 {
     char *const text = process_capture(&(Launch){.argv = (const char *const *)argv->items}, error);
-    words_free(argv);
+    strvec_free(argv);
     return text;
 }
 
 /* vgdb ends every listing with the status 1. */
 static char *list_servers(const char *prefix, Error *error)
 {
-    Words argv = {0};
-    words_add(&argv, "/bin/sh");
-    words_add(&argv, "-c");
-    words_add(&argv, "\"$0\" \"$@\" -l || test $? = 1");
+    StrVec argv = {0};
+    strvec_add(&argv, "/bin/sh");
+    strvec_add(&argv, "-c");
+    strvec_add(&argv, "\"$0\" \"$@\" -l || test $? = 1");
     add_vgdb(&argv, prefix);
     return capture(&argv, error);
 }
 
 /* Empty for a process that has ended, a zombie included. */
-static Words command_line(pid_t pid)
+static StrVec command_line(pid_t pid)
 {
     char *const path = mem_printf("/proc/%d/cmdline", pid);
     Error ignored;
     size_t size = 0;
     char *const bytes = file_read(path, MAX_COMMAND_LINE, &size, &ignored);
     free(path);
-    Words line = {0};
+    StrVec line = {0};
     if (!bytes)
         return line;
     for (size_t at = 0; at < size; at += strlen(bytes + at) + 1)
-        words_add(&line, "%s", bytes + at);
+        strvec_add(&line, "%s", bytes + at);
     free(bytes);
     return line;
 }
 
-static void add_if_counting(LiveRuns *runs, pid_t pid)
+static void add_if_counting(ActiveRuns *runs, pid_t pid)
 {
     VEC_EACH (known, runs)
         if (known->pid == pid)
             return;
-    Words line = command_line(pid);
-    const char *const tool = line.count ? valgrind_line_tool(line.items) : "";
-    LiveRun run = {.pid = pid};
+    StrVec line = command_line(pid);
+    const char *const tool = line.count ? cmdline_tool(line.items) : "";
+    ActiveRun run = {.pid = pid};
     if (strcmp(tool, "irgrind") == 0 || strcmp(tool, "callgrind") == 0)
-        for (size_t i = valgrind_line_program(line.items); i < line.count; i++)
-            words_add(&run.command, "%s", line.items[i]);
+        for (size_t i = cmdline_program(line.items); i < line.count; i++)
+            strvec_add(&run.command, "%s", line.items[i]);
     if (run.command.count)
         VEC_PUSH(runs, run);
-    words_free(&line);
+    strvec_free(&line);
 }
 
 static int by_pid(const void *left, const void *right)
 {
-    return ((const LiveRun *)left)->pid - ((const LiveRun *)right)->pid;
+    return ((const ActiveRun *)left)->pid - ((const ActiveRun *)right)->pid;
 }
 
-bool live_find(LiveRuns *runs, const char *prefix, Error *error)
+bool vgdb_find_runs(ActiveRuns *runs, const char *prefix, Error *error)
 {
     char *const listing = list_servers(prefix, error);
     if (!listing)
@@ -93,27 +93,27 @@ bool live_find(LiveRuns *runs, const char *prefix, Error *error)
     return true;
 }
 
-void live_free(LiveRuns *runs)
+void vgdb_free_runs(ActiveRuns *runs)
 {
     VEC_EACH (run, runs)
-        words_free(&run->command);
+        strvec_free(&run->command);
     free(runs->items);
-    *runs = (LiveRuns){0};
+    *runs = (ActiveRuns){0};
 }
 
-bool live_has_ended(const LiveRun *run)
+bool vgdb_run_has_ended(const ActiveRun *run)
 {
-    Words line = command_line(run->pid);
+    StrVec line = command_line(run->pid);
     const bool ended = line.count == 0;
-    words_free(&line);
+    strvec_free(&line);
     return ended;
 }
 
-char *live_send(const LiveRun *run, const char *prefix, const char *command, Error *error)
+char *vgdb_send(const ActiveRun *run, const char *prefix, const char *command, Error *error)
 {
-    Words argv = {0};
+    StrVec argv = {0};
     add_vgdb(&argv, prefix);
-    words_add(&argv, "--pid=%d", run->pid);
-    words_add(&argv, "%s", command);
+    strvec_add(&argv, "--pid=%d", run->pid);
+    strvec_add(&argv, "%s", command);
     return capture(&argv, error);
 }

@@ -10,19 +10,19 @@
 
 typedef struct {
     pid_t pid;
-    Words command; /* the program and its arguments; never empty */
-} LiveRun;
+    StrVec command; /* the program and its arguments; never empty */
+} ActiveRun;
 
-typedef VEC(LiveRun) LiveRuns;
+typedef VEC(ActiveRun) ActiveRuns;
 
-/* Appends the runs, in order of pid. Release them with live_free, even after a failure. */
-bool live_find(LiveRuns *runs, const char *prefix, Error *error);
-void live_free(LiveRuns *runs);
+/* Appends the runs, in order of pid. Release them with vgdb_free_runs, even after a failure. */
+bool vgdb_find_runs(ActiveRuns *runs, const char *prefix, Error *error);
+void vgdb_free_runs(ActiveRuns *runs);
 
 /* Whether the process has ended since it was found. */
-bool live_has_ended(const LiveRun *run);
+bool vgdb_run_has_ended(const ActiveRun *run);
 
 /* Sends a monitor command and waits for it to be done. Returns the reply, for free(). */
-char *live_send(const LiveRun *run, const char *prefix, const char *command, Error *error);
+char *vgdb_send(const ActiveRun *run, const char *prefix, const char *command, Error *error);
 
 #endif

@@ -8,7 +8,7 @@
 
 enum { MOST_NAMES_PER_REASON = 5 };
 
-static const OutcomeWords sections[OUTCOMES] = {
+static const OutcomeWording sections[OUTCOMES] = {
     [OUTCOME_ERROR] = {"Errors", "in error", TONE_BAD},
     [OUTCOME_REGRESSED] = {"Regressions", "regressed", TONE_BAD},
     [OUTCOME_ACCEPTED] = {"Accepted regressions", "accepted", TONE_WARN},
@@ -30,118 +30,119 @@ static size_t at_most(size_t count, size_t limit)
     return count < limit ? count : limit;
 }
 
-OutcomeWords account_words(Outcome outcome)
+OutcomeWording summary_wording(Outcome outcome)
 {
     return sections[outcome];
 }
 
-const char *account_ruling(const Verdict *verdict)
+const char *summary_status(const Verdict *verdict)
 {
-    static const char *const rulings[] = {"Passed", "Failed", "Error"};
-    return rulings[verdict->ruling];
+    static const char *const names[] = {"Passed", "Failed", "Error"};
+    return names[verdict->status];
 }
 
-char *account_headline(const Verdict *verdict)
+char *summary_headline(const Verdict *verdict)
 {
-    Words parts = {0};
+    StrVec parts = {0};
     if (verdict->errors.count)
-        words_add(&parts, "not comparable");
+        strvec_add(&parts, "not comparable");
     for (Outcome outcome = 0; outcome < OUTCOMES; outcome++)
         if (verdict->counts[outcome])
-            words_add(&parts, "%s %s", number_count(verdict->counts[outcome]).text,
-                      sections[outcome].tally);
-    char *const tallies = words_join(&parts, ", ");
+            strvec_add(&parts, "%s %s", number_count(verdict->counts[outcome]).text,
+                       sections[outcome].adjective);
+    char *const counts = strvec_join(&parts, ", ");
     char *const headline =
-        mem_printf("%s: %s%s", account_ruling(verdict), parts.count ? tallies : "no benchmarks",
-                   verdict->inexact ? " (exact: false)" : "");
-    free(tallies);
-    words_free(&parts);
+        mem_printf("%s: %s%s", summary_status(verdict), parts.count ? counts : "no benchmarks",
+                   verdict->unpinned ? " (exact: false)" : "");
+    free(counts);
+    strvec_free(&parts);
     return headline;
 }
 
-Tone account_tone(const Verdict *verdict)
+Tone summary_tone(const Verdict *verdict)
 {
-    return verdict->ruling == RULING_PASS ? TONE_GOOD : TONE_BAD;
+    return verdict->status == VERDICT_PASS ? TONE_GOOD : TONE_BAD;
 }
 
-static void say_rest(Account *account, size_t count, size_t shown, const char *what)
+static void write_omitted(Summary *summary, size_t count, size_t shown, const char *what)
 {
     if (shown < count)
-        prose_say(&account->prose, TONE_DIM, "(%s more %s)", number_count(count - shown).text,
-                  what);
+        document_sentence(&summary->document, TONE_DIM, "(%s more %s)",
+                          number_count(count - shown).text, what);
 }
 
-static void say_all(Account *account, Tone tone, const Words *sentences)
+static void write_sentences(Summary *summary, Tone tone, const StrVec *sentences)
 {
-    const size_t shown = at_most(sentences->count, account->most_rows);
+    const size_t shown = at_most(sentences->count, summary->most_rows);
     for (size_t i = 0; i < shown; i++)
-        prose_say(&account->prose, tone, "%s", sentences->items[i]);
-    say_rest(account, sentences->count, shown, "not shown");
+        document_sentence(&summary->document, tone, "%s", sentences->items[i]);
+    write_omitted(summary, sentences->count, shown, "not shown");
 }
 
 /* A sentence for each reason, since one cause tends to touch many benchmarks. */
-static void say_inexact(Account *account)
+static void write_unpinned(Summary *summary)
 {
     typedef struct {
-        Words names;
+        StrVec names;
         size_t count;
-    } Touched;
+    } Affected;
     Interner reasons = {0};
-    VEC(Touched) by_reason = {0};
-    VEC_EACH (finding, &account->verdict->findings) {
-        VEC_EACH (reason, &finding->inexact) {
+    VEC(Affected) by_reason = {0};
+    VEC_EACH (finding, &summary->verdict->findings) {
+        VEC_EACH (reason, &finding->unpinned) {
             const uint32_t id = interned_number(intern(&reasons, *reason, strlen(*reason)));
             if (id >= by_reason.count)
-                VEC_PUSH(&by_reason, (Touched){0});
+                VEC_PUSH(&by_reason, (Affected){0});
             if (by_reason.items[id].count++ < MOST_NAMES_PER_REASON)
-                words_add(&by_reason.items[id].names, "%s", finding->name);
+                strvec_add(&by_reason.items[id].names, "%s", finding->name);
         }
     }
-    Words sentences = {0};
-    VEC_EACH (touched, &by_reason) {
-        if (touched->count > touched->names.count)
-            words_add(&touched->names, "and %zu more", touched->count - MOST_NAMES_PER_REASON);
-        char *const names = words_join(&touched->names, ", ");
-        words_add(&sentences, "exact: false for %s: %s", names,
-                  reasons.strings.items[sentences.count]);
+    StrVec sentences = {0};
+    VEC_EACH (affected, &by_reason) {
+        if (affected->count > affected->names.count)
+            strvec_add(&affected->names, "and %zu more", affected->count - MOST_NAMES_PER_REASON);
+        char *const names = strvec_join(&affected->names, ", ");
+        strvec_add(&sentences, "exact: false for %s: %s", names,
+                   reasons.strings.items[sentences.count]);
         free(names);
-        words_free(&touched->names);
+        strvec_free(&affected->names);
     }
-    say_all(account, TONE_WARN, &sentences);
-    words_free(&sentences);
+    write_sentences(summary, TONE_WARN, &sentences);
+    strvec_free(&sentences);
     free(by_reason.items);
     interner_free(&reasons);
 }
 
-void account_caveats(Account *account)
+void summary_caveats(Summary *summary)
 {
-    const Verdict *const verdict = account->verdict;
-    say_inexact(account);
-    say_all(account, TONE_BAD, &verdict->errors);
-    Words mismatches = {0};
+    const Verdict *const verdict = summary->verdict;
+    write_unpinned(summary);
+    write_sentences(summary, TONE_BAD, &verdict->errors);
+    StrVec mismatches = {0};
     VEC_EACH (part, &verdict->mismatches)
-        words_add(&mismatches, "They differ in %s%s%s:\nbase:      %s\ncandidate: %s", part->key,
-                  part->benchmark ? " for " : "", part->benchmark ? part->benchmark : "",
-                  part->values[SIDE_BASE], part->values[SIDE_CANDIDATE]);
+        strvec_add(&mismatches, "They differ in %s%s%s:\nbase:      %s\ncandidate: %s", part->key,
+                   part->benchmark ? " for " : "", part->benchmark ? part->benchmark : "",
+                   part->values[SIDE_BASE], part->values[SIDE_CANDIDATE]);
     if (verdict->mismatches.count && verdict->policy->allow_mismatch)
-        prose_say(&account->prose, TONE_WARN,
-                  "The fingerprints differ, which was allowed. A change may come from that and not "
-                  "from the code.");
-    say_all(account, TONE_WARN, &mismatches);
-    words_free(&mismatches);
-    say_all(account, TONE_WARN, &verdict->notes);
+        document_sentence(
+            &summary->document, TONE_WARN,
+            "The fingerprints differ, which was allowed. A change may come from that and not "
+            "from the code.");
+    write_sentences(summary, TONE_WARN, &mismatches);
+    strvec_free(&mismatches);
+    write_sentences(summary, TONE_WARN, &verdict->notes);
 }
 
 static void add_range(Table *table, const Finding *finding)
 {
-    const Sweep *const sweep = &finding->sweep;
-    const Spread counts = sweep->counts[finding->measured[SIDE_CANDIDATE]];
+    const SeedComparison *const seeds = &finding->seeds;
+    const Spread counts = seeds->counts[finding->measured[SIDE_CANDIDATE]];
     char *text;
-    if (sweep->seeds == 1)
+    if (seeds->seed_count == 1)
         text = mem_strdup("");
     else if (finding_is_compared(finding))
-        text = mem_printf("%s to %s", number_delta(sweep->delta.min).text,
-                          number_delta(sweep->delta.max).text);
+        text = mem_printf("%s to %s", number_delta(seeds->delta.min).text,
+                          number_delta(seeds->delta.max).text);
     else
         text = mem_printf("%s to %s", number_count((uint64_t)counts.min).text,
                           number_count((uint64_t)counts.max).text);
@@ -153,14 +154,14 @@ static void add_row(Table *table, const Finding *finding, bool with_range)
 {
     for (Side side = 0; side < SIDES; side++) {
         if (finding->measured[side])
-            table_count(table, (uint64_t)finding->sweep.counts[side].median);
+            table_count(table, (uint64_t)finding->seeds.counts[side].median);
         else
             table_blank(table);
     }
     if (finding_is_compared(finding)) {
         const Tone tone =
             finding->outcome < OUTCOME_NEW ? sections[finding->outcome].tone : TONE_DIM;
-        table_delta(table, finding->sweep.delta.median);
+        table_delta(table, finding->seeds.delta.median);
         table_tone(table, tone);
         table_change(table, finding_percent(finding));
         table_tone(table, tone);
@@ -171,17 +172,17 @@ static void add_row(Table *table, const Finding *finding, bool with_range)
     if (with_range)
         add_range(table, finding);
     char *const label =
-        mem_printf("%s%s", finding->name, finding->inexact.count ? " (exact: false)" : "");
+        mem_printf("%s%s", finding->name, finding->unpinned.count ? " (exact: false)" : "");
     table_text(table, label);
     free(label);
 }
 
-static void write_table(Account *account, Section section)
+static void write_table(Summary *summary, Section section)
 {
-    const size_t shown = at_most(section.count, account->most_rows);
+    const size_t shown = at_most(section.count, summary->most_rows);
     bool with_range = false;
     for (size_t i = 0; i < shown; i++)
-        with_range |= section.items[i].sweep.seeds > 1;
+        with_range |= section.items[i].seeds.seed_count > 1;
     Table *const table = table_new();
     changes_add_columns(table);
     if (with_range)
@@ -190,106 +191,108 @@ static void write_table(Account *account, Section section)
     for (size_t i = 0; i < shown; i++)
         add_row(table, &section.items[i], with_range);
     if (shown)
-        prose_table(&account->prose, table);
+        document_table(&summary->document, table);
     else
         table_free(table);
-    say_rest(account, section.count, shown, "not listed");
+    write_omitted(summary, section.count, shown, "not listed");
 }
 
-static void say_sweep(Account *account, const Sweep *sweep)
+static void write_seeds(Summary *summary, const SeedComparison *seeds)
 {
     Number numbers[SIDES][3];
     for (Side side = 0; side < SIDES; side++) {
-        numbers[side][0] = number_count((uint64_t)sweep->counts[side].median);
-        numbers[side][1] = number_count((uint64_t)sweep->counts[side].min);
-        numbers[side][2] = number_count((uint64_t)sweep->counts[side].max);
+        numbers[side][0] = number_count((uint64_t)seeds->counts[side].median);
+        numbers[side][1] = number_count((uint64_t)seeds->counts[side].min);
+        numbers[side][2] = number_count((uint64_t)seeds->counts[side].max);
     }
     const Number *const base = numbers[SIDE_BASE], *const candidate = numbers[SIDE_CANDIDATE];
-    prose_say(&account->prose, TONE_DIM,
-              "Over %zu seeds, the base has median %s (%s to %s), the candidate %s (%s to %s).",
-              sweep->seeds, base[0].text, base[1].text, base[2].text, candidate[0].text,
-              candidate[1].text, candidate[2].text);
+    document_sentence(
+        &summary->document, TONE_DIM,
+        "Over %zu seeds, the base has median %s (%s to %s), the candidate %s (%s to %s).",
+        seeds->seed_count, base[0].text, base[1].text, base[2].text, candidate[0].text,
+        candidate[1].text, candidate[2].text);
 }
 
-void account_explain(Account *account, const Finding *finding)
+void summary_explain(Summary *summary, const Finding *finding)
 {
-    say_all(account, TONE_PLAIN, &finding->reasons);
-    if (finding_is_compared(finding) && finding->sweep.seeds > 1)
-        say_sweep(account, &finding->sweep);
-    say_all(account, TONE_WARN, &finding->notes);
-    const Growth *const growth = &finding->growth;
-    if (growth->path.count) {
-        const Cost delta = cost_delta(growth->cost[SIDE_BASE], growth->cost[SIDE_CANDIDATE]);
+    write_sentences(summary, TONE_PLAIN, &finding->reasons);
+    if (finding_is_compared(finding) && finding->seeds.seed_count > 1)
+        write_seeds(summary, &finding->seeds);
+    write_sentences(summary, TONE_WARN, &finding->notes);
+    const HotPath *const hot_path = &finding->hot_path;
+    if (hot_path->path.count) {
+        const Cost delta = cost_delta(hot_path->cost[SIDE_BASE], hot_path->cost[SIDE_CANDIDATE]);
         char *const label = mem_printf("Call path that grew most (%s):", number_delta(delta).text);
-        prose_path(&account->prose, label, &growth->path);
+        document_path(&summary->document, label, &hot_path->path);
         free(label);
     }
-    const ChangeLayout layout = {finding->sweep.seeds > 1 ? "Function, under seed 0" : "Function",
-                                 account->most_functions, false};
+    const ChangeLayout layout = {finding->seeds.seed_count > 1 ? "Function, under seed 0"
+                                                               : "Function",
+                                 summary->most_functions, false};
     if (finding->functions.count)
-        prose_table(&account->prose, changes_table(&finding->functions, layout));
+        document_table(&summary->document, changes_table(&finding->functions, layout));
 }
 
-static bool is_illustrated(const Account *account, const Finding *finding)
+static bool is_illustrated(const Summary *summary, const Finding *finding)
 {
-    return account->illustrate && finding_is_compared(finding) &&
+    return summary->illustrate && finding_is_compared(finding) &&
            finding->outcome != OUTCOME_UNCHANGED && finding->outcome != OUTCOME_ERROR;
 }
 
-static void write_explanations(Account *account, Section section)
+static void write_explanations(Summary *summary, Section section)
 {
     size_t count = 0;
     for (const Finding *finding = section.items; finding < section.items + section.count;
          finding++) {
         const bool has_more =
-            finding->reasons.count || finding->functions.count || is_illustrated(account, finding);
-        if (!has_more || count++ >= account->most_explained)
+            finding->reasons.count || finding->functions.count || is_illustrated(summary, finding);
+        if (!has_more || count++ >= summary->most_explained)
             continue;
-        prose_heading(&account->prose, 3, TONE_STRONG, "%s", finding->name);
-        account_explain(account, finding);
-        if (is_illustrated(account, finding))
-            account->illustrate(&account->prose, account->verdict, finding);
+        document_heading(&summary->document, 3, TONE_STRONG, "%s", finding->name);
+        summary_explain(summary, finding);
+        if (is_illustrated(summary, finding))
+            summary->illustrate(&summary->document, summary->verdict, finding);
     }
-    say_rest(account, count, at_most(count, account->most_explained), "not explained");
+    write_omitted(summary, count, at_most(count, summary->most_explained), "not explained");
 }
 
 /* A loosened limit matters most where it lets a change pass, so notes are never folded away. */
-static void write_loose_notes(Account *account)
+static void write_other_notes(Summary *summary)
 {
-    Words notes = {0};
-    VEC_EACH (finding, &account->verdict->findings) {
+    StrVec notes = {0};
+    VEC_EACH (finding, &summary->verdict->findings) {
         if (finding->reasons.count || finding->functions.count)
             continue;
         VEC_EACH (note, &finding->notes)
-            words_add(&notes, "%s: %s", finding->name, *note);
+            strvec_add(&notes, "%s: %s", finding->name, *note);
     }
     if (notes.count)
-        prose_heading(&account->prose, 2, TONE_WARN, "Notes");
-    say_all(account, TONE_PLAIN, &notes);
-    words_free(&notes);
+        document_heading(&summary->document, 2, TONE_WARN, "Notes");
+    write_sentences(summary, TONE_PLAIN, &notes);
+    strvec_free(&notes);
 }
 
-void account_sections(Account *account)
+void summary_sections(Summary *summary)
 {
     size_t first = 0;
-    for (Outcome outcome = 0; outcome < OUTCOMES; first += account->verdict->counts[outcome++]) {
+    for (Outcome outcome = 0; outcome < OUTCOMES; first += summary->verdict->counts[outcome++]) {
         if (outcome == OUTCOME_WITHIN)
-            write_loose_notes(account);
-        const size_t count = account->verdict->counts[outcome];
-        if (!count || (outcome == OUTCOME_UNCHANGED && !account->with_unchanged))
+            write_other_notes(summary);
+        const size_t count = summary->verdict->counts[outcome];
+        if (!count || (outcome == OUTCOME_UNCHANGED && !summary->with_unchanged))
             continue;
-        const Section section = {&account->verdict->findings.items[first], count};
+        const Section section = {&summary->verdict->findings.items[first], count};
         char *const title =
             mem_printf("%s (%s)", sections[outcome].title, number_count(count).text);
         if (outcome >= OUTCOME_WITHIN)
-            prose_fold(&account->prose, title);
+            document_fold(&summary->document, title);
         else
-            prose_heading(&account->prose, 2, sections[outcome].tone, "%s", title);
+            document_heading(&summary->document, 2, sections[outcome].tone, "%s", title);
         free(title);
         if (outcome != OUTCOME_ERROR)
-            write_table(account, section);
-        write_explanations(account, section);
+            write_table(summary, section);
+        write_explanations(summary, section);
         if (outcome >= OUTCOME_WITHIN)
-            prose_unfold(&account->prose);
+            document_unfold(&summary->document);
     }
 }

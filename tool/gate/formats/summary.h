@@ -5,44 +5,44 @@
 #include "gate/verdict.h"
 #include "render/document.h"
 
-enum { ACCOUNT_FUNCTIONS = 8 };
+enum { SUMMARY_FUNCTIONS = 8 };
 
 /* The limits are of each section or list. What goes beyond one is counted, not dropped silently. */
 typedef struct {
-    Prose prose;
+    Document document;
     const Verdict *verdict;
     size_t most_rows;      /* benchmarks in a table; also sentences in a list */
     size_t most_explained; /* benchmarks that get their reasons and functions */
     size_t most_functions; /* for each of those; 0 for all */
     bool with_unchanged;
     /* Unless NULL, adds to the explanation of each benchmark that changed, within limits or not. */
-    void (*illustrate)(Prose *prose, const Verdict *verdict, const Finding *finding);
-} Account;
+    void (*illustrate)(Document *document, const Verdict *verdict, const Finding *finding);
+} Summary;
 
 typedef struct {
-    const char *title, *tally; /* "Regressions", "regressed" */
+    const char *title, *adjective; /* "Regressions", "regressed" */
     Tone tone;
-} OutcomeWords;
+} OutcomeWording;
 
 /* How an outcome is named and coloured. */
-OutcomeWords account_words(Outcome outcome);
+OutcomeWording summary_wording(Outcome outcome);
 
 /* "Passed", "Failed" or "Error". */
-const char *account_ruling(const Verdict *verdict);
+const char *summary_status(const Verdict *verdict);
 
 /* "Failed: 1 regressed, 12 unchanged", for free(). */
-char *account_headline(const Verdict *verdict);
+char *summary_headline(const Verdict *verdict);
 
 /* The colour of that. */
-Tone account_tone(const Verdict *verdict);
+Tone summary_tone(const Verdict *verdict);
 
 /* What bears on the whole verdict: inexact counts, errors, the fingerprint and notes. */
-void account_caveats(Account *account);
+void summary_caveats(Summary *summary);
 
 /* A section for each outcome, the worst first. */
-void account_sections(Account *account);
+void summary_sections(Summary *summary);
 
 /* One benchmark's reasons, notes, call path and functions. */
-void account_explain(Account *account, const Finding *finding);
+void summary_explain(Summary *summary, const Finding *finding);
 
 #endif

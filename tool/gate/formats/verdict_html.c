@@ -26,7 +26,7 @@ static bool write_graph(FILE *out, const Verdict *verdict, const Finding *findin
     CallTree trees[SIDES] = {0};
     bool ok = explanation_profiles(profiles, finding->results, error);
     for (Side side = 0; side < SIDES; side++)
-        ok = ok && stacks_of_calls(&trees[side], profiles[side], (StackOptions){0}, error);
+        ok = ok && calltree_of_calls(&trees[side], profiles[side], (StackOptions){0}, error);
     if (ok) {
         CallTree both =
             calltree_compare(&trees[SIDE_BASE], &trees[SIDE_CANDIDATE], &verdict->policy->renames);
@@ -40,24 +40,25 @@ static bool write_graph(FILE *out, const Verdict *verdict, const Finding *findin
     return ok;
 }
 
-static void illustrate(Prose *prose, const Verdict *verdict, const Finding *finding)
+static void illustrate(Document *document, const Verdict *verdict, const Finding *finding)
 {
     Error error;
-    if (!write_graph(prose->out, verdict, finding, &error))
-        prose_say(prose, TONE_DIM, "No flame graph, since that takes both runs' profiles: %s",
-                  error.message);
-    else if (finding->sweep.seeds > 1)
-        prose_say(prose, TONE_DIM, "The flame graph is of seed 0.");
+    if (!write_graph(document->out, verdict, finding, &error))
+        document_sentence(document, TONE_DIM,
+                          "No flame graph, since that takes both runs' profiles: %s",
+                          error.message);
+    else if (finding->seeds.seed_count > 1)
+        document_sentence(document, TONE_DIM, "The flame graph is of seed 0.");
 }
 
 static void write_summary(FILE *out, const Verdict *verdict)
 {
     PageFigure figures[1 + OUTCOMES] = {
-        {"Verdict", account_ruling(verdict), account_tone(verdict)}};
+        {"Verdict", summary_status(verdict), summary_tone(verdict)}};
     Number counts[OUTCOMES];
     size_t count = 1;
     for (Outcome outcome = 0; outcome < OUTCOMES; outcome++) {
-        const OutcomeWords words = account_words(outcome);
+        const OutcomeWording words = summary_wording(outcome);
         counts[outcome] = number_count(verdict->counts[outcome]);
         if (verdict->counts[outcome])
             figures[count++] = (PageFigure){words.title, counts[outcome].text, words.tone};
@@ -67,22 +68,22 @@ static void write_summary(FILE *out, const Verdict *verdict)
 
 void verdict_write_html(const Verdict *verdict, VerdictStyle style, FILE *out)
 {
-    Account account = {
-        .prose = {.out = out, .medium = MEDIUM_HTML, .terminal = style.terminal},
+    Summary summary = {
+        .document = {.out = out, .format = FORMAT_HTML, .terminal = style.terminal},
         .verdict = verdict,
         .most_rows = SIZE_MAX,
         .most_explained = SIZE_MAX,
-        .most_functions = style.verbose ? 0 : ACCOUNT_FUNCTIONS,
+        .most_functions = style.verbose ? 0 : SUMMARY_FUNCTIONS,
         .with_unchanged = true,
         .illustrate = illustrate,
     };
-    char *const headline = account_headline(verdict);
+    char *const headline = summary_headline(verdict);
     page_begin(out, headline);
     free(headline);
     write_summary(out, verdict);
     fputs("<section id=\"verdict\">\n", out);
-    account_caveats(&account);
-    account_sections(&account);
+    summary_caveats(&summary);
+    summary_sections(&summary);
     fputs("</section>\n", out);
     page_end(out);
 }

@@ -22,30 +22,30 @@ static json_t *spread_json(bool known, Spread spread)
                  : json_null();
 }
 
-static json_t *sweep_json(const Finding *finding)
+static json_t *seeds_json(const Finding *finding)
 {
-    const Sweep *const sweep = &finding->sweep;
-    if (sweep->seeds <= 1)
+    const SeedComparison *const seeds = &finding->seeds;
+    if (seeds->seed_count <= 1)
         return json_null();
-    return json_pack("{sI so so so}", "count", (json_int_t)sweep->seeds, "base",
-                     spread_json(finding->measured[SIDE_BASE], sweep->counts[SIDE_BASE]),
+    return json_pack("{sI so so so}", "count", (json_int_t)seeds->seed_count, "base",
+                     spread_json(finding->measured[SIDE_BASE], seeds->counts[SIDE_BASE]),
                      "candidate",
-                     spread_json(finding->measured[SIDE_CANDIDATE], sweep->counts[SIDE_CANDIDATE]),
-                     "delta", spread_json(finding_is_compared(finding), sweep->delta));
+                     spread_json(finding->measured[SIDE_CANDIDATE], seeds->counts[SIDE_CANDIDATE]),
+                     "delta", spread_json(finding_is_compared(finding), seeds->delta));
 }
 
-static json_t *growth_json(const Growth *growth)
+static json_t *hot_path_json(const HotPath *hot_path)
 {
-    if (!growth->path.count)
+    if (!hot_path->path.count)
         return json_null();
-    json_t *const object = costs_json(growth->cost[SIDE_BASE], growth->cost[SIDE_CANDIDATE]);
-    json_object_set_new(object, "functions", words_json(&growth->path));
+    json_t *const object = costs_json(hot_path->cost[SIDE_BASE], hot_path->cost[SIDE_CANDIDATE]);
+    json_object_set_new(object, "functions", strvec_json(&hot_path->path));
     return object;
 }
 
 static json_t *finding_json(const Finding *finding, size_t most_functions)
 {
-    const Sweep *const sweep = &finding->sweep;
+    const SeedComparison *const seeds = &finding->seeds;
     const Result *const candidate = finding->results[SIDE_CANDIDATE];
     const bool compared = finding_is_compared(finding);
     const struct {
@@ -54,19 +54,19 @@ static json_t *finding_json(const Finding *finding, size_t most_functions)
     } members[] = {
         {"name", escape_json(finding->name)},
         {"status", json_string(outcome_name(finding->outcome))},
-        {"base", integer_if(finding->measured[SIDE_BASE], sweep->counts[SIDE_BASE].median)},
+        {"base", integer_if(finding->measured[SIDE_BASE], seeds->counts[SIDE_BASE].median)},
         {"candidate",
-         integer_if(finding->measured[SIDE_CANDIDATE], sweep->counts[SIDE_CANDIDATE].median)},
-        {"delta", integer_if(compared, sweep->delta.median)},
+         integer_if(finding->measured[SIDE_CANDIDATE], seeds->counts[SIDE_CANDIDATE].median)},
+        {"delta", integer_if(compared, seeds->delta.median)},
         {"percent", compared ? json_real(finding_percent(finding)) : json_null()},
         {"threshold",
          candidate ? json_string(threshold_text(candidate->limits.threshold).text) : json_null()},
-        {"seeds", sweep_json(finding)},
-        {"exact", json_boolean(!finding->inexact.count)},
-        {"inexact_reasons", words_json(&finding->inexact)},
-        {"reasons", words_json(&finding->reasons)},
-        {"notes", words_json(&finding->notes)},
-        {"call_path", growth_json(&finding->growth)},
+        {"seeds", seeds_json(finding)},
+        {"exact", json_boolean(!finding->unpinned.count)},
+        {"inexact_reasons", strvec_json(&finding->unpinned)},
+        {"reasons", strvec_json(&finding->reasons)},
+        {"notes", strvec_json(&finding->notes)},
+        {"call_path", hot_path_json(&finding->hot_path)},
         {"functions", changes_json(&finding->functions, most_functions)},
     };
     json_t *const object = json_object();
@@ -89,7 +89,7 @@ static json_t *mismatches_json(const Verdict *verdict)
 
 void verdict_write_json(const Verdict *verdict, VerdictStyle style, FILE *out)
 {
-    static const char *const rulings[] = {"pass", "regression", "error"};
+    static const char *const names[] = {"pass", "regression", "error"};
     json_t *const counts = json_object();
     for (Outcome outcome = 0; outcome < OUTCOMES; outcome++)
         json_object_set_new(counts, outcome_name(outcome),
@@ -99,9 +99,9 @@ void verdict_write_json(const Verdict *verdict, VerdictStyle style, FILE *out)
         json_array_append_new(benchmarks,
                               finding_json(finding, style.verbose ? 0 : JSON_FUNCTIONS));
     json_write_and_free(json_pack("{si ss sb so so so so so}", "format", VERDICT_JSON_FORMAT,
-                                  "verdict", rulings[verdict->ruling], "exact", !verdict->inexact,
-                                  "counts", counts, "errors", words_json(&verdict->errors), "notes",
-                                  words_json(&verdict->notes), "mismatches",
+                                  "verdict", names[verdict->status], "exact", !verdict->unpinned,
+                                  "counts", counts, "errors", strvec_json(&verdict->errors),
+                                  "notes", strvec_json(&verdict->notes), "mismatches",
                                   mismatches_json(verdict), "benchmarks", benchmarks),
                         out);
 }

@@ -23,24 +23,24 @@ static void write_case(FILE *out, const Verdict *verdict, const Finding *finding
                        const char *element, const char *message)
 {
     Text text;
-    Account account = {.prose = {.out = text_open(&text), .medium = MEDIUM_TEXT},
+    Summary summary = {.document = {.out = text_open(&text), .format = FORMAT_TEXT},
                        .verdict = verdict,
                        .most_rows = SIZE_MAX,
-                       .most_functions = ACCOUNT_FUNCTIONS};
+                       .most_functions = SUMMARY_FUNCTIONS};
     if (!finding) {
-        account_caveats(&account);
+        summary_caveats(&summary);
     } else {
         if (finding_is_compared(finding))
-            prose_say(&account.prose, TONE_PLAIN, "%s: %s → %s (%s)",
-                      outcome_name(finding->outcome),
-                      number_count((uint64_t)finding->sweep.counts[SIDE_BASE].median).text,
-                      number_count((uint64_t)finding->sweep.counts[SIDE_CANDIDATE].median).text,
-                      number_change(finding_percent(finding)).text);
+            document_sentence(
+                &summary.document, TONE_PLAIN, "%s: %s → %s (%s)", outcome_name(finding->outcome),
+                number_count((uint64_t)finding->seeds.counts[SIDE_BASE].median).text,
+                number_count((uint64_t)finding->seeds.counts[SIDE_CANDIDATE].median).text,
+                number_change(finding_percent(finding)).text);
         else
-            prose_say(&account.prose, TONE_PLAIN, "%s", outcome_name(finding->outcome));
-        VEC_EACH (reason, &finding->inexact)
-            prose_say(&account.prose, TONE_PLAIN, "exact: false: %s", *reason);
-        account_explain(&account, finding);
+            document_sentence(&summary.document, TONE_PLAIN, "%s", outcome_name(finding->outcome));
+        VEC_EACH (reason, &finding->unpinned)
+            document_sentence(&summary.document, TONE_PLAIN, "exact: false: %s", *reason);
+        summary_explain(&summary, finding);
     }
     char *const body = text_close(&text);
 

@@ -9,27 +9,27 @@
 /* GitHub takes 65,536 characters. Counting bytes, with room left for a workflow's own lines. */
 enum { COMMENT_BYTES = 64000, FIRST_ROWS = 1024, ROWS_PER_EXPLANATION = 8 };
 
-static void write_headline(Account *account)
+static void write_headline(Summary *summary)
 {
-    char *const headline = account_headline(account->verdict);
-    prose_heading(&account->prose, 1, account_tone(account->verdict), "%s", headline);
+    char *const headline = summary_headline(summary->verdict);
+    document_heading(&summary->document, 1, summary_tone(summary->verdict), "%s", headline);
     free(headline);
-    account_caveats(account);
+    summary_caveats(summary);
 }
 
 /* The verdict comes last, where a terminal and a CI log are read from. */
 void verdict_write_text(const Verdict *verdict, VerdictStyle style, FILE *out)
 {
-    Account account = {
-        .prose = {.out = out, .medium = MEDIUM_TEXT, .terminal = style.terminal},
+    Summary summary = {
+        .document = {.out = out, .format = FORMAT_TEXT, .terminal = style.terminal},
         .verdict = verdict,
         .most_rows = SIZE_MAX,
         .most_explained = SIZE_MAX,
-        .most_functions = style.verbose ? 0 : ACCOUNT_FUNCTIONS,
+        .most_functions = style.verbose ? 0 : SUMMARY_FUNCTIONS,
         .with_unchanged = style.verbose,
     };
-    account_sections(&account);
-    write_headline(&account);
+    summary_sections(&summary);
+    write_headline(&summary);
 }
 
 /* Halves the limits until it fits. With no rows, nothing of the user's text is left, so it does. */
@@ -37,16 +37,16 @@ void verdict_write_markdown(const Verdict *verdict, VerdictStyle style, FILE *ou
 {
     for (size_t rows = FIRST_ROWS;; rows /= 2) {
         Text text;
-        Account account = {
-            .prose = {text_open(&text), MEDIUM_MARKDOWN, style.terminal, AFTER_NOTHING},
+        Summary summary = {
+            .document = {text_open(&text), FORMAT_MARKDOWN, style.terminal, AFTER_NOTHING},
             .verdict = verdict,
             .most_rows = rows,
             .most_explained = (rows + ROWS_PER_EXPLANATION - 1) / ROWS_PER_EXPLANATION,
-            .most_functions = ACCOUNT_FUNCTIONS,
+            .most_functions = SUMMARY_FUNCTIONS,
             .with_unchanged = true,
         };
-        write_headline(&account);
-        account_sections(&account);
+        write_headline(&summary);
+        summary_sections(&summary);
         char *const comment = text_close(&text);
         const bool fits = text.length <= COMMENT_BYTES;
         if (fits)

@@ -87,7 +87,7 @@ static void copy_part(const Resolver *resolver, const Part *old)
         VEC_PUSH(&part->descriptions, copy(resolver, *description));
 }
 
-static void copy_facts(const Resolver *resolver)
+static void copy_header(const Resolver *resolver)
 {
     const Profile *const from = resolver->from;
     Profile *const to = resolver->to;
@@ -152,7 +152,7 @@ static void resolve_blocks(Resolver *resolver)
 }
 
 /* No function may stand twice on a path, so a context joins an ancestor of the same function. */
-static void fold_namesakes(const Resolver *resolver, Context *context)
+static void fold_merged_function(const Resolver *resolver, Context *context)
 {
     const Context *const contexts = resolver->to->contexts.items;
     if (!resolver->merged[context->function])
@@ -182,7 +182,7 @@ static void copy_trees(Resolver *resolver)
         Context context = from->contexts.items[i];
         context.function = resolver->functions[context.function];
         context.parent = context.parent == NO_ID ? NO_ID : ids[context.parent];
-        fold_namesakes(resolver, &context);
+        fold_merged_function(resolver, &context);
         profile_add_context(resolver->to, context, &ids[i], &resolver->unused);
     }
     free(ids);
@@ -197,7 +197,7 @@ Profile *profile_resolve_lines(const Profile *deferred, DebugCache *cache, PathM
         .functions = mem_alloc(deferred->functions.count, sizeof(FunctionId)),
         .merged = mem_alloc(deferred->functions.count, sizeof(bool)),
     };
-    copy_facts(&resolver);
+    copy_header(&resolver);
     for (FunctionId id = 0; id < deferred->functions.count; id++) {
         const size_t known = resolver.to->functions.count;
         resolver.functions[id] = resolve_function(&resolver, &deferred->functions.items[id]);

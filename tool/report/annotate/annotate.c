@@ -56,13 +56,13 @@ static void print_target(const Profile *profile, FILE *stream)
 }
 
 /* Prints the words after the label, and frees them. */
-static void print_words(FILE *stream, const char *label, Words *words, const char *separator)
+static void print_words(FILE *stream, const char *label, StrVec *words, const char *separator)
 {
-    char *const text = words_join(words, separator);
+    char *const text = strvec_join(words, separator);
     print_label(stream, label);
     fprintf(stream, "%s\n", text);
     free(text);
-    words_free(words);
+    strvec_free(words);
 }
 
 static int compare_words(const void *left, const void *right)
@@ -75,22 +75,22 @@ static void print_settings(const Columns *columns, const AnnotateOptions *option
     static const char below[] = "\n                  ";
     FILE *const stream = columns->stream;
     const Event *const events = columns->profile->events.items;
-    Words words = {0};
+    StrVec words = {0};
     VEC_EACH (event, &columns->profile->events)
-        words_add(&words, "%s", event->name);
+        strvec_add(&words, "%s", event->name);
     print_words(stream, "Events recorded:", &words, " ");
     VEC_EACH (column, &columns->shown)
-        words_add(&words, "%s", events[column->event].name);
+        strvec_add(&words, "%s", events[column->event].name);
     print_words(stream, "Events shown:", &words, " ");
     VEC_EACH (key, &columns->keys)
-        words_add(&words, "%s", events[key->event].name);
+        strvec_add(&words, "%s", events[key->event].name);
     print_words(stream, "Event sort order:", &words, " ");
     VEC_EACH (key, &columns->keys)
-        words_add(&words, "%s", key->threshold_text);
+        strvec_add(&words, "%s", key->threshold_text);
     print_words(stream, "Thresholds:", &words, " ");
-    words_extend(&words, &options->includes);
+    strvec_extend(&words, &options->includes);
     print_words(stream, "Include dirs:", &words, below);
-    words_extend(&words, &options->sources);
+    strvec_extend(&words, &options->sources);
     if (words.count > 1)
         qsort(words.items, words.count, sizeof *words.items, compare_words);
     print_words(stream, "User annotated:", &words, below);

@@ -20,8 +20,8 @@ typedef struct {
     bool blocks;
     bool automatic; /* annotate the files of the listed functions */
     uint32_t context;
-    Words includes; /* folders, each ending in a slash */
-    Words sources;
+    StrVec includes; /* folders, each ending in a slash */
+    StrVec sources;
     const char *folder;  /* ends in a slash, and is taken off the front of file names */
     time_t profile_time; /* when the profile was written; 0 if unknown */
 } AnnotateOptions;

@@ -15,13 +15,13 @@ static bool find_event(const Profile *profile, const char *option, const char *n
     *event = profile_find_event(profile, name);
     if (*event != NO_ID)
         return true;
-    Words names = {0};
+    StrVec names = {0};
     VEC_EACH (known, &profile->events)
-        words_add(&names, "%s", known->name);
-    char *const list = words_join(&names, ", ");
+        strvec_add(&names, "%s", known->name);
+    char *const list = strvec_join(&names, ", ");
     error_set(error, "%s: the profile has no event '%s'; it has %s", option, name, list);
     free(list);
-    words_free(&names);
+    strvec_free(&names);
     return false;
 }
 

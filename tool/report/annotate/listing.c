@@ -230,8 +230,8 @@ static bool print_file(Listings *listings, const char *name, bool in_profile)
     file.text = file.source.text;
     print_rule(stream);
     fprintf(stream, "-- %s-annotated source: %s%s%s\n",
-            words_contain(&listings->options->sources, name) ? "User" : "Auto", file.source.folder,
-            *file.source.folder ? " + " : "", name);
+            strvec_contains(&listings->options->sources, name) ? "User" : "Auto",
+            file.source.folder, *file.source.folder ? " + " : "", name);
     print_rule(stream);
     if (in_profile) {
         group_by_file(listings);
@@ -282,7 +282,7 @@ void listings_print(Rows *rows, Columns *columns, const AnnotateOptions *options
     for (size_t i = 0; options->automatic && i < listable; i++) {
         const char *const name = rows->files.strings.items[i];
         if (listed[i] && *name && strcmp(name, "???") != 0 &&
-            !words_contain(&options->sources, name))
+            !strvec_contains(&options->sources, name))
             VEC_PUSH(&names, name);
     }
     VEC_EACH (source, &options->sources)

@@ -24,7 +24,7 @@ static bool load_from(Source *source, const char *folder, const char *name)
     return source->text != NULL;
 }
 
-bool source_load(Source *source, const char *name, const Words *includes)
+bool source_load(Source *source, const char *name, const StrVec *includes)
 {
     if (load_from(source, "", name))
         return true;

@@ -15,6 +15,6 @@ typedef struct {
 
 /* Tries `name` as it is, then under each of `includes`. A profile may name anything, so only
  * regular files count: a pipe or a device is never opened. */
-bool source_load(Source *source, const char *name, const Words *includes);
+bool source_load(Source *source, const char *name, const StrVec *includes);
 
 #endif
