@@ -67,7 +67,7 @@ static void check_rewrite(const Profile *profile)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    Error error = {""};
+    Error error = {0};
     Profile *const profile = profile_new(KEEP_ALL);
     if (profile_read_bytes(profile, "input", data, size, NULL, &error)) {
         check_inclusive(profile);

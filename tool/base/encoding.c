@@ -1,5 +1,7 @@
 #include "base/encoding.h"
 
+#include "base/text.h"
+
 #include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -89,7 +91,7 @@ char *encoding_decode(const char *data, size_t size, Error *error)
     if (size && text[size - 1] == '\x1a') /* the end-of-file mark of DOS */
         text[--size] = '\0';
     size_t start = 0;
-    while (strncmp(text + start, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+    while (starts_with(text + start, BYTE_ORDER_MARK))
         start += strlen(BYTE_ORDER_MARK);
     return start ? memmove(text, text + start, size - start + 1) : text;
 }

@@ -1,15 +1,15 @@
 #include "base/error.h"
 
 #include <errno.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 /* Composes in a copy, because `cause` or an argument may be the message itself. */
 PRINTF_LIKE(3, 0)
-static void compose(Error *error, const char *cause, const char *format, va_list arguments)
+static void compose(Error *error, ErrorCode code, const char *cause, const char *format,
+                    va_list arguments)
 {
-    Error composed;
+    Error composed = {.code = code};
     vsnprintf(composed.message, sizeof composed.message, format, arguments);
     if (*cause) {
         const size_t used = strlen(composed.message);
@@ -23,7 +23,7 @@ bool error_set(Error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    compose(error, "", format, arguments);
+    compose(error, ERROR_OTHER, "", format, arguments);
     va_end(arguments);
     return false;
 }
@@ -32,7 +32,7 @@ bool error_errno(Error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    compose(error, strerror(errno), format, arguments);
+    compose(error, ERROR_OTHER, strerror(errno), format, arguments);
     va_end(arguments);
     return false;
 }
@@ -41,7 +41,20 @@ bool error_prefix(Error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    compose(error, error->message, format, arguments);
+    compose(error, error->code, error->message, format, arguments);
     va_end(arguments);
+    return false;
+}
+
+bool error_subject(Error *error, const char *subject)
+{
+    const ErrorCode code = error->code;
+    error_set(error, "%s %s", subject, error->message);
+    return error_classify(error, code);
+}
+
+bool error_classify(Error *error, ErrorCode code)
+{
+    error->code = code;
     return false;
 }

@@ -6,18 +6,34 @@
 
 #include <stdbool.h>
 
-/* A sentence for the user that names the cause, with no final newline. Owns nothing. */
+/* The causes that a caller may want to tell apart. */
+typedef enum {
+    ERROR_OTHER,
+    ERROR_NOT_STARTED, /* a command could not be set up or executed */
+    ERROR_EXIT_STATUS, /* a command ran to its end, and reported a failure */
+} ErrorCode;
+
+/* Owns nothing. */
 typedef struct {
-    char message[2048];
+    ErrorCode code;
+    char message[2048]; /* a sentence for the user that names the cause, with no final newline */
 } Error;
 
-/* Sets the message. Returns false, so that a caller can `return error_set(...)`. */
+/* Sets the message, and ERROR_OTHER. Returns false, so that a caller can `return error_set(...)`.
+ */
 bool error_set(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Sets the message and appends ": " and errno's text. Returns false. */
+/* The same, and appends ": " and errno's text. Returns false. */
 bool error_errno(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Puts context and ": " in front of the message already set. Returns false. */
+/* Puts context and ": " in front of the message already set, and keeps the code. Returns false. */
 bool error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Puts `subject` and a space in front of a message that lacks one, such as "exited with status 3",
+ * and keeps the code. Returns false. */
+bool error_subject(Error *error, const char *subject);
+
+/* Gives the error already set a code. Returns false. */
+bool error_classify(Error *error, ErrorCode code);
 
 #endif

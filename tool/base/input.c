@@ -130,7 +130,7 @@ static bool refill(Input *input, Error *error)
     return true;
 }
 
-static bool starts_with(const Input *input, const char *magic)
+static bool has_magic(const Input *input, const char *magic)
 {
     return input->raw_left >= strlen(magic) && memcmp(input->raw, magic, strlen(magic)) == 0;
 }
@@ -145,14 +145,14 @@ static bool choose_decoder(Input *input, Error *error)
                    "xz"},
                   {"BZh", "bzip2"},
                   {"PK\3\4", "zip"}};
-    if (starts_with(input, "\x1f\x8b"))
+    if (has_magic(input, "\x1f\x8b"))
         input->decode = decode_gzip;
-    else if (starts_with(input, "\x28\xb5\x2f\xfd") || starts_with(input, "\x50\x2a\x4d\x18"))
+    else if (has_magic(input, "\x28\xb5\x2f\xfd") || has_magic(input, "\x50\x2a\x4d\x18"))
         input->decode = decode_zstd; /* pzstd starts with the second, a skippable frame */
     else
         input->decode = copy;
     for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (starts_with(input, others[i].magic))
+        if (has_magic(input, others[i].magic))
             return error_set(error, "it is packed with %s; unpack it, or use gzip or zstd",
                              others[i].name);
     return true;

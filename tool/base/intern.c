@@ -57,6 +57,11 @@ uint32_t interned_number(const char *interned)
     return prefix_of(interned).number;
 }
 
+uint32_t intern_number(Interner *interner, const char *text)
+{
+    return interned_number(intern(interner, text, strlen(text)));
+}
+
 void interner_free(Interner *interner)
 {
     VEC_EACH (chunk, &interner->chunks)

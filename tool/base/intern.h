@@ -20,6 +20,9 @@ const char *intern(Interner *interner, const char *text, size_t length);
 /* Where a string that intern() returned stands in `strings`: a dense key for side tables. */
 uint32_t interned_number(const char *interned);
 
+/* The number of the terminated `text`. It is the previous count of strings if `text` is new. */
+uint32_t intern_number(Interner *interner, const char *text);
+
 /* Releases every string and leaves the interner empty. */
 void interner_free(Interner *interner);
 

@@ -2,6 +2,7 @@
 #ifndef IRGRIND_BASE_MEMORY_H
 #define IRGRIND_BASE_MEMORY_H
 
+#include <stdarg.h>
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -22,7 +23,8 @@ char *mem_strdup(const char *text) __attribute__((malloc, returns_nonnull));
 /* A terminated copy of the `length` bytes at `text`. */
 char *mem_strndup(const char *text, size_t length) __attribute__((malloc, returns_nonnull));
 
-/* A new string, formatted as by printf. */
+/* A new string, formatted as by printf or vprintf. */
 char *mem_printf(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
+char *mem_vprintf(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 
 #endif

@@ -1,5 +1,7 @@
 #include "base/parse_number.h"
 
+#include "base/text.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,7 +31,7 @@ typedef struct {
 static size_t prefix_length(const char *text, const char *const *choices, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (strncmp(text, choices[i], strlen(choices[i])) == 0)
+        if (starts_with(text, choices[i]))
             return strlen(choices[i]);
     return 0;
 }

@@ -1,8 +1,6 @@
 #include "base/strvec.h"
 
 #include <ctype.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,9 +8,7 @@ void strvec_add(StrVec *words, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *word;
-    if (vasprintf(&word, format, arguments) < 0)
-        mem_exhausted();
+    char *const word = mem_vprintf(format, arguments);
     va_end(arguments);
     VEC_RESERVE(words, 2);
     words->items[words->count++] = word;
@@ -29,6 +25,20 @@ void strvec_extend(StrVec *words, const StrVec *more)
 {
     VEC_EACH (word, more)
         strvec_add(words, "%s", *word);
+}
+
+void strvec_add_list(StrVec *words, const char *const *list)
+{
+    for (; *list; list++)
+        strvec_add(words, "%s", *list);
+}
+
+void strvec_split(StrVec *words, const char *text, const char *separators)
+{
+    for (size_t length; *(text += strspn(text, separators)); text += length) {
+        length = strcspn(text, separators);
+        strvec_add(words, "%.*s", (int)length, text);
+    }
 }
 
 bool strvec_contains(const StrVec *words, const char *word)
@@ -48,6 +58,13 @@ char *strvec_join(const StrVec *words, const char *separator)
     char *end = text;
     VEC_EACH (word, words)
         end = stpcpy(stpcpy(end, word == words->items ? "" : separator), *word);
+    return text;
+}
+
+char *strvec_join_and_free(StrVec *words, const char *separator)
+{
+    char *const text = strvec_join(words, separator);
+    strvec_free(words);
     return text;
 }
 

@@ -18,11 +18,23 @@ void strvec_add_once(StrVec *words, const char *word);
 /* Appends copies of all of `more`. */
 void strvec_extend(StrVec *words, const StrVec *more);
 
+/* Appends copies of the strings in `list`, which ends with NULL. */
+void strvec_add_list(StrVec *words, const char *const *list);
+
+/* The same for the arguments. */
+#define STRVEC_ADD_ALL(words, ...) strvec_add_list(words, (const char *const[]){__VA_ARGS__, NULL})
+
+/* Appends the pieces of `text` that runs of the bytes in `separators` divide. */
+void strvec_split(StrVec *words, const char *text, const char *separators);
+
 /* Whether one of the words equals `word`. */
 bool strvec_contains(const StrVec *words, const char *word);
 
 /* The words with `separator` between them, for free(). */
 char *strvec_join(const StrVec *words, const char *separator);
+
+/* strvec_join, then strvec_free. */
+char *strvec_join_and_free(StrVec *words, const char *separator);
 
 /* Frees the words and leaves the list empty. */
 void strvec_free(StrVec *words);

@@ -4,9 +4,7 @@
 #include "base/memory.h"
 
 #include <locale.h>
-#include <stdbool.h>
 #include <stdlib.h>
-#include <string.h>
 #include <wchar.h>
 
 #define ELLIPSIS "…"
@@ -90,7 +88,7 @@ static size_t token_length(const char *at)
 {
     static const char *const words[] = {"operator()", "(anonymous namespace)", "(inlined)", "->"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (*at == *words[i] && strncmp(at, words[i], strlen(words[i])) == 0)
+        if (*at == *words[i] && starts_with(at, words[i]))
             return strlen(words[i]);
     if (*at == 'o' && strncmp(at, "operator", 8) == 0)
         return 8 + strspn(at + 8, "<>=-");

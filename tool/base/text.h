@@ -2,7 +2,15 @@
 #ifndef IRGRIND_BASE_TEXT_H
 #define IRGRIND_BASE_TEXT_H
 
+#include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
+
+/* Whether `text` begins with `prefix`. */
+static inline bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
 
 /* A string under construction. It must not move between text_open and text_close. */
 typedef struct {

@@ -115,8 +115,7 @@ static char *relative_path(const char *from, const char *to)
     if (!parts.count)
         strvec_add(&parts, ".");
     strvec_add(&parts, "%s", file_path_within(common, to) + 1);
-    char *const path = strvec_join(&parts, "/");
-    strvec_free(&parts);
+    char *const path = strvec_join_and_free(&parts, "/");
     free(common);
     return path;
 }

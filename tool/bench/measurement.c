@@ -163,7 +163,7 @@ static void add_label_counts(Measurement *measurement, Dumps *dumps)
     for (size_t i = 1; i < measurement->results.count; i++) {
         Result *const result = &measurement->results.items[i];
         const char *const name = result->name + prefix;
-        const uint32_t number = interned_number(intern(&dumps->names, name, strlen(name)));
+        const uint32_t number = intern_number(&dumps->names, name);
         if (result->error)
             continue;
         if (number < dumps->labels.count && dumps->labels.items[number].instructions)

@@ -95,9 +95,7 @@ static char *describe_causes(Levers levers)
     for (size_t i = 0; i < COUNT_OF(causes); i++)
         if (causes[i].lever & levers)
             strvec_add(&texts, "%s", causes[i].cause);
-    char *const text = strvec_join(&texts, ", or ");
-    strvec_free(&texts);
-    return text;
+    return strvec_join_and_free(&texts, ", or ");
 }
 
 static void diagnose(NoiseFinding *finding, const Trials *trials, const char *levers_in_force)
@@ -144,7 +142,7 @@ static bool add_costs(NoiseFinding *finding, Interner *names, const Results *res
     if (!results_functions(results, result, &costs, error))
         return false;
     VEC_EACH (cost, &costs) {
-        const uint32_t number = interned_number(intern(names, cost->name, strlen(cost->name)));
+        const uint32_t number = intern_number(names, cost->name);
         if (number == finding->moved.count)
             VEC_PUSH(&finding->moved, (Movement){cost->name, 0});
         finding->moved.items[number].change += sign * cost->self;
@@ -213,8 +211,7 @@ bool noise_findings_make(NoiseFindings *findings, const Trials *trials, Error *e
     VEC(Series) all = {0};
     VEC_EACH (trial, trials)
         VEC_EACH (result, &trial->results.benchmarks) {
-            const uint32_t number =
-                interned_number(intern(&names, result->name, strlen(result->name)));
+            const uint32_t number = intern_number(&names, result->name);
             if (number >= all.count) {
                 VEC_PUSH(&all, (Series){0});
                 VEC_PUSH(findings, (NoiseFinding){.name = result->name});

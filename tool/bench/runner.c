@@ -10,9 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A signal that arrives just before poll() does not end it. */
-enum { INTERRUPT_CHECK_MS = 200 };
-
 typedef struct {
     Recorder recorder;
     VEC(Job) jobs;
@@ -127,7 +124,7 @@ static void fail_clashes(Results *results)
     Interner names = {0};
     size_t kept = 0;
     VEC_EACH (result, &results->benchmarks) {
-        const uint32_t number = interned_number(intern(&names, result->name, strlen(result->name)));
+        const uint32_t number = intern_number(&names, result->name);
         if (number == kept) {
             results->benchmarks.items[kept++] = *result;
             continue;

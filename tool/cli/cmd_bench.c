@@ -38,9 +38,7 @@ static char *remarks(const Result *result)
                    number_count((uint64_t)result->limits.max).text);
     VEC_EACH (reason, &result->unpinned)
         strvec_add(&notes, "%s%s", reason == result->unpinned.items ? "not exact: " : "", *reason);
-    char *const text = strvec_join(&notes, "; ");
-    strvec_free(&notes);
-    return text;
+    return strvec_join_and_free(&notes, "; ");
 }
 
 static Status summarize(const Results *results)

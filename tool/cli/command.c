@@ -18,9 +18,7 @@ Status cli_help(const Command *command)
 /* Messages quote files, which may be a stranger's. */
 PRINTF_LIKE(1, 0) static void write_message(const char *format, va_list arguments)
 {
-    Text text;
-    vfprintf(text_open(&text), format, arguments);
-    char *const message = text_close(&text);
+    char *const message = mem_vprintf(format, arguments);
     escape_write_lines(stderr, ESCAPE_TERMINAL, message, 0);
     fputc('\n', stderr);
     free(message);

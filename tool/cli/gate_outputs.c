@@ -33,10 +33,9 @@ bool cli_reports_add(GateReports *reports, const char *request, Error *error)
     StrVec names = {0};
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         strvec_add(&names, "%s", formats[i].name);
-    char *const list = strvec_join(&names, ", ");
+    char *const list = strvec_join_and_free(&names, ", ");
     error_set(error, "there is no format '%.*s'; choose from %s", (int)length, request, list);
     free(list);
-    strvec_free(&names);
     return false;
 }
 

@@ -68,7 +68,7 @@ static uint32_t add_function(Pairer *pairer, Side side, const Function *function
     const Group key = {
         .object = paths_id(&pairer->objects, handles.object),
         .file = name_is_enough(function) ? NO_KEY : paths_id(&pairer->files, handles.file),
-        .name = interned_number(intern(&pairer->names, name, strlen(name))),
+        .name = intern_number(&pairer->names, name),
     };
     free(name);
     const uint32_t id = find_group(pairer, key);

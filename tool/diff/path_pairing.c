@@ -40,10 +40,10 @@ void matches_pair(Matches *matches, const uint32_t *keys, size_t key_count,
 
 uint32_t paths_add(Paths *paths, Side side, const char *path)
 {
-    const uint32_t written = interned_number(intern(&paths->written, path, strlen(path)));
+    const uint32_t written = intern_number(&paths->written, path);
     if (written == paths->normalized_of.count) {
         char *const text = normalize_path(path, paths->renames);
-        const uint32_t normalized = interned_number(intern(&paths->normalized, text, strlen(text)));
+        const uint32_t normalized = intern_number(&paths->normalized, text);
         free(text);
         VEC_PUSH(&paths->normalized_of, normalized);
         if (normalized == paths->matches.count)
@@ -74,7 +74,7 @@ void paths_pair(Paths *paths, bool pair_last_two)
                 is_one_sided(&paths->matches.items[i])
                     ? ending(paths->normalized.strings.items[i], (unsigned)steps)
                     : NULL;
-            keys[i] = text ? interned_number(intern(&endings, text, strlen(text))) : NO_KEY;
+            keys[i] = text ? intern_number(&endings, text) : NO_KEY;
         }
         matches_pair(&paths->matches, keys, endings.strings.count, NULL, NULL);
         interner_free(&endings);

@@ -51,9 +51,7 @@ static char *limits_text(const Limits *limits)
         strvec_add(&parts, "max %s", count_text(limits->max).text);
     VEC_EACH (limit, &limits->functions)
         strvec_add(&parts, "%s %s", limit->pattern, threshold_text(limit->threshold).text);
-    char *const text = strvec_join(&parts, ", ");
-    strvec_free(&parts);
-    return text;
+    return strvec_join_and_free(&parts, ", ");
 }
 
 static void note_differences(Finding *finding)

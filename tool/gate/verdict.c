@@ -44,7 +44,7 @@ static void judge_benchmarks(Verdict *verdict)
     VEC(Pair) pairs = {0};
     for (Side side = 0; side < SIDES; side++) {
         VEC_EACH (result, &verdict->explainer.runs[side]->benchmarks) {
-            const uint32_t id = interned_number(intern(&names, result->name, strlen(result->name)));
+            const uint32_t id = intern_number(&names, result->name);
             if (id >= pairs.count)
                 VEC_PUSH(&pairs, (Pair){{NULL}});
             pairs.items[id].results[side] = result;

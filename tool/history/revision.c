@@ -124,7 +124,7 @@ static Suite select_like_candidate(const Work *work, const Suite *base)
     Suite selection = {.build = base->build, .levers = base->levers};
     for (size_t i = 0; i < base->benchmarks.count; i++) {
         const char *const name = base->benchmarks.items[i].name;
-        const uint32_t index = interned_number(intern(&names, name, strlen(name)));
+        const uint32_t index = intern_number(&names, name);
         if (index < candidate->benchmarks.count
                 ? runner_selects(candidate, index, &work->options->run)
                 : runner_selects(base, i, &work->options->run))

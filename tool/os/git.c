@@ -1,6 +1,7 @@
 #include "os/git.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "os/process.h"
 
 #include <errno.h>
@@ -69,7 +70,7 @@ static bool points_at_repository(const char *variable)
         "GIT_DIR=",        "GIT_WORK_TREE=",        "GIT_PREFIX=",
         "GIT_INDEX_FILE=", "GIT_OBJECT_DIRECTORY=", "GIT_COMMON_DIR="};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strncmp(variable, names[i], strlen(names[i])) == 0)
+        if (starts_with(variable, names[i]))
             return true;
     return false;
 }
@@ -149,7 +150,7 @@ static bool write_commit(const Checkout *checkout, const char *from, const char 
               git_run(checkout, write, error) && (entries = git_output(checkout, list, error));
     for (size_t at = 0, length; ok && at < size; at += length + 1) {
         length = strlen(entries + at);
-        if (strncmp(entries + at, SUBMODULE_MODE, strlen(SUBMODULE_MODE)) == 0)
+        if (starts_with(entries + at, SUBMODULE_MODE))
             ok = write_submodule(checkout, from, entries + at, to, error);
     }
     free(entries);

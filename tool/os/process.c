@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_CAPTURE = 256 << 20, QUOTED_BYTES = 1400, QUOTED_LINES = 20, INTERRUPT_CHECK_MS = 200 };
+enum { MAX_CAPTURE = 256 << 20, QUOTED_BYTES = 1400, QUOTED_LINES = 20 };
 
 bool process_start(Process *process, const Launch *launch, Error *error)
 {
@@ -37,40 +37,43 @@ void process_stop(const Process *process)
     shutdown(process->channel, SHUT_WR);
 }
 
-bool process_finish(Process *process, Error *error)
+/* As process_finish, but ERROR_NOT_STARTED has the cause alone. */
+static bool await_report(Process *process, Error *error)
 {
-    char report[sizeof error->message];
+    Error report;
     ssize_t size;
     do
-        size = recv(process->channel, report, sizeof report, MSG_WAITALL);
+        size = recv(process->channel, &report, sizeof report, MSG_WAITALL);
     while (size < 0 && errno == EINTR);
     close(process->channel);
     while (waitpid(process->supervisor, NULL, 0) < 0 && errno == EINTR)
         continue;
     *process = (Process){.channel = -1};
-    if (size <= 0)
+    if (size != sizeof report)
         return error_set(error, "was lost, as the process that watched it was killed");
-    return !report[0] || error_set(error, "%.*s", (int)size, report);
+    if (*report.message)
+        *error = report;
+    return !*report.message;
 }
 
-static bool run_to_end(const Launch *launch, Error *error)
+bool process_finish(Process *process, Error *error)
+{
+    if (await_report(process, error))
+        return true;
+    return error->code == ERROR_NOT_STARTED && error_prefix(error, "could not start");
+}
+
+bool process_run(const Launch *launch, Error *error)
 {
     Process process;
     if (!process_start(&process, launch, error))
-        return false;
+        return error_subject(error, launch->argv[0]);
     struct pollfd ended = {process.channel, POLLIN, 0};
     do {
         if (launch->interrupt && *launch->interrupt)
             process_stop(&process);
     } while (poll(&ended, 1, INTERRUPT_CHECK_MS) <= 0);
-    return process_finish(&process, error);
-}
-
-bool process_run(const Launch *launch, Error *error)
-{
-    Error predicate;
-    return run_to_end(launch, &predicate) ||
-           error_set(error, "%s %s", launch->argv[0], predicate.message);
+    return process_finish(&process, error) || error_subject(error, launch->argv[0]);
 }
 
 char *process_capture(const Launch *launch, Error *error)
@@ -141,9 +144,7 @@ unsigned process_cpu_count(void)
 bool process_can_fix_root(const char *folder, Error *error)
 {
     const char *const argv[] = {"/bin/sh", "-c", ":", NULL};
-    if (run_to_end(&(Launch){.argv = argv, .fixed_root = folder}, error))
-        return true;
-    const Error predicate = *error;
-    const char *const cause = strstr(predicate.message, "cannot");
-    return error_set(error, "%s", cause ? cause : predicate.message);
+    Process process;
+    return process_start(&process, &(Launch){.argv = argv, .fixed_root = folder}, error) &&
+           await_report(&process, error);
 }

@@ -1,5 +1,5 @@
-/* Child commands that never outlive us. Each runs under a keeper process, which kills all that the
- * command started once it ends, times out or is stopped, or once we die, even by SIGKILL. */
+/* Child commands that never outlive us. Each runs under a supervisor process, which kills all that
+ * the command started once it ends, times out or is stopped, or once we die, even by SIGKILL. */
 #ifndef IRGRIND_OS_PROCESS_H
 #define IRGRIND_OS_PROCESS_H
 
@@ -11,6 +11,9 @@
 
 /* Where a folder appears to a command that has a `fixed_root`. */
 #define FIXED_ROOT_PATH "/srv"
+
+/* How often to look at an `interrupt`: a signal that arrives just before poll() does not end it. */
+enum { INTERRUPT_CHECK_MS = 200 };
 
 /* Only `argv` is required. Paths are opened before `fixed_root` and `cwd` apply. */
 typedef struct {
@@ -43,7 +46,7 @@ bool process_start(Process *process, const Launch *launch, Error *error);
 void process_stop(const Process *process);
 
 /* Waits until the command and all it started are gone. True if it exited with status 0. Else the
- * error is a predicate, such as "exited with status 3" or "timed out after 2s". */
+ * error lacks a subject, as "exited with status 3" does; see error_subject. */
 bool process_finish(Process *process, Error *error);
 
 /* Starts and finishes a command. The error names it: "make exited with status 2". */

@@ -144,5 +144,5 @@ bool spawn(pid_t *pid, const Launch *launch, Error *error)
     if (!failed)
         return true;
     waitpid(*pid, NULL, 0);
-    return error_prefix(error, "could not start");
+    return error_classify(error, ERROR_NOT_STARTED);
 }

@@ -31,7 +31,7 @@ static int64_t now_ms(void)
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-/* A copy of another keeper's channel or of a folder's lock would outlive its owner here. */
+/* A copy of another supervisor's channel or of a folder's lock would outlive its owner here. */
 static void close_all_but_channel(int channel)
 {
     dup2(channel, CHANNEL);
@@ -123,8 +123,10 @@ static bool supervise(Supervisor *supervisor, Error *error)
     if (WIFSIGNALED(supervisor->status))
         return error_set(error, "was killed by signal %d (%s)", WTERMSIG(supervisor->status),
                          strsignal(WTERMSIG(supervisor->status)));
-    if (WEXITSTATUS(supervisor->status))
-        return error_set(error, "exited with status %d", WEXITSTATUS(supervisor->status));
+    if (WEXITSTATUS(supervisor->status)) {
+        error_set(error, "exited with status %d", WEXITSTATUS(supervisor->status));
+        return error_classify(error, ERROR_EXIT_STATUS);
+    }
 
     if (deadline == NEVER)
         deadline = now_ms() + launch->linger_ms;
@@ -160,7 +162,8 @@ static bool run_supervised(const Launch *launch, Error *error)
 _Noreturn void supervisor_run(const Launch *launch, int channel)
 {
     close_all_but_channel(channel);
-    Error error;
-    const char *const report = run_supervised(launch, &error) ? "" : error.message;
-    _exit(write(CHANNEL, report, strlen(report) + 1) < 0);
+    Error error = {0};
+    if (run_supervised(launch, &error))
+        *error.message = '\0';
+    _exit(write(CHANNEL, &error, sizeof error) < 0);
 }

@@ -97,7 +97,7 @@ static char **row_labels(const Changes *changes, size_t count)
         const Change *const change = &changes->items[i];
         labels[i] = change->file ? line_label(change) : function_label(change->function, false);
         const size_t known = seen.strings.count;
-        const uint32_t number = interned_number(intern(&seen, labels[i], strlen(labels[i])));
+        const uint32_t number = intern_number(&seen, labels[i]);
         if (number == known) {
             first_row[number] = i;
         } else if (!change->file) {

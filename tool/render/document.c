@@ -22,13 +22,6 @@ static void separate(Document *document, bool is_line)
     document->after = is_line ? AFTER_LINE : AFTER_BLOCK;
 }
 
-static char *formatted(const char *format, va_list arguments)
-{
-    Text text;
-    vfprintf(text_open(&text), format, arguments);
-    return text_close(&text);
-}
-
 static void write_line(const Document *document, const char *tag, Tone tone, const char *text)
 {
     const bool is_html = document->format == FORMAT_HTML;
@@ -48,7 +41,7 @@ void document_heading(Document *document, int level, Tone tone, const char *form
 {
     va_list arguments;
     va_start(arguments, format);
-    char *const text = formatted(format, arguments);
+    char *const text = mem_vprintf(format, arguments);
     va_end(arguments);
     separate(document, false);
     if (document->format == FORMAT_MARKDOWN) /* a comment's title is not the page's */
@@ -72,7 +65,7 @@ void document_sentence(Document *document, Tone tone, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *const text = formatted(format, arguments);
+    char *const text = mem_vprintf(format, arguments);
     va_end(arguments);
     char *rest = text;
     separate(document, true);

@@ -78,7 +78,7 @@ static void colour_objects(Palette *palette)
     ObjectCost *const objects = mem_alloc(tree->frames.count, sizeof *objects);
     for (size_t i = 0; i < tree->frames.count; i++) {
         const char *const path = tree->frames.items[i].object;
-        object_of[i] = interned_number(intern(&paths, path, strlen(path)));
+        object_of[i] = intern_number(&paths, path);
         objects[object_of[i]] = (ObjectCost){path, 0, OTHER_OBJECTS};
     }
     VEC_EACH (node, &tree->nodes)

@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/number.h"
 #include "base/strvec.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,14 +47,14 @@ static void take(Reply *reply, const char *key, const char *value)
         reply->threads.count ? &reply->threads.items[reply->threads.count - 1] : NULL;
     Frame *const frame =
         thread && thread->frames.count ? &thread->frames.items[thread->frames.count - 1] : NULL;
-    const bool is_costs = strncmp(key, "events-", strlen("events-")) == 0;
+    const bool is_costs = starts_with(key, "events-");
     if (is_costs && !strchr(ids, '-'))
         VEC_PUSH(&reply->threads, (ThreadStatus){(unsigned)strtoul(ids, NULL, 10), .costs = value});
     else if (is_costs && frame)
         frame->costs = value;
-    else if (frame && strncmp(key, "calls-", strlen("calls-")) == 0)
+    else if (frame && starts_with(key, "calls-"))
         frame->calls = value;
-    else if (thread && strncmp(key, "function-", strlen("function-")) == 0)
+    else if (thread && starts_with(key, "function-"))
         VEC_PUSH(&thread->frames, (Frame){.function = value});
     else
         VEC_PUSH(&reply->facts, (Fact){key, value});
@@ -96,16 +97,6 @@ static Number counted(const Reply *reply, const char *key)
     return nth_number(fact(reply, key), 0);
 }
 
-static StrVec split(const char *list)
-{
-    StrVec words = {0};
-    for (size_t length; *(list += strspn(list, " ,")); list += length) {
-        length = strcspn(list, " ,");
-        strvec_add(&words, "%.*s", (int)length, list);
-    }
-    return words;
-}
-
 static void widen(Column *column, const char *costs)
 {
     const int width = (int)strlen(nth_number(costs, column->event).text);
@@ -133,8 +124,9 @@ static bool add_column(Columns *columns, const Reply *reply, const StrVec *event
 static bool choose_columns(Columns *columns, const Reply *reply, const char *chosen, Error *error)
 {
     const char *const collected = fact(reply, "events");
-    StrVec events = split(collected);
-    StrVec names = split(chosen ? chosen : collected);
+    StrVec events = {0}, names = {0};
+    strvec_split(&events, collected, " ,");
+    strvec_split(&names, chosen ? chosen : collected, " ,");
     bool ok = true;
     VEC_EACH (name, &names)
         if (!add_column(columns, reply, &events, *name))

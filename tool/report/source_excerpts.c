@@ -31,11 +31,6 @@ typedef struct {
     Entries shown;
 } Excerpter;
 
-uint32_t path_number(Interner *paths, const char *path)
-{
-    return interned_number(intern(paths, path, strlen(path)));
-}
-
 static uint32_t frame_of_position(const void *context, uint32_t id)
 {
     const Report *const report = context;
@@ -94,15 +89,15 @@ static Entries entries_of(const Excerpter *excerpter, uint32_t frame)
     Entries entries = {0};
     GROUP_EACH (id, &excerpter->positions, frame) {
         const Place place = profile->positions.items[*id].place;
-        VEC_PUSH(&entries, (Entry){path_number(excerpter->paths, place.file), place.line, NO_ID, 0,
-                                   cost_row(&profile->position_costs, *id)[report->event]});
+        VEC_PUSH(&entries, (Entry){intern_number(excerpter->paths, place.file), place.line, NO_ID,
+                                   0, cost_row(&profile->position_costs, *id)[report->event]});
     }
     GROUP_EACH (id, &excerpter->sites, frame) {
         const Site *const site = &profile->sites.items[*id];
         const uint32_t callee =
             report->tree.frame_of.items[profile->edges.items[site->edge].callee];
         if (excerpter->graph->nodes[callee].present)
-            VEC_PUSH(&entries, (Entry){path_number(excerpter->paths, site->place.file),
+            VEC_PUSH(&entries, (Entry){intern_number(excerpter->paths, site->place.file),
                                        site->place.line, callee, site->calls,
                                        cost_row(&profile->site_costs, *id)[report->event]});
     }
@@ -114,7 +109,7 @@ static Entries entries_of(const Excerpter *excerpter, uint32_t frame)
 static json_t *listings_json(Excerpter *excerpter, uint32_t frame)
 {
     const uint32_t own =
-        path_number(excerpter->paths, excerpter->report->tree.frames.items[frame].file);
+        intern_number(excerpter->paths, excerpter->report->tree.frames.items[frame].file);
     const Entries entries = entries_of(excerpter, frame);
     json_t *const listings = json_array();
     json_t *lines = NULL, *calls = NULL;
@@ -161,7 +156,7 @@ static json_t *blocks_json(Excerpter *excerpter, uint32_t frame)
             hottest, json_pack("[oIIIII]", json_sprintf("0x%" PRIx64, block->place.address),
                                (json_int_t)strlen(block->lengths), (json_int_t)block->executions,
                                (json_int_t)block->cost,
-                               (json_int_t)path_number(excerpter->paths, block->place.file),
+                               (json_int_t)intern_number(excerpter->paths, block->place.file),
                                (json_int_t)block->place.line));
     }
     return hottest;

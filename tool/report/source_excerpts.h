@@ -4,11 +4,8 @@
 
 #include "report/callgraph.h"
 
-/* The number by which a page refers to a path: its place in `paths`. */
-uint32_t path_number(Interner *paths, const char *path);
-
 /* A new object: Excerpts in web/functions.js. It reads the source files, unless the options say not
- * to. */
+ * to. A path is given by its number in `paths`. */
 json_t *excerpts_json(const Report *report, const CallGraph *graph, Interner *paths);
 
 #endif

@@ -59,11 +59,11 @@ static void write_function(FILE *out, const CallTree *tree, uint32_t id,
                            const CallGraphNode *function, Interner *paths)
 {
     const Frame *const frame = &tree->frames.items[id];
-    const uint32_t object = path_number(paths, frame->object);
+    const uint32_t object = intern_number(paths, frame->object);
     fprintf(out,
             "{\"id\":%u,\"object\":%u,\"file\":%u,\"calls\":%" PRId64 ",\"self\":%" PRId64
             ",\"total\":%" PRId64,
-            id, object, path_number(paths, frame->file), function->calls, function->self,
+            id, object, intern_number(paths, frame->file), function->calls, function->self,
             function->total);
     if (tree->differential)
         fprintf(out, ",\"baseSelf\":%" PRId64 ",\"baseTotal\":%" PRId64, function->base_self,

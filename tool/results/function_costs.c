@@ -56,7 +56,7 @@ static int64_t intern_names(FunctionTable *table, const char *name, const char *
                             const char *object)
 {
     char *const joined = join_names(name, file, object);
-    const uint32_t key = interned_number(intern(&table->keys, joined, strlen(joined)));
+    const uint32_t key = intern_number(&table->keys, joined);
     if (key < table->ids.count) {
         free(joined);
     } else {

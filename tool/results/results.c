@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/intern.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "results/function_costs.h"
 
 #include <stdlib.h>
@@ -35,7 +36,7 @@ const char *results_repeated_name(const Results *results)
     const char *repeated = NULL;
     for (size_t i = 0; !repeated && i < results->benchmarks.count; i++) {
         const char *const name = results->benchmarks.items[i].name;
-        if (interned_number(intern(&seen, name, strlen(name))) != i)
+        if (intern_number(&seen, name) != i)
             repeated = name;
     }
     interner_free(&seen);
@@ -104,7 +105,7 @@ static json_t *result_json(const Result *result, const char *folder)
         json_object_set_new(object, "exact", json_boolean(!result->unpinned.count));
     if (result->unpinned.count)
         json_object_set_new(object, "reasons", strvec_json(&result->unpinned));
-    if (result->profile && strncmp(result->profile, folder, strlen(folder)) == 0) {
+    if (result->profile && starts_with(result->profile, folder)) {
         const char *const relative = result->profile + strlen(folder);
         set_text(object, "profile", relative + strspn(relative, "/"));
     }

@@ -69,10 +69,9 @@ static bool check_complete(const Join *join, const char *folder, Error *error)
         if (!join->seen[shard])
             strvec_add(&missing, "%u/%u", shard, all->shards);
     if (missing.count) {
-        char *const list = strvec_join(&missing, ", ");
+        char *const list = strvec_join_and_free(&missing, ", ");
         error_set(error, "%s lacks shard %s", folder, list);
         free(list);
-        strvec_free(&missing);
         return false;
     }
     const char *const twice = results_repeated_name(all);

@@ -60,7 +60,7 @@ static Node *find_value(const Entries *entries, const char *key)
 static bool check_unique_name(Reader *reader, Node *name)
 {
     const char *const text = node_text(name);
-    const uint32_t number = interned_number(intern(&reader->names, text, strlen(text)));
+    const uint32_t number = intern_number(&reader->names, text);
     if (number < reader->lines.count)
         return yaml_file_fail(&reader->yaml, name,
                               "the name '%s' is already used on line %zu; rename one of the two",

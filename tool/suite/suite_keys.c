@@ -249,13 +249,12 @@ static bool refuse_unknown(YamlFile *yaml, Node *node, Place elsewhere)
             nearest = key->name;
         }
     }
-    char *const list = strvec_join(&known, ", ");
+    char *const list = strvec_join_and_free(&known, ", ");
     if (nearest)
         yaml_file_fail(yaml, node, "unknown key `%.60s`; did you mean `%s`?", typed, nearest);
     else
         yaml_file_fail(yaml, node, "unknown key `%.60s`; the keys here are %s", typed, list);
     free(list);
-    strvec_free(&known);
     free(spaced);
     return false;
 }

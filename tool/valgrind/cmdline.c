@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/glob.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,7 +62,7 @@ size_t cmdline_program(char *const *argv)
 static const char *last_value(char *const *argv, const char *prefix, const char *fallback)
 {
     for (size_t i = cmdline_program(argv) - 1; i > 0; i--)
-        if (strncmp(argv[i], prefix, strlen(prefix)) == 0)
+        if (starts_with(argv[i], prefix))
             return argv[i] + strlen(prefix);
     return fallback;
 }
@@ -73,12 +74,7 @@ const char *cmdline_tool(char *const *argv)
 
 static void add_split(StrVec *options, const char *text)
 {
-    static const char blanks[] = " \t\n\r\f\v";
-    while (text && *(text += strspn(text, blanks))) {
-        const size_t length = strcspn(text, blanks);
-        strvec_add(options, "%.*s", (int)length, text);
-        text += length;
-    }
+    strvec_split(options, text ? text : "", " \t\n\r\f\v");
 }
 
 /* Valgrind passes over a file that somebody else could have written. */
@@ -111,7 +107,7 @@ static void add_defaults(StrVec *options)
 static void apply(const char *option, const char **asks)
 {
     static const char for_callgrind[] = "--callgrind:";
-    const bool prefixed = strncmp(option, for_callgrind, strlen(for_callgrind)) == 0;
+    const bool prefixed = starts_with(option, for_callgrind);
     char *const plain = prefixed ? mem_printf("--%s", option + strlen(for_callgrind)) : NULL;
     for (size_t i = 0; i < COUNT_OF(rules); i++)
         if (glob_match(rules[i].pattern, plain ? plain : option)) {

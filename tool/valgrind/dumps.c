@@ -30,7 +30,7 @@ static void note_label(Dumps *dumps, size_t part)
     if (strncmp(dump->trigger, LABEL_PREFIX, prefix) != 0 || !dump->trigger[prefix])
         return;
     char *const name = encoding_repair(dump->trigger + prefix);
-    const uint32_t number = interned_number(intern(&dumps->names, name, strlen(name)));
+    const uint32_t number = intern_number(&dumps->names, name);
     free(name);
     if (number == dumps->labels.count)
         VEC_PUSH(&dumps->labels, (Label){0});

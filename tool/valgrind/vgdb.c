@@ -1,6 +1,7 @@
 #include "valgrind/vgdb.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "os/process.h"
 #include "valgrind/cmdline.h"
 
@@ -85,7 +86,7 @@ bool vgdb_find_runs(ActiveRuns *runs, const char *prefix, Error *error)
 
     static const char mark[] = "use --pid=";
     for (char *rest = listing, *line; (line = strsep(&rest, "\n"));)
-        if (strncmp(line, mark, strlen(mark)) == 0)
+        if (starts_with(line, mark))
             add_if_counting(runs, (pid_t)strtol(line + strlen(mark), NULL, 10));
     free(listing);
     if (runs->count)

@@ -1,6 +1,7 @@
 /* The new profile's sums are the old one's, so no addition to it can fail. */
 #include "profile/dwarf/resolve_lines.h"
 
+#include "base/text.h"
 #include "profile/builder.h"
 
 #include <stdlib.h>
@@ -58,7 +59,7 @@ static FunctionId resolve_function(Resolver *resolver, const Function *old)
         .name = copy(resolver, old->name),
         .inlined = old->inlined,
     };
-    if (strncmp(old->file, ENTRY_PREFIX, strlen(ENTRY_PREFIX)) == 0) {
+    if (starts_with(old->file, ENTRY_PREFIX)) {
         const uint64_t entry = strtoull(old->file + strlen(ENTRY_PREFIX), NULL, 16);
         function.file = look_up(resolver, old->object, entry, copy(resolver, UNKNOWN_FILE)).file;
     } else {

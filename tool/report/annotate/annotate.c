@@ -1,5 +1,6 @@
 #include "report/annotate/annotate.h"
 
+#include "base/text.h"
 #include "report/annotate/block_table.h"
 #include "report/annotate/function_table.h"
 #include "report/annotate/listing.h"
@@ -25,7 +26,7 @@ static void print_descriptions(const Profile *profile, FILE *stream)
                 parts_with[interned_number(*description)]++;
     VEC_EACH (description, &profile->parts.items[0].descriptions)
         if (parts_with[interned_number(*description)] == profile->parts.count &&
-            strncmp(*description, "Option:", strlen("Option:")) != 0)
+            !starts_with(*description, "Option:"))
             fprintf(stream, "%s\n", *description);
     free(parts_with);
 }

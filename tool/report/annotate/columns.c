@@ -18,10 +18,9 @@ static bool find_event(const Profile *profile, const char *option, const char *n
     StrVec names = {0};
     VEC_EACH (known, &profile->events)
         strvec_add(&names, "%s", known->name);
-    char *const list = strvec_join(&names, ", ");
+    char *const list = strvec_join_and_free(&names, ", ");
     error_set(error, "%s: the profile has no event '%s'; it has %s", option, name, list);
     free(list);
-    strvec_free(&names);
     return false;
 }
 
