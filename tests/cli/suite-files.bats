@@ -57,6 +57,26 @@ refused() {
     grep -E '\+200 .* spin' <<<"$output"
 }
 
+@test "UTF-8 with a stray byte of another encoding is refused, with the line" {
+    printf 'benchmarks:\n  - name: café\n    command: "true" # na\xefve\n' >irgrind.yml
+    refused 'irgrind.yml:3: the byte \xef is not UTF-8'
+    printf '\xef\xbb\xbf# na\xefve\nbenchmarks: [{name: a, command: "true"}]\n' >irgrind.yml
+    refused 'irgrind.yml:1: the byte \xef is not UTF-8'
+    sed 's/no input/no \xefnput/' "$RESULTS" >mixed.json
+    refused "mixed.json:$(grep -n 'no input' "$RESULTS" | cut -d: -f1): the byte" "gate mixed.json mixed.json"
+
+    # With no UTF-8 in it, the file can only be Windows-1252.
+    printf '# na\xefve\nbenchmarks: [{name: caf\xe9, command: "true"}]\n' >irgrind.yml
+    assert_equal "$(irgrind bench --list)" café
+}
+
+@test "UTF-16 that is cut off or has half a surrogate pair is refused" {
+    iconv -f UTF-8 -t UTF-16 "$SUITE" | head -c -1 >irgrind.yml
+    refused "irgrind.yml: this is not text"
+    { printf 'events: Ir\nfn=' | iconv -t UTF-16LE && printf '\x00\xd8\n\0001\0 \0001\0\n\0'; } >half
+    refused "half: this is not text" "annotate half"
+}
+
 @test "damaged and newer results are refused with the cause" {
     local edit cause
     while IFS='|' read -r edit cause; do

@@ -1,104 +1,155 @@
 #include "base/encoding.h"
 
-#include "base/text.h"
-
-#include <iconv.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define DOS_END_OF_FILE '\x1a'
+#define NOT_TEXT "this is not text in a known encoding; save it as UTF-8"
 
-Character encoding_character(const char *text)
+enum { LONGEST_CHARACTER = 4, LAST_CODE_POINT = 0x10ffff };
+
+/* Without a mark, UTF-16 shows in the zero half of its first character, which is ASCII. */
+static const char *wide_encoding(const char *bytes, size_t size)
 {
-    static const uint32_t smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    const Character invalid = {INVALID_CHARACTER, 1};
-    const unsigned char *const bytes = (const unsigned char *)text;
-    if (bytes[0] < 0x80)
-        return (Character){bytes[0], 1};
-    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
-        return invalid;
-
-    const uint32_t length = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
-    uint32_t code = bytes[0] & (0x7fU >> length);
-    for (uint32_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return invalid;
-        code = code << 6 | (bytes[i] & 0x3fU);
-    }
-    if (code < smallest[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
-        return invalid;
-    return (Character){code, length};
+    if (size < 4)
+        return NULL;
+    if (memcmp(bytes, "\xff\xfe\0\0", 4) == 0 || memcmp(bytes, "\0\0\xfe\xff", 4) == 0)
+        return "UTF-32";
+    if (!bytes[0] != !bytes[1])
+        return bytes[0] ? "UTF-16LE" : "UTF-16BE";
+    return memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0 ? "UTF-16" : NULL;
 }
 
-static bool is_utf8(const char *text)
+static bool start_converting(Decoder *decoder, const char *encoding, Error *error)
 {
-    while (*text) {
-        const Character character = encoding_character(text);
-        if (character.code == INVALID_CHARACTER)
-            return false;
-        text += character.length;
+    decoder->converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)decoder->converter == -1)
+        return error_errno(error, "this system cannot convert from %s", encoding);
+    decoder->converts = true;
+    return true;
+}
+
+static bool convert(Decoder *decoder, Bytes *text, size_t start, bool last, Error *error)
+{
+    Bytes *const raw = &decoder->pending;
+    VEC_RESERVE(raw, text->count - start);
+    memcpy(raw->items + raw->count, text->items + start, text->count - start);
+    raw->count += text->count - start;
+
+    size_t room = raw->count * LONGEST_CHARACTER;
+    VEC_RESERVE(text, room);
+    char *in = raw->items, *out = text->items + start;
+    const bool stopped = iconv(decoder->converter, &in, &raw->count, &out, &room) == (size_t)-1;
+    if (stopped && (last || errno != EINVAL))
+        return error_set(error, NOT_TEXT);
+    memmove(raw->items, in, raw->count);
+    text->count = (size_t)(out - text->items);
+    return true;
+}
+
+bool decoder_feed(Decoder *decoder, Bytes *text, size_t start, bool last, Error *error)
+{
+    const bool first = !decoder->started;
+    decoder->started = true;
+    const char *const wide = first ? wide_encoding(text->items + start, text->count - start) : NULL;
+    if ((wide && !start_converting(decoder, wide, error)) ||
+        (decoder->converts && !convert(decoder, text, start, last, error)))
+        return false;
+    VEC_RESERVE(text, 1);
+    const size_t mark = strlen(BYTE_ORDER_MARK);
+    while (first && text->count - start >= mark &&
+           memcmp(text->items + start, BYTE_ORDER_MARK, mark) == 0) {
+        text->count -= mark;
+        memmove(text->items + start, text->items + start + mark, text->count - start);
     }
     return true;
 }
 
-/* Without a mark, wide text shows in the zero bytes of its first character, which is ASCII. */
-static const char *wide_encoding(const char *data, size_t size)
+void decoder_close(Decoder *decoder)
 {
-    if (size >= 4 && !data[2] && !data[3] && data[0])
-        return "UTF-32LE";
-    if (size >= 4 && !data[0] && !data[1])
-        return "UTF-32BE";
-    if (size >= 2 && (!data[1] || memcmp(data, "\xff\xfe", 2) == 0))
-        return "UTF-16LE";
-    if (size >= 2 && (!data[0] || memcmp(data, "\xfe\xff", 2) == 0))
-        return "UTF-16BE";
+    if (decoder->converts)
+        iconv_close(decoder->converter);
+    free(decoder->pending.items);
+}
+
+Character encoding_character(const char *text)
+{
+    if ((unsigned char)*text < 0x80)
+        return (Character){(unsigned char)*text, 1};
+    static iconv_t converter; /* opening one takes far longer than a character does */
+    if (!converter && (intptr_t)(converter = iconv_open("WCHAR_T", "UTF-8")) == -1)
+        mem_exhausted(); /* both are built into the C library */
+    uint32_t code;
+    char *in = (char *)text, *out = (char *)&code;
+    size_t left = strnlen(text, LONGEST_CHARACTER), room = sizeof code;
+    iconv(converter, &in, &left, &out, &room);
+    if (room || code > LAST_CODE_POINT)
+        return (Character){INVALID_CHARACTER, 1};
+    return (Character){code, (uint32_t)(in - text)};
+}
+
+/* Where a string departs from UTF-8, and whether the rest of it shows that UTF-8 was meant. */
+typedef struct {
+    const char *invalid; /* the first such byte, or NULL */
+    size_t line;         /* of that byte */
+    bool has_multibyte;
+} Validity;
+
+static Validity validate(const char *text)
+{
+    Validity validity = {.line = 1};
+    for (Character character; *text; text += character.length) {
+        character = encoding_character(text);
+        validity.has_multibyte |= character.length > 1;
+        validity.line += !validity.invalid && *text == '\n';
+        if (!validity.invalid && character.code == INVALID_CHARACTER)
+            validity.invalid = text;
+    }
+    return validity;
+}
+
+static bool decode_file(Decoder *decoder, Bytes *text, const char *name, Error *error)
+{
+    const size_t size = text->count;
+    if (!decoder_feed(decoder, text, 0, true, error))
+        return error_prefix(error, "%s", name);
+    if (memchr(text->items, '\0', text->count))
+        return error_set(error, "%s: " NOT_TEXT, name);
+    text->items[text->count] = '\0';
+
+    const Validity validity = validate(text->items);
+    const bool had_mark = text->count != size;
+    if (validity.invalid && (validity.has_multibyte || had_mark))
+        return error_set(error,
+                         "%s:%zu: the byte \\x%02x is not UTF-8, as the rest of the file is; type "
+                         "that character again, and save the file as UTF-8",
+                         name, validity.line, (unsigned char)*validity.invalid);
+    if (validity.invalid && !(start_converting(decoder, "WINDOWS-1252", error) &&
+                              convert(decoder, text, 0, true, error)))
+        return error_prefix(error, "%s:%zu", name, validity.line);
+    text->count -= text->count && text->items[text->count - 1] == DOS_END_OF_FILE;
+    text->items[text->count] = '\0';
+    return true;
+}
+
+char *encoding_decode(const char *name, const char *data, size_t size, Error *error)
+{
+    Bytes text = {mem_strndup(data, size), size, size + 1};
+    Decoder decoder = {0};
+    const bool decoded = decode_file(&decoder, &text, name, error);
+    decoder_close(&decoder);
+    if (decoded)
+        return text.items;
+    free(text.items);
     return NULL;
-}
-
-/* Returns terminated UTF-8 and updates `size`, or returns NULL if the data is not `encoding`. */
-static char *convert(const char *data, size_t *size, const char *encoding)
-{
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return NULL;
-    char *text = mem_alloc(*size + 1, 3);
-    char *in = (char *)data, *out = text;
-    size_t room = *size * 3;
-    if (iconv(converter, &in, size, &out, &room) == (size_t)-1) {
-        free(text);
-        text = NULL;
-    } else {
-        *size = (size_t)(out - text);
-    }
-    iconv_close(converter);
-    return text;
-}
-
-char *encoding_decode(const char *data, size_t size, Error *error)
-{
-    const char *const wide = wide_encoding(data, size);
-    char *text = wide ? convert(data, &size, wide) : memcpy(mem_alloc(size + 1, 1), data, size);
-    if (text && !is_utf8(text)) {
-        free(text);
-        text = convert(data, &size, "WINDOWS-1252");
-    }
-    if (!text || strlen(text) != size) {
-        free(text);
-        error_set(error, "this is not text in a known encoding; save it as UTF-8");
-        return NULL;
-    }
-    if (size && text[size - 1] == '\x1a') /* the end-of-file mark of DOS */
-        text[--size] = '\0';
-    size_t start = 0;
-    while (starts_with(text + start, BYTE_ORDER_MARK))
-        start += strlen(BYTE_ORDER_MARK);
-    return start ? memmove(text, text + start, size - start + 1) : text;
 }
 
 char *encoding_repair(const char *text)
 {
-    if (is_utf8(text))
+    if (!validate(text).invalid)
         return mem_strdup(text);
     char *const repaired = mem_alloc(strlen(text) + 1, 4);
     for (char *end = repaired; *text;) {

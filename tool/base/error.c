@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Composes in a copy, because `cause` or an argument may be the message itself. */
-PRINTF_LIKE(3, 0)
+PRINTF_LIKE(4, 0)
 static void compose(Error *error, ErrorCode code, const char *cause, const char *format,
                     va_list arguments)
 {

@@ -3,45 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_SIZE = 64 * 1024, REPLACEMENT_CHARACTER = 0xfffd };
-
-static void append_utf8(Lines *lines, uint32_t point)
-{
-    static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
-    int trailing = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    VEC_PUSH(&lines->text, (char)(leads[trailing] | point >> 6 * trailing));
-    while (trailing-- > 0)
-        VEC_PUSH(&lines->text, (char)(0x80 | (point >> 6 * trailing & 0x3f)));
-}
-
-static void append_utf16(Lines *lines, const unsigned char *bytes, size_t size)
-{
-    const size_t high_byte = lines->encoding == TEXT_UTF16_LE;
-    for (size_t i = 0; i + 1 < size; i += 2) {
-        const uint32_t unit = (uint32_t)bytes[i + high_byte] << 8 | bytes[i + 1 - high_byte];
-        const uint32_t high = lines->high_surrogate;
-        const bool is_low = unit >> 10 == 0xdc00 >> 10;
-        lines->high_surrogate = unit >> 10 == 0xd800 >> 10 ? unit : 0;
-        if ((high != 0) != is_low)
-            append_utf8(lines, REPLACEMENT_CHARACTER);
-        if (high && is_low)
-            append_utf8(lines, 0x10000 + ((high & 0x3ff) << 10 | (unit & 0x3ff)));
-        else if (!is_low && !lines->high_surrogate)
-            append_utf8(lines, unit);
-    }
-}
-
-/* Without a byte order mark, UTF-16 shows in the zero halves of its first two characters. */
-static TextEncoding detect_encoding(const char *bytes, size_t size)
-{
-    if (size < 4)
-        return TEXT_BYTES;
-    if (memcmp(bytes, "\xff\xfe", 2) == 0 || (bytes[0] && !bytes[1] && bytes[2] && !bytes[3]))
-        return TEXT_UTF16_LE;
-    if (memcmp(bytes, "\xfe\xff", 2) == 0 || (!bytes[0] && bytes[1] && !bytes[2] && bytes[3]))
-        return TEXT_UTF16_BE;
-    return TEXT_BYTES;
-}
+enum { CHUNK_SIZE = 64 * 1024 };
 
 /* Drops the lines already returned and appends a chunk, with room for a terminator after it. */
 static bool refill(Lines *lines, Error *error)
@@ -56,26 +18,16 @@ static bool refill(Lines *lines, Error *error)
     if (!input_read(lines->input, lines->text.items + kept, CHUNK_SIZE, &got, error))
         return false;
     lines->ended = got < CHUNK_SIZE;
-    if (lines->encoding == TEXT_UNSEEN)
-        lines->encoding = detect_encoding(lines->text.items, got);
-    if (lines->encoding == TEXT_BYTES) {
-        lines->text.count += got;
-    } else {
-        char *const wide = mem_strndup(lines->text.items + kept, got);
-        append_utf16(lines, (unsigned char *)wide, got);
-        free(wide);
-    }
-    VEC_RESERVE(&lines->text, 1);
+    lines->text.count += got;
+    if (!decoder_feed(&lines->decoder, &lines->text, kept, lines->ended, error))
+        return false;
 
     const char *const fresh = lines->text.items + kept;
     const size_t size = lines->text.count - kept;
     if (memchr(fresh, '\0', size))
         return error_set(error, "it holds NUL bytes, so it is binary data or damaged text");
-    if (!lines->separator && size > 0) {
+    if (!lines->separator && size > 0)
         lines->separator = !memchr(fresh, '\n', size) && memchr(fresh, '\r', size) ? '\r' : '\n';
-        if (size >= 3 && memcmp(fresh, "\xef\xbb\xbf", 3) == 0)
-            lines->next = 3;
-    }
     return true;
 }
 
@@ -130,5 +82,6 @@ char *lines_next(Lines *lines, Error *error)
 
 void lines_free(Lines *lines)
 {
+    decoder_close(&lines->decoder);
     free(lines->text.items);
 }

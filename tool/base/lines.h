@@ -1,14 +1,11 @@
-/* Splits an Input into lines, however the text was saved: with LF, CRLF or CR, with a byte order
- * mark, or as UTF-16, which becomes UTF-8. Other bytes pass unchanged. */
+/* Splits an Input into lines that end in LF, CRLF or CR, and passes it through a Decoder. */
 #ifndef IRGRIND_BASE_LINES_H
 #define IRGRIND_BASE_LINES_H
 
+#include "base/encoding.h"
 #include "base/input.h"
-#include "base/vec.h"
 
 enum { MAX_LINE_LENGTH = 16 << 20 };
-
-typedef enum { TEXT_UNSEEN, TEXT_BYTES, TEXT_UTF16_LE, TEXT_UTF16_BE } TextEncoding;
 
 /* Start with `(Lines){.input = input}`. */
 typedef struct {
@@ -18,10 +15,9 @@ typedef struct {
     bool failed;
 
     /* Private. */
-    VEC(char) text;
+    Bytes text;
     size_t next;
-    TextEncoding encoding;
-    uint32_t high_surrogate;
+    Decoder decoder;
     char separator;
     bool ended;
 } Lines;

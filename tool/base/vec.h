@@ -12,6 +12,8 @@
         size_t capacity; \
     }
 
+typedef VEC(char) Bytes;
+
 /* Makes room for `extra` more items. Pointers into the vector may not survive it. */
 #define VEC_RESERVE(vec, extra)                                                         \
     ((vec)->items = vec_reserve((vec)->items, &(vec)->capacity, (vec)->count + (extra), \

@@ -10,8 +10,6 @@
 /* Cargo's and rustc's hashes have 16 digits, and commits 40. */
 enum { HASH_DIGITS = 16, MAX_GROUPS = 10 };
 
-typedef VEC(char) Bytes;
-
 static void append(Bytes *bytes, const char *text, size_t length)
 {
     VEC_RESERVE(bytes, length + 1);

@@ -215,9 +215,9 @@ static const char *likely_cause(const char *text, const json_error_t *problem)
 bool results_parse(Results *results, const char *path, const char *text, size_t size, Error *error)
 {
     *results = (Results){0};
-    char *const decoded = encoding_decode(text, size, error);
+    char *const decoded = encoding_decode(path, text, size, error);
     if (!decoded)
-        return error_prefix(error, "%s", path);
+        return false;
     json_error_t problem;
     json_t *const root = bulk_load_json(decoded, &problem);
     if (!root)

@@ -168,12 +168,8 @@ static Node *load(YamlFile *yaml, const char *text)
 Node *yaml_file_open(YamlFile *yaml, const char *name, const char *data, size_t size, Error *error)
 {
     *yaml = (YamlFile){.name = name, .error = error};
-    char *const text = encoding_decode(data, size, error);
-    if (!text) {
-        error_prefix(error, "%s", name);
-        return NULL;
-    }
-    Node *const root = check_limits(yaml, text) ? load(yaml, text) : NULL;
+    char *const text = encoding_decode(name, data, size, error);
+    Node *const root = text && check_limits(yaml, text) ? load(yaml, text) : NULL;
     free(text);
     return root;
 }
