@@ -68,12 +68,19 @@ static void counts(void **state)
                                        {"007", 7},
                                        {"9223372036854775807", INT64_MAX},
                                        {0}};
-    static const Refusal refusals[] = {{"12.000", "write 12000"}, {"1,500M", "ambiguous"},
-                                       {"12,00,0", "ambiguous"},  {"1_000,000_000", "ambiguous"},
-                                       {"1.5", "whole"},          {"-1", "negative"},
-                                       {"", "not a number"},      {"1MB", "not a count"},
-                                       {"0x10", "not a count"},   {"9223372036854775808", "digits"},
-                                       {"1e30", "too large"},     {0}};
+    static const Refusal refusals[] = {{"12.000", "write 12000"},
+                                       {"1,500M", "ambiguous"},
+                                       {"12,00,0", "ambiguous"},
+                                       {"1_000,000_000", "ambiguous"},
+                                       {"1.5", "whole"},
+                                       {"-1", "negative"},
+                                       {"", "not a number"},
+                                       {"1MB", "not a count"},
+                                       {"0x10", "not a count"},
+                                       {"9223372036854775808", "too large"},
+                                       {"123456789012345678901234567890", "digits"},
+                                       {"1e30", "too large"},
+                                       {0}};
     check_readings(parse_count, readings);
     check_refusals(parse_count, refusals);
 }
@@ -110,6 +117,32 @@ static void percentages_durations_and_dates(void **state)
                                            {0}});
     check_refusals(parse_date,
                    (Refusal[]){{"2030-02-30", "not a date"}, {"01/02/2030", "not a date"}, {0}});
+}
+
+/* What --threshold and --percent-limit take, against the compiler's reading of the same digits. */
+static void shares(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *text;
+        double percent;
+    } readings[] = {{"99.9", 99.9},
+                    {"0,5 %", 0.5},
+                    {"5.", 5},
+                    {".5%", .5},
+                    {"1e-3", 1e-3},
+                    {"100", 100},
+                    {"0.00000001", 0.00000001},
+                    {"12.50000000000000000000", 12.5}};
+    double percent;
+    Error error;
+    for (size_t i = 0; i < COUNT_OF(readings); i++) {
+        assert_true(parse_share(&percent, readings[i].text, &error));
+        assert_true(percent == readings[i].percent);
+    }
+    static const char *const refused[] = {"", "%", "100.1", "-1", "nan", "5%%", "1,500", "5x"};
+    for (size_t i = 0; i < COUNT_OF(refused); i++)
+        assert_false(parse_share(&percent, refused[i], &error));
 }
 
 static void thresholds(void **state)
@@ -237,6 +270,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts),
         cmocka_unit_test(percentages_durations_and_dates),
+        cmocka_unit_test(shares),
         cmocka_unit_test(thresholds),
         cmocka_unit_test(commands_split_as_in_a_shell),
         cmocka_unit_test(defaults_and_merges),

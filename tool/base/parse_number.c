@@ -3,19 +3,23 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
+/* 29 digits, which a unit's factor of up to 10^9 still leaves within 127 bits. */
+#define MAX_DIGITS_VALUE ((__int128)100000000000000 * 100000000000000)
+
 /* digits * 10^exponent */
 typedef struct {
-    int64_t digits;
+    __int128 digits;
     int exponent;
 } Decimal;
 
 /* A number's digits, and each separator with how many digits follow it. */
 typedef struct {
-    int64_t digits;
+    __int128 digits;
     size_t leading; /* digits before the first separator */
     size_t marks;
     char mark[8]; /* '.', ',' or '_', which stands for every other way to group */
@@ -69,7 +73,7 @@ static bool scan_numeral(Numeral *numeral, const char **cursor, Error *error)
     for (const char *at = *cursor;; *cursor = at) {
         const size_t separator = separator_length(at);
         if (is_digit(*at)) {
-            if (numeral->digits > (INT64_MAX - (*at - '0')) / 10 || ++*run > 32)
+            if (numeral->digits >= MAX_DIGITS_VALUE || ++*run > 32)
                 return error_set(error, "has too many digits");
             numeral->digits = numeral->digits * 10 + (*at++ - '0');
         } else if (separator && numeral->marks < COUNT_OF(numeral->mark)) {
@@ -124,6 +128,7 @@ static bool scan_decimal(Decimal *decimal, const char **cursor, bool counting, E
         return false;
     *decimal =
         (Decimal){numeral.digits, has_point ? -(int)numeral.following[numeral.marks - 1] : 0};
+    at += *at == '.' && !numeral.marks;
     if ((*at == 'e' || *at == 'E') && is_digit(at[1 + (at[1] == '+' || at[1] == '-')])) {
         char *end;
         const long exponent = strtol(at + 1, &end, 10);
@@ -140,7 +145,7 @@ static bool scan_decimal(Decimal *decimal, const char **cursor, bool counting, E
 static bool scale(int64_t *value, Decimal decimal, int64_t factor, const char *too_fine,
                   Error *error)
 {
-    __int128 product = (__int128)decimal.digits * factor;
+    __int128 product = decimal.digits * factor;
     for (; decimal.exponent < 0; decimal.exponent++, product /= 10)
         if (product % 10)
             return error_set(error, "%s", too_fine);
@@ -166,11 +171,10 @@ static int64_t scan_unit(const char **cursor, const Unit *units, size_t count)
     return 0;
 }
 
-/* Puts the text in front of the predicate in `error`. */
+/* Makes the text the subject of the error. */
 static bool quote_input(const char *text, Error *error)
 {
-    const Error predicate = *error;
-    return error_set(error, "'%.60s' %s", text, predicate.message);
+    return error_set(error, "'%.60s' %s", text, error->message);
 }
 
 bool parse_count(int64_t *count, const char *text, Error *error)
@@ -198,16 +202,32 @@ bool parse_count_between(unsigned *count, const char *text, unsigned least, unsi
     return true;
 }
 
-bool parse_millionths(int64_t *millionths, const char *text, Error *error)
+/* The one grammar of a percentage: a decimal number, and perhaps a % sign. */
+static bool scan_percentage(Decimal *decimal, const char *text, Error *error)
 {
     const char *at = text;
-    Decimal decimal;
-    if (!scan_decimal(&decimal, &at, false, error))
+    if (!scan_decimal(decimal, &at, false, error))
         return quote_input(text, error);
-    if (*at != '%' || *skip_spaces(at + 1))
-        return error_set(error, "'%.60s' is not a percentage; write it as 0.5%%", text);
-    return scale(millionths, decimal, 1000000, "has more than six decimals", error) ||
-           quote_input(text, error);
+    return !*skip_spaces(at + (*at == '%')) ||
+           error_set(error, "'%.60s' is not a percentage; write it as 0.5%%", text);
+}
+
+bool parse_millionths(int64_t *millionths, const char *text, Error *error)
+{
+    Decimal decimal;
+    return scan_percentage(&decimal, text, error) &&
+           (scale(millionths, decimal, 1000000, "has more than six decimals", error) ||
+            quote_input(text, error));
+}
+
+bool parse_share(double *percent, const char *text, Error *error)
+{
+    Decimal decimal = {0};
+    const bool is_number = scan_percentage(&decimal, text, error);
+    const double digits = (double)decimal.digits, power = pow(10, abs(decimal.exponent));
+    *percent = decimal.exponent < 0 ? digits / power : digits * power;
+    return (is_number && *percent <= 100) ||
+           error_set(error, "'%.60s' is not a percentage from 0 to 100", text);
 }
 
 bool parse_duration(int64_t *milliseconds, const char *text, Error *error)
@@ -242,8 +262,6 @@ bool parse_duration(int64_t *milliseconds, const char *text, Error *error)
 
 bool parse_date(int64_t *seconds, const char *text, Error *error)
 {
-    /* Nanoseconds since 1970 must fit in 64 bits. */
-    static const int64_t latest = INT64_C(9000000000);
     static const char *const forms[] = {"%Y-%m-%dT%T", "%Y-%m-%d %T", "%Y-%m-%dT%R", "%Y-%m-%d %R",
                                         "%Y-%m-%d"};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
@@ -256,14 +274,13 @@ bool parse_date(int64_t *seconds, const char *text, Error *error)
         const int day = date.tm_mday;
         const long offset = date.tm_gmtoff;
         *seconds = timegm(&date) - offset;
-        if (date.tm_mday == day && *seconds >= 0 && *seconds <= latest)
+        if (date.tm_mday == day && *seconds >= 0)
             return true;
     }
-    if (*text && !text[strspn(text, "0123456789_")] && parse_count(seconds, text, error) &&
-        *seconds <= latest)
+    if (*text && !text[strspn(text, "0123456789_")] && parse_count(seconds, text, error))
         return true;
     return error_set(error,
-                     "'%.60s' is not a date from 1970 to 2254; write it as 2030-01-31, as "
+                     "'%.60s' is not a date from 1970 on; write it as 2030-01-31, as "
                      "2030-01-31T12:00:00Z or in seconds since 1970",
                      text);
 }

@@ -13,8 +13,11 @@ bool parse_count(int64_t *count, const char *text, Error *error);
 bool parse_count_between(unsigned *count, const char *text, unsigned least, unsigned most,
                          Error *error);
 
-/* "0.2%" or "0,5 %", in millionths of one percent. */
+/* A percentage, "0.2%", "0,5 %" or "5", exactly: in millionths of one percent. */
 bool parse_millionths(int64_t *millionths, const char *text, Error *error);
+
+/* The same from 0 to 100, with any number of decimals. */
+bool parse_share(double *percent, const char *text, Error *error);
 
 /* "90", which means seconds, "500ms", "1.5 min", "1m30s". */
 bool parse_duration(int64_t *milliseconds, const char *text, Error *error);

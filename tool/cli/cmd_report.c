@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "base/file.h"
+#include "base/parse_number.h"
 #include "cli/read_progress.h"
 #include "cli/terminal.h"
 #include "report/report.h"
@@ -124,15 +125,6 @@ static bool parse_sort(ReportOptions *options, char *list, Error *error)
     return true;
 }
 
-static bool parse_percent(const char *text, double *percent, Error *error)
-{
-    char *end;
-    *percent = strtod(text, &end);
-    if (end != text && (!*end || strcmp(end, "%") == 0) && *percent >= 0 && *percent <= 100)
-        return true;
-    return error_set(error, "--percent-limit takes a number from 0 to 100; not '%s'", text);
-}
-
 /* Both halves get a final slash, so that /src does not match /src2. */
 static bool add_source_map(ReportOptions *options, const char *map, Error *error)
 {
@@ -161,7 +153,8 @@ static bool apply_flag(Request *request, Flag flag, char *value, Error *error)
         request->sort = value;
         return true;
     case FLAG_PERCENT_LIMIT:
-        return parse_percent(value, &options->percent_limit, error);
+        return parse_share(&options->percent_limit, value, error) ||
+               error_prefix(error, "--percent-limit");
     case FLAG_RENAME:
         return renames_add(&options->renames, value, error);
     case FLAG_FOCUS:

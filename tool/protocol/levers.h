@@ -32,10 +32,10 @@ enum {
 #define LEVER_NAMES \
     PLUGIN_LEVER_NAMES ",environment,launcher,options,stdout,stdin,argv,tunables,directory,pids"
 
-/* --start-time, in seconds since 1970. The latest is in 2106, which leaves the clock 150 years
- * before its nanoseconds overflow a signed word. */
+/* --start-time, in seconds since 1970. The latest is in 2255: as nanoseconds, it still fits a
+ * signed word, with years to spare. */
 #define DEFAULT_START_TIME 1893456000LL /* 2030-01-01 */
-#define MAX_START_TIME (1LL << 32)
+#define MAX_START_TIME 9000000000LL
 
 /* --cpus. The most is what glibc's cpu_set_t holds. */
 enum { DEFAULT_CPUS = 4, MAX_CPUS = 1024 };

@@ -6,23 +6,22 @@
 #include <string.h>
 
 /* In the order of the bits. */
-static const char *const names[] = {"entropy",     "clock",    "stack",     "cpu",    "threads",
-                                    "environment", "launcher", "options",   "stdout", "stdin",
-                                    "argv",        "tunables", "directory", "pids"};
-
-_Static_assert(ALL_LEVERS == (1 << COUNT_OF(names)) - 1, "each lever has a name");
-
-static bool is_word(const char *text, size_t length, const char *word)
+static StrVec all_names(void)
 {
-    return strlen(word) == length && strncasecmp(text, word, length) == 0;
+    StrVec names = {0};
+    strvec_split(&names, LEVER_NAMES, ",");
+    return names;
 }
 
 static Levers find_lever(const char *text, size_t length)
 {
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (is_word(text, length, names[i]))
-            return 1U << i;
-    return 0;
+    StrVec names = all_names();
+    Levers lever = 0;
+    for (size_t i = 0; i < names.count; i++)
+        if (strlen(names.items[i]) == length && strncasecmp(text, names.items[i], length) == 0)
+            lever = 1U << i;
+    strvec_free(&names);
+    return lever;
 }
 
 bool levers_parse(Levers *levers, const char *text, Levers among, Error *error)
@@ -58,11 +57,10 @@ bool levers_parse(Levers *levers, const char *text, Levers among, Error *error)
 
 char *levers_text(Levers levers)
 {
-    StrVec words = {0};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
+    StrVec names = all_names(), chosen = {0};
+    for (size_t i = 0; i < names.count; i++)
         if (levers & 1U << i)
-            strvec_add(&words, "%s", names[i]);
-    char *const text = levers ? strvec_join(&words, ",") : mem_strdup("no");
-    strvec_free(&words);
-    return text;
+            strvec_add(&chosen, "%s", names.items[i]);
+    strvec_free(&names);
+    return levers ? strvec_join_and_free(&chosen, ",") : mem_strdup("no");
 }

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_NAME = 200, MAX_CPUS = 1024 };
+enum { MAX_NAME = 200 };
 
 /* Keys that take one value. */
 
@@ -81,7 +81,10 @@ static bool parse_seeds(Benchmark *benchmark, const char *text, Error *error)
 
 static bool parse_start_time(Benchmark *benchmark, const char *text, Error *error)
 {
-    return parse_date(&benchmark->start_time, text, error);
+    return parse_date(&benchmark->start_time, text, error) &&
+           (benchmark->start_time <= MAX_START_TIME ||
+            error_set(error, "'%.60s' is too late; the clock can start until the end of 2254",
+                      text));
 }
 
 static bool parse_cpus(Benchmark *benchmark, const char *text, Error *error)

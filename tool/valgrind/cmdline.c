@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/glob.h"
 #include "base/text.h"
+#include "protocol/unsupported.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,44 +11,6 @@
 #include <unistd.h>
 
 enum { MAX_RC_FILE = 1 << 20 };
-
-typedef enum { CACHE, BRANCH, BUS, SYSTIME, ALLOC, UNKNOWN_OPTION, FEATURES } Feature;
-
-/* The first match says what an option means, and the last option on a feature decides. The plugin
- * refuses the same command lines; tests/cli/callgrind-options.bats holds the two together. */
-static const struct {
-    const char *pattern;
-    Feature feature;
-    bool wanted;
-} rules[] = {
-    {"--cache-sim=no", CACHE, false},
-    {"--cache-sim=*", CACHE, true},
-    {"--simulate-cache=no", CACHE, false},
-    {"--simulate-cache=*", CACHE, true},
-    {"--simulate-wb=*", CACHE, true},
-    {"--simulate-hwpref=*", CACHE, true},
-    {"--cacheuse=*", CACHE, true},
-    {"--I1=*", CACHE, true},
-    {"--D1=*", CACHE, true},
-    {"--LL=*", CACHE, true},
-    {"--L2=*", CACHE, true},
-    {"--branch-sim=no", BRANCH, false},
-    {"--branch-sim=*", BRANCH, true},
-    {"--collect-bus=no", BUS, false},
-    {"--collect-bus=*", BUS, true},
-    {"--collect-systime=no", SYSTIME, false},
-    {"--collect-systime=*", SYSTIME, true},
-    {"--collect-alloc=no", ALLOC, false},
-    {"--collect-alloc=*", ALLOC, true},
-    {"--compress-mangled=*", UNKNOWN_OPTION, true},
-    {"--ct-v*", UNKNOWN_OPTION, true},
-    {"--dump-bb*", UNKNOWN_OPTION, true},
-    {"--fn-group*", UNKNOWN_OPTION, true},
-    {"--mangle-names=*", UNKNOWN_OPTION, true},
-    {"--pop-on-jump*", UNKNOWN_OPTION, true},
-    {"--separate-callers=auto", UNKNOWN_OPTION, true},
-    {"--simulate-sectors=*", UNKNOWN_OPTION, true},
-};
 
 size_t cmdline_program(char *const *argv)
 {
@@ -109,11 +72,13 @@ static void apply(const char *option, const char **asks)
     static const char for_callgrind[] = "--callgrind:";
     const bool prefixed = starts_with(option, for_callgrind);
     char *const plain = prefixed ? mem_printf("--%s", option + strlen(for_callgrind)) : NULL;
-    for (size_t i = 0; i < COUNT_OF(rules); i++)
-        if (glob_match(rules[i].pattern, plain ? plain : option)) {
-            asks[rules[i].feature] = rules[i].wanted ? option : NULL;
+    for (size_t i = 0; i < COUNT_OF(unsupported_options); i++) {
+        const UnsupportedOption *const rule = &unsupported_options[i];
+        if (glob_match(rule->glob, plain ? plain : option)) {
+            asks[rule->feature] = rule->enables ? option : NULL;
             break;
         }
+    }
     free(plain);
 }
 
@@ -126,11 +91,11 @@ char *cmdline_unsupported_option(char *const *argv)
     for (size_t i = 1; i < program; i++)
         strvec_add(&options, "%s", argv[i]);
 
-    const char *asks[FEATURES] = {0};
+    const char *asks[UNSUPPORTED_FEATURES] = {0};
     VEC_EACH (option, &options)
         apply(*option, asks);
     char *found = NULL;
-    for (size_t feature = 0; feature < FEATURES && !found; feature++)
+    for (size_t feature = 0; feature < UNSUPPORTED_FEATURES && !found; feature++)
         found = asks[feature] ? mem_strdup(asks[feature]) : NULL;
     strvec_free(&options);
     return found;

@@ -1,6 +1,7 @@
 #include "report/annotate/columns.h"
 
 #include "base/number.h"
+#include "base/parse_number.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -26,12 +27,11 @@ static bool find_event(const Profile *profile, const char *option, const char *n
 
 static bool add_key(Columns *columns, uint32_t event, const char *threshold, Error *error)
 {
-    const size_t length = strspn(threshold, "0123456789.");
-    char *end;
-    const double value = strtod(threshold, &end);
-    if (length == 0 || end != threshold + length || (*end && strcmp(end, "%") != 0) || value > 100)
+    double value;
+    if (!parse_share(&value, threshold, error))
         return error_set(error, "a threshold is a percentage from 0 to 100, not '%s'", threshold);
-    VEC_PUSH(&columns->keys, (SortKey){event, value, mem_strndup(threshold, length)});
+    VEC_PUSH(&columns->keys,
+             (SortKey){event, value, mem_strndup(threshold, strcspn(threshold, "%"))});
     return true;
 }
 
