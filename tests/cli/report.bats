@@ -306,7 +306,7 @@ END
     refused "--view takes flat, tree, scopes, folded, flame, html; not 'pie'" --view=pie app.out
     refused "--sort takes comm, dso, symbol, file, line; not 'self'" --sort=self app.out
     refused "--sort takes children, self; not 'dso'" --sort=dso --view=tree app.out
-    refused "from 0 to 100; not 'nan'" --percent-limit=nan app.out
+    refused "'nan' is not a percentage from 0 to 100" --percent-limit=nan app.out
     refused "--format does not apply to --view=flame" --view=flame --format=json app.out
     refused "irgrind diff" --base=app.out app.out
     refused "--inline does not apply with --base" --view=flame --inline --base=app.out app.out

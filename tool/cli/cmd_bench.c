@@ -62,7 +62,7 @@ static Status summarize(const Results *results)
         table_tone(table, result->unpinned.count ? TONE_WARN : TONE_DIM);
         free(text);
     }
-    table_write_text(table, stdout, cli_terminal(stdout, true));
+    table_write_text(table, stdout, cli_terminal(stdout, true), NULL, NULL);
     table_free(table);
     if (!failed)
         return STATUS_OK;

@@ -16,16 +16,17 @@ typedef struct {
     bool has_format, full_names, help;
     Renames renames;
     DiffOptions options;
-    ComparisonStyle style;
+    Format format;
+    size_t limit;
 } Request;
 
 static bool set_format(Request *request, const char *name)
 {
     static const char *const names[] = {
-        [COMPARISON_TEXT] = "text", [COMPARISON_MARKDOWN] = "markdown", [COMPARISON_JSON] = "json"};
+        [FORMAT_TEXT] = "text", [FORMAT_MARKDOWN] = "markdown", [FORMAT_JSON] = "json"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (strcmp(name, names[i]) == 0) {
-            request->style.format = (ComparisonFormat)i;
+        if (names[i] && strcmp(name, names[i]) == 0) {
+            request->format = (Format)i;
             return request->has_format = true;
         }
     }
@@ -55,7 +56,7 @@ static Status set_option(Request *request, int option, char **argv)
             return STATUS_OK;
         return cli_misuse(&diff_command, "--format is text, markdown or json, not '%s'", optarg);
     case 'n':
-        request->style.limit = strtoul(optarg, &end, 10);
+        request->limit = strtoul(optarg, &end, 10);
         if (*optarg >= '0' && *optarg <= '9' && !*end)
             return STATUS_OK;
         return cli_misuse(&diff_command, "--limit takes a number of rows, not '%s'", optarg);
@@ -114,9 +115,10 @@ static bool write_comparison(const Request *request, Profile *const profiles[SID
                     error_set(error, "no function of either profile matches '%s'%s", request->glob,
                               strchr(request->glob, '*') ? "" : "; add * for the rest of a name");
     if (ok) {
-        ComparisonStyle style = request->style;
-        style.terminal = cli_terminal(out, request->full_names);
-        comparison_write(&diff, request->glob ? &details : NULL, style, out);
+        Document document = {.out = out,
+                             .format = request->format,
+                             .terminal = cli_terminal(out, request->full_names)};
+        diff_report_write(&document, &diff, request->glob ? &details : NULL, request->limit);
     }
     details_free(&details);
     diff_free(&diff);

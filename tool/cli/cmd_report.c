@@ -82,7 +82,7 @@ static const struct {
 
 /* In the order of their enums. */
 static const char *const view_names[] = {"flat", "tree", "scopes", "folded", "flame", "html", NULL};
-static const char *const format_names[] = {"text", "tsv", "markdown", "json", NULL};
+static const char *const format_names[] = {"text", "markdown", "html", "tsv", "json", NULL};
 static const char *const key_names[] = {"comm", "dso", "symbol", "file", "line", NULL};
 static const char *const rank_names[] = {"children", "self", NULL};
 static const char *const order_names[] = {"caller", "callee", NULL};
@@ -225,7 +225,7 @@ static bool finish_options(Request *request, Error *error)
         options->inlined_frames |= options->view != VIEW_FLAT && options->view != VIEW_SCOPES;
     if (!was_given(request, FLAG_FORMAT) && (TABLES & 1U << options->view))
         options->format =
-            implied(request, format_names, options->view == VIEW_SCOPES ? SHEET_TSV : SHEET_TEXT);
+            implied(request, format_names, options->view == VIEW_SCOPES ? FORMAT_TSV : FORMAT_TEXT);
     if (!was_given(request, FLAG_PERCENT_LIMIT) && options->view == VIEW_TREE)
         options->percent_limit = 0.5;
     if (request->sort && !parse_sort(options, request->sort, error))

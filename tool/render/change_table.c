@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { NUMBER_WIDTH = 10 };
+
 static size_t rows_shown(const Changes *changes, size_t limit)
 {
     return limit && limit < changes->count ? limit : changes->count;
@@ -22,6 +24,7 @@ void changes_add_columns(Table *table)
     static const char *const titles[] = {"Base", "Candidate", "Delta", "Change"};
     for (size_t i = 0; i < COUNT_OF(titles); i++)
         table_column(table, titles[i], NULL, COLUMN_NUMBER);
+    table_reserve_width(table, COUNT_OF(titles) * NUMBER_WIDTH);
 }
 
 void changes_add_cells(Table *table, const Change *change)
@@ -45,12 +48,6 @@ void changes_add_cells(Table *table, const Change *change)
     table_tone(table, tone);
 }
 
-static void add_owned_text(Table *table, char *text)
-{
-    table_text(table, text);
-    free(text);
-}
-
 static void add_calls(Table *table, const Change *change)
 {
     const Number base = number_count((uint64_t)change->calls[SIDE_BASE]);
@@ -60,7 +57,7 @@ static void add_calls(Table *table, const Change *change)
     else if (!change->on[SIDE_BASE] || change->calls[SIDE_BASE] == change->calls[SIDE_CANDIDATE])
         table_text(table, candidate.text);
     else
-        add_owned_text(table, mem_printf("%s → %s", base.text, candidate.text));
+        table_printf(table, "%s → %s", base.text, candidate.text);
 }
 
 static char *line_label(const Change *change)
@@ -128,8 +125,7 @@ static void add_rest(Table *table, const Changes *changes, size_t shown, ChangeL
     }
     if (has_calls)
         table_blank(table);
-    add_owned_text(table, mem_printf("(%s more)", number_count(changes->count - shown).text));
-    table_tone(table, TONE_DIM);
+    table_more(table, changes->count - shown);
 }
 
 Table *changes_table(const Changes *changes, ChangeLayout layout)
@@ -149,7 +145,8 @@ Table *changes_table(const Changes *changes, ChangeLayout layout)
         changes_add_cells(table, &changes->items[i]);
         if (has_calls)
             add_calls(table, &changes->items[i]);
-        add_owned_text(table, labels[i]);
+        table_text(table, labels[i]);
+        free(labels[i]);
     }
     free(labels);
     if (shown < changes->count)

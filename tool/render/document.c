@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MARKDOWN_NAME_WIDTH = 120, STEP_WIDTH = 60, PATH_HEAD = 3, PATH_TAIL = 6 };
+enum { STEP_WIDTH = 60, PATH_HEAD = 3, PATH_TAIL = 6 };
 
 static const Escape escapes[] = {[FORMAT_TEXT] = ESCAPE_TERMINAL,
                                  [FORMAT_MARKDOWN] = ESCAPE_MARKDOWN,
@@ -17,7 +17,7 @@ static const Escape escapes[] = {[FORMAT_TEXT] = ESCAPE_TERMINAL,
 static void separate(Document *document, bool is_line)
 {
     const bool joins = document->format == FORMAT_TEXT && is_line && document->after == AFTER_LINE;
-    if (document->after != AFTER_NOTHING && document->format != FORMAT_HTML && !joins)
+    if (document->after != AFTER_NOTHING && document->format < FORMAT_HTML && !joins)
         putc('\n', document->out);
     document->after = is_line ? AFTER_LINE : AFTER_BLOCK;
 }
@@ -106,16 +106,96 @@ void document_path(Document *document, const char *label, const StrVec *path)
     fputs(is_html ? "</p>\n" : "\n", document->out);
 }
 
+/* Writes `# ` lines, broken at spaces to fit the terminal. */
+static void write_comment(Document *document, Tone tone, const char *sentence)
+{
+    const Terminal terminal = document->terminal;
+    separate(document, true);
+    char *const text = escape_copy(ESCAPE_TERMINAL, sentence);
+    const size_t room = terminal.width > 2 ? terminal.width - 2 : SIZE_MAX;
+    for (const char *line = text; *line;) {
+        size_t length = strcspn(line, " ");
+        for (size_t next; line[length]; length = next) {
+            next = length + 1 + strcspn(line + length + 1, " ");
+            if (next > room)
+                break;
+        }
+        fprintf(document->out, "%s# %.*s%s\n", tone_begin(terminal, tone), (int)length, line,
+                tone_end(terminal, tone));
+        line += length + strspn(line + length, " ");
+    }
+    free(text);
+}
+
+void document_preamble(Document *document, const char *subject, const char *total,
+                       const StrVec *caveats)
+{
+    if (document->format == FORMAT_TEXT) {
+        const size_t width = document->terminal.width;
+        char *const title = text_shorten(subject, width > 2 ? width - 2 : SIZE_MAX);
+        char *const sum = mem_printf("Total: %s", total);
+        write_comment(document, TONE_DIM, title);
+        write_comment(document, TONE_DIM, sum);
+        VEC_EACH (caveat, caveats)
+            write_comment(document, TONE_WARN, *caveat);
+        free(sum);
+        free(title);
+    } else if (document->format == FORMAT_MARKDOWN) {
+        escape_write(document->out, ESCAPE_MARKDOWN_CODE, subject);
+        document_sentence(document, TONE_PLAIN, ": %s", total);
+        VEC_EACH (caveat, caveats) {
+            fputs("\n> ", document->out);
+            write_line(document, "p", TONE_WARN, *caveat);
+        }
+    }
+}
+
+void document_json_preamble(Document *document, json_t *members)
+{
+    putc('{', document->out);
+    json_dumpf(members, document->out, JSON_COMPACT | JSON_EMBED);
+    fputs(",\"rows\":[", document->out);
+    json_decref(members);
+}
+
+static void write_json_rows(const Document *document, const Table *table)
+{
+    for (size_t row = 0; row < table_rows(table); row++) {
+        json_t *const object = table_row_json(table, row);
+        if (document->extend_row)
+            document->extend_row(document->context, row, object);
+        fputs(document->rows_written + row ? ",\n" : "\n", document->out);
+        json_dumpf(object, document->out, JSON_COMPACT | JSON_REAL_PRECISION(10));
+        json_decref(object);
+    }
+}
+
+void document_rows(Document *document, Table *table)
+{
+    FILE *const out = document->out;
+    if (!document->rows_written)
+        separate(document, false);
+    if (document->format == FORMAT_TEXT)
+        table_write_text(table, out, document->terminal, document->after_row, document->context);
+    else if (document->format == FORMAT_MARKDOWN)
+        table_write_markdown(table, out, document->terminal.width != 0);
+    else if (document->format == FORMAT_HTML)
+        table_write_html(table, out);
+    else if (document->format == FORMAT_TSV)
+        table_write_tsv(table, out);
+    else
+        write_json_rows(document, table);
+    document->rows_written += table_rows(table);
+    table_next_batch(table);
+}
+
 void document_table(Document *document, Table *table)
 {
-    separate(document, false);
-    if (document->format == FORMAT_TEXT)
-        table_write_text(table, document->out, document->terminal);
-    else if (document->format == FORMAT_MARKDOWN)
-        table_write_markdown(table, document->out,
-                             document->terminal.width ? MARKDOWN_NAME_WIDTH : 0);
-    else
-        table_write_html(table, document->out);
+    if (table_rows(table) || !document->rows_written)
+        document_rows(document, table);
+    if (document->format == FORMAT_JSON)
+        fputs("\n]}\n", document->out);
+    document->rows_written = 0;
     table_free(table);
 }
 

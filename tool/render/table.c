@@ -31,6 +31,7 @@ typedef struct {
 struct Table {
     VEC(Column) columns;
     VEC(Cell) cells;
+    size_t reserved_width;
     bool continues; /* an earlier batch had the heading */
 };
 
@@ -86,6 +87,20 @@ void table_column(Table *table, const char *title, const char *key, ColumnKind k
 void table_text(Table *table, const char *text)
 {
     VEC_PUSH(&table->cells, (Cell){.type = CELL_TEXT, .text = mem_strdup(text)});
+}
+
+void table_printf(Table *table, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    VEC_PUSH(&table->cells, (Cell){.type = CELL_TEXT, .text = mem_vprintf(format, arguments)});
+    va_end(arguments);
+}
+
+void table_more(Table *table, size_t rows)
+{
+    table_printf(table, "(%s more)", number_count(rows).text);
+    table_tone(table, TONE_DIM);
 }
 
 void table_count(Table *table, uint64_t count)
@@ -206,8 +221,8 @@ static void write_text_line(const Table *table, size_t line, const size_t *width
     putc('\n', out);
 }
 
-void table_write_text_with(const Table *table, FILE *out, Terminal terminal,
-                           TableRowHook *after_row, void *context)
+void table_write_text(const Table *table, FILE *out, Terminal terminal, TableRowHook *after_row,
+                      void *context)
 {
     size_t *const widths = column_widths(table, terminal.width);
     for (size_t line = 0; line <= table_rows(table); line++) {
@@ -218,20 +233,14 @@ void table_write_text_with(const Table *table, FILE *out, Terminal terminal,
     free(widths);
 }
 
-void table_write_text(const Table *table, FILE *out, Terminal terminal)
-{
-    table_write_text_with(table, out, terminal, NULL, NULL);
-}
-
 static void write_markdown_line(const Table *table, size_t line, FILE *out, size_t name_width)
 {
     for (size_t i = 0; i < table->columns.count; i++) {
         const Cell cell = cell_at(table, line, i);
         const bool is_name =
             line > 0 && cell.type == CELL_TEXT && table->columns.items[i].kind == COLUMN_NAME;
-        char *const text = is_name
-                               ? text_shorten_name(cell.text, name_width ? name_width : SIZE_MAX)
-                               : readable(cell, ESCAPE_MARKDOWN);
+        char *const text =
+            is_name ? text_shorten_name(cell.text, name_width) : readable(cell, ESCAPE_MARKDOWN);
         fputs("| ", out);
         escape_write(out, is_name ? ESCAPE_MARKDOWN_CODE : ESCAPE_TERMINAL, text);
         putc(' ', out);
@@ -240,8 +249,14 @@ static void write_markdown_line(const Table *table, size_t line, FILE *out, size
     fputs("|\n", out);
 }
 
-void table_write_markdown(const Table *table, FILE *out, size_t name_width)
+void table_reserve_width(Table *table, size_t columns)
 {
+    table->reserved_width += columns;
+}
+
+void table_write_markdown(const Table *table, FILE *out, bool shorten)
+{
+    const size_t name_width = shorten ? MARKDOWN_NAME_WIDTH - table->reserved_width : SIZE_MAX;
     if (!table->continues) {
         write_markdown_line(table, 0, out, name_width);
         VEC_EACH (column, &table->columns)

@@ -3,6 +3,8 @@
 #ifndef IRGRIND_RENDER_TABLE_H
 #define IRGRIND_RENDER_TABLE_H
 
+#include "base/memory.h"
+
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -42,11 +44,13 @@ void table_column(Table *table, const char *title, const char *key, ColumnKind k
 /* Each of these fills the next cell, left to right, row by row; the last row must be completed.
  * See number.h for how numbers look. Any kind of cell may go in any kind of column. */
 void table_text(Table *table, const char *text); /* copies it */
+void table_printf(Table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 void table_count(Table *table, uint64_t count);
 void table_delta(Table *table, int64_t delta);
 void table_percent(Table *table, double percent);
 void table_change(Table *table, double percent);
-void table_blank(Table *table); /* null in JSON */
+void table_more(Table *table, size_t rows); /* says how many are left out */
+void table_blank(Table *table);             /* null in JSON */
 
 /* Sets the tone of the cell filled last. Only a terminal shows it. */
 void table_tone(Table *table, Tone tone);
@@ -58,16 +62,17 @@ size_t table_rows(const Table *table);
  * have no heading. */
 void table_next_batch(Table *table);
 
-/* Aligned columns under a heading. Name columns shrink, widest first, until the table fits. */
-void table_write_text(const Table *table, FILE *out, Terminal terminal);
-
-/* The same, calling `after_row` once each row's line is written. */
+/* Aligned columns under a heading. Name columns shrink, widest first, until the table fits.
+ * `after_row`, unless NULL, is called once each row's line is written. */
 typedef void TableRowHook(void *context, size_t row, FILE *out);
-void table_write_text_with(const Table *table, FILE *out, Terminal terminal,
-                           TableRowHook *after_row, void *context);
+void table_write_text(const Table *table, FILE *out, Terminal terminal, TableRowHook *after_row,
+                      void *context);
 
-/* A GitHub-flavoured table. Names are shortened to `name_width` columns, unless that is 0. */
-void table_write_markdown(const Table *table, FILE *out, size_t name_width);
+/* A GitHub-flavoured table. Markdown has no width, so to `shorten` a name is to cut it to
+ * MARKDOWN_NAME_WIDTH, less what table_reserve_width took. */
+enum { MARKDOWN_NAME_WIDTH = 160 };
+void table_write_markdown(const Table *table, FILE *out, bool shorten);
+void table_reserve_width(Table *table, size_t columns);
 
 /* A line of keys, then a line per row. */
 void table_write_tsv(const Table *table, FILE *out);

@@ -3,9 +3,10 @@
 #include "base/escape.h"
 #include "base/json.h"
 #include "render/change_table.h"
-#include "render/document.h"
 
 #include <stdlib.h>
+
+enum { JSON_FORMAT = 1 };
 
 static void write_changes(Document *document, const Changes *changes, ChangeLayout layout)
 {
@@ -68,18 +69,16 @@ static json_t *functions_json(const Diff *diff, const Details *details, size_t l
     return rows;
 }
 
-void comparison_write(const Diff *diff, const Details *details, ComparisonStyle style, FILE *out)
+void diff_report_write(Document *document, const Diff *diff, const Details *details, size_t limit)
 {
-    if (style.format != COMPARISON_JSON) {
-        const Format format = style.format == COMPARISON_TEXT ? FORMAT_TEXT : FORMAT_MARKDOWN;
-        write_readable(&(Document){.out = out, .format = format, .terminal = style.terminal}, diff,
-                       details, style.limit);
+    if (document_is_readable(document)) {
+        write_readable(document, diff, details, limit);
         return;
     }
-    json_write_and_free(json_pack("{si so sb so so}", "format", COMPARISON_JSON_FORMAT, "event",
+    json_write_and_free(json_pack("{si so sb so so}", "format", JSON_FORMAT, "event",
                                   escape_json(diff->options.event), "inclusive",
                                   diff->options.inclusive, "total",
                                   costs_json(diff->total[SIDE_BASE], diff->total[SIDE_CANDIDATE]),
-                                  "functions", functions_json(diff, details, style.limit)),
-                        out);
+                                  "functions", functions_json(diff, details, limit)),
+                        document->out);
 }

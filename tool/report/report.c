@@ -201,7 +201,7 @@ void report_free(Report *report)
 
 bool report_states_caveats(const Report *report)
 {
-    return report->options->view != VIEW_FOLDED && report->options->format != SHEET_TSV;
+    return report->options->view != VIEW_FOLDED && report->options->format != FORMAT_TSV;
 }
 
 void report_write(const Report *report, FILE *out)

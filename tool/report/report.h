@@ -4,16 +4,16 @@
 
 #include "profile/calltree_filter.h"
 #include "profile/dwarf/inline_frames.h"
-#include "render/table.h"
+#include "render/document.h"
 
 typedef enum { VIEW_FLAT, VIEW_TREE, VIEW_SCOPES, VIEW_FOLDED, VIEW_FLAME, VIEW_HTML } View;
-typedef enum { SHEET_TEXT, SHEET_TSV, SHEET_MARKDOWN, SHEET_JSON } SheetFormat;
+
 typedef enum { SORT_COMM, SORT_DSO, SORT_SYMBOL, SORT_FILE, SORT_LINE, SORT_KEYS } SortKey;
 typedef enum { ORDER_CALLER, ORDER_CALLEE } ChainOrder;
 
 typedef struct {
     View view;
-    SheetFormat format;
+    Format format;
     Terminal terminal;
     const char *event; /* NULL: Ir, or else the profile's first */
     const char *title; /* NULL: the profiled command */

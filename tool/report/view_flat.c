@@ -1,5 +1,4 @@
 /* The flat view: self costs, added up by the sort keys. */
-#include "report/sheet.h"
 #include "report/views.h"
 
 #include <stdlib.h>
@@ -106,22 +105,21 @@ static void add_key_cell(Table *table, const Row *row, SortKey key, bool readabl
     if (key == SORT_DSO && readable)
         text = path_title(text);
     const char *const mark = key == SORT_SYMBOL && row->inlined ? INLINED_MARK : "";
-    char *const cell = key == SORT_LINE && row->line ? mem_printf("%s:%u", text, row->line)
-                                                     : mem_printf("%s%s", text, mark);
-    table_text(table, cell);
-    free(cell);
+    if (key == SORT_LINE && row->line)
+        table_printf(table, "%s:%u", text, row->line);
+    else
+        table_printf(table, "%s%s", text, mark);
 }
 
-static void add_rest(Sheet *sheet, const Row *rows, size_t count)
+static void add_rest(const Report *report, Table *table, const Row *rows, size_t count)
 {
-    const ReportOptions *const options = sheet->report->options;
     Cost rest = 0;
     for (size_t i = 0; i < count; i++)
         rest += rows[i].cost;
-    sheet_share_and_cost(sheet, rest);
-    for (size_t i = 1; i < options->sort_count; i++)
-        table_blank(sheet->table);
-    sheet_more(sheet, count);
+    view_add_share(report, table, rest, true);
+    for (size_t i = 1; i < report->options->sort_count; i++)
+        table_blank(table);
+    table_more(table, count);
 }
 
 void view_flat(const Report *report, FILE *out)
@@ -135,21 +133,22 @@ void view_flat(const Report *report, FILE *out)
     if (flat.rows.count)
         qsort_r(flat.rows.items, flat.rows.count, sizeof(Row), compare_rows, (void *)options);
 
-    Sheet sheet = sheet_begin(report, "flat", out);
-    table_column(sheet.table, "Overhead", "percent", COLUMN_NUMBER);
-    table_column(sheet.table, report->tree.unit, "self", COLUMN_NUMBER);
+    Document document = view_document(report, "flat", out);
+    Table *const table = table_new();
+    table_column(table, "Overhead", "percent", COLUMN_NUMBER);
+    table_column(table, report->tree.unit, "self", COLUMN_NUMBER);
     for (size_t i = 0; i < options->sort_count; i++)
-        table_column(sheet.table, titles[options->sort[i]], keys[options->sort[i]], COLUMN_NAME);
-    const bool readable = sheet_is_for_people(&sheet);
+        table_column(table, titles[options->sort[i]], keys[options->sort[i]], COLUMN_NAME);
+    const bool readable = document_is_readable(&document);
     size_t shown = 0;
     for (; shown < flat.rows.count && flat.rows.items[shown].cost >= report->least; shown++) {
-        sheet_share_and_cost(&sheet, flat.rows.items[shown].cost);
+        view_add_share(report, table, flat.rows.items[shown].cost, true);
         for (size_t i = 0; i < options->sort_count; i++)
-            add_key_cell(sheet.table, &flat.rows.items[shown], options->sort[i], readable);
+            add_key_cell(table, &flat.rows.items[shown], options->sort[i], readable);
     }
     if (shown < flat.rows.count)
-        add_rest(&sheet, flat.rows.items + shown, flat.rows.count - shown);
-    sheet_end(&sheet);
+        add_rest(report, table, flat.rows.items + shown, flat.rows.count - shown);
+    document_table(&document, table);
     index_free(&flat.index);
     free(flat.rows.items);
 }

@@ -1,6 +1,5 @@
 /* The tree view: a row per thread and function, with its call chains underneath. */
 #include "report/call_chains.h"
-#include "report/sheet.h"
 #include "report/views.h"
 
 #include <stdlib.h>
@@ -82,39 +81,31 @@ static void attach_chains(void *context, size_t row, json_t *object)
 }
 
 /* People get percentages alone, as from perf; programs get the counts too. */
-static void add_cost(Sheet *sheet, Cost cost, bool readable)
+static void add_cells(const Report *report, Table *table, const Row *row, bool readable)
 {
-    if (readable)
-        sheet_share(sheet, cost);
-    else
-        sheet_share_and_cost(sheet, cost);
-}
-
-static void add_cells(Sheet *sheet, const Row *row, bool readable)
-{
-    const CallTree *const tree = &sheet->report->tree;
+    const CallTree *const tree = &report->tree;
     const Frame *const frame = &tree->frames.items[row->frame];
     char *const title = frame_title(frame);
-    add_cost(sheet, row->children, readable);
-    add_cost(sheet, row->self, readable);
-    table_text(sheet->table, calltree_frame_at(tree, row->thread)->name);
-    table_text(sheet->table, readable ? path_title(frame->object) : frame->object);
-    table_text(sheet->table, title);
-    table_tone(sheet->table, TONE_STRONG);
+    view_add_share(report, table, row->children, !readable);
+    view_add_share(report, table, row->self, !readable);
+    table_text(table, calltree_frame_at(tree, row->thread)->name);
+    table_text(table, readable ? path_title(frame->object) : frame->object);
+    table_text(table, title);
+    table_tone(table, TONE_STRONG);
     free(title);
 }
 
-static void add_rest(Sheet *sheet, const TreeView *view, bool readable)
+static void add_rest(Table *table, const TreeView *view, bool readable)
 {
     Cost rest = 0;
     for (size_t i = view->shown; i < view->rows.count; i++)
         rest += view->rows.items[i].self;
     for (int i = readable ? 1 : 2; i > 0; i--)
-        table_blank(sheet->table);
-    add_cost(sheet, rest, readable);
-    table_blank(sheet->table);
-    table_blank(sheet->table);
-    sheet_more(sheet, view->rows.count - view->shown);
+        table_blank(table);
+    view_add_share(view->report, table, rest, !readable);
+    table_blank(table);
+    table_blank(table);
+    table_more(table, view->rows.count - view->shown);
 }
 
 void view_tree(const Report *report, FILE *out)
@@ -134,25 +125,26 @@ void view_tree(const Report *report, FILE *out)
     if (view.rows.count)
         qsort(view.rows.items, view.rows.count, sizeof(Row), compare_rows);
 
-    Sheet sheet = sheet_begin(report, "tree", out);
-    sheet.after_row = draw_chains;
-    sheet.extend_row = attach_chains;
-    sheet.context = &view;
-    const bool readable = sheet_is_for_people(&sheet);
-    table_column(sheet.table, "Children", "children_percent", COLUMN_NUMBER);
+    Document document = view_document(report, "tree", out);
+    Table *const table = table_new();
+    document.after_row = draw_chains;
+    document.extend_row = attach_chains;
+    document.context = &view;
+    const bool readable = document_is_readable(&document);
+    table_column(table, "Children", "children_percent", COLUMN_NUMBER);
     if (!readable)
-        table_column(sheet.table, "children", NULL, COLUMN_NUMBER);
-    table_column(sheet.table, "Self", "self_percent", COLUMN_NUMBER);
+        table_column(table, "children", NULL, COLUMN_NUMBER);
+    table_column(table, "Self", "self_percent", COLUMN_NUMBER);
     if (!readable)
-        table_column(sheet.table, "self", NULL, COLUMN_NUMBER);
-    table_column(sheet.table, "Command", "comm", COLUMN_NAME);
-    table_column(sheet.table, "Shared Object", "dso", COLUMN_NAME);
-    table_column(sheet.table, "Symbol", "symbol", COLUMN_NAME);
+        table_column(table, "self", NULL, COLUMN_NUMBER);
+    table_column(table, "Command", "comm", COLUMN_NAME);
+    table_column(table, "Shared Object", "dso", COLUMN_NAME);
+    table_column(table, "Symbol", "symbol", COLUMN_NAME);
     while (view.shown < view.rows.count && view.rows.items[view.shown].rank >= report->least)
-        add_cells(&sheet, &view.rows.items[view.shown++], readable);
+        add_cells(report, table, &view.rows.items[view.shown++], readable);
     if (view.shown < view.rows.count)
-        add_rest(&sheet, &view, readable);
-    sheet_end(&sheet);
+        add_rest(table, &view, readable);
+    document_table(&document, table);
 
     chains_free(&view.finder);
     free(view.earlier);

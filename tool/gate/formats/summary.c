@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NAMES_PER_REASON = 5 };
+enum { USUAL_FUNCTIONS = 8, MOST_NAMES_PER_REASON = 5 };
 
 static const OutcomeWording sections[OUTCOMES] = {
     [OUTCOME_ERROR] = {"Errors", "in error", TONE_BAD},
@@ -28,6 +28,18 @@ typedef struct {
 static size_t at_most(size_t count, size_t limit)
 {
     return count < limit ? count : limit;
+}
+
+Summary summary_new(const Verdict *verdict, Format format, VerdictStyle style, FILE *out)
+{
+    return (Summary){
+        .document = {.out = out, .format = format, .terminal = style.terminal},
+        .verdict = verdict,
+        .most_rows = SIZE_MAX,
+        .most_explained = SIZE_MAX,
+        .most_functions = style.verbose ? 0 : USUAL_FUNCTIONS,
+        .with_unchanged = style.verbose || format != FORMAT_TEXT,
+    };
 }
 
 OutcomeWording summary_wording(Outcome outcome)
@@ -137,17 +149,14 @@ static void add_range(Table *table, const Finding *finding)
 {
     const SeedComparison *const seeds = &finding->seeds;
     const Spread counts = seeds->counts[finding->measured[SIDE_CANDIDATE]];
-    char *text;
     if (seeds->seed_count == 1)
-        text = mem_strdup("");
+        table_blank(table);
     else if (finding_is_compared(finding))
-        text = mem_printf("%s to %s", number_delta(seeds->delta.min).text,
-                          number_delta(seeds->delta.max).text);
+        table_printf(table, "%s to %s", number_delta(seeds->delta.min).text,
+                     number_delta(seeds->delta.max).text);
     else
-        text = mem_printf("%s to %s", number_count((uint64_t)counts.min).text,
-                          number_count((uint64_t)counts.max).text);
-    table_text(table, text);
-    free(text);
+        table_printf(table, "%s to %s", number_count((uint64_t)counts.min).text,
+                     number_count((uint64_t)counts.max).text);
 }
 
 static void add_row(Table *table, const Finding *finding, bool with_range)
@@ -171,10 +180,7 @@ static void add_row(Table *table, const Finding *finding, bool with_range)
     }
     if (with_range)
         add_range(table, finding);
-    char *const label =
-        mem_printf("%s%s", finding->name, finding->unpinned.count ? " (exact: false)" : "");
-    table_text(table, label);
-    free(label);
+    table_printf(table, "%s%s", finding->name, finding->unpinned.count ? " (exact: false)" : "");
 }
 
 static void write_table(Summary *summary, Section section)

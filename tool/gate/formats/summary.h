@@ -2,10 +2,8 @@
 #ifndef IRGRIND_GATE_FORMATS_SUMMARY_H
 #define IRGRIND_GATE_FORMATS_SUMMARY_H
 
-#include "gate/verdict.h"
+#include "gate/formats/formats.h"
 #include "render/document.h"
-
-enum { SUMMARY_FUNCTIONS = 8 };
 
 /* The limits are of each section or list. What goes beyond one is counted, not dropped silently. */
 typedef struct {
@@ -18,6 +16,9 @@ typedef struct {
     /* Unless NULL, adds to the explanation of each benchmark that changed, within limits or not. */
     void (*illustrate)(Document *document, const Verdict *verdict, const Finding *finding);
 } Summary;
+
+/* A summary with no limit on benchmarks. */
+Summary summary_new(const Verdict *verdict, Format format, VerdictStyle style, FILE *out);
 
 typedef struct {
     const char *title, *adjective; /* "Regressions", "regressed" */

@@ -68,15 +68,8 @@ static void write_summary(FILE *out, const Verdict *verdict)
 
 void verdict_write_html(const Verdict *verdict, VerdictStyle style, FILE *out)
 {
-    Summary summary = {
-        .document = {.out = out, .format = FORMAT_HTML, .terminal = style.terminal},
-        .verdict = verdict,
-        .most_rows = SIZE_MAX,
-        .most_explained = SIZE_MAX,
-        .most_functions = style.verbose ? 0 : SUMMARY_FUNCTIONS,
-        .with_unchanged = true,
-        .illustrate = illustrate,
-    };
+    Summary summary = summary_new(verdict, FORMAT_HTML, style, out);
+    summary.illustrate = illustrate;
     char *const headline = summary_headline(verdict);
     page_begin(out, headline);
     free(headline);

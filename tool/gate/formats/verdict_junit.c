@@ -23,10 +23,7 @@ static void write_case(FILE *out, const Verdict *verdict, const Finding *finding
                        const char *element, const char *message)
 {
     Text text;
-    Summary summary = {.document = {.out = text_open(&text), .format = FORMAT_TEXT},
-                       .verdict = verdict,
-                       .most_rows = SIZE_MAX,
-                       .most_functions = SUMMARY_FUNCTIONS};
+    Summary summary = summary_new(verdict, FORMAT_TEXT, (VerdictStyle){0}, text_open(&text));
     if (!finding) {
         summary_caveats(&summary);
     } else {

@@ -20,14 +20,7 @@ static void write_headline(Summary *summary)
 /* The verdict comes last, where a terminal and a CI log are read from. */
 void verdict_write_text(const Verdict *verdict, VerdictStyle style, FILE *out)
 {
-    Summary summary = {
-        .document = {.out = out, .format = FORMAT_TEXT, .terminal = style.terminal},
-        .verdict = verdict,
-        .most_rows = SIZE_MAX,
-        .most_explained = SIZE_MAX,
-        .most_functions = style.verbose ? 0 : SUMMARY_FUNCTIONS,
-        .with_unchanged = style.verbose,
-    };
+    Summary summary = summary_new(verdict, FORMAT_TEXT, style, out);
     summary_sections(&summary);
     write_headline(&summary);
 }
@@ -35,16 +28,12 @@ void verdict_write_text(const Verdict *verdict, VerdictStyle style, FILE *out)
 /* Halves the limits until it fits. With no rows, nothing of the user's text is left, so it does. */
 void verdict_write_markdown(const Verdict *verdict, VerdictStyle style, FILE *out)
 {
+    style.verbose = false;
     for (size_t rows = FIRST_ROWS;; rows /= 2) {
         Text text;
-        Summary summary = {
-            .document = {text_open(&text), FORMAT_MARKDOWN, style.terminal, AFTER_NOTHING},
-            .verdict = verdict,
-            .most_rows = rows,
-            .most_explained = (rows + ROWS_PER_EXPLANATION - 1) / ROWS_PER_EXPLANATION,
-            .most_functions = SUMMARY_FUNCTIONS,
-            .with_unchanged = true,
-        };
+        Summary summary = summary_new(verdict, FORMAT_MARKDOWN, style, text_open(&text));
+        summary.most_rows = rows;
+        summary.most_explained = (rows + ROWS_PER_EXPLANATION - 1) / ROWS_PER_EXPLANATION;
         write_headline(&summary);
         summary_sections(&summary);
         char *const comment = text_close(&text);
