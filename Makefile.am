@@ -10,10 +10,12 @@ hosted_libs = libirgrind.a -liberty $(JANSSON_LIBS) $(YAML_LIBS) $(DW_LIBS) $(ZL
 
 bin_PROGRAMS = irgrind
 irgrind_SOURCES =
-irgrind_LDADD = $(hosted_libs)
-irgrind_DEPENDENCIES = libirgrind.a
+irgrind_LDADD = libcli.a $(hosted_libs)
+irgrind_DEPENDENCIES = libcli.a libirgrind.a
 
-noinst_LIBRARIES = libirgrind.a
+noinst_LIBRARIES = libirgrind.a libcli.a
+libcli_a_SOURCES =
+irgrind_manual_SOURCES =
 libirgrind_a_SOURCES =
 
 BUILT_SOURCES =
@@ -31,7 +33,7 @@ include tool/render/web/embed.am
 include tool/cli/shim.am
 include tests/tests.am
 include tests/fuzz/fuzz.am
-include scripts/manual/manual.am
+include tool/manual/manual.am
 
 irgrind_annotate:
 	$(AM_V_GEN)$(LN_S) -f irgrind $@

@@ -106,7 +106,7 @@ write_pair() {
     assert_contains "$output" "absent"
     assert_equal "$(cat out)" kept
     run -2 irgrind diff -o ./b a b
-    assert_contains "$output" "would replace ./b"
+    assert_contains "$output" "would replace b"
     run -2 irgrind diff --inclusive a b
     assert_contains "$output" "the base records no calls"
     run -2 irgrind diff --rename='(=x' a b

@@ -117,7 +117,7 @@ Base  Candidate  Delta   Change    Calls  Function
     results_of_every_kind
     echo kept >gate.md
     run -2 gate --format=json:a/results.json
-    assert_contains "$output" "which the gate reads"
+    assert_contains "$output" "would replace a/results.json"
     run -2 gate --format=markdown:gate.md --format=json:absent/gate.json
     run -2 gate --format=markdown:gate.md --format=json:./gate.md
     assert_contains "$output" "two formats would go to"
@@ -126,7 +126,7 @@ Base  Candidate  Delta   Change    Calls  Function
     run -2 gate --format=markdown --format=json
     assert_contains "$output" "only one format can go to standard output"
     run -2 gate --format=yaml
-    assert_contains "$output" "choose from text, markdown"
+    assert_contains "$output" "takes text, markdown"
     run -2 gate --format=json:/dev/full
     assert_contains "$output" "No space left"
 }

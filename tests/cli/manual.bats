@@ -34,7 +34,7 @@ typed() {
     needs groff
     local command
     for command in '' $(commands); do
-        irgrind help ${command:+"$command"} | sed -E 's/^Usage://; /^[A-Z][A-Za-z ]*:$/d' |
+        irgrind help ${command:+"$command"} | sed -E 's/^Usage://; /^[A-Z][A-Za-z -]*:$/d' |
             words >said
         page "irgrind${command:+-$command}" | words >shown
         [[ -s said ]]
@@ -54,6 +54,19 @@ typed() {
         assert_contains "$text" "$option"
     done
     assert_lacks "$text" --vex-iropt-level
+}
+
+@test "each option of a command's help is an entry of its man page, and both shells offer it" {
+    local command option options
+    for command in $(commands); do
+        options=$(irgrind help "$command" | sed -nE 's/^  (-., )?(--[a-z-]+).*/\2/p')
+        assert_contains "$options" --help
+        for option in $options; do
+            grep -A1 -x '.TP' "$MANUAL/irgrind-$command.1" | grep -qF -- "${option//-/\\-}"
+            assert_contains "$(offered irgrind "$command" "$option")" "$option"
+            sed -n "/^    $command)/,/;;/p" "$MANUAL/_irgrind" | grep -qE "'\*$option(=-)?\["
+        done
+    done
 }
 
 @test "bash completes commands, options and values" {

@@ -240,7 +240,7 @@ END
     assert_contains "$(page --source-map=/absent/build=here)" '"40":"mapped 40"'
     assert_contains "$(page --source-map=/absent=here --source-map=/absent/build/=here/)" "mapped 40"
     assert_lacks "$(page --source-map=/absent/buil=here)" "mapped 40"
-    refused "takes OLD=NEW, two folders; not 'here'" --view=html --source-map=here app.out
+    refused "takes OLD=NEW, two folders, not 'here'" --view=html --source-map=here app.out
     refused "'gone' is no folder" --view=html --source-map=/absent=gone app.out
 }
 
@@ -287,7 +287,7 @@ END
     echo kept >out.html
     refused missing.out -o out.html app.out missing.out
     assert_equal "$(cat out.html)" kept
-    refused "would replace the profile app.out" -o ./app.out app.out
+    refused "would replace app.out" -o ./app.out app.out
     example | cmp - app.out
     refused "/dev/full" -o /dev/full app.out
 }
@@ -303,9 +303,9 @@ END
 
 @test "an option that is wrong, or that the view would ignore, is refused" {
     refused "no profile"
-    refused "--view takes flat, tree, scopes, folded, flame, html; not 'pie'" --view=pie app.out
-    refused "--sort takes comm, dso, symbol, file, line; not 'self'" --sort=self app.out
-    refused "--sort takes children, self; not 'dso'" --sort=dso --view=tree app.out
+    refused "--view takes flat, tree, scopes, folded, flame or html, not 'pie'" --view=pie app.out
+    refused "--sort takes comm, dso, symbol, file or line, not 'self'" --sort=self app.out
+    refused "--sort takes children or self, not 'dso'" --sort=dso --view=tree app.out
     refused "'nan' is not a percentage from 0 to 100" --percent-limit=nan app.out
     refused "--format does not apply to --view=flame" --view=flame --format=json app.out
     refused "irgrind diff" --base=app.out app.out

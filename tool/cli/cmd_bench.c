@@ -7,19 +7,33 @@
 
 #include <stdlib.h>
 
-typedef struct {
-    const char *path;
-    RunOptions run;
-    bool list, build;
-} Request;
+static bool list_only, build_first;
 
-static Status list(const Suite *suite, const RunOptions *options)
+static const Option options[] = {
+    HEADING("Options"),
+    CONFIG_OPTION("the suite file; `irgrind init` writes one"),
+    {'o', "output", "DIR", "where the results go", INTO(cli_run_options.output)},
+    JOBS_OPTION,
+    FILTER_OPTION,
+    SHARD_OPTION,
+    SEEDS_OPTION,
+    OFF_OPTION("turn off some of entropy, clock, stack, cpu, threads,\n"
+               "environment, launcher, options, stdout, stdin, argv,\n"
+               "tunables, directory and pids, or all"),
+    {0, "build", NULL, "run the suite's `build` first", INTO(build_first)},
+    {0, "list", NULL, "print the names of the selected benchmarks, and run nothing",
+     INTO(list_only)},
+    HELP_OPTION,
+    {0},
+};
+
+static Status list(const Suite *suite)
 {
     Error error;
-    if (!runner_check_filters(suite, options, &error))
+    if (!runner_check_filters(suite, &cli_run_options, &error))
         return cli_fail(&error);
     for (size_t i = 0; i < suite->benchmarks.count; i++)
-        if (runner_selects(suite, i, options))
+        if (runner_selects(suite, i, &cli_run_options))
             puts(suite->benchmarks.items[i].name);
     return STATUS_OK;
 }
@@ -75,20 +89,20 @@ static Status summarize(const Results *results)
     return STATUS_ERROR;
 }
 
-static bool build(const Suite *suite, const RunOptions *options, Error *error)
+static bool build(const Suite *suite, Error *error)
 {
     if (!suite->build)
         return error_set(error, "--build was given, but the suite has no `build`");
-    return runner_build(suite, options, error);
+    return runner_build(suite, &cli_run_options, error);
 }
 
-static Status measure(const Suite *suite, Request *request)
+static Status measure(const Suite *suite)
 {
     Error error;
     Results results;
-    cli_run_begin(&request->run);
-    const bool ran = (!request->build || build(suite, &request->run, &error)) &&
-                     runner_run(suite, &request->run, &results, &error);
+    cli_run_begin();
+    const bool ran = (!build_first || build(suite, &error)) &&
+                     runner_run(suite, &cli_run_options, &results, &error);
     cli_run_end();
     if (!ran)
         return cli_fail(&error);
@@ -97,91 +111,25 @@ static Status measure(const Suite *suite, Request *request)
     return status;
 }
 
-static Status carry_out(Request *request)
+static Status run(const Arguments *arguments)
 {
-    if (!request->list && !(request->run.output && *request->run.output))
+    const char *const folder = cli_run_options.output;
+    if (!arguments->operands.count && !list_only && !(folder && *folder))
         return cli_misuse(&bench_command, "name a folder for the results with -o DIR");
-    Error error;
-    Suite suite;
-    if (!suite_load(&suite, request->path, &error))
-        return cli_fail(&error);
-    const Status status = request->list ? list(&suite, &request->run) : measure(&suite, request);
-    suite_free(&suite);
-    return status;
-}
-
-static Status parse_and_run(Request *request, int argc, char **argv)
-{
-    static const struct option options[] = {
-        {"config", required_argument, NULL, 'c'},
-        {"output", required_argument, NULL, 'o'},
-        {"jobs", required_argument, NULL, 'j'},
-        {"filter", required_argument, NULL, OPTION_FILTER},
-        {"shard", required_argument, NULL, OPTION_SHARD},
-        {"seeds", required_argument, NULL, OPTION_SEEDS},
-        {"off", required_argument, NULL, OPTION_OFF},
-        {"build", no_argument, NULL, 'b'},
-        {"list", no_argument, NULL, 'l'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
-    };
-    Error error;
-    for (int option; (option = getopt_long(argc, argv, ":c:o:j:h", options, NULL)) != -1;) {
-        if (option == 'h')
-            return cli_help(&bench_command);
-        if (option == '?' || option == ':')
-            return cli_bad_option(&bench_command, option, argv);
-        if (option == 'c')
-            request->path = optarg;
-        else if (option == 'o')
-            request->run.output = optarg;
-        else if (option == 'b')
-            request->build = true;
-        else if (option == 'l')
-            request->list = true;
-        else if (!cli_run_option(&request->run, option, optarg, &error))
-            return cli_misuse(&bench_command, "%s", error.message);
-    }
-    if (optind < argc)
-        return cli_misuse(&bench_command, "unexpected '%s'; use -c FILE or --filter=GLOB",
-                          argv[optind]);
-    return carry_out(request);
-}
-
-static Status run(int argc, char **argv)
-{
-    Request request = {.path = SUITE_DEFAULT_PATH};
-    const Status status = parse_and_run(&request, argc, argv);
-    strvec_free(&request.run.filters);
-    return status;
+    return cli_with_suite(&bench_command, arguments, list_only ? list : measure);
 }
 
 const Command bench_command = {
     .name = "bench",
     .summary = "count each benchmark of a suite and store the results",
-    .help = "Usage: irgrind bench [OPTIONS] -o DIR\n"
-            "\n"
-            "Runs the benchmarks of irgrind.yml repeatably, and replaces DIR/results.json and\n"
-            "DIR/profiles, which `irgrind gate` compares. A benchmark that fails, times out or\n"
-            "counts nothing is recorded as an error and makes the status 2; the others still run.\n"
-            "\n"
-            "Options:\n"
-            "  -c, --config=FILE  the suite file; `irgrind init` writes one\n"
-            "  -o, --output=DIR   where the results go\n"
-            "  -j, --jobs=N       benchmarks at a time; by default, one for each CPU\n"
-            "  --filter=GLOB      only the benchmarks whose name matches; may be repeated\n"
-            "  --shard=K/N        only every Nth benchmark, starting from the Kth\n"
-            "  --seeds=N          count each benchmark under N seeds and stack offsets\n"
-            "  --off=LEVERS       turn off some of entropy, clock, stack, cpu, threads,\n"
-            "                     environment, launcher, options, stdout, stdin, argv,\n"
-            "                     tunables, directory and pids, or all\n"
-            "  --build            run the suite's `build` first\n"
-            "  --list             print the names of the selected benchmarks, and run nothing\n"
-            "  -h, --help         show this help\n"
-            "\n"
-            "Examples:\n"
-            "  irgrind bench -o results\n"
-            "  irgrind bench --filter='parse*' --seeds=5 -o results\n"
-            "  irgrind bench --shard=2/4 -o results/2\n",
+    .usage = "[OPTIONS] -o DIR\n",
+    .description =
+        "Runs the benchmarks of irgrind.yml repeatably, and replaces DIR/results.json and\n"
+        "DIR/profiles, which `irgrind gate` compares. A benchmark that fails, times out or\n"
+        "counts nothing is recorded as an error and makes the status 2; the others still run.\n",
+    .options = options,
+    .examples = "irgrind bench -o results\n"
+                "irgrind bench --filter='parse*' --seeds=5 -o results\n"
+                "irgrind bench --shard=2/4 -o results/2\n",
     .run = run,
 };

@@ -4,9 +4,9 @@
 #include "cli/doctor_checks.h"
 #include "cli/terminal.h"
 
-#include <getopt.h>
-
 enum { LABEL_WIDTH = 6, SUBJECT_WIDTH = 11 };
+
+static const Option options[] = {HEADING("Options"), HELP_OPTION, {0}};
 
 static void print_indented(const char *text)
 {
@@ -34,16 +34,10 @@ static void print_check(const Check *check, Terminal terminal)
     }
 }
 
-static Status run(int argc, char **argv)
+static Status run(const Arguments *arguments)
 {
-    static const struct option long_options[] = {{"help", no_argument, NULL, 'h'}, {0}};
-    const int option = getopt_long(argc, argv, "+:h", long_options, NULL);
-    if (option != -1)
-        return option == 'h' ? cli_help(&doctor_command)
-                             : cli_bad_option(&doctor_command, option, argv);
-
     static char *const idle[] = {"/bin/true", NULL};
-    Checks checks = doctor_checks_run(optind < argc ? argv + optind : idle);
+    Checks checks = doctor_checks_run(arguments->operands.count ? arguments->operands.items : idle);
     Status status = STATUS_OK;
     VEC_EACH (check, &checks) {
         print_check(check, cli_terminal(stdout, true));
@@ -57,18 +51,15 @@ static Status run(int argc, char **argv)
 const Command doctor_command = {
     .name = "doctor",
     .summary = "check Valgrind, the plugin and debug symbols, and name the fixes",
-    .help = "Usage: irgrind doctor [-- PROGRAM [ARGUMENTS]]\n"
-            "\n"
-            "Checks the installation, then counts PROGRAM, or else /bin/true, and says which of\n"
-            "its objects lack function names or source lines. PROGRAM gets no input, and its\n"
-            "output is discarded. Each problem comes with its fix. The status is 2 if a check\n"
-            "fails, and 0 if there are only notes.\n"
-            "\n"
-            "Options:\n"
-            "  -h, --help  show this help\n"
-            "\n"
-            "Examples:\n"
-            "  irgrind doctor\n"
-            "  irgrind doctor -- ./app input.txt\n",
+    .usage = "[-- PROGRAM [ARGUMENTS]]\n",
+    .description =
+        "Checks the installation, then counts PROGRAM, or else /bin/true, and says which of\n"
+        "its objects lack function names or source lines. PROGRAM gets no input, and its\n"
+        "output is discarded. Each problem comes with its fix. The status is 2 if a check\n"
+        "fails, and 0 if there are only notes.\n",
+    .options = options,
+    .examples = "irgrind doctor\n"
+                "irgrind doctor -- ./app input.txt\n",
+    .operands = OPERANDS_COMMAND,
     .run = run,
 };

@@ -3,12 +3,22 @@
 #include "base/file.h"
 #include "suite/suite.h"
 
-#include <getopt.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+static const char *path = SUITE_DEFAULT_PATH;
+static bool force;
+
+static const Option options[] = {
+    HEADING("Options"),
+    {'c', "config", "FILE", "write FILE instead", INTO(path)},
+    {'f', "force", NULL, "replace a file that exists", INTO(force)},
+    HELP_OPTION,
+    {0},
+};
+
 typedef struct {
-    const char *marker; /* a file that gives the kind of project away */
+    const char *marker; /* a file that this kind of project has */
     const char *build;
     const char *command;
 } Starter;
@@ -54,7 +64,7 @@ static const Starter starters[] = {
     "    # timeout: 60s\n"                                                                   \
     "    # seeds: 5                    # count under several seeds and stack offsets\n"
 
-static const Starter *choose_starter(const char *path)
+static const Starter *choose_starter(void)
 {
     char *const folder = file_parent(path);
     const Starter *starter = starters;
@@ -64,8 +74,11 @@ static const Starter *choose_starter(const char *path)
     return starter;
 }
 
-static Status write_starter(const char *path, bool force)
+static Status run(const Arguments *arguments)
 {
+    if (arguments->operands.count)
+        return cli_misuse(&init_command, "unexpected '%s'; name the file with -c",
+                          arguments->operands.items[0]);
     Error error;
     if (!force && access(path, F_OK) == 0) {
         error_set(&error, "%s exists; use --force to replace it", path);
@@ -74,7 +87,7 @@ static Status write_starter(const char *path, bool force)
     Output output;
     if (!output_open(&output, path, &error))
         return cli_fail(&error);
-    const Starter *const starter = choose_starter(path);
+    const Starter *const starter = choose_starter();
     fprintf(output.stream, STARTER_TEXT, starter->build, starter->command);
     if (!output_commit(&output, &error))
         return cli_fail(&error);
@@ -83,45 +96,14 @@ static Status write_starter(const char *path, bool force)
     return STATUS_OK;
 }
 
-static Status run(int argc, char **argv)
-{
-    static const struct option options[] = {
-        {"config", required_argument, NULL, 'c'},
-        {"force", no_argument, NULL, 'f'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
-    };
-    const char *path = SUITE_DEFAULT_PATH;
-    bool force = false;
-    for (int option; (option = getopt_long(argc, argv, ":c:fh", options, NULL)) != -1;) {
-        if (option == 'c')
-            path = optarg;
-        else if (option == 'f')
-            force = true;
-        else if (option == 'h')
-            return cli_help(&init_command);
-        else
-            return cli_bad_option(&init_command, option, argv);
-    }
-    if (optind < argc)
-        return cli_misuse(&init_command, "unexpected '%s'; name the file with -c", argv[optind]);
-    return write_starter(path, force);
-}
-
 const Command init_command = {
     .name = "init",
     .summary = "write a commented suite file to start from",
-    .help = "Usage: irgrind init [OPTIONS]\n"
-            "\n"
-            "Writes irgrind.yml, with a build command that suits the project in its folder.\n"
-            "\n"
-            "Options:\n"
-            "  -c, --config=FILE  write FILE instead\n"
-            "  -f, --force        replace a file that exists\n"
-            "  -h, --help         show this help\n"
-            "\n"
-            "Examples:\n"
-            "  irgrind init\n"
-            "  irgrind init -c bench/irgrind.yml\n",
+    .usage = "[OPTIONS]\n",
+    .description =
+        "Writes irgrind.yml, with a build command that suits the project in its folder.\n",
+    .options = options,
+    .examples = "irgrind init\n"
+                "irgrind init -c bench/irgrind.yml\n",
     .run = run,
 };

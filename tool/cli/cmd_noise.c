@@ -12,12 +12,28 @@
 
 enum { NOISE_FORMAT = 1, SHOWN_FUNCTIONS = 5, LISTED_FUNCTIONS = 20 };
 
-typedef struct {
-    const char *path;
-    RunOptions run;
-    unsigned runs;
-    bool in_place, json;
-} Request;
+static unsigned runs = NOISE_DEFAULT_RUNS;
+static bool in_place;
+static const char *format = "text";
+
+static bool parse_runs(const Option *option, const char *value, Error *error)
+{
+    return parse_count_between(&runs, value, 2, NOISE_MAX_RUNS, error) ||
+           option_failed(option, error);
+}
+
+static const Option options[] = {
+    HEADING("Options"),
+    CONFIG_OPTION("the suite file"),
+    {'n', "runs", "N", "runs of each benchmark; 8 by default", .parse = parse_runs},
+    JOBS_OPTION,
+    FILTER_OPTION,
+    OFF_OPTION("turn off levers, as for `irgrind bench`"),
+    {0, "in-place", NULL, "make no copy, and leave the directory unvaried", INTO(in_place)},
+    {0, "format", "FORMAT", "text or json", INTO(format), .choices = "text|json"},
+    HELP_OPTION,
+    {0},
+};
 
 static double spread_percent(const NoiseFinding *finding)
 {
@@ -88,7 +104,7 @@ static json_t *finding_json(const NoiseFinding *finding)
         "cause", finding->cause ? escape_json(finding->cause) : NULL, "remedy", finding->remedy);
 }
 
-static void print_json(const NoiseFindings *findings, unsigned runs)
+static void print_json(const NoiseFindings *findings)
 {
     json_t *const list = json_array();
     VEC_EACH (finding, findings)
@@ -97,10 +113,10 @@ static void print_json(const NoiseFindings *findings, unsigned runs)
         json_pack("{si si so}", "format", NOISE_FORMAT, "runs", runs, "benchmarks", list), stdout);
 }
 
-static Status conclude(const NoiseFindings *findings, const Request *request)
+static Status conclude(const NoiseFindings *findings)
 {
-    if (request->json)
-        print_json(findings, request->runs);
+    if (strcmp(format, "json") == 0)
+        print_json(findings);
     else
         print_text(findings);
     fflush(stdout);
@@ -116,107 +132,39 @@ static Status conclude(const NoiseFindings *findings, const Request *request)
     return status;
 }
 
-static Status carry_out(Request *request)
+static Status check(const Suite *suite)
 {
     Error error;
-    Suite suite;
-    if (!suite_load(&suite, request->path, &error))
-        return cli_fail(&error);
     Trials trials;
     NoiseFindings findings = {0};
-    cli_run_begin(&request->run);
-    const bool ran =
-        trials_run(&trials, &suite, &request->run, request->runs, request->in_place, &error);
+    cli_run_begin();
+    const bool ran = trials_run(&trials, suite, &cli_run_options, runs, in_place, &error);
     cli_run_end();
     const Status status = ran && noise_findings_make(&findings, &trials, &error)
-                              ? conclude(&findings, request)
+                              ? conclude(&findings)
                               : cli_fail(&error);
     noise_findings_free(&findings);
     trials_free(&trials);
-    suite_free(&suite);
     return status;
 }
 
-static bool apply_option(Request *request, int option, Error *error)
+static Status run(const Arguments *arguments)
 {
-    switch (option) {
-    case 'c':
-        request->path = optarg;
-        return true;
-    case 'n':
-        return parse_count_between(&request->runs, optarg, 2, NOISE_MAX_RUNS, error) ||
-               error_prefix(error, "--runs");
-    case 'i':
-        request->in_place = true;
-        return true;
-    case 'f':
-        request->json = strcmp(optarg, "json") == 0;
-        return request->json || strcmp(optarg, "text") == 0 ||
-               error_set(error, "--format takes text or json, not '%s'", optarg);
-    default:
-        return cli_run_option(&request->run, option, optarg, error);
-    }
-}
-
-static Status parse_and_run(Request *request, int argc, char **argv)
-{
-    static const struct option options[] = {
-        {"config", required_argument, NULL, 'c'},
-        {"runs", required_argument, NULL, 'n'},
-        {"jobs", required_argument, NULL, 'j'},
-        {"filter", required_argument, NULL, OPTION_FILTER},
-        {"off", required_argument, NULL, OPTION_OFF},
-        {"format", required_argument, NULL, 'f'},
-        {"in-place", no_argument, NULL, 'i'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
-    };
-    Error error;
-    for (int option; (option = getopt_long(argc, argv, ":c:n:j:h", options, NULL)) != -1;) {
-        if (option == 'h')
-            return cli_help(&noise_command);
-        if (option == '?' || option == ':')
-            return cli_bad_option(&noise_command, option, argv);
-        if (!apply_option(request, option, &error))
-            return cli_misuse(&noise_command, "%s", error.message);
-    }
-    if (optind < argc)
-        return cli_misuse(&noise_command, "unexpected '%s'; use -c FILE or --filter=GLOB",
-                          argv[optind]);
-    return carry_out(request);
-}
-
-static Status run(int argc, char **argv)
-{
-    Request request = {.path = SUITE_DEFAULT_PATH, .runs = NOISE_DEFAULT_RUNS};
-    const Status status = parse_and_run(&request, argc, argv);
-    strvec_free(&request.run.filters);
-    return status;
+    return cli_with_suite(&noise_command, arguments, check);
 }
 
 const Command noise_command = {
     .name = "noise",
     .summary = "check that a suite's counts repeat, and say why if they do not",
-    .help = "Usage: irgrind noise [OPTIONS]\n"
-            "\n"
-            "Reruns the benchmarks of irgrind.yml, in a temporary copy of the project, while it\n"
-            "varies the environment, the directory, the CPU set and the load. For each it prints\n"
-            "\"exact\", or the spread, the functions that moved, the likely cause and its remedy.\n"
-            "The status is 1 if any count moved.\n"
-            "\n"
-            "Options:\n"
-            "  -c, --config=FILE  the suite file\n"
-            "  -n, --runs=N       runs of each benchmark; 8 by default\n"
-            "  -j, --jobs=N       benchmarks at a time; by default, one for each CPU\n"
-            "  --filter=GLOB      only the benchmarks whose name matches; may be repeated\n"
-            "  --off=LEVERS       turn off levers, as for `irgrind bench`\n"
-            "  --in-place         make no copy, and leave the directory unvaried\n"
-            "  --format=FORMAT    text or json\n"
-            "  -h, --help         show this help\n"
-            "\n"
-            "Examples:\n"
-            "  irgrind noise\n"
-            "  irgrind noise --runs=20 --format=json\n"
-            "  irgrind noise --filter=parse --off=entropy\n",
+    .usage = "[OPTIONS]\n",
+    .description =
+        "Reruns the benchmarks of irgrind.yml, in a temporary copy of the project, while it\n"
+        "varies the environment, the directory, the CPU set and the load. For each it prints\n"
+        "\"exact\", or the spread, the functions that moved, the likely cause and its remedy.\n"
+        "The status is 1 if any count moved.\n",
+    .options = options,
+    .examples = "irgrind noise\n"
+                "irgrind noise --runs=20 --format=json\n"
+                "irgrind noise --filter=parse --off=entropy\n",
     .run = run,
 };

@@ -11,10 +11,19 @@
 
 #include "config.h"
 
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+static bool print_folder;
+
+static const Option options[] = {
+    HEADING("Options"),
+    {0, "print-folder", NULL, "print the folder that holds the stand-ins, and run nothing",
+     INTO(print_folder)},
+    HELP_OPTION,
+    {0},
+};
 
 /* Some harnesses refuse a line on standard error that does not start as Valgrind's do. */
 static void announce_callgrind(const char *option)
@@ -94,25 +103,12 @@ static bool exec_with_shim(char *const *command, const char *folder, Error *erro
     return error_errno(error, "cannot start %s", command[0]);
 }
 
-static Status run(int argc, char **argv)
+static Status run(const Arguments *arguments)
 {
-    enum { OPTION_PRINT_FOLDER = 256 };
-    static const struct option long_options[] = {
-        {"help", no_argument, NULL, 'h'},
-        {"print-folder", no_argument, NULL, OPTION_PRINT_FOLDER},
-        {0},
-    };
-    bool print_folder = false;
-    for (int option; (option = getopt_long(argc, argv, "+:h", long_options, NULL)) != -1;) {
-        if (option == 'h')
-            return cli_help(&shim_command);
-        if (option != OPTION_PRINT_FOLDER)
-            return cli_bad_option(&shim_command, option, argv);
-        print_folder = true;
-    }
-    if (print_folder && optind < argc)
+    const StrVec *const command = &arguments->operands;
+    if (print_folder && command->count)
         return cli_misuse(&shim_command, "--print-folder runs no command");
-    if (!print_folder && optind == argc)
+    if (!print_folder && !command->count)
         return cli_misuse(&shim_command, "no command to run");
 
     Error error;
@@ -121,7 +117,7 @@ static Status run(int argc, char **argv)
         return cli_fail(&error);
     if (print_folder)
         puts(folder);
-    const bool ok = print_folder || exec_with_shim(argv + optind, folder, &error);
+    const bool ok = print_folder || exec_with_shim(command->items, folder, &error);
     free(folder);
     return ok ? STATUS_OK : cli_fail(&error);
 }
@@ -129,20 +125,16 @@ static Status run(int argc, char **argv)
 const Command shim_command = {
     .name = "shim",
     .summary = "run an unchanged callgrind harness, with irgrind in callgrind's place",
-    .help = "Usage: irgrind shim [OPTIONS] -- COMMAND [ARGUMENTS]\n"
-            "\n"
-            "Runs COMMAND with stand-ins for valgrind, callgrind_annotate and callgrind_control\n"
-            "first on PATH, so that `valgrind --tool=callgrind` runs irgrind. Other tools run as\n"
-            "before. So does callgrind, after a notice, when it is asked for something that\n"
-            "irgrind lacks, such as cache simulation. The exit status is COMMAND's own.\n"
-            "\n"
-            "Options:\n"
-            "  --print-folder  print the folder that holds the stand-ins, and run nothing\n"
-            "  -h, --help      show this help\n"
-            "\n"
-            "Examples:\n"
-            "  irgrind shim -- make benchmark\n"
-            "  irgrind shim -- cargo bench -- --callgrind-args=--cache-sim=no\n"
-            "  export PATH=\"$(irgrind shim --print-folder):$PATH\"\n",
+    .usage = "[OPTIONS] -- COMMAND [ARGUMENTS]\n",
+    .description =
+        "Runs COMMAND with stand-ins for valgrind, callgrind_annotate and callgrind_control\n"
+        "first on PATH, so that `valgrind --tool=callgrind` runs irgrind. Other tools run as\n"
+        "before. So does callgrind, after a notice, when it is asked for something that\n"
+        "irgrind lacks, such as cache simulation. The exit status is COMMAND's own.\n",
+    .options = options,
+    .examples = "irgrind shim -- make benchmark\n"
+                "irgrind shim -- cargo bench -- --callgrind-args=--cache-sim=no\n"
+                "export PATH=\"$(irgrind shim --print-folder):$PATH\"\n",
+    .operands = OPERANDS_COMMAND,
     .run = run,
 };

@@ -1,18 +1,45 @@
 #include "cli/command.h"
 
 #include "base/escape.h"
-#include "base/text.h"
+#include "cli/help.h"
 
-#include <getopt.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-Status cli_help(const Command *command)
+const Command *const commands[] = {
+    &run_command,   &init_command,     &bench_command,  &gate_command,
+    &noise_command, &annotate_command, &diff_command,   &report_command,
+    &shim_command,  &control_command,  &doctor_command, NULL,
+};
+
+const Command *command_named(const char *name)
 {
-    fputs(command->help, stdout);
-    return STATUS_OK;
+    for (size_t i = 0; commands[i]; i++)
+        if (strcmp(name, commands[i]->name) == 0)
+            return commands[i];
+    return NULL;
+}
+
+Status command_main(const Command *command, int argc, char **argv)
+{
+    Error error;
+    Arguments arguments = {0};
+    Status status = STATUS_OK;
+    if (command->operands == OPERANDS_UNPARSED)
+        strvec_add_list(&arguments.operands, (const char *const *)argv + 1);
+    else if (!arguments_parse(&arguments, command->options, command->operands == OPERANDS_COMMAND,
+                              argc, argv, &error))
+        status = cli_misuse(command, "%s", error.message);
+
+    if (arguments.final && arguments.final->reply)
+        puts(arguments.final->reply);
+    else if (arguments.final)
+        help_write_command(command, stdout);
+    else if (status == STATUS_OK)
+        status = command->run(&arguments);
+    arguments_free(&arguments);
+    return status;
 }
 
 /* Messages quote files, which may be a stranger's. */
@@ -24,7 +51,7 @@ PRINTF_LIKE(1, 0) static void write_message(const char *format, va_list argument
     free(message);
 }
 
-void cli_say(const char *format, ...)
+void cli_warn(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -35,7 +62,7 @@ void cli_say(const char *format, ...)
 
 Status cli_fail(const Error *error)
 {
-    cli_say("%s", error->message);
+    cli_warn("%s", error->message);
     return STATUS_ERROR;
 }
 
@@ -48,37 +75,4 @@ Status cli_misuse(const Command *command, const char *format, ...)
     fprintf(stderr, "See `irgrind %s --help`.\n", command->name);
     va_end(arguments);
     return STATUS_ERROR;
-}
-
-Status cli_bad_option(const Command *command, int result, char *const *argv)
-{
-    const char *const option = argv[optind - 1];
-    if (result == ':')
-        return cli_misuse(command, "%s needs a value", option);
-    if (!optopt)
-        return cli_misuse(command, "unknown option %s", option);
-    /* In the middle of a word such as -xy, `option` is still the word before. */
-    const char *const next = argv[optind];
-    const bool is_in_next = next && next[0] == '-' && next[1] == optopt;
-    if (!is_in_next && strncmp(option, "--", 2) == 0 && strchr(option, '='))
-        return cli_misuse(command, "%.*s takes no value", (int)strcspn(option, "="), option);
-    return cli_misuse(command, "unknown option -%c", optopt);
-}
-
-const char *cli_output_path(const char *value)
-{
-    return strcmp(value, "-") == 0 ? NULL : value;
-}
-
-const char *cli_implied_format(const char *path)
-{
-    static const struct {
-        const char *ending, *format;
-    } implied[] = {{".folded", "folded"}, {".html", "html"}, {".json", "json"}, {".md", "markdown"},
-                   {".svg", "flame"},     {".tsv", "tsv"},   {".xml", "junit"}};
-    const char *const ending = path ? strrchr(path, '.') : NULL;
-    for (size_t i = 0; ending && i < COUNT_OF(implied); i++)
-        if (strcmp(ending, implied[i].ending) == 0)
-            return implied[i].format;
-    return "";
 }

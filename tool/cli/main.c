@@ -3,18 +3,13 @@
 #include "cli/command.h"
 
 #include "base/strvec.h"
+#include "cli/help.h"
 #include "config.h"
 
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const Command *const commands[] = {
-    &run_command,   &init_command,     &bench_command,  &gate_command,
-    &noise_command, &annotate_command, &diff_command,   &report_command,
-    &shim_command,  &control_command,  &doctor_command,
-};
 
 _Noreturn void mem_exhausted(void)
 {
@@ -28,36 +23,15 @@ static void *allocate_json(size_t size)
     return mem_resize(NULL, size, 1);
 }
 
-static void print_usage(FILE *stream)
-{
-    fputs("Usage: irgrind COMMAND [OPTIONS]\n\n"
-          "Counts the instructions a program executes, reports on them, and fails a change that\n"
-          "adds some.\n\nCommands:\n",
-          stream);
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(stream, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
-    fputs("\n`irgrind COMMAND --help` gives a command's options and examples.\n"
-          "Exit status: 0 fine, 1 a regression or noise was found, 2 an error.\n",
-          stream);
-}
-
-static const Command *find_command(const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (strcmp(name, commands[i]->name) == 0)
-            return commands[i];
-    return NULL;
-}
-
 static Status refuse_command(const char *word)
 {
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+    for (size_t i = 0; commands[i]; i++) {
         if (edit_distance(word, commands[i]->name) <= strlen(commands[i]->name) / 3) {
-            cli_say("unknown command '%s'; did you mean '%s'?", word, commands[i]->name);
+            cli_warn("unknown command '%s'; did you mean '%s'?", word, commands[i]->name);
             return STATUS_ERROR;
         }
     }
-    cli_say("unknown command '%s'\nSee `irgrind --help`.", word);
+    cli_warn("unknown command '%s'\nSee `irgrind --help`.", word);
     return STATUS_ERROR;
 }
 
@@ -67,12 +41,12 @@ static Status dispatch(int argc, char **argv)
         return shim_valgrind(argv);
     /* Installed as irgrind_annotate or callgrind_control, the program is that command. */
     const char *const suffix = strrchr(basename(argv[0]), '_');
-    const Command *command = suffix ? find_command(suffix + 1) : NULL;
+    const Command *command = suffix ? command_named(suffix + 1) : NULL;
     if (command)
-        return command->run(argc, argv);
+        return command_main(command, argc, argv);
 
     if (argc < 2) {
-        print_usage(stderr);
+        help_write_program(stderr);
         return STATUS_ERROR;
     }
     const char *const word = argv[1];
@@ -81,15 +55,16 @@ static Status dispatch(int argc, char **argv)
         return STATUS_OK;
     }
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
-        command = argc > 2 ? find_command(argv[2]) : NULL;
+        command = argc > 2 ? command_named(argv[2]) : NULL;
         if (command)
-            return cli_help(command);
-        print_usage(stdout);
+            help_write_command(command, stdout);
+        else
+            help_write_program(stdout);
         return STATUS_OK;
     }
-    command = find_command(word);
+    command = command_named(word);
     if (command)
-        return command->run(argc - 1, argv + 1);
+        return command_main(command, argc - 1, argv + 1);
     return refuse_command(word);
 }
 

@@ -3,7 +3,6 @@
 #include "base/escape.h"
 #include "base/parse_number.h"
 #include "base/text.h"
-#include "cli/command.h"
 #include "cli/terminal.h"
 
 #include <stdlib.h>
@@ -15,38 +14,55 @@ static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 static volatile sig_atomic_t received;
 static bool drawn, warned;
 
-static bool parse_shard(RunOptions *options, const char *text, Error *error)
+const char *cli_suite_path = SUITE_DEFAULT_PATH;
+RunOptions cli_run_options;
+
+bool option_jobs(const Option *option, const char *value, Error *error)
 {
-    const char *const slash = strchr(text, '/');
-    char *const number = mem_strndup(text, slash ? (size_t)(slash - text) : 0);
-    const bool ok =
-        slash && parse_count_between(&options->shards, slash + 1, 1, RESULTS_MAX_SHARDS, error) &&
-        parse_count_between(&options->shard, number, 1, options->shards, error);
-    free(number);
-    return ok || error_set(error, "--shard takes K/N with K from 1 to N, not '%s'", text);
+    return parse_count_between(&cli_run_options.jobs, value, 1, MAX_JOBS, error) ||
+           option_failed(option, error);
 }
 
-bool cli_run_option(RunOptions *options, int option, const char *value, Error *error)
+bool option_seeds(const Option *option, const char *value, Error *error)
+{
+    return parse_count_between(&cli_run_options.seeds, value, 1, SUITE_MAX_SEEDS, error) ||
+           option_failed(option, error);
+}
+
+bool option_shard(const Option *option, const char *value, Error *error)
+{
+    RunOptions *const run = &cli_run_options;
+    const char *const slash = strchr(value, '/');
+    char *const number = mem_strndup(value, slash ? (size_t)(slash - value) : 0);
+    const bool ok = slash &&
+                    parse_count_between(&run->shards, slash + 1, 1, RESULTS_MAX_SHARDS, error) &&
+                    parse_count_between(&run->shard, number, 1, run->shards, error);
+    free(number);
+    return ok || option_refuse(option, "K/N with K from 1 to N", value, error);
+}
+
+bool option_off(const Option *option, const char *value, Error *error)
 {
     Levers off;
-    switch (option) {
-    case OPTION_FILTER:
-        strvec_add(&options->filters, "%s", value);
-        return true;
-    case OPTION_SHARD:
-        return parse_shard(options, value, error);
-    case OPTION_SEEDS:
-        return parse_count_between(&options->seeds, value, 1, SUITE_MAX_SEEDS, error) ||
-               error_prefix(error, "--seeds");
-    case OPTION_OFF:
-        if (!levers_parse(&off, value, ALL_LEVERS, error))
-            return error_prefix(error, "--off");
-        options->levers_off |= off;
-        return true;
-    default:
-        return parse_count_between(&options->jobs, value, 1, MAX_JOBS, error) ||
-               error_prefix(error, "--jobs");
-    }
+    if (!levers_parse(&off, value, ALL_LEVERS, error))
+        return option_failed(option, error);
+    cli_run_options.levers_off |= off;
+    return true;
+}
+
+Status cli_with_suite(const Command *command, const Arguments *arguments,
+                      Status (*work)(const Suite *suite))
+{
+    if (arguments->operands.count)
+        return cli_misuse(command, "unexpected '%s'; use -c FILE or --filter=GLOB",
+                          arguments->operands.items[0]);
+    Error error;
+    Suite suite;
+    if (!suite_load(&suite, cli_suite_path, &error))
+        return cli_fail(&error);
+    const Status status = work(&suite);
+    suite_free(&suite);
+    return status;
 }
 
 static void erase(void)
@@ -61,13 +77,13 @@ static void show_progress(const Progress *progress, void *context)
     (void)context;
     if (progress->warning && !warned) {
         erase();
-        cli_say("warning: %s", progress->warning);
+        cli_warn("warning: %s", progress->warning);
         warned = true;
     }
     if (!progress->running)
         erase();
     if (progress->stage)
-        cli_say("%s", progress->stage);
+        cli_warn("%s", progress->stage);
     if (!progress->running || !cli_takes_sequences(stderr))
         return;
     char *const name = escape_copy(ESCAPE_TERMINAL, progress->running);
@@ -98,10 +114,10 @@ static void handle_stop_signals(void (*handler)(int))
     }
 }
 
-void cli_run_begin(RunOptions *options)
+void cli_run_begin(void)
 {
-    options->interrupt = &received;
-    options->report = show_progress;
+    cli_run_options.interrupt = &received;
+    cli_run_options.report = show_progress;
     handle_stop_signals(note_signal);
     signal(SIGPIPE, SIG_IGN);
 }

@@ -26,4 +26,14 @@ VerdictWriter verdict_write_junit;
 VerdictWriter verdict_write_bmf;
 VerdictWriter verdict_write_github_benchmark;
 
+/* Their names on the command line, and the writers in that order. */
+#define VERDICT_FORMATS "text|markdown|json|junit|html|bmf|github-benchmark"
+static VerdictWriter *const verdict_writers[] = {verdict_write_text,
+                                                 verdict_write_markdown,
+                                                 verdict_write_json,
+                                                 verdict_write_junit,
+                                                 verdict_write_html,
+                                                 verdict_write_bmf,
+                                                 verdict_write_github_benchmark};
+
 #endif

@@ -19,7 +19,7 @@ typedef struct {
     bool callees;
     bool blocks;
     bool automatic; /* annotate the files of the listed functions */
-    uint32_t context;
+    size_t context;
     StrVec includes; /* folders, each ending in a slash */
     StrVec sources;
     const char *folder;  /* ends in a slash, and is taken off the front of file names */

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* What one line of a file cost, over all functions. */
 typedef struct {
@@ -172,7 +173,7 @@ static bool print_range(Listings *listings, File *file, uint64_t first, uint64_t
 
 static void print_ranges(Listings *listings, File *file)
 {
-    const uint64_t context = listings->options->context;
+    const uint64_t context = MIN(listings->options->context, UINT32_MAX);
     const Line *const lines = file->lines.items;
     bool more = true;
     while (more && file->next_line < file->lines.count) {

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # completion.c writes the table _irgrind_words above this
 
 # _irgrind_offer CHOICES WORD
 _irgrind_offer() {
@@ -23,14 +23,14 @@ _irgrind_program() {
 
 _irgrind() {
     local command=${COMP_WORDS[1]} word=${COMP_WORDS[COMP_CWORD]} option=${COMP_WORDS[COMP_CWORD - 1]}
-    local i words values
+    local i words
     COMPREPLY=()
     if [[ $1 == *_annotate ]]; then
         command=annotate
     elif ((COMP_CWORD == 1)); then
-        command=
+        command=help
     fi
-    words=$(_irgrind_words "$command")
+    words=${_irgrind_words[${command:-help}]-}
 
     for ((i = 2; i < COMP_CWORD; i++)); do
         if [[ ${COMP_WORDS[i]} == -- && $words == *' --' ]]; then
@@ -45,9 +45,9 @@ _irgrind() {
     elif [[ $option == = ]]; then
         option=${COMP_WORDS[COMP_CWORD - 2]}
     fi
-    if values=$(_irgrind_values "$command" "$option"); then
-        _irgrind_offer "$values" "$word"
-    elif [[ $word == -* || -z $command || $command == help ]]; then
+    if [[ ${_irgrind_words["$command $option"]+known} ]]; then
+        _irgrind_offer "${_irgrind_words["$command $option"]}" "$word"
+    elif [[ $word == -* || $command == help ]]; then
         _irgrind_offer "$words" "$word"
     else
         _irgrind_offer @files
