@@ -3,16 +3,17 @@
 #define IRGRIND_DIFF_HOT_PATH_H
 
 #include "base/strvec.h"
-#include "diff/pairing.h"
+#include "diff/path_pairing.h"
+#include "profile/calltree.h"
 
 typedef struct {
-    StrVec path;      /* stable names, from `main` or a thread's function; empty if nothing grew */
+    StrVec path;      /* from `main` or a thread's function; empty if nothing grew */
     Cost cost[SIDES]; /* of the path's last call, inclusive */
 } HotPath;
 
-/* Follows the call that grew most, over all threads, for as long as it grew more than its caller's
- * own code did. What a function lost on other paths is set against its growth. Both profiles must
- * have stacks. Free the path with strvec_free. */
-HotPath hot_path_find(const Profile *base, const Profile *candidate, const Renames *renames);
+/* Follows the call that grew most in a differential tree, for as long as it grew more than its
+ * caller's own code did. What a function lost on other paths is set against its growth. Free the
+ * path with strvec_free. */
+HotPath hot_path_find(const CallTree *tree);
 
 #endif

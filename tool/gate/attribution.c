@@ -1,6 +1,8 @@
 #include "gate/attribution.h"
 
+#include "diff/calltree_diff.h"
 #include "profile/callgrind/reader.h"
+#include "profile/calltree_build.h"
 
 #include <stdlib.h>
 
@@ -132,17 +134,22 @@ static bool read_stacks(Profile *profile, const Result *result, Error *error)
            error_set(error, "%s has no call stacks", result->profile);
 }
 
-bool explanation_profiles(Profile *profiles[SIDES], const Result *const results[SIDES],
-                          Error *error)
+bool attribution_calltree(CallTree *tree, const Result *const results[SIDES],
+                          const Renames *renames, Error *error)
 {
+    Profile *profiles[SIDES];
+    CallTree trees[SIDES] = {0};
     bool ok = true;
     for (Side side = 0; side < SIDES; side++) {
         profiles[side] = profile_new(KEEP_STACKS);
-        ok = ok && read_stacks(profiles[side], results[side], error);
+        ok = ok && read_stacks(profiles[side], results[side], error) &&
+             calltree_of_calls(&trees[side], profiles[side], (StackOptions){0}, error);
     }
-    for (Side side = 0; !ok && side < SIDES; side++) {
+    if (ok)
+        *tree = calltree_diff(&trees[SIDE_BASE], &trees[SIDE_CANDIDATE], renames);
+    for (Side side = 0; side < SIDES; side++) {
+        calltree_free(&trees[side]);
         profile_free(profiles[side]);
-        profiles[side] = NULL;
     }
     return ok;
 }

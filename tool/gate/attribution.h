@@ -3,6 +3,7 @@
 #define IRGRIND_GATE_ATTRIBUTION_H
 
 #include "diff/change.h"
+#include "profile/calltree.h"
 #include "results/results.h"
 
 /* Pairs the functions of two runs once, for all of their benchmarks. */
@@ -28,9 +29,9 @@ typedef struct {
 bool explanation_make(Explanation *explanation, Explainer *explainer,
                       const Result *const results[SIDES], Error *error);
 
-/* Reads both results' profiles, with their stacks. Fails, with the profiles NULL, if either is
- * gone, unreadable or of another run. Release each with profile_free. */
-bool explanation_profiles(Profile *profiles[SIDES], const Result *const results[SIDES],
-                          Error *error);
+/* The differential call tree of both results' profiles, for calltree_free. Fails, leaving nothing
+ * to free, if either profile is gone, unreadable or of another run. */
+bool attribution_calltree(CallTree *tree, const Result *const results[SIDES],
+                          const Renames *renames, Error *error);
 
 #endif

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Reading profiles is the one slow step, and a change that breaks more than this has one cause. */
-enum { MAX_TRACED = 20, MAX_TRACED_CONTEXTS = 500 * 1000 };
+enum { MAX_TRACED = 20, MAX_TRACED_NODES = 250 * 1000 };
 
 static void compare_part(Verdict *verdict, Mismatch part)
 {
@@ -101,24 +101,21 @@ Verdict verdict_judge(const Results *base, const Results *candidate, const Polic
 
 void verdict_find_hot_paths(Verdict *verdict, bool all)
 {
-    size_t traced = 0, contexts = 0;
+    size_t traced = 0, nodes = 0;
     VEC_EACH (finding, &verdict->findings) {
         const bool grew =
             finding->outcome == OUTCOME_REGRESSED || finding->outcome == OUTCOME_ACCEPTED;
         if (!grew || !finding_is_compared(finding))
             continue;
-        if (!all && (++traced > MAX_TRACED || contexts > MAX_TRACED_CONTEXTS))
+        if (!all && (++traced > MAX_TRACED || nodes > MAX_TRACED_NODES))
             break;
-        Profile *profiles[SIDES];
+        CallTree tree;
         Error absent; /* as is usual for a committed results.json */
-        if (!explanation_profiles(profiles, finding->results, &absent))
+        if (!attribution_calltree(&tree, finding->results, &verdict->policy->renames, &absent))
             continue;
-        finding->hot_path =
-            hot_path_find(profiles[SIDE_BASE], profiles[SIDE_CANDIDATE], &verdict->policy->renames);
-        for (Side side = 0; side < SIDES; side++) {
-            contexts += profiles[side]->contexts.count;
-            profile_free(profiles[side]);
-        }
+        finding->hot_path = hot_path_find(&tree);
+        nodes += tree.nodes.count;
+        calltree_free(&tree);
     }
 }
 

@@ -10,7 +10,8 @@ static const char *own(CallTree *tree, const char *text)
 
 CallTree calltree_new(const char *unit, CallDetail detail)
 {
-    CallTree tree = {.unit = unit, .detail = detail};
+    CallTree tree = {.detail = detail};
+    tree.unit = own(&tree, unit);
     const uint32_t frame = calltree_named_frame(&tree, FRAME_LABEL, "all");
     VEC_PUSH(&tree.nodes, (TreeNode){.frame = frame});
     return tree;

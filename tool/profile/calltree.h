@@ -1,5 +1,5 @@
-/* The tree of stacks that every view is drawn from, for one event. stacks.h makes one from a
- * profile, and reshape.h one from another. It borrows the profile's strings. */
+/* The tree of stacks that every view is drawn from, for one event. calltree_build.h makes one from
+ * a profile, and calltree_filter.h one from another. It borrows the profile's strings. */
 #ifndef IRGRIND_PROFILE_CALLTREE_H
 #define IRGRIND_PROFILE_CALLTREE_H
 

@@ -1,9 +1,9 @@
-/* Makes call trees from call trees. Each result is finished, and independent of its inputs. */
+/* Makes a smaller call tree of a larger: --focus, --hide and --percent-limit. Each result is
+ * finished, and may outlive the tree that it was made from. */
 #ifndef IRGRIND_PROFILE_CALLTREE_FILTER_H
 #define IRGRIND_PROFILE_CALLTREE_FILTER_H
 
 #include "base/strvec.h"
-#include "diff/normalize.h"
 #include "profile/calltree.h"
 
 /* Globs for the names of functions and scopes. Zeroed, it lets everything through. */
@@ -33,9 +33,5 @@ CallTree calltree_prune(const CallTree *tree, Cost least);
 
 /* The `least` with which calltree_prune keeps at most `count` of the nodes. */
 Cost calltree_threshold(const CallTree *tree, size_t count);
-
-/* One differential tree of two, with functions paired as `irgrind diff` pairs them. `renames` may
- * be NULL. */
-CallTree calltree_compare(const CallTree *base, const CallTree *candidate, const Renames *renames);
 
 #endif

@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "base/number.h"
+#include "diff/calltree_diff.h"
 #include "profile/calltree_build.h"
 #include "report/views.h"
 
@@ -51,13 +52,13 @@ static bool make_stacks(CallTree *tree, const Profile *profile, const ReportOpti
 static bool compare_with_base(Report *report, const Profile *base, Error *error)
 {
     ReportOptions options = *report->options;
-    options.event = report->tree.unit;
+    options.event = report->profile->events.items[report->event].name;
     CallTree before = {0};
     if (!make_stacks(&before, base, &options, error))
         return false;
     CallTree after = report->tree;
     const bool comparable = (before.detail == CALLS_NONE) == (after.detail == CALLS_NONE);
-    report->tree = calltree_compare(&before, &after, &options.renames);
+    report->tree = calltree_diff(&before, &after, &options.renames);
     calltree_free(&before);
     calltree_free(&after);
     return comparable || error_set(error, "only one of the two profiles records calls, so their "

@@ -2,6 +2,7 @@
 #ifndef IRGRIND_REPORT_REPORT_H
 #define IRGRIND_REPORT_REPORT_H
 
+#include "diff/normalize.h"
 #include "profile/calltree_filter.h"
 #include "profile/dwarf/inline_frames.h"
 #include "render/document.h"

@@ -3,8 +3,6 @@
 
 #include "base/number.h"
 #include "gate/formats/summary.h"
-#include "profile/calltree_build.h"
-#include "profile/calltree_filter.h"
 #include "render/flame.h"
 #include "render/page.h"
 
@@ -20,34 +18,19 @@ static size_t nodes_per_graph(const Verdict *verdict)
     return share < FEWEST_NODES ? FEWEST_NODES : share > FLAME_NODES_SVG ? FLAME_NODES_SVG : share;
 }
 
-static bool write_graph(FILE *out, const Verdict *verdict, const Finding *finding, Error *error)
-{
-    Profile *profiles[SIDES];
-    CallTree trees[SIDES] = {0};
-    bool ok = explanation_profiles(profiles, finding->results, error);
-    for (Side side = 0; side < SIDES; side++)
-        ok = ok && calltree_of_calls(&trees[side], profiles[side], (StackOptions){0}, error);
-    if (ok) {
-        CallTree both =
-            calltree_compare(&trees[SIDE_BASE], &trees[SIDE_CANDIDATE], &verdict->policy->renames);
-        flame_embed(out, &both, nodes_per_graph(verdict));
-        calltree_free(&both);
-    }
-    for (Side side = 0; side < SIDES; side++) {
-        calltree_free(&trees[side]);
-        profile_free(profiles[side]);
-    }
-    return ok;
-}
-
-static void illustrate(Document *document, const Verdict *verdict, const Finding *finding)
+static void add_flame_graph(Document *document, const Verdict *verdict, const Finding *finding)
 {
     Error error;
-    if (!write_graph(document->out, verdict, finding, &error))
+    CallTree tree;
+    if (!attribution_calltree(&tree, finding->results, &verdict->policy->renames, &error)) {
         document_sentence(document, TONE_DIM,
                           "No flame graph, since that takes both runs' profiles: %s",
                           error.message);
-    else if (finding->seeds.seed_count > 1)
+        return;
+    }
+    flame_embed(document->out, &tree, nodes_per_graph(verdict));
+    calltree_free(&tree);
+    if (finding->seeds.seed_count > 1)
         document_sentence(document, TONE_DIM, "The flame graph is of seed 0.");
 }
 
@@ -69,7 +52,7 @@ static void write_summary(FILE *out, const Verdict *verdict)
 void verdict_write_html(const Verdict *verdict, VerdictStyle style, FILE *out)
 {
     Summary summary = summary_new(verdict, FORMAT_HTML, style, out);
-    summary.illustrate = illustrate;
+    summary.illustrate = add_flame_graph;
     char *const headline = summary_headline(verdict);
     page_begin(out, headline);
     free(headline);
