@@ -3,7 +3,6 @@
 
 #include "base/encoding.h"
 #include "base/file.h"
-#include "results/bulk.h"
 #include "results/function_costs.h"
 
 #include <stdlib.h>
@@ -219,7 +218,7 @@ bool results_parse(Results *results, const char *path, const char *text, size_t 
     if (!decoded)
         return false;
     json_error_t problem;
-    json_t *const root = bulk_load_json(decoded, &problem);
+    json_t *const root = json_loads(decoded, JSON_REJECT_DUPLICATES, &problem);
     if (!root)
         error_set(error, "%s:%d:%d: not valid JSON: %s%s", path, problem.line, problem.column,
                   problem.text, likely_cause(decoded, &problem));
