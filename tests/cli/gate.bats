@@ -36,7 +36,7 @@ outcomes() {
     results b 'name: "a", instructions: 1040, threshold: "5%"'
     run -0 irgrind gate a b
     assert_contains "$output" \
-        "a: The limits differ, and the candidate's hold: threshold 5% (the base's: threshold 1%, max 1,010)."
+        "a: Limits changed; using the candidate's: threshold 5% (the base's: threshold 1%, max 1,010)."
 }
 
 @test "a budget holds when nothing changed, for a new benchmark, for every seed, and despite --accept" {

@@ -31,9 +31,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     VEC_EACH (benchmark, &suite.benchmarks) {
         assert(*benchmark->name && !file_path_escapes(benchmark->name));
         assert(*benchmark->command.items[0] && !benchmark->command.items[benchmark->command.count]);
-        assert(benchmark->seeds > 0 && benchmark->timeout_ms >= 0 && benchmark->limits.max >= 0);
-        check_threshold(benchmark->limits.threshold);
-        VEC_EACH (limit, &benchmark->limits.functions)
+        assert(benchmark->seeds > 0 && benchmark->timeout_ms >= 0 &&
+               benchmark->limits.items[0].max >= 0);
+        check_threshold(benchmark->limits.items[0].threshold);
+        VEC_EACH (limit, &benchmark->limits.items[0].functions)
             check_threshold(limit->threshold);
     }
     suite_free(&suite);

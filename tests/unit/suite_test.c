@@ -206,12 +206,12 @@ static void defaults_and_merges(void **state)
     const Benchmark *const a = suite.benchmarks.items, *const b = a + 1;
     assert_int_equal(a->seeds, 2);
     assert_int_equal(a->timeout_ms, 2000);
-    assert_int_equal(a->limits.threshold.amount, ONE_PERCENT);
+    assert_int_equal(a->limits.items[0].threshold.amount, ONE_PERCENT);
     assert_words(&a->environment, "A=1|B");
     assert_true(a->collect_requests && !a->collect.count);
     assert_int_equal(a->levers, ALL_LEVERS & ~LEVER_DIRECTORY);
     assert_int_equal(b->seeds, 1);
-    assert_int_equal(b->limits.threshold.amount, 7);
+    assert_int_equal(b->limits.items[0].threshold.amount, 7);
     assert_words(&b->collect, "f*");
     assert_int_equal(b->levers, (RUNNER_LEVERS & ~LEVER_DIRECTORY) | LEVER_CLOCK | LEVER_CPU);
     suite_free(&suite);

@@ -250,7 +250,7 @@ bool invocation_start(Process *process, const Session *session, const Invocation
     unlink(invocation->output);
     unlink(invocation->errors);
 
-    char *const cwd = file_join(session->suite->folder, benchmark->cwd ? benchmark->cwd : ".");
+    char *const cwd = suite_cwd(session->suite, benchmark);
     const Plan plan = {
         .session = session,
         .invocation = invocation,

@@ -1,6 +1,7 @@
 #include "bench/job.h"
 
 #include "base/file.h"
+#include "bench/definition.h"
 
 #include <stdlib.h>
 
@@ -40,6 +41,9 @@ void job_start(Job *job, const Recorder *recorder)
     const Invocation invocation = {
         job->measurement.benchmark, job->step, job->seed, job->dumps, job->output, job->errors};
     Error error;
+    if (job->step == STEP_PROFILE) /* setup may have made it */
+        definition_add_input(job->measurement.results.items[0].definition, recorder->session->suite,
+                             job->measurement.benchmark);
     job->running = (job->step < STEP_PROFILE || file_make_folders(job->dumps, &error)) &&
                    invocation_start(&job->process, recorder->session, &invocation, &error);
     if (!job->running)

@@ -2,21 +2,29 @@
 
 #include "base/file.h"
 #include "base/glob.h"
+#include "bench/definition.h"
 #include "bench/fingerprint.h"
 #include "diff/normalize.h"
 #include "profile/callgrind/writer.h"
 #include "profile/dwarf/resolve_lines.h"
-#include "profile/inclusive.h"
+#include "results/function_costs.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+/* The metrics that are recorded, each from an event of the profile. Instructions come first. */
+static const struct {
+    const char *metric, *event;
+} recorded[] = {{METRIC_INSTRUCTIONS, "Ir"}};
 
 Measurement measurement_begin(const Session *session, const Benchmark *benchmark)
 {
     const Levers levers = benchmark->levers & session->allowed;
     Result whole = {
         .name = mem_strdup(benchmark->name),
+        .definition = definition_of(benchmark),
+        .iterations = 1,
         .limits = limits_copy(&benchmark->limits),
         .levers = levers_text(levers),
     };
@@ -49,18 +57,23 @@ bool measurement_check(const Measurement *measurement, const Dumps *dumps, Error
                              "ran no function that matches `collect: %s`; check the name, and that "
                              "the function is neither inlined nor stripped",
                              note->text);
+    for (size_t i = 0; i < COUNT_OF(recorded); i++)
+        if (profile_find_event(profile, recorded[i].event) == NO_ID)
+            return error_set(error, "left a profile without the event %s", recorded[i].event);
     if (!profile->total[0])
         return error_set(error, "counted nothing%s",
                          benchmark->collect_requests ? ", as it never asked to be counted" : "");
-    if (measurement->results.items[0].counts.count)
+    if (measurement->results.items[0].metrics.count)
         return true;
-    VEC_EACH (limit, &benchmark->limits.functions)
-        if (!has_function(profile, limit->pattern))
-            return error_set(error,
-                             "counted no function that matches `%s` under `functions`; check that "
-                             "the name is right and has no suffix such as .isra.0, and that the "
-                             "function is neither inlined nor stripped",
-                             limit->pattern);
+    VEC_EACH (limits, &benchmark->limits)
+        VEC_EACH (limit, &limits->functions)
+            if (!has_function(profile, limit->pattern))
+                return error_set(
+                    error,
+                    "counted no function that matches `%s` under `functions`; check that "
+                    "the name is right and has no suffix such as .isra.0, and that the "
+                    "function is neither inlined nor stripped",
+                    limit->pattern);
     return true;
 }
 
@@ -73,27 +86,29 @@ static const char *from_root(const Recorder *recorder, const char *path)
 
 static void record_functions(Recorder *recorder, Result *result, const Profile *profile)
 {
-    Inclusive inclusive = inclusive_compute(profile);
-    FunctionCosts costs = {0};
-    VEC_RESERVE(&costs, profile->functions.count);
-    for (FunctionId id = 0; id < profile->functions.count; id++) {
-        const Function *const function = &profile->functions.items[id];
-        VEC_PUSH(&costs, (FunctionCost){from_root(recorder, function->object),
-                                        from_root(recorder, function->file), function->name,
-                                        *cost_row(&profile->self_costs, id),
-                                        *cost_row(&inclusive.costs, id), .calls = 0});
+    const size_t count = profile->functions.count;
+    Function *const names = mem_alloc(count, sizeof *names);
+    uint32_t *const function_of = mem_alloc(count, sizeof *function_of);
+    Interner normalized = {0};
+    for (FunctionId id = 0; id < count; id++) {
+        const Function *const symbol = &profile->functions.items[id];
+        names[id] = (Function){.object = from_root(recorder, symbol->object),
+                               .file = from_root(recorder, symbol->file),
+                               .name = symbol->name};
+        char *const name = normalize_function(symbol->name, NULL);
+        function_of[id] = intern_number(&normalized, name);
+        free(name);
     }
-    VEC_EACH (edge, &profile->edges)
-        costs.items[edge->callee].calls += edge->calls;
-
-    size_t kept = 0;
-    VEC_EACH (cost, &costs)
-        if (cost->self || cost->inclusive || cost->calls)
-            costs.items[kept++] = *cost;
-    costs.count = kept;
-    results_set_functions(&recorder->names, result, &costs);
-    free(costs.items);
-    inclusive_free(&inclusive);
+    for (size_t i = 0; i < COUNT_OF(recorded); i++) {
+        const uint32_t event = profile_find_event(profile, recorded[i].event);
+        SymbolCosts costs = symbol_costs_of(profile, event, function_of, true);
+        function_costs_pack(&result->metrics.items[i], &recorder->names.functions, &costs, names,
+                            count);
+        symbol_costs_free(&costs);
+    }
+    interner_free(&normalized);
+    free(function_of);
+    free(names);
 }
 
 /* A source file that was compiled outside the benchmark may be in the real FIXED_ROOT_PATH. */
@@ -124,10 +139,12 @@ static bool record_profile(const Measurement *measurement, Recorder *recorder, R
     return output_commit(&output, error);
 }
 
-static void add_count(Result *result, int64_t count, const Profile *profile)
+/* `costs` has one for each event of `profile`. */
+static void add_counts(Result *result, const Cost *costs, const Profile *profile)
 {
-    VEC_PUSH(&result->counts, count);
-    result->instructions = result->counts.items[0];
+    for (size_t i = 0; i < COUNT_OF(recorded); i++)
+        result_add_count(result, recorded[i].metric,
+                         costs[profile_find_event(profile, recorded[i].event)]);
     VEC_EACH (note, &profile->notes)
         if (note->kind == NOTE_UNPINNED)
             strvec_add_once(&result->unpinned, note->text);
@@ -140,13 +157,15 @@ static bool add_label(Measurement *measurement, Recorder *recorder, const Dumps 
     const Label *const label = &dumps->labels.items[number];
     Result result = {
         .name = mem_printf("%s/%s", whole->name, dumps->names.strings.items[number]),
-        .limits.threshold = whole->limits.threshold,
+        .parent = mem_strdup(whole->name),
+        .iterations = 1,
+        .limits = limits_copy_thresholds(&whole->limits),
         .levers = mem_strdup(whole->levers),
     };
     strvec_extend(&result.unpinned, &whole->unpinned);
     bool ok = true;
-    if (label->instructions) {
-        add_count(&result, label->instructions, dumps->whole);
+    if (*cost_row(&dumps->label_costs, number)) {
+        add_counts(&result, cost_row(&dumps->label_costs, number), dumps->whole);
         Profile *const profile = dumps_read_label(label, error);
         ok = profile && record_profile(measurement, recorder, &result, profile, error);
         profile_free(profile);
@@ -166,8 +185,8 @@ static void add_label_counts(Measurement *measurement, Dumps *dumps)
         const uint32_t number = intern_number(&dumps->names, name);
         if (result->error)
             continue;
-        if (number < dumps->labels.count && dumps->labels.items[number].instructions)
-            add_count(result, dumps->labels.items[number].instructions, dumps->whole);
+        if (number < dumps->labels.count && *cost_row(&dumps->label_costs, number))
+            add_counts(result, cost_row(&dumps->label_costs, number), dumps->whole);
         else
             result_fail(result, "counted something under one seed, and nothing under another");
     }
@@ -184,8 +203,8 @@ bool measurement_add(Measurement *measurement, Recorder *recorder, Dumps *dumps,
 {
     record_fingerprint(recorder, measurement->benchmark->levers, dumps->whole);
     Result *const whole = measurement->results.items;
-    add_count(whole, dumps->whole->total[0], dumps->whole);
-    if (whole->counts.count > 1) {
+    add_counts(whole, dumps->whole->total, dumps->whole);
+    if (whole->metrics.items[0].counts.count > 1) {
         add_label_counts(measurement, dumps);
         return true;
     }

@@ -3,6 +3,7 @@
 
 #include "base/glob.h"
 #include "base/intern.h"
+#include "results/function_costs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -138,17 +139,18 @@ static int by_size(const void *left, const void *right)
 static bool add_costs(NoiseFinding *finding, Interner *names, const Results *results,
                       const Result *result, int sign, Error *error)
 {
-    FunctionCosts costs;
-    if (!results_functions(results, result, &costs, error))
-        return false;
-    VEC_EACH (cost, &costs) {
-        const uint32_t number = intern_number(names, cost->name);
+    SymbolCosts costs;
+    const bool ok =
+        function_costs_unpack(&costs, &results->functions, result, result->metrics.items, error);
+    VEC_EACH (cost, &costs.symbols) {
+        const char *const name = results->functions.list.items[cost->symbol].name;
+        const uint32_t number = intern_number(names, name);
         if (number == finding->moved.count)
-            VEC_PUSH(&finding->moved, (Movement){cost->name, 0});
+            VEC_PUSH(&finding->moved, (Movement){name, 0});
         finding->moved.items[number].change += sign * cost->self;
     }
-    free(costs.items);
-    return true;
+    symbol_costs_free(&costs);
+    return ok;
 }
 
 static bool find_movements(NoiseFinding *finding, const Trials *trials, const Series *series,
@@ -173,7 +175,7 @@ static bool find_movements(NoiseFinding *finding, const Trials *trials, const Se
 
 static void add_count(NoiseFinding *finding, const Result *result)
 {
-    const int64_t count = result->instructions;
+    const int64_t count = result_instructions(result);
     bool seen = false;
     VEC_EACH (earlier, &finding->counts)
         seen |= *earlier == count;

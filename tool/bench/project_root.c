@@ -42,7 +42,7 @@ char *project_root(const Suite *suite)
     char *root = enclosing_checkout(suite->folder);
     VEC_EACH (benchmark, &suite->benchmarks) {
         cover_ascents(&root, suite->folder, benchmark->cwd);
-        char *const written = file_join(suite->folder, benchmark->cwd ? benchmark->cwd : ".");
+        char *const written = suite_cwd(suite, benchmark);
         char *const cwd = realpath(written, NULL);
         if (cwd && file_path_within(root, cwd)) {
             cover_ascents(&root, cwd, benchmark->setup);

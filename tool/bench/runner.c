@@ -3,8 +3,10 @@
 
 #include "base/file.h"
 #include "base/glob.h"
+#include "bench/definition.h"
 #include "bench/fingerprint.h"
 #include "bench/job.h"
+#include "results/function_costs.h"
 
 #include <poll.h>
 #include <stdlib.h>
@@ -186,6 +188,8 @@ bool runner_run(const Suite *suite, const RunOptions *options, Results *results,
     Store store;
     if (!runner_check_filters(suite, options, error) || !store_open(&store, options->output, error))
         return false;
+    results->run = (Provenance){options->commit ? mem_strdup(options->commit) : NULL,
+                                options->modified, definition_digest(suite)};
     Session session;
     const bool ok = session_open(&session, suite, options, store.staging, error) &&
                     measure(&session, &store, results, error) &&

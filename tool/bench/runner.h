@@ -21,6 +21,8 @@ typedef struct {
     /* The tree that the directory lever shows at FIXED_ROOT_PATH, so that two checkouts run at one
      * path. It holds the suite's folder. NULL: project_root. */
     const char *root;
+    const char *commit; /* of the tree, if known: for Provenance, like `modified` */
+    bool modified;
     StrVec filters;          /* globs, one of which a name must match; none: all */
     unsigned shard, shards;  /* K of N; 0: the whole suite */
     unsigned jobs;           /* 0: one for each CPU */

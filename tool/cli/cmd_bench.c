@@ -4,6 +4,7 @@
 #include "cli/suite_run.h"
 #include "cli/terminal.h"
 #include "gate/seeds.h"
+#include "os/git.h"
 
 #include <stdlib.h>
 
@@ -41,15 +42,14 @@ static Status list(const Suite *suite)
 static char *remarks(const Result *result)
 {
     StrVec notes = {0};
-    Spread spread = {0};
-    if (!result->error)
-        spread = spread_of(result, result->counts.count);
-    if (result->counts.count > 1)
+    const Metric *const metric = result_metric(result, METRIC_INSTRUCTIONS);
+    const Spread spread = metric ? spread_of(metric) : (Spread){0};
+    const int64_t max = result->limits.items[0].max;
+    if (metric && metric->counts.count > 1)
         strvec_add(&notes, "%s to %s over %zu seeds", number_count((uint64_t)spread.min).text,
-                   number_count((uint64_t)spread.max).text, result->counts.count);
-    if (result->limits.max && spread.max > result->limits.max)
-        strvec_add(&notes, "over its budget of %s",
-                   number_count((uint64_t)result->limits.max).text);
+                   number_count((uint64_t)spread.max).text, metric->counts.count);
+    if (max && spread.max > max)
+        strvec_add(&notes, "over its budget of %s", number_count((uint64_t)max).text);
     VEC_EACH (reason, &result->unpinned)
         strvec_add(&notes, "%s%s", reason == result->unpinned.items ? "not exact: " : "", *reason);
     return strvec_join_and_free(&notes, "; ");
@@ -68,7 +68,7 @@ static Status summarize(const Results *results)
             table_text(table, "error");
             table_tone(table, TONE_BAD);
         } else {
-            table_count(table, (uint64_t)result->instructions);
+            table_count(table, (uint64_t)result_instructions(result));
         }
         table_text(table, result->name);
         char *const text = remarks(result);
@@ -100,10 +100,13 @@ static Status measure(const Suite *suite)
 {
     Error error;
     Results results;
+    char *const commit = git_head(suite->folder, &cli_run_options.modified);
+    cli_run_options.commit = commit;
     cli_run_begin();
     const bool ran = (!build_first || build(suite, &error)) &&
                      runner_run(suite, &cli_run_options, &results, &error);
     cli_run_end();
+    free(commit);
     if (!ran)
         return cli_fail(&error);
     const Status status = summarize(&results);

@@ -21,15 +21,6 @@ double cost_percent(Cost base, Cost candidate)
     return base ? 100 * (double)cost_delta(base, candidate) / fabs((double)base) : INFINITY;
 }
 
-Changes changes_for(const Pairing *pairing)
-{
-    Changes changes = {0};
-    VEC_RESERVE(&changes, pairing->functions.count);
-    VEC_EACH (function, &pairing->functions)
-        VEC_PUSH(&changes, (Change){.function = function});
-    return changes;
-}
-
 int change_order(const Change *a, const Change *b)
 {
     int order = COMPARE(llabs(change_delta(b)), llabs(change_delta(a)));

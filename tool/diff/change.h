@@ -31,9 +31,6 @@ static inline Cost change_delta(const Change *change)
 /* Negative if `a` ranks before `b`: by the size of the change, then growth first, then by name. */
 int change_order(const Change *a, const Change *b);
 
-/* An empty row for each function of `pairing`, in its order. Free `items`. */
-Changes changes_for(const Pairing *pairing);
-
 /* Drops the rows whose cost is the same, and those of unnamed code that only moved. Sorts the
  * others by change_order. */
 void changes_rank(Changes *changes);

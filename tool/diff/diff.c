@@ -1,8 +1,7 @@
 #include "diff/diff.h"
 
-#include "profile/inclusive.h"
-
 #include <stdlib.h>
+#include <sys/param.h>
 
 static const char *const side_names[SIDES] = {"base", "candidate"};
 
@@ -30,61 +29,84 @@ static bool choose_event(Diff *diff, Error *error)
                      diff->profiles[SIDE_CANDIDATE]->events.items[0].name);
 }
 
-static void add_calls(Diff *diff, Side side)
+/* What the symbols of one function add up to, on one side. */
+typedef struct {
+    __int128 self, inclusive, calls;
+    Cost largest; /* the inclusive cost of one symbol */
+    int64_t calls_of_largest;
+    uint32_t symbols;
+} Sum;
+
+static int64_t saturated(__int128 count)
 {
-    const Profile *const profile = diff->profiles[side];
-    const uint32_t *const ids = diff->pairing.ids[side];
-    VEC_EACH (edge, &profile->edges) {
-        const bool is_inner_jump =
-            ids[edge->caller] == ids[edge->callee] && edge->caller != edge->callee &&
-            symbol_kind(profile->functions.items[edge->callee].name) == SYMBOL_FRAGMENT;
-        if (!is_inner_jump)
-            diff->functions.items[ids[edge->callee]].calls[side] += edge->calls;
+    return (int64_t)MAX(MIN(count, INT64_MAX), 0);
+}
+
+static void add_symbol(Sum *sum, const SymbolCost *cost, SymbolKind kind, bool lacks_inner_calls)
+{
+    const bool assumed_inner = lacks_inner_calls && kind != SYMBOL_WHOLE;
+    sum->self += cost->self;
+    sum->inclusive += assumed_inner || kind == SYMBOL_RECURSION ? 0 : cost->inclusive;
+    sum->calls += assumed_inner ? 0 : cost->calls;
+    if (sum->symbols++ == 0 || cost->inclusive > sum->largest) {
+        sum->largest = cost->inclusive;
+        sum->calls_of_largest = cost->calls;
     }
 }
 
-static void add_self_costs(Diff *diff, Side side)
+/* What one symbol spends in another of its function counts once, and entering a fragment is no
+ * call. */
+static void subtract_inner_call(Sum *sum, const InnerCall *call, SymbolKind callee)
 {
-    const Profile *const profile = diff->profiles[side];
-    for (size_t i = 0; i < profile->functions.count; i++)
-        diff->functions.items[diff->pairing.ids[side][i]].cost[side] +=
-            cost_row(&profile->self_costs, i)[diff->events[side]];
+    sum->inclusive -= callee == SYMBOL_RECURSION ? 0 : call->cost;
+    sum->calls -= callee == SYMBOL_FRAGMENT ? call->calls : 0;
 }
 
-/* Where several symbols are one function, what one spends inside another must count once. */
-static void add_inclusive_costs(Diff *diff, Side side)
+static void fill_side(Changes *rows, const Pairing *pairing, Side side, const SymbolCosts *costs,
+                      bool inclusive)
 {
-    const Profile *const profile = diff->profiles[side];
-    const uint32_t *const ids = diff->pairing.ids[side];
-    const uint32_t event = diff->events[side];
-    Inclusive inclusive = inclusive_compute(profile);
-    struct {
-        __int128 sum;
-        Cost largest;
-        uint32_t symbols;
-    } *const merged = mem_alloc(diff->functions.count, sizeof *merged);
-    bool *const is_nested = mem_alloc(profile->functions.count, sizeof *is_nested);
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        const Cost cost = cost_row(&inclusive.costs, i)[event];
-        is_nested[i] = symbol_kind(profile->functions.items[i].name) == SYMBOL_RECURSION;
-        merged[ids[i]].sum += is_nested[i] ? 0 : cost;
-        if (merged[ids[i]].symbols++ == 0 || cost > merged[ids[i]].largest)
-            merged[ids[i]].largest = cost;
+    const uint32_t *const ids = pairing->ids[side];
+    const uint8_t *const kinds = pairing->kinds[side];
+    Sum *const sums = mem_alloc(rows->count + 1, sizeof *sums); /* by `row_of` */
+    __int128 total = 0;
+    VEC_EACH (cost, &costs->symbols) {
+        add_symbol(&sums[pairing->row_of[ids[cost->symbol]]], cost, kinds[cost->symbol],
+                   costs->lacks_inner_calls);
+        total += cost->self;
     }
-    for (size_t i = 0; i < profile->edges.count; i++) {
-        const Edge edge = profile->edges.items[i];
-        if (ids[edge.caller] == ids[edge.callee] && edge.caller != edge.callee &&
-            !is_nested[edge.callee])
-            merged[ids[edge.callee]].sum -= cost_row(&profile->edge_costs, i)[event];
+    VEC_EACH (call, &costs->inner_calls)
+        if (!costs->lacks_inner_calls && ids[call->caller] == ids[call->callee])
+            subtract_inner_call(&sums[pairing->row_of[ids[call->callee]]], call,
+                                kinds[call->callee]);
+
+    VEC_EACH (row, rows) {
+        const Sum *const sum = &sums[row - rows->items + 1];
+        const __int128 merged = sum->symbols > 1 ? MIN(sum->inclusive, total) : sum->largest;
+        const bool only_fragments_ran = costs->lacks_inner_calls && sum->inclusive < sum->largest;
+        row->on[side] = sum->symbols > 0;
+        row->cost[side] = (Cost)(inclusive ? MAX(merged, sum->largest) : sum->self);
+        row->calls[side] = only_fragments_ran ? sum->calls_of_largest : saturated(sum->calls);
     }
-    for (size_t i = 0; i < diff->functions.count; i++) {
-        const __int128 sum = merged[i].sum < diff->total[side] ? merged[i].sum : diff->total[side];
-        diff->functions.items[i].cost[side] =
-            merged[i].symbols > 1 && sum > merged[i].largest ? (Cost)sum : merged[i].largest;
+    free(sums);
+}
+
+Changes diff_functions(Pairing *pairing, const SymbolCosts sides[SIDES], bool inclusive)
+{
+    Changes rows = {0};
+    for (Side side = 0; side < SIDES; side++) {
+        VEC_EACH (cost, &sides[side].symbols) {
+            const uint32_t id = pairing->ids[side][cost->symbol];
+            if (pairing->row_of[id])
+                continue;
+            VEC_PUSH(&rows, (Change){.function = &pairing->functions.items[id]});
+            pairing->row_of[id] = (uint32_t)rows.count;
+        }
     }
-    free(is_nested);
-    free(merged);
-    inclusive_free(&inclusive);
+    for (Side side = 0; side < SIDES; side++)
+        fill_side(&rows, pairing, side, &sides[side], inclusive);
+    VEC_EACH (row, &rows)
+        pairing->row_of[row->function - pairing->functions.items] = 0;
+    return rows;
 }
 
 bool diff_profiles(Diff *diff, const Profile *base, const Profile *candidate, DiffOptions options,
@@ -99,14 +121,15 @@ bool diff_profiles(Diff *diff, const Profile *base, const Profile *candidate, Di
                              side_names[side]);
 
     diff->pairing = pairing_of_profiles(base, candidate, options.renames);
-    diff->functions = changes_for(&diff->pairing);
+    SymbolCosts costs[SIDES];
     for (Side side = 0; side < SIDES; side++) {
         diff->total[side] = diff->profiles[side]->total[diff->events[side]];
-        for (size_t i = 0; i < diff->profiles[side]->functions.count; i++)
-            diff->functions.items[diff->pairing.ids[side][i]].on[side] = true;
-        add_calls(diff, side);
-        (options.inclusive ? add_inclusive_costs : add_self_costs)(diff, side);
+        costs[side] = symbol_costs_of(diff->profiles[side], diff->events[side],
+                                      diff->pairing.ids[side], options.inclusive);
     }
+    diff->functions = diff_functions(&diff->pairing, costs, options.inclusive);
+    for (Side side = 0; side < SIDES; side++)
+        symbol_costs_free(&costs[side]);
     return true;
 }
 

@@ -1,8 +1,15 @@
-/* What changed between two profiles, function by function. */
+/* What changed between two profiles or two results, function by function. */
 #ifndef IRGRIND_DIFF_DIFF_H
 #define IRGRIND_DIFF_DIFF_H
 
 #include "diff/change.h"
+#include "profile/symbol_costs.h"
+
+/* Adds up each side's symbols by the function that `pairing` makes of them. Gives a row for each
+ * function that either side has, changed or not, in time linear in the symbols. Free `items`.
+ *
+ * Where a side lacks its inner calls, a fragment such as `f.cold` is taken to run inside `f`. */
+Changes diff_functions(Pairing *pairing, const SymbolCosts sides[SIDES], bool inclusive);
 
 /* Zeroed, it compares self costs of Ir, or else of the base's first event that both have. */
 typedef struct {
@@ -17,7 +24,7 @@ typedef struct {
     DiffOptions options; /* with the event filled in */
     Cost total[SIDES];
     Pairing pairing;
-    Changes functions; /* a row for each of the pairing's, changed or not */
+    Changes functions; /* changed or not */
 } Diff;
 
 /* Takes time linear in the profiles, which must outlive `diff`, as must what `options` points to.

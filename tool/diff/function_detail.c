@@ -218,11 +218,11 @@ Details details_of(const Diff *diff, const char *glob)
 {
     Details details = {0};
     uint32_t *const detail_of = mem_alloc(diff->functions.count, sizeof *detail_of);
-    for (size_t i = 0; i < diff->functions.count; i++) {
-        const Change *const whole = &diff->functions.items[i];
-        detail_of[i] = NO_ID;
+    VEC_EACH (whole, &diff->functions) {
+        uint32_t *const detail = &detail_of[whole->function - diff->pairing.functions.items];
+        *detail = NO_ID;
         if (glob_match(glob, whole->function->name)) {
-            detail_of[i] = (uint32_t)details.matched++;
+            *detail = (uint32_t)details.matched++;
             VEC_PUSH(&details.functions, (Detail){.whole = *whole});
         }
     }

@@ -207,14 +207,18 @@ Pairing pairing_of_functions(const Function *base, size_t base_count, const Func
     Pairing pairing = {0};
     for (Side side = 0; side < SIDES; side++) {
         pairing.ids[side] = mem_alloc(counts[side], sizeof *pairing.ids[side]);
-        for (size_t i = 0; i < counts[side]; i++)
+        pairing.kinds[side] = mem_alloc(counts[side], sizeof *pairing.kinds[side]);
+        for (size_t i = 0; i < counts[side]; i++) {
             pairing.ids[side][i] =
                 add_function(&pairer, side, &functions[side][i], handles[side][i]);
+            pairing.kinds[side][i] = (uint8_t)symbol_kind(functions[side][i].name);
+        }
         free(handles[side]);
     }
     pair_groups(&pairer);
     pairing.strings = pairer.names;
     list_functions(&pairing, &pairer, counts);
+    pairing.row_of = mem_alloc(pairing.functions.count, sizeof *pairing.row_of);
 
     paths_free(&pairer.objects);
     paths_free(&pairer.files);
@@ -233,8 +237,11 @@ Pairing pairing_of_profiles(const Profile *base, const Profile *candidate, const
 void pairing_free(Pairing *pairing)
 {
     free(pairing->functions.items);
-    for (Side side = 0; side < SIDES; side++)
+    for (Side side = 0; side < SIDES; side++) {
         free(pairing->ids[side]);
+        free(pairing->kinds[side]);
+    }
+    free(pairing->row_of);
     interner_free(&pairing->strings);
     *pairing = (Pairing){0};
 }

@@ -7,10 +7,12 @@
 
 /* Several functions of one side may be one here, as are `f` and `f.cold`. */
 typedef struct {
-    /* Each has its stable name, and the file and object that the candidate gives it, if it has it.
-     * The strings are the Pairing's own. */
+    /* Each has its normalised name, and the file and object that the candidate gives it, if it has
+     * it. The strings are the Pairing's own. */
     VEC(Function) functions;
-    uint32_t *ids[SIDES]; /* for each function of a side, its index in `functions` */
+    uint32_t *ids[SIDES];  /* for each function of a side, its index in `functions` */
+    uint8_t *kinds[SIDES]; /* and its SymbolKind */
+    uint32_t *row_of; /* for each of `functions`: room for diff_functions, 0 between its calls */
     Interner strings;
 } Pairing;
 

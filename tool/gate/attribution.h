@@ -10,24 +10,25 @@
 typedef struct {
     const Results *runs[SIDES];
     Pairing pairing;
-    bool *is_piece[SIDES]; /* for each function of a run: whether it is an f.cold or the like */
-    uint32_t *row_of;      /* for each of the pairing's: scratch, 0 between calls */
-} Explainer;
+} Attribution;
 
-/* The runs must outlive the explainer. Release it with explainer_free. */
-Explainer explainer_new(const Results *base, const Results *candidate, const Renames *renames);
-void explainer_free(Explainer *explainer);
+/* The runs must outlive it. Release its pairing with pairing_free. */
+Attribution attribution_new(const Results *base, const Results *candidate, const Renames *renames);
 
-/* Both are empty unless both sides have their functions' costs. Free their `items`. */
 typedef struct {
-    Changes self;      /* ranked; the deltas add up to the benchmark's, under the first seed */
+    bool known;        /* both sides have their functions' costs; else there are no rows */
+    Changes self;      /* ranked; the deltas add up to the metric's, under the first seed */
     Changes inclusive; /* a row for every function, changed or not */
-} Explanation;
+    /* Results of irgrind 0.1.0 lack inner calls, so `inclusive` takes `f.cold` to run inside `f`.
+     * Then these are the same rows if it does not. Otherwise there are none. */
+    Changes inclusive_apart;
+} FunctionChanges;
 
-/* Compares the function costs that two results carry, in time linear in those. The rows point into
- * `explainer`. An error leaves them empty. */
-bool explanation_make(Explanation *explanation, Explainer *explainer,
-                      const Result *const results[SIDES], Error *error);
+/* Compares the function costs that two results carry for a metric that both have, in time linear in
+ * those. The rows point into `attribution`. Call function_changes_free either way. */
+bool attribution_functions(FunctionChanges *changes, Attribution *attribution,
+                           const Result *const results[SIDES], const char *metric, Error *error);
+void function_changes_free(FunctionChanges *changes);
 
 /* The differential call tree of both results' profiles, for calltree_free. Fails, leaving nothing
  * to free, if either profile is gone, unreadable or of another run. */

@@ -31,11 +31,15 @@ static bool is_accepted(const Policy *policy, const char *name)
     return false;
 }
 
+static double median_percent(const SeedComparison *seeds)
+{
+    const int64_t base = seeds->counts[SIDE_BASE].median, delta = seeds->delta.median;
+    return !delta ? 0 : base ? 100 * (double)delta / (double)base : INFINITY;
+}
+
 double finding_percent(const Finding *finding)
 {
-    const int64_t base = finding->seeds.counts[SIDE_BASE].median;
-    const int64_t delta = finding->seeds.delta.median;
-    return !delta ? 0 : base ? 100 * (double)delta / (double)base : INFINITY;
+    return median_percent(&finding->seeds);
 }
 
 static Number count_text(int64_t count)
@@ -43,14 +47,18 @@ static Number count_text(int64_t count)
     return number_count((uint64_t)count);
 }
 
-static char *limits_text(const Limits *limits)
+static char *limits_text(const Limits *all)
 {
     StrVec parts = {0};
-    strvec_add(&parts, "threshold %s", threshold_text(limits->threshold).text);
-    if (limits->max)
-        strvec_add(&parts, "max %s", count_text(limits->max).text);
-    VEC_EACH (limit, &limits->functions)
-        strvec_add(&parts, "%s %s", limit->pattern, threshold_text(limit->threshold).text);
+    VEC_EACH (limits, all) {
+        const char *const metric = limits == all->items ? "" : limits->metric;
+        strvec_add(&parts, "%s%sthreshold %s", metric, *metric ? " " : "",
+                   threshold_text(limits->threshold).text);
+        if (limits->max)
+            strvec_add(&parts, "max %s", count_text(limits->max).text);
+        VEC_EACH (limit, &limits->functions)
+            strvec_add(&parts, "%s %s", limit->pattern, threshold_text(limit->threshold).text);
+    }
     return strvec_join_and_free(&parts, ", ");
 }
 
@@ -60,55 +68,35 @@ static void note_differences(Finding *finding)
     const Result *const candidate = finding->results[SIDE_CANDIDATE];
     char *const was = limits_text(&base->limits), *const is = limits_text(&candidate->limits);
     if (strcmp(was, is) != 0)
-        strvec_add(&finding->notes,
-                   "The limits differ, and the candidate's hold: %s (the base's: %s).", is, was);
+        strvec_add(&finding->notes, "Limits changed; using the candidate's: %s (the base's: %s).",
+                   is, was);
     free(was);
     free(is);
-    if (base->counts.count != candidate->counts.count)
+    const size_t base_seeds = base->metrics.items[0].counts.count;
+    const size_t candidate_seeds = candidate->metrics.items[0].counts.count;
+    if (base_seeds != candidate_seeds)
         strvec_add(&finding->notes,
                    "The sides ran %zu and %zu seeds; only those that both ran are compared.",
-                   base->counts.count, candidate->counts.count);
+                   base_seeds, candidate_seeds);
 }
 
-static void check_function(Finding *finding, const FunctionLimit *limit, const Change *change)
+static Outcome worse(Outcome a, Outcome b)
 {
-    const Cost base = change->cost[SIDE_BASE], delta = change_delta(change);
-    const ThresholdText threshold = threshold_text(limit->threshold);
-    if (!change->on[SIDE_BASE] && limit->threshold.relative)
-        strvec_add(&finding->notes, "%s is new, so its limit of %s has no base yet.",
-                   change->function->name, threshold.text);
-    else if (delta > threshold_allowance(limit->threshold, base) &&
-             delta > seeds_noise(&finding->seeds))
-        strvec_add(&finding->reasons, "%s and its callees: %s (%s) is over the limit of %s for %s.",
-                   change->function->name, number_delta(delta).text,
-                   number_change(cost_percent(base, change->cost[SIDE_CANDIDATE])).text,
-                   threshold.text, limit->pattern);
+    return a < b ? a : b;
 }
 
-/* Returns whether every limit could be checked. */
-static bool check_functions(Finding *finding, const Limits *limits, const Changes *inclusive)
-{
-    bool all_matched = true;
-    VEC_EACH (limit, &limits->functions) {
-        bool matched = false;
-        VEC_EACH (change, inclusive) {
-            if (change->on[SIDE_CANDIDATE] && glob_match(limit->pattern, change->function->name)) {
-                matched = true;
-                check_function(finding, limit, change);
-            }
-        }
-        if (!matched)
-            strvec_add(&finding->reasons,
-                       "The limit for %s matches no function. Was it inlined or renamed?",
-                       limit->pattern);
-        all_matched &= matched;
-    }
-    return all_matched;
-}
+/* One metric of a benchmark under the candidate's limits for it. Each check adds its reasons to the
+ * finding, and returns OUTCOME_UNCHANGED if it has nothing to say. */
+typedef struct {
+    Finding *finding;
+    const MetricLimits *limits;
+    SeedComparison seeds;
+} Check;
 
-static Outcome check_threshold(Finding *finding, Threshold threshold)
+static Outcome check_threshold(const Check *check)
 {
-    const SeedComparison *const seeds = &finding->seeds;
+    const SeedComparison *const seeds = &check->seeds;
+    const Threshold threshold = check->limits->threshold;
     const int64_t delta = seeds->delta.median;
     if (seeds->delta.min == 0 && seeds->delta.max == 0)
         return OUTCOME_UNCHANGED;
@@ -116,7 +104,7 @@ static Outcome check_threshold(Finding *finding, Threshold threshold)
         return OUTCOME_WITHIN;
     if (llabs(delta) <= seeds_noise(seeds)) {
         strvec_add(
-            &finding->notes,
+            &check->finding->notes,
             "%s is past the threshold of %s, but within the %s that the seeds alone move it.",
             number_delta(delta).text, threshold_text(threshold).text,
             count_text(seeds_noise(seeds)).text);
@@ -124,55 +112,155 @@ static Outcome check_threshold(Finding *finding, Threshold threshold)
     }
     if (delta < 0)
         return OUTCOME_IMPROVED;
-    strvec_add(&finding->reasons, "%s instructions (%s) is over the threshold of %s.",
-               number_delta(delta).text, number_change(finding_percent(finding)).text,
-               threshold_text(threshold).text);
+    strvec_add(&check->finding->reasons, "%s %s (%s) is over the threshold of %s.",
+               number_delta(delta).text, check->limits->metric,
+               number_change(median_percent(seeds)).text, threshold_text(threshold).text);
     return OUTCOME_REGRESSED;
 }
 
-/* A hard budget holds for every seed, for a new benchmark, and whatever is accepted. */
-static bool check_budget(Finding *finding)
+static bool is_over(const Check *check, Threshold threshold, const Change *change)
 {
-    const Result *const candidate = finding->results[SIDE_CANDIDATE];
-    const int64_t count = spread_of(candidate, candidate->counts.count).max;
-    if (!candidate->limits.max || count <= candidate->limits.max)
-        return true;
-    strvec_add(&finding->reasons, "%s instructions is over the hard budget (max) of %s.",
-               count_text(count).text, count_text(candidate->limits.max).text);
-    return false;
+    const Cost delta = change_delta(change);
+    return delta > threshold_allowance(threshold, change->cost[SIDE_BASE]) &&
+           delta > seeds_noise(&check->seeds);
 }
 
-static Outcome compare(Finding *finding, Explainer *explainer, const Policy *policy)
+/* `apart` is the row's counterpart in FunctionChanges.inclusive_apart, or NULL. */
+static Outcome check_function(const Check *check, const FunctionLimit *limit, const Change *change,
+                              const Change *apart)
 {
-    const Limits *const limits = &finding->results[SIDE_CANDIDATE]->limits;
-    finding->seeds = seeds_compare(finding->results[SIDE_BASE], finding->results[SIDE_CANDIDATE]);
-    note_differences(finding);
-    Outcome outcome = check_threshold(finding, limits->threshold);
-    const bool within_budget = check_budget(finding);
-    if (outcome >= OUTCOME_WITHIN && within_budget && !limits->functions.count)
-        return outcome;
+    const char *const name = change->function->name;
+    const ThresholdText threshold = threshold_text(limit->threshold);
+    if (!change->on[SIDE_BASE] && limit->threshold.relative) {
+        strvec_add(&check->finding->notes, "%s is new, so its limit of %s has no base yet.", name,
+                   threshold.text);
+    } else if (is_over(check, limit->threshold, change)) {
+        strvec_add(
+            &check->finding->reasons, "%s and its callees: %s (%s) is over the limit of %s for %s.",
+            name, number_delta(change_delta(change)).text,
+            number_change(cost_percent(change->cost[SIDE_BASE], change->cost[SIDE_CANDIDATE])).text,
+            threshold.text, limit->pattern);
+        return OUTCOME_REGRESSED;
+    } else if (apart && is_over(check, limit->threshold, apart)) {
+        strvec_add(&check->finding->reasons,
+                   "%s may be over its limit of %s: the compiler split it, and results without "
+                   "`inner_calls` do not say how its parts nest. Measure both sides again.",
+                   name, threshold.text);
+        return OUTCOME_ERROR;
+    }
+    return OUTCOME_UNCHANGED;
+}
 
+static Outcome check_function_limit(const Check *check, const FunctionLimit *limit,
+                                    const FunctionChanges *changes)
+{
+    Outcome outcome = OUTCOME_UNCHANGED;
+    bool matched = false;
+    for (size_t i = 0; i < changes->inclusive.count; i++) {
+        const Change *const change = &changes->inclusive.items[i];
+        if (!change->on[SIDE_CANDIDATE] || !glob_match(limit->pattern, change->function->name))
+            continue;
+        const Change *const apart =
+            changes->inclusive_apart.count ? &changes->inclusive_apart.items[i] : NULL;
+        outcome = worse(outcome, check_function(check, limit, change, apart));
+        matched = true;
+    }
+    if (!matched)
+        strvec_add(&check->finding->reasons,
+                   "The limit for %s matches no function. Was it inlined or renamed?",
+                   limit->pattern);
+    return matched ? outcome : OUTCOME_ERROR;
+}
+
+/* Leaves the functions that changed in `changes`. */
+static Outcome check_functions(const Check *check, Attribution *attribution,
+                               FunctionChanges *changes)
+{
+    Finding *const finding = check->finding;
     Error error;
-    Explanation explanation;
-    if (!explanation_make(&explanation, explainer, finding->results, &error)) {
+    if (!attribution_functions(changes, attribution, finding->results, check->limits->metric,
+                               &error)) {
         strvec_add(&finding->reasons, "%s", error.message);
         return OUTCOME_ERROR;
     }
-    if (limits->functions.count && !explanation.inclusive.count) {
+    if (check->limits->functions.count && !changes->known) {
         strvec_add(&finding->reasons, "It has function limits, but a side has no function costs.");
         return OUTCOME_ERROR;
     }
-    const bool checked = check_functions(finding, limits, &explanation.inclusive);
-    free(explanation.inclusive.items);
-    if (!checked)
-        outcome = OUTCOME_ERROR;
-    else if (finding->reasons.count)
-        outcome = within_budget && is_accepted(policy, finding->name) ? OUTCOME_ACCEPTED
-                                                                      : OUTCOME_REGRESSED;
-    if (outcome < OUTCOME_WITHIN)
-        finding->functions = explanation.self;
-    else
-        free(explanation.self.items);
+    Outcome outcome = OUTCOME_UNCHANGED;
+    VEC_EACH (limit, &check->limits->functions)
+        outcome = worse(outcome, check_function_limit(check, limit, changes));
+    return outcome;
+}
+
+/* A hard budget holds for every seed, for a new benchmark, and whatever is accepted. */
+static Outcome check_budget(Finding *finding, const MetricLimits *limits)
+{
+    const int64_t count =
+        spread_of(result_metric(finding->results[SIDE_CANDIDATE], limits->metric)).max;
+    if (!limits->max || count <= limits->max)
+        return OUTCOME_UNCHANGED;
+    strvec_add(&finding->reasons, "%s %s is over the hard budget (max) of %s.",
+               count_text(count).text, limits->metric, count_text(limits->max).text);
+    return OUTCOME_REGRESSED;
+}
+
+/* Makes the finding that of this metric, if it fares worse than those before it. */
+static void compare_metric(Finding *finding, const MetricLimits *limits, Attribution *attribution,
+                           bool accepted)
+{
+    const Check check = {
+        finding, limits,
+        seeds_compare(result_metric(finding->results[SIDE_BASE], limits->metric),
+                      result_metric(finding->results[SIDE_CANDIDATE], limits->metric))};
+    Outcome outcome = check_threshold(&check);
+    const Outcome budget = check_budget(finding, limits);
+    FunctionChanges changes = {0};
+    if (worse(outcome, budget) < OUTCOME_WITHIN || limits->functions.count)
+        outcome = worse(outcome, check_functions(&check, attribution, &changes));
+    outcome = worse(outcome == OUTCOME_REGRESSED && accepted ? OUTCOME_ACCEPTED : outcome, budget);
+    if (outcome < finding->outcome && outcome < OUTCOME_WITHIN) {
+        const Changes earlier = finding->functions;
+        finding->functions = changes.self;
+        finding->metric = limits->metric;
+        changes.self = earlier;
+    }
+    finding->outcome = worse(finding->outcome, outcome);
+    function_changes_free(&changes);
+}
+
+/* Whether each side that was measured has every metric that the candidate limits. */
+static bool check_metrics_present(Finding *finding)
+{
+    VEC_EACH (limits, &finding->results[SIDE_CANDIDATE]->limits)
+        for (Side side = 0; side < SIDES; side++)
+            if (finding->measured[side] && !result_metric(finding->results[side], limits->metric))
+                strvec_add(&finding->reasons, "It has a limit on %s, which the %s did not count.",
+                           limits->metric, side == SIDE_BASE ? "base" : "candidate");
+    return !finding->reasons.count;
+}
+
+static Outcome compare(Finding *finding, Attribution *attribution, const Policy *policy)
+{
+    const Result *const base = finding->results[SIDE_BASE];
+    const Result *const candidate = finding->results[SIDE_CANDIDATE];
+    note_differences(finding);
+    finding->seeds = seeds_compare(base->metrics.items, candidate->metrics.items);
+    finding->outcome = OUTCOME_UNCHANGED;
+    if (!check_metrics_present(finding))
+        return OUTCOME_ERROR;
+    VEC_EACH (limits, &candidate->limits)
+        compare_metric(finding, limits, attribution, is_accepted(policy, finding->name));
+    return finding->outcome;
+}
+
+static Outcome judge_new(Finding *finding)
+{
+    if (!check_metrics_present(finding))
+        return OUTCOME_ERROR;
+    Outcome outcome = OUTCOME_NEW;
+    VEC_EACH (limits, &finding->results[SIDE_CANDIDATE]->limits)
+        outcome = worse(outcome, check_budget(finding, limits));
     return outcome;
 }
 
@@ -191,18 +279,18 @@ static Outcome judge_missing(Finding *finding, const Results *const runs[SIDES],
     return OUTCOME_ERROR;
 }
 
-static Outcome judge(Finding *finding, Explainer *explainer, const Policy *policy)
+static Outcome judge(Finding *finding, Attribution *attribution, const Policy *policy)
 {
     const Result *const base = finding->results[SIDE_BASE];
     const Result *const candidate = finding->results[SIDE_CANDIDATE];
     if (!candidate)
-        return judge_missing(finding, explainer->runs, policy);
+        return judge_missing(finding, attribution->runs, policy);
     if (candidate->error) {
         strvec_add(&finding->reasons, "The candidate failed: %s", candidate->error);
         return OUTCOME_ERROR;
     }
     if (finding_is_compared(finding))
-        return compare(finding, explainer, policy);
+        return compare(finding, attribution, policy);
     if (base && !is_accepted(policy, finding->name)) {
         strvec_add(&finding->reasons, "The base failed: %s", base->error);
         strvec_add(&finding->reasons, "If the candidate repairs it, pass --accept with its name.");
@@ -210,13 +298,14 @@ static Outcome judge(Finding *finding, Explainer *explainer, const Policy *polic
     }
     if (base)
         strvec_add(&finding->notes, "The base failed, which was accepted, so it counts as new.");
-    return check_budget(finding) ? OUTCOME_NEW : OUTCOME_REGRESSED;
+    return judge_new(finding);
 }
 
-Finding finding_judge(Explainer *explainer, const Result *const results[SIDES],
+Finding finding_judge(Attribution *attribution, const Result *const results[SIDES],
                       const Policy *policy)
 {
-    Finding finding = {.results = {results[SIDE_BASE], results[SIDE_CANDIDATE]}};
+    Finding finding = {.results = {results[SIDE_BASE], results[SIDE_CANDIDATE]},
+                       .metric = METRIC_INSTRUCTIONS};
     for (Side side = 0; side < SIDES; side++) {
         const Result *const result = results[side];
         if (!result)
@@ -224,13 +313,13 @@ Finding finding_judge(Explainer *explainer, const Result *const results[SIDES],
         finding.name = result->name;
         finding.measured[side] = !result->error;
         if (finding.measured[side]) {
-            finding.seeds.seed_count = result->counts.count;
-            finding.seeds.counts[side] = spread_of(result, result->counts.count);
+            finding.seeds.seed_count = result->metrics.items[0].counts.count;
+            finding.seeds.counts[side] = spread_of(result->metrics.items);
         }
         VEC_EACH (reason, &result->unpinned)
             strvec_add_once(&finding.unpinned, *reason);
     }
-    finding.outcome = judge(&finding, explainer, policy);
+    finding.outcome = judge(&finding, attribution, policy);
     return finding;
 }
 

@@ -1,10 +1,12 @@
-/* The judgement of one benchmark. */
+/* The rules by which one benchmark passes or fails. */
 #ifndef IRGRIND_GATE_RULES_H
 #define IRGRIND_GATE_RULES_H
 
 #include "diff/hot_path.h"
 #include "gate/attribution.h"
 #include "gate/seeds.h"
+
+#include <string.h>
 
 /* In the order of the report. */
 typedef enum {
@@ -14,7 +16,7 @@ typedef enum {
     OUTCOME_IMPROVED,
     OUTCOME_NEW,
     OUTCOME_MISSING, /* and allowed to be */
-    OUTCOME_WITHIN,  /* changed by no more than its threshold or its sweep */
+    OUTCOME_WITHIN,  /* changed by no more than its threshold, or than its seeds move it */
     OUTCOME_UNCHANGED,
     OUTCOMES
 } Outcome;
@@ -37,22 +39,31 @@ typedef struct {
     const Result *results[SIDES]; /* NULL where it is absent */
     bool measured[SIDES];
     Outcome outcome;
-    SeedComparison seeds; /* only the counts of the measured sides, unless both are */
-    StrVec reasons;       /* for an error or a regression; may have several lines each */
-    StrVec notes;         /* what else the reader should know */
-    StrVec unpinned;      /* why either side's count may not repeat */
-    Changes functions;    /* an Explanation's `self`; none if it is within its limits */
-    HotPath hot_path;     /* see verdict_find_hot_paths */
+    SeedComparison
+        seeds;       /* of instructions; only the counts of the measured sides, unless both are */
+    StrVec reasons;  /* for an error or a regression; may have several lines each */
+    StrVec notes;    /* what else the reader should know */
+    StrVec unpinned; /* why either side's count may not repeat */
+    const char *metric; /* the first with that outcome, which the next two explain */
+    Changes functions;  /* by self cost, ranked; none if it is within its limits */
+    HotPath hot_path;   /* see verdict_find_hot_paths */
 } Finding;
 
-/* Judges a benchmark that at least one of the explainer's runs has. It must outlive the finding. */
-Finding finding_judge(Explainer *explainer, const Result *const results[SIDES],
+/* Judges a benchmark that at least one of the attribution's runs has. It must outlive the finding.
+ */
+Finding finding_judge(Attribution *attribution, const Result *const results[SIDES],
                       const Policy *policy);
 
 /* Whether both sides were measured. */
 static inline bool finding_is_compared(const Finding *finding)
 {
     return finding->measured[SIDE_BASE] && finding->measured[SIDE_CANDIDATE];
+}
+
+/* Whether it is instructions that the finding explains. Profiles hold no other metric's stacks. */
+static inline bool finding_is_of_instructions(const Finding *finding)
+{
+    return strcmp(finding->metric, METRIC_INSTRUCTIONS) == 0;
 }
 
 /* The median change in percent of the base's median; 0 unless it was compared. */

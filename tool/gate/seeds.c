@@ -22,18 +22,19 @@ static Spread spread_from(const int64_t *values, const int64_t *origins, size_t 
     return spread;
 }
 
-Spread spread_of(const Result *result, size_t seed_count)
+Spread spread_of(const Metric *metric)
 {
-    return spread_from(result->counts.items, NULL, seed_count);
+    return spread_from(metric->counts.items, NULL, metric->counts.count);
 }
 
-SeedComparison seeds_compare(const Result *base, const Result *candidate)
+SeedComparison seeds_compare(const Metric *base, const Metric *candidate)
 {
     const size_t seed_count =
         base->counts.count < candidate->counts.count ? base->counts.count : candidate->counts.count;
     return (SeedComparison){
         .seed_count = seed_count,
-        .counts = {spread_of(base, seed_count), spread_of(candidate, seed_count)},
+        .counts = {spread_from(base->counts.items, NULL, seed_count),
+                   spread_from(candidate->counts.items, NULL, seed_count)},
         .delta = spread_from(candidate->counts.items, base->counts.items, seed_count),
     };
 }

@@ -11,16 +11,16 @@ typedef struct {
 } Spread;
 
 typedef struct {
-    size_t seed_count; /* that both sides ran; a single run is a sweep of one */
+    size_t seed_count; /* that both sides ran */
     Spread counts[SIDES];
     Spread delta; /* of each seed's change */
 } SeedComparison;
 
-/* The spread of the first `seeds` counts of `result`, which has at least that many, and one. */
-Spread spread_of(const Result *result, size_t seed_count);
+/* The spread of a metric over all of its seeds. */
+Spread spread_of(const Metric *metric);
 
-/* Neither result may be an error. */
-SeedComparison seeds_compare(const Result *base, const Result *candidate);
+/* Over the seeds that both have. */
+SeedComparison seeds_compare(const Metric *base, const Metric *candidate);
 
 /* How far the seed alone moves the count. The base decides, so that a change cannot excuse itself
  * by being erratic. */

@@ -43,7 +43,7 @@ static void judge_benchmarks(Verdict *verdict)
     Interner names = {0};
     VEC(Pair) pairs = {0};
     for (Side side = 0; side < SIDES; side++) {
-        VEC_EACH (result, &verdict->explainer.runs[side]->benchmarks) {
+        VEC_EACH (result, &verdict->attribution.runs[side]->benchmarks) {
             const uint32_t id = intern_number(&names, result->name);
             if (id >= pairs.count)
                 VEC_PUSH(&pairs, (Pair){{NULL}});
@@ -52,7 +52,7 @@ static void judge_benchmarks(Verdict *verdict)
     }
     VEC_EACH (pair, &pairs)
         VEC_PUSH(&verdict->findings,
-                 finding_judge(&verdict->explainer, pair->results, verdict->policy));
+                 finding_judge(&verdict->attribution, pair->results, verdict->policy));
     free(pairs.items);
     interner_free(&names);
 }
@@ -81,7 +81,7 @@ static void note_unused_accepts(Verdict *verdict)
 Verdict verdict_judge(const Results *base, const Results *candidate, const Policy *policy)
 {
     Verdict verdict = {.policy = policy,
-                       .explainer = explainer_new(base, candidate, &policy->renames)};
+                       .attribution = attribution_new(base, candidate, &policy->renames)};
     judge_benchmarks(&verdict);
     if (verdict.findings.count)
         qsort(verdict.findings.items, verdict.findings.count, sizeof(Finding), by_outcome);
@@ -105,7 +105,7 @@ void verdict_find_hot_paths(Verdict *verdict, bool all)
     VEC_EACH (finding, &verdict->findings) {
         const bool grew =
             finding->outcome == OUTCOME_REGRESSED || finding->outcome == OUTCOME_ACCEPTED;
-        if (!grew || !finding_is_compared(finding))
+        if (!grew || !finding_is_compared(finding) || !finding_is_of_instructions(finding))
             continue;
         if (!all && (++traced > MAX_TRACED || nodes > MAX_TRACED_NODES))
             break;
@@ -124,7 +124,7 @@ void verdict_free(Verdict *verdict)
     VEC_EACH (finding, &verdict->findings)
         finding_free(finding);
     free(verdict->findings.items);
-    explainer_free(&verdict->explainer);
+    pairing_free(&verdict->attribution.pairing);
     free(verdict->mismatches.items);
     strvec_free(&verdict->errors);
     strvec_free(&verdict->notes);

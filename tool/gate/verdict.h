@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     VerdictStatus status;
     const Policy *policy;
-    Explainer explainer;
+    Attribution attribution;
     VEC(Finding) findings; /* by outcome, then by the size of the change */
     size_t counts[OUTCOMES];
     size_t unpinned; /* findings that are */

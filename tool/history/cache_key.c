@@ -1,6 +1,7 @@
 #include "history/cache_key.h"
 
 #include "os/process.h"
+#include "results/function_costs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,7 +54,8 @@ static void add_programs(StrVec *conditions, const Suite *suite, const RunOption
         if (*program == '/' || !strchr(program, '/'))
             strvec_add_once(&argv, program);
     }
-    StrVec objects = results_outside_objects(sample);
+    StrVec objects = {0};
+    function_table_outside_objects(&(sample)->functions, &objects);
     strvec_extend(&argv, &objects);
     strvec_free(&objects);
     Error error;

@@ -4,6 +4,7 @@
 #include "history/cache.h"
 #include "history/cache_key.h"
 #include "os/git.h"
+#include "results/function_costs.h"
 #include "results/store.h"
 #include "suite/yaml_file.h"
 
@@ -226,7 +227,8 @@ static bool keep_results(const Work *work, Error *error)
  * change to it. Installed packages are meant to be. */
 static void note_shared_code(const Work *work)
 {
-    StrVec objects = results_outside_objects(&work->against->results[SIDE_CANDIDATE]);
+    StrVec objects = {0};
+    function_table_outside_objects(&(&work->against->results[SIDE_CANDIDATE])->functions, &objects);
     VEC_EACH (object, &objects)
         if (file_path_within(work->checkout.top, *object) && !strstr(*object, "/site-packages/") &&
             !strstr(*object, "/node_modules/"))

@@ -75,15 +75,43 @@ static bool points_at_repository(const char *variable)
     return false;
 }
 
+static StrVec environment_without_repository(void)
+{
+    StrVec environment = {0};
+    for (char **variable = environ; *variable; variable++)
+        if (!points_at_repository(*variable))
+            strvec_add(&environment, "%s", *variable);
+    return environment;
+}
+
 bool git_open(Checkout *checkout, const char *folder, const char *scratch,
               const volatile sig_atomic_t *interrupt, Error *error)
 {
-    *checkout = (Checkout){.scratch = scratch, .interrupt = interrupt};
-    for (char **variable = environ; *variable; variable++)
-        if (!points_at_repository(*variable))
-            strvec_add(&checkout->environment, "%s", *variable);
+    *checkout = (Checkout){.environment = environment_without_repository(),
+                           .scratch = scratch,
+                           .interrupt = interrupt};
     checkout->top = git_query(checkout, folder, ARGS("rev-parse", "--show-toplevel"), error);
     return checkout->top || error_prefix(error, "--against needs a git checkout around %s", folder);
+}
+
+char *git_head(const char *folder, bool *modified)
+{
+    static const char mark[] = "# branch.oid ";
+    Checkout checkout = {.environment = environment_without_repository()};
+    Error not_in_git;
+    char *const status = git_query(
+        &checkout, folder,
+        ARGS("status", "--porcelain=v2", "--branch", "--untracked-files=no", "--no-ahead-behind"),
+        &not_in_git);
+    const char *const id = status && starts_with(status, mark) ? status + strlen(mark) : "";
+    const size_t length = strspn(id, "0123456789abcdef");
+    char *const commit = length ? mem_strndup(id, length) : NULL;
+    /* The changes come after the headers. */
+    const char *const last_line = commit ? strrchr(status, '\n') : NULL;
+    *modified = !last_line || last_line[1] != '#';
+    free(status);
+    git_close(&checkout);
+    return commit;
 }
 
 char *git_resolve(const Checkout *checkout, const char *ref, Error *error)

@@ -20,6 +20,10 @@ typedef struct {
 bool git_open(Checkout *checkout, const char *folder, const char *scratch,
               const volatile sig_atomic_t *interrupt, Error *error);
 
+/* The full id of HEAD in the checkout that holds `folder`, for free(), and whether tracked files
+ * differ from it. NULL, and modified, if git does not say. */
+char *git_head(const char *folder, bool *modified);
+
 /* The full id of the commit that `ref` names, for free(). `REF...` is where HEAD left REF. */
 char *git_resolve(const Checkout *checkout, const char *ref, Error *error);
 

@@ -1,40 +1,27 @@
-/* A benchmark's costs are one string, "ID:SELF:INCLUSIVE:CALLS ...". As JSON arrays they would take
- * an allocation per number to load, for benchmarks that mostly need no explaining. */
+/* Costs are one string of records "ID:SELF:INCLUSIVE:CALLS", and inner calls one of
+ * "CALLER:CALLEE:CALLS:COST". As JSON arrays they would take an allocation per number to load, for
+ * benchmarks that mostly need no explaining. */
 #include "results/function_costs.h"
 
 #include "base/encoding.h"
-#include "base/intern.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
+enum { FIELDS = 4, MAX_RECORD = FIELDS * 21 };
+
+/* Gives symbols their numbers in a table. */
 typedef struct {
-    char *name; /* owns the other two, which follow it */
-    const char *file, *object;
-} Names;
+    FunctionTable *table;
+    const Function *names;
+    uint32_t *ids; /* for each of `names`: 1 more than its number, or 0 until it is first met */
+} Numbering;
 
-struct FunctionTable {
-    VEC(Names) names;
-    Interner keys;    /* "NAME\tFILE\tOBJECT" of those that were added, not read */
-    VEC(int64_t) ids; /* each key's index in `names` */
-};
-
-typedef VEC(char) Packed;
-
-enum { ID, SELF, INCLUSIVE, CALLS, FIELDS, MAX_RECORD = FIELDS * 21 };
-
-static FunctionTable *table_of(Results *results)
+static char *join_names(const Function *function)
 {
-    if (!results->functions)
-        results->functions = mem_alloc(1, sizeof *results->functions);
-    return results->functions;
-}
-
-static char *join_names(const char *name, const char *file, const char *object)
-{
-    char *const joined = mem_printf("%s\t%s\t%s", name, file, object);
-    const size_t first = strlen(name), second = first + 1 + strlen(file);
+    char *const joined = mem_printf("%s\t%s\t%s", function->name, function->file, function->object);
+    const size_t first = strlen(function->name), second = first + 1 + strlen(function->file);
     for (char *tab = joined; (tab = strchr(tab, '\t')); tab++)
         if (tab != joined + first && tab != joined + second)
             *tab = '?';
@@ -43,38 +30,67 @@ static char *join_names(const char *name, const char *file, const char *object)
     return repaired;
 }
 
-/* Takes `joined`. */
-static void append_names(FunctionTable *table, char *joined)
+void function_table_append(FunctionTable *table, const char *joined)
 {
-    char *rest = joined;
-    char *const name = strsep(&rest, "\t");
-    const char *const file = strsep(&rest, "\t");
-    VEC_PUSH(&table->names, (Names){name, file ? file : "", rest ? rest : ""});
+    char *rest = mem_strdup(joined);
+    const char *const name = strsep(&rest, "\t"), *const file = strsep(&rest, "\t");
+    VEC_PUSH(&table->list,
+             (Function){.name = name, .file = file ? file : "", .object = rest ? rest : ""});
 }
 
-static int64_t intern_names(FunctionTable *table, const char *name, const char *file,
-                            const char *object)
+static int64_t number_of(Numbering numbering, FunctionId symbol)
 {
-    char *const joined = join_names(name, file, object);
-    const uint32_t key = intern_number(&table->keys, joined);
-    if (key < table->ids.count) {
+    FunctionTable *const table = numbering.table;
+    if (!numbering.ids[symbol]) {
+        char *const joined = join_names(&numbering.names[symbol]);
+        const uint32_t key = intern_number(&table->keys, joined);
+        if (key == table->ids.count) {
+            VEC_PUSH(&table->ids, (uint32_t)table->list.count);
+            function_table_append(table, joined);
+        }
+        numbering.ids[symbol] = table->ids.items[key] + 1;
         free(joined);
-    } else {
-        VEC_PUSH(&table->ids, (int64_t)table->names.count);
-        append_names(table, joined);
     }
-    return table->ids.items[key];
+    return numbering.ids[symbol] - 1;
 }
 
-static void pack_record(Packed *packed, const int64_t record[FIELDS])
+static void pack_record(Bytes *packed, const int64_t record[FIELDS])
 {
     VEC_RESERVE(packed, MAX_RECORD + 1);
     packed->count += (size_t)sprintf(
         packed->items + packed->count, "%s%" PRId64 ":%" PRId64 ":%" PRId64 ":%" PRId64,
-        packed->count ? " " : "", record[ID], record[SELF], record[INCLUSIVE], record[CALLS]);
+        packed->count ? " " : "", record[0], record[1], record[2], record[3]);
 }
 
-static bool unpack_record(const char **cursor, const FunctionTable *table, int64_t record[FIELDS])
+static void pack(Metric *metric, Numbering numbering, const SymbolCosts *costs)
+{
+    Bytes symbols = {0}, calls = {0};
+    VEC_EACH (cost, &costs->symbols)
+        if (cost->self || cost->inclusive || cost->calls)
+            pack_record(&symbols, (int64_t[]){number_of(numbering, cost->symbol), cost->self,
+                                              cost->inclusive, cost->calls});
+    VEC_EACH (call, &costs->inner_calls) {
+        const int64_t caller = number_of(numbering, call->caller);
+        pack_record(&calls, (int64_t[]){caller, number_of(numbering, call->callee), call->calls,
+                                        call->cost});
+    }
+    free(metric->costs);
+    free(metric->inner_calls);
+    metric->costs = symbols.items ? symbols.items : mem_strdup("");
+    metric->inner_calls = calls.items || costs->lacks_inner_calls ? calls.items : mem_strdup("");
+}
+
+void function_costs_pack(Metric *metric, FunctionTable *table, const SymbolCosts *costs,
+                         const Function *names, size_t count)
+{
+    const Numbering numbering = {table, names, mem_alloc(count, sizeof(uint32_t))};
+    pack(metric, numbering, costs);
+    free(numbering.ids);
+}
+
+/* The first `symbols` fields must be in the table. */
+static bool unpack_record(const char **cursor, const FunctionTable *table, int symbols,
+                          int64_t record[FIELDS])
 {
     const char *at = *cursor;
     for (int field = 0; field < FIELDS; field++) {
@@ -83,139 +99,84 @@ static bool unpack_record(const char **cursor, const FunctionTable *table, int64
             if (__builtin_mul_overflow(record[field], 10, &record[field]) ||
                 __builtin_add_overflow(record[field], *at - '0', &record[field]))
                 return false;
-        if (at == start || (field == CALLS ? *at && *at++ != ' ' : *at++ != ':'))
+        if (at == start || (field == FIELDS - 1 ? *at && *at++ != ' ' : *at++ != ':') ||
+            (field < symbols && (uint64_t)record[field] >= table->list.count))
             return false;
     }
     *cursor = at;
-    return table && (uint64_t)record[ID] < table->names.count;
-}
-
-static bool refuse_costs(const Result *result, Error *error)
-{
-    return error_set(error, "the `costs` of '%s' are damaged or do not add up to its instructions",
-                     result->name);
-}
-
-bool results_functions(const Results *results, const Result *result, FunctionCosts *costs,
-                       Error *error)
-{
-    *costs = (FunctionCosts){0};
-    if (!result->costs || result->error)
-        return true;
-    int64_t left = result->instructions, record[FIELDS];
-    const char *at = result->costs;
-    bool valid = true;
-    while (*at &&
-           (valid = unpack_record(&at, results->functions, record) && record[SELF] <= left)) {
-        const Names *const names = &results->functions->names.items[record[ID]];
-        VEC_PUSH(costs, (FunctionCost){names->object, names->file, names->name, record[SELF],
-                                       record[INCLUSIVE], record[CALLS], (uint32_t)record[ID]});
-        left -= record[SELF];
-    }
-    if (valid && !left)
-        return true;
-    free(costs->items);
-    *costs = (FunctionCosts){0};
-    return refuse_costs(result, error);
-}
-
-FunctionCosts results_all_functions(const Results *results)
-{
-    FunctionCosts all = {0};
-    for (uint32_t id = 0; results->functions && id < results->functions->names.count; id++) {
-        const Names *const names = &results->functions->names.items[id];
-        VEC_PUSH(&all, (FunctionCost){names->object, names->file, names->name, .id = id});
-    }
-    return all;
-}
-
-StrVec results_outside_objects(const Results *results)
-{
-    StrVec objects = {0};
-    if (results->functions) {
-        VEC_EACH (names, &results->functions->names)
-            if (*names->object == '/')
-                strvec_add_once(&objects, names->object);
-    }
-    return objects;
-}
-
-void results_set_functions(Results *results, Result *result, const FunctionCosts *costs)
-{
-    Packed packed = {0};
-    VEC_EACH (cost, costs) {
-        const int64_t id = intern_names(table_of(results), cost->name, cost->file, cost->object);
-        pack_record(&packed, (int64_t[]){id, cost->self, cost->inclusive, cost->calls});
-    }
-    free(result->costs);
-    result->costs = packed.items;
-}
-
-/* `ids` maps each of `from`'s numbers to 1 more than `to`'s, or to 0 until it is first met. */
-static bool renumber(Result *result, const FunctionTable *from, FunctionTable *to, int64_t *ids)
-{
-    Packed packed = {0};
-    for (const char *at = result->costs; at && *at;) {
-        int64_t record[FIELDS];
-        if (!unpack_record(&at, from, record)) {
-            free(packed.items);
-            return false;
-        }
-        const Names *const names = &from->names.items[record[ID]];
-        if (!ids[record[ID]])
-            ids[record[ID]] = 1 + intern_names(to, names->name, names->file, names->object);
-        record[ID] = ids[record[ID]] - 1;
-        pack_record(&packed, record);
-    }
-    free(result->costs);
-    result->costs = packed.items;
     return true;
+}
+
+static bool unpack(SymbolCosts *costs, const FunctionTable *table, const Metric *metric)
+{
+    *costs = (SymbolCosts){.lacks_inner_calls = !metric->inner_calls};
+    int64_t record[FIELDS];
+    for (const char *at = metric->costs; at && *at;) {
+        if (!unpack_record(&at, table, 1, record))
+            return false;
+        VEC_PUSH(&costs->symbols,
+                 (SymbolCost){(FunctionId)record[0], record[1], record[2], record[3]});
+    }
+    for (const char *at = metric->inner_calls; at && *at;) {
+        if (!unpack_record(&at, table, 2, record))
+            return false;
+        VEC_PUSH(&costs->inner_calls,
+                 (InnerCall){(FunctionId)record[0], (FunctionId)record[1], record[2], record[3]});
+    }
+    return true;
+}
+
+static bool refuse_costs(const Result *result, const Metric *metric, Error *error)
+{
+    return error_set(error, "the `costs` of '%s' are damaged or do not add up to its %s",
+                     result->name, metric->name);
+}
+
+bool function_costs_unpack(SymbolCosts *costs, const FunctionTable *table, const Result *result,
+                           const Metric *metric, Error *error)
+{
+    const bool well_formed = unpack(costs, table, metric);
+    __int128 sum = 0;
+    VEC_EACH (cost, &costs->symbols)
+        sum += cost->self;
+    return (well_formed && (!metric->costs || sum == metric->counts.items[0])) ||
+           refuse_costs(result, metric, error);
 }
 
 bool results_move(Results *from, Results *to, Error *error)
 {
-    int64_t *const ids = mem_alloc(table_of(from)->names.count + 1, sizeof *ids);
+    const FunctionTable *const old = &from->functions;
+    const Numbering numbering = {&to->functions, old->list.items,
+                                 mem_alloc(old->list.count, sizeof(uint32_t))};
     bool ok = true;
     VEC_EACH (result, &from->benchmarks) {
-        ok = ok &&
-             (renumber(result, from->functions, table_of(to), ids) || refuse_costs(result, error));
+        VEC_EACH (metric, &result->metrics) {
+            SymbolCosts costs;
+            if (!unpack(&costs, old, metric))
+                ok = ok && refuse_costs(result, metric, error);
+            else if (metric->costs)
+                pack(metric, numbering, &costs);
+            symbol_costs_free(&costs);
+        }
         VEC_PUSH(&to->benchmarks, *result);
     }
     from->benchmarks.count = 0;
-    free(ids);
+    free(numbering.ids);
     return ok;
 }
 
-bool costs_read_table(Results *results, const json_t *list, Error *error)
+void function_table_outside_objects(const FunctionTable *table, StrVec *objects)
 {
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const char *const joined = json_string_value(json_array_get(list, i));
-        if (!joined)
-            return error_set(error, "item %zu of `functions` is not a string", i + 1);
-        append_names(table_of(results), mem_strdup(joined));
-    }
-    return true;
+    VEC_EACH (function, &table->list)
+        if (*function->object == '/')
+            strvec_add_once(objects, function->object);
 }
 
-json_t *costs_write_table(const Results *results)
+void function_table_free(FunctionTable *table)
 {
-    json_t *const list = json_array();
-    if (results->functions) {
-        VEC_EACH (names, &results->functions->names)
-            json_array_append_new(
-                list, json_sprintf("%s\t%s\t%s", names->name, names->file, names->object));
-    }
-    return list;
-}
-
-void costs_free_table(FunctionTable *table)
-{
-    if (!table)
-        return;
-    VEC_EACH (names, &table->names)
-        free(names->name);
-    free(table->names.items);
+    VEC_EACH (function, &table->list)
+        free((char *)function->name);
+    free(table->list.items);
     interner_free(&table->keys);
     free(table->ids.items);
-    free(table);
 }

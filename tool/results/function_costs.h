@@ -1,18 +1,33 @@
-/* The function names that all benchmarks of a Results share, for its reader and writer. */
+/* A metric's costs by function, which results keep packed, and the table of functions that they
+ * share. */
 #ifndef IRGRIND_RESULTS_FUNCTION_COSTS_H
 #define IRGRIND_RESULTS_FUNCTION_COSTS_H
 
+#include "profile/symbol_costs.h"
 #include "results/results.h"
 
-#include <jansson.h>
+/* Unpacks the costs of one of `result`'s metrics, whose symbols are numbered as in `table`. There
+ * are none if it has none. This takes time, so ask only for benchmarks that need explaining. Call
+ * symbol_costs_free either way. */
+bool function_costs_unpack(SymbolCosts *costs, const FunctionTable *table, const Result *result,
+                           const Metric *metric, Error *error);
 
-/* Fills the empty table of `results` from the list "functions" of results.json. */
-bool costs_read_table(Results *results, const json_t *list, Error *error);
+/* Packs `costs` into `metric`. Its symbols are numbered as the `count` items of `names`, which are
+ * copied to `table`. */
+void function_costs_pack(Metric *metric, FunctionTable *table, const SymbolCosts *costs,
+                         const Function *names, size_t count);
 
-/* That list, as a new reference. */
-json_t *costs_write_table(const Results *results);
+/* Moves all benchmarks of `from` to the end of `to`, with the functions that they name. */
+bool results_move(Results *from, Results *to, Error *error);
 
-/* Frees a table, which may be NULL. */
-void costs_free_table(FunctionTable *table);
+/* Adds the programs and libraries outside the project in which any benchmark ran, by absolute path,
+ * unless `objects` has them. */
+void function_table_outside_objects(const FunctionTable *table, StrVec *objects);
+
+/* Appends an item of the list `functions` in results.json: "NAME\tFILE\tOBJECT". */
+void function_table_append(FunctionTable *table, const char *joined);
+
+/* Frees what `table` holds. */
+void function_table_free(FunctionTable *table);
 
 #endif

@@ -49,18 +49,41 @@ int64_t threshold_allowance(Threshold threshold, int64_t base)
     return allowance > INT64_MAX ? INT64_MAX : (int64_t)allowance;
 }
 
+MetricLimits *limits_add(Limits *limits, const char *metric)
+{
+    const Threshold usual = {.relative = true, .amount = ONE_PERCENT / 5};
+    VEC_PUSH(limits, (MetricLimits){.metric = mem_strdup(metric), .threshold = usual});
+    return &limits->items[limits->count - 1];
+}
+
+Limits limits_copy_thresholds(const Limits *limits)
+{
+    Limits copy = {0};
+    VEC_EACH (one, limits)
+        limits_add(&copy, one->metric)->threshold = one->threshold;
+    return copy;
+}
+
 Limits limits_copy(const Limits *limits)
 {
-    Limits copy = {.threshold = limits->threshold, .max = limits->max};
-    VEC_EACH (limit, &limits->functions)
-        VEC_PUSH(&copy.functions, (FunctionLimit){mem_strdup(limit->pattern), limit->threshold});
+    Limits copy = limits_copy_thresholds(limits);
+    for (size_t i = 0; i < copy.count; i++) {
+        copy.items[i].max = limits->items[i].max;
+        VEC_EACH (limit, &limits->items[i].functions)
+            VEC_PUSH(&copy.items[i].functions,
+                     (FunctionLimit){mem_strdup(limit->pattern), limit->threshold});
+    }
     return copy;
 }
 
 void limits_free(Limits *limits)
 {
-    VEC_EACH (limit, &limits->functions)
-        free(limit->pattern);
-    free(limits->functions.items);
+    VEC_EACH (one, limits) {
+        VEC_EACH (limit, &one->functions)
+            free(limit->pattern);
+        free(one->functions.items);
+        free(one->metric);
+    }
+    free(limits->items);
     *limits = (Limits){0};
 }

@@ -7,14 +7,15 @@
 
 #include <stdint.h>
 
+/* The one metric that every benchmark has: what ran. */
+#define METRIC_INSTRUCTIONS "instructions"
+
 /* Percentages are held exactly, as millionths of one percent. */
 #define ONE_PERCENT INT64_C(1000000)
 
-#define DEFAULT_THRESHOLD ((Threshold){.relative = true, .amount = ONE_PERCENT / 5})
-
 /* The growth that still passes. */
 typedef struct {
-    bool relative;  /* `amount` is in ONE_PERCENT units of the base, else in instructions */
+    bool relative;  /* `amount` is in ONE_PERCENT units of the base, else a count */
     int64_t amount; /* never negative */
 } Threshold;
 
@@ -25,10 +26,14 @@ typedef struct {
 } FunctionLimit;
 
 typedef struct {
+    char *metric;
     Threshold threshold;
-    int64_t max; /* a hard budget of instructions; 0 for none */
+    int64_t max; /* a hard budget; 0 for none */
     VEC(FunctionLimit) functions;
-} Limits;
+} MetricLimits;
+
+/* The metrics that are judged, each once. The first is always METRIC_INSTRUCTIONS. */
+typedef VEC(MetricLimits) Limits;
 
 typedef struct {
     char text[32];
@@ -40,11 +45,16 @@ bool threshold_parse(Threshold *threshold, const char *text, Error *error);
 /* "0.2%" or "12000", which threshold_parse reads back exactly. */
 ThresholdText threshold_text(Threshold threshold);
 
-/* The largest growth from `base` instructions that passes. */
+/* The largest growth from `base` that passes. */
 int64_t threshold_allowance(Threshold threshold, int64_t base);
 
-/* A copy that shares nothing with `limits`. */
+/* Appends limits for `metric`, with the default threshold. The pointer is good until the next call.
+ */
+MetricLimits *limits_add(Limits *limits, const char *metric);
+
+/* Copies that share nothing with `limits`: of all, and of the thresholds alone. */
 Limits limits_copy(const Limits *limits);
+Limits limits_copy_thresholds(const Limits *limits);
 
 /* Frees what `limits` holds. */
 void limits_free(Limits *limits);

@@ -3,7 +3,10 @@
 #define IRGRIND_RESULTS_RESULTS_H
 
 #include "base/strvec.h"
+#include "profile/profile.h"
 #include "results/limits.h"
+
+#include <jansson.h>
 
 #define RESULTS_FORMAT 1
 #define RESULTS_MAX_SHARDS 10000
@@ -27,36 +30,63 @@ typedef struct {
 /* The field's key in results.json, such as "libc". */
 const char *fingerprint_key(FingerprintField field);
 
-/* A function's three names, as in the profile, and what it cost in one benchmark. */
-typedef struct {
-    const char *object, *file, *name; /* owned by the Results */
-    int64_t self, inclusive, calls;
-    uint32_t id; /* its place in results_all_functions; not read by results_set_functions */
-} FunctionCost;
-
-typedef VEC(FunctionCost) FunctionCosts;
-
-/* One benchmark. A labelled dump is one of its own, NAME/LABEL, that follows the whole, NAME. */
+/* One thing that was counted. */
 typedef struct {
     char *name;
-    char *error;          /* why nothing was measured, with the end of its stderr; else NULL */
-    int64_t instructions; /* under the first seed, like the profile and the functions; 0 on error */
-    VEC(int64_t) counts;  /* under each seed in turn, so at least one; none on error */
+    VEC(int64_t) counts; /* under each seed in turn; at least one, and none is negative */
+    /* By function, under the first seed, packed as function_costs.h says. NULL if not recorded. */
+    char *costs, *inner_calls;
+} Metric;
+
+/* One benchmark. A labelled dump is one of its own, NAME/LABEL, that follows its parent, NAME. */
+typedef struct {
+    char *name;
+    char *parent;       /* the benchmark that it is a part of, or NULL */
+    json_t *definition; /* how it was run, to be compared with json_equal; NULL for a part, or if
+                           unknown */
+    int64_t iterations; /* that were counted; the metrics are those of one */
+    char *error;        /* why nothing was measured, with the end of its stderr; else NULL */
+    VEC(Metric)
+        metrics; /* none on error. Else METRIC_INSTRUCTIONS, which is positive, comes first */
     Limits limits;
     char *levers;    /* those it ran under; part of the fingerprint, to be compared as text */
-    StrVec unpinned; /* why the count may not repeat; empty when it is exact */
+    StrVec unpinned; /* what the levers could not pin, so that the counts may not repeat */
     char *profile;   /* a path to open; NULL if none. A committed results.json outlives the file */
-    char *costs;     /* packed; see results_functions */
 } Result;
 
-typedef struct FunctionTable FunctionTable;
+/* What a run was of. Each string is NULL if unknown. */
+typedef struct {
+    char *commit;
+    bool modified; /* tracked files differed from that commit */
+    char *suite;   /* a digest of all the suite's benchmarks, selected or not */
+} Provenance;
+
+/* The functions that the benchmarks' costs refer to by number. */
+typedef struct {
+    VEC(Function) list; /* each `name` owns the two other strings, which follow it */
+    Interner keys;      /* "NAME\tFILE\tOBJECT" of those that were added, not read */
+    VEC(uint32_t) ids;  /* each key's index in `list` */
+} FunctionTable;
 
 typedef struct {
     Fingerprint fingerprint;
+    Provenance run;
     unsigned shard, shards; /* K of N; both 0 for a whole suite, and once shards are joined */
     VEC(Result) benchmarks; /* names are distinct */
-    FunctionTable *functions;
+    FunctionTable functions;
 } Results;
+
+/* The result's metric of that name, or NULL. */
+const Metric *result_metric(const Result *result, const char *name);
+
+/* Appends a seed's count to that metric, which is added if need be. */
+Metric *result_add_count(Result *result, const char *name, int64_t count);
+
+/* The count under the first seed, of a result that is no error. */
+static inline int64_t result_instructions(const Result *result)
+{
+    return result->metrics.items[0].counts.items[0];
+}
 
 /* Reads a results.json, a folder that holds one, or a folder of shard folders, which must be all
  * the shards of one run. Refuses a folder with both, and a newer format. An error leaves nothing to
@@ -68,25 +98,6 @@ bool results_parse(Results *results, const char *path, const char *text, size_t 
 
 /* Replaces `folder`/results.json in one step. The profiles' paths must start with `folder`. */
 bool results_save(const Results *results, const char *folder, Error *error);
-
-/* Unpacks the cost of every function of `result`, whose self costs add up to its instructions; none
- * for an error or a file without them. This takes time, so ask only for benchmarks that need
- * explaining: equal `instructions` and no function limits need none. Free costs->items. */
-bool results_functions(const Results *results, const Result *result, FunctionCosts *costs,
-                       Error *error);
-
-/* Every function that any of the benchmarks has, without costs. Free `items`. */
-FunctionCosts results_all_functions(const Results *results);
-
-/* The programs and libraries outside the project in which any benchmark ran, by absolute path.
- * Release the list with strvec_free. */
-StrVec results_outside_objects(const Results *results);
-
-/* Packs `costs` into `result`, which is or will be one of `results`. Copies the names. */
-void results_set_functions(Results *results, Result *result, const FunctionCosts *costs);
-
-/* Moves all benchmarks of `from` to the end of `to`, with the functions that they name. */
-bool results_move(Results *from, Results *to, Error *error);
 
 /* Makes `result` an error with a copy of `message`, and drops what it had measured. */
 void result_fail(Result *result, const char *message);

@@ -2,6 +2,7 @@
 #include "results/results.h"
 
 #include "base/file.h"
+#include "results/function_costs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,6 +53,8 @@ static bool add_shard(Join *join, const char *path, Error *error)
     if (!join->first) {
         join->first = path;
         all->shards = shard.shards;
+        all->run = shard.run;
+        shard.run = (Provenance){0};
         for (size_t i = 0; i < FINGERPRINT_FIELDS; i++)
             all->fingerprint.fields[i] = mem_strdup(shard.fingerprint.fields[i]);
     }

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MAX_METRICS = 64 };
+
 /* The value of `key`, or NULL if it is absent or null. */
 static json_t *member(const json_t *object, const char *key)
 {
@@ -15,13 +17,16 @@ static json_t *member(const json_t *object, const char *key)
     return json_is_null(value) ? NULL : value;
 }
 
-/* Other programs save a whole number again as 1.2e7 or 12000000.0. */
-static bool read_count(int64_t *count, const json_t *value, const char *key, Error *error)
+/* Other programs save a whole number again as 1.2e7 or 12000000.0. `least` is 0 or 1. */
+static bool read_count(int64_t *count, const json_t *value, int64_t least, const char *key,
+                       Error *error)
 {
     const double real = json_real_value(value);
-    const bool whole = real > 0 && real < 0x1p53 && real == (double)(int64_t)real;
+    const bool whole =
+        json_is_real(value) && real >= 0 && real < 0x1p53 && real == (double)(int64_t)real;
     *count = whole ? (int64_t)real : json_integer_value(value);
-    return *count > 0 || error_set(error, "`%s` is not a positive whole number", key);
+    return ((whole || json_is_integer(value)) && *count >= least) ||
+           error_set(error, "`%.200s` is not a %swhole number", key, least ? "positive " : "");
 }
 
 static bool read_text(char **text, const json_t *object, const char *key, Error *error)
@@ -49,14 +54,14 @@ static bool read_threshold(Threshold *threshold, const json_t *value, Error *err
            error_set(error, "a threshold is neither a percentage such as \"0.2%%\" nor a count");
 }
 
-static bool read_limits(Limits *limits, const json_t *object, Error *error)
+static bool read_limits(MetricLimits *limits, const json_t *object, Error *error)
 {
     const json_t *const threshold = member(object, "threshold");
     const json_t *const max = member(object, "max");
     json_t *const functions = member(object, "functions");
-    limits->threshold = DEFAULT_THRESHOLD;
+
     if ((threshold && !read_threshold(&limits->threshold, threshold, error)) ||
-        (max && !read_count(&limits->max, max, "max", error)) ||
+        (max && !read_count(&limits->max, max, 1, "max", error)) ||
         !check_type(functions, JSON_OBJECT, "functions", error))
         return false;
     for (void *at = json_object_iter(functions); at; at = json_object_iter_next(functions, at)) {
@@ -68,25 +73,72 @@ static bool read_limits(Limits *limits, const json_t *object, Error *error)
     return true;
 }
 
-static bool read_counts(Result *result, const json_t *object, Error *error)
+/* `value` is the count under the first seed. */
+static bool read_metric(Result *result, const char *name, const json_t *value,
+                        const json_t *details, Error *error)
 {
-    const json_t *const counts = member(object, "counts");
-    if (!read_count(&result->instructions, member(object, "instructions"), "instructions", error) ||
+    const int64_t least = result->metrics.count == 0;
+    const json_t *const counts = member(details, "counts");
+    int64_t count;
+    if (result_metric(result, name))
+        return error_set(error, "the metric `%.200s` occurs twice", name);
+    if (!read_count(&count, value, least, name, error) ||
         !check_type(counts, JSON_ARRAY, "counts", error))
         return false;
+    Metric *const metric = result_add_count(result, name, count);
     for (size_t i = 0; i < json_array_size(counts); i++) {
-        int64_t count;
-        if (!read_count(&count, json_array_get(counts, i), "counts", error))
+        if (!read_count(&count, json_array_get(counts, i), least, "counts", error))
             return false;
-        VEC_PUSH(&result->counts, count);
+        if (i > 0)
+            VEC_PUSH(&metric->counts, count);
+        else if (count != metric->counts.items[0])
+            return error_set(error, "`%.200s` is not the first of `counts`", name);
     }
-    if (!result->counts.count)
-        VEC_PUSH(&result->counts, result->instructions);
-    return result->counts.items[0] == result->instructions ||
-           error_set(error, "`instructions` is not the first of `counts`");
+    return read_text(&metric->costs, details, "costs", error) &&
+           read_text(&metric->inner_calls, details, "inner_calls", error);
 }
 
-static bool read_exactness(Result *result, const json_t *object, Error *error)
+static bool has_limits(const json_t *details)
+{
+    return member(details, "threshold") || member(details, "max") || member(details, "functions");
+}
+
+static bool read_metrics_and_limits(Result *result, const json_t *object, Error *error)
+{
+    json_t *const metrics = member(object, "metrics"), *const all_details =
+                                                           member(object, "metric_details");
+    if (!check_type(metrics, JSON_OBJECT, "metrics", error) ||
+        !check_type(all_details, JSON_OBJECT, "metric_details", error))
+        return false;
+    if (json_object_size(metrics) > MAX_METRICS || json_object_size(all_details) > MAX_METRICS)
+        return error_set(error, "it has more metrics than the limit of %d", MAX_METRICS);
+    if ((!result->error && !read_metric(result, METRIC_INSTRUCTIONS,
+                                        member(object, METRIC_INSTRUCTIONS), object, error)) ||
+        !read_limits(limits_add(&result->limits, METRIC_INSTRUCTIONS), object, error))
+        return false;
+    const char *name;
+    json_t *value;
+    json_object_foreach (metrics, name, value)
+        if (!result->error && !read_metric(result, name, value, member(all_details, name), error))
+            return false;
+    json_object_foreach (all_details, name, value)
+        if (!check_type(value, JSON_OBJECT, "metric_details", error) ||
+            (has_limits(value) && !read_limits(limits_add(&result->limits, name), value, error)))
+            return false;
+    return true;
+}
+
+static bool read_subject(Result *result, const json_t *object, Error *error)
+{
+    const json_t *const iterations = member(object, "iterations");
+    result->iterations = 1;
+    result->definition = json_incref(member(object, "definition"));
+    return check_type(result->definition, JSON_OBJECT, "definition", error) &&
+           read_text(&result->parent, object, "parent", error) &&
+           (!iterations || read_count(&result->iterations, iterations, 1, "iterations", error));
+}
+
+static bool read_unpinned(Result *result, const json_t *object, Error *error)
 {
     const json_t *const exact = member(object, "exact");
     const json_t *const reasons = member(object, "reasons");
@@ -124,12 +176,11 @@ static bool read_result(Result *result, const json_t *object, const char *folder
         return false;
     if (!result->name)
         return error_set(error, "it has no `name`");
-    return read_text(&result->error, object, "error", error) &&
-           (result->error || read_counts(result, object, error)) &&
-           read_limits(&result->limits, object, error) &&
+    return read_subject(result, object, error) &&
+           read_text(&result->error, object, "error", error) &&
+           read_metrics_and_limits(result, object, error) &&
            read_text(&result->levers, object, "levers", error) &&
-           read_exactness(result, object, error) && read_profile(result, object, folder, error) &&
-           read_text(&result->costs, object, "costs", error);
+           read_unpinned(result, object, error) && read_profile(result, object, folder, error);
 }
 
 static bool read_benchmarks(Results *results, const json_t *list, const char *folder, Error *error)
@@ -170,8 +221,8 @@ static bool read_shard(Results *results, const json_t *object, Error *error)
     int64_t number, total;
     if (!object)
         return true;
-    if (!read_count(&number, member(object, "number"), "shard.number", error) ||
-        !read_count(&total, member(object, "of"), "shard.of", error))
+    if (!read_count(&number, member(object, "number"), 1, "shard.number", error) ||
+        !read_count(&total, member(object, "of"), 1, "shard.of", error))
         return false;
     results->shard = (unsigned)number;
     results->shards = (unsigned)total;
@@ -179,21 +230,40 @@ static bool read_shard(Results *results, const json_t *object, Error *error)
            error_set(error, "`shard` is out of range");
 }
 
+static bool read_run(Provenance *run, const json_t *object, Error *error)
+{
+    run->modified = !json_is_false(member(object, "modified"));
+    return check_type(object, JSON_OBJECT, "run", error) &&
+           read_text(&run->commit, object, "commit", error) &&
+           read_text(&run->suite, object, "suite", error);
+}
+
+static bool read_functions(FunctionTable *table, const json_t *list, Error *error)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *const joined = json_string_value(json_array_get(list, i));
+        if (!joined)
+            return error_set(error, "item %zu of `functions` is not a string", i + 1);
+        function_table_append(table, joined);
+    }
+    return check_type(list, JSON_ARRAY, "functions", error);
+}
+
 static bool read_results(Results *results, const json_t *root, const char *folder, Error *error)
 {
     int64_t format;
     if (!json_object_get(root, "format"))
         return error_set(error, "this is not a " RESULTS_FILE " of irgrind's: it has no `format`");
-    if (!read_count(&format, member(root, "format"), "format", error))
+    if (!read_count(&format, member(root, "format"), 1, "format", error))
         return false;
     if (format > RESULTS_FORMAT)
         return error_set(error, "format %lld is newer than this irgrind's %d; upgrade it",
                          (long long)format, RESULTS_FORMAT);
-    const json_t *const functions = member(root, "functions");
+
     return read_fingerprint(&results->fingerprint, member(root, "fingerprint"), error) &&
            read_shard(results, member(root, "shard"), error) &&
-           check_type(functions, JSON_ARRAY, "functions", error) &&
-           costs_read_table(results, functions, error) &&
+           read_run(&results->run, member(root, "run"), error) &&
+           read_functions(&results->functions, member(root, "functions"), error) &&
            read_benchmarks(results, member(root, "benchmarks"), folder, error);
 }
 

@@ -36,11 +36,12 @@ static char *copy_optional(const char *text)
     return text ? mem_strdup(text) : NULL;
 }
 
-/* The defaults have no name, command or function limits. */
+/* The defaults have no name or command. */
 static Benchmark inherit(const Benchmark *defaults)
 {
     Benchmark benchmark = *defaults;
     benchmark.collect = benchmark.environment = (StrVec){0};
+    benchmark.limits = limits_copy(&defaults->limits);
     strvec_extend(&benchmark.collect, &defaults->collect);
     strvec_extend(&benchmark.environment, &defaults->environment);
     benchmark.cwd = copy_optional(defaults->cwd);
@@ -155,14 +156,12 @@ bool suite_parse(Suite *suite, const char *name, const char *text, size_t size, 
     *suite = (Suite){0};
     Reader reader = {
         .suite = suite,
-        .defaults = {.limits.threshold = DEFAULT_THRESHOLD,
-                     .seeds = 1,
-                     .levers = ALL_LEVERS,
-                     .start_time = -1},
+        .defaults = {.seeds = 1, .levers = ALL_LEVERS, .start_time = -1},
     };
     Node *const root = yaml_file_open(&reader.yaml, name, text, size, error);
     if (!root)
         return false;
+    limits_add(&reader.defaults.limits, METRIC_INSTRUCTIONS);
     const bool ok = read_suite(&reader, root);
     interner_free(&reader.names);
     free(reader.lines.items);
@@ -195,6 +194,11 @@ bool suite_load(Suite *suite, const char *path, Error *error)
     error_errno(error, "cannot find the folder of %s", path);
     suite_free(suite);
     return false;
+}
+
+char *suite_cwd(const Suite *suite, const Benchmark *benchmark)
+{
+    return file_join(suite->folder, benchmark->cwd ? benchmark->cwd : ".");
 }
 
 void suite_free(Suite *suite)

@@ -44,6 +44,9 @@ bool suite_load(Suite *suite, const char *path, Error *error);
 /* The same for text in memory, which errors call `name`. Leaves `folder` NULL. */
 bool suite_parse(Suite *suite, const char *name, const char *text, size_t size, Error *error);
 
+/* The benchmark's working folder, absolute but not resolved; for free(). */
+char *suite_cwd(const Suite *suite, const Benchmark *benchmark);
+
 /* Frees what `suite` holds. */
 void suite_free(Suite *suite);
 

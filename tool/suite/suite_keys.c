@@ -10,6 +10,11 @@
 
 enum { MAX_NAME = 200 };
 
+static MetricLimits *instruction_limits(const Benchmark *benchmark)
+{
+    return &benchmark->limits.items[0];
+}
+
 /* Keys that take one value. */
 
 static bool replace(char **field, const char *text)
@@ -33,13 +38,14 @@ static bool parse_name(Benchmark *benchmark, const char *text, Error *error)
 
 static bool parse_threshold(Benchmark *benchmark, const char *text, Error *error)
 {
-    return threshold_parse(&benchmark->limits.threshold, text, error);
+    return threshold_parse(&instruction_limits(benchmark)->threshold, text, error);
 }
 
 static bool parse_max(Benchmark *benchmark, const char *text, Error *error)
 {
-    return parse_count(&benchmark->limits.max, text, error) &&
-           (benchmark->limits.max || error_set(error, "nothing fits a budget of 0; remove `max`"));
+    return parse_count(&instruction_limits(benchmark)->max, text, error) &&
+           (instruction_limits(benchmark)->max ||
+            error_set(error, "nothing fits a budget of 0; remove `max`"));
 }
 
 static bool parse_stdin(Benchmark *benchmark, const char *text, Error *error)
@@ -138,7 +144,7 @@ static bool read_functions(YamlFile *yaml, Node *node, Benchmark *benchmark)
         ok = text && (threshold_parse(&threshold, text, yaml->error) ||
                       yaml_file_locate(yaml, entry.value));
         if (ok)
-            VEC_PUSH(&benchmark->limits.functions,
+            VEC_PUSH(&instruction_limits(benchmark)->functions,
                      (FunctionLimit){mem_strdup(node_text(entry.key)), threshold});
     }
     free(entries.items);

@@ -32,11 +32,14 @@ static void note_label(Dumps *dumps, size_t part)
     char *const name = encoding_repair(dump->trigger + prefix);
     const uint32_t number = intern_number(&dumps->names, name);
     free(name);
-    if (number == dumps->labels.count)
+    if (number == dumps->labels.count) {
         VEC_PUSH(&dumps->labels, (Label){0});
+        cost_table_extend(&dumps->label_costs, 1);
+    }
     Label *const label = &dumps->labels.items[number];
     strvec_add(&label->paths, "%s", dump->path);
-    label->instructions += *cost_row(&dumps->whole->part_costs, part);
+    costs_add(cost_row(&dumps->label_costs, number), cost_row(&dumps->whole->part_costs, part),
+              dumps->label_costs.width);
 }
 
 bool dumps_read(Dumps *dumps, const char *folder, unsigned keep, Error *error)
@@ -48,6 +51,7 @@ bool dumps_read(Dumps *dumps, const char *folder, unsigned keep, Error *error)
     VEC_EACH (name, &names)
         strvec_add(&paths, "%s/%s", folder, *name);
     ok = ok && read_files(dumps->whole, &paths, error);
+    dumps->label_costs.width = dumps->whole->events.count;
     for (size_t part = 0; ok && part < dumps->whole->parts.count; part++)
         note_label(dumps, part);
     strvec_free(&paths);
@@ -71,5 +75,6 @@ void dumps_free(Dumps *dumps)
     VEC_EACH (label, &dumps->labels)
         strvec_free(&label->paths);
     free(dumps->labels.items);
+    cost_table_free(&dumps->label_costs);
     *dumps = (Dumps){0};
 }

@@ -9,13 +9,13 @@
 /* All dumps that the program gave one label. */
 typedef struct {
     StrVec paths;
-    int64_t instructions;
 } Label;
 
 typedef struct {
     Profile *whole; /* every process and dump, merged */
     Interner names; /* of the labels, valid UTF-8, in the order of `labels` */
     VEC(Label) labels;
+    CostTable label_costs; /* a row for each, with the events of `whole` */
 } Dumps;
 
 /* Reads every file in `folder`, keeping what the Keep flags say. The error is a predicate about the

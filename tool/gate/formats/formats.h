@@ -5,8 +5,6 @@
 #include "gate/verdict.h"
 #include "render/table.h"
 
-#define VERDICT_JSON_FORMAT 1
-
 /* What only some formats heed. */
 typedef struct {
     Terminal terminal;

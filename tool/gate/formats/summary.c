@@ -232,11 +232,13 @@ void summary_explain(Summary *summary, const Finding *finding)
         document_path(&summary->document, label, &hot_path->path);
         free(label);
     }
-    const ChangeLayout layout = {finding->seeds.seed_count > 1 ? "Function, under seed 0"
-                                                               : "Function",
-                                 summary->most_functions, false};
+    const char *const metric = finding_is_of_instructions(finding) ? "" : finding->metric;
+    char *const title = mem_printf("Function%s%s%s", *metric ? ", by " : "", metric,
+                                   finding->seeds.seed_count > 1 ? ", under seed 0" : "");
+    const ChangeLayout layout = {title, summary->most_functions, false};
     if (finding->functions.count)
         document_table(&summary->document, changes_table(&finding->functions, layout));
+    free(title);
 }
 
 static bool is_illustrated(const Summary *summary, const Finding *finding)

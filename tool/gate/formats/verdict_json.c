@@ -1,14 +1,11 @@
-/* The verdict as JSON: our own layout, Bencher's and github-action-benchmark's. */
+/* The verdict as JSON, in our own layout. */
 #include "gate/formats/formats.h"
 
 #include "base/escape.h"
 #include "base/json.h"
-#include "base/number.h"
 #include "render/change_table.h"
 
-#include <stdlib.h>
-
-enum { JSON_FUNCTIONS = 20 };
+enum { JSON_FORMAT = 1, JSON_FUNCTIONS = 20 };
 
 static json_t *integer_if(bool known, int64_t value)
 {
@@ -59,13 +56,15 @@ static json_t *finding_json(const Finding *finding, size_t most_functions)
          integer_if(finding->measured[SIDE_CANDIDATE], seeds->counts[SIDE_CANDIDATE].median)},
         {"delta", integer_if(compared, seeds->delta.median)},
         {"percent", compared ? json_real(finding_percent(finding)) : json_null()},
-        {"threshold",
-         candidate ? json_string(threshold_text(candidate->limits.threshold).text) : json_null()},
+        {"threshold", candidate
+                          ? json_string(threshold_text(candidate->limits.items[0].threshold).text)
+                          : json_null()},
         {"seeds", seeds_json(finding)},
         {"exact", json_boolean(!finding->unpinned.count)},
         {"inexact_reasons", strvec_json(&finding->unpinned)},
         {"reasons", strvec_json(&finding->reasons)},
         {"notes", strvec_json(&finding->notes)},
+        {"explained_metric", escape_json(finding->metric)},
         {"call_path", hot_path_json(&finding->hot_path)},
         {"functions", changes_json(&finding->functions, most_functions)},
     };
@@ -98,57 +97,10 @@ void verdict_write_json(const Verdict *verdict, VerdictStyle style, FILE *out)
     VEC_EACH (finding, &verdict->findings)
         json_array_append_new(benchmarks,
                               finding_json(finding, style.verbose ? 0 : JSON_FUNCTIONS));
-    json_write_and_free(json_pack("{si ss sb so so so so so}", "format", VERDICT_JSON_FORMAT,
-                                  "verdict", names[verdict->status], "exact", !verdict->unpinned,
-                                  "counts", counts, "errors", strvec_json(&verdict->errors),
-                                  "notes", strvec_json(&verdict->notes), "mismatches",
+    json_write_and_free(json_pack("{si ss sb so so so so so}", "format", JSON_FORMAT, "verdict",
+                                  names[verdict->status], "exact", !verdict->unpinned, "counts",
+                                  counts, "errors", strvec_json(&verdict->errors), "notes",
+                                  strvec_json(&verdict->notes), "mismatches",
                                   mismatches_json(verdict), "benchmarks", benchmarks),
                         out);
-}
-
-/* Over all of its seeds, so that the history does not depend on the base. */
-static Spread candidate_spread(const Finding *finding)
-{
-    const Result *const candidate = finding->results[SIDE_CANDIDATE];
-    return spread_of(candidate, candidate->counts.count);
-}
-
-void verdict_write_bmf(const Verdict *verdict, VerdictStyle style, FILE *out)
-{
-    (void)style;
-    json_t *const root = json_object();
-    VEC_EACH (finding, &verdict->findings) {
-        if (!finding->measured[SIDE_CANDIDATE])
-            continue;
-        const Spread spread = candidate_spread(finding);
-        json_t *const metric = json_pack("{sI}", "value", (json_int_t)spread.median);
-        if (spread.min != spread.max) {
-            json_object_set_new(metric, "lower_value", json_integer(spread.min));
-            json_object_set_new(metric, "upper_value", json_integer(spread.max));
-        }
-        json_t *const name = escape_json(finding->name);
-        json_object_set_new(root, json_string_value(name),
-                            json_pack("{so}", "instructions", metric));
-        json_decref(name);
-    }
-    json_write_and_free(root, out);
-}
-
-void verdict_write_github_benchmark(const Verdict *verdict, VerdictStyle style, FILE *out)
-{
-    (void)style;
-    json_t *const root = json_array();
-    VEC_EACH (finding, &verdict->findings) {
-        if (!finding->measured[SIDE_CANDIDATE])
-            continue;
-        const Spread spread = candidate_spread(finding);
-        json_t *const entry = json_pack("{so ss sI}", "name", escape_json(finding->name), "unit",
-                                        "instructions", "value", (json_int_t)spread.median);
-        if (spread.min != spread.max)
-            json_object_set_new(entry, "range",
-                                json_sprintf("%s to %s", number_count((uint64_t)spread.min).text,
-                                             number_count((uint64_t)spread.max).text));
-        json_array_append_new(root, entry);
-    }
-    json_write_and_free(root, out);
 }

@@ -1,0 +1,50 @@
+#include "bench/definition.h"
+
+#include "base/digest.h"
+#include "base/file.h"
+#include "base/json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static json_t *list_unless_empty(const StrVec *words)
+{
+    return words->count ? strvec_json(words) : NULL;
+}
+
+json_t *definition_of(const Benchmark *benchmark)
+{
+    return json_pack("{so so* so* ss* ss* ss* so* so*}", "command",
+                     strvec_json(&benchmark->command), "collect",
+                     benchmark->collect_requests ? json_pack("[s]", "requests")
+                                                 : list_unless_empty(&benchmark->collect),
+                     "env", list_unless_empty(&benchmark->environment), "cwd", benchmark->cwd,
+                     "stdin", benchmark->input, "setup", benchmark->setup, "start-time",
+                     benchmark->start_time >= 0 ? json_integer(benchmark->start_time) : NULL,
+                     "cpus", benchmark->cpus ? json_integer(benchmark->cpus) : NULL);
+}
+
+void definition_add_input(json_t *definition, const Suite *suite, const Benchmark *benchmark)
+{
+    if (!benchmark->input)
+        return;
+    char *const cwd = suite_cwd(suite, benchmark), *const path = file_join(cwd, benchmark->input);
+    char *const digest = digest_file(path);
+    if (digest)
+        json_object_set_new(definition, "stdin_digest", json_string(digest));
+    free(digest);
+    free(path);
+    free(cwd);
+}
+
+char *definition_digest(const Suite *suite)
+{
+    json_t *const all = json_array();
+    VEC_EACH (benchmark, &suite->benchmarks)
+        json_array_append_new(all, json_pack("[so]", benchmark->name, definition_of(benchmark)));
+    char *const text = json_dumps(all, JSON_COMPACT);
+    char *const digest = digest_bytes(text, strlen(text));
+    free(text);
+    json_decref(all);
+    return digest;
+}

@@ -1,0 +1,33 @@
+/* What each symbol of a profile cost, for one event: all that a diff of functions needs, and what
+ * results.json keeps of a profile. */
+#ifndef IRGRIND_PROFILE_SYMBOL_COSTS_H
+#define IRGRIND_PROFILE_SYMBOL_COSTS_H
+
+#include "profile/profile.h"
+
+typedef struct {
+    FunctionId symbol;
+    Cost self, inclusive;
+    int64_t calls;
+} SymbolCost;
+
+/* The calls between two symbols that are one function in the source, such as `f` and `f.cold`. */
+typedef struct {
+    FunctionId caller, callee;
+    int64_t calls;
+    Cost cost;
+} InnerCall;
+
+typedef struct {
+    VEC(SymbolCost) symbols;
+    VEC(InnerCall) inner_calls;
+    bool lacks_inner_calls; /* they were not recorded */
+} SymbolCosts;
+
+/* Symbols with the same number in `function_of`, which has an item for each, are one function.
+ * Without `with_inclusive`, which takes most of the time, inclusive costs are 0. */
+SymbolCosts symbol_costs_of(const Profile *profile, uint32_t event, const uint32_t *function_of,
+                            bool with_inclusive);
+void symbol_costs_free(SymbolCosts *costs);
+
+#endif

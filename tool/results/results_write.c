@@ -1,0 +1,122 @@
+/* Writes results.json. */
+#include "results/results.h"
+
+#include "base/escape.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+
+static void set_text(json_t *object, const char *key, const char *text)
+{
+    if (text)
+        json_object_set_new(object, key, escape_json(text));
+}
+
+/* The object that `parent` has under `key`, added if need be. */
+static json_t *object_under(json_t *parent, const char *key)
+{
+    if (!json_object_get(parent, key))
+        json_object_set_new(parent, key, json_object());
+    return json_object_get(parent, key);
+}
+
+/* Where a metric's counts, limits and costs go. Those of instructions stand in the benchmark
+ * itself. */
+static json_t *details_of(json_t *benchmark, const char *metric)
+{
+    if (strcmp(metric, METRIC_INSTRUCTIONS) == 0)
+        return benchmark;
+    return object_under(object_under(benchmark, "metric_details"), metric);
+}
+
+static void set_counts(json_t *benchmark, const Metric *metric)
+{
+    if (strcmp(metric->name, METRIC_INSTRUCTIONS) != 0)
+        json_object_set_new(object_under(benchmark, "metrics"), metric->name,
+                            json_integer(metric->counts.items[0]));
+    if (metric->counts.count == 1)
+        return;
+    json_t *const counts = json_array();
+    VEC_EACH (count, &metric->counts)
+        json_array_append_new(counts, json_integer(*count));
+    json_object_set_new(details_of(benchmark, metric->name), "counts", counts);
+}
+
+static void set_limits(json_t *object, const MetricLimits *limits)
+{
+    set_text(object, "threshold", threshold_text(limits->threshold).text);
+    if (limits->max)
+        json_object_set_new(object, "max", json_integer(limits->max));
+    VEC_EACH (limit, &limits->functions)
+        set_text(object_under(object, "functions"), limit->pattern,
+                 threshold_text(limit->threshold).text);
+}
+
+static json_t *result_json(const Result *result, const char *folder)
+{
+    json_t *const object = json_object();
+    set_text(object, "name", result->name);
+    set_text(object, "parent", result->parent);
+    if (result->definition)
+        json_object_set(object, "definition", result->definition);
+    json_object_set_new(object, "iterations", json_integer(result->iterations));
+    json_object_set_new(object, METRIC_INSTRUCTIONS,
+                        result->error ? json_null() : json_integer(result_instructions(result)));
+    set_text(object, "error", result->error);
+    VEC_EACH (metric, &result->metrics)
+        set_counts(object, metric);
+    VEC_EACH (limits, &result->limits)
+        set_limits(details_of(object, limits->metric), limits);
+    set_text(object, "levers", result->levers);
+    if (!result->error)
+        json_object_set_new(object, "exact", json_boolean(!result->unpinned.count));
+    if (result->unpinned.count)
+        json_object_set_new(object, "reasons", strvec_json(&result->unpinned));
+    if (result->profile && starts_with(result->profile, folder)) {
+        const char *const relative = result->profile + strlen(folder);
+        set_text(object, "profile", relative + strspn(relative, "/"));
+    }
+    VEC_EACH (metric, &result->metrics) {
+        set_text(details_of(object, metric->name), "inner_calls", metric->inner_calls);
+        set_text(details_of(object, metric->name), "costs", metric->costs);
+    }
+    return object;
+}
+
+static json_t *results_json(const Results *results, const char *folder)
+{
+    json_t *const root = json_pack("{si}", "format", RESULTS_FORMAT);
+    for (FingerprintField field = 0; field < FINGERPRINT_FIELDS; field++)
+        set_text(object_under(root, "fingerprint"), fingerprint_key(field),
+                 results->fingerprint.fields[field]);
+    const Provenance *const run = &results->run;
+    json_object_set_new(root, "run",
+                        json_pack("{ss? sb ss?}", "commit", run->commit, "modified", run->modified,
+                                  "suite", run->suite));
+    if (results->shards)
+        json_object_set_new(root, "shard",
+                            json_pack("{si si}", "number", results->shard, "of", results->shards));
+    json_t *const benchmarks = json_array(), *const functions = json_array();
+    VEC_EACH (result, &results->benchmarks)
+        json_array_append_new(benchmarks, result_json(result, folder));
+    VEC_EACH (function, &results->functions.list)
+        json_array_append_new(functions, json_sprintf("%s\t%s\t%s", function->name, function->file,
+                                                      function->object));
+    json_object_set_new(root, "benchmarks", benchmarks);
+    json_object_set_new(root, "functions", functions);
+    return root;
+}
+
+bool results_save(const Results *results, const char *folder, Error *error)
+{
+    char *const path = file_join(folder, RESULTS_FILE);
+    Output output;
+    const bool opened = output_open(&output, path, error);
+    free(path);
+    if (!opened)
+        return false;
+    json_write_and_free(results_json(results, folder), output.stream);
+    return output_commit(&output, error);
+}
