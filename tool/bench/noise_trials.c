@@ -100,8 +100,7 @@ static void relay(const Progress *progress, void *context)
     Progress overall = *progress;
     overall.done += experiment->number * progress->total;
     overall.total *= experiment->runs;
-    if (experiment->options->report)
-        experiment->options->report(&overall, experiment->options->context);
+    runner_report(experiment->options, overall);
 }
 
 static bool run_trial(Experiment *experiment, Trial *trial, Error *error)
@@ -141,7 +140,7 @@ bool trials_run(Trials *trials, const Suite *suite, const RunOptions *options, u
 {
     *trials = (Trials){0};
     Experiment experiment = {suite, options, .runs = runs};
-    if (!runner_check_filters(suite, options, error) ||
+    if (!selection_check(suite, options, error) ||
         !(experiment.scratch = file_make_temporary_folder(error)))
         return false;
     bool ok = in_place || copy_tree(&experiment, error);

@@ -1,8 +1,7 @@
-/* Selects benchmarks, keeps a number of them running, and gathers their results. */
+/* Keeps a number of benchmarks running, and gathers their results. */
 #include "bench/runner.h"
 
 #include "base/file.h"
-#include "base/glob.h"
 #include "bench/definition.h"
 #include "bench/fingerprint.h"
 #include "bench/job.h"
@@ -20,40 +19,13 @@ typedef struct {
     size_t done, total; /* as in Progress */
 } Schedule;
 
-static bool passes_filters(const Benchmark *benchmark, const RunOptions *options)
-{
-    VEC_EACH (filter, &options->filters)
-        if (glob_match(*filter, benchmark->name))
-            return true;
-    return !options->filters.count;
-}
-
-bool runner_selects(const Suite *suite, size_t index, const RunOptions *options)
-{
-    return passes_filters(&suite->benchmarks.items[index], options) &&
-           (!options->shards || index % options->shards == options->shard - 1);
-}
-
-bool runner_check_filters(const Suite *suite, const RunOptions *options, Error *error)
-{
-    VEC_EACH (filter, &options->filters) {
-        bool matched = false;
-        VEC_EACH (benchmark, &suite->benchmarks)
-            matched = matched || glob_match(*filter, benchmark->name);
-        if (!matched)
-            return error_set(error, "no benchmark's name matches '%s'%s", *filter,
-                             strchr(*filter, '*') ? "" : "; add * to match a part of one");
-    }
-    return true;
-}
-
 static void report(const Schedule *schedule, const Result *result)
 {
     const Job *const oldest = schedule->active.count ? schedule->active.items[0] : NULL;
-    session_report(schedule->recorder.session,
-                   (Progress){schedule->done, schedule->total,
-                              oldest ? oldest->measurement.benchmark->name : NULL, result, NULL,
-                              NULL});
+    runner_report(schedule->recorder.session->options,
+                  (Progress){schedule->done, schedule->total,
+                             oldest ? oldest->measurement.benchmark->name : NULL, result, NULL,
+                             NULL});
 }
 
 static void finish_job(Schedule *schedule, const Job *job)
@@ -154,15 +126,16 @@ static bool gather(Schedule *schedule, Results *results, Error *error)
 
 static bool measure(const Session *session, const Store *store, Results *results, Error *error)
 {
-    const Suite *const suite = session->suite;
     Schedule schedule = {
         .recorder = {.session = session, .store = store, .fingerprint = &results->fingerprint}};
-    for (size_t i = 0; i < suite->benchmarks.count; i++)
-        if (runner_selects(suite, i, session->options)) {
-            const Job job = job_new(&schedule.recorder, &suite->benchmarks.items[i], i);
-            VEC_PUSH(&schedule.jobs, job);
-            schedule.total += job.seeds;
-        }
+    const Selection selection = selection_of(session->suite, session->options);
+    for (size_t i = 0; i < selection.count; i++) {
+        const Job job = job_new(&schedule.recorder, selection.items[i], i);
+        VEC_PUSH(&schedule.jobs, job);
+        schedule.total += job.seeds;
+    }
+    free(selection.items);
+
     const bool ok =
         run_jobs(&schedule, session->options, error) && gather(&schedule, results, error);
     VEC_EACH (job, &schedule.jobs)
@@ -186,10 +159,12 @@ bool runner_run(const Suite *suite, const RunOptions *options, Results *results,
 {
     *results = (Results){.shard = options->shard, .shards = options->shards};
     Store store;
-    if (!runner_check_filters(suite, options, error) || !store_open(&store, options->output, error))
+    if (!selection_check(options->reference ? options->reference : suite, options, error) ||
+        !store_open(&store, options->output, error))
         return false;
     results->run = (Provenance){options->commit ? mem_strdup(options->commit) : NULL,
                                 options->modified, definition_digest(suite)};
+
     Session session;
     const bool ok = session_open(&session, suite, options, store.staging, error) &&
                     measure(&session, &store, results, error) &&

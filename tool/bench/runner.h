@@ -23,8 +23,12 @@ typedef struct {
     const char *root;
     const char *commit; /* of the tree, if known: for Provenance, like `modified` */
     bool modified;
-    StrVec filters;          /* globs, one of which a name must match; none: all */
-    unsigned shard, shards;  /* K of N; 0: the whole suite */
+    StrVec filters;         /* globs, one of which a name must match; none: all */
+    unsigned shard, shards; /* K of N; 0: the whole suite */
+    /* Shards go by position, which differs between the suites of two revisions. Unless NULL, this
+     * suite's holds for the benchmarks that it has, and it is the one that the filters must match.
+     */
+    const Suite *reference;
     unsigned jobs;           /* 0: one for each CPU */
     unsigned seeds;          /* 0: as the suite says */
     Levers levers_off;       /* whatever the suite says */
@@ -35,11 +39,20 @@ typedef struct {
     void *context;
 } RunOptions;
 
-/* Whether the filters and the shard select the suite's benchmark number `index`. */
-bool runner_selects(const Suite *suite, size_t index, const RunOptions *options);
+/* Tells the caller of the run, if it listens. */
+static inline void runner_report(const RunOptions *options, Progress progress)
+{
+    if (options->report)
+        options->report(&progress, options->context);
+}
+
+typedef VEC(const Benchmark *) Selection;
+
+/* The benchmarks that the filters and the shard select, in the suite's order. Free `items`. */
+Selection selection_of(const Suite *suite, const RunOptions *options);
 
 /* Fails if one of the filters matches no benchmark of the whole suite. */
-bool runner_check_filters(const Suite *suite, const RunOptions *options, Error *error);
+bool selection_check(const Suite *suite, const RunOptions *options, Error *error);
 
 /* Runs the suite's `build`, which it must have. What that prints goes to our standard error. */
 bool runner_build(const Suite *suite, const RunOptions *options, Error *error);

@@ -27,12 +27,6 @@ char *session_real_path(const Session *session, Levers levers, const char *path)
                                     : mem_strdup(path);
 }
 
-void session_report(const Session *session, Progress progress)
-{
-    if (session->options->report)
-        session->options->report(&progress, session->options->context);
-}
-
 static bool can_fix_root(const Session *session, Error *error)
 {
     const char *const needed[] = {
@@ -54,7 +48,7 @@ static void try_directory_lever(Session *session)
         return;
     session->allowed &= ~(Levers)LEVER_DIRECTORY;
     error_prefix(&why, "the lever `directory` is off, so counts may depend on the checkout's path");
-    session_report(session, (Progress){.warning = why.message});
+    runner_report(session->options, (Progress){.warning = why.message});
 }
 
 bool session_open(Session *session, const Suite *suite, const RunOptions *options,

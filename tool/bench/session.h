@@ -28,7 +28,4 @@ char *session_seen_path(const Session *session, Levers levers, const char *path)
 /* The reverse: where a path in such a command's profile, such as an object's, is for us. */
 char *session_real_path(const Session *session, Levers levers, const char *path);
 
-/* Tells the caller of the run, if it listens. */
-void session_report(const Session *session, Progress progress);
-
 #endif

@@ -31,11 +31,12 @@ static const Option options[] = {
 static Status list(const Suite *suite)
 {
     Error error;
-    if (!runner_check_filters(suite, &cli_run_options, &error))
+    if (!selection_check(suite, &cli_run_options, &error))
         return cli_fail(&error);
-    for (size_t i = 0; i < suite->benchmarks.count; i++)
-        if (runner_selects(suite, i, &cli_run_options))
-            puts(suite->benchmarks.items[i].name);
+    const Selection selection = selection_of(suite, &cli_run_options);
+    VEC_EACH (benchmark, &selection)
+        puts((*benchmark)->name);
+    free(selection.items);
     return STATUS_OK;
 }
 
@@ -61,10 +62,10 @@ static Status summarize(const Results *results)
     table_column(table, "Instructions", NULL, COLUMN_NUMBER);
     table_column(table, "Benchmark", NULL, COLUMN_TEXT);
     table_column(table, "", NULL, COLUMN_TEXT);
-    size_t failed = 0;
+
     VEC_EACH (result, &results->benchmarks) {
         if (result->error) {
-            failed++;
+
             table_text(table, "error");
             table_tone(table, TONE_BAD);
         } else {
@@ -78,6 +79,7 @@ static Status summarize(const Results *results)
     }
     table_write_text(table, stdout, cli_terminal(stdout, true), NULL, NULL);
     table_free(table);
+    const size_t failed = results_count_errors(results);
     if (!failed)
         return STATUS_OK;
 

@@ -3,8 +3,8 @@
 #include "cli/gate_outputs.h"
 #include "cli/output_file.h"
 #include "cli/suite_run.h"
+#include "history/against.h"
 #include "history/cache.h"
-#include "history/revision.h"
 
 #include <stdlib.h>
 
@@ -12,7 +12,7 @@ enum { MODE_STORED_RESULTS = MODE_RUNS_SUITE + 1 };
 
 static Policy policy;
 static GateOutputs outputs;
-static AgainstOptions against;
+static const char *ref, *keep, *cache;
 static bool no_cache;
 
 static bool parse_folder(const Option *option, const char *value, Error *error)
@@ -45,15 +45,14 @@ static const Option options[] = {
     {'v', "verbose", NULL, "list every benchmark, and every function that changed",
      INTO(outputs.verbose)},
     {0, "full-names", NULL, "never shorten a name", INTO(outputs.full_names)},
-    {0, "against", "REF", "the base commit; REF... is where HEAD branched from REF",
-     INTO(against.ref)},
+    {0, "against", "REF", "the base commit; REF... is where HEAD branched from REF", INTO(ref)},
     HELP_OPTION,
     HEADING("Options with --against"),
     CONFIG_OPTION("the suite file (default: irgrind.yml)"),
-    {0, "keep", "DIR", "keep the results, in DIR/base and DIR/candidate", parse_folder,
-     &against.keep, .modes = RUNS_SUITE},
-    {0, "cache", "DIR", "where bases are cached (default: ~/.cache/irgrind)", parse_cache,
-     &against.cache, .modes = RUNS_SUITE},
+    {0, "keep", "DIR", "keep the results, in DIR/base and DIR/candidate", parse_folder, &keep,
+     .modes = RUNS_SUITE},
+    {0, "cache", "DIR", "where bases are cached (default: ~/.cache/irgrind)", parse_cache, &cache,
+     .modes = RUNS_SUITE},
     {0, "no-cache", NULL, "measure the base anew, and do not cache it", INTO(no_cache),
      .modes = RUNS_SUITE},
     JOBS_OPTION,
@@ -96,15 +95,17 @@ static Status gate_against(void)
 {
     char *const default_cache = cache_default_folder();
     cli_run_begin();
-    against.suite_path = cli_suite_path;
-    against.run = cli_run_options;
-    against.cache = no_cache ? NULL : against.cache ? against.cache : default_cache;
+    const WorkspaceOptions workspace = {.suite_path = cli_suite_path,
+                                        .cache = no_cache ? NULL
+                                                 : cache  ? cache
+                                                          : default_cache,
+                                        .run = cli_run_options};
 
     Error error;
     Against sides = {0};
     const StrVec inputs = {(char *[]){(char *)cli_suite_path}, 1, 1};
-    const bool ok =
-        gate_outputs_open(&outputs, &inputs, &error) && against_measure(&sides, &against, &error);
+    const bool ok = gate_outputs_open(&outputs, &inputs, &error) &&
+                    against_measure(&sides, ref, keep, workspace, &error);
     const Status status = ok ? judge(sides.results, &sides.notes, &error) : STATUS_ERROR;
     against_free(&sides);
     gate_outputs_close(&outputs);
@@ -115,10 +116,10 @@ static Status gate_against(void)
 
 static Status run(const Arguments *arguments)
 {
-    if (arguments->operands.count != (against.ref ? 0 : SIDES))
+    if (arguments->operands.count != (ref ? 0 : SIDES))
         return cli_misuse(&gate_command,
                           "give either --against REF, or two results: BASE CANDIDATE");
-    if (against.ref)
+    if (ref)
         return gate_against();
     if (arguments_misplaced(arguments, MODE_STORED_RESULTS))
         return cli_misuse(&gate_command, "the options that say how to run a suite need --against");

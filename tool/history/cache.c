@@ -1,7 +1,9 @@
 #include "history/cache.h"
 
+#include "base/digest.h"
 #include "base/file.h"
 #include "base/index.h"
+#include "base/json.h"
 #include "results/store.h"
 
 #include <fcntl.h>
@@ -11,6 +13,7 @@
 #include <sys/stat.h>
 
 #define ENTRY_PREFIX "base-"
+#define OBJECTS_FILE "objects.json" /* in an entry: paths and their digests */
 #define HEX_DIGITS "0123456789abcdef"
 
 enum { MAX_ENTRIES = 64, COMMIT_DIGITS = 40, HASH_DIGITS = 16 };
@@ -23,19 +26,46 @@ char *cache_default_folder(void)
     return home && *home ? file_join(home, ".cache/irgrind") : NULL;
 }
 
-char *cache_entry(const char *cache, const char *commit, const StrVec *conditions)
+char *cache_entry(const char *cache, const char *commit, const StrVec *key)
 {
     uint64_t hash = 0;
-    VEC_EACH (condition, conditions)
-        hash = hash_mix(hash, hash_bytes(*condition, strlen(*condition)));
+    VEC_EACH (part, key)
+        hash = hash_mix(hash, hash_bytes(*part, strlen(*part)));
     return mem_printf("%s/" ENTRY_PREFIX "%.*s-%0*" PRIx64, cache, COMMIT_DIGITS, commit,
                       HASH_DIGITS, hash);
 }
 
-bool cache_get(const char *entry, Results *results)
+static json_t *digest_json(const char *path)
+{
+    char *const digest = digest_file(path);
+    json_t *const value = json_string(digest ? digest : "");
+    free(digest);
+    return value;
+}
+
+static bool objects_are_unchanged(const char *entry, const StrVec *objects)
+{
+    char *const file = file_join(entry, OBJECTS_FILE);
+    json_t *const stored = json_load_file(file, 0, NULL), *digest;
+    bool same = json_is_object(stored);
+    VEC_EACH (object, objects)
+        same = same && json_object_get(stored, *object);
+    const char *path;
+    json_object_foreach (stored, path, digest) {
+        json_t *const current = same ? digest_json(path) : NULL;
+        same = json_equal(digest, current);
+        json_decref(current);
+    }
+    json_decref(stored);
+    free(file);
+    return same;
+}
+
+bool cache_get(const char *entry, const StrVec *objects, const char *to, Results *results)
 {
     Error absent;
-    if (!results_load(results, entry, &absent))
+    if (!objects_are_unchanged(entry, objects) || !store_copy(entry, to, &absent) ||
+        !results_load(results, to, &absent))
         return false;
     utimensat(AT_FDCWD, entry, NULL, 0);
     return true;
@@ -74,10 +104,25 @@ static bool drop_oldest(const char *cache, Error *error)
     return ok;
 }
 
-bool cache_put(const char *entry, Results *results, Error *error)
+static bool write_objects(const char *file, const StrVec *objects, Error *error)
 {
-    char *const cache = file_parent(entry);
-    const bool ok = store_copy(results, entry, error) && drop_oldest(cache, error);
+    Output output;
+    if (!output_open(&output, file, error))
+        return false;
+    json_t *const digests = json_object();
+    VEC_EACH (object, objects)
+        json_object_set_new(digests, *object, digest_json(*object));
+    json_write_and_free(digests, output.stream);
+    return output_commit(&output, error);
+}
+
+/* Without its list of objects an entry is not used, so that goes first and comes back last. */
+bool cache_put(const char *entry, const StrVec *objects, const char *from, Error *error)
+{
+    char *const cache = file_parent(entry), *const file = file_join(entry, OBJECTS_FILE);
+    const bool ok = file_remove_tree(file, error) && store_copy(from, entry, error) &&
+                    write_objects(file, objects, error) && drop_oldest(cache, error);
+    free(file);
     free(cache);
     return ok;
 }

@@ -1,4 +1,4 @@
-/* Measured bases, kept between runs of `gate --against`. Losing any of it costs only time. */
+/* Measured commits, kept between runs. Losing any of it costs only time. */
 #ifndef IRGRIND_HISTORY_CACHE_H
 #define IRGRIND_HISTORY_CACHE_H
 
@@ -7,13 +7,16 @@
 /* $XDG_CACHE_HOME/irgrind or ~/.cache/irgrind, for free(); NULL if there is no home. */
 char *cache_default_folder(void);
 
-/* The folder in `cache` for `commit` as measured under `conditions`, for free(). */
-char *cache_entry(const char *cache, const char *commit, const StrVec *conditions);
+/* The folder in `cache` for `commit` as measured under `key`, for free(). */
+char *cache_entry(const char *cache, const char *commit, const StrVec *key);
 
-/* Loads the entry, if it is there and whole. */
-bool cache_get(const char *entry, Results *results);
+/* Stores a copy of the results folder `from`, with the digests of `objects`: programs and libraries
+ * outside the project. Drops the entry that has gone unused the longest. */
+bool cache_put(const char *entry, const StrVec *objects, const char *from, Error *error);
 
-/* Stores a copy of `results`, and drops the entries that have gone unused the longest. */
-bool cache_put(const char *entry, Results *results, Error *error);
+/* Copies the entry to the results folder `to` and loads that, if it is whole and none of its
+ * objects has changed. It must also know all of `objects`, since a library that is new on the
+ * machine may be loaded in place of one that stayed. */
+bool cache_get(const char *entry, const StrVec *objects, const char *to, Results *results);
 
 #endif

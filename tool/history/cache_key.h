@@ -3,11 +3,11 @@
 #ifndef IRGRIND_HISTORY_CACHE_KEY_H
 #define IRGRIND_HISTORY_CACHE_KEY_H
 
-#include "bench/runner.h"
+#include "history/revision.h"
 
-/* The fingerprint, the options, the toolchain, and the programs, libraries and variables that the
- * suite takes from outside, as its run `sample` shows. Only good for comparing. Release it with
- * strvec_free. */
-StrVec conditions_of(const Suite *suite, const RunOptions *options, const Results *sample);
+/* Appends the fingerprint, the suite file, the options, the toolchain, and the programs and
+ * variables that the suite takes from outside. They are only good for comparing. Fails, and appends
+ * nothing, if nothing can be counted here. */
+bool cache_key_of(StrVec *key, const Workspace *workspace, Error *error);
 
 #endif

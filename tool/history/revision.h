@@ -1,30 +1,47 @@
-/* Builds and measures the working tree and a commit, each in a copy at one and the same path. */
+/* Builds and counts any revision of a checkout: a commit, or the working tree. Each is copied to
+ * one and the same path first, since paths end up in binaries. */
 #ifndef IRGRIND_HISTORY_REVISION_H
 #define IRGRIND_HISTORY_REVISION_H
 
 #include "bench/runner.h"
-#include "diff/path_pairing.h"
+#include "os/git.h"
 #include "os/workdir.h"
 
 typedef struct {
-    const char *ref;
-    const char *suite_path;
-    const char *cache; /* a folder; NULL to measure the base anew and keep nothing */
-    const char *keep;  /* unless NULL, a folder that gets the results, in base/ and candidate/ */
-    RunOptions run;    /* its `output`, `root` and `envp` are not used */
-} AgainstOptions;
+    const char *suite_path; /* in the working tree */
+    const char *cache;      /* a folder; NULL to measure everything anew and keep nothing */
+    StrVec outputs;         /* the caller's own folders, which are no part of the working tree */
+    RunOptions run;         /* its selection, jobs, seeds, levers, interrupt and reporting */
+} WorkspaceOptions;
+
+/* Where revisions are measured, one after another. */
+typedef struct {
+    const WorkspaceOptions *options;
+    Workdir workdir;
+    Checkout checkout;
+    Suite suite; /* the working tree's, which decides what the filters and shards select */
+    char *suite_text;
+    size_t suite_size;
+    char *tree, *suite_folder, *suite_path; /* of the copy */
+    StrVec cache_key;                       /* all but the commit; empty until it is first needed */
+    StrVec
+        outside_objects; /* that any revision has run so far; see function_table_outside_objects */
+} Workspace;
+
+/* `options` must outlive the workspace. Call workspace_close either way, which removes the copy. */
+bool workspace_open(Workspace *workspace, const WorkspaceOptions *options, Error *error);
+void workspace_close(Workspace *workspace);
 
 typedef struct {
-    Results results[SIDES];
-    StrVec notes;    /* for the report */
-    Workdir workdir; /* may hold the profiles */
-} Against;
+    const char *commit; /* a full id; NULL for the working tree */
+    const char *title;  /* what messages call it */
+} Revision;
 
-/* A benchmark that fails is a Result with an error; a build that fails is an error here. Call
- * against_free either way. */
-bool against_measure(Against *against, const AgainstOptions *options, Error *error);
-
-/* Frees what `against` holds, and removes the copies. */
-void against_free(Against *against);
+/* Fills the results folder `output` and `results` for the revision, by its own suite file or, if it
+ * has none, by the working tree's. A commit comes from the cache if it can, and goes into it. A
+ * benchmark that fails is a Result with an error; a build that fails is an error here, and leaves
+ * nothing to free. */
+bool revision_measure(Workspace *workspace, Revision revision, const char *output, Results *results,
+                      Error *error);
 
 #endif

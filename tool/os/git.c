@@ -91,7 +91,9 @@ bool git_open(Checkout *checkout, const char *folder, const char *scratch,
                            .scratch = scratch,
                            .interrupt = interrupt};
     checkout->top = git_query(checkout, folder, ARGS("rev-parse", "--show-toplevel"), error);
-    return checkout->top || error_prefix(error, "--against needs a git checkout around %s", folder);
+    return checkout->top ||
+           (error->code != ERROR_OTHER &&
+            error_prefix(error, "--against needs a git checkout around %s", folder));
 }
 
 char *git_head(const char *folder, bool *modified)
@@ -123,7 +125,7 @@ char *git_resolve(const Checkout *checkout, const char *ref, Error *error)
         git_query(checkout, checkout->top,
                   ARGS("rev-parse", "--verify", "--quiet", "--end-of-options", name), error);
     free(name);
-    if (!commit)
+    if (!commit && error->code == ERROR_EXIT_STATUS)
         error_set(error,
                   "'%s' names no commit in %s; check the name, or in a shallow clone `git fetch` "
                   "it first",
@@ -132,7 +134,7 @@ char *git_resolve(const Checkout *checkout, const char *ref, Error *error)
         return commit;
     char *const fork =
         git_query(checkout, checkout->top, ARGS("merge-base", commit, "HEAD"), error);
-    if (!fork)
+    if (!fork && error->code == ERROR_EXIT_STATUS)
         error_set(error,
                   "'%.*s' and HEAD share no commit; a shallow clone needs `git fetch "
                   "--unshallow`",

@@ -50,6 +50,14 @@ void result_fail(Result *result, const char *message)
     result->error = mem_strdup(message);
 }
 
+size_t results_count_errors(const Results *results)
+{
+    size_t count = 0;
+    VEC_EACH (result, &results->benchmarks)
+        count += result->error != NULL;
+    return count;
+}
+
 const char *results_repeated_name(const Results *results)
 {
     Interner seen = {0};

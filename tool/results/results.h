@@ -47,7 +47,7 @@ typedef struct {
     int64_t iterations; /* that were counted; the metrics are those of one */
     char *error;        /* why nothing was measured, with the end of its stderr; else NULL */
     VEC(Metric)
-        metrics; /* none on error. Else METRIC_INSTRUCTIONS, which is positive, comes first */
+    metrics; /* none on error. Else METRIC_INSTRUCTIONS, which is positive, comes first */
     Limits limits;
     char *levers;    /* those it ran under; part of the fingerprint, to be compared as text */
     StrVec unpinned; /* what the levers could not pin, so that the counts may not repeat */
@@ -101,6 +101,9 @@ bool results_save(const Results *results, const char *folder, Error *error);
 
 /* Makes `result` an error with a copy of `message`, and drops what it had measured. */
 void result_fail(Result *result, const char *message);
+
+/* How many of the benchmarks are errors. */
+size_t results_count_errors(const Results *results);
 
 /* A name that two benchmarks share, or NULL. */
 const char *results_repeated_name(const Results *results);

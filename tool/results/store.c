@@ -129,44 +129,31 @@ bool store_commit(Store *store, Results *results, Error *error)
     return true;
 }
 
-static bool copy_files(const Store *store, const Result *result, Error *error)
+static bool copy_file(const char *from, const Store *to, const char *name, Error *error)
 {
-    static const char *const suffixes[] = {PROFILE_SUFFIX, OUTPUT_SUFFIX, ERRORS_SUFFIX};
-    const int stem = (int)strlen(result->profile) - (int)strlen(PROFILE_SUFFIX);
-    bool ok = true;
-    for (size_t i = 0; ok && i < COUNT_OF(suffixes); i++) {
-        char *const from = mem_printf("%.*s%s", stem, result->profile, suffixes[i]);
-        char *const to = store_path(store, result->name, suffixes[i]);
-        ok = access(from, F_OK) != 0 || file_copy(from, to, error);
-        free(to);
-        free(from);
-    }
+    char *const source = file_join(from, name), *const target = file_join(to->staging, name);
+    const bool ok = file_copy(source, target, error);
+    free(target);
+    free(source);
     return ok;
 }
 
-bool store_copy(Results *results, const char *folder, Error *error)
+bool store_copy(const char *from, const char *to, Error *error)
 {
     Store store;
-    if (!store_open(&store, folder, error))
+    if (!store_open(&store, to, error))
         return false;
-    char **const originals = mem_alloc(results->benchmarks.count, sizeof *originals);
-    bool ok = true;
-    for (size_t i = 0; i < results->benchmarks.count; i++) {
-        Result *const result = &results->benchmarks.items[i];
-        if (!result->profile)
-            continue;
-        ok = ok && copy_files(&store, result, error);
-        originals[i] = result->profile;
-        result->profile = store_path(&store, result->name, PROFILE_SUFFIX);
+    char *const profiles = file_join(from, PROFILES);
+    StrVec names = {0};
+    bool ok = copy_file(from, &store, RESULTS_FILE, error) && file_list(profiles, &names, error);
+    VEC_EACH (name, &names) {
+        char *const path = file_join(PROFILES, *name);
+        ok = ok && copy_file(from, &store, path, error);
+        free(path);
     }
-    ok = ok && store_commit(&store, results, error);
-    for (size_t i = 0; i < results->benchmarks.count; i++) {
-        char **const profile = &results->benchmarks.items[i].profile;
-        free(ok ? originals[i] : *profile);
-        if (!ok)
-            *profile = originals[i];
-    }
-    free(originals);
+    ok = ok && swap_in(&store, error);
+    strvec_free(&names);
+    free(profiles);
     store_close(&store);
     return ok;
 }

@@ -26,9 +26,8 @@ char *store_path(const Store *store, const char *name, const char *suffix);
 /* Saves `results`, moves everything into place, and points the profiles' paths there. */
 bool store_commit(Store *store, Results *results, Error *error);
 
-/* Replaces what `folder` holds with `results` and copies of their files, and points the profiles'
- * paths there. A failure leaves `results` as they were. */
-bool store_copy(Results *results, const char *folder, Error *error);
+/* Replaces the results in the folder `to` with a copy of those in `from`, in one step. */
+bool store_copy(const char *from, const char *to, Error *error);
 
 /* Removes what is left of the hidden folder, and unlocks. */
 void store_close(Store *store);

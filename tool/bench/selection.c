@@ -1,0 +1,46 @@
+/* Which benchmarks --filter and --shard select. */
+#include "bench/runner.h"
+
+#include "base/glob.h"
+
+#include <string.h>
+
+static bool passes_filters(const Benchmark *benchmark, const RunOptions *options)
+{
+    VEC_EACH (filter, &options->filters)
+        if (glob_match(*filter, benchmark->name))
+            return true;
+    return !options->filters.count;
+}
+
+bool selection_check(const Suite *suite, const RunOptions *options, Error *error)
+{
+    VEC_EACH (filter, &options->filters) {
+        bool matched = false;
+        VEC_EACH (benchmark, &suite->benchmarks)
+            matched = matched || glob_match(*filter, benchmark->name);
+        if (!matched)
+            return error_set(error, "no benchmark's name matches '%s'%s", *filter,
+                             strchr(*filter, '*') ? "" : "; add * to match a part of one");
+    }
+    return true;
+}
+
+Selection selection_of(const Suite *suite, const RunOptions *options)
+{
+    const Suite *const reference = options->reference ? options->reference : suite;
+    Interner names = {0};
+    VEC_EACH (benchmark, &reference->benchmarks)
+        intern_number(&names, benchmark->name);
+    Selection selection = {0};
+    for (size_t i = 0; i < suite->benchmarks.count; i++) {
+        const Benchmark *const benchmark = &suite->benchmarks.items[i];
+        const uint32_t known = intern_number(&names, benchmark->name);
+        const size_t place = known < reference->benchmarks.count ? known : i;
+        if (passes_filters(benchmark, options) &&
+            (!options->shards || place % options->shards == options->shard - 1))
+            VEC_PUSH(&selection, benchmark);
+    }
+    interner_free(&names);
+    return selection;
+}
