@@ -25,6 +25,23 @@ Groups groups_make(size_t item_count, size_t group_count,
     return (Groups){first, items};
 }
 
+typedef struct {
+    const char *items;
+    size_t size, offset;
+} Member;
+
+static uint32_t member_of(const void *context, uint32_t item)
+{
+    const Member *const member = context;
+    return *(const uint32_t *)(member->items + item * member->size + member->offset);
+}
+
+Groups groups_by_member(const void *items, size_t count, size_t size, size_t offset,
+                        size_t group_count)
+{
+    return groups_make(count, group_count, member_of, &(Member){items, size, offset});
+}
+
 void group_sort(Groups *groups, uint32_t group, int (*compare)(const void *, const void *, void *),
                 void *context)
 {

@@ -16,6 +16,13 @@ typedef struct {
 Groups groups_make(size_t item_count, size_t group_count,
                    uint32_t (*group_of)(const void *context, uint32_t item), const void *context);
 
+/* groups_make for the items of a VEC, by one of their uint32_t members. */
+#define GROUPS_BY(vec, member, group_count)                            \
+    groups_by_member((vec)->items, (vec)->count, sizeof *(vec)->items, \
+                     offsetof(__typeof__(*(vec)->items), member), group_count)
+Groups groups_by_member(const void *items, size_t count, size_t size, size_t offset,
+                        size_t group_count);
+
 /* Releases what groups_make returned. */
 void groups_free(Groups *groups);
 

@@ -1,14 +1,9 @@
-/* An insert-only hash index over items that the caller keeps in an array. It stores only hashes and
- * item numbers, so the caller compares keys, and order never depends on the hash:
- *
- *     uint32_t id;
- *     for (IndexProbe probe = index_probe(&index, hash); index_next(&probe, &id);)
- *         if (same_key(&items[id], key))
- *             return id;
- *     index_add(&index, hash, count);
- */
+/* An insert-only hash index over items that the caller keeps in a VEC. It stores only hashes and
+ * item numbers, so the caller compares keys, and order never depends on the hash. */
 #ifndef IRGRIND_BASE_INDEX_H
 #define IRGRIND_BASE_INDEX_H
+
+#include "base/vec.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -68,6 +63,25 @@ static inline bool index_next(IndexProbe *probe, uint32_t *item)
 /* Records item number `item`, and returns it. Running out of 32-bit numbers is running out of
  * memory. */
 uint32_t index_add(Index *index, uint64_t hash, size_t item);
+
+/* Sets `id` to the number of the item of `vec` for which `matches`, an expression in the pointer
+ * `known`, holds. If there is none, appends the item that the last argument gives. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define INDEX_FIND_OR_APPEND(id, index, vec, hash, matches, ...)              \
+    do {                                                                      \
+        const uint64_t hash_ = (hash);                                        \
+        bool found_ = false;                                                  \
+        for (IndexProbe probe_ = index_probe(index, hash_);                   \
+             !found_ && index_next(&probe_, &id);) {                          \
+            const __typeof__(*(vec)->items) *const known = &(vec)->items[id]; \
+            found_ = (matches);                                               \
+        }                                                                     \
+        if (!found_) {                                                        \
+            id = index_add(index, hash_, (vec)->count);                       \
+            VEC_PUSH(vec, __VA_ARGS__);                                       \
+        }                                                                     \
+    } while (0)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Releases the index and leaves it empty. */
 void index_free(Index *index);

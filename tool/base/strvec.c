@@ -76,6 +76,11 @@ void strvec_free(StrVec *words)
     *words = (StrVec){0};
 }
 
+int compare_strings(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
 size_t edit_distance(const char *typed, const char *known)
 {
     size_t row[16];

@@ -39,6 +39,9 @@ char *strvec_join_and_free(StrVec *words, const char *separator);
 /* Frees the words and leaves the list empty. */
 void strvec_free(StrVec *words);
 
+/* strcmp, for sorting an array of strings. */
+int compare_strings(const void *left, const void *right);
+
 /* The fewest edits that turn `typed`, in any case, into `known`: lower case, of at most 15 bytes.
  */
 size_t edit_distance(const char *typed, const char *known);

@@ -5,6 +5,8 @@
 
 #include "base/memory.h"
 
+#include <stdlib.h>
+
 #define VEC(type)        \
     struct {             \
         type *items;     \
@@ -28,6 +30,29 @@ typedef VEC(char) Bytes;
     for (__typeof__(&*(vec)->items) item = (vec)->items; \
          (vec)->count && item != (vec)->items + (vec)->count; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
+
+/* The order of two numbers, as qsort wants it. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* qsort, which must not be given the NULL of an empty vector. */
+#define VEC_SORT(vec, compare) \
+    ((vec)->count ? qsort((vec)->items, (vec)->count, sizeof *(vec)->items, compare) : (void)0)
+
+/* Sorts items that have `calls` and a `cost`, and adds up those that compare equal. */
+#define VEC_SORT_AND_SUM(vec, compare)                                       \
+    do {                                                                     \
+        VEC_SORT(vec, compare);                                              \
+        size_t kept_ = 0;                                                    \
+        VEC_EACH (item_, vec) {                                              \
+            if (!kept_ || (compare)(&(vec)->items[kept_ - 1], item_) != 0) { \
+                (vec)->items[kept_++] = *item_;                              \
+            } else {                                                         \
+                (vec)->items[kept_ - 1].calls += item_->calls;               \
+                (vec)->items[kept_ - 1].cost += item_->cost;                 \
+            }                                                                \
+        }                                                                    \
+        (vec)->count = kept_;                                                \
+    } while (0)
 
 /* The work of VEC_RESERVE: returns `items`, moved if it must grow to hold `needed`. */
 static inline void *vec_reserve(void *items, size_t *capacity, size_t needed, size_t size)

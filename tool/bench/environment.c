@@ -51,9 +51,7 @@ StrVec environment_build(const char *const *caller, const StrVec *own, Levers le
     static const char *const fixed[] = {"HOME=/nonexistent", "LANG=C.UTF-8",
                                         ("PATH=" FIXED_SEARCH_PATH), "TZ=UTC0", NULL};
     StrVec environment = {0};
-    for (const char *const *variable = levers & LEVER_ENVIRONMENT ? fixed : caller; *variable;
-         variable++)
-        strvec_add(&environment, "%s", *variable);
+    strvec_add_list(&environment, levers & LEVER_ENVIRONMENT ? fixed : caller);
     VEC_EACH (variable, own)
         add_own(&environment, caller, *variable);
 

@@ -173,10 +173,8 @@ static void add_valgrind(StrVec *argv, const Plan *plan)
         strvec_add(argv, "%.*svalgrind", (int)(basename(launcher) - launcher), launcher);
     strvec_add(argv, "--tool=irgrind");
     if (plan->levers & LEVER_OPTIONS)
-        strvec_add(argv, "--command-line-only=yes");
-    strvec_add(argv, "--quiet");
-    strvec_add(argv, "--vgdb=no");
-    strvec_add(argv, "--trace-children=yes");
+        STRVEC_ADD_ALL(argv, "--command-line-only=yes", "--quiet", "--vgdb=no",
+                       "--trace-children=yes");
     add_out_file(argv, plan);
     strvec_add(argv, "--combine-dumps=no");
     strvec_add(argv, "--record=%s", plan->invocation->step == STEP_PROFILE ? "stacks" : "flat");

@@ -166,8 +166,7 @@ static bool find_movements(NoiseFinding *finding, const Trials *trials, const Se
         add_costs(finding, &names, &trials->items[low].results, series->items[low], -1, error) &&
         add_costs(finding, &names, &trials->items[high].results, series->items[high], 1, error);
     interner_free(&names);
-    if (finding->moved.count)
-        qsort(finding->moved.items, finding->moved.count, sizeof(Movement), by_size);
+    VEC_SORT(&finding->moved, by_size);
     while (finding->moved.count && !finding->moved.items[finding->moved.count - 1].change)
         finding->moved.count--;
     return ok;

@@ -96,24 +96,14 @@ static bool count(const Install *install, char *const *command, const char *opti
                   const char *folder, const char *log, Error *error)
 {
     StrVec variables = {0};
-    for (char **variable = environ; *variable; variable++)
-        strvec_add(&variables, "%s", *variable);
+    strvec_add_list(&variables, (const char *const *)environ);
     environment_set(&variables, "VALGRIND_LIB", install->library);
     environment_set(&variables, "IRGRIND_DUMPS", folder);
 
-    const char *const start[] = {install->launcher,
-                                 "--tool=irgrind",
-                                 option,
-                                 "--quiet",
-                                 "--record=flat",
-                                 "--trace-children=yes",
-                                 "--callgrind-out-file=%q{IRGRIND_DUMPS}/%p",
-                                 "--"};
     StrVec argv = {0};
-    for (size_t i = 0; i < COUNT_OF(start); i++)
-        strvec_add(&argv, "%s", start[i]);
-    for (; *command; command++)
-        strvec_add(&argv, "%s", *command);
+    STRVEC_ADD_ALL(&argv, install->launcher, "--tool=irgrind", option, "--quiet", "--record=flat",
+                   "--trace-children=yes", "--callgrind-out-file=%q{IRGRIND_DUMPS}/%p", "--");
+    strvec_add_list(&argv, (const char *const *)command);
 
     const Launch launch = {.argv = (const char *const *)argv.items,
                            .envp = (const char *const *)variables.items,

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 Cost cost_delta(Cost base, Cost candidate)
 {
     Cost delta;
@@ -91,6 +89,5 @@ void changes_rank(Changes *changes)
         if (change_delta(change) != 0)
             changes->items[kept++] = *change;
     changes->count = kept;
-    if (kept)
-        qsort(changes->items, kept, sizeof *changes->items, by_size);
+    VEC_SORT(changes, by_size);
 }

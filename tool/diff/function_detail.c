@@ -26,29 +26,10 @@ static int by_place(const void *left, const void *right)
 {
     const Item *const a = left, *const b = right;
     if (a->detail != b->detail)
-        return a->detail < b->detail ? -1 : 1;
+        return COMPARE(a->detail, b->detail);
     if (a->key != b->key)
-        return a->key < b->key ? -1 : 1;
-    if (a->side != b->side)
-        return a->side < b->side ? -1 : 1;
-    return (a->line > b->line) - (a->line < b->line);
-}
-
-static void sort_and_merge(Items *items)
-{
-    if (!items->count)
-        return;
-    qsort(items->items, items->count, sizeof *items->items, by_place);
-    Item *last = items->items;
-    for (size_t i = 1; i < items->count; i++) {
-        if (by_place(last, &items->items[i]) != 0) {
-            *++last = items->items[i];
-        } else {
-            last->cost += items->items[i].cost;
-            last->calls += items->items[i].calls;
-        }
-    }
-    items->count = (size_t)(last - items->items) + 1;
+        return COMPARE(a->key, b->key);
+    return a->side != b->side ? COMPARE(a->side, b->side) : COMPARE(a->line, b->line);
 }
 
 /* Splits off the items that share the function and key of the one at `*next`. */
@@ -161,7 +142,7 @@ static void add_lines(Details *details, const Diff *diff, const uint32_t *detail
     paths_pair(&files, false);
     VEC_EACH (item, &items)
         item->key = paths_id(&files, item->key);
-    sort_and_merge(&items);
+    VEC_SORT_AND_SUM(&items, by_place);
     for (size_t next = 0; next < items.count;) {
         Run runs[SIDES];
         const Item *const first = take_runs(&items, &next, runs);
@@ -191,7 +172,7 @@ static void add_callees(Details *details, const Diff *diff, const uint32_t *deta
                 VEC_PUSH(&items, item);
         }
     }
-    sort_and_merge(&items);
+    VEC_SORT_AND_SUM(&items, by_place);
     for (size_t next = 0; next < items.count;) {
         Run runs[SIDES];
         const Item *const first = take_runs(&items, &next, runs);
@@ -242,8 +223,7 @@ Details details_of(const Diff *diff, const char *glob)
             detail_free(detail);
     }
     details.functions.count = kept;
-    if (kept)
-        qsort(details.functions.items, kept, sizeof(Detail), by_whole);
+    VEC_SORT(&details.functions, by_whole);
     return details;
 }
 

@@ -50,14 +50,11 @@ static uint32_t find_group(Pairer *pairer, Group key)
 {
     const uint64_t hash = hash_mix(hash_mix(key.object, key.file), key.name);
     uint32_t id;
-    for (IndexProbe probe = index_probe(&pairer->index, hash); index_next(&probe, &id);) {
-        const Group *const group = &pairer->groups.items[id];
-        if (group->object == key.object && group->file == key.file && group->name == key.name)
-            return id;
-    }
-    id = index_add(&pairer->index, hash, pairer->groups.count);
-    VEC_PUSH(&pairer->groups, key);
-    VEC_PUSH(&pairer->matches, (Match){.same_as = id});
+    INDEX_FIND_OR_APPEND(
+        id, &pairer->index, &pairer->groups, hash,
+        known->object == key.object && known->file == key.file && known->name == key.name, key);
+    if (id == pairer->matches.count)
+        VEC_PUSH(&pairer->matches, (Match){.same_as = id});
     return id;
 }
 

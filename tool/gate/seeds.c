@@ -5,7 +5,7 @@
 static int ascending(const void *left, const void *right)
 {
     const int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 /* The spread of `values`, each less its counterpart in `origins` unless that is NULL. */

@@ -61,7 +61,7 @@ static int by_outcome(const void *left, const void *right)
 {
     const Finding *const a = left, *const b = right;
     if (a->outcome != b->outcome)
-        return a->outcome < b->outcome ? -1 : 1;
+        return COMPARE(a->outcome, b->outcome);
     const double a_size = fabs(finding_percent(a)), b_size = fabs(finding_percent(b));
     return a_size > b_size ? -1 : a_size < b_size ? 1 : strcmp(a->name, b->name);
 }
@@ -83,8 +83,7 @@ Verdict verdict_judge(const Results *base, const Results *candidate, const Polic
     Verdict verdict = {.policy = policy,
                        .attribution = attribution_new(base, candidate, &policy->renames)};
     judge_benchmarks(&verdict);
-    if (verdict.findings.count)
-        qsort(verdict.findings.items, verdict.findings.count, sizeof(Finding), by_outcome);
+    VEC_SORT(&verdict.findings, by_outcome);
     VEC_EACH (finding, &verdict.findings) {
         verdict.counts[finding->outcome]++;
         verdict.unpinned += finding->unpinned.count > 0;

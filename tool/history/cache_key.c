@@ -29,8 +29,8 @@ static void add_environment(StrVec *key, const Suite *suite, const RunOptions *o
             if (!strchr(*variable, '='))
                 add_variable(key, *variable);
     }
-    for (char **variable = environ; sees_all && *variable; variable++)
-        strvec_add(key, "%s", *variable);
+    if (sees_all)
+        strvec_add_list(key, (const char *const *)environ);
 }
 
 /* Compilers are asked, since they are often wrappers. Installed programs are only read. */

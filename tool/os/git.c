@@ -25,16 +25,10 @@ typedef struct {
 static char *git_output(const Checkout *checkout, GitCommand git, Error *error)
 {
     /* None of the user's hooks or daemons, and no shared index to be left in their repository. */
-    static const char *const settings[] = {"core.hooksPath=/dev/null", "core.fsmonitor=false",
-                                           "core.splitIndex=false", "core.sparseCheckout=false"};
     StrVec argv = {0}, environment = {0};
-    strvec_add(&argv, "git");
-    for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        strvec_add(&argv, "-c");
-        strvec_add(&argv, "%s", settings[i]);
-    }
-    for (const char *const *word = git.words; *word; word++)
-        strvec_add(&argv, "%s", *word);
+    STRVEC_ADD_ALL(&argv, "git", "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false",
+                   "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false");
+    strvec_add_list(&argv, git.words);
     strvec_add(&environment, "GIT_OPTIONAL_LOCKS=0");
     if (git.index)
         strvec_add(&environment, "GIT_INDEX_FILE=%s", git.index);

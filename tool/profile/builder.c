@@ -4,25 +4,8 @@
 
 #include <string.h>
 
-/* Sets `id` to the item of `vec` for which `matches`, an expression in `known`, holds. If there is
- * none, appends the item that the last argument gives. */
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define FIND_OR_APPEND(id, vec, kind, hash, matches, ...)                     \
-    do {                                                                      \
-        Index *const index_ = &profile->keys->index[kind];                    \
-        const uint64_t hash_ = (hash);                                        \
-        bool found_ = false;                                                  \
-        for (IndexProbe probe_ = index_probe(index_, hash_);                  \
-             !found_ && index_next(&probe_, &id);) {                          \
-            const __typeof__(*(vec)->items) *const known = &(vec)->items[id]; \
-            found_ = (matches);                                               \
-        }                                                                     \
-        if (!found_) {                                                        \
-            id = index_add(index_, hash_, (vec)->count);                      \
-            VEC_PUSH(vec, __VA_ARGS__);                                       \
-        }                                                                     \
-    } while (0)
-/* NOLINTEND(bugprone-macro-parentheses) */
+#define FIND_OR_APPEND(id, vec, kind, ...) \
+    INDEX_FIND_OR_APPEND(id, &profile->keys->index[kind], vec, __VA_ARGS__)
 
 static uint64_t hash_three(uint64_t first, uint64_t second, uint64_t third)
 {
@@ -42,14 +25,6 @@ static uint64_t hash_place(uint32_t owner, Place place)
 static bool same_place(Place a, Place b)
 {
     return a.line == b.line && a.file == b.file && a.address == b.address;
-}
-
-/* The row of an item that may have just been appended. */
-static inline Cost *row_of(CostTable *table, uint32_t id)
-{
-    if (id == table->rows)
-        cost_table_extend(table, 1);
-    return cost_row(table, id);
 }
 
 /* Counts `value` toward a bound. Neither term passes 2^63, so the sum cannot wrap. */
@@ -126,7 +101,7 @@ FunctionId profile_add_function(Profile *profile, Function function)
         known->name == function.name && known->file == function.file &&
             known->object == function.object && known->inlined == function.inlined,
         function);
-    row_of(&profile->self_costs, id);
+    cost_row_or_append(&profile->self_costs, id);
     return id;
 }
 
@@ -168,7 +143,7 @@ bool profile_add_self(Profile *profile, FunctionId function, Place place, const 
     if (!(profile->keep & KEEP_ADDRESSES))
         place.address = 0;
     const uint32_t id = find_position(profile, function, place);
-    costs_add(row_of(&profile->position_costs, id), costs, given);
+    costs_add(cost_row_or_append(&profile->position_costs, id), costs, given);
     if (profile->positions.items[id].given < given)
         profile->positions.items[id].given = given;
     return true;
@@ -186,7 +161,7 @@ bool profile_add_call(Profile *profile, Edge edge, Place place, const Cost *cost
                    known->caller == edge.caller && known->callee == edge.callee,
                    (Edge){.caller = edge.caller, .callee = edge.callee});
     profile->edges.items[edge_id].calls += edge.calls;
-    costs_add(row_of(&profile->edge_costs, edge_id), costs, given);
+    costs_add(cost_row_or_append(&profile->edge_costs, edge_id), costs, given);
     if (!(profile->keep & KEEP_LINES))
         return true;
 
@@ -200,7 +175,7 @@ bool profile_add_call(Profile *profile, Edge edge, Place place, const Cost *cost
     site->calls += edge.calls;
     if (site->given < given)
         site->given = given;
-    costs_add(row_of(&profile->site_costs, id), costs, given);
+    costs_add(cost_row_or_append(&profile->site_costs, id), costs, given);
     return true;
 }
 

@@ -63,11 +63,6 @@ static FunctionId take_best(Sorter *sorter)
     return best;
 }
 
-static uint32_t callee_of(const void *profile, EdgeId edge)
-{
-    return ((const Profile *)profile)->edges.items[edge].callee;
-}
-
 static void find_cycles(Sorter *sorter)
 {
     const size_t count = sorter->profile->functions.count;
@@ -155,8 +150,8 @@ CallOrder call_order(const Profile *profile, uint32_t event)
         .order.place = mem_alloc(count, sizeof(uint32_t)),
         .order.in_cycle = mem_alloc(count, sizeof(bool)),
         .order.weight = mem_alloc(profile->edges.count, sizeof(double)),
-        .order.callers = groups_make(profile->edges.count, count, callee_of, profile),
-        .callees = profile_edges_by_caller(profile),
+        .order.callers = GROUPS_BY(&profile->edges, callee, count),
+        .callees = GROUPS_BY(&profile->edges, caller, profile->functions.count),
         .functions = mem_alloc(count, sizeof(Progress)),
     };
     find_cycles(&sorter);

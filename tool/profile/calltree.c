@@ -49,14 +49,11 @@ uint32_t calltree_frame(CallTree *tree, Frame frame)
         hash_mix(hash_mix(interned_number(frame.name), interned_number(frame.object)),
                  interned_number(frame.file));
     uint32_t id;
-    for (IndexProbe probe = index_probe(&tree->frame_index, hash); index_next(&probe, &id);) {
-        const Frame *const known = &tree->frames.items[id];
-        if (known->kind == frame.kind && known->name == frame.name &&
-            known->object == frame.object && known->file == frame.file)
-            return id;
-    }
-    VEC_PUSH(&tree->frames, frame);
-    return index_add(&tree->frame_index, hash, tree->frames.count - 1);
+    INDEX_FIND_OR_APPEND(id, &tree->frame_index, &tree->frames, hash,
+                         known->kind == frame.kind && known->name == frame.name &&
+                             known->object == frame.object && known->file == frame.file,
+                         frame);
+    return id;
 }
 
 uint32_t calltree_named_frame(CallTree *tree, FrameKind kind, const char *name)
@@ -64,21 +61,13 @@ uint32_t calltree_named_frame(CallTree *tree, FrameKind kind, const char *name)
     return calltree_frame(tree, (Frame){kind, name, "", ""});
 }
 
-static uint32_t find_or_append(CallTree *tree, uint32_t parent, uint32_t frame)
-{
-    const uint64_t hash = hash_mix(parent, frame);
-    uint32_t id;
-    for (IndexProbe probe = index_probe(&tree->node_index, hash); index_next(&probe, &id);)
-        if (tree->nodes.items[id].parent == parent && tree->nodes.items[id].frame == frame)
-            return id;
-    const uint32_t depth = tree->nodes.items[parent].depth + 1;
-    VEC_PUSH(&tree->nodes, (TreeNode){.parent = parent, .frame = frame, .depth = depth});
-    return index_add(&tree->node_index, hash, tree->nodes.count - 1);
-}
-
 uint32_t calltree_add(CallTree *tree, uint32_t parent, uint32_t frame, TreeNode amounts)
 {
-    const uint32_t id = find_or_append(tree, parent, frame);
+    const uint32_t depth = tree->nodes.items[parent].depth + 1;
+    uint32_t id;
+    INDEX_FIND_OR_APPEND(id, &tree->node_index, &tree->nodes, hash_mix(parent, frame),
+                         known->parent == parent && known->frame == frame,
+                         (TreeNode){.parent = parent, .frame = frame, .depth = depth});
     TreeNode *const node = &tree->nodes.items[id];
     node->calls += amounts.calls;
     node->self += amounts.self;
@@ -94,7 +83,7 @@ static int compare_siblings(const void *left, const void *right, void *context)
     if (node_weight(a) != node_weight(b))
         return node_weight(a) > node_weight(b) ? -1 : 1;
     const int order = strcmp(tree->frames.items[a->frame].name, tree->frames.items[b->frame].name);
-    return order ? order : (a->frame > b->frame) - (a->frame < b->frame);
+    return order ? order : COMPARE(a->frame, b->frame);
 }
 
 /* Sums totals, and leaves in each `end` the size of the subtree. Parents precede children. */

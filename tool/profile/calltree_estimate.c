@@ -105,9 +105,7 @@ static bool keep_if_large(Estimator *estimator, const Estimate *function, Piece 
 static int compare_pieces(const void *left, const void *right)
 {
     const Piece *const a = left, *const b = right;
-    if (a->share != b->share)
-        return a->share > b->share ? -1 : 1;
-    return (a->node > b->node) - (a->node < b->node);
+    return a->share != b->share ? COMPARE(b->share, a->share) : COMPARE(a->node, b->node);
 }
 
 static void cut_pieces(Estimator *estimator, FunctionId id)

@@ -130,7 +130,7 @@ CallTree calltree_prune(const CallTree *tree, Cost least)
 static int compare_costs(const void *left, const void *right)
 {
     const Cost a = *(const Cost *)left, b = *(const Cost *)right;
-    return (a < b) - (a > b);
+    return COMPARE(b, a);
 }
 
 Cost calltree_threshold(const CallTree *tree, size_t count)

@@ -32,6 +32,14 @@ static inline void costs_add(Cost *sums, const Cost *costs, size_t count)
 /* Appends `count` rows of zeros. */
 void cost_table_extend(CostTable *table, size_t count);
 
+/* The row of an item that may have just been appended to the table's VEC. */
+static inline Cost *cost_row_or_append(CostTable *table, size_t row)
+{
+    if (row == table->rows)
+        cost_table_extend(table, 1);
+    return cost_row(table, row);
+}
+
 /* Appends columns of zeros, up to `width`. */
 void cost_table_widen(CostTable *table, size_t width);
 

@@ -3,6 +3,7 @@
 #include "profile/inclusive.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 typedef struct {
     FunctionId function;
@@ -69,7 +70,7 @@ static void search_from(Search *search, FunctionId start)
 static uint32_t *find_cycles(const Profile *profile, size_t *count)
 {
     Search search = {.edges = profile->edges.items,
-                     .calls = profile_edges_by_caller(profile),
+                     .calls = GROUPS_BY(&profile->edges, caller, profile->functions.count),
                      .low = mem_alloc(profile->functions.count, sizeof(uint32_t)),
                      .cycle = mem_alloc(profile->functions.count, sizeof(uint32_t))};
     for (FunctionId function = 0; function < profile->functions.count; function++)
@@ -81,16 +82,6 @@ static uint32_t *find_cycles(const Profile *profile, size_t *count)
     free(search.unplaced.items);
     *count = search.cycles;
     return search.cycle;
-}
-
-static Cost lesser(Cost a, Cost b)
-{
-    return a < b ? a : b;
-}
-
-static Cost greater(Cost a, Cost b)
-{
-    return a > b ? a : b;
 }
 
 static bool counts_outermost_only(const Profile *profile)
@@ -121,7 +112,7 @@ static void compute_event(const Profile *profile, size_t event, size_t cycles, I
     Cost ceiling = 0;
     for (FunctionId function = 0; function < count; function++) {
         const Cost self = cost_row(&profile->self_costs, function)[event];
-        ceiling += greater(self, 0);
+        ceiling += MAX(self, 0);
         if (cycle[function] != NO_ID)
             cycle_costs[cycle[function]] += self;
     }
@@ -134,9 +125,9 @@ static void compute_event(const Profile *profile, size_t event, size_t cycles, I
             /* A root, such as a thread's first function, has nothing incoming to go by. */
             if (incoming_is_exact && incoming[function] >= self && incoming[function] > 0)
                 cost = incoming[function];
-            cost = lesser(cost, cycle_costs[cycle[function]]);
+            cost = MIN(cost, cycle_costs[cycle[function]]);
         }
-        cost_row(&result->costs, function)[event] = lesser(cost, ceiling);
+        cost_row(&result->costs, function)[event] = MIN(cost, ceiling);
     }
     free(incoming);
     free(outgoing);

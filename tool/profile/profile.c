@@ -68,17 +68,6 @@ Cost profile_summary(const Profile *profile, size_t event)
     return sum > profile->total[event] ? sum : profile->total[event];
 }
 
-static uint32_t caller_of(const void *edges, uint32_t edge)
-{
-    return ((const Edge *)edges)[edge].caller;
-}
-
-Groups profile_edges_by_caller(const Profile *profile)
-{
-    return groups_make(profile->edges.count, profile->functions.count, caller_of,
-                       profile->edges.items);
-}
-
 CallDetail profile_call_detail(const Profile *profile)
 {
     bool any_calls = profile->edges.count > 0;

@@ -212,9 +212,6 @@ uint32_t profile_find_event(const Profile *profile, const char *name);
 /* The event's total as the parts' summaries have it, which may be above the sum of self costs. */
 Cost profile_summary(const Profile *profile, size_t event);
 
-/* The ids of edges, grouped by the FunctionId of the caller. */
-Groups profile_edges_by_caller(const Profile *profile);
-
 /* CALLS_STACKS if contexts were kept and every part has them; CALLS_NONE if no part has calls. */
 CallDetail profile_call_detail(const Profile *profile);
 

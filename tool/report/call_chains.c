@@ -36,9 +36,8 @@ static Walkers step(const ChainFinder *finder, const Walker *walkers, size_t cou
 static int compare_walkers(const void *left, const void *right)
 {
     const Walker *const a = left, *const b = right;
-    if (a->link_cost != b->link_cost)
-        return a->link_cost > b->link_cost ? -1 : 1;
-    return (a->frame > b->frame) - (a->frame < b->frame);
+    return a->link_cost != b->link_cost ? COMPARE(b->link_cost, a->link_cost)
+                                        : COMPARE(a->frame, b->frame);
 }
 
 /* Drops the walkers of cheap links, and brings those of each other link together. */
@@ -55,8 +54,7 @@ static void gather(ChainFinder *finder, Walkers *walkers)
             walkers->items[kept++] = *walker;
     }
     walkers->count = kept;
-    if (kept > 1)
-        qsort(walkers->items, kept, sizeof(Walker), compare_walkers);
+    VEC_SORT(walkers, compare_walkers);
 }
 
 static void follow(ChainFinder *finder, const Walker *walkers, size_t count, uint32_t depth)

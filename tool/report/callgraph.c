@@ -6,13 +6,10 @@
 
 static CallGraphEdge *edge_between(CallGraph *graph, uint32_t caller, uint32_t callee)
 {
-    const uint64_t hash = hash_mix(caller, callee);
     uint32_t id;
-    for (IndexProbe probe = index_probe(&graph->index, hash); index_next(&probe, &id);)
-        if (graph->edges.items[id].caller == caller && graph->edges.items[id].callee == callee)
-            return &graph->edges.items[id];
-    id = index_add(&graph->index, hash, graph->edges.count);
-    VEC_PUSH(&graph->edges, (CallGraphEdge){.caller = caller, .callee = callee});
+    INDEX_FIND_OR_APPEND(id, &graph->index, &graph->edges, hash_mix(caller, callee),
+                         known->caller == caller && known->callee == callee,
+                         (CallGraphEdge){.caller = caller, .callee = callee});
     return &graph->edges.items[id];
 }
 

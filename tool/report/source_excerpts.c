@@ -58,28 +58,8 @@ static int compare_entries(const void *left, const void *right)
 {
     const Entry *const a = left, *const b = right;
     if (a->file != b->file)
-        return a->file < b->file ? -1 : 1;
-    if (a->line != b->line)
-        return a->line < b->line ? -1 : 1;
-    return (a->callee > b->callee) - (a->callee < b->callee);
-}
-
-/* Sorts the entries, and adds up those of one line and callee. */
-static void merge_entries(Entries *entries)
-{
-    if (entries->count == 0)
-        return;
-    qsort(entries->items, entries->count, sizeof(Entry), compare_entries);
-    Entry *last = entries->items;
-    for (size_t i = 1; i < entries->count; i++) {
-        if (compare_entries(last, &entries->items[i]) != 0) {
-            *++last = entries->items[i];
-            continue;
-        }
-        last->calls += entries->items[i].calls;
-        last->cost += entries->items[i].cost;
-    }
-    entries->count = (size_t)(last - entries->items) + 1;
+        return COMPARE(a->file, b->file);
+    return a->line != b->line ? COMPARE(a->line, b->line) : COMPARE(a->callee, b->callee);
 }
 
 static Entries entries_of(const Excerpter *excerpter, uint32_t frame)
@@ -101,7 +81,7 @@ static Entries entries_of(const Excerpter *excerpter, uint32_t frame)
                                        site->place.line, callee, site->calls,
                                        cost_row(&profile->site_costs, *id)[report->event]});
     }
-    merge_entries(&entries);
+    VEC_SORT_AND_SUM(&entries, compare_entries);
     return entries;
 }
 
@@ -138,9 +118,8 @@ static int compare_blocks(const void *left, const void *right, void *context)
     const Block *const blocks = context;
     const Block *const a = &blocks[*(const uint32_t *)left];
     const Block *const b = &blocks[*(const uint32_t *)right];
-    if (a->cost != b->cost)
-        return a->cost > b->cost ? -1 : 1;
-    return (a->place.address > b->place.address) - (a->place.address < b->place.address);
+    return a->cost != b->cost ? COMPARE(b->cost, a->cost)
+                              : COMPARE(a->place.address, b->place.address);
 }
 
 static json_t *blocks_json(Excerpter *excerpter, uint32_t frame)
@@ -220,7 +199,7 @@ static json_t *sources_json(Excerpter *excerpter)
     struct stat status;
     const bool dated = stat(report->profile->parts.items[0].path, &status) == 0;
     json_t *const sources = json_object();
-    merge_entries(&excerpter->shown);
+    VEC_SORT_AND_SUM(&excerpter->shown, compare_entries);
     const Entry *const entries = excerpter->shown.items;
     for (size_t first = 0, end = 0; first < excerpter->shown.count; first = end) {
         const uint32_t file = entries[first].file;
@@ -248,7 +227,7 @@ static int compare_priority(const void *left, const void *right, void *context)
     const CallGraphNode *const nodes = context;
     const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
     const Cost first = priority_of(&nodes[a]), second = priority_of(&nodes[b]);
-    return first != second ? (first > second ? -1 : 1) : (a > b) - (a < b);
+    return first != second ? (first > second ? -1 : 1) : COMPARE(a, b);
 }
 
 /* For each frame, the self cost that its lines and blocks are shares of. */

@@ -27,7 +27,7 @@ static int compare_keys(const ReportOptions *options, const Row *a, const Row *b
         if (key == SORT_SYMBOL && a->inlined != b->inlined)
             return a->inlined - b->inlined;
     }
-    return (a->line > b->line) - (a->line < b->line);
+    return COMPARE(a->line, b->line);
 }
 
 static void add_row(Flat *flat, Row row)
@@ -39,14 +39,11 @@ static void add_row(Flat *flat, Row row)
         hash = hash_mix(hash, hash_bytes(text, strlen(text)));
     }
     uint32_t id;
-    for (IndexProbe probe = index_probe(&flat->index, hash); index_next(&probe, &id);) {
-        if (compare_keys(options, &flat->rows.items[id], &row) == 0) {
-            flat->rows.items[id].cost += row.cost;
-            return;
-        }
-    }
-    index_add(&flat->index, hash, flat->rows.count);
-    VEC_PUSH(&flat->rows, row);
+    const Cost cost = row.cost;
+    row.cost = 0;
+    INDEX_FIND_OR_APPEND(id, &flat->index, &flat->rows, hash,
+                         compare_keys(options, known, &row) == 0, row);
+    flat->rows.items[id].cost += cost;
 }
 
 static Row row_of(const char *thread, const Frame *frame, const char *file, Cost cost)

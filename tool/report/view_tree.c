@@ -52,9 +52,7 @@ static void add_rows(TreeView *view)
 static int compare_rows(const void *left, const void *right)
 {
     const Row *const a = left, *const b = right;
-    if (a->rank != b->rank)
-        return a->rank > b->rank ? -1 : 1;
-    return (a->latest > b->latest) - (a->latest < b->latest);
+    return a->rank != b->rank ? COMPARE(b->rank, a->rank) : COMPARE(a->latest, b->latest);
 }
 
 static const Chains *chains_of(TreeView *view, size_t row)
@@ -122,8 +120,7 @@ void view_tree(const Report *report, FILE *out)
     add_rows(&view);
     VEC_EACH (row, &view.rows)
         row->rank = options->by_self ? row->self : row->children;
-    if (view.rows.count)
-        qsort(view.rows.items, view.rows.count, sizeof(Row), compare_rows);
+    VEC_SORT(&view.rows, compare_rows);
 
     Document document = view_document(report, "tree", out);
     Table *const table = table_new();

@@ -33,9 +33,7 @@ static char *capture(StrVec *argv, Error *error)
 static char *list_servers(const char *prefix, Error *error)
 {
     StrVec argv = {0};
-    strvec_add(&argv, "/bin/sh");
-    strvec_add(&argv, "-c");
-    strvec_add(&argv, "\"$0\" \"$@\" -l || test $? = 1");
+    STRVEC_ADD_ALL(&argv, "/bin/sh", "-c", "\"$0\" \"$@\" -l || test $? = 1");
     add_vgdb(&argv, prefix);
     return capture(&argv, error);
 }
@@ -89,8 +87,7 @@ bool vgdb_find_runs(ActiveRuns *runs, const char *prefix, Error *error)
         if (starts_with(line, mark))
             add_if_counting(runs, (pid_t)strtol(line + strlen(mark), NULL, 10));
     free(listing);
-    if (runs->count)
-        qsort(runs->items, runs->count, sizeof *runs->items, by_pid);
+    VEC_SORT(runs, by_pid);
     return true;
 }
 

@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum { USUAL_FUNCTIONS = 8, MOST_NAMES_PER_REASON = 5 };
 
@@ -24,11 +25,6 @@ typedef struct {
     const Finding *items;
     size_t count;
 } Section;
-
-static size_t at_most(size_t count, size_t limit)
-{
-    return count < limit ? count : limit;
-}
 
 Summary summary_new(const Verdict *verdict, Format format, VerdictStyle style, FILE *out)
 {
@@ -85,7 +81,7 @@ static void write_omitted(Summary *summary, size_t count, size_t shown, const ch
 
 static void write_sentences(Summary *summary, Tone tone, const StrVec *sentences)
 {
-    const size_t shown = at_most(sentences->count, summary->most_rows);
+    const size_t shown = MIN(sentences->count, summary->most_rows);
     for (size_t i = 0; i < shown; i++)
         document_sentence(&summary->document, tone, "%s", sentences->items[i]);
     write_omitted(summary, sentences->count, shown, "not shown");
@@ -185,7 +181,7 @@ static void add_row(Table *table, const Finding *finding, bool with_range)
 
 static void write_table(Summary *summary, Section section)
 {
-    const size_t shown = at_most(section.count, summary->most_rows);
+    const size_t shown = MIN(section.count, summary->most_rows);
     bool with_range = false;
     for (size_t i = 0; i < shown; i++)
         with_range |= section.items[i].seeds.seed_count > 1;
@@ -261,7 +257,7 @@ static void write_explanations(Summary *summary, Section section)
         if (is_illustrated(summary, finding))
             summary->illustrate(&summary->document, summary->verdict, finding);
     }
-    write_omitted(summary, count, at_most(count, summary->most_explained), "not explained");
+    write_omitted(summary, count, MIN(count, summary->most_explained), "not explained");
 }
 
 /* A loosened limit matters most where it lets a change pass, so notes are never folded away. */

@@ -53,13 +53,10 @@ static const char *look_up(const Names *names, NameKind kind, uint64_t id, Error
 
 void names_define(Names *names, NameKind kind, uint64_t id, const char *name)
 {
-    NameId *const known = find(names, kind, id);
-    if (known) {
-        known->name = name;
-        return;
-    }
-    index_add(&names->tables[kind].index, hash_id(id), names->tables[kind].ids.count);
-    VEC_PUSH(&names->tables[kind].ids, (NameId){id, name});
+    uint32_t at;
+    INDEX_FIND_OR_APPEND(at, &names->tables[kind].index, &names->tables[kind].ids, hash_id(id),
+                         known->id == id, (NameId){.id = id});
+    names->tables[kind].ids.items[at].name = name;
 }
 
 static bool may_expand(Names *names, size_t given, size_t made, Error *error)

@@ -1,13 +1,9 @@
+#include "base/text.h"
 #include "profile/callgrind/parser.h"
 #include "profile/callgrind/scan.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return scan_prefix(&text, prefix);
-}
 
 /* A later part of a file goes on from the one before, for all that it does not say again. */
 void part_open(Parser *parser)

@@ -144,11 +144,6 @@ static void open_record(Writer *writer, const Function *function)
     writer->file = function->file;
 }
 
-static uint32_t function_of_position(const void *profile, uint32_t position)
-{
-    return ((const Profile *)profile)->positions.items[position].function;
-}
-
 static uint32_t caller_of_site(const void *context, uint32_t site)
 {
     const Profile *const profile = context;
@@ -186,7 +181,7 @@ static int compare_records(const void *left, const void *right, void *functions)
     const FunctionId b = *(const FunctionId *)right;
     const uint64_t key_a = (uint64_t)((const Function *)functions)[a].record << 32 | a;
     const uint64_t key_b = (uint64_t)((const Function *)functions)[b].record << 32 | b;
-    return (key_a > key_b) - (key_a < key_b);
+    return COMPARE(key_a, key_b);
 }
 
 static bool has_self_cost(const Profile *profile, FunctionId id)
@@ -202,9 +197,9 @@ static void put_body(Writer *writer)
     const Profile *const profile = writer->profile;
     const size_t count = profile->functions.count;
     const bool has_lines = profile->keep & KEEP_LINES;
-    Groups positions = groups_make(profile->positions.count, count, function_of_position, profile);
+    Groups positions = GROUPS_BY(&profile->positions, function, count);
     Groups calls = has_lines ? groups_make(profile->sites.count, count, caller_of_site, profile)
-                             : profile_edges_by_caller(profile);
+                             : GROUPS_BY(&profile->edges, caller, profile->functions.count);
     FunctionId *const order = mem_alloc(count, sizeof *order);
     for (FunctionId id = 0; id < count; id++)
         order[id] = id;

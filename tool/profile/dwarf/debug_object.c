@@ -42,7 +42,7 @@ struct DebugObject {
 static int compare_offsets(const void *offset, const void *unit)
 {
     const Dwarf_Off a = *(const Dwarf_Off *)offset, b = ((const Unit *)unit)->offset;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 /* .debug_aranges spares us from opening each unit, but Clang leaves its units out of it. */

@@ -20,24 +20,13 @@ typedef struct SeenCall {
     uint32_t frame;
 } SeenCall;
 
-static uint32_t function_of_block(const void *profile, uint32_t block)
-{
-    return ((const Profile *)profile)->blocks.items[block].function;
-}
-
-static uint32_t caller_of_instruction(const void *profile, uint32_t call)
-{
-    return ((const Profile *)profile)->call_instructions.items[call].caller;
-}
-
 void layout_source_open(LayoutSource *source, Profile *profile)
 {
     const size_t functions = profile->functions.count;
     *source = (LayoutSource){
         .profile = profile,
-        .blocks = groups_make(profile->blocks.count, functions, function_of_block, profile),
-        .call_instructions = groups_make(profile->call_instructions.count, functions,
-                                         caller_of_instruction, profile),
+        .blocks = GROUPS_BY(&profile->blocks, function, functions),
+        .call_instructions = GROUPS_BY(&profile->call_instructions, caller, functions),
     };
     source->objects = debug_objects_begin(&source->cache, profile, (PathMap){0}, false);
 }
@@ -68,15 +57,10 @@ static FunctionId add_function(const Maker *maker, InlineId call)
 /* One frame serves all the places where a parent has the same function inlined. */
 static uint32_t add_frame(Maker *maker, uint32_t parent, FunctionId function)
 {
-    const uint64_t hash = hash_mix(parent, function);
     uint32_t id;
-    for (IndexProbe probe = index_probe(&maker->by_function, hash); index_next(&probe, &id);) {
-        const InlinedFrame *const frame = &maker->layout.frames.items[id];
-        if (frame->parent == parent && frame->function == function)
-            return id;
-    }
-    id = index_add(&maker->by_function, hash, maker->layout.frames.count);
-    VEC_PUSH(&maker->layout.frames, (InlinedFrame){parent, function, 0});
+    INDEX_FIND_OR_APPEND(id, &maker->by_function, &maker->layout.frames, hash_mix(parent, function),
+                         known->parent == parent && known->function == function,
+                         (InlinedFrame){parent, function, 0});
     return id;
 }
 
@@ -123,27 +107,7 @@ static void add_block(Maker *maker, const Block *block)
 static int compare_calls(const void *left, const void *right)
 {
     const FrameCalls *const a = left, *const b = right;
-    if (a->callee != b->callee)
-        return a->callee < b->callee ? -1 : 1;
-    return (a->frame > b->frame) - (a->frame < b->frame);
-}
-
-static void merge_calls(Layout *layout)
-{
-    if (!layout->calls.count)
-        return;
-    qsort(layout->calls.items, layout->calls.count, sizeof(FrameCalls), compare_calls);
-    FrameCalls *last = layout->calls.items;
-    for (size_t i = 1; i < layout->calls.count; i++) {
-        const FrameCalls *const next = &layout->calls.items[i];
-        if (compare_calls(last, next) == 0) {
-            last->calls += next->calls;
-            last->cost += next->cost;
-        } else {
-            *++last = *next;
-        }
-    }
-    layout->calls.count = (size_t)(last - layout->calls.items) + 1;
+    return a->callee != b->callee ? COMPARE(a->callee, b->callee) : COMPARE(a->frame, b->frame);
 }
 
 Layout layout_make(LayoutSource *source, FunctionId function)
@@ -164,7 +128,7 @@ Layout layout_make(LayoutSource *source, FunctionId function)
         const uint32_t frame = frame_at(&maker, call->address);
         VEC_PUSH(&maker.layout.calls, (FrameCalls){call->callee, frame, call->calls, call->cost});
     }
-    merge_calls(&maker.layout);
+    VEC_SORT_AND_SUM(&maker.layout.calls, compare_calls);
     index_free(&maker.by_function);
     index_free(&maker.by_call);
     free(maker.seen.items);

@@ -21,9 +21,7 @@ bool ranges_add_entry(Ranges *ranges, Dwarf_Die *entry, uint32_t number)
 static int compare_ranges(const void *left, const void *right)
 {
     const Range *const a = left, *const b = right;
-    if (a->start != b->start)
-        return a->start < b->start ? -1 : 1;
-    return (a->number > b->number) - (a->number < b->number);
+    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->number, b->number);
 }
 
 /* The innermost of the first `count` ranges that reaches past `address`, counting from 1; or 0. */
@@ -36,8 +34,7 @@ static uint32_t open_at(const Ranges *ranges, size_t count, uint64_t address)
 
 void ranges_sort(Ranges *ranges)
 {
-    if (ranges->count)
-        qsort(ranges->items, ranges->count, sizeof(Range), compare_ranges);
+    VEC_SORT(ranges, compare_ranges);
     for (size_t i = 0; i < ranges->count; i++)
         ranges->items[i].outer = open_at(ranges, i, ranges->items[i].start);
 }

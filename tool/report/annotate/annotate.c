@@ -66,11 +66,6 @@ static void print_words(FILE *stream, const char *label, StrVec *words, const ch
     strvec_free(words);
 }
 
-static int compare_words(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 static void print_settings(const Columns *columns, const AnnotateOptions *options)
 {
     static const char below[] = "\n                  ";
@@ -92,8 +87,7 @@ static void print_settings(const Columns *columns, const AnnotateOptions *option
     strvec_extend(&words, &options->includes);
     print_words(stream, "Include dirs:", &words, below);
     strvec_extend(&words, &options->sources);
-    if (words.count > 1)
-        qsort(words.items, words.count, sizeof *words.items, compare_words);
+    VEC_SORT(&words, compare_strings);
     print_words(stream, "User annotated:", &words, below);
     print_label(stream, "Auto-annotation:");
     fputs(options->automatic ? "on\n\n" : "off\n\n", stream);

@@ -11,14 +11,13 @@ static int compare_blocks(const void *left, const void *right, void *functions)
     const Block *const a = *(const Block *const *)left;
     const Block *const b = *(const Block *const *)right;
     if (a->cost != b->cost)
-        return a->cost > b->cost ? -1 : 1;
+        return COMPARE(b->cost, a->cost);
     const int order = strcmp(((const Function *)functions)[a->function].object,
                              ((const Function *)functions)[b->function].object);
     if (order != 0)
         return order;
-    if (a->place.address != b->place.address)
-        return a->place.address < b->place.address ? -1 : 1;
-    return (a > b) - (a < b);
+    return a->place.address != b->place.address ? COMPARE(a->place.address, b->place.address)
+                                                : COMPARE(a, b);
 }
 
 static void print_text(Rows *rows, const Block *block, FILE *stream)

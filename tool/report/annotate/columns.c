@@ -118,7 +118,7 @@ int columns_compare(const Columns *columns, Amount a, Amount b)
         const Cost left = key->event < a.given ? a.costs[key->event] : -1;
         const Cost right = key->event < b.given ? b.costs[key->event] : -1;
         if (left != right)
-            return left > right ? -1 : 1;
+            return COMPARE(right, left);
     }
     return 0;
 }

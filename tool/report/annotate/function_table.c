@@ -30,16 +30,6 @@ static int compare_pairs(const void *left, const void *right, void *context)
                               *(const uint32_t *)right);
 }
 
-static uint32_t caller_of(const void *pairs, uint32_t pair)
-{
-    return ((const Pair *)pairs)[pair].caller;
-}
-
-static uint32_t callee_of(const void *pairs, uint32_t pair)
-{
-    return ((const Pair *)pairs)[pair].callee;
-}
-
 static void print_relatives(FunctionTable *table, Groups *groups, RowId id)
 {
     const Rows *const rows = table->rows;
@@ -83,10 +73,8 @@ void functions_print(Rows *rows, Columns *columns, const AnnotateOptions *option
     FunctionTable table = {.rows = rows, .columns = columns, .options = options};
     if (options->callers || options->callees) {
         rows_pair_up(rows);
-        table.callers =
-            groups_make(rows->pairs.count, rows->rows.count, callee_of, rows->pairs.items);
-        table.callees =
-            groups_make(rows->pairs.count, rows->rows.count, caller_of, rows->pairs.items);
+        table.callers = GROUPS_BY(&rows->pairs, callee, rows->rows.count);
+        table.callees = GROUPS_BY(&rows->pairs, caller, rows->rows.count);
     }
     RowId *const order = mem_alloc(rows->rows.count, sizeof *order);
     size_t count = 0;

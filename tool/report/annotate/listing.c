@@ -71,7 +71,7 @@ static int compare_positions(const void *left, const void *right, void *position
 {
     const uint32_t a = ((const Position *)positions)[*(const uint32_t *)left].place.line;
     const uint32_t b = ((const Position *)positions)[*(const uint32_t *)right].place.line;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 static int compare_sites(const void *left, const void *right, void *context)
@@ -83,7 +83,7 @@ static int compare_sites(const void *left, const void *right, void *context)
     const uint32_t line_a = rows->profile->sites.items[a].place.line;
     const uint32_t line_b = rows->profile->sites.items[b].place.line;
     if (line_a != line_b)
-        return line_a < line_b ? -1 : 1;
+        return COMPARE(line_a, line_b);
     return rows_compare_pairs(rows, listings->columns, rows->site_pairs[a], rows->site_pairs[b]);
 }
 
@@ -247,11 +247,6 @@ static bool print_file(Listings *listings, const char *name, bool in_profile)
     return true;
 }
 
-static int compare_strings(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static void print_missing(const char *const *names, size_t count, FILE *stream)
 {
     if (count == 0)
@@ -279,7 +274,7 @@ void listings_print(Rows *rows, Columns *columns, const AnnotateOptions *options
 {
     const size_t listable = rows->files.strings.count;
     VEC(const char *) names = {0};
-    VEC_RESERVE(&names, 1);
+
     for (size_t i = 0; options->automatic && i < listable; i++) {
         const char *const name = rows->files.strings.items[i];
         if (listed[i] && *name && strcmp(name, "???") != 0 &&
@@ -288,7 +283,7 @@ void listings_print(Rows *rows, Columns *columns, const AnnotateOptions *options
     }
     VEC_EACH (source, &options->sources)
         VEC_PUSH(&names, intern(&rows->files, *source, strlen(*source)));
-    qsort(names.items, names.count, sizeof *names.items, compare_strings);
+    VEC_SORT(&names, compare_strings);
 
     bool *const has_code = mem_alloc(rows->files.strings.count, sizeof *has_code);
     VEC_EACH (row, &rows->rows)

@@ -17,14 +17,11 @@ const char *rows_file(Rows *rows, const char *file)
 static RowId find_row(Rows *rows, const char *file, const char *name)
 {
     file = rows_file(rows, file);
-    const uint64_t hash = hash_mix((uintptr_t)file, (uintptr_t)name);
     RowId id;
-    for (IndexProbe probe = index_probe(&rows->row_index, hash); index_next(&probe, &id);)
-        if (rows->rows.items[id].file == file && rows->rows.items[id].name == name)
-            return id;
-    id = index_add(&rows->row_index, hash, rows->rows.count);
-    VEC_PUSH(&rows->rows, (Row){.file = file, .name = name});
-    cost_table_extend(&rows->row_costs, 1);
+    INDEX_FIND_OR_APPEND(
+        id, &rows->row_index, &rows->rows, hash_mix((uintptr_t)file, (uintptr_t)name),
+        known->file == file && known->name == name, (Row){.file = file, .name = name});
+    cost_row_or_append(&rows->row_costs, id);
     return id;
 }
 
@@ -91,19 +88,6 @@ void rows_free(Rows *rows)
     free(rows->site_pairs);
 }
 
-static uint32_t find_pair(Rows *rows, Index *index, RowId caller, RowId callee)
-{
-    const uint64_t hash = hash_mix(caller, callee);
-    uint32_t id;
-    for (IndexProbe probe = index_probe(index, hash); index_next(&probe, &id);)
-        if (rows->pairs.items[id].caller == caller && rows->pairs.items[id].callee == callee)
-            return id;
-    id = index_add(index, hash, rows->pairs.count);
-    VEC_PUSH(&rows->pairs, (Pair){.caller = caller, .callee = callee});
-    cost_table_extend(&rows->pair_costs, 1);
-    return id;
-}
-
 void rows_pair_up(Rows *rows)
 {
     const Profile *const profile = rows->profile;
@@ -114,12 +98,16 @@ void rows_pair_up(Rows *rows)
     for (size_t id = 0; id < profile->sites.count; id++) {
         const Site *const site = &profile->sites.items[id];
         const Edge *const edge = &profile->edges.items[site->edge];
-        const uint32_t pair_id = rows->site_pairs[id] =
-            find_pair(rows, &index, row_at(rows, edge->caller, site->place.file),
-                      rows->function_rows[edge->callee]);
-        Pair *const pair = &rows->pairs.items[pair_id];
+        const RowId caller = row_at(rows, edge->caller, site->place.file);
+        const RowId callee = rows->function_rows[edge->callee];
+        uint32_t at;
+        INDEX_FIND_OR_APPEND(at, &index, &rows->pairs, hash_mix(caller, callee),
+                             known->caller == caller && known->callee == callee,
+                             (Pair){.caller = caller, .callee = callee});
+        Pair *const pair = &rows->pairs.items[rows->site_pairs[id] = at];
         pair->calls += site->calls;
-        amount_add(cost_row(&rows->pair_costs, pair_id), &pair->given, site_amount(profile, id));
+        amount_add(cost_row_or_append(&rows->pair_costs, at), &pair->given,
+                   site_amount(profile, id));
     }
     index_free(&index);
 }
