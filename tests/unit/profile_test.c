@@ -5,6 +5,7 @@
 #include "profile/builder.h"
 #include "profile/callgrind/reader.h"
 #include "profile/callgrind/writer.h"
+#include "profile/calltree_build.h"
 #include "profile/demangle.h"
 #include "profile/inclusive.h"
 
@@ -82,13 +83,16 @@ static void roll_extension(Dice *dice)
 {
     Error error;
     Profile *const profile = dice->profile;
+    const uint32_t given = profile_find_event(profile, "Ir") + 1;
+    Cost costs[MOST_EVENTS + 1] = {0};
+    costs[given - 1] = 1 + roll(dice, 20);
     const NoteKind kind = roll(dice, NOTE_KINDS);
     profile_add_note(profile, (Note){kind, roll_name(dice)});
     const FunctionId function = roll_function(dice);
-    const Block block = {roll_place(dice), function, 4, profile_string(profile, "31"), 7, 14};
-    assert_true(profile_add_block(profile, block, &error));
-    const CallInstruction call = {function, roll_function(dice), 0x40, 3, 9};
-    assert_true(profile_add_call_instruction(profile, call, &error));
+    const Block block = {roll_place(dice), function, 4, profile_string(profile, "31"), 7};
+    assert_true(profile_add_block(profile, block, costs, given, &error));
+    const CallInstruction call = {function, roll_function(dice), 0x40, 3};
+    assert_true(profile_add_call_instruction(profile, call, costs, given, &error));
 
     Thread thread = {.command = roll_name(dice)};
     thread.pid = profile_string(profile, roll(dice, 2) ? "12" : "");
@@ -100,10 +104,12 @@ static void roll_extension(Dice *dice)
     for (uint32_t i = roll(dice, 5); i > 0; i--) {
         context = roll_parent(dice, context);
         scope = roll_parent(dice, scope);
-        assert_true(profile_add_context(profile, (Context){id, context, roll_function(dice), i, 5},
-                                        &context, &error));
-        assert_true(
-            profile_add_scope(profile, (Scope){id, scope, roll_name(dice), i, 6}, &scope, &error));
+        assert_true(profile_add_context(profile, &profile->contexts,
+                                        (Context){id, context, roll_function(dice), i}, costs,
+                                        given, &context, &error));
+        assert_true(profile_add_context(profile, &profile->scopes,
+                                        (Context){id, scope, interned_number(roll_name(dice)), i},
+                                        costs, given, &scope, &error));
     }
 }
 
@@ -123,6 +129,7 @@ static Profile *random_profile(uint64_t seed, Cost lowest)
     for (uint32_t i = roll(&dice, 60); i > 0; i--)
         roll_body(&dice, lowest);
     if (part->is_irgrind) {
+        profile_add_event(profile, profile_string(profile, "Ir"));
         profile_add_object(
             profile, (Object){profile_string(profile, "lib.so"), profile_string(profile, "ab12")});
         profile_add_object(profile,
@@ -196,22 +203,15 @@ static uint64_t of_thread(const Profile *profile, ThreadId id)
     return with_text(with_text(with_text(thread.number, thread.name), thread.pid), thread.command);
 }
 
-static uint64_t of_context(const Profile *profile, uint32_t id)
+static uint64_t of_context(const Profile *profile, const ContextTree *tree, uint32_t id)
 {
-    uint64_t hash = of_thread(profile, profile->contexts.items[id].thread);
-    for (; id != NO_ID; id = profile->contexts.items[id].parent) {
-        const Context node = profile->contexts.items[id];
-        hash = with_function(with_numbers(hash, node.calls, node.self), profile, node.function);
-    }
-    return hash;
-}
-
-static uint64_t of_scope(const Profile *profile, uint32_t id)
-{
-    uint64_t hash = of_thread(profile, profile->scopes.items[id].thread);
-    for (; id != NO_ID; id = profile->scopes.items[id].parent) {
-        const Scope node = profile->scopes.items[id];
-        hash = with_text(with_numbers(hash, node.calls, node.self), node.name);
+    uint64_t hash = of_thread(profile, tree->nodes.items[id].thread);
+    for (; id != NO_ID; id = tree->nodes.items[id].parent) {
+        const Context node = tree->nodes.items[id];
+        hash = with_costs(with_numbers(hash, node.calls, 0), &tree->self_costs, id);
+        hash = tree == &profile->scopes
+                   ? with_text(hash, profile->strings.strings.items[node.frame])
+                   : with_function(hash, profile, node.frame);
     }
     return hash;
 }
@@ -247,17 +247,18 @@ static uint64_t digest(const Profile *p)
         sum += with_numbers(
             with_text(with_place(with_function(block->size, p, block->function), block->place),
                       block->lengths),
-            block->executions, block->cost);
+            block->executions, *cost_row(&p->block_costs, (size_t)(block - p->blocks.items)));
     VEC_EACH (call, &p->call_instructions)
         sum += with_numbers(
             with_function(with_function(call->address, p, call->caller), p, call->callee),
-            call->calls, call->cost);
+            call->calls,
+            *cost_row(&p->call_instruction_costs, (size_t)(call - p->call_instructions.items)));
     for (uint32_t id = 0; id < p->threads.count; id++)
         sum += of_thread(p, id);
-    for (uint32_t id = 0; id < p->contexts.count; id++)
-        sum += of_context(p, id);
-    for (uint32_t id = 0; id < p->scopes.count; id++)
-        sum += of_scope(p, id);
+    for (uint32_t id = 0; id < p->contexts.nodes.count; id++)
+        sum += of_context(p, &p->contexts, id);
+    for (uint32_t id = 0; id < p->scopes.nodes.count; id++)
+        sum += of_context(p, &p->scopes, id);
     return sum;
 }
 
@@ -275,7 +276,7 @@ static void writing_then_reading_changes_nothing(void **state)
         char *const lean_text = written(lean);
         Profile *const lean_again = parsed(0, lean_text);
         assert_int_equal(lean->positions.count + lean->sites.count + lean->blocks.count +
-                             lean->contexts.count,
+                             lean->contexts.nodes.count,
                          0);
         assert_int_equal(digest_of_graph(lean_again), digest_of_graph(profile));
         free(lean_text);
@@ -402,8 +403,8 @@ static void dumps_of_a_thread_add_up_and_processes_stay_apart(void **state)
     assert_int_equal(profile->functions.count, 1);
     assert_int_equal(profile->threads.count, 2);
     assert_string_equal(profile->threads.items[1].command, "app");
-    assert_int_equal(profile->contexts.items[0].self, 10);
-    assert_int_equal(profile->contexts.items[1].self, 5);
+    assert_int_equal(*cost_row(&profile->contexts.self_costs, 0), 10);
+    assert_int_equal(*cost_row(&profile->contexts.self_costs, 1), 5);
     assert_string_equal(profile_note(profile, NOTE_CPU), "x");
     assert_false(profile_pattern_missed(profile, &profile->notes.items[0]));
     assert_true(profile_pattern_missed(profile, &profile->notes.items[1]));
@@ -411,6 +412,36 @@ static void dumps_of_a_thread_add_up_and_processes_stay_apart(void **state)
     assert_int_equal(profile_call_detail(profile), CALLS_STACKS);
     read_text(profile, "events: Ir\n");
     assert_int_equal(profile_call_detail(profile), CALLS_EDGES);
+    profile_free(profile);
+}
+
+static void contexts_give_exact_stacks_of_any_event(void **state)
+{
+    (void)state;
+    enum { MAIN, OTHER, LEAF };
+    Profile *const profile = parsed(KEEP_STACKS, "events: Ir Dr\nfn=main\nfn=other\nfn=leaf\n0 10 "
+                                                 "8\n#:irgrind 1\n#:record stacks\n#:thread 1 t\n");
+    profile->events.items[1].in_extension = true;
+    const struct {
+        Context node;
+        Cost costs[2];
+    } contexts[] = {{{0, NO_ID, MAIN, 1}, {0, 0}},
+                    {{0, 0, LEAF, 1}, {5, 1}},
+                    {{0, NO_ID, OTHER, 1}, {0, 0}},
+                    {{0, 2, LEAF, 1}, {5, 7}}};
+    Error error;
+    uint32_t id;
+    for (size_t i = 0; i < COUNT_OF(contexts); i++)
+        assert_true(profile_add_context(profile, &profile->contexts, contexts[i].node,
+                                        contexts[i].costs, 2, &id, &error));
+
+    CallTree tree;
+    assert_true(calltree_of_calls(&tree, profile, (StackOptions){.event = "Dr"}, &error));
+    assert_int_equal(tree.detail, CALLS_STACKS);
+    assert_string_equal(calltree_frame_at(&tree, 1)->name, "other");
+    assert_int_equal(tree.nodes.items[1].total, 7);
+    assert_int_equal(tree.nodes.items[TREE_ROOT].total, 8);
+    calltree_free(&tree);
     profile_free(profile);
 }
 
@@ -458,6 +489,7 @@ int main(void)
         cmocka_unit_test(mutual_recursion_is_exact_for_irgrind_and_bounded_for_others),
         cmocka_unit_test(a_million_edges_in_one_cycle_need_no_deep_stack),
         cmocka_unit_test(dumps_of_a_thread_add_up_and_processes_stay_apart),
+        cmocka_unit_test(contexts_give_exact_stacks_of_any_event),
         cmocka_unit_test(globs_match_whole_names),
         cmocka_unit_test(mangled_names_are_spelt_out),
     };

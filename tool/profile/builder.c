@@ -43,11 +43,14 @@ static inline bool costs_fit(Profile *profile, const Cost *costs, uint32_t given
     return true;
 }
 
-static bool extension_fits(Profile *profile, int64_t count, Cost cost, Error *error)
+static bool extension_fits(Profile *profile, int64_t count, const Cost *costs, uint32_t given,
+                           Error *error)
 {
     uint64_t *const magnitude = &profile->keys->extension_magnitude;
-    return (fits(magnitude, count) && fits(magnitude, cost)) ||
-           error_set(error, "the extension lines' counts add up to more than 63 bits hold");
+    bool ok = fits(magnitude, count);
+    for (uint32_t event = 0; ok && event < given; event++)
+        ok = fits(magnitude, costs[event]);
+    return ok || error_set(error, "the extension lines' counts add up to more than 63 bits hold");
 }
 
 const char *profile_string(Profile *profile, const char *text)
@@ -62,16 +65,18 @@ uint32_t profile_add_event(Profile *profile, const char *name)
         return known;
     const size_t event = profile->events.count;
     const char *const no_label = profile_string(profile, "");
-    VEC_PUSH(&profile->events, (Event){name, no_label});
+    VEC_PUSH(&profile->events, (Event){.name = name, .label = no_label});
 
     struct ProfileKeys *const keys = profile->keys;
     keys->event_magnitudes = mem_resize(keys->event_magnitudes, event + 1, sizeof(uint64_t));
     keys->event_magnitudes[event] = 0;
     profile->total = mem_resize(profile->total, event + 1, sizeof(Cost));
     profile->total[event] = 0;
-    CostTable *const tables[] = {&profile->self_costs, &profile->position_costs,
-                                 &profile->edge_costs, &profile->site_costs,
-                                 &profile->part_costs, &profile->part_summaries};
+    CostTable *const tables[] = {&profile->self_costs,          &profile->position_costs,
+                                 &profile->edge_costs,          &profile->site_costs,
+                                 &profile->part_costs,          &profile->part_summaries,
+                                 &profile->block_costs,         &profile->call_instruction_costs,
+                                 &profile->contexts.self_costs, &profile->scopes.self_costs};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         cost_table_widen(tables[i], event + 1);
     return (uint32_t)event;
@@ -206,77 +211,66 @@ ThreadId profile_add_thread(Profile *profile, Thread thread)
     return id;
 }
 
-bool profile_add_block(Profile *profile, Block block, Error *error)
+bool profile_add_block(Profile *profile, Block block, const Cost *costs, uint32_t given,
+                       Error *error)
 {
     if (!(profile->keep & KEEP_BLOCKS))
         return true;
-    if (!extension_fits(profile, block.executions, block.cost, error))
+    if (!extension_fits(profile, block.executions, costs, given, error))
         return false;
     uint32_t id;
     FIND_OR_APPEND(id, &profile->blocks, KEY_BLOCK,
                    hash_mix(pack(block.function, block.size), block.place.address),
                    known->function == block.function && known->size == block.size &&
                        known->place.address == block.place.address,
-                   (Block){block.place, block.function, block.size, block.lengths, 0, 0});
+                   (Block){block.place, block.function, block.size, block.lengths, 0});
     profile->blocks.items[id].executions += block.executions;
-    profile->blocks.items[id].cost += block.cost;
+    costs_add(cost_row_or_append(&profile->block_costs, id), costs, given);
     return true;
 }
 
-bool profile_add_call_instruction(Profile *profile, CallInstruction call, Error *error)
+bool profile_add_call_instruction(Profile *profile, CallInstruction call, const Cost *costs,
+                                  uint32_t given, Error *error)
 {
     if (!(profile->keep & KEEP_BLOCKS))
         return true;
-    if (!extension_fits(profile, call.calls, call.cost, error))
+    if (!extension_fits(profile, call.calls, costs, given, error))
         return false;
     uint32_t id;
     FIND_OR_APPEND(id, &profile->call_instructions, KEY_CALL_INSTRUCTION,
                    hash_mix(pack(call.caller, call.callee), call.address),
                    known->caller == call.caller && known->callee == call.callee &&
                        known->address == call.address,
-                   (CallInstruction){call.caller, call.callee, call.address, 0, 0});
+                   (CallInstruction){call.caller, call.callee, call.address, 0});
     profile->call_instructions.items[id].calls += call.calls;
-    profile->call_instructions.items[id].cost += call.cost;
+    costs_add(cost_row_or_append(&profile->call_instruction_costs, id), costs, given);
     return true;
 }
 
-bool profile_add_context(Profile *profile, Context context, uint32_t *id, Error *error)
+bool profile_add_context(Profile *profile, ContextTree *tree, Context context, const Cost *costs,
+                         uint32_t given, uint32_t *id, Error *error)
 {
     *id = NO_ID;
-    if (!(profile->keep & KEEP_STACKS))
+    if (tree == &profile->contexts && !(profile->keep & KEEP_STACKS))
         return true;
-    if (!extension_fits(profile, context.calls, context.self, error))
+    if (!extension_fits(profile, context.calls, costs, given, error))
         return false;
-    FIND_OR_APPEND(*id, &profile->contexts, KEY_CONTEXT,
-                   hash_mix(pack(context.thread, context.parent), context.function),
-                   known->thread == context.thread && known->parent == context.parent &&
-                       known->function == context.function,
-                   (Context){context.thread, context.parent, context.function, 0, 0});
-    profile->contexts.items[*id].calls += context.calls;
-    profile->contexts.items[*id].self += context.self;
+    INDEX_FIND_OR_APPEND(*id, &tree->index, &tree->nodes,
+                         hash_mix(pack(context.thread, context.parent), context.frame),
+                         known->thread == context.thread && known->parent == context.parent &&
+                             known->frame == context.frame,
+                         (Context){context.thread, context.parent, context.frame, 0});
+    tree->nodes.items[*id].calls += context.calls;
+    costs_add(cost_row_or_append(&tree->self_costs, *id), costs, given);
     return true;
 }
 
-bool profile_add_scope(Profile *profile, Scope scope, uint32_t *id, Error *error)
+ContextTree profile_take_contexts(Profile *profile)
 {
-    if (!extension_fits(profile, scope.calls, scope.self, error))
-        return false;
-    FIND_OR_APPEND(*id, &profile->scopes, KEY_SCOPE,
-                   hash_mix(pack(scope.thread, scope.parent), (uintptr_t)scope.name),
-                   known->thread == scope.thread && known->parent == scope.parent &&
-                       known->name == scope.name,
-                   (Scope){scope.thread, scope.parent, scope.name, 0, 0});
-    profile->scopes.items[*id].calls += scope.calls;
-    profile->scopes.items[*id].self += scope.self;
-    return true;
-}
-
-Contexts profile_take_contexts(Profile *profile)
-{
-    const Contexts taken = profile->contexts;
-    profile->contexts = (Contexts){0};
-    index_free(&profile->keys->index[KEY_CONTEXT]);
-    VEC_EACH (context, &taken)
-        profile->keys->extension_magnitude -= (uint64_t)(context->calls + context->self);
+    ContextTree taken = profile->contexts;
+    index_free(&taken.index);
+    profile->contexts = (ContextTree){.self_costs.width = profile->events.count};
+    VEC_EACH (context, &taken.nodes)
+        profile->keys->extension_magnitude -= (uint64_t)context->calls;
     return taken;
 }

@@ -39,15 +39,19 @@ void profile_add_object(Profile *profile, Object object);
 /* The id of the thread. */
 ThreadId profile_add_thread(Profile *profile, Thread thread);
 
-/* Add a block, or an instruction's calls. */
-bool profile_add_block(Profile *profile, Block block, Error *error);
-bool profile_add_call_instruction(Profile *profile, CallInstruction call, Error *error);
+/* Add a block, or an instruction's calls, with costs as for profile_add_self. */
+bool profile_add_block(Profile *profile, Block block, const Cost *costs, uint32_t given,
+                       Error *error);
+bool profile_add_call_instruction(Profile *profile, CallInstruction call, const Cost *costs,
+                                  uint32_t given, Error *error);
 
-/* Add a node to a thread's tree, and set `*id` to its index (NO_ID if it was dropped). */
-bool profile_add_context(Profile *profile, Context context, uint32_t *id, Error *error);
-bool profile_add_scope(Profile *profile, Scope scope, uint32_t *id, Error *error);
+/* Adds a node and its self costs to `tree`, the profile's contexts or its scopes. Sets `*id` to its
+ * index, or to NO_ID if it was dropped. */
+bool profile_add_context(Profile *profile, ContextTree *tree, Context context, const Cost *costs,
+                         uint32_t given, uint32_t *id, Error *error);
 
-/* Leaves the profile without contexts, so that they can be added anew. Free the result's items. */
-Contexts profile_take_contexts(Profile *profile);
+/* Leaves the profile without contexts, so that they can be added anew. Their costs still count
+ * toward the bound, so write those to the table directly. Call context_tree_free on the result. */
+ContextTree profile_take_contexts(Profile *profile);
 
 #endif

@@ -15,8 +15,7 @@ typedef enum {
     KEY_BLOCK,
     KEY_CALL_INSTRUCTION,
     KEY_THREAD,
-    KEY_CONTEXT,
-    KEY_SCOPE,
+
     KEY_KINDS
 } KeyKind;
 

@@ -77,19 +77,25 @@ static uint32_t add_program(CallTree *tree, const Profile *profile)
     return node;
 }
 
-static void add_contexts(CallTree *tree, const Profile *profile, ThreadSplit split)
+/* `roots` is what add_threads returned. */
+static void add_contexts(CallTree *tree, const uint32_t *roots, const Profile *profile,
+                         const ContextTree *contexts, uint32_t event)
 {
-    uint32_t *const roots = add_threads(tree, profile, split);
-    uint32_t *const nodes = mem_alloc(profile->contexts.count, sizeof *nodes);
-    for (size_t i = 0; i < profile->contexts.count; i++) {
-        const Context *const context = &profile->contexts.items[i];
+    uint32_t *const nodes = mem_alloc(contexts->nodes.count, sizeof *nodes);
+    for (size_t i = 0; i < contexts->nodes.count; i++) {
+        const Context *const context = &contexts->nodes.items[i];
         const uint32_t parent =
             context->parent == NO_ID ? roots[context->thread] : nodes[context->parent];
-        nodes[i] = calltree_add(tree, parent, tree->frame_of.items[context->function],
-                                (TreeNode){.calls = context->calls, .self = context->self});
+        const uint32_t frame =
+            contexts == &profile->scopes
+                ? calltree_named_frame(tree, FRAME_SCOPE,
+                                       profile->strings.strings.items[context->frame])
+                : tree->frame_of.items[context->frame];
+        nodes[i] = calltree_add(
+            tree, parent, frame,
+            (TreeNode){.calls = context->calls, .self = cost_row(&contexts->self_costs, i)[event]});
     }
     free(nodes);
-    free(roots);
 }
 
 static void add_functions(CallTree *tree, uint32_t root, const Profile *profile, uint32_t event)
@@ -107,7 +113,7 @@ bool calltree_of_calls(CallTree *tree, const Profile *profile, StackOptions opti
     if (!choose_event(profile, options.event, &event, error))
         return false;
     CallDetail detail = profile_call_detail(profile);
-    if (detail == CALLS_STACKS && event != profile_find_event(profile, "Ir"))
+    if (detail == CALLS_STACKS && !profile->events.items[event].in_extension)
         detail = CALLS_EDGES;
     if (detail == CALLS_EDGES && options.self_only)
         detail = CALLS_NONE;
@@ -121,7 +127,9 @@ bool calltree_of_calls(CallTree *tree, const Profile *profile, StackOptions opti
         VEC_PUSH(&tree->frame_of, frame);
     }
     if (detail == CALLS_STACKS) {
-        add_contexts(tree, profile, options.threads);
+        uint32_t *const roots = add_threads(tree, profile, options.threads);
+        add_contexts(tree, roots, profile, &profile->contexts, event);
+        free(roots);
     } else {
         const uint32_t root = options.threads ? add_program(tree, profile) : TREE_ROOT;
         (detail == CALLS_EDGES ? calltree_estimate : add_functions)(tree, root, profile, event);
@@ -138,14 +146,18 @@ static void add_outside(CallTree *tree, uint32_t parent, Cost cost)
 }
 
 /* A thread's own total is known only from its stacks. The rest belongs to no thread. */
-static void add_unscoped(CallTree *tree, const Profile *profile, const uint32_t *roots, Cost total)
+static void add_unscoped(CallTree *tree, const Profile *profile, const uint32_t *roots,
+                         uint32_t event)
 {
+    Cost total = profile->total[event];
     Cost *const outside = mem_alloc(profile->threads.count, sizeof *outside);
-    VEC_EACH (context, &profile->contexts)
-        outside[context->thread] += context->self;
-    VEC_EACH (scope, &profile->scopes) {
-        outside[scope->thread] -= scope->self;
-        total -= scope->self;
+    for (size_t i = 0; i < profile->contexts.nodes.count; i++)
+        outside[profile->contexts.nodes.items[i].thread] +=
+            cost_row(&profile->contexts.self_costs, i)[event];
+    for (size_t i = 0; i < profile->scopes.nodes.count; i++) {
+        const Cost self = cost_row(&profile->scopes.self_costs, i)[event];
+        outside[profile->scopes.nodes.items[i].thread] -= self;
+        total -= self;
     }
     for (size_t i = 0; i < profile->threads.count; i++) {
         add_outside(tree, roots[i], outside[i]);
@@ -160,21 +172,14 @@ bool calltree_of_scopes(CallTree *tree, const Profile *profile, StackOptions opt
     uint32_t event;
     if (!choose_event(profile, options.event, &event, error))
         return false;
-    if (event != profile_find_event(profile, "Ir"))
-        return error_set(error, "named scopes count only Ir");
+    const char *const name = profile->events.items[event].name;
+    if (!profile->events.items[event].in_extension)
+        return error_set(error, "named scopes do not count %s", name);
 
-    *tree = calltree_new("Ir", CALLS_STACKS);
+    *tree = calltree_new(name, CALLS_STACKS);
     uint32_t *const roots = add_threads(tree, profile, options.threads);
-    uint32_t *const nodes = mem_alloc(profile->scopes.count, sizeof *nodes);
-    for (size_t i = 0; i < profile->scopes.count; i++) {
-        const Scope *const scope = &profile->scopes.items[i];
-        const uint32_t parent =
-            scope->parent == NO_ID ? roots[scope->thread] : nodes[scope->parent];
-        nodes[i] = calltree_add(tree, parent, calltree_named_frame(tree, FRAME_SCOPE, scope->name),
-                                (TreeNode){.calls = scope->calls, .self = scope->self});
-    }
-    add_unscoped(tree, profile, roots, profile->total[event]);
-    free(nodes);
+    add_contexts(tree, roots, profile, &profile->scopes, event);
+    add_unscoped(tree, profile, roots, event);
     free(roots);
     calltree_finish(tree);
     return true;

@@ -13,6 +13,13 @@ Profile *profile_new(unsigned keep)
     return profile;
 }
 
+void context_tree_free(ContextTree *tree)
+{
+    free(tree->nodes.items);
+    cost_table_free(&tree->self_costs);
+    index_free(&tree->index);
+}
+
 void profile_free(Profile *profile)
 {
     if (!profile)
@@ -22,6 +29,8 @@ void profile_free(Profile *profile)
     for (size_t kind = 0; kind < KEY_KINDS; kind++)
         index_free(&profile->keys->index[kind]);
     interner_free(&profile->strings);
+    context_tree_free(&profile->contexts);
+    context_tree_free(&profile->scopes);
     void *const owned[] = {
         profile->events.items,
         profile->total,
@@ -41,8 +50,8 @@ void profile_free(Profile *profile)
         profile->blocks.items,
         profile->call_instructions.items,
         profile->threads.items,
-        profile->contexts.items,
-        profile->scopes.items,
+        profile->block_costs.values,
+        profile->call_instruction_costs.values,
         profile->keys->event_magnitudes,
         profile->keys,
         profile,

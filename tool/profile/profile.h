@@ -6,8 +6,8 @@
  * - Things refer to each other by their index in a table. Tables are in order of first appearance,
  *   and hold each key once.
  * - For each event, the magnitudes of all self and call costs add up to less than 2^63. So do all
- *   call counts, and all numbers of blocks, call instructions, contexts and scopes. A sum that
- * takes each at most once cannot overflow. */
+ *   call counts, and all numbers of blocks, call instructions, contexts and scopes. A sum
+ *   that takes each at most once cannot overflow. */
 #ifndef IRGRIND_PROFILE_PROFILE_H
 #define IRGRIND_PROFILE_PROFILE_H
 
@@ -30,6 +30,7 @@ typedef uint32_t ThreadId;
 typedef struct {
     const char *name;
     const char *label; /* the long name of an `event:` line */
+    bool in_extension; /* blocks, call instructions, contexts and scopes hold it too */
 } Event;
 
 /* Keyed by all but `record`. */
@@ -88,8 +89,8 @@ typedef struct {
     uint32_t stated; /* like Position.given, for `summary:` or else `totals:`; 0 if all is zero */
 } Part;
 
-/* The rest of the types come from irgrind's extension lines (docs/profile-format.md). Their costs
- * are of the event Ir. */
+/* The rest of the types come from irgrind's extension lines (docs/profile-format.md). In a file,
+ * those have the costs of Ir alone. */
 
 typedef enum {
     NOTE_VALGRIND,
@@ -120,16 +121,14 @@ typedef struct {
     uint32_t size;
     const char *lengths; /* a base-36 digit per instruction */
     int64_t executions;
-    Cost cost;
 } Block;
 
-/* A `#:site` line: the calls that one instruction made to one function. */
+/* A `#:site` line: the calls that one instruction made to one function. Its costs are inclusive. */
 typedef struct {
     FunctionId caller;
     FunctionId callee;
     uint64_t address;
     int64_t calls;
-    Cost cost; /* inclusive */
 } CallInstruction;
 
 /* Keyed by command, pid and number, so that a thread's dumps add up. It keeps its latest name. */
@@ -140,25 +139,20 @@ typedef struct {
     uint32_t number;
 } Thread;
 
-/* A node of a thread's call tree. A parent comes before its children. */
+/* A node of a thread's tree of calls, or of its tree of named scopes. */
 typedef struct {
     ThreadId thread;
     uint32_t parent; /* NO_ID for a root */
-    FunctionId function;
+    uint32_t frame;  /* a FunctionId; in a tree of scopes, the interned number of the name */
     int64_t calls;
-    Cost self;
 } Context;
 
-typedef VEC(Context) Contexts;
-
-/* A node of a thread's tree of named scopes. A parent comes before its children. */
+/* The trees of all threads. A parent comes before its children. */
 typedef struct {
-    ThreadId thread;
-    uint32_t parent; /* NO_ID for a root */
-    const char *name;
-    int64_t calls;
-    Cost self;
-} Scope;
+    VEC(Context) nodes;
+    CostTable self_costs;
+    Index index; /* the builder's */
+} ContextTree;
 
 /* What a profile keeps beyond functions, edges, parts, notes, objects, threads and scopes. */
 typedef enum {
@@ -192,10 +186,11 @@ typedef struct {
     VEC(Note) notes;
     VEC(Object) objects;
     VEC(Block) blocks;
+    CostTable block_costs;
     VEC(CallInstruction) call_instructions;
+    CostTable call_instruction_costs;
     VEC(Thread) threads;
-    Contexts contexts;
-    VEC(Scope) scopes;
+    ContextTree contexts, scopes;
 
     struct ProfileKeys *keys; /* the builder's */
 } Profile;
@@ -205,6 +200,9 @@ Profile *profile_new(unsigned keep);
 
 /* Releases the profile, which may be NULL, and its strings. */
 void profile_free(Profile *profile);
+
+/* Releases what the tree holds. */
+void context_tree_free(ContextTree *tree);
 
 /* The index of the event called `name`, or NO_ID. */
 uint32_t profile_find_event(const Profile *profile, const char *name);

@@ -38,8 +38,9 @@ static bool make_stacks(CallTree *tree, const Profile *profile, const ReportOpti
         .self_only = view == VIEW_FLAT &&
                      (filter_is_empty(&options->filter) || report_sorts_by(options, SORT_LINE)),
     };
-    const bool counts_ir = !options->event || strcmp(options->event, "Ir") == 0;
-    if (view == VIEW_SCOPES && profile->scopes.count > 0 && counts_ir)
+    const uint32_t event = profile_find_event(profile, options->event ? options->event : "Ir");
+    if (view == VIEW_SCOPES && profile->scopes.nodes.count > 0 && event != NO_ID &&
+        profile->events.items[event].in_extension)
         return calltree_of_scopes(tree, profile, wanted, error);
     if (view == VIEW_TREE && profile_call_detail(profile) == CALLS_NONE)
         return error_set(error,
@@ -174,7 +175,8 @@ bool report_prepare(Report *report, Profile *profile, const Profile *base,
                     const ReportOptions *options, Error *error)
 {
     *report = (Report){.options = options, .profile = profile};
-    if (options->inlined_frames && profile_call_detail(profile) == CALLS_STACKS)
+    const bool counts_ir = !options->event || strcmp(options->event, "Ir") == 0;
+    if (options->inlined_frames && counts_ir && profile_call_detail(profile) == CALLS_STACKS)
         report->inlined = profile_add_inlined_frames(profile);
     if (!make_stacks(&report->tree, profile, options, error))
         return false;

@@ -49,9 +49,9 @@ static uint32_t frame_of_site(const void *context, uint32_t id)
 static uint32_t frame_of_block(const void *context, uint32_t id)
 {
     const Report *const report = context;
-    const bool counts_ir = report->event == profile_find_event(report->profile, "Ir");
-    return counts_ir ? report->tree.frame_of.items[report->profile->blocks.items[id].function]
-                     : NO_ID;
+    return report->profile->events.items[report->event].in_extension
+               ? report->tree.frame_of.items[report->profile->blocks.items[id].function]
+               : NO_ID;
 }
 
 static int compare_entries(const void *left, const void *right)
@@ -113,28 +113,33 @@ static json_t *listings_json(Excerpter *excerpter, uint32_t frame)
     return listings;
 }
 
+static Cost block_cost(const Report *report, uint32_t id)
+{
+    return cost_row(&report->profile->block_costs, id)[report->event];
+}
+
 static int compare_blocks(const void *left, const void *right, void *context)
 {
-    const Block *const blocks = context;
-    const Block *const a = &blocks[*(const uint32_t *)left];
-    const Block *const b = &blocks[*(const uint32_t *)right];
-    return a->cost != b->cost ? COMPARE(b->cost, a->cost)
-                              : COMPARE(a->place.address, b->place.address);
+    const Report *const report = context;
+    const Block *const blocks = report->profile->blocks.items;
+    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    const int order = COMPARE(block_cost(report, b), block_cost(report, a));
+    return order ? order : COMPARE(blocks[a].place.address, blocks[b].place.address);
 }
 
 static json_t *blocks_json(Excerpter *excerpter, uint32_t frame)
 {
-    Block *const blocks = excerpter->report->profile->blocks.items;
+    const Report *const report = excerpter->report;
     json_t *const hottest = json_array();
-    group_sort(&excerpter->blocks, frame, compare_blocks, blocks);
+    group_sort(&excerpter->blocks, frame, compare_blocks, (void *)report);
     GROUP_EACH (id, &excerpter->blocks, frame) {
         if (json_array_size(hottest) == MOST_BLOCKS)
             break;
-        const Block *const block = &blocks[*id];
+        const Block *const block = &report->profile->blocks.items[*id];
         json_array_append_new(
             hottest, json_pack("[oIIIII]", json_sprintf("0x%" PRIx64, block->place.address),
                                (json_int_t)strlen(block->lengths), (json_int_t)block->executions,
-                               (json_int_t)block->cost,
+                               (json_int_t)block_cost(report, *id),
                                (json_int_t)intern_number(excerpter->paths, block->place.file),
                                (json_int_t)block->place.line));
     }

@@ -51,13 +51,16 @@ typedef struct {
     uint64_t base[COLUMN_KINDS];
 } Body;
 
+typedef VEC(uint32_t) NodeIds;
+
 /* The ids of one part's extension lines. */
 typedef struct {
-    Names names;     /* of objects and files */
-    Index functions; /* from an id to its FunctionId */
-    VEC(uint32_t) contexts;
-    VEC(uint32_t) scopes;
-    Thread process; /* the command and pid of the threads to come */
+    Names names;              /* of objects and files */
+    Index functions;          /* from an id to its FunctionId */
+    NodeIds contexts, scopes; /* of the thread's nodes, in the order of their lines */
+    Cost costs[MAX_EVENTS];   /* of the line in hand: all zero but that of Ir */
+    uint32_t given;           /* 1 more than the index of Ir; 0 if the profile lacks it */
+    Thread process;           /* the command and pid of the threads to come */
     ThreadId thread;
 } Extension;
 
@@ -74,19 +77,19 @@ typedef struct {
     Extension extension;
 } Parser;
 
-/* header.c: `key: value` lines, and the parts that they delimit. */
+/* read_header.c: `key: value` lines, and the parts that they delimit. */
 void part_open(Parser *parser);
 bool part_close(Parser *parser);
 bool header_parse(Parser *parser, const char *key, size_t key_length, const char *value);
 
-/* body.c: lines of positions and costs, and `key=value` lines. */
+/* read_body.c: lines of positions and costs, and `key=value` lines. */
 bool body_parse_costs(Parser *parser, const char *line);
 bool body_parse_key(Parser *parser, const char *key, size_t key_length, const char *value);
 
 /* Whether `#:inlined` stood before the function being named. It holds for one only. */
 bool body_take_inlined(Body *body);
 
-/* extension.c: what follows `#:`. */
+/* read_extension.c: what follows `#:`. */
 bool extension_parse(Parser *parser, const char *text);
 void extension_free(Extension *extension);
 

@@ -28,6 +28,14 @@ static uint32_t take_small(Fields *fields)
     return (uint32_t)take_number(fields, UINT32_MAX);
 }
 
+static void take_cost(Fields *fields)
+{
+    Extension *const extension = &fields->parser->extension;
+    const Cost cost = take_count(fields);
+    if (extension->given)
+        extension->costs[extension->given - 1] = cost;
+}
+
 /* A word, where `-` stands for none. */
 static const char *take_word(Fields *fields)
 {
@@ -50,11 +58,11 @@ static const char *take_name(Fields *fields, NameKind kind)
     return name;
 }
 
-/* An id that counts from 1 among the `count` at `ids`, or 0 for none. */
-static uint32_t take_parent(Fields *fields, const uint32_t *ids, size_t count)
+/* An id that counts from 1 among `ids`, or 0 for none. */
+static uint32_t take_parent(Fields *fields, const NodeIds *ids)
 {
-    const uint64_t number = take_number(fields, count);
-    return number > 0 ? ids[number - 1] : NO_ID;
+    const uint64_t number = take_number(fields, ids->count);
+    return number > 0 ? ids->items[number - 1] : NO_ID;
 }
 
 /* One to one, so that equal hashes are equal ids. */
@@ -96,6 +104,11 @@ static bool parse_version(Fields *fields)
                          (uintmax_t)version, PROFILE_EXTENSION_VERSION);
     Part *const part = fields->parser->part;
     part->is_irgrind = true;
+    const uint32_t ir = profile_find_event(fields->parser->profile, "Ir");
+    if (ir != NO_ID) {
+        fields->parser->profile->events.items[ir].in_extension = true;
+        fields->parser->extension.given = ir + 1;
+    }
     fields->parser->extension.process = (Thread){.command = part->command, .pid = part->pid};
     return well_formed(fields);
 }
@@ -149,29 +162,32 @@ static bool parse_function(Fields *fields)
 
 static bool parse_block(Fields *fields)
 {
+    Parser *const parser = fields->parser;
     Block block;
     block.function = take_function(fields);
     block.place.address = take_number(fields, UINT64_MAX);
     block.size = take_small(fields);
     block.executions = take_count(fields);
-    block.cost = take_count(fields);
+    take_cost(fields);
     block.place.file = take_name(fields, NAME_FILE);
     block.place.line = take_small(fields);
     block.lengths = take_word(fields);
-    return well_formed(fields) &&
-           profile_add_block(fields->parser->profile, block, fields->parser->error);
+    return well_formed(fields) && profile_add_block(parser->profile, block, parser->extension.costs,
+                                                    parser->extension.given, parser->error);
 }
 
 static bool parse_site(Fields *fields)
 {
+    Parser *const parser = fields->parser;
     CallInstruction call;
     call.caller = take_function(fields);
     call.address = take_number(fields, UINT64_MAX);
     call.callee = take_function(fields);
     call.calls = take_count(fields);
-    call.cost = take_count(fields);
+    take_cost(fields);
     return well_formed(fields) &&
-           profile_add_call_instruction(fields->parser->profile, call, fields->parser->error);
+           profile_add_call_instruction(parser->profile, call, parser->extension.costs,
+                                        parser->extension.given, parser->error);
 }
 
 static bool parse_process(Fields *fields)
@@ -193,38 +209,38 @@ static bool parse_thread(Fields *fields)
     return well_formed(fields);
 }
 
-static bool parse_node(Fields *fields)
+/* The two kinds of line differ only in where they name the frame. */
+static bool parse_context(Fields *fields, bool is_scope)
 {
+    Profile *const profile = fields->parser->profile;
     Extension *const extension = &fields->parser->extension;
+    NodeIds *const ids = is_scope ? &extension->scopes : &extension->contexts;
     Context context = {.thread = extension->thread};
     fields->good = context.thread != NO_ID;
-    context.parent = take_parent(fields, extension->contexts.items, extension->contexts.count);
-    context.function = take_function(fields);
+    context.parent = take_parent(fields, ids);
+    if (!is_scope)
+        context.frame = take_function(fields);
     context.calls = take_count(fields);
-    context.self = take_count(fields);
+    take_cost(fields);
+    if (is_scope)
+        context.frame = interned_number(take_rest(fields));
     uint32_t id;
     if (!well_formed(fields) ||
-        !profile_add_context(fields->parser->profile, context, &id, fields->parser->error))
+        !profile_add_context(profile, is_scope ? &profile->scopes : &profile->contexts, context,
+                             extension->costs, extension->given, &id, fields->parser->error))
         return false;
-    VEC_PUSH(&extension->contexts, id);
+    VEC_PUSH(ids, id);
     return true;
+}
+
+static bool parse_node(Fields *fields)
+{
+    return parse_context(fields, false);
 }
 
 static bool parse_scope(Fields *fields)
 {
-    Extension *const extension = &fields->parser->extension;
-    Scope scope = {.thread = extension->thread};
-    fields->good = scope.thread != NO_ID;
-    scope.parent = take_parent(fields, extension->scopes.items, extension->scopes.count);
-    scope.calls = take_count(fields);
-    scope.self = take_count(fields);
-    scope.name = take_rest(fields);
-    uint32_t id;
-    if (!well_formed(fields) ||
-        !profile_add_scope(fields->parser->profile, scope, &id, fields->parser->error))
-        return false;
-    VEC_PUSH(&extension->scopes, id);
-    return true;
+    return parse_context(fields, true);
 }
 
 bool extension_parse(Parser *parser, const char *text)

@@ -230,8 +230,8 @@ static bool parse_event(Parser *parser, const char *value)
     const size_t length = strcspn(value, " \t\r:=");
     const char *const colon = skip_blanks(value + length);
     if (*colon == ':') {
-        const Event label = {intern(&parser->profile->strings, value, length),
-                             profile_string(parser->profile, skip_blanks(colon + 1))};
+        const Event label = {.name = intern(&parser->profile->strings, value, length),
+                             .label = profile_string(parser->profile, skip_blanks(colon + 1))};
         VEC_PUSH(&parser->header.labels, label);
     }
     return true;

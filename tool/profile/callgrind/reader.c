@@ -1,4 +1,4 @@
-/* Hands each line to the parser of its kind, in read/, and says where an error lies. */
+/* Hands each line to the parser of its kind, in read_*.c, and says where an error lies. */
 #include "profile/callgrind/reader.h"
 
 #include "profile/callgrind/parser.h"

@@ -18,6 +18,7 @@ typedef struct {
     uint8_t *declared;       /* per string */
     bool *function_declared; /* in the extension lines */
     bool has_addresses;
+    uint32_t ir;        /* the one event of the extension lines, or NO_ID */
     const char *object; /* in force */
     const char *file;
 } Writer;
@@ -293,55 +294,55 @@ static uint32_t extension_function(const Writer *writer, FunctionId id)
     return id + 1;
 }
 
+static Cost ir_of(const Writer *writer, const CostTable *costs, size_t row)
+{
+    return writer->ir == NO_ID ? 0 : cost_row(costs, row)[writer->ir];
+}
+
 static void put_blocks(const Writer *writer)
 {
-    VEC_EACH (block, &writer->profile->blocks) {
+    const Profile *const profile = writer->profile;
+    for (size_t id = 0; id < profile->blocks.count; id++) {
+        const Block *const block = &profile->blocks.items[id];
         const uint32_t function = extension_function(writer, block->function);
         const uint32_t file = extension_file(writer, block->place.file);
         put_number(writer, "#:block ", function, 10);
         put_number(writer, " 0x", block->place.address, 16);
-        const int64_t fields[] = {block->size, block->executions, block->cost, file,
+        const int64_t fields[] = {block->size, block->executions,
+                                  ir_of(writer, &profile->block_costs, id), file,
                                   block->place.line};
         put_fields(writer, fields, COUNT_OF(fields));
         put_line(writer, " ", word_or_dash(block->lengths));
     }
-    VEC_EACH (call, &writer->profile->call_instructions) {
+    for (size_t id = 0; id < profile->call_instructions.count; id++) {
+        const CallInstruction *const call = &profile->call_instructions.items[id];
         const uint32_t caller = extension_function(writer, call->caller);
         const uint32_t callee = extension_function(writer, call->callee);
         fprintf(writer->stream,
                 "#:site %" PRIu32 " 0x%" PRIx64 " %" PRIu32 " %" PRId64 " %" PRId64 "\n", caller,
-                call->address, callee, call->calls, call->cost);
+                call->address, callee, call->calls,
+                ir_of(writer, &profile->call_instruction_costs, id));
     }
 }
 
-static uint32_t thread_of_context(const void *profile, uint32_t context)
-{
-    return ((const Profile *)profile)->contexts.items[context].thread;
-}
-
-static uint32_t thread_of_scope(const void *profile, uint32_t scope)
-{
-    return ((const Profile *)profile)->scopes.items[scope].thread;
-}
-
-/* `numbers` has room for a number per context, and per scope. */
-static void put_trees(const Writer *writer, ThreadId thread, const Groups *contexts,
-                      const Groups *scopes, uint32_t *numbers)
+/* `numbers` has room for a number per node. */
+static void put_tree(const Writer *writer, const ContextTree *tree, const Groups *by_thread,
+                     ThreadId thread, uint32_t *numbers)
 {
     uint32_t count = 0;
-    GROUP_EACH (at, contexts, thread) {
-        const Context *const context = &writer->profile->contexts.items[*at];
-        const uint32_t function = extension_function(writer, context->function);
-        put_number(writer, "#:node ", context->parent == NO_ID ? 0 : numbers[context->parent], 10);
-        put_costs(writer, (int64_t[]){function, context->calls, context->self}, 3);
-        numbers[*at] = ++count;
-    }
-    count = 0;
-    GROUP_EACH (at, scopes, thread) {
-        const Scope *const scope = &writer->profile->scopes.items[*at];
-        fprintf(writer->stream, "#:scope %" PRIu32 " %" PRId64 " %" PRId64 " ",
-                scope->parent == NO_ID ? 0 : numbers[scope->parent], scope->calls, scope->self);
-        put_last(writer, scope->name);
+    GROUP_EACH (at, by_thread, thread) {
+        const Context *const node = &tree->nodes.items[*at];
+        const uint32_t parent = node->parent == NO_ID ? 0 : numbers[node->parent];
+        const Cost self = ir_of(writer, &tree->self_costs, *at);
+        if (tree == &writer->profile->scopes) {
+            fprintf(writer->stream, "#:scope %" PRIu32 " %" PRId64 " %" PRId64 " ", parent,
+                    node->calls, self);
+            put_last(writer, writer->profile->strings.strings.items[node->frame]);
+        } else {
+            const uint32_t function = extension_function(writer, node->frame);
+            put_number(writer, "#:node ", parent, 10);
+            put_costs(writer, (int64_t[]){function, node->calls, self}, 3);
+        }
         numbers[*at] = ++count;
     }
 }
@@ -350,10 +351,10 @@ static void put_threads(const Writer *writer)
 {
     const Profile *const profile = writer->profile;
     const size_t count = profile->threads.count;
-    Groups contexts = groups_make(profile->contexts.count, count, thread_of_context, profile);
-    Groups scopes = groups_make(profile->scopes.count, count, thread_of_scope, profile);
+    Groups contexts = GROUPS_BY(&profile->contexts.nodes, thread, count);
+    Groups scopes = GROUPS_BY(&profile->scopes.nodes, thread, count);
     uint32_t *const numbers =
-        mem_alloc(profile->contexts.count + profile->scopes.count, sizeof *numbers);
+        mem_alloc(profile->contexts.nodes.count + profile->scopes.nodes.count, sizeof *numbers);
     Thread last = {.command = profile->parts.items[0].command, .pid = profile->parts.items[0].pid};
     for (ThreadId id = 0; id < count; id++) {
         const Thread thread = profile->threads.items[id];
@@ -364,7 +365,8 @@ static void put_threads(const Writer *writer)
         last = thread;
         fprintf(writer->stream, "#:thread %" PRIu32 " ", thread.number);
         put_last(writer, thread.name);
-        put_trees(writer, id, &contexts, &scopes, numbers);
+        put_tree(writer, &profile->contexts, &contexts, id, numbers);
+        put_tree(writer, &profile->scopes, &scopes, id, numbers);
     }
     free(numbers);
     groups_free(&contexts);
@@ -393,6 +395,7 @@ void profile_write(const Profile *profile, FILE *stream)
     Writer writer = {
         .profile = profile,
         .stream = stream,
+        .ir = profile_find_event(profile, "Ir"),
         .declared = mem_alloc(profile->strings.strings.count, sizeof *writer.declared),
         .function_declared = mem_alloc(profile->functions.count, sizeof(bool)),
     };

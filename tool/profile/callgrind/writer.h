@@ -7,8 +7,8 @@
 #include <stdio.h>
 
 /* Writes all that the profile holds, so that reading it gives the same profile, except that several
- * parts become one, under the first one's header. The profile must have a part and an event. The
- * caller checks the stream for errors. */
+ * parts become one, under the first one's header, and that extension lines hold Ir alone. The
+ * profile must have a part and an event. The caller checks the stream for errors. */
 void profile_write(const Profile *profile, FILE *stream);
 
 #endif

@@ -1,5 +1,5 @@
-/* The old tree is poured into a new one from the roots down. A context that is called from several
- * inlined frames is poured in as many portions, each taking its share of what is left of it. */
+/* Builds a new tree from the old one, from the roots down. A context that is called from several
+ * inlined frames is added in as many portions, each taking its share of what is left of it. */
 #include "profile/dwarf/inline_frames.h"
 
 #include "profile/builder.h"
@@ -9,7 +9,7 @@
 
 enum { RESOLUTION = 1000000 };
 
-/* What is still to be poured of an old context. */
+/* What is still to be added of an old context. */
 typedef struct {
     Cost self, inclusive;
     int64_t calls;
@@ -26,13 +26,13 @@ typedef struct {
 typedef struct {
     Layout layout;     /* its frames' costs are those that no context has taken yet */
     Cost self;         /* of all its contexts */
-    uint32_t contexts; /* how many it has; one that is poured in portions counts as several */
+    uint32_t contexts; /* how many it has; one that is added in portions counts as several */
     Cost left;         /* the sum of the frames' costs */
 } Symbol;
 
 typedef struct {
     Profile *profile;
-    Contexts old;
+    ContextTree old;
     Groups children;
     Remainder *remainders;
     Symbol *symbols;
@@ -64,8 +64,14 @@ static uint32_t add_node(const Rebuilder *rebuilder, Context context)
 {
     uint32_t id;
     Error unused; /* the sums are those of the old tree */
-    profile_add_context(rebuilder->profile, context, &id, &unused);
+    profile_add_context(rebuilder->profile, &rebuilder->profile->contexts, context, NULL, 0, &id,
+                        &unused);
     return id;
+}
+
+static Cost *self_of(const Rebuilder *rebuilder, const ContextTree *tree, size_t node)
+{
+    return &cost_row(&tree->self_costs, node)[rebuilder->source.ir];
 }
 
 static Symbol *symbol_of(Rebuilder *rebuilder, FunctionId function)
@@ -89,12 +95,12 @@ static uint32_t node_of(Rebuilder *rebuilder, const Layout *layout, uint32_t fra
     uint32_t *const nodes = rebuilder->nodes.items;
     for (; nodes[frame] == NO_ID; frame = layout->frames.items[frame].parent)
         VEC_PUSH(&rebuilder->path, frame);
-    const ThreadId thread = rebuilder->profile->contexts.items[nodes[0]].thread;
+    const ThreadId thread = rebuilder->profile->contexts.nodes.items[nodes[0]].thread;
     while (rebuilder->path.count) {
         const uint32_t parent = nodes[frame];
         frame = rebuilder->path.items[--rebuilder->path.count];
-        nodes[frame] = add_node(
-            rebuilder, (Context){thread, parent, layout->frames.items[frame].function, 0, 0});
+        nodes[frame] =
+            add_node(rebuilder, (Context){thread, parent, layout->frames.items[frame].function, 0});
         rebuilder->added = true;
     }
     return nodes[frame];
@@ -113,18 +119,18 @@ static void spread_self(Rebuilder *rebuilder, Symbol *symbol, Cost self)
         if (frame == 0 || share == 0 || share < rebuilder->least_share)
             continue;
         const uint32_t node = node_of(rebuilder, layout, frame);
-        rebuilder->profile->contexts.items[node].self += share;
-        rebuilder->profile->contexts.items[rebuilder->nodes.items[0]].self -= share;
+        *self_of(rebuilder, &rebuilder->profile->contexts, node) += share;
+        *self_of(rebuilder, &rebuilder->profile->contexts, rebuilder->nodes.items[0]) -= share;
         rebuilder->estimated |= symbol->contexts > 1;
     }
 }
 
-/* Each further portion may copy the whole subtree, so it must be worth a grain per node. */
+/* Each further portion may copy the whole subtree, so it must be worth the least share per node. */
 static void spread_call(Rebuilder *rebuilder, const Symbol *symbol, Portion call)
 {
     size_t count;
     const FrameCalls *const sites =
-        layout_calls_to(&symbol->layout, rebuilder->old.items[call.context].function, &count);
+        layout_calls_to(&symbol->layout, rebuilder->old.nodes.items[call.context].frame, &count);
     Division costs = {call.inclusive, 0}, calls = {call.calls, 0};
     size_t heaviest = 0;
     for (size_t i = 0; i < count; i++) {
@@ -159,7 +165,7 @@ static void add_children(Rebuilder *rebuilder, const Symbol *symbol, Portion por
     GROUP_EACH (child, &rebuilder->children, portion.context) {
         Remainder *const left = &rebuilder->remainders[*child];
         const Cost share = take_share(&division, left->inclusive);
-        if (!share && (!is_last || (!left->calls && rebuilder->old.items[*child].calls)))
+        if (!share && (!is_last || (!left->calls && rebuilder->old.nodes.items[*child].calls)))
             continue;
         Division calls = {left->calls, left->inclusive};
         const Portion call = {*child, node, share, take_share(&calls, share)};
@@ -174,23 +180,24 @@ static void add_children(Rebuilder *rebuilder, const Symbol *symbol, Portion por
 
 static void add_portion(Rebuilder *rebuilder, Portion portion)
 {
-    const Context *const old = &rebuilder->old.items[portion.context];
+    const Context *const old = &rebuilder->old.nodes.items[portion.context];
     Remainder *const left = &rebuilder->remainders[portion.context];
     Division division = {portion.inclusive, left->self};
     GROUP_EACH (child, &rebuilder->children, portion.context)
         division.total += rebuilder->remainders[*child].inclusive;
     if (division.amount < division.total) {
-        rebuilder->symbols[old->function].contexts++;
+        rebuilder->symbols[old->frame].contexts++;
         rebuilder->estimated |= left->size > 1;
     }
     const Cost self = take_share(&division, left->self);
     left->self -= self;
 
     Symbol *const symbol =
-        portion.inclusive >= rebuilder->least_share ? symbol_of(rebuilder, old->function) : NULL;
+        portion.inclusive >= rebuilder->least_share ? symbol_of(rebuilder, old->frame) : NULL;
     rebuilder->nodes.count = 0;
     VEC_PUSH(&rebuilder->nodes, add_node(rebuilder, (Context){old->thread, portion.parent,
-                                                              old->function, portion.calls, self}));
+                                                              old->frame, portion.calls}));
+    *self_of(rebuilder, &rebuilder->profile->contexts, rebuilder->nodes.items[0]) += self;
     if (symbol) {
         while (rebuilder->nodes.count < symbol->layout.frames.count)
             VEC_PUSH(&rebuilder->nodes, NO_ID);
@@ -199,29 +206,24 @@ static void add_portion(Rebuilder *rebuilder, Portion portion)
     add_children(rebuilder, symbol, portion, division);
 }
 
-static uint32_t parent_of(const void *contexts, uint32_t context)
-{
-    return ((const Context *)contexts)[context].parent;
-}
-
 static void measure_old_tree(Rebuilder *rebuilder)
 {
-    const size_t count = rebuilder->old.count;
-    rebuilder->children = groups_make(count, count, parent_of, rebuilder->old.items);
+    const size_t count = rebuilder->old.nodes.count;
+    rebuilder->children = GROUPS_BY(&rebuilder->old.nodes, parent, count);
     rebuilder->remainders = mem_alloc(count, sizeof *rebuilder->remainders);
     Cost total = 0;
     for (size_t i = count; i-- > 0;) {
-        const Context *const context = &rebuilder->old.items[i];
+        const Context *const context = &rebuilder->old.nodes.items[i];
+        const Cost self = *self_of(rebuilder, &rebuilder->old, i);
         Remainder *const left = &rebuilder->remainders[i];
-        *left = (Remainder){context->self, left->inclusive + context->self, context->calls,
-                            left->size + 1};
+        *left = (Remainder){self, left->inclusive + self, context->calls, left->size + 1};
         if (context->parent != NO_ID) {
             rebuilder->remainders[context->parent].inclusive += left->inclusive;
             rebuilder->remainders[context->parent].size += left->size;
         }
-        rebuilder->symbols[context->function].self += context->self;
-        rebuilder->symbols[context->function].contexts++;
-        total += context->self;
+        rebuilder->symbols[context->frame].self += self;
+        rebuilder->symbols[context->frame].contexts++;
+        total += self;
     }
     rebuilder->least_share = total / RESOLUTION;
 }
@@ -236,7 +238,8 @@ static bool has_inlined_frames(const Profile *profile)
 
 InlinedFrames profile_add_inlined_frames(Profile *profile)
 {
-    if (!profile->blocks.count || !profile->contexts.count || has_inlined_frames(profile))
+    if (!profile->blocks.count || !profile->contexts.nodes.count ||
+        profile_find_event(profile, "Ir") == NO_ID || has_inlined_frames(profile))
         return INLINED_NONE;
     const size_t functions = profile->functions.count;
     Rebuilder rebuilder = {
@@ -246,9 +249,9 @@ InlinedFrames profile_add_inlined_frames(Profile *profile)
     };
     layout_source_open(&rebuilder.source, profile);
     measure_old_tree(&rebuilder);
-    for (uint32_t root = 0; root < rebuilder.old.count; root++) {
+    for (uint32_t root = 0; root < rebuilder.old.nodes.count; root++) {
         const Remainder *const whole = &rebuilder.remainders[root];
-        if (rebuilder.old.items[root].parent == NO_ID)
+        if (rebuilder.old.nodes.items[root].parent == NO_ID)
             add_portion(&rebuilder, (Portion){root, NO_ID, whole->inclusive, whole->calls});
         while (rebuilder.pending.count)
             add_portion(&rebuilder, rebuilder.pending.items[--rebuilder.pending.count]);
@@ -260,7 +263,7 @@ InlinedFrames profile_add_inlined_frames(Profile *profile)
     free(rebuilder.symbols);
     free(rebuilder.remainders);
     groups_free(&rebuilder.children);
-    free(rebuilder.old.items);
+    context_tree_free(&rebuilder.old);
     free(rebuilder.pending.items);
     free(rebuilder.nodes.items);
     free(rebuilder.path.items);

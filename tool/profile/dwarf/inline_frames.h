@@ -14,6 +14,7 @@ typedef enum {
  * It needs KEEP_BLOCKS and KEEP_STACKS, and quietly leaves alone each object for which this machine
  * has no debug information with the profile's build id.
  *
+ * - The contexts keep their costs of Ir alone, as only those can be placed by instruction.
  * - Nothing else changes: self costs, edges and lines still speak of symbols alone.
  * - With the inlined frames taken out again, each path has the costs and calls that it had.
  * - Blocks and call instructions are counted per function, not per context. So where a function has

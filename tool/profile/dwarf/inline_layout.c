@@ -25,6 +25,7 @@ void layout_source_open(LayoutSource *source, Profile *profile)
     const size_t functions = profile->functions.count;
     *source = (LayoutSource){
         .profile = profile,
+        .ir = profile_find_event(profile, "Ir"),
         .blocks = GROUPS_BY(&profile->blocks, function, functions),
         .call_instructions = GROUPS_BY(&profile->call_instructions, caller, functions),
     };
@@ -92,10 +93,9 @@ static uint32_t frame_at(Maker *maker, uint64_t address)
     return frame;
 }
 
-static void add_block(Maker *maker, const Block *block)
+static void add_block(Maker *maker, const Block *block, Cost left)
 {
     uint64_t address = block->place.address;
-    Cost left = block->cost;
     for (const char *digit = block->lengths; *digit && left >= block->executions; digit++) {
         const uint32_t frame = frame_at(maker, address);
         maker->layout.frames.items[frame].self += block->executions;
@@ -122,11 +122,14 @@ Layout layout_make(LayoutSource *source, FunctionId function)
         return maker.layout;
 
     GROUP_EACH (at, &source->blocks, function)
-        add_block(&maker, &profile->blocks.items[*at]);
+        add_block(&maker, &profile->blocks.items[*at],
+                  cost_row(&profile->block_costs, *at)[source->ir]);
     GROUP_EACH (at, &source->call_instructions, function) {
         const CallInstruction *const call = &profile->call_instructions.items[*at];
         const uint32_t frame = frame_at(&maker, call->address);
-        VEC_PUSH(&maker.layout.calls, (FrameCalls){call->callee, frame, call->calls, call->cost});
+        VEC_PUSH(&maker.layout.calls,
+                 (FrameCalls){call->callee, frame, call->calls,
+                              cost_row(&profile->call_instruction_costs, *at)[source->ir]});
     }
     VEC_SORT_AND_SUM(&maker.layout.calls, compare_calls);
     index_free(&maker.by_function);

@@ -27,6 +27,7 @@ typedef struct {
 /* What layouts are made from. */
 typedef struct {
     Profile *profile;
+    uint32_t ir; /* the event that the costs are of */
     DebugCache cache;
     DebugObjects objects;
     Groups blocks, call_instructions; /* by function */

@@ -14,8 +14,9 @@ typedef struct {
     Profile *to;
     DebugObjects objects;
     FunctionId *functions;             /* the new id of each old one */
-    bool *merged;                      /* by new id: it stands for several namesakes */
+    bool *merged;                      /* by new id: it stands for several symbols of one name */
     const char *last_file, *last_copy; /* neighbouring instructions mostly share a file */
+    Cost *zeros;                       /* one for each event */
     Error unused;
 } Resolver;
 
@@ -95,6 +96,7 @@ static void copy_header(const Resolver *resolver)
     VEC_EACH (event, &from->events) {
         const uint32_t id = profile_add_event(to, copy(resolver, event->name));
         to->events.items[id].label = copy(resolver, event->label);
+        to->events.items[id].in_extension = event->in_extension;
     }
     VEC_EACH (part, &from->parts)
         copy_part(resolver, part);
@@ -116,18 +118,20 @@ static void resolve_body(Resolver *resolver)
                          resolve_place(resolver, position->function, position->place.address),
                          cost_row(&from->position_costs, i), position->given, &resolver->unused);
     }
-    Cost *const nothing = mem_alloc(from->events.count, sizeof *nothing);
+
     for (size_t i = 0; i < from->sites.count; i++) {
         const Site *const site = &from->sites.items[i];
         const Edge *const old = &from->edges.items[site->edge];
         const Edge edge = {resolver->functions[old->caller], resolver->functions[old->callee],
                            site->calls};
-        /* A call between namesakes has become a recursion, which has no cost of its own. */
+        /* A call between two symbols that merged has become a recursion, which has no cost of its
+         * own. */
         profile_add_call(to, edge, resolve_place(resolver, old->caller, site->place.address),
-                         edge.caller == edge.callee ? nothing : cost_row(&from->site_costs, i),
+                         edge.caller == edge.callee ? resolver->zeros
+                                                    : cost_row(&from->site_costs, i),
                          site->given, &resolver->unused);
     }
-    free(nothing);
+
     /* The builder has put all self costs in the last part. */
     const size_t size = from->parts.count * from->events.count * sizeof(Cost);
     memcpy(to->part_costs.values, from->part_costs.values, size);
@@ -136,57 +140,66 @@ static void resolve_body(Resolver *resolver)
 
 static void resolve_blocks(Resolver *resolver)
 {
-    VEC_EACH (old, &resolver->from->blocks) {
-        Block block = *old;
-        block.function = resolver->functions[old->function];
-        block.place = resolve_place(resolver, old->function, old->place.address);
-        block.lengths = copy(resolver, old->lengths);
-        profile_add_block(resolver->to, block, &resolver->unused);
+    const Profile *const from = resolver->from;
+    const uint32_t events = (uint32_t)from->events.count;
+    for (size_t i = 0; i < from->blocks.count; i++) {
+        Block block = from->blocks.items[i];
+        block.place = resolve_place(resolver, block.function, block.place.address);
+        block.function = resolver->functions[block.function];
+        block.lengths = copy(resolver, block.lengths);
+        profile_add_block(resolver->to, block, cost_row(&from->block_costs, i), events,
+                          &resolver->unused);
     }
-    VEC_EACH (old, &resolver->from->call_instructions) {
-        CallInstruction call = *old;
-        call.caller = resolver->functions[old->caller];
-        call.callee = resolver->functions[old->callee];
-        call.cost = call.caller == call.callee ? 0 : old->cost;
-        profile_add_call_instruction(resolver->to, call, &resolver->unused);
+    for (size_t i = 0; i < from->call_instructions.count; i++) {
+        CallInstruction call = from->call_instructions.items[i];
+        call.caller = resolver->functions[call.caller];
+        call.callee = resolver->functions[call.callee];
+        profile_add_call_instruction(resolver->to, call, cost_row(&from->call_instruction_costs, i),
+                                     call.caller == call.callee ? 0 : events, &resolver->unused);
     }
 }
 
 /* No function may stand twice on a path, so a context joins an ancestor of the same function. */
 static void fold_merged_function(const Resolver *resolver, Context *context)
 {
-    const Context *const contexts = resolver->to->contexts.items;
-    if (!resolver->merged[context->function])
+    const Context *const contexts = resolver->to->contexts.nodes.items;
+    if (!resolver->merged[context->frame])
         return;
     for (uint32_t above = context->parent; above != NO_ID; above = contexts[above].parent)
-        if (contexts[above].function == context->function)
+        if (contexts[above].frame == context->frame)
             context->parent = contexts[above].parent;
 }
 
-/* Threads and scopes keep their ids. Contexts merge where their functions did. */
-static void copy_trees(Resolver *resolver)
+/* Contexts merge where their functions did. */
+static void copy_tree(Resolver *resolver, const ContextTree *from, ContextTree *to)
 {
-    const Profile *const from = resolver->from;
-    VEC_EACH (old, &from->threads) {
+    uint32_t *const ids = mem_alloc(from->nodes.count, sizeof *ids);
+    for (size_t i = 0; i < from->nodes.count; i++) {
+        Context node = from->nodes.items[i];
+        node.parent = node.parent == NO_ID ? NO_ID : ids[node.parent];
+        if (to == &resolver->to->scopes) {
+            node.frame = intern_number(&resolver->to->strings,
+                                       resolver->from->strings.strings.items[node.frame]);
+        } else {
+            node.frame = resolver->functions[node.frame];
+            fold_merged_function(resolver, &node);
+        }
+        profile_add_context(resolver->to, to, node, cost_row(&from->self_costs, i),
+                            (uint32_t)from->self_costs.width, &ids[i], &resolver->unused);
+    }
+    free(ids);
+}
+
+/* Threads keep their ids. */
+static void copy_threads(Resolver *resolver)
+{
+    VEC_EACH (old, &resolver->from->threads) {
         const Thread thread = {copy(resolver, old->command), copy(resolver, old->pid),
                                copy(resolver, old->name), old->number};
         profile_add_thread(resolver->to, thread);
     }
-    VEC_EACH (old, &from->scopes) {
-        Scope scope = *old;
-        scope.name = copy(resolver, old->name);
-        uint32_t id;
-        profile_add_scope(resolver->to, scope, &id, &resolver->unused);
-    }
-    uint32_t *const ids = mem_alloc(from->contexts.count, sizeof *ids);
-    for (size_t i = 0; i < from->contexts.count; i++) {
-        Context context = from->contexts.items[i];
-        context.function = resolver->functions[context.function];
-        context.parent = context.parent == NO_ID ? NO_ID : ids[context.parent];
-        fold_merged_function(resolver, &context);
-        profile_add_context(resolver->to, context, &ids[i], &resolver->unused);
-    }
-    free(ids);
+    copy_tree(resolver, &resolver->from->scopes, &resolver->to->scopes);
+    copy_tree(resolver, &resolver->from->contexts, &resolver->to->contexts);
 }
 
 Profile *profile_resolve_lines(const Profile *deferred, DebugCache *cache, PathMap map)
@@ -197,6 +210,7 @@ Profile *profile_resolve_lines(const Profile *deferred, DebugCache *cache, PathM
         .objects = debug_objects_begin(cache, deferred, map, true),
         .functions = mem_alloc(deferred->functions.count, sizeof(FunctionId)),
         .merged = mem_alloc(deferred->functions.count, sizeof(bool)),
+        .zeros = mem_alloc(deferred->events.count, sizeof(Cost)),
     };
     copy_header(&resolver);
     for (FunctionId id = 0; id < deferred->functions.count; id++) {
@@ -206,9 +220,10 @@ Profile *profile_resolve_lines(const Profile *deferred, DebugCache *cache, PathM
     }
     resolve_body(&resolver);
     resolve_blocks(&resolver);
-    copy_trees(&resolver);
+    copy_threads(&resolver);
     free(resolver.functions);
     free(resolver.merged);
+    free(resolver.zeros);
     debug_objects_end(&resolver.objects);
     return resolver.to;
 }

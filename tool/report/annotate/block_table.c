@@ -6,18 +6,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int compare_blocks(const void *left, const void *right, void *functions)
+typedef struct {
+    const Block *block;
+    const char *object;
+    Amount amount; /* up to Ir */
+} BlockRow;
+
+static int compare_rows(const void *left, const void *right)
 {
-    const Block *const a = *(const Block *const *)left;
-    const Block *const b = *(const Block *const *)right;
-    if (a->cost != b->cost)
-        return COMPARE(b->cost, a->cost);
-    const int order = strcmp(((const Function *)functions)[a->function].object,
-                             ((const Function *)functions)[b->function].object);
-    if (order != 0)
-        return order;
-    return a->place.address != b->place.address ? COMPARE(a->place.address, b->place.address)
-                                                : COMPARE(a, b);
+    const BlockRow *const a = left, *const b = right;
+    const uint32_t ir = a->amount.given - 1;
+    int order = COMPARE(b->amount.costs[ir], a->amount.costs[ir]);
+    order = order ? order : strcmp(a->object, b->object);
+    order = order ? order : COMPARE(a->block->place.address, b->block->place.address);
+    return order ? order : COMPARE(a->block, b->block);
 }
 
 static void print_text(Rows *rows, const Block *block, FILE *stream)
@@ -37,13 +39,16 @@ void blocks_print(Rows *rows, const Columns *page)
 {
     const Profile *const profile = rows->profile;
     const size_t count = profile->blocks.count;
-    const Block **const order = mem_alloc(count, sizeof *order);
-    for (size_t i = 0; i < count; i++)
-        order[i] = &profile->blocks.items[i];
-    qsort_r(order, count, sizeof *order, compare_blocks, profile->functions.items);
-
-    /* Blocks know one event only. */
     const uint32_t ir = profile_find_event(profile, "Ir");
+    BlockRow *const order = mem_alloc(count, sizeof *order);
+    for (size_t i = 0; i < count; i++) {
+        const Block *const block = &profile->blocks.items[i];
+        order[i] = (BlockRow){block,
+                              profile->functions.items[block->function].object,
+                              {cost_row(&profile->block_costs, i), ir + 1}};
+    }
+    qsort(order, count, sizeof *order, compare_rows);
+
     Column column = {.event = ir};
     SortKey key = {.event = ir, .threshold = page->keys.items[0].threshold};
     Columns columns = *page;
@@ -51,21 +56,18 @@ void blocks_print(Rows *rows, const Columns *page)
     columns.keys.items = &key;
     columns.shown.count = columns.keys.count = 1;
 
-    Cost *const costs = mem_alloc(ir + 1, sizeof *costs);
     Cost *const covered = mem_alloc(ir + 1, sizeof *covered);
-    const Amount amount = {costs, ir + 1};
-    costs[ir] = order[0]->cost;
+
     columns_reset(&columns);
-    columns_fit(&columns, amount);
+    columns_fit(&columns, order[0].amount);
     columns_print_heading(&columns, " block file:line:function");
     for (size_t i = 0; i < count && !columns_reach_thresholds(&columns, covered); i++) {
-        costs[ir] = order[i]->cost;
-        covered[ir] += order[i]->cost;
-        columns_print(&columns, amount);
-        print_text(rows, order[i], columns.stream);
+        covered[ir] += order[i].amount.costs[ir];
+        columns_print(&columns, order[i].amount);
+        print_text(rows, order[i].block, columns.stream);
     }
     putc('\n', columns.stream);
     free(covered);
-    free(costs);
+
     free(order);
 }
