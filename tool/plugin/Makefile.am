@@ -11,25 +11,37 @@ LDADD = $(PLUGIN_LIBS)
 noinst_PROGRAMS = irgrind-plugin
 irgrind_plugin_DEPENDENCIES =
 irgrind_plugin_SOURCES = main.c \
-	arch.h blocks.c blocks.h body.c body.h calls.c calls.h common.c common.h contexts.c contexts.h \
-	control.c control.h core.c core.h counting.c counting.h dump.c dump.h elffile.c elffile.h \
-	extension.c extension.h family.c family.h frames.c frames.h functions.c functions.h \
-	instrument.c instrument.h ir.h ledger.c ledger.h monitor.c monitor.h names.c names.h notes.c \
-	notes.h objects.c objects.h options.c options.h output.c output.h pairmap.c pairmap.h \
-	patterns.c patterns.h process.c process.h requests.c requests.h runs.c runs.h scopes.c \
-	scopes.h sites.c sites.h stack.c stack.h threads.c threads.h transfers.c transfers.h \
-	translation.c translation.h tree.c tree.h \
-	pin/blocking.c pin/blocking.h pin/children.c pin/children.h pin/clock.c pin/clock.h \
-	pin/cpu.c pin/cpu.h pin/descriptors.c pin/descriptors.h pin/entropy.c pin/entropy.h \
-	pin/files.c pin/files.h pin/futex.c pin/futex.h pin/io.c pin/io.h pin/linux.h pin/mappings.c \
-	pin/mappings.h pin/outside.c pin/outside.h pin/pin.c pin/pin.h pin/polls.c pin/polls.h \
-	pin/readings.c pin/readings.h pin/scheduler.c pin/scheduler.h pin/signals.c pin/signals.h \
-	pin/stack.c pin/stack.h pin/task.c pin/task.h pin/timeouts.c pin/timeouts.h pin/timers.c \
-	pin/timers.h
+	util/arch.h util/common.c util/common.h util/names.c util/names.h util/notes.c util/notes.h \
+	util/pairmap.c util/pairmap.h util/private_core.c util/private_core.h util/shared_state.c \
+	util/shared_state.h \
+	options/options.c options/options.h options/patterns.c options/patterns.h \
+	symbols/elf_file.c symbols/elf_file.h symbols/functions.c symbols/functions.h \
+	symbols/objects.c symbols/objects.h \
+	count/call_sites.c count/call_sites.h count/context_tree.c count/context_tree.h \
+	count/counters.c count/counters.h count/runs.c count/runs.h count/threads.c count/threads.h \
+	callstack/calls.c callstack/calls.h callstack/charge.c callstack/charge.h callstack/frames.c \
+	callstack/frames.h callstack/scopes.c callstack/scopes.h callstack/separation.c \
+	callstack/separation.h callstack/shadow_stack.c callstack/shadow_stack.h \
+	callstack/transfers.c callstack/transfers.h \
+	pin/affinity.c pin/affinity.h pin/blocking.c pin/blocking.h pin/blocking_io.c \
+	pin/blocking_io.h pin/child_waits.c pin/child_waits.h pin/clock.c pin/clock.h \
+	pin/descriptors.c pin/descriptors.h pin/entropy.c pin/entropy.h pin/external.c pin/external.h \
+	pin/futex.c pin/futex.h pin/initial_stack.c pin/initial_stack.h pin/linux.h pin/mappings.c \
+	pin/mappings.h pin/pin.c pin/pin.h pin/polls.c pin/polls.h pin/proc_files.c pin/proc_files.h \
+	pin/scheduler.c pin/scheduler.h pin/signals.c pin/signals.h pin/task.c pin/task.h \
+	pin/time_calls.c pin/time_calls.h pin/timeouts.c pin/timeouts.h pin/timers.c pin/timers.h \
+	output/blocks.c output/blocks.h output/callgrind_writer.c output/callgrind_writer.h \
+	output/dump.c output/dump.h output/extension_writer.c output/extension_writer.h \
+	output/out_file.c output/out_file.h \
+	process/lifecycle.c process/lifecycle.h \
+	control/client_requests.c control/client_requests.h control/collection.c control/collection.h \
+	control/monitor_commands.c control/monitor_commands.h \
+	engine/vex/instrument.c engine/vex/instrument.h engine/vex/ir.h engine/vex/settings.c \
+	engine/vex/settings.h
 if ARCH_AMD64
-irgrind_plugin_SOURCES += arch_amd64.c
+irgrind_plugin_SOURCES += util/arch_amd64.c
 else
-irgrind_plugin_SOURCES += arch_arm64.c
+irgrind_plugin_SOURCES += util/arch_arm64.c
 endif
 
 plugin = irgrind-$(VALGRIND_PLATFORM)

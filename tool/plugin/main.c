@@ -1,17 +1,17 @@
 /* Registers the tool with Valgrind's core, and passes each of the core's events to the modules that
  * care. docs/architecture.md has the map. */
-#include "calls.h"
+#include "callstack/calls.h"
+#include "callstack/charge.h"
+#include "callstack/scopes.h"
 #include "config.h"
-#include "core.h"
-#include "counting.h"
-#include "dump.h"
-#include "instrument.h"
-#include "options.h"
+#include "control/client_requests.h"
+#include "engine/vex/instrument.h"
+#include "engine/vex/settings.h"
+#include "options/options.h"
+#include "output/dump.h"
 #include "pin/pin.h"
-#include "process.h"
-#include "requests.h"
-#include "scopes.h"
-#include "translation.h"
+#include "process/lifecycle.h"
+#include "util/private_core.h"
 
 #include <pub_tool_options.h>
 

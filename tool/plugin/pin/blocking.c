@@ -1,9 +1,9 @@
 #include "pin/blocking.h"
 
-#include "pin/children.h"
+#include "pin/blocking_io.h"
+#include "pin/child_waits.h"
 #include "pin/clock.h"
 #include "pin/futex.h"
-#include "pin/io.h"
 #include "pin/polls.h"
 #include "pin/scheduler.h"
 

@@ -1,8 +1,8 @@
 #include "pin/clock.h"
 
-#include "family.h"
-#include "notes.h"
-#include "options.h"
+#include "options/options.h"
+#include "util/notes.h"
+#include "util/shared_state.h"
 
 #include <pub_tool_libcproc.h>
 #include <pub_tool_threadstate.h>

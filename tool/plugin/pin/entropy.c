@@ -1,8 +1,8 @@
 #include "pin/entropy.h"
 
-#include "notes.h"
-#include "options.h"
+#include "options/options.h"
 #include "pin/descriptors.h"
+#include "util/notes.h"
 
 /* The generator is SplitMix64: a counter, scrambled. */
 #define STEP 0x9e3779b97f4a7c15ULL

@@ -2,7 +2,7 @@
 #ifndef IRGRIND_PLUGIN_PIN_MAPPINGS_H
 #define IRGRIND_PLUGIN_PIN_MAPPINGS_H
 
-#include "arch.h"
+#include "util/arch.h"
 
 /* Follows a successful call that mapped memory. */
 void mappings_after_call(const Syscall *call, Word result);

@@ -3,8 +3,8 @@
 #ifndef IRGRIND_PLUGIN_PIN_PIN_H
 #define IRGRIND_PLUGIN_PIN_PIN_H
 
+#include "count/threads.h"
 #include "pin/task.h"
-#include "threads.h"
 
 /* What survives a traced exec. Only ULongs, so that it can travel as a list of numbers. */
 typedef struct {

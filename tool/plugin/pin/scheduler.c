@@ -1,10 +1,10 @@
 #include "pin/scheduler.h"
 
-#include "core.h"
-#include "notes.h"
-#include "options.h"
+#include "options/options.h"
 #include "pin/clock.h"
-#include "pin/outside.h"
+#include "pin/external.h"
+#include "util/notes.h"
+#include "util/private_core.h"
 
 #include <linux/futex.h>
 #include <pub_tool_threadstate.h>

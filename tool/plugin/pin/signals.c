@@ -1,7 +1,7 @@
 #include "pin/signals.h"
 
-#include "notes.h"
 #include "pin/scheduler.h"
+#include "util/notes.h"
 
 #include <pub_tool_libcproc.h>
 

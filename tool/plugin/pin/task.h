@@ -2,9 +2,9 @@
 #ifndef IRGRIND_PLUGIN_PIN_TASK_H
 #define IRGRIND_PLUGIN_PIN_TASK_H
 
-#include "arch.h"
+#include "count/threads.h"
 #include "pin/linux.h"
-#include "threads.h"
+#include "util/arch.h"
 
 #define NEVER (~0ULL)
 

@@ -1,9 +1,9 @@
 #include "pin/timeouts.h"
 
-#include "options.h"
+#include "options/options.h"
+#include "pin/blocking_io.h"
 #include "pin/clock.h"
 #include "pin/descriptors.h"
-#include "pin/io.h"
 
 #include <linux/futex.h>
 

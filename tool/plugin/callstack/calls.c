@@ -1,0 +1,139 @@
+#include "callstack/calls.h"
+
+#include "callstack/frames.h"
+#include "util/arch.h"
+
+#include <pub_tool_machine.h>
+
+void calls_refresh(const Thread *thread)
+{
+    if (thread == served.thread)
+        frames_refresh();
+}
+
+void calls_resume(Thread *thread)
+{
+    if (thread != served.thread)
+        frames_serve(thread);
+    if (LIKELY(served.top->edge) || !options.follow_calls || !options.instrumenting)
+        return;
+
+    CallStack *const stack = thread->stack;
+    if (stack->interrupted) {
+        stack->bounds.start =
+            stack->on_alternate_stack ? VG_(thread_get_altstack_min)(thread->tid) : 0;
+        stack->bounds.end = VG_(get_SP)(thread->tid) + ARCH_CALL_PUSHES + 1;
+    }
+    Function *const root = function_at(VG_(get_IP)(thread->tid));
+    if (root)
+        frames_open_once(NULL, root, NO_RETURN, 0, 0);
+}
+
+Thread *calls_thread(void)
+{
+    return served.thread;
+}
+
+void calls_enter_signal(Thread *thread, Bool on_alternate_stack)
+{
+    /* Handlers that never return, as when they switch coroutines, must not pile up for ever. */
+    enum { DEEPEST_NESTING = 64 };
+    Thread *const before = frames_serve(thread);
+    UInt nesting = 0;
+    for (const CallStack *stack = thread->stack; stack->interrupted; stack = stack->interrupted)
+        nesting++;
+    if (nesting == DEEPEST_NESTING)
+        frames_leave_handler(False);
+    frames_serve(NULL);
+
+    CallStack *const stack = stack_create(&thread->contexts.root);
+    stack->interrupted = thread->stack;
+    stack->interrupted_at = thread_collected(thread);
+    stack->interrupted_site = thread->last_site;
+    stack->on_alternate_stack = on_alternate_stack;
+    thread->stack = stack;
+    /* As in callgrind, a handler starts with the switch as it was at start-up. */
+    stack->was_toggled = thread->collection.toggled;
+    thread->collection.toggled = options.collect_atstart;
+    thread_apply_collection(thread);
+    frames_serve(before);
+}
+
+void calls_leave_signal(Thread *thread)
+{
+    Thread *const before = frames_serve(thread);
+    if (thread->stack->interrupted)
+        frames_leave_handler(True);
+    frames_serve(before);
+}
+
+void calls_forget(Thread *thread)
+{
+    Thread *const before = frames_serve(thread);
+    while (thread->stack->interrupted)
+        frames_leave_handler(False);
+    frames_close_all(False);
+    frames_serve(NULL);
+    stack_release(thread->stack);
+    thread->stack = NULL;
+    frames_serve(before == thread ? NULL : before);
+}
+
+/* Closes every frame and opens it again. */
+static void settle_stack(Thread *thread, const CallStack *stack, ULong now)
+{
+    for (Frame *frame = stack->top; frame->edge; frame--) {
+        if (frame->flags & FRAME_SKIPPED)
+            continue;
+        frame_book(frame, now - frame->entered, frames_have_nodes());
+        frame->entered = now;
+        ledger_list(thread->ledger, frame->edge);
+        if (frames_have_nodes())
+            tree_list(&thread->contexts, frame->node);
+    }
+    for (const Frame *frame = stack->top; frame->edge; frame--)
+        *frame->depth += !(frame->flags & FRAME_SKIPPED);
+}
+
+void calls_settle(Thread *thread)
+{
+    Thread *const before = frames_serve(NULL);
+    ULong collected = thread_collected(thread);
+    for (CallStack *stack = thread->stack; stack; stack = stack->interrupted) {
+        settle_stack(thread, stack, collected - stack->time_lost);
+        collected = stack->interrupted_at;
+    }
+    frames_serve(before);
+}
+
+static const Frame *top_of(const Thread *thread)
+{
+    return thread == served.thread ? served.top : thread->stack->top;
+}
+
+Context *calls_context_of(const Thread *thread, const Function *function)
+{
+    if (!options.split_context || !thread->stack)
+        return NULL;
+    const Edge *const edge = frame_visible(top_of(thread))->edge;
+    return edge && edge->callee->function == function ? edge->callee : NULL;
+}
+
+Site *calls_borrower(Thread *thread, const Function *function)
+{
+    if (thread->stack && (top_of(thread)->flags & FRAME_SKIPPED))
+        return top_of(thread)->edge->site;
+    if (!function->is_plt)
+        return site_of_nobody();
+    return thread == served.thread ? served.last_site : thread->last_site;
+}
+
+Bool calls_describe(const Thread *thread, SizeT depth, OpenCall *call)
+{
+    if (!thread->stack || depth >= (SizeT)(top_of(thread) - thread->stack->frames))
+        return False;
+    const Frame *const frame = &thread->stack->frames[depth + 1];
+    *call = (OpenCall){frame->edge->callee, frame->edge->calls,
+                       thread_collected(thread) - thread->stack->time_lost - frame->entered};
+    return True;
+}

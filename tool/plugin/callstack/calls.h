@@ -1,0 +1,44 @@
+/* Each thread's shadow call stack, which gives edges their inclusive costs and contexts their self
+ * costs. Generated code drives it through transfers.h; this is for everything else. */
+#ifndef IRGRIND_PLUGIN_CALLSTACK_CALLS_H
+#define IRGRIND_PLUGIN_CALLSTACK_CALLS_H
+
+#include "count/threads.h"
+
+/* Makes the helpers serve `thread`. Call as it enters generated code, after thread_resume. */
+void calls_resume(Thread *thread);
+
+/* The thread that the helpers serve. */
+Thread *calls_thread(void);
+
+/* Call after a change to the thread's collection or its ledger's epoch. */
+void calls_refresh(const Thread *thread);
+
+/* Gives the handler that is about to run a stack of its own, outside the interrupted function. */
+void calls_enter_signal(Thread *thread, Bool on_alternate_stack);
+
+/* Goes back to the stack that the last signal interrupted, if that is still there. */
+void calls_leave_signal(Thread *thread);
+
+/* Closes all the thread's frames, without running their triggers. */
+void calls_forget(Thread *thread);
+
+/* Books the cost of open frames so far, ahead of a dump or a zeroing. */
+void calls_settle(Thread *thread);
+
+/* The context that takes the self cost of `function`, which is running; NULL for its plain one. */
+Context *calls_context_of(const Thread *thread, const Function *function);
+
+/* The site that takes the cost of `function`, a PLT or a skipped function that is running. */
+Site *calls_borrower(Thread *thread, const Function *function);
+
+typedef struct {
+    const Context *context;
+    ULong calls;     /* along the edge that led here */
+    ULong inclusive; /* of this activation, since the last dump */
+} OpenCall;
+
+/* Describes the frame at `depth`, from 0 for the outermost. False if the stack is not that deep. */
+Bool calls_describe(const Thread *thread, SizeT depth, OpenCall *call);
+
+#endif

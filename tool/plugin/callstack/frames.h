@@ -1,0 +1,101 @@
+/* Opens and closes the frames of the stack that is being served: the innermost one of the thread
+ * that ran last. Only calls.c and transfers.c look inside. */
+#ifndef IRGRIND_PLUGIN_CALLSTACK_FRAMES_H
+#define IRGRIND_PLUGIN_CALLSTACK_FRAMES_H
+
+#include "callstack/shadow_stack.h"
+#include "options/options.h"
+
+/* The stack, unpacked into one cache line that the helpers reach without a pointer. While it is
+ * here, `top` is stale in the CallStack and `last_site` in the Thread. */
+typedef struct {
+    Frame *top;
+    const Frame *last; /* the highest that there is room for */
+    UInt *depths;
+    ULong epoch;
+    ULong time_base;
+    ULong mask;
+    Site *last_site;
+    Thread *thread;
+} __attribute__((aligned(64))) ServedStack;
+
+extern ServedStack served;
+
+/* Makes `thread`, which may be NULL, the one that is served. Returns the one that was. */
+Thread *frames_serve(Thread *thread);
+
+/* Takes in a change to the served thread's collection or its ledger's epoch. */
+void frames_refresh(void);
+
+/* The stack's time when its thread's clock shows `clock`. */
+static inline ULong frames_time_at(ULong clock)
+{
+    return served.time_base + (clock & served.mask);
+}
+
+/* Whether frames have nodes. */
+static inline Bool frames_have_nodes(void)
+{
+    return options.record == RECORD_STACKS;
+}
+
+/* Opens a frame, for which there must be room, for the transfer that `site` remembers. All loads
+ * come before the stores, which the compiler must assume to change them. */
+ALWAYS_INLINE void frames_push(const Site *site, Addr sp, Addr return_to, UInt flags, ULong now,
+                               Bool with_nodes)
+{
+    Frame *const frame = served.top + 1;
+    Edge *const edge = site->edge;
+    Node *const node = with_nodes ? site->callee_node : NULL;
+    UInt *const depth = &served.depths[site->callee_id];
+    const ULong minus_one_if_collecting = served.mask;
+    served.top = frame;
+    frame->sp = sp;
+    frame->return_to = return_to;
+    frame->entered = now;
+    frame->edge = edge;
+    frame->depth = depth;
+    frame->flags = flags;
+    ++*depth;
+    edge->calls -= minus_one_if_collecting;
+    if (with_nodes) {
+        frame->node = node;
+        node->calls -= minus_one_if_collecting;
+    }
+}
+
+/* Closes the top frame, which has no flags but FRAME_TAIL or is being dealt with. */
+ALWAYS_INLINE void frames_pop(ULong now, Bool with_nodes)
+{
+    const Frame *const frame = served.top--;
+    frame_book(frame, now - frame->entered, with_nodes);
+}
+
+/* Makes room for one more frame and for every context's depth. May move the frames. Brings the
+ * CallStack's `top` up to date. */
+void frames_make_room(void);
+
+/* Opens a frame for a transfer from `site` to `target` in `callee`, and lets the site remember it
+ * if the options allow. `site` is NULL for a root. */
+void frames_open(Site *site, Function *callee, Addr target, Addr sp, Addr return_to, UInt flags,
+                 ULong now);
+
+/* As frames_push, for a site that remembers its callee but not the node. */
+void frames_push_finding_node(Site *site, Addr sp, Addr return_to, UInt flags, ULong now);
+
+/* Opens a frame that the site does not remember. */
+void frames_open_once(Site *site, Function *callee, Addr sp, Addr return_to, UInt flags);
+
+/* Closes the top frame, whatever its flags. */
+void frames_close(ULong now, Bool run_triggers);
+
+/* Closes every frame. */
+void frames_close_all(Bool run_triggers);
+
+/* Closes the stack of a signal handler, and serves the one that the signal interrupted. */
+void frames_leave_handler(Bool run_triggers);
+
+/* The site in whose name a transfer from `site`, which may be NULL, is booked. */
+Site *frames_origin(Site *site);
+
+#endif

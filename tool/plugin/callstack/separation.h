@@ -1,0 +1,11 @@
+/* The names of --separate-recs and --separate-callers: f'2'caller'outer. */
+#ifndef IRGRIND_PLUGIN_CALLSTACK_SEPARATION_H
+#define IRGRIND_PLUGIN_CALLSTACK_SEPARATION_H
+
+#include "callstack/shadow_stack.h"
+
+/* The context in which `callee` runs if it is called now. The stack must have room for its depth.
+ */
+Context *context_for_call(const CallStack *stack, Function *callee);
+
+#endif

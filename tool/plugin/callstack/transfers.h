@@ -1,0 +1,32 @@
+/* The helpers that generated code calls wherever control passes from one function to another, so
+ * that the top frame is always the running function's.
+ *
+ * A frame lives until the stack pointer rises above it, which covers longjmp and exceptions. A tail
+ * call pushes a frame that dies with the one beneath. */
+#ifndef IRGRIND_PLUGIN_CALLSTACK_TRANSFERS_H
+#define IRGRIND_PLUGIN_CALLSTACK_TRANSFERS_H
+
+#include "callstack/shadow_stack.h"
+
+/* All helpers take the stack pointer and the thread's clock as they are after the transfer. */
+typedef void TransferHelper(Site *site, Addr target, Addr sp, ULong clock);
+
+typedef struct {
+    TransferHelper *call;
+    TransferHelper *jump;
+    TransferHelper *ret; /* passed no Site, but the instruction's address in its place */
+    /* A transfer into a PLT only stores its site at `last_site`. These finish it, given that site:
+     * the first when the stub goes to the lazy binder, the second when it goes on to the callee. */
+    TransferHelper *bind;
+    TransferHelper *leave_plt;
+    Site **last_site;
+    /* A function's direct call to itself is only counted, and gets no frame. So `ret` has nothing
+     * to do for a return into the same function that leaves the stack pointer below `*top`'s. */
+    void (*recurse)(Site *site);
+    Frame *const *top;
+} TransferHelpers;
+
+/* The helpers for the options in force. */
+const TransferHelpers *transfer_helpers(void);
+
+#endif

@@ -1,0 +1,107 @@
+#include "control/client_requests.h"
+
+#include "callstack/calls.h"
+#include "callstack/charge.h"
+#include "callstack/scopes.h"
+#include "control/collection.h"
+#include "control/monitor_commands.h"
+#include "options/options.h"
+#include "output/dump.h"
+#include "util/notes.h"
+
+#include <callgrind.h>
+#include <irgrind.h>
+
+/* cachegrind.h is newer than Valgrind 3.19. */
+enum { CACHEGRIND_START = 0x43470000, CACHEGRIND_STOP };
+
+static const HChar *text_argument(UWord address)
+{
+    const HChar *const text = client_string(address);
+    if (!text)
+        note_warning("a client request passed a name that is not a readable string");
+    return text ? text : "(unreadable)";
+}
+
+static void dump_labelled(Thread *thread, UWord label)
+{
+    HChar *const trigger = format_string("Client Request: %s", text_argument(label));
+    dump_part(thread, trigger);
+    VG_(free)(trigger);
+}
+
+static Bool serve_callgrind(Thread *thread, const UWord *arguments)
+{
+    switch (arguments[0]) {
+    case VG_USERREQ__DUMP_STATS:
+        dump_part(thread, "Client Request");
+        return True;
+    case VG_USERREQ__DUMP_STATS_AT:
+        dump_labelled(thread, arguments[1]);
+        return True;
+    case VG_USERREQ__ZERO_STATS:
+        dump_zero(thread);
+        return True;
+    case VG_USERREQ__TOGGLE_COLLECT:
+        control_toggle(thread);
+        return True;
+    case VG_USERREQ__START_INSTRUMENTATION:
+    case VG_USERREQ__STOP_INSTRUMENTATION:
+        control_set_instrumenting(arguments[0] == VG_USERREQ__START_INSTRUMENTATION);
+        return True;
+    default:
+        return False;
+    }
+}
+
+/* Callgrind books the block that makes a request after the request has acted. Doing the same keeps
+ * the totals of existing benchmarks as they were. */
+static Bool serve_like_callgrind(Thread *thread, const UWord *arguments)
+{
+    Run *const run = options.instrumenting ? counting_request_run : NULL;
+    if (run)
+        counting_correct(thread, run, -1);
+    const Bool served = serve_callgrind(thread, arguments);
+    if (run)
+        counting_correct(thread, run, +1);
+    return served;
+}
+
+static Bool serve(Thread *thread, const UWord *arguments)
+{
+    switch (arguments[0]) {
+    case IRGRIND_REQUEST_START:
+    case IRGRIND_REQUEST_STOP:
+        control_set_region(thread, arguments[0] == IRGRIND_REQUEST_START);
+        return True;
+    case IRGRIND_REQUEST_ZERO:
+        dump_zero(thread);
+        return True;
+    case IRGRIND_REQUEST_DUMP:
+        dump_labelled(thread, arguments[1]);
+        return True;
+    case IRGRIND_REQUEST_SCOPE_BEGIN:
+        scopes_begin(thread, text_argument(arguments[1]));
+        return True;
+    case IRGRIND_REQUEST_SCOPE_END:
+        scopes_end(thread);
+        return True;
+    case CACHEGRIND_START:
+    case CACHEGRIND_STOP:
+        control_set_instrumenting(arguments[0] == CACHEGRIND_START);
+        return True;
+    default:
+        return VG_IS_TOOL_USERREQ('C', 'T', arguments[0]) &&
+               serve_like_callgrind(thread, arguments);
+    }
+}
+
+Bool requests_serve(ThreadId tid, UWord *arguments, UWord *result)
+{
+    if (arguments[0] == VG_USERREQ__GDB_MONITOR_COMMAND) {
+        *result = monitor_run(tid, (const HChar *)arguments[1]);
+        return (Bool)*result;
+    }
+    *result = 0;
+    return serve(thread_of(tid), arguments);
+}

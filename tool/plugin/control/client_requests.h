@@ -1,0 +1,10 @@
+/* Client requests: ours, callgrind's and cachegrind's. */
+#ifndef IRGRIND_PLUGIN_CONTROL_CLIENT_REQUESTS_H
+#define IRGRIND_PLUGIN_CONTROL_CLIENT_REQUESTS_H
+
+#include "util/common.h"
+
+/* The core's callback. False for a request that is not ours to serve. */
+Bool requests_serve(ThreadId tid, UWord *arguments, UWord *result);
+
+#endif

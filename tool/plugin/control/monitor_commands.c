@@ -1,0 +1,124 @@
+#include "control/monitor_commands.h"
+
+#include "callstack/calls.h"
+#include "control/collection.h"
+#include "options/options.h"
+#include "output/dump.h"
+
+#include <pub_tool_gdbserver.h>
+
+#define COMMANDS "help dump zero status instrumentation"
+enum { AMBIGUOUS = -2, HELP = 0, DUMP, ZERO, STATUS, INSTRUMENTATION };
+
+static void print_instrumentation(void)
+{
+    VG_(gdb_printf)("instrumentation: %s\n", options.instrumenting ? "on" : "off");
+}
+
+static UInt live_threads(void)
+{
+    UInt count = 0;
+    for (const Thread *thread = threads_first(); thread; thread = thread->next)
+        count += !thread->exited;
+    return count;
+}
+
+/* Each frame names a caller, and the call that it has open. The last names the running function. */
+static void print_thread(const Thread *thread)
+{
+    const UInt tid = thread->tid;
+    UInt depth = 0;
+    OpenCall call;
+    while (calls_describe(thread, depth, &call))
+        depth++;
+    VG_(gdb_printf)
+    ("events-%u: %llu\nframes-%u: %u\n", tid,
+     thread_collected(thread) - thread->collected_when_drained, tid, depth ? depth - 1 : 0);
+    for (UInt i = 0; calls_describe(thread, i, &call); i++) {
+        if (i > 0)
+            VG_(gdb_printf)
+        ("calls-%u-%u: %llu\nevents-%u-%u: %llu\n", tid, i - 1, call.calls, tid, i - 1,
+         call.inclusive);
+        VG_(gdb_printf)("function-%u-%u: %s\n", tid, i, call.context->name->text);
+    }
+}
+
+/* The keys are callgrind's, because callgrind_control reads them. */
+static void print_internal_status(ThreadId tid)
+{
+    print_instrumentation();
+    if (!options.instrumenting)
+        return;
+    ULong blocks = 0;
+    ULong calls = 0;
+    SizeT edges = 0;
+    for (const Ledger *ledger = ledger_after(NULL); ledger; ledger = ledger_after(ledger)) {
+        blocks += ledger->blocks;
+        for (UInt i = 0; i < MIN(ledger->bank.size, run_count()); i++)
+            blocks += run_at(i)->count ? ledger->bank.counters[i] : 0;
+        for (SizeT i = 0; i < ledger->changed_edges.count; i++)
+            calls += ledger->changed_edges.items[i]->calls;
+        edges += ledger->edges.count;
+    }
+    VG_(gdb_printf)
+    ("executed-bbs: %llu\nexecuted-calls: %llu\ndistinct-bbs: %u\n"
+     "distinct-calls: %lu\ndistinct-functions: %u\ndistinct-contexts: %u\n"
+     "events: Ir\npart: %u\nthreads:",
+     blocks, calls, run_count(), edges, context_count(), context_count(), dump_series()->parts);
+    for (const Thread *thread = threads_first(); thread; thread = thread->next)
+        if (!thread->exited)
+            VG_(gdb_printf)(" %u", thread->tid);
+    VG_(gdb_printf)("\ncurrent-tid: %u\n", tid);
+    for (const Thread *thread = threads_first(); thread; thread = thread->next)
+        if (!thread->exited)
+            print_thread(thread);
+}
+
+static Bool run_command(ThreadId tid, const HChar *line, const HChar *word, const HChar *argument)
+{
+    switch (word ? VG_(keyword_id)(COMMANDS, word, kwd_report_duplicated_matches) : -1) {
+    case AMBIGUOUS:
+        return True;
+    case HELP:
+        VG_(gdb_printf)
+        ("\nirgrind monitor commands:\n"
+         "  dump [TEXT]               write the costs so far as a part\n"
+         "  zero                      forget the costs since the last part\n"
+         "  status [internal]         describe the run\n"
+         "  instrumentation [on|off]  show or switch instrumentation\n\n");
+        return True;
+    case DUMP:
+        dump_part(NULL, line);
+        return True;
+    case ZERO:
+        dump_zero(NULL);
+        return True;
+    case STATUS:
+        if (VG_STREQ(argument, "internal"))
+            print_internal_status(tid);
+        else if (options.instrumenting)
+            VG_(gdb_printf)("%u thread(s) running.\n", live_threads());
+        else
+            print_instrumentation();
+        return True;
+    case INSTRUMENTATION:
+        if (argument)
+            control_set_instrumenting(!VG_STREQ(argument, "off"));
+        else
+            print_instrumentation();
+        return True;
+    default:
+        return False;
+    }
+}
+
+Bool monitor_run(ThreadId tid, const HChar *line)
+{
+    HChar *const words = VG_(strdup)("irgrind.monitor", line);
+    HChar *rest;
+    const HChar *const word = VG_(strtok_r)(words, " ", &rest);
+    const HChar *const argument = word ? VG_(strtok_r)(NULL, " ", &rest) : NULL;
+    const Bool known = run_command(tid, line, word, argument);
+    VG_(free)(words);
+    return known;
+}

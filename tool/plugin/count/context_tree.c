@@ -1,0 +1,126 @@
+#include "count/context_tree.h"
+
+#include "options/options.h"
+#include "util/notes.h"
+
+static ULong node_count;
+
+/* Tables that nodes have outgrown, by size, each linked through its first slot. */
+static void *spare_tables[32];
+
+static Node **allocate_table(UInt bits)
+{
+    void **const spare = spare_tables[bits];
+    if (!spare)
+        return allocate_forever(sizeof(Node *) << bits);
+    spare_tables[bits] = *spare;
+    return VG_(memset)(spare, 0, sizeof(Node *) << bits);
+}
+
+static void grow_table(Node *parent)
+{
+    Node **const old = parent->children;
+    const UInt old_bits = parent->child_bits;
+    parent->children = allocate_table(++parent->child_bits);
+    if (!old)
+        return;
+    for (SizeT i = 0; i < 1UL << old_bits; i++)
+        if (old[i])
+            *tree_slot(parent, old[i]->function) = old[i];
+    old[0] = spare_tables[old_bits];
+    spare_tables[old_bits] = old;
+}
+
+static Node *link_child(Node *parent, Node *child)
+{
+    if (++parent->child_count > (1U << parent->child_bits) / 2)
+        grow_table(parent);
+    return *tree_slot(parent, child->function) = child;
+}
+
+static Node *add_child(Node *parent, Function *function)
+{
+    Node *const node = NEW(Node);
+    node->parent = parent;
+    node->function = function;
+    return link_child(parent, node);
+}
+
+static Node *merged_child(Node *parent)
+{
+    static Function *merged;
+    if (!merged) {
+        merged = function_make_up("(merged contexts)");
+        note_warning("more than %lld calling contexts: the rest are merged; raise --max-contexts",
+                     options.max_contexts);
+    }
+    Node *const known = parent->function == merged ? parent : tree_find(parent, merged);
+    return known ? known : add_child(parent, merged);
+}
+
+static Node *enter_anew(Node *parent, Function *function)
+{
+    /* Past the limit nothing more is remembered, so that memory stays bounded. */
+    const Bool is_full = node_count == (ULong)options.max_contexts;
+    for (Node *ancestor = parent; ancestor->parent; ancestor = ancestor->parent)
+        if (ancestor->function == function)
+            return is_full ? ancestor : link_child(parent, ancestor);
+    if (is_full)
+        return merged_child(parent);
+    node_count++;
+    return add_child(parent, function);
+}
+
+Node *tree_enter(Tree *tree, Node *parent, Function *function)
+{
+    Node *const known = tree_find(parent, function);
+    Node *const node = known ? known : enter_anew(parent, function);
+    if (!node->number)
+        tree_list(tree, node);
+    return node;
+}
+
+void tree_list(Tree *tree, Node *node)
+{
+    const SizeT first = tree->listed.count;
+    for (; node->parent && !node->number; node = node->parent)
+        ARRAY_PUSH(&tree->listed, node);
+
+    Node **const listed = tree->listed.items;
+    for (SizeT low = first, high = tree->listed.count; low < high; low++) {
+        Node *const deeper = listed[low];
+        listed[low] = listed[--high];
+        listed[high] = deeper;
+    }
+    for (SizeT i = first; i < tree->listed.count; i++)
+        listed[i]->number = (UInt)i + 1;
+}
+
+void tree_prune(Tree *tree)
+{
+    Node **const listed = tree->listed.items;
+    for (SizeT i = 0; i < tree->listed.count; i++)
+        listed[i]->number = listed[i]->self || listed[i]->calls;
+    for (SizeT i = tree->listed.count; i-- > 0;)
+        listed[i]->parent->number |= listed[i]->number;
+    tree->root.number = 0;
+
+    UInt kept = 0;
+    for (SizeT i = 0; i < tree->listed.count; i++) {
+        if (listed[i]->number) {
+            listed[kept] = listed[i];
+            listed[i]->number = ++kept;
+        }
+    }
+    tree->listed.count = kept;
+}
+
+void tree_reset(Tree *tree)
+{
+    for (SizeT i = 0; i < tree->listed.count; i++) {
+        Node *const node = tree->listed.items[i];
+        node->self = node->calls = 0;
+        node->number = 0;
+    }
+    tree->listed.count = 0;
+}

@@ -1,0 +1,56 @@
+/* A thread's calling contexts, and its named scopes: trees with calls and self cost per node. */
+#ifndef IRGRIND_PLUGIN_COUNT_CONTEXT_TREE_H
+#define IRGRIND_PLUGIN_COUNT_CONTEXT_TREE_H
+
+#include "symbols/functions.h"
+
+typedef struct Node {
+    ULong self;
+    ULong calls;
+    struct Node *parent;
+    Function *function; /* for a scope, one made up for its name; NULL in the root */
+    /* Where its calls lead, hashed by function; a recursive call leads to an ancestor. A table per
+     * node lies near the node, where one for the whole tree would miss the cache at each lookup. */
+    struct Node **children;
+    UInt child_count : 27;
+    UInt child_bits : 5; /* the table has 2 to this power slots */
+    UInt number;         /* 0 until it is listed, then its place in the list, from 1 */
+} Node;
+
+/* A zeroed tree is empty. */
+typedef struct {
+    Node root;
+    ARRAY(Node *) listed; /* the nodes that may have changed, each after its parent */
+} Tree;
+
+/* The slot of `parent`'s table that holds the node of `function`, or the empty one where it would
+ * go. The table must exist. */
+static inline Node **tree_slot(const Node *parent, const Function *function)
+{
+    const UWord mask = (1UL << parent->child_bits) - 1;
+    for (UWord i = (UWord)function * 0x9e3779b97f4a7c15ULL >> 32;; i++) {
+        Node **const slot = &parent->children[i & mask];
+        if (!*slot || (*slot)->function == function)
+            return slot;
+    }
+}
+
+/* The node that a call of `function` from `parent` leads to, if that is known; else NULL. */
+static inline Node *tree_find(const Node *parent, const Function *function)
+{
+    return parent->children ? *tree_slot(parent, function) : NULL;
+}
+
+/* The node that a call of `function` from `parent` leads to. It is listed. */
+Node *tree_enter(Tree *tree, Node *parent, Function *function);
+
+/* Makes sure that the node and its ancestors are listed. */
+void tree_list(Tree *tree, Node *node);
+
+/* Leaves listed only the nodes with calls or cost, and their ancestors. */
+void tree_prune(Tree *tree);
+
+/* Zeroes every node and empties the list. */
+void tree_reset(Tree *tree);
+
+#endif

@@ -1,0 +1,84 @@
+#include "count/runs.h"
+
+#include "util/pairmap.h"
+
+static PairMap by_content;
+static ARRAY(Run *) by_counter;
+
+static Run *intern(const Run *wanted, const UChar *lengths)
+{
+    UWord key = wanted->offset ^ wanted->target << 24 ^ (UWord)wanted->count << 48 ^
+                (UWord)wanted->kind << 56;
+    Run *run;
+    /* Generated code can put different instructions at one offset. */
+    for (; (run = pairmap_find(&by_content, wanted->function, key)); key += 1UL << 40)
+        if (run->offset == wanted->offset && run->target == wanted->target &&
+            run->kind == wanted->kind && run->ends_block == wanted->ends_block &&
+            run->count == wanted->count && VG_(memcmp)(run->lengths, lengths, run->count) == 0)
+            return run;
+
+    run = VG_(perm_malloc)(sizeof *run + wanted->count, sizeof(ULong));
+    *run = *wanted;
+    VG_(memcpy)(run->lengths, lengths, run->count);
+    run->counter = (UInt)by_counter.count;
+    ARRAY_PUSH(&by_counter, run);
+    pairmap_add(&by_content, run->function, key, run);
+    return run;
+}
+
+Run *run_of_code(RunKind kind, Function *function, Addr offset, const UChar *lengths, UInt count,
+                 Bool ends_block)
+{
+    const Run wanted = {.function = function,
+                        .offset = offset,
+                        .kind = kind,
+                        .ends_block = ends_block,
+                        .count = (UChar)count};
+    return intern(&wanted, lengths);
+}
+
+Run *run_of_place(RunKind kind, Function *function, Addr offset, Addr target)
+{
+    const Run wanted = {.function = function, .offset = offset, .target = target, .kind = kind};
+    return intern(&wanted, (const UChar *)"");
+}
+
+Run *run_at(UInt counter)
+{
+    return by_counter.items[counter];
+}
+
+UInt run_count(void)
+{
+    return (UInt)by_counter.count;
+}
+
+static SourceLine line_at(Function *function, Addr offset)
+{
+    const SourceLine source = object_source_line(function->object, offset);
+    /* Code without lines stays in its function's file, which is a placeholder under --defer-lines.
+     */
+    return source.line ? source : (SourceLine){function_source(function).file, 0};
+}
+
+const SourceLine *run_lines(Run *run)
+{
+    if (run->lines)
+        return run->lines;
+    run->lines = VG_(perm_malloc)(MAX(run->count, 2) * sizeof *run->lines, sizeof(ULong));
+    if (run->count == 0) {
+        run->lines[0] = line_at(run->function, run->offset);
+        run->lines[1] = line_at(run->function, run->target);
+    }
+    Addr offset = run->offset;
+    for (UInt i = 0; i < run->count; offset += run->lengths[i++])
+        run->lines[i] = line_at(run->function, offset);
+    return run->lines;
+}
+
+void runs_before_unmap(const Object *object)
+{
+    for (SizeT i = 0; object->is_elf && i < by_counter.count; i++)
+        if (by_counter.items[i]->function->object == object)
+            run_lines(by_counter.items[i]);
+}

@@ -1,0 +1,58 @@
+/* The things that have a counter. Most are runs: instructions of one function that execute
+ * together, so that one increment counts them all. A run outlives its translation, and a new
+ * translation of the same code finds it again. */
+#ifndef IRGRIND_PLUGIN_COUNT_RUNS_H
+#define IRGRIND_PLUGIN_COUNT_RUNS_H
+
+#include "symbols/functions.h"
+
+/* VEX puts at most 100 instructions in a superblock. */
+#define LONGEST_RUN 128
+
+typedef enum {
+    RUN_CODE,     /* executions of the instructions */
+    RUN_LENT,     /* the same, for code whose cost goes to its caller: counts only as a block */
+    RUN_BORROWED, /* instructions of lent code, as cost of the call at `offset` */
+    RUN_JUMP,     /* jumps from `offset` to `target` */
+    RUN_BRANCH,   /* executions of a conditional jump from `offset` to `target` */
+    RUN_TAKEN,    /* how often that one jumped */
+} RunKind;
+
+typedef struct Run {
+    Function *function;
+    Addr offset;
+    Addr target;
+    SourceLine *lines; /* see run_lines */
+    UInt counter;      /* its place in a ledger; dense, from 0 */
+    UChar kind;
+    Bool ends_block; /* its last instruction may go elsewhere than to the next */
+    UChar count;     /* of instructions; 0 for the kinds that stand for a single place */
+    UChar lengths[];
+} Run;
+
+/* The run of `count` instructions with these lengths. Runs are never freed. */
+Run *run_of_code(RunKind kind, Function *function, Addr offset, const UChar *lengths, UInt count,
+                 Bool ends_block);
+
+/* The counter of one of the kinds that stand for a place. RUN_BORROWED takes no target: pass 0. */
+Run *run_of_place(RunKind kind, Function *function, Addr offset, Addr target);
+
+/* The run with that counter, which must be below run_count(). */
+Run *run_at(UInt counter);
+
+/* How many runs there are. */
+UInt run_count(void);
+
+/* The Ir that each unit of the run's counter adds to the total. */
+static inline UInt run_weight(const Run *run)
+{
+    return run->kind == RUN_CODE ? run->count : run->kind == RUN_BORROWED;
+}
+
+/* The source of each instruction, or for a place, of `offset` and `target`. */
+const SourceLine *run_lines(Run *run);
+
+/* Looks up the lines of the object's runs while that is still possible. */
+void runs_before_unmap(const Object *object);
+
+#endif

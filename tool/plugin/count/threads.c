@@ -1,0 +1,173 @@
+#include "count/threads.h"
+
+#include "options/options.h"
+
+#include <pub_tool_clientstate.h>
+#include <pub_tool_libcfile.h>
+#include <pub_tool_libcproc.h>
+#include <pub_tool_machine.h>
+#include <pub_tool_threadstate.h>
+
+enum { SHADOW_AREA = 1 };
+
+static Thread **by_id;
+static Thread *first;
+static Thread **end = &first;
+static UInt created;
+static ULong total_clock; /* but for what `running` has added since it was fetched */
+static const Thread *running;
+
+Thread *thread_create(const Thread *parent, ThreadId tid)
+{
+    if (!by_id)
+        by_id = VG_(calloc)("irgrind.threads", VG_N_THREADS, sizeof *by_id);
+
+    Thread *const thread = NEW(Thread);
+    thread->tid = tid;
+    thread->number = ++created;
+    thread->ledger = ledger_of(tid);
+    thread->slots.deadline = ~0ULL;
+    thread->last_site = site_of_nobody();
+    thread->collection.toggled = options.collect_atstart;
+    thread->collection.started = parent && thread_in_region(parent);
+    thread_apply_collection(thread);
+    /* The kernel's name for the first thread is the plugin's, not the program's. */
+    VG_(strncpy)(thread->name, parent ? parent->name : VG_(basename)(VG_(args_the_exename)), 15);
+
+    by_id[tid] = *end = thread;
+    end = &thread->next;
+    return thread;
+}
+
+Thread *thread_of(ThreadId tid)
+{
+    return by_id ? by_id[tid] : NULL;
+}
+
+Thread *threads_first(void)
+{
+    return first;
+}
+
+void thread_exit(Thread *thread)
+{
+    thread->exited = True;
+    by_id[thread->tid] = NULL;
+}
+
+void threads_forget_exited(const Ledger *ledger)
+{
+    for (end = &first; *end;) {
+        Thread *const thread = *end;
+        if (!thread->exited || thread->ledger != ledger) {
+            end = &thread->next;
+            continue;
+        }
+        *end = thread->next;
+        VG_(free)(thread->contexts.listed.items);
+        VG_(free)(thread->scopes.listed.items);
+        VG_(free)(thread->open_scopes.items);
+    }
+}
+
+static void store_slots(const Thread *thread, SizeT offset, SizeT size)
+{
+    const UChar *const slots = (const UChar *)&thread->slots;
+    VG_(set_shadow_regs_area)(thread->tid, SHADOW_AREA, (PtrdiffT)offset, size, slots + offset);
+}
+
+/* The core copies the shadow area into signal frames and new threads, so it is loaded afresh. */
+void thread_resume(Thread *thread)
+{
+    thread->slots.counters = ledger_counters(thread->collected_mask ? thread->ledger : NULL);
+    store_slots(thread, 0, sizeof thread->slots);
+    thread->running = True;
+    running = thread;
+}
+
+static void fetch_clock(Thread *thread)
+{
+    const ULong clock = thread_clock(thread);
+    total_clock += clock - thread->slots.clock;
+    thread->slots.clock = clock;
+}
+
+void thread_pause(Thread *thread)
+{
+    fetch_clock(thread);
+    thread->running = False;
+    running = NULL;
+}
+
+void thread_refresh_counters(Thread *thread)
+{
+    ULong *const counters = ledger_counters(thread->collected_mask ? thread->ledger : NULL);
+    if (thread->running && counters != thread->slots.counters) {
+        thread->slots.counters = counters;
+        store_slots(thread, offsetof(GuestSlots, counters), sizeof counters);
+    }
+}
+
+ULong thread_clock(const Thread *thread)
+{
+    ULong clock = thread->slots.clock;
+    if (thread->running) {
+        const PtrdiffT offset = offsetof(GuestSlots, clock);
+        VG_(get_shadow_regs_area)(thread->tid, (UChar *)&clock, SHADOW_AREA, offset, sizeof clock);
+    }
+    return clock;
+}
+
+void thread_add_to_clock(Thread *thread, Long instructions)
+{
+    fetch_clock(thread);
+    thread->slots.clock += instructions;
+    total_clock += instructions;
+    if (thread->running)
+        store_slots(thread, offsetof(GuestSlots, clock), sizeof thread->slots.clock);
+}
+
+ULong threads_total_clock(void)
+{
+    return total_clock + (running ? thread_clock(running) - running->slots.clock : 0);
+}
+
+void thread_apply_collection(Thread *thread)
+{
+    const Bool collecting =
+        options.instrumenting && (thread->collection.toggled || thread_in_region(thread));
+    const ULong collected = thread_collected(thread);
+    thread->collected_mask = collecting ? ~0ULL : 0;
+    thread->collected_base = collected - (thread_clock(thread) & thread->collected_mask);
+    thread_refresh_counters(thread);
+}
+
+Bool thread_in_region(const Thread *thread)
+{
+    return thread->collection.started || thread->collection.inside > 0;
+}
+
+void thread_note_start(Thread *thread)
+{
+    thread->kernel_id = VG_(gettid)();
+}
+
+Bool thread_read_proc(const Thread *thread, const HChar *file, HChar *text, SizeT size)
+{
+    HChar path[64];
+    VG_(snprintf)(path, sizeof path, "/proc/self/task/%d/%s", thread->kernel_id, file);
+    const Int fd = VG_(fd_open)(path, VKI_O_RDONLY, 0);
+    if (fd < 0)
+        return False;
+    const Int length = VG_(read)(fd, text, (Int)size - 1);
+    VG_(close)(fd);
+    text[MAX(length - 1, 0)] = '\0';
+    return length > 0;
+}
+
+void thread_fetch_name(Thread *thread)
+{
+    HChar name[sizeof thread->name + 1];
+    if (thread_read_proc(thread, "comm", name, sizeof name) && !starts_with(name, "irgrind-a"))
+        VG_(strcpy)(thread->name, name);
+}

@@ -1,0 +1,101 @@
+/* Each thread's clock and whether it is collecting. The core runs one thread at a time. */
+#ifndef IRGRIND_PLUGIN_COUNT_THREADS_H
+#define IRGRIND_PLUGIN_COUNT_THREADS_H
+
+#include "count/context_tree.h"
+#include "count/counters.h"
+
+/* What generated code keeps in the guest state's first shadow area, one load away. */
+typedef struct {
+    ULong *counters;
+    ULong clock;    /* instructions that the thread has executed */
+    ULong deadline; /* under the threads lever, the clock at which it must give way */
+} GuestSlots;
+
+/* A thread collects while any of these holds. */
+typedef struct {
+    Bool toggled; /* callgrind's switch */
+    Bool started; /* by IRGRIND_START, or by being created inside a region */
+    UInt inside;  /* activations of --collect-in functions */
+} Collection;
+
+typedef struct Thread {
+    ThreadId tid;
+    Int kernel_id;
+    UInt number;  /* from 1, never reused */
+    Bool running; /* in generated code, whose slots are then the truth */
+    Bool exited;
+    GuestSlots slots;
+    Ledger *ledger;
+
+    Collection collection;
+    ULong collected_mask; /* all ones while collecting, else 0 */
+    ULong collected_base; /* see thread_collected */
+    ULong collected_when_drained;
+
+    struct CallStack *stack; /* the innermost: a signal handler has its own */
+    Site *last_site;         /* see transfers.h */
+    Tree contexts;
+    Tree scopes;
+    ARRAY(Node *) open_scopes;
+    ULong scope_entered; /* the collected count when the innermost scope last changed */
+
+    HChar name[16];
+    struct Thread *next;
+} Thread;
+
+/* A new thread, created by `parent`, which is NULL for the first. */
+Thread *thread_create(const Thread *parent, ThreadId tid);
+
+/* The live thread with that id, or NULL. */
+Thread *thread_of(ThreadId tid);
+
+/* The oldest thread; follow `next` for the rest. Exited ones stay until threads_forget_exited. */
+Thread *threads_first(void);
+
+/* Marks the thread as ended. Its costs stay. */
+void thread_exit(Thread *thread);
+
+/* Drops the exited threads of a ledger that has been drained. */
+void threads_forget_exited(const Ledger *ledger);
+
+/* Call as the thread enters generated code. */
+void thread_resume(Thread *thread);
+
+/* Call as the thread leaves generated code. */
+void thread_pause(Thread *thread);
+
+/* Hands a running thread its counters again, after anything that may have made a new run. */
+void thread_refresh_counters(Thread *thread);
+
+/* The instructions that the thread has executed. Flat profiles may do without: see instrument.h. */
+ULong thread_clock(const Thread *thread);
+
+/* Corrects the thread's clock. */
+void thread_add_to_clock(Thread *thread, Long instructions);
+
+/* The sum of all threads' clocks, ended ones included. */
+ULong threads_total_clock(void);
+
+/* The instructions that the thread has executed while collecting. */
+static inline ULong thread_collected(const Thread *thread)
+{
+    return thread->collected_base + (thread_clock(thread) & thread->collected_mask);
+}
+
+/* Makes a change to thread->collection, or to whether code is instrumented, take effect. */
+void thread_apply_collection(Thread *thread);
+
+/* Whether a thread or process that this one starts now belongs to a region. */
+Bool thread_in_region(const Thread *thread);
+
+/* Call in the thread itself, when it starts and after a fork. */
+void thread_note_start(Thread *thread);
+
+/* Reads the start of one of the thread's files in /proc, without its last character. */
+Bool thread_read_proc(const Thread *thread, const HChar *file, HChar *text, SizeT size);
+
+/* Asks the kernel for the thread's name, which any thread may have changed. */
+void thread_fetch_name(Thread *thread);
+
+#endif

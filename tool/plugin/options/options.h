@@ -1,0 +1,60 @@
+/* The command line. */
+#ifndef IRGRIND_PLUGIN_OPTIONS_OPTIONS_H
+#define IRGRIND_PLUGIN_OPTIONS_OPTIONS_H
+
+#include "util/common.h"
+
+typedef enum { RECORD_FLAT, RECORD_GRAPH, RECORD_STACKS } Record;
+
+/* In the order of LEVER_NAMES. */
+typedef enum {
+    LEVER_ENTROPY = 1 << 0,
+    LEVER_CLOCK = 1 << 1,
+    LEVER_STACK = 1 << 2,
+    LEVER_CPU = 1 << 3,
+    LEVER_THREADS = 1 << 4,
+} Lever;
+
+#define LEVER_NAMES "entropy,clock,stack,cpu,threads"
+
+typedef struct {
+    Record record;
+    const HChar *out_file;
+    Bool dump_line, dump_instr, dump_blocks, defer_lines;
+    Bool compress_strings, compress_pos, combine_dumps;
+    Long dump_every_bb;
+    Bool collect_atstart, collect_jumps;
+    Bool instrumenting; /* starts as --instr-atstart; only control.c changes it */
+    Bool separate_threads, skip_plt, skip_direct_rec;
+    Long separate_callers, separate_recs, max_contexts;
+    UInt levers;
+    Long seed, start_time, cpus;
+    Bool check_ir;
+    const HChar *resume; /* what the program that called exec left for us; see process.c */
+
+    Bool follow_calls;  /* something needs the shadow stack */
+    Bool split_context; /* functions may go by several names */
+} Options;
+
+/* Final once options_finish has run. */
+extern Options options;
+
+/* Takes one argument. False if it is not ours; a bad value ends the run. */
+Bool options_take(const HChar *argument);
+
+/* Checks the options together and derives the rest. A contradiction ends the run. */
+void options_finish(void);
+
+/* Prints the text of --help. */
+void options_usage(void);
+
+/* Prints the text of --help-debug. */
+void options_debug_usage(void);
+
+/* The value of --record, as typed. */
+const HChar *options_record_name(void);
+
+/* The levers in force, separated by commas, in a buffer that the next call reuses. */
+const HChar *options_lever_names(void);
+
+#endif

@@ -1,0 +1,121 @@
+#include "options/patterns.h"
+
+#include "symbols/functions.h"
+
+#include <pub_tool_seqmatch.h>
+
+static Pattern *first;
+static UInt all_triggers;
+
+void patterns_add(Trigger trigger, const HChar *option, UInt depth)
+{
+    UInt index = 0;
+    Pattern **link = &first;
+    for (; *link; link = &(*link)->next)
+        index++;
+    *link = NEW(Pattern);
+    **link = (Pattern){trigger, option, VG_(strchr)(option, '=') + 1, depth, index, False, NULL};
+    all_triggers |= trigger;
+}
+
+Pattern *patterns_first(void)
+{
+    return first;
+}
+
+UInt patterns_triggers(void)
+{
+    return all_triggers;
+}
+
+UInt patterns_match(const HChar *name)
+{
+    UInt triggers = 0;
+    for (const Pattern *pattern = first; pattern; pattern = pattern->next)
+        if (VG_(string_match)(pattern->glob, name))
+            triggers |= pattern->trigger;
+    return triggers;
+}
+
+void patterns_saw(const HChar *name)
+{
+    for (Pattern *pattern = first; pattern; pattern = pattern->next)
+        pattern->matched = pattern->matched || VG_(string_match)(pattern->glob, name);
+}
+
+UInt patterns_depth(Trigger trigger, const HChar *name, UInt otherwise)
+{
+    for (const Pattern *pattern = first; pattern; pattern = pattern->next)
+        if (pattern->trigger == trigger && VG_(string_match)(pattern->glob, name))
+            otherwise = pattern->depth;
+    return otherwise;
+}
+
+enum { SUGGESTIONS = 3, LONGEST_WORD = 128 };
+
+typedef struct {
+    HChar word[LONGEST_WORD + 1]; /* the pattern without its wildcards */
+    UInt length;
+    struct {
+        const Name *name;
+        ULong distance;
+    } nearest[SUGGESTIONS + 1]; /* the last is scratch */
+} Search;
+
+/* The fewest edits that make the word a part of `name`, whatever the case. */
+static UInt edits_to_fit(const Search *search, const HChar *name)
+{
+    UInt column[LONGEST_WORD + 1];
+    for (UInt i = 0; i <= search->length; i++)
+        column[i] = i;
+    UInt fewest = search->length;
+    for (; *name; name++) {
+        UInt diagonal = 0;
+        for (UInt i = 1; i <= search->length; i++) {
+            const UInt replace = diagonal + (search->word[i - 1] != VG_(tolower)(*name));
+            diagonal = column[i];
+            column[i] = MIN(replace, MIN(column[i], column[i - 1]) + 1);
+        }
+        fewest = MIN(fewest, column[search->length]);
+    }
+    return fewest;
+}
+
+static void consider(const Function *function, void *closure)
+{
+    Search *const search = closure;
+    const Name *const name = function->plain.name;
+    const UInt edits = edits_to_fit(search, name->text);
+    if (edits > search->length / 3)
+        return;
+    for (UInt i = 0; i < SUGGESTIONS; i++)
+        if (search->nearest[i].name == name)
+            return;
+
+    const ULong distance = (ULong)edits << 32 | VG_(strlen)(name->text);
+    UInt at = SUGGESTIONS;
+    for (; at > 0 && (!search->nearest[at - 1].name || search->nearest[at - 1].distance > distance);
+         at--)
+        search->nearest[at] = search->nearest[at - 1];
+    search->nearest[at].name = name;
+    search->nearest[at].distance = distance;
+}
+
+void patterns_warn_unmatched(void)
+{
+    for (const Pattern *pattern = first; pattern; pattern = pattern->next) {
+        if (pattern->matched)
+            continue;
+        Search search = {0};
+        for (const HChar *c = pattern->glob; *c && search.length < LONGEST_WORD; c++)
+            if (*c != '*')
+                search.word[search.length++] = VG_(tolower)(*c);
+        functions_visit(consider, &search);
+
+        complain("warning: %s matched no function that ran.", pattern->option);
+        for (UInt i = 0; i < SUGGESTIONS && search.nearest[i].name; i++)
+            complain("  nearest: %s", search.nearest[i].name->text);
+        complain("  It may be inlined or stripped. A pattern must match the whole name, which in "
+                 "C++ has the parameters: try a final *.");
+    }
+}

@@ -1,0 +1,260 @@
+#include "output/callgrind_writer.h"
+
+#include "options/options.h"
+#include "output/blocks.h"
+#include "output/out_file.h"
+
+typedef enum { ITEM_SELF, ITEM_JUMP, ITEM_BRANCH, ITEM_CALL } ItemKind;
+
+/* One record of a function. */
+typedef struct {
+    Addr offset;
+    SourceLine source;
+    ItemKind kind;
+    ULong count;
+    union {
+        const Cost *jump; /* for a branch, that of its RUN_TAKEN */
+        const Edge *edge;
+    };
+} Item;
+
+/* What a reader of the file so far has in force. */
+static struct {
+    const Name *object;
+    UInt file;
+    UInt function_file;
+    Addr offset; /* the bases of relative positions; 0 for none */
+    UInt line;
+} reader;
+
+static ARRAY(Item) items;
+
+static void put_name(const HChar *key, Name *name, NameRole role)
+{
+    static Label last[NAME_ROLES];
+    put_text(key);
+    if (options.compress_strings) {
+        const Bool is_new = output_label(&name->labels[role], &last[role]);
+        put_char('(');
+        put_decimal(name->labels[role].id);
+        put_text(is_new ? ") " : ")\n");
+        if (!is_new)
+            return;
+    }
+    put_text(name->text);
+    put_char('\n');
+}
+
+static void put_column(ULong value, ULong base, void (*put_absolute)(ULong))
+{
+    const ULong distance = value > base ? value - base : base - value;
+    if (!options.compress_pos || base == 0 || distance > 99) {
+        put_absolute(value);
+    } else if (distance == 0) {
+        put_char('*');
+    } else {
+        put_char(value > base ? '+' : '-');
+        put_decimal(distance);
+    }
+}
+
+static void put_position(Addr offset, UInt line)
+{
+    if (options.dump_instr)
+        put_column(offset, reader.offset, put_hex);
+    if (options.dump_instr && options.dump_line)
+        put_char(' ');
+    if (options.dump_line)
+        put_column(line, reader.line, put_decimal);
+}
+
+static void put_jump(const Item *item)
+{
+    Run *const run = item->jump->run;
+    const SourceLine target = run_lines(run)[1];
+    if (target.file != reader.file)
+        put_name("jfi=", name_at(target.file), AS_FILE);
+    put_text(item->kind == ITEM_JUMP ? "jump=" : "jcnd=");
+    put_decimal(item->jump->count);
+    if (item->kind == ITEM_BRANCH) {
+        put_char('/');
+        put_decimal(item->count);
+    }
+    put_char(' ');
+    put_position(run->target, target.line);
+    put_char('\n');
+}
+
+static void put_call(const Edge *edge)
+{
+    Function *const callee = edge->callee->function;
+    const SourceLine entry = function_source(callee);
+    if (callee->object->path != reader.object)
+        put_name("cob=", callee->object->path, AS_OBJECT);
+    if (entry.file != reader.file)
+        put_name("cfi=", name_at(entry.file), AS_FILE);
+    put_name("cfn=", edge->callee->name, AS_FUNCTION);
+    put_text("calls=");
+    put_decimal(edge->calls);
+    put_char(' ');
+    put_position(callee->span.start, entry.line);
+    put_char('\n');
+}
+
+static void switch_file(UInt file)
+{
+    if (file != reader.file)
+        put_name(file == reader.function_file ? "fe=" : "fi=", name_at(file), AS_FILE);
+    reader.file = file;
+}
+
+static void put_item(const Item *item)
+{
+    switch_file(item->source.file);
+    if (item->kind == ITEM_CALL)
+        put_call(item->edge);
+    else if (item->kind != ITEM_SELF)
+        put_jump(item);
+
+    put_position(item->offset, item->source.line);
+    if (item->kind == ITEM_SELF || item->kind == ITEM_CALL)
+        put_field(item->count);
+    put_char('\n');
+
+    /* Readers disagree on whether a call or a jump moves the base. Where it would, use none. */
+    const Bool is_self = item->kind == ITEM_SELF;
+    reader.offset = is_self || item->offset == reader.offset ? item->offset : 0;
+    reader.line = is_self || item->source.line == reader.line ? item->source.line : 0;
+}
+
+/* Orders by position as the file will show it, with the function's own file first. */
+static Int compare_positions(const Item *a, const Item *b)
+{
+    if (options.dump_instr)
+        return COMPARE(a->offset, b->offset);
+    if (a->source.file == b->source.file)
+        return COMPARE(a->source.line, b->source.line);
+    if (a->source.file == reader.function_file || b->source.file == reader.function_file)
+        return a->source.file == reader.function_file ? -1 : 1;
+    return COMPARE(a->source.file, b->source.file);
+}
+
+static Int compare_items(const void *left, const void *right)
+{
+    const Item *const a = left;
+    const Item *const b = right;
+    const Int order = compare_positions(a, b);
+    if (order || a->kind != b->kind)
+        return order ? order : COMPARE(a->kind, b->kind);
+    return COMPARE((Addr)a->edge, (Addr)b->edge); /* the statement's order */
+}
+
+/* Adds `item` to `into` if both are self costs of one position. */
+static Bool absorb(Item *into, const Item *item)
+{
+    if (into->kind != ITEM_SELF || item->kind != ITEM_SELF || compare_positions(into, item) != 0)
+        return False;
+    into->count += item->count;
+    return True;
+}
+
+static void add_item(Item item)
+{
+    if (items.count == 0 || !absorb(&items.items[items.count - 1], &item))
+        ARRAY_PUSH(&items, item);
+}
+
+static Item item_at(Run *place, ItemKind kind, ULong count)
+{
+    return (Item){
+        .offset = place->offset, .source = *run_lines(place), .kind = kind, .count = count};
+}
+
+/* Takes the costs of `context` off the front of the range. Returns where the rest begins. */
+static const Cost *gather_costs(const Context *context, const Cost *cost, const Cost *end)
+{
+    static Instructions instructions;
+    instructions.count = 0;
+    for (; cost < end && cost->context == context; cost++) {
+        const RunKind kind = cost->run->kind;
+        if (kind == RUN_CODE) {
+            instructions_add(&instructions, cost);
+        } else if (kind == RUN_BORROWED) {
+            add_item(item_at(cost->run, ITEM_SELF, cost->count));
+        } else if (kind == RUN_JUMP || kind == RUN_TAKEN) {
+            /* A branch's executions sort just before its jumps. */
+            Item item = kind == RUN_JUMP ? item_at(cost->run, ITEM_JUMP, cost->count)
+                                         : item_at(cost->run, ITEM_BRANCH, cost[-1].count);
+            item.jump = cost;
+            add_item(item);
+        }
+    }
+    for (SizeT i = 0; i < instructions.count; i++) {
+        const Instruction *const instruction = &instructions.items[i];
+        add_item((Item){
+            instruction->offset, instruction->source, ITEM_SELF, instruction->executions, {0}});
+    }
+    return cost;
+}
+
+static const Edge *gather_edges(const Context *context, const Edge *edge, const Edge *end)
+{
+    for (; edge < end && edge->site->caller == context; edge++) {
+        Item item = item_at(edge->site->borrowed, ITEM_CALL, edge->inclusive);
+        item.edge = edge;
+        add_item(item);
+    }
+    return edge;
+}
+
+static void put_function(const Context *context)
+{
+    Name *const object = context->function->object->path;
+    if (object != reader.object)
+        put_name("ob=", object, AS_OBJECT);
+    if (reader.function_file != reader.file)
+        put_name("fl=", name_at(reader.function_file), AS_FILE);
+    put_name("fn=", context->name, AS_FUNCTION);
+    reader.object = object;
+    reader.file = reader.function_file;
+    reader.offset = reader.line = 0;
+
+    ARRAY_SORT(&items, compare_items);
+    for (SizeT i = 0; i < items.count;) {
+        Item item = items.items[i++];
+        while (i < items.count && absorb(&item, &items.items[i]))
+            i++;
+        put_item(&item);
+    }
+    switch_file(reader.function_file);
+    put_char('\n');
+}
+
+static Bool comes_before(const Context *a, const Context *b)
+{
+    return a->function == b->function ? a->id < b->id
+                                      : a->function->plain.id < b->function->plain.id;
+}
+
+void body_write(const Statement *statement)
+{
+    const Cost *cost = statement->costs.items;
+    const Edge *edge = statement->edges.items;
+    const Cost *const costs_end = cost + statement->costs.count;
+    const Edge *const edges_end = edge + statement->edges.count;
+
+    reader.object = NULL;
+    reader.file = ~0U;
+    while (cost < costs_end || edge < edges_end) {
+        const Bool edge_first =
+            cost == costs_end ||
+            (edge < edges_end && comes_before(edge->site->caller, cost->context));
+        const Context *const context = edge_first ? edge->site->caller : cost->context;
+        reader.function_file = function_source(context->function).file;
+        items.count = 0;
+        cost = gather_costs(context, cost, costs_end);
+        edge = gather_edges(context, edge, edges_end);
+        if (items.count > 0)
+            put_function(context);
+    }
+}

@@ -1,0 +1,34 @@
+/* The series of parts that a process writes, under callgrind's file names: BASE.1, BASE.2 and so
+ * on, and BASE for the last. */
+#ifndef IRGRIND_PLUGIN_OUTPUT_DUMP_H
+#define IRGRIND_PLUGIN_OUTPUT_DUMP_H
+
+#include "count/threads.h"
+
+typedef struct {
+    const HChar *base;
+    UInt parts;  /* written so far */
+    ULong total; /* their Ir */
+    Bool failed; /* one of them could not be written */
+} Series;
+
+/* Takes up a series and makes sure that BASE can be written. False, with a message, if not. */
+Bool dump_start(Series start);
+
+/* The series so far. */
+const Series *dump_series(void);
+
+/* Writes and forgets the costs so far: under --separate-threads only those of `thread`, unless that
+ * is NULL. A failure is reported and remembered. */
+void dump_part(const Thread *thread, const HChar *trigger);
+
+/* Writes all costs as the last part. */
+void dump_last_part(const HChar *trigger);
+
+/* Gives the part that was written as the last its number, because the process goes on after all. */
+void dump_reopen_series(void);
+
+/* Forgets the costs that dump_part would write. */
+void dump_zero(const Thread *thread);
+
+#endif

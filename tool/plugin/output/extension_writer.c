@@ -1,0 +1,160 @@
+#include "output/extension_writer.h"
+
+#include "config.h"
+#include "count/threads.h"
+#include "options/options.h"
+#include "options/patterns.h"
+#include "output/blocks.h"
+#include "output/out_file.h"
+#include "util/arch.h"
+#include "util/notes.h"
+
+/* Each of these declares its subject if this part has not yet, and returns its id. */
+
+static UInt object_id(Object *object)
+{
+    static Label last;
+    if (output_label(&object->label, &last))
+        put_format("#:object %u %s %s\n", object->label.id,
+                   object->elf.build_id[0] ? object->elf.build_id : "-", object->path->text);
+    return object->label.id;
+}
+
+static UInt file_id(UInt serial)
+{
+    static Label last;
+    Name *const name = name_at(serial);
+    Label *const label = &name->labels[AS_EXTENSION_FILE];
+    if (output_label(label, &last))
+        put_format("#:file %u %s\n", label->id, name->text);
+    return label->id;
+}
+
+static UInt function_id(Function *function)
+{
+    static Label last;
+    if (output_label(&function->label, &last)) {
+        const UInt object = object_id(function->object);
+        const UInt file = file_id(function_source(function).file);
+        put_format("#:function %u %u %u ", function->label.id, object, file);
+        put_text(function->plain.name->text);
+        put_char('\n');
+    }
+    return function->label.id;
+}
+
+static void put_facts(Bool is_last_part)
+{
+    put_format("#:irgrind 1\n#:record %s\n#:valgrind " VALGRIND_VERSION " " VALGRIND_PLATFORM
+               "\n#:cpu %s\n",
+               options_record_name(), arch_describe_cpu());
+    if (options.levers)
+        put_format("#:levers %lld %s\n", options.seed, options_lever_names());
+    if (options.defer_lines)
+        put_text("#:lines deferred\n");
+    for (const Note *note = notes_first(); note; note = note->next)
+        put_format("#:%s %s\n", note->keyword, note->text->text);
+    for (const Pattern *pattern = patterns_first(); pattern; pattern = pattern->next) {
+        if (pattern->matched || is_last_part) {
+            put_text(pattern->matched ? "#:matched " : "#:unmatched ");
+            put_printable(pattern->glob);
+            put_char('\n');
+        }
+    }
+    for (Object *object = objects_first(); object; object = object->next)
+        object_id(object);
+}
+
+static void put_block(Function *function, const Instruction *first, SizeT count)
+{
+    const UInt id = function_id(function);
+    const UInt file = file_id(first->source.file);
+    put_text("#:block");
+    put_field(id);
+    put_char(' ');
+    put_hex(first->offset);
+    put_field(first[count - 1].offset + first[count - 1].length - first->offset);
+    put_field(first->executions);
+    put_field(first->executions * count);
+    put_field(file);
+    put_field(first->source.line);
+    put_char(' ');
+    for (SizeT i = 0; i < count; i++)
+        put_char("0123456789abcdefghijklmnopqrstuvwxyz"[first[i].length]);
+    put_char('\n');
+}
+
+static void put_blocks(const Statement *statement)
+{
+    static Instructions instructions;
+    const Cost *const costs = statement->costs.items;
+    for (SizeT i = 0; i < statement->costs.count;) {
+        Function *const function = costs[i].run->function;
+        instructions.count = 0;
+        for (; i < statement->costs.count && costs[i].run->function == function; i++)
+            if (costs[i].run->count > 0)
+                instructions_add(&instructions, &costs[i]);
+
+        for (SizeT first = 0; first < instructions.count;) {
+            const SizeT count = instructions_in_block(&instructions, first);
+            put_block(function, &instructions.items[first], count);
+            first += count;
+        }
+    }
+}
+
+static void put_site(const Edge *edge)
+{
+    const UInt caller = function_id(edge->site->caller->function);
+    const UInt callee = function_id(edge->callee->function);
+    put_text("#:site");
+    put_field(caller);
+    put_char(' ');
+    put_hex(edge->site->borrowed->offset);
+    put_field(callee);
+    put_field(edge->calls);
+    put_field(edge->inclusive);
+    put_char('\n');
+}
+
+static void put_node(const Node *node)
+{
+    const UInt function = function_id(node->function);
+    put_text("#:node");
+    put_field(node->parent->number);
+    put_field(function);
+    put_field(node->calls);
+    put_field(node->self);
+    put_char('\n');
+}
+
+static void put_thread(Thread *thread)
+{
+    tree_prune(&thread->contexts);
+    tree_prune(&thread->scopes);
+    if (thread->contexts.listed.count + thread->scopes.listed.count == 0)
+        return;
+    put_format("#:thread %u ", thread->number);
+    put_printable(thread->name[0] ? thread->name : "?");
+    put_char('\n');
+    for (SizeT i = 0; i < thread->contexts.listed.count; i++)
+        put_node(thread->contexts.listed.items[i]);
+    for (SizeT i = 0; i < thread->scopes.listed.count; i++) {
+        const Node *const scope = thread->scopes.listed.items[i];
+        put_format("#:scope %u %llu %llu %s\n", scope->parent->number, scope->calls, scope->self,
+                   scope->function->plain.name->text);
+    }
+}
+
+void extension_write(const Ledger *ledger, const Statement *statement, Bool is_last_part)
+{
+    put_facts(is_last_part);
+    if (options.dump_blocks)
+        put_blocks(statement);
+    for (SizeT i = 0; options.record == RECORD_STACKS && i < statement->edges.count; i++)
+        put_site(&statement->edges.items[i]);
+    for (Thread *thread = threads_first(); thread; thread = thread->next)
+        if (thread->ledger == ledger)
+            put_thread(thread);
+    put_char('\n');
+}

@@ -1,0 +1,10 @@
+/* Writes the `#:` lines of a part, which docs/profile-format.md describes. */
+#ifndef IRGRIND_PLUGIN_OUTPUT_EXTENSION_WRITER_H
+#define IRGRIND_PLUGIN_OUTPUT_EXTENSION_WRITER_H
+
+#include "count/counters.h"
+
+/* Writes to the open output. `statement` is what `ledger` held; its threads must be settled. */
+void extension_write(const Ledger *ledger, const Statement *statement, Bool is_last_part);
+
+#endif

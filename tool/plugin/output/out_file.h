@@ -1,0 +1,43 @@
+/* The file that a part is being written to. The core's own buffered files hide write errors. */
+#ifndef IRGRIND_PLUGIN_OUTPUT_OUT_FILE_H
+#define IRGRIND_PLUGIN_OUTPUT_OUT_FILE_H
+
+#include "util/names.h"
+
+/* Opens `path` to replace it or to add to it, and starts the numbering of labels afresh. Errors
+ * are kept for output_close. Returns whether the file is empty. */
+Bool output_open(const HChar *path, Bool append);
+
+/* Finishes the part. Returns 0, or the errno of the first failure; then the file has been cut back
+ * to what it held before, so that half a part cannot pass for a whole one. */
+Int output_close(void);
+
+/* Writes one character. */
+void put_char(HChar c);
+
+/* Writes a string as it is. */
+void put_text(const HChar *text);
+
+/* Writes a string with its control characters as '?'. */
+void put_printable(const HChar *text);
+
+/* Writes a space and a decimal number. */
+void put_field(ULong number);
+
+/* Writes a decimal number. */
+void put_decimal(ULong number);
+
+/* Writes `0x` and a number. */
+void put_hex(ULong number);
+
+/* Writes as printf does, slowly. */
+void put_format(const HChar *format, ...) PRINTF_CHECK(1, 2);
+
+/* Gives `label` the next id of the numbering `last` if it has none in this part. Returns whether it
+ * did, in which case the caller must declare it. */
+Bool output_label(Label *label, Label *last);
+
+/* What an errno means, for the errors that writing a file meets. */
+const HChar *output_error_text(Int error);
+
+#endif

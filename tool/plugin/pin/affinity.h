@@ -1,0 +1,16 @@
+/* The cpu lever's system calls: the program sees --cpus processors, whatever the host has. */
+#ifndef IRGRIND_PLUGIN_PIN_AFFINITY_H
+#define IRGRIND_PLUGIN_PIN_AFFINITY_H
+
+#include "pin/task.h"
+
+/* The set of all the program's CPUs. */
+CpuSet cpu_all(void);
+
+/* The CPU that the task believes it is on. */
+UInt cpu_current(const Task *task);
+
+/* Answers the calls that ask for, or choose, the CPUs of one of our threads. */
+void cpu_before_call(Task *task);
+
+#endif

@@ -1,0 +1,162 @@
+#include "pin/blocking_io.h"
+
+#include "pin/clock.h"
+#include "pin/descriptors.h"
+#include "pin/scheduler.h"
+
+Short io_direction(const Syscall *call)
+{
+    switch (call->number) {
+    case __NR_read:
+    case __NR_readv:
+    case __NR_recvfrom:
+    case __NR_recvmsg:
+    case __NR_recvmmsg:
+    case __NR_accept:
+    case __NR_accept4:
+        return POLLIN;
+    case __NR_write:
+    case __NR_writev:
+    case __NR_sendto:
+    case __NR_sendmsg:
+    case __NR_sendmmsg:
+        return POLLOUT;
+    default:
+        return 0;
+    }
+}
+
+static UWord message_flags(const Syscall *call)
+{
+    switch (call->number) {
+    case __NR_recvmsg:
+    case __NR_sendmsg:
+        return call->args[2];
+    case __NR_recvfrom:
+    case __NR_sendto:
+    case __NR_recvmmsg:
+    case __NR_sendmmsg:
+        return call->args[3];
+    default:
+        return 0;
+    }
+}
+
+static Bool may_block(const Syscall *call)
+{
+    return !(message_flags(call) & MSG_DONTWAIT) && descriptor_blocks(call->args[0]);
+}
+
+ULong io_deadline(const Syscall *call)
+{
+    struct vki_timeval limit = {0};
+    UInt size = sizeof limit;
+    SYSCALL(getsockopt, call->args[0], VKI_SOL_SOCKET,
+            io_direction(call) == POLLIN ? SO_RCVTIMEO : SO_SNDTIMEO, (Addr)&limit, (Addr)&size);
+    const ULong span = (UInt)limit.tv_sec * SECOND + limit.tv_usec * MICROSECOND;
+    return span > 0 && may_block(call) ? clock_now() + span : NEVER;
+}
+
+/* Whether the kernel would go on until every byte has been moved. */
+static Bool moves_all(const Syscall *call)
+{
+    return io_direction(call) == POLLOUT ||
+           ((message_flags(call) & MSG_WAITALL) &&
+            descriptor_socket_option(call->args[0], VKI_SO_TYPE) == VKI_SOCK_STREAM);
+}
+
+static Bool can_be_split(const Syscall *call)
+{
+    return call->number != __NR_recvmmsg && call->number != __NR_sendmmsg &&
+           (message_flags(call) & (MSG_WAITALL | MSG_PEEK)) != (MSG_WAITALL | MSG_PEEK);
+}
+
+/* The first stretch of the call's buffers after `done` bytes. It is empty at their end. */
+static struct vki_iovec stretch_after(const Syscall *call, SizeT done)
+{
+    Addr parts = call->args[1];
+    SizeT count = call->args[2];
+    if (call->number == __NR_sendmsg || call->number == __NR_recvmsg) {
+        struct vki_msghdr message = {0};
+        copy_from_client(&message, call->args[1], sizeof message);
+        parts = (Addr)message.msg_iov;
+        count = message.msg_iovlen;
+    } else if (call->number != __NR_writev) {
+        return (struct vki_iovec){(UChar *)call->args[1] + done, count - MIN(count, done)};
+    }
+    struct vki_iovec part;
+    for (; count > 0 && copy_from_client(&part, parts, sizeof part);
+         count--, parts += sizeof part) {
+        if (done < part.iov_len)
+            return (struct vki_iovec){(UChar *)part.iov_base + done, part.iov_len - done};
+        done -= part.iov_len;
+    }
+    return (struct vki_iovec){0};
+}
+
+static Syscall rest_of(const Syscall *call, SizeT done)
+{
+    const struct vki_iovec rest = stretch_after(call, done);
+    const UWord flags = message_flags(call);
+    const UWord number = io_direction(call) == POLLIN ? __NR_recvfrom
+                         : flags                      ? __NR_sendto
+                                                      : __NR_write;
+    return (Syscall){number, {call->args[0], (Addr)rest.iov_base, rest.iov_len, flags}};
+}
+
+static void set_blocking(UWord fd, Bool blocks)
+{
+    const UWord others = SYSCALL(fcntl, fd, VKI_F_GETFL) & ~VKI_O_NONBLOCK;
+    SYSCALL(fcntl, fd, VKI_F_SETFL, others | (blocks ? 0 : VKI_O_NONBLOCK));
+}
+
+static Bool is_ready(const Task *task)
+{
+    return descriptor_is_ready(task->call.asked.args[0], io_direction(&task->call.asked));
+}
+
+void io_before_call(Task *task)
+{
+    Call *const call = &task->call;
+    const UWord fd = call->asked.args[0];
+    const DescriptorKind kind = descriptor_kind(fd);
+    if (call->done > 0)
+        call->made = rest_of(&call->asked, call->done);
+
+    if (task->wait.outcome == WAIT_TIMED_OUT) {
+        call_answer(call, -EAGAIN);
+    } else if (kind < DESCRIPTOR_OWN || !may_block(&call->asked)) {
+        return;
+    } else if (kind == DESCRIPTOR_OWN && can_be_split(&call->asked)) {
+        set_blocking(fd, False);
+        call->unblocked = True;
+    } else if (!is_ready(task) || scheduler_has_seen_race(&call->asked)) {
+        scheduler_step_out(task);
+    }
+}
+
+void io_end_trip(Call *call)
+{
+    if (call->unblocked)
+        set_blocking(call->asked.args[0], True);
+    call->unblocked = False;
+}
+
+Word io_after_trip(Task *task, Word result)
+{
+    Call *const call = &task->call;
+    call->restartable = call->timeout.deadline == NEVER;
+    if (result == -EAGAIN && task->wait.outcome != WAIT_TIMED_OUT &&
+        descriptor_kind(call->asked.args[0]) == DESCRIPTOR_OWN) {
+        call->repeats = call->emulated = True;
+        if (task->state == TASK_RUNNING)
+            scheduler_wait(task, (Wait){.probe = is_ready});
+        return 0;
+    }
+    if (result > 0) {
+        call->done += result;
+        if (moves_all(&call->asked) && stretch_after(&call->asked, call->done).iov_len > 0)
+            call->repeats = call->emulated = True;
+    }
+    return call->done > 0 ? (Word)call->done : result;
+}

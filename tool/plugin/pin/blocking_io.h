@@ -1,0 +1,24 @@
+/* Reads and writes that may block. On a descriptor of the process's own, the kernel is asked
+ * without blocking and the waiting is ours. Polling first would not do: a pipe that poll calls full
+ * may still take a short write. */
+#ifndef IRGRIND_PLUGIN_PIN_BLOCKING_IO_H
+#define IRGRIND_PLUGIN_PIN_BLOCKING_IO_H
+
+#include "pin/task.h"
+
+/* POLLIN for a call that reads or accepts, POLLOUT for one that writes, else 0. */
+Short io_direction(const Syscall *call);
+
+/* When a socket's own timeout ends a call that begins now, or NEVER. */
+ULong io_deadline(const Syscall *call);
+
+/* Prepares a trip, or hands the token on if the call will wait for another process. */
+void io_before_call(Task *task);
+
+/* Makes the descriptor block again, if it was changed for this trip. */
+void io_end_trip(Call *call);
+
+/* Takes the result of a prepared trip. Returns the call's, or makes the call repeat. */
+Word io_after_trip(Task *task, Word result);
+
+#endif

@@ -1,0 +1,78 @@
+#include "pin/child_waits.h"
+
+#include "options/options.h"
+#include "pin/clock.h"
+#include "pin/scheduler.h"
+#include "pin/signals.h"
+#include "pin/time_calls.h"
+#include "util/notes.h"
+
+#include <linux/wait.h>
+
+/* What wait4 and waitid have in common. */
+typedef struct {
+    Int child; /* or 0 */
+    Bool is_reaped;
+    Bool was_chosen;
+    Addr usage;
+} Report;
+
+static UInt unreaped;
+
+void children_before_fork(void)
+{
+    unreaped++;
+    signals_expect(VKI_SIGCHLD, False);
+}
+
+void children_forget_all(void)
+{
+    unreaped = 0;
+}
+
+Bool children_awaited_by(const Syscall *call)
+{
+    return (call->number == __NR_wait4 && !(call->args[2] & WNOHANG)) ||
+           (call->number == __NR_waitid && !(call->args[3] & WNOHANG));
+}
+
+static Report report_of_wait4(const UWord *args, Int child)
+{
+    enum { STOPPED_OR_CONTINUED = 0x7f };
+    Int status = 0;
+    copy_from_client(&status, args[1], sizeof status);
+    const Bool is_reaped = (status & STOPPED_OR_CONTINUED) != STOPPED_OR_CONTINUED;
+    return (Report){child, is_reaped, (Int)args[0] > 0, args[3]};
+}
+
+static Report report_of_waitid(const UWord *args)
+{
+    vki_siginfo_t info = {0};
+    if (copy_from_client(&info, args[2], sizeof info) && (options.levers & LEVER_CLOCK)) {
+        info._sifields._sigchld._utime = info._sifields._sigchld._stime = 0;
+        copy_to_client(args[2], &info, sizeof info);
+    }
+    const Bool is_reaped = info.si_code <= VKI_CLD_DUMPED && !(args[3] & WNOWAIT);
+    return (Report){info._sifields._sigchld._pid, is_reaped,
+                    (Int)args[0] != P_ALL && (Int)args[0] != P_PGID, args[4]};
+}
+
+void children_after_call(const Syscall *call, Word result)
+{
+    if (call->number != __NR_wait4 && call->number != __NR_waitid)
+        return;
+    const Report report = call->number == __NR_wait4 ? report_of_wait4(call->args, (Int)result)
+                                                     : report_of_waitid(call->args);
+    if (!children_awaited_by(call))
+        note_inexact("the program asked whether a child had ended, without waiting");
+    else if (unreaped <= 1)
+        signals_expect(VKI_SIGCHLD, !scheduler_has_rivals());
+    else if (!report.was_chosen)
+        note_inexact("the program waited for whichever of several children ended first");
+    if (!report.child)
+        return;
+    if (report.is_reaped && unreaped > 0)
+        unreaped--;
+    if (options.levers & LEVER_CLOCK)
+        readings_report_usage(report.usage, clock_catch_up_with(report.child, report.is_reaped));
+}

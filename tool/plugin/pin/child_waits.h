@@ -1,0 +1,20 @@
+/* The calls that wait for a child. Waiting for the one child there is, or for a chosen one, ends
+ * the same way every time. */
+#ifndef IRGRIND_PLUGIN_PIN_CHILD_WAITS_H
+#define IRGRIND_PLUGIN_PIN_CHILD_WAITS_H
+
+#include "pin/task.h"
+
+/* Counts the child to come. */
+void children_before_fork(void);
+
+/* Call in a forked child, which has none. */
+void children_forget_all(void);
+
+/* Whether the call is one that blocks until a child ends or stops. */
+Bool children_awaited_by(const Syscall *call);
+
+/* Follows a successful call: notes a race, and moves the clock on to when the child ended. */
+void children_after_call(const Syscall *call, Word result);
+
+#endif

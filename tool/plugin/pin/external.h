@@ -1,0 +1,17 @@
+/* The calls through which the world beyond this process gets in. They run as they would without
+ * us, and the profile says why its count may not repeat. */
+#ifndef IRGRIND_PLUGIN_PIN_EXTERNAL_H
+#define IRGRIND_PLUGIN_PIN_EXTERNAL_H
+
+#include "pin/task.h"
+
+/* Marks a new call as `outside` if it is, and notes when it began if that will matter. */
+void outside_before_call(Call *call);
+
+/* Marks a call that has turned out to wait for the outside. */
+void outside_mark(Call *call);
+
+/* Notes why the result may differ next time, and accounts for the time that the call waited. */
+void outside_after_call(const Call *call, Word result);
+
+#endif

@@ -1,0 +1,191 @@
+#include "pin/initial_stack.h"
+
+#include "options/options.h"
+#include "pin/entropy.h"
+
+#include <linux/auxvec.h>
+#include <pub_tool_clientstate.h>
+#include <pub_tool_libcfile.h>
+#include <pub_tool_libcproc.h>
+#include <pub_tool_machine.h>
+
+/* Each area is a whole number of these, so that its size rarely moves what lies below it. */
+enum { STRING_ROOM = 32 * 1024, VECTOR_ROOM = 8 * 1024 };
+
+enum { RANDOM_BYTES = 16, STACK_ALIGNMENT = 16 };
+
+#define DEBIAN_DEBUG_FOLDER "/usr/lib/debug"
+
+typedef struct {
+    UWord type, value;
+} Auxiliary;
+
+typedef ARRAY(const HChar *) Strings;
+
+static const HChar *environment_start, *environment_end;
+
+const HChar *stack_environment(SizeT *size)
+{
+    *size = environment_end - environment_start;
+    return environment_start;
+}
+
+/* ---- The environment ---- */
+
+/* Debian's `valgrind` is a script that sets three variables. */
+static Bool came_through_wrapper(void)
+{
+    const HChar *const path = VG_(getenv)("LD_LIBRARY_PATH");
+    return path && ends_with(path, DEBIAN_DEBUG_FOLDER) && VG_(getenv)("GLIBCPP_FORCE_NEW") &&
+           VG_(getenv)("GLIBCXX_FORCE_NEW");
+}
+
+static Bool is_valgrinds_preload(const HChar *entry)
+{
+    return starts_with(VG_(basename)(entry), "vgpreload_");
+}
+
+static Bool is_debug_folder(const HChar *entry)
+{
+    return VG_STREQ(entry, DEBIAN_DEBUG_FOLDER);
+}
+
+/* A variable that holds a list, less some entries. NULL if nothing is left. */
+static const HChar *without_entries(const HChar *variable, Bool (*unwanted)(const HChar *))
+{
+    HChar *const copy = VG_(strdup)("irgrind.stack", variable);
+    HChar *const value = VG_(strchr)(copy, '=') + 1;
+    HChar *end = value;
+    for (HChar *entry = value, *colon; entry; entry = colon ? colon + 1 : NULL) {
+        if ((colon = VG_(strchr)(entry, ':')))
+            *colon = '\0';
+        if (!unwanted(entry)) {
+            const SizeT length = VG_(strlen)(entry);
+            VG_(memmove)(end, entry, length);
+            end += length;
+            *end++ = ':';
+        }
+    }
+    end[-1] = '\0';
+    return end > value + 1 ? copy : NULL;
+}
+
+/* The variable as it was before Valgrind was started, or NULL. */
+static const HChar *as_the_user_set_it(const HChar *variable, Bool is_first_program, Bool wrapped)
+{
+    if (starts_with(variable, "LD_PRELOAD="))
+        return without_entries(variable, is_valgrinds_preload);
+    if (wrapped && starts_with(variable, "LD_LIBRARY_PATH="))
+        return without_entries(variable, is_debug_folder);
+    const Bool is_ours = starts_with(variable, "VALGRIND_LIB=") ||
+                         starts_with(variable, "VALGRIND_OPTS=") ||
+                         (is_first_program && starts_with(variable, "_=")) ||
+                         (wrapped && (starts_with(variable, "GLIBCPP_FORCE_NEW=") ||
+                                      starts_with(variable, "GLIBCXX_FORCE_NEW=")));
+    return is_ours ? NULL : variable;
+}
+
+static Strings clean_environment(const HChar *const *variables, Bool is_first_program)
+{
+    /* A traced child would look for these options in its environment. Now it is handed them. */
+    if (VG_(getenv)("VALGRIND_OPTS"))
+        VG_(args_for_valgrind_noexecpass) = 0;
+
+    const Bool wrapped = came_through_wrapper();
+    Strings kept = {0};
+    for (; *variables; variables++) {
+        const HChar *const variable = as_the_user_set_it(*variables, is_first_program, wrapped);
+        if (variable)
+            ARRAY_PUSH(&kept, variable);
+    }
+    return kept;
+}
+
+/* ---- The layout ---- */
+
+typedef struct {
+    UWord *vector;
+    HChar *strings;
+} Cursor;
+
+static void put_bytes(Cursor *cursor, const void *bytes, SizeT size)
+{
+    *cursor->vector++ = (Addr)VG_(memcpy)(cursor->strings, bytes, size);
+    cursor->strings += size;
+}
+
+static void put_string(Cursor *cursor, const HChar *string)
+{
+    put_bytes(cursor, string, VG_(strlen)(string) + 1);
+}
+
+static void put_list(Cursor *cursor, const HChar *const *strings, SizeT count)
+{
+    for (SizeT i = 0; i < count; i++)
+        put_string(cursor, strings[i]);
+    *cursor->vector++ = 0;
+}
+
+/* The core blanks the entries that it does not know, and their number varies with the kernel. */
+static void put_auxiliaries(Cursor *cursor, const Auxiliary *entry)
+{
+    do {
+        if (entry->type == AT_IGNORE)
+            continue;
+        *cursor->vector++ = entry->type;
+        if (entry->type == AT_RANDOM)
+            put_bytes(cursor, (const void *)entry->value, RANDOM_BYTES);
+        else if (entry->type == AT_EXECFN || entry->type == AT_PLATFORM ||
+                 entry->type == AT_BASE_PLATFORM)
+            put_string(cursor, (const HChar *)entry->value);
+        else
+            *cursor->vector++ = entry->value;
+    } while (entry++->type != AT_NULL);
+}
+
+/* The new stack lies below the old one, to which the core keeps pointers. Its vectors and its
+ * strings each grow upwards from an address that depends on the seed alone. */
+static void rebuild(ThreadId tid, const UWord *old, const Auxiliary *auxiliaries,
+                    const void *old_strings, Bool is_first_program)
+{
+    const SizeT argc = old[0];
+    const HChar *const *const argv = (const HChar *const *)old + 1;
+    const Strings environment = clean_environment(argv + argc + 1, is_first_program);
+
+    const Addr top = VG_(thread_get_stack_max)(tid) + 1;
+    const ULong dice = entropy_mix((ULong)options.seed);
+    const Addr string_area = top - 2 * VG_ROUNDUP(top - (Addr)old, STRING_ROOM);
+    const Addr strings = string_area - dice % VKI_PAGE_SIZE;
+    const Addr sp = string_area - VKI_PAGE_SIZE -
+                    VG_ROUNDUP((Addr)old_strings - (Addr)old, VECTOR_ROOM) -
+                    VG_ROUNDDN((dice >> 32) % VKI_PAGE_SIZE, STACK_ALIGNMENT);
+
+    /* The core grows the stack on a fault, but only as far as the stack pointer. */
+    arch_set_stack_pointer(tid, sp);
+    Cursor cursor = {(UWord *)sp, (HChar *)strings};
+    *cursor.vector++ = argc;
+    put_list(&cursor, argv, argc);
+    environment_start = cursor.strings;
+    put_list(&cursor, environment.items, environment.count);
+    environment_end = cursor.strings;
+    put_auxiliaries(&cursor, auxiliaries);
+    VG_(free)(environment.items);
+}
+
+void stack_pin(ThreadId tid, Bool is_first_program)
+{
+    UWord *const old = (UWord *)VG_(get_SP)(tid);
+    UWord *word = old + 1 + old[0] + 1;
+    while (*word++)
+        continue;
+    Auxiliary *const auxiliaries = (Auxiliary *)word;
+    Auxiliary *entry = auxiliaries;
+    for (; entry->type != AT_NULL; entry++) {
+        if (entry->type == AT_RANDOM && (options.levers & LEVER_ENTROPY))
+            entropy_fill((void *)entry->value, RANDOM_BYTES);
+        if (entry->type == AT_HWCAP && (options.levers & LEVER_CPU))
+            entry->value = arch_pin_hwcap(entry->value);
+    }
+    if (options.levers & LEVER_STACK)
+        rebuild(tid, old, auxiliaries, entry + 1, is_first_program);
+}

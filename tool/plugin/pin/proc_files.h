@@ -1,0 +1,10 @@
+/* The files of /proc and /sys that would give away the host, or Valgrind. */
+#ifndef IRGRIND_PLUGIN_PIN_PROC_FILES_H
+#define IRGRIND_PLUGIN_PIN_PROC_FILES_H
+
+#include "util/arch.h"
+
+/* If a successful call opened one as `fd`, puts our own copy there or notes that we have none. */
+void files_after_call(const Syscall *call, Word fd);
+
+#endif

@@ -1,0 +1,16 @@
+/* The system calls that tell the time. The kernel checks the arguments; we replace the answer. */
+#ifndef IRGRIND_PLUGIN_PIN_TIME_CALLS_H
+#define IRGRIND_PLUGIN_PIN_TIME_CALLS_H
+
+#include "pin/task.h"
+
+/* Refuses a call that sets the host's clock: the time that it brings is the program's. */
+void readings_before_call(Call *call);
+
+/* Puts the program's own time into what a successful call returned. Returns the new result. */
+Word readings_after_call(const Task *task, Word result);
+
+/* Fills in the program's struct rusage, if `address` is one. */
+void readings_report_usage(Addr address, ULong cpu_time);
+
+#endif

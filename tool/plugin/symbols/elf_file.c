@@ -1,0 +1,200 @@
+#include "symbols/elf_file.h"
+
+#include <elf.h>
+#include <pub_tool_libcfile.h>
+
+/* Tables larger than this are taken for damage. */
+enum { LARGEST_TABLE = 16 << 20 };
+
+/* The `size` bytes at `offset` and a NUL, or NULL. The caller frees them. */
+static void *read_table(Int fd, ULong offset, ULong size)
+{
+    if (size > LARGEST_TABLE || VG_(lseek)(fd, (Off64T)offset, VKI_SEEK_SET) < 0)
+        return NULL;
+    void *const table = VG_(calloc)("irgrind.elf", size + 1, 1);
+    if (VG_(read)(fd, table, (Int)size) == (Int)size)
+        return table;
+    VG_(free)(table);
+    return NULL;
+}
+
+static void read_build_id(Int fd, const Elf64_Phdr *segment, Elf *elf)
+{
+    UChar *const notes = read_table(fd, segment->p_offset, segment->p_filesz);
+    const SizeT alignment = segment->p_align == 8 ? 8 : 4;
+    for (SizeT at = 0; notes && at + sizeof(Elf64_Nhdr) <= segment->p_filesz;) {
+        const Elf64_Nhdr *const note = (const Elf64_Nhdr *)(notes + at);
+        const SizeT value = VG_ROUNDUP(at + sizeof *note + note->n_namesz, alignment);
+        if (value + note->n_descsz > segment->p_filesz)
+            break;
+        if (note->n_type == NT_GNU_BUILD_ID && note->n_namesz == 4 &&
+            VG_(memcmp)(note + 1, "GNU", 4) == 0 && note->n_descsz <= sizeof elf->build_id / 2)
+            for (SizeT i = 0; i < note->n_descsz; i++)
+                VG_(sprintf)(elf->build_id + 2 * i, "%02x", (UInt)notes[value + i]);
+        at = VG_ROUNDUP(value + note->n_descsz, alignment);
+    }
+    VG_(free)(notes);
+}
+
+static Bool read_segments(Int fd, const Elf64_Ehdr *header, Addr address, ULong file_offset,
+                          Elf *elf, Addr *bias)
+{
+    Elf64_Phdr *const segments =
+        read_table(fd, header->e_phoff, header->e_phnum * sizeof *segments);
+    Bool placed = False;
+    elf->code = (Span){~(Addr)0, 0};
+    for (UInt i = 0; segments && i < header->e_phnum; i++) {
+        const Elf64_Phdr *const segment = &segments[i];
+        const Span span = {segment->p_vaddr, segment->p_vaddr + segment->p_memsz};
+        if (segment->p_type == PT_NOTE)
+            read_build_id(fd, segment, elf);
+        if (segment->p_type == PT_GNU_EH_FRAME)
+            elf->unwind_index = span;
+        if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X))
+            continue;
+        elf->code = (Span){MIN(elf->code.start, span.start), MAX(elf->code.end, span.end)};
+        if (file_offset - segment->p_offset < segment->p_filesz) {
+            *bias = address - (span.start + file_offset - segment->p_offset);
+            placed = True;
+        }
+    }
+    VG_(free)(segments);
+    return placed;
+}
+
+static Elf64_Shdr *read_sections(Int fd, const Elf64_Ehdr *header)
+{
+    return read_table(fd, header->e_shoff, header->e_shnum * sizeof(Elf64_Shdr));
+}
+
+static void read_plts(Int fd, const Elf64_Ehdr *header, Elf *elf)
+{
+    Elf64_Shdr *const sections =
+        header->e_shstrndx < header->e_shnum ? read_sections(fd, header) : NULL;
+    if (!sections)
+        return;
+    const Elf64_Shdr *const strings = &sections[header->e_shstrndx];
+    HChar *const names = read_table(fd, strings->sh_offset, strings->sh_size);
+    for (UInt i = 0; names && i < header->e_shnum && elf->plt_count < COUNT_OF(elf->plts); i++) {
+        const Elf64_Shdr *const section = &sections[i];
+        const HChar *const name = names + MIN(section->sh_name, strings->sh_size);
+        if (VG_STREQ(name, ".plt") || VG_STREQ(name, ".iplt") || starts_with(name, ".plt."))
+            elf->plts[elf->plt_count++] =
+                (ElfPlt){{section->sh_addr, section->sh_addr + section->sh_size},
+                         section->sh_entsize == 8 ? 8 : 16};
+    }
+    VG_(free)(names);
+    VG_(free)(sections);
+}
+
+/* Returns the descriptor, or -1. */
+static Int open_elf(const HChar *path, Elf64_Ehdr *header)
+{
+    const Int fd = VG_(fd_open)(path, VKI_O_RDONLY | VKI_O_NONBLOCK, 0);
+    if (fd < 0)
+        return -1;
+    if (VG_(read)(fd, header, sizeof *header) == sizeof *header &&
+        VG_(memcmp)(header->e_ident, ELFMAG, SELFMAG) == 0 &&
+        header->e_ident[EI_CLASS] == ELFCLASS64)
+        return fd;
+    VG_(close)(fd);
+    return -1;
+}
+
+Bool elf_read(const HChar *path, Addr address, ULong file_offset, Elf *elf, Addr *bias)
+{
+    *elf = (Elf){0};
+    Elf64_Ehdr header;
+    const Int fd = open_elf(path, &header);
+    if (fd < 0)
+        return False;
+    const Bool placed = read_segments(fd, &header, address, file_offset, elf, bias);
+    if (placed)
+        read_plts(fd, &header, elf);
+    VG_(close)(fd);
+    return placed;
+}
+
+ElfSymbols elf_read_symbols(const HChar *path)
+{
+    ElfSymbols table = {0};
+    Elf64_Ehdr header;
+    const Int fd = open_elf(path, &header);
+    if (fd < 0)
+        return table;
+    Elf64_Shdr *const sections = read_sections(fd, &header);
+    for (UInt i = 0; sections && i < header.e_shnum && !table.symbols; i++) {
+        if (sections[i].sh_type != SHT_SYMTAB || sections[i].sh_link >= header.e_shnum)
+            continue;
+        const Elf64_Shdr *const strings = &sections[sections[i].sh_link];
+        table.symbols = read_table(fd, sections[i].sh_offset, sections[i].sh_size);
+        table.names = read_table(fd, strings->sh_offset, strings->sh_size);
+        table.names_size = strings->sh_size;
+        table.count = table.symbols && table.names ? sections[i].sh_size / sizeof(Elf64_Sym) : 0;
+    }
+    VG_(free)(sections);
+    VG_(close)(fd);
+    return table;
+}
+
+const HChar *elf_find_symbol(const ElfSymbols *table, Addr offset, Span *function)
+{
+    for (SizeT i = 0; i < table->count; i++) {
+        const Elf64_Sym *const symbol = (const Elf64_Sym *)table->symbols + i;
+        *function = (Span){symbol->st_value, symbol->st_value + symbol->st_size};
+        if (span_holds(*function, offset) && symbol->st_name < table->names_size)
+            return table->names + symbol->st_name;
+    }
+    return NULL;
+}
+
+/* .eh_frame_hdr in the one encoding that linkers write. Entries are relative to its start. */
+typedef struct {
+    UChar version, frame_encoding, count_encoding, table_encoding;
+    Int frame;
+    UInt count;
+    struct {
+        Int function, record;
+    } table[];
+} UnwindIndex;
+
+enum { ENCODED_UDATA4 = 0x03, ENCODED_DATAREL_SDATA4 = 0x3b };
+
+/* The head of a frame description entry whose addresses are 32-bit and relative to themselves. */
+typedef struct {
+    UInt length, common_entry;
+    Int function;
+    UInt function_size;
+} UnwindRecord;
+
+Bool elf_find_function(const Elf *elf, Addr bias, Addr offset, Span *function)
+{
+    const Addr base = elf->unwind_index.start;
+    const SizeT size = elf->unwind_index.end - base;
+    const UnwindIndex *const index = (const UnwindIndex *)(base + bias);
+    if (size < sizeof *index || !client_can_read((Addr)index, size) || index->version != 1 ||
+        index->count_encoding != ENCODED_UDATA4 ||
+        index->table_encoding != ENCODED_DATAREL_SDATA4 ||
+        index->count > (size - sizeof *index) / sizeof *index->table)
+        return False;
+
+    UInt after = 0;
+    for (UInt end = index->count; after < end;) {
+        const UInt middle = after + (end - after) / 2;
+        if (base + index->table[middle].function <= offset)
+            after = middle + 1;
+        else
+            end = middle;
+    }
+    if (after == 0)
+        return False;
+
+    const Addr start = base + index->table[after - 1].function;
+    const UnwindRecord *const record =
+        (const UnwindRecord *)((Addr)index + index->table[after - 1].record);
+    if (!client_can_read((Addr)record, sizeof *record) ||
+        (Addr)&record->function + record->function != start + bias)
+        return False;
+    *function = (Span){start, start + record->function_size};
+    return span_holds(*function, offset);
+}

@@ -1,0 +1,53 @@
+/* What the core does not tell about an ELF file: its load bias, build id, PLT sections and the
+ * function bounds in its unwind table, which outlive stripping. */
+#ifndef IRGRIND_PLUGIN_SYMBOLS_ELF_FILE_H
+#define IRGRIND_PLUGIN_SYMBOLS_ELF_FILE_H
+
+#include "util/common.h"
+
+/* Link-time addresses, from `start` up to but not including `end`. */
+typedef struct {
+    Addr start;
+    Addr end;
+} Span;
+
+static inline Bool span_holds(Span span, Addr address)
+{
+    return address - span.start < span.end - span.start;
+}
+
+typedef struct {
+    Span span;
+    UInt stub_size;
+} ElfPlt;
+
+typedef struct {
+    Span code;         /* covers the executable segments */
+    Span unwind_index; /* .eh_frame_hdr; may be empty */
+    ElfPlt plts[4];
+    UInt plt_count;
+    HChar build_id[2 * 32 + 1]; /* hex; empty if there is none */
+} Elf;
+
+/* Reads the file whose byte `file_offset` is mapped, as code, at `address`. Sets `bias` to the
+ * run-time address minus the link-time one. False if it is not such an ELF file. */
+Bool elf_read(const HChar *path, Addr address, ULong file_offset, Elf *elf, Addr *bias);
+
+/* A file's symbol table. Zeroed, it is empty. */
+typedef struct {
+    void *symbols;
+    SizeT count;
+    HChar *names;
+    SizeT names_size;
+} ElfSymbols;
+
+/* Reads the symbol table, which is never freed. Empty if the file has none. */
+ElfSymbols elf_read_symbols(const HChar *path);
+
+/* The name and bounds of the function around `offset`, or NULL. Takes time for each symbol. */
+const HChar *elf_find_symbol(const ElfSymbols *table, Addr offset, Span *function);
+
+/* The function around `offset` in the unwind table of the object, which must be mapped. */
+Bool elf_find_function(const Elf *elf, Addr bias, Addr offset, Span *function);
+
+#endif

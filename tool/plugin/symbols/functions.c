@@ -1,0 +1,215 @@
+#include "symbols/functions.h"
+
+#include "options/options.h"
+#include "options/patterns.h"
+
+#include <pub_tool_debuginfo.h>
+
+static UInt contexts;
+
+/* Virtual calls and odd returns look their target up each time they run. */
+static struct {
+    Addr address;
+    Function *function;
+} recent[1 << 12];
+
+static Function *create(Object *object, Span span, Name *name)
+{
+    Function *const function = NEW(Function);
+    function->plain = (Context){function, name, contexts++};
+    function->object = object;
+    function->span = span;
+    function->triggers = patterns_match(name->text);
+    return function;
+}
+
+static Function *add(Object *object, Span span, Name *name)
+{
+    Function *const function = create(object, span, name);
+    VG_(addToFM)(object->functions, span.start, (UWord)function);
+    return function;
+}
+
+static Function *add_unnamed(Object *object, Span span, const HChar *suffix)
+{
+    HChar name[32];
+    VG_(sprintf)(name, "0x%016lx%s", span.start, suffix);
+    return add(object, span, name_intern(name));
+}
+
+static Function *add_plt(Object *object, const ElfPlt *plt, Addr offset)
+{
+    if (options.skip_plt) {
+        Function *const section = add(object, plt->span, name_intern("[PLT]"));
+        section->is_plt = True;
+        section->triggers = 0;
+        return section;
+    }
+    const Addr stub = offset - (offset - plt->span.start) % plt->stub_size;
+    return add_unnamed(object, (Span){stub, stub + plt->stub_size}, " [PLT]");
+}
+
+/* Finds the first offset of the symbol around `offset`. The core tells it only as `name+N`. */
+static Bool find_symbol(const Object *object, Addr offset, Addr *start)
+{
+    const DiEpoch epoch = VG_(current_DiEpoch)();
+    const HChar *name;
+    *start = offset;
+    if (VG_(get_fnname_if_entry)(epoch, offset + object->bias, &name))
+        return True;
+    if (!VG_(get_fnname_w_offset)(epoch, offset + object->bias, &name))
+        return False;
+    const HChar *const plus = VG_(strrchr)(name, '+');
+    *start -= plus ? VG_(strtoull10)(plus + 1, NULL) : 0;
+    return True;
+}
+
+static Bool in_symbol(const Object *object, Addr offset, Addr symbol)
+{
+    Addr start;
+    return find_symbol(object, offset, &start) && start == symbol;
+}
+
+/* The core does not tell a symbol's size, so search for it. The unwind table usually knows. */
+static Addr find_symbol_end(const Object *object, Addr start, Addr inside)
+{
+    Span unwound;
+    if (elf_find_function(&object->elf, object->bias, inside, &unwound) &&
+        in_symbol(object, unwound.end - 1, start))
+        inside = unwound.end - 1;
+
+    SizeT step = 1;
+    for (; in_symbol(object, inside + step, start); step *= 4)
+        inside += step;
+    Addr outside = inside + step;
+    while (outside - inside > 1) {
+        const Addr middle = inside + (outside - inside) / 2;
+        *(in_symbol(object, middle, start) ? &inside : &outside) = middle;
+    }
+    return outside;
+}
+
+static Function *add_symbol(Object *object, Addr start, Addr inside)
+{
+    const Span span = {start, find_symbol_end(object, start, inside)};
+    const HChar *name = "???";
+    VG_(get_fnname)(VG_(current_DiEpoch)(), start + object->bias, &name);
+    return add(object, span, name_intern(name));
+}
+
+static Function *last_at_or_before(const Object *object, Addr offset)
+{
+    UWord function = 0;
+    if (!VG_(lookupFM)(object->functions, NULL, &function, offset))
+        VG_(findBoundsFM)(object->functions, NULL, &function, NULL, NULL, 0, 0, ~0UL, 0, offset);
+    return (Function *)function;
+}
+
+static Function *look_up(Addr address, Bool is_called)
+{
+    Object *const object = object_at(address);
+    if (!object)
+        return NULL;
+    const Addr offset = address - object->bias;
+    Function *const before = last_at_or_before(object, offset);
+    if (before && (span_holds(before->span, offset) || before->span.start == offset))
+        return before;
+
+    for (UInt i = 0; i < object->elf.plt_count; i++)
+        if (span_holds(object->elf.plts[i].span, offset))
+            return add_plt(object, &object->elf.plts[i], offset);
+
+    Span span;
+    if (find_symbol(object, offset, &span.start))
+        return add_symbol(object, span.start, offset);
+    const HChar *const name = elf_find_symbol(&object->symbols, offset, &span);
+    if (name)
+        return add(object, span, name_intern(name));
+    if (elf_find_function(&object->elf, object->bias, offset, &span) &&
+        !find_symbol(object, span.start, &(Addr){0}) &&
+        !(before && before->span.start >= span.start))
+        return add_unnamed(object, span, "");
+    if (!is_called && before && before->span.start == before->span.end)
+        return before;
+    return add_unnamed(object, (Span){offset, offset}, "");
+}
+
+static inline Function *look_up_cached(Addr address, Bool is_called)
+{
+    const SizeT slot = (address ^ address >> 12) % COUNT_OF(recent);
+    if (recent[slot].address == address)
+        return recent[slot].function;
+    Function *const function = look_up(address, is_called);
+    /* The inside of a function without bounds may yet turn out to be another's entry. */
+    if (function && (is_called || function_spans(function, address))) {
+        recent[slot].address = address;
+        recent[slot].function = function;
+    }
+    return function;
+}
+
+Function *function_at(Addr address)
+{
+    return look_up_cached(address, False);
+}
+
+Function *function_called_at(Addr address)
+{
+    return look_up_cached(address, True);
+}
+
+SourceLine function_source(Function *function)
+{
+    if (function->located)
+        return function->source;
+    function->located = True;
+    function->source = object_source_line(function->object, function->span.start);
+    if (options.defer_lines && function->object->is_elf) {
+        HChar placeholder[32];
+        VG_(sprintf)(placeholder, "@0x%lx", function->span.start);
+        function->source.file = name_intern(placeholder)->serial;
+    }
+    return function->source;
+}
+
+Function *function_make_up(const HChar *name)
+{
+    static Object nowhere;
+    nowhere.path = name_unknown();
+    Function *const function = create(&nowhere, (Span){0, 0}, name_intern(name));
+    function->triggers = 0;
+    return function;
+}
+
+Context *context_create(Function *function, Name *name)
+{
+    Context *const context = NEW(Context);
+    *context = (Context){function, name, contexts++};
+    return context;
+}
+
+UInt context_count(void)
+{
+    return contexts;
+}
+
+void functions_before_unmap(Object *object)
+{
+    UWord function;
+    VG_(initIterFM)(object->functions);
+    while (VG_(nextIterFM)(object->functions, NULL, &function))
+        function_source((Function *)function);
+    VG_(doneIterFM)(object->functions);
+    VG_(memset)(recent, 0, sizeof recent);
+}
+
+void functions_visit(void (*visit)(const Function *, void *), void *closure)
+{
+    for (Object *object = objects_first(); object; object = object->next) {
+        UWord function;
+        VG_(initIterFM)(object->functions);
+        while (VG_(nextIterFM)(object->functions, NULL, &function))
+            visit((const Function *)function, closure);
+        VG_(doneIterFM)(object->functions);
+    }
+}

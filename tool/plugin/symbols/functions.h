@@ -1,0 +1,60 @@
+/* Which function holds an address. */
+#ifndef IRGRIND_PLUGIN_SYMBOLS_FUNCTIONS_H
+#define IRGRIND_PLUGIN_SYMBOLS_FUNCTIONS_H
+
+#include "symbols/objects.h"
+
+typedef struct Function Function;
+
+/* A function under one name of the profile: its own, or one that --separate-callers and
+ * --separate-recs made of it. */
+typedef struct {
+    Function *function;
+    Name *name;
+    UInt id; /* dense, from 0 */
+} Context;
+
+struct Function {
+    Context plain;
+    Object *object;
+    Span span;     /* empty where only the entry is known: then it reaches to the next function */
+    UInt triggers; /* the Triggers whose patterns match its name */
+    Bool is_plt;   /* a PLT section whose cost goes to its callers */
+    Bool recurses; /* has been seen to call itself directly */
+    Bool located;
+    SourceLine source; /* of the entry, once located */
+    Label label;
+};
+
+/* The function at a run-time address, or NULL if no code can run there. Its bounds come from the
+ * symbol table, else from the unwind table, else from the calls seen so far. Never freed. */
+Function *function_at(Addr address);
+
+/* As function_at, knowing that a call leads to `address`. */
+Function *function_called_at(Addr address);
+
+/* Whether the run-time `address` is known to lie in the function without asking function_at. */
+static inline Bool function_spans(const Function *function, Addr address)
+{
+    return span_holds(function->span, address - function->object->bias);
+}
+
+/* Where the function's entry is in the source. */
+SourceLine function_source(Function *function);
+
+/* A function that holds no code and stands for something else in the profile. */
+Function *function_make_up(const HChar *name);
+
+/* A new context of `function` with that name. */
+Context *context_create(Function *function, Name *name);
+
+/* One more than the highest id of a context. */
+UInt context_count(void);
+
+/* Locates the object's functions while that is still possible, and forgets its addresses. */
+void functions_before_unmap(Object *object);
+
+/* Calls `visit` on every function, in no stated order. */
+void functions_visit(void (*visit)(const Function *, void *), void *closure);
+
+#endif

@@ -1,0 +1,143 @@
+#include "symbols/objects.h"
+
+#include <pub_tool_aspacemgr.h>
+#include <pub_tool_debuginfo.h>
+#include <pub_tool_libcfile.h>
+
+static Object *first;
+
+static Span mapped_span(const Object *object)
+{
+    return (Span){object->elf.code.start + object->bias, object->elf.code.end + object->bias};
+}
+
+/* Generated code counts from the start of its mapping, less any part that another object has. */
+static void place_raw_code(Object *object, const NSegment *segment, Addr address)
+{
+    Span span = {segment->start, segment->end + 1};
+    for (const Object *other = first; other; other = other->next) {
+        if (!other->mapped)
+            continue;
+        const Span taken = mapped_span(other);
+        if (taken.end <= address)
+            span.start = MAX(span.start, taken.end);
+        else
+            span.end = MIN(span.end, taken.start);
+    }
+    object->bias = span.start;
+    object->elf = (Elf){.code = {0, span.end - span.start}};
+}
+
+static Object describe_mapping(const NSegment *segment, Addr address)
+{
+    Object object = {.mapped = True, .path = name_unknown()};
+    const HChar *const path = VG_(am_get_filename)(segment);
+    struct vg_stat status;
+    if (path) {
+        object.path = name_intern(path);
+        if (!sr_isError(VG_(stat)(path, &status)) && VKI_S_ISREG(status.mode)) {
+            object.inode = status.ino;
+            object.modified = status.mtime * 1000000000 + status.mtime_nsec;
+            object.is_elf = elf_read(path, address, segment->offset + (address - segment->start),
+                                     &object.elf, &object.bias);
+        }
+    }
+    if (!object.is_elf)
+        place_raw_code(&object, segment, address);
+    return object;
+}
+
+/* Valgrind 3.19 reads nothing of a file that has no writable segment, such as a small assembly
+ * program. */
+static Bool core_has_read(const Object *object)
+{
+    for (const DebugInfo *info = VG_(next_DebugInfo)(NULL); info; info = VG_(next_DebugInfo)(info))
+        if (VG_(DebugInfo_get_text_size)(info) > 0 &&
+            span_holds(mapped_span(object), VG_(DebugInfo_get_text_avma)(info)))
+            return True;
+    return False;
+}
+
+static Object *adopt(const Object *mapping)
+{
+    Object **link = &first;
+    for (; *link; link = &(*link)->next) {
+        Object *const gone = *link;
+        if (!gone->mapped && gone->path == mapping->path && gone->inode == mapping->inode &&
+            gone->modified == mapping->modified && gone->is_elf == mapping->is_elf) {
+            gone->elf = mapping->elf;
+            gone->bias = mapping->bias;
+            gone->mapped = True;
+            return gone;
+        }
+    }
+    *link = NEW(Object);
+    **link = *mapping;
+    (*link)->functions = VG_(newFM)(VG_(malloc), "irgrind.functions", VG_(free), NULL);
+    if (mapping->is_elf && !core_has_read(mapping))
+        (*link)->symbols = elf_read_symbols(mapping->path->text);
+    return *link;
+}
+
+Object *object_at(Addr address)
+{
+    for (Object *object = first; object; object = object->next)
+        if (object->mapped && span_holds(mapped_span(object), address))
+            return object;
+
+    const NSegment *const segment = VG_(am_find_nsegment)(address);
+    if (!segment || segment->kind == SkResvn || !segment->hasX)
+        return NULL;
+    const Object mapping = describe_mapping(segment, address);
+    return adopt(&mapping);
+}
+
+Object *objects_first(void)
+{
+    return first;
+}
+
+void objects_unmap(Addr start, SizeT size, void (*before)(Object *))
+{
+    for (Object *object = first; object; object = object->next) {
+        const Span span = mapped_span(object);
+        if (object->mapped && start < span.end && span.start < start + size) {
+            before(object);
+            object->mapped = False;
+        }
+    }
+}
+
+static Name *join_path(const HChar *folder, const HChar *file)
+{
+    if (!folder[0] || file[0] == '/')
+        return name_intern(file);
+    HChar *const path = format_string("%s/%s", folder, file);
+    Name *const name = name_intern(path);
+    VG_(free)(path);
+    return name;
+}
+
+SourceLine object_source_line(const Object *object, Addr offset)
+{
+    /* The core's strings stay put within an epoch, and neighbours mostly share a file. */
+    static struct {
+        const HChar *folder, *file;
+        UInt epoch, serial;
+    } last;
+
+    const DiEpoch epoch = VG_(current_DiEpoch)();
+    const HChar *folder;
+    const HChar *file;
+    UInt line;
+    if (!object->mapped ||
+        !VG_(get_filename_linenum)(epoch, offset + object->bias, &file, &folder, &line))
+        return (SourceLine){name_unknown()->serial, 0};
+    if (file != last.file || folder != last.folder || epoch.n != last.epoch) {
+        last.folder = folder;
+        last.file = file;
+        last.epoch = epoch.n;
+        last.serial = join_path(folder, file)->serial;
+    }
+    return (SourceLine){last.serial, line};
+}

@@ -1,0 +1,42 @@
+/* The executables, libraries and generated code that the program runs. Everything inside an object
+ * is keyed by link-time offset, so a library that is closed and opened again is the same object. */
+#ifndef IRGRIND_PLUGIN_SYMBOLS_OBJECTS_H
+#define IRGRIND_PLUGIN_SYMBOLS_OBJECTS_H
+
+#include "symbols/elf_file.h"
+#include "util/names.h"
+
+#include <pub_tool_wordfm.h>
+
+typedef struct Object {
+    Name *path; /* name_unknown() for generated code */
+    Elf elf;    /* for code that is not from an ELF file, only `code`, which starts at 0 */
+    Addr bias;  /* run-time address minus offset, while it is mapped */
+    Bool mapped;
+    Bool is_elf;
+    ULong inode, modified; /* tell a rebuilt library from the one that was closed */
+    WordFM *functions;     /* by first offset; kept by functions.c */
+    ElfSymbols symbols;    /* only if the core has passed the file over */
+    Label label;
+    struct Object *next;
+} Object;
+
+/* A place in the source. Line 0 and the file `???` stand for unknown. */
+typedef struct {
+    UInt file; /* a Name's serial */
+    UInt line;
+} SourceLine;
+
+/* The object mapped at `address`, or NULL if no code can run there. Objects are never freed. */
+Object *object_at(Addr address);
+
+/* The first object that was seen; follow `next` for the rest. */
+Object *objects_first(void);
+
+/* Marks the objects that overlap the range as gone, after calling `before` on each. */
+void objects_unmap(Addr start, SizeT size, void (*before)(Object *));
+
+/* Asks the core for the source of the instruction at `offset`. Unknown once the object is gone. */
+SourceLine object_source_line(const Object *object, Addr offset);
+
+#endif

@@ -1,0 +1,80 @@
+/* The parts of Valgrind's tool interface that every file needs, and growable arrays. Allocation
+ * never fails: the core ends the run when memory does. */
+#ifndef IRGRIND_PLUGIN_UTIL_COMMON_H
+#define IRGRIND_PLUGIN_UTIL_COMMON_H
+
+#include <pub_tool_basics.h>
+
+#include <pub_tool_libcassert.h>
+#include <pub_tool_libcbase.h>
+#include <pub_tool_libcprint.h>
+#include <pub_tool_mallocfree.h>
+#include <pub_tool_vki.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
+#define NEVER_INLINE __attribute__((noinline)) static
+
+/* -1, 0 or 1, for sorting. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* A zeroed object that lives until the process ends. */
+#define NEW(type) ((type *)allocate_forever(sizeof(type)))
+
+/* A zeroed ARRAY is empty. Unlike an XArray it is typed, and indexing it is not a call. */
+#define ARRAY(type)     \
+    struct {            \
+        type *items;    \
+        SizeT count;    \
+        SizeT capacity; \
+    }
+
+/* Appends a value, which must not read or change `array`. Pointers into it may not survive. */
+#define ARRAY_PUSH(array, ...)                                                            \
+    ((array)->items = array_make_room((array)->items, (array)->count, &(array)->capacity, \
+                                      sizeof *(array)->items),                            \
+     (array)->items[(array)->count++] = (__VA_ARGS__))
+
+#define ARRAY_SORT(array, compare) \
+    VG_(ssort)((array)->items, (array)->count, sizeof *(array)->items, compare)
+
+/* The work of ARRAY_PUSH: returns `items`, moved if it had no room for one more. */
+static inline void *array_make_room(void *items, SizeT count, SizeT *capacity, SizeT size)
+{
+    if (LIKELY(count < *capacity))
+        return items;
+    *capacity = *capacity * 2 + 8;
+    return VG_(realloc)("irgrind.array", items, *capacity * size);
+}
+
+/* The work of NEW, for objects whose size is not their type's. */
+static inline void *allocate_forever(SizeT size)
+{
+    return VG_(memset)(VG_(perm_malloc)(size, sizeof(ULong)), 0, size);
+}
+
+/* A new string, formatted as by printf; release it with VG_(free). */
+HChar *format_string(const HChar *format, ...) PRINTF_CHECK(1, 2);
+
+/* Prints a line that begins with `irgrind:`, even under -q. */
+void complain(const HChar *format, ...) PRINTF_CHECK(1, 2);
+
+/* Whether `text` begins with `prefix`. */
+Bool starts_with(const HChar *text, const HChar *prefix);
+
+/* Whether `text` ends with `suffix`. */
+Bool ends_with(const HChar *text, const HChar *suffix);
+
+/* Whether the program may read the `size` bytes at `address`. */
+Bool client_can_read(Addr address, SizeT size);
+
+/* Whether the program may write the `size` bytes at `address`. */
+Bool client_can_write(Addr address, SizeT size);
+
+/* The program's string at `address`, or NULL if it does not end within readable memory. */
+const HChar *client_string(Addr address);
+
+#endif

@@ -1,0 +1,119 @@
+#include "util/private_core.h"
+
+#include "config.h"
+#include "util/arch.h"
+
+#include <libvex.h>
+#include <pub_tool_options.h>
+
+#ifdef HAVE_CORE_DISCARD
+void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
+
+Bool core_can_retranslate(void)
+{
+    return True;
+}
+
+void core_retranslate(void)
+{
+    VG_(discard_translations)(VKI_PAGE_SIZE, ~0ULL - VKI_PAGE_SIZE, "irgrind");
+}
+#else
+Bool core_can_retranslate(void)
+{
+    return False;
+}
+
+void core_retranslate(void)
+{
+}
+#endif
+
+#ifdef HAVE_CORE_LOCK
+enum { THREAD_YIELDING = 4 }; /* the core's VgTs_Yielding */
+void VG_(release_BigLock)(ThreadId tid, UInt state, const HChar *who);
+void VG_(acquire_BigLock)(ThreadId tid, const HChar *who);
+Bool VG_(is_exiting)(ThreadId tid);
+
+Bool core_can_unlock(void)
+{
+    return True;
+}
+
+void core_unlock(ThreadId tid)
+{
+    VG_(release_BigLock)(tid, THREAD_YIELDING, "irgrind");
+}
+
+Bool core_relock(ThreadId tid)
+{
+    VG_(acquire_BigLock)(tid, "irgrind");
+    return !VG_(is_exiting)(tid);
+}
+#else
+Bool core_can_unlock(void)
+{
+    return False;
+}
+
+void core_unlock(ThreadId tid)
+{
+    (void)tid;
+}
+
+Bool core_relock(ThreadId tid)
+{
+    (void)tid;
+    return True;
+}
+#endif
+
+/* The linker's --wrap sends the core's calls of a function F to __wrap_F. */
+
+Bool core_skips_lines;
+Bool core_skips_unwind_tables;
+
+#ifdef HAVE_CORE_DWARF
+/* Reading DWARF is two thirds of a short run. */
+ARCH_WRAP_UNLESS("vgModuleLocal_read_debuginfo_dwarf3", "core_skips_lines");
+ARCH_WRAP_UNLESS("vgModuleLocal_read_callframe_info_dwarf3", "core_skips_unwind_tables");
+#endif
+
+Bool core_skips_ir_checks;
+
+#ifdef HAVE_CORE_IR_CHECK
+/* VEX type-checks each superblock several times on its way, whatever --sanity-level says. */
+ARCH_WRAP_UNLESS("sanityCheckIRSB", "core_skips_ir_checks");
+#endif
+
+#ifdef HAVE_CORE_IR_CLEANUP
+/* VEX optimises a superblock again after a tool has seen it. What we add leaves nothing to fold,
+ * and the three passes take a sixteenth of a short run. */
+IRSB *skip_folding(IRSB *block) __asm__("__wrap_cprop_BB");
+void skip_dead_code(IRSB *block) __asm__("__wrap_do_deadcode_BB");
+
+IRSB *skip_folding(IRSB *block)
+{
+    return block;
+}
+
+void skip_dead_code(IRSB *block)
+{
+    (void)block;
+}
+#endif
+
+Bool (*core_skips_optimising)(Addr address);
+
+#ifdef HAVE_CORE_VEX_CONTROL
+extern VexControl vex_control;
+VexTranslateResult translate(VexTranslateArgs *job) __asm__("__real_LibVEX_Translate");
+VexTranslateResult translate_to_suit(VexTranslateArgs *job) __asm__("__wrap_LibVEX_Translate");
+
+VexTranslateResult translate_to_suit(VexTranslateArgs *job)
+{
+    const Bool is_cold = core_skips_optimising(job->guest_bytes_addr);
+    vex_control.iropt_level = is_cold ? 0 : VG_(clo_vex_control).iropt_level;
+    return translate(job);
+}
+#endif

@@ -1,0 +1,33 @@
+/* Every use of a private symbol of Valgrind's core. configure probes for each, and the plugin
+ * works without it. */
+#ifndef IRGRIND_PLUGIN_UTIL_PRIVATE_CORE_H
+#define IRGRIND_PLUGIN_UTIL_PRIVATE_CORE_H
+
+#include "util/common.h"
+
+/* Whether core_retranslate does anything. */
+Bool core_can_retranslate(void);
+
+/* Throws away all generated code, from a system call's hook. (The public way to do that works only
+ * in a client request.) */
+void core_retranslate(void);
+
+/* Whether core_unlock and core_relock can be used. */
+Bool core_can_unlock(void);
+
+/* Lets other threads run. Until core_relock, the caller may touch no shared state. */
+void core_unlock(ThreadId tid);
+
+/* Waits to be the one running thread again. False if the thread has been told to exit. */
+Bool core_relock(ThreadId tid);
+
+/* Work that the core leaves out while these are set, where it can be made to. Without unwind tables
+ * its own stack traces, such as the one for a fatal signal, are poorer. */
+extern Bool core_skips_lines;
+extern Bool core_skips_unwind_tables;
+extern Bool core_skips_ir_checks;
+
+/* Must be set. Says of each superblock whether it is too cold to be worth optimising. */
+extern Bool (*core_skips_optimising)(Addr address);
+
+#endif

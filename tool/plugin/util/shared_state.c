@@ -1,0 +1,80 @@
+#include "util/shared_state.h"
+
+#include "options/options.h"
+#include "options/patterns.h"
+#include "util/arch.h"
+
+#include <pub_tool_libcproc.h>
+
+/* The file is sparse: a byte for each pattern, the last message's time, then Times by pid. */
+enum { MESSAGE_TIME = 1 << 20, TIMES = MESSAGE_TIME + sizeof(ULong) };
+
+static Int fd = -1;
+
+void family_found(void)
+{
+    /* The core keeps the last dozen descriptors from the program. */
+    enum { HIDDEN_DESCRIPTORS = 5 };
+    struct vki_rlimit limit;
+    if (fd >= 0 || !(patterns_first() || (options.levers & LEVER_CLOCK)) ||
+        VG_(getrlimit)(VKI_RLIMIT_NOFILE, &limit) != 0)
+        return;
+    const Word file = SYSCALL(memfd_create, (Addr) "irgrind", 0);
+    if (file < 0)
+        return;
+    fd = (Int)SYSCALL(fcntl, file, VKI_F_DUPFD_CLOEXEC, limit.rlim_cur - HIDDEN_DESCRIPTORS);
+    fd = MAX(fd, -1);
+    SYSCALL(close, file);
+}
+
+Int family_keep_across_exec(Bool keep)
+{
+    SYSCALL(fcntl, fd, VKI_F_SETFD, keep ? 0 : VKI_FD_CLOEXEC);
+    return fd;
+}
+
+void family_adopt(Int descriptor)
+{
+    if (descriptor < 0)
+        return;
+    /* Each exec may move the hidden range up, so the file moves into the new one. */
+    family_found();
+    if (fd >= 0)
+        SYSCALL(dup3, descriptor, fd, 0);
+    SYSCALL(close, descriptor);
+    family_keep_across_exec(False);
+}
+
+void family_share_matches(void)
+{
+    for (Pattern *pattern = patterns_first(); pattern; pattern = pattern->next) {
+        if (pattern->matched)
+            SYSCALL(pwrite64, fd, (Addr)&pattern->matched, 1, pattern->index);
+        else
+            SYSCALL(pread64, fd, (Addr)&pattern->matched, 1, pattern->index);
+    }
+}
+
+void family_leave_times(Times times)
+{
+    SYSCALL(pwrite64, fd, (Addr)&times, sizeof times, TIMES + VG_(getpid)() * sizeof times);
+}
+
+Times family_times_of(Int pid)
+{
+    Times times = {0};
+    SYSCALL(pread64, fd, (Addr)&times, sizeof times, TIMES + pid * sizeof times);
+    return times;
+}
+
+void family_set_message_time(ULong time)
+{
+    SYSCALL(pwrite64, fd, (Addr)&time, sizeof time, MESSAGE_TIME);
+}
+
+ULong family_message_time(void)
+{
+    ULong time = 0;
+    SYSCALL(pread64, fd, (Addr)&time, sizeof time, MESSAGE_TIME);
+    return time;
+}
