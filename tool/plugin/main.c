@@ -82,7 +82,7 @@ static void before_object_goes(Object *object)
 {
     functions_before_unmap(object);
     runs_before_unmap(object);
-    ledgers_forget_sites();
+    counters_invalidate_sites();
     if (calls_thread())
         calls_refresh(calls_thread());
 }
@@ -173,7 +173,7 @@ static void register_tool(void)
 
     VG_(basic_tool_funcs)(start, instrument, finish);
     VG_(needs_command_line_options)(options_take, options_usage, options_debug_usage);
-    VG_(needs_client_requests)(requests_serve);
+    VG_(needs_client_requests)(client_request_handle);
     VG_(needs_syscall_wrapper)(before_syscall, after_syscall);
 
     VG_(track_pre_thread_ll_create)(on_thread_created);

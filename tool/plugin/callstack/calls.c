@@ -7,15 +7,15 @@
 
 void calls_refresh(const Thread *thread)
 {
-    if (thread == served.thread)
+    if (thread == active.thread)
         frames_refresh();
 }
 
 void calls_resume(Thread *thread)
 {
-    if (thread != served.thread)
-        frames_serve(thread);
-    if (LIKELY(served.top->edge) || !options.follow_calls || !options.instrumenting)
+    if (thread != active.thread)
+        frames_activate(thread);
+    if (LIKELY(active.top->edge) || !options.follow_calls || !options.instrumenting)
         return;
 
     CallStack *const stack = thread->stack;
@@ -26,25 +26,25 @@ void calls_resume(Thread *thread)
     }
     Function *const root = function_at(VG_(get_IP)(thread->tid));
     if (root)
-        frames_open_once(NULL, root, NO_RETURN, 0, 0);
+        frames_open_uncached(NULL, root, NO_RETURN, 0, 0);
 }
 
 Thread *calls_thread(void)
 {
-    return served.thread;
+    return active.thread;
 }
 
 void calls_enter_signal(Thread *thread, Bool on_alternate_stack)
 {
     /* Handlers that never return, as when they switch coroutines, must not pile up for ever. */
-    enum { DEEPEST_NESTING = 64 };
-    Thread *const before = frames_serve(thread);
+    enum { MAX_NESTING = 64 };
+    Thread *const before = frames_activate(thread);
     UInt nesting = 0;
     for (const CallStack *stack = thread->stack; stack->interrupted; stack = stack->interrupted)
         nesting++;
-    if (nesting == DEEPEST_NESTING)
+    if (nesting == MAX_NESTING)
         frames_leave_handler(False);
-    frames_serve(NULL);
+    frames_activate(NULL);
 
     CallStack *const stack = stack_create(&thread->contexts.root);
     stack->interrupted = thread->stack;
@@ -56,59 +56,59 @@ void calls_enter_signal(Thread *thread, Bool on_alternate_stack)
     stack->was_toggled = thread->collection.toggled;
     thread->collection.toggled = options.collect_atstart;
     thread_apply_collection(thread);
-    frames_serve(before);
+    frames_activate(before);
 }
 
 void calls_leave_signal(Thread *thread)
 {
-    Thread *const before = frames_serve(thread);
+    Thread *const before = frames_activate(thread);
     if (thread->stack->interrupted)
         frames_leave_handler(True);
-    frames_serve(before);
+    frames_activate(before);
 }
 
 void calls_forget(Thread *thread)
 {
-    Thread *const before = frames_serve(thread);
+    Thread *const before = frames_activate(thread);
     while (thread->stack->interrupted)
         frames_leave_handler(False);
     frames_close_all(False);
-    frames_serve(NULL);
+    frames_activate(NULL);
     stack_release(thread->stack);
     thread->stack = NULL;
-    frames_serve(before == thread ? NULL : before);
+    frames_activate(before == thread ? NULL : before);
 }
 
 /* Closes every frame and opens it again. */
-static void settle_stack(Thread *thread, const CallStack *stack, ULong now)
+static void flush_stack(Thread *thread, const CallStack *stack, ULong now)
 {
     for (Frame *frame = stack->top; frame->edge; frame--) {
         if (frame->flags & FRAME_SKIPPED)
             continue;
-        frame_book(frame, now - frame->entered, frames_have_nodes());
+        frame_charge(frame, now - frame->entered, frames_have_nodes());
         frame->entered = now;
-        ledger_list(thread->ledger, frame->edge);
+        counters_mark_dirty(thread->counter_set, frame->edge);
         if (frames_have_nodes())
-            tree_list(&thread->contexts, frame->node);
+            tree_mark_dirty(&thread->contexts, frame->node);
     }
     for (const Frame *frame = stack->top; frame->edge; frame--)
         *frame->depth += !(frame->flags & FRAME_SKIPPED);
 }
 
-void calls_settle(Thread *thread)
+void calls_flush(Thread *thread)
 {
-    Thread *const before = frames_serve(NULL);
+    Thread *const before = frames_activate(NULL);
     ULong collected = thread_collected(thread);
     for (CallStack *stack = thread->stack; stack; stack = stack->interrupted) {
-        settle_stack(thread, stack, collected - stack->time_lost);
+        flush_stack(thread, stack, collected - stack->time_in_handlers);
         collected = stack->interrupted_at;
     }
-    frames_serve(before);
+    frames_activate(before);
 }
 
 static const Frame *top_of(const Thread *thread)
 {
-    return thread == served.thread ? served.top : thread->stack->top;
+    return thread == active.thread ? active.top : thread->stack->top;
 }
 
 Context *calls_context_of(const Thread *thread, const Function *function)
@@ -119,13 +119,13 @@ Context *calls_context_of(const Thread *thread, const Function *function)
     return edge && edge->callee->function == function ? edge->callee : NULL;
 }
 
-Site *calls_borrower(Thread *thread, const Function *function)
+Site *calls_site_to_charge(Thread *thread, const Function *function)
 {
     if (thread->stack && (top_of(thread)->flags & FRAME_SKIPPED))
         return top_of(thread)->edge->site;
     if (!function->is_plt)
-        return site_of_nobody();
-    return thread == served.thread ? served.last_site : thread->last_site;
+        return site_unknown();
+    return thread == active.thread ? active.last_site : thread->last_site;
 }
 
 Bool calls_describe(const Thread *thread, SizeT depth, OpenCall *call)
@@ -134,6 +134,6 @@ Bool calls_describe(const Thread *thread, SizeT depth, OpenCall *call)
         return False;
     const Frame *const frame = &thread->stack->frames[depth + 1];
     *call = (OpenCall){frame->edge->callee, frame->edge->calls,
-                       thread_collected(thread) - thread->stack->time_lost - frame->entered};
+                       thread_collected(thread) - thread->stack->time_in_handlers - frame->entered};
     return True;
 }

@@ -24,13 +24,13 @@ void calls_leave_signal(Thread *thread);
 void calls_forget(Thread *thread);
 
 /* Books the cost of open frames so far, ahead of a dump or a zeroing. */
-void calls_settle(Thread *thread);
+void calls_flush(Thread *thread);
 
 /* The context that takes the self cost of `function`, which is running; NULL for its plain one. */
 Context *calls_context_of(const Thread *thread, const Function *function);
 
 /* The site that takes the cost of `function`, a PLT or a skipped function that is running. */
-Site *calls_borrower(Thread *thread, const Function *function);
+Site *calls_site_to_charge(Thread *thread, const Function *function);
 
 typedef struct {
     const Context *context;

@@ -6,38 +6,38 @@
 #include <pub_tool_machine.h>
 
 Run *counting_open_run;
-Run *counting_request_run;
+Run *request_run;
 
-static void book(Thread *thread, Run *run, Long times)
+static void charge(Thread *thread, Run *run, Long times)
 {
     if (!thread->collected_mask)
         return;
-    ledger_count(thread->ledger, calls_context_of(thread, run->function), run, times);
-    if (run->kind == RUN_LENT) {
-        Run *const borrowed = calls_borrower(thread, run->function)->borrowed;
-        ledger_count(thread->ledger, calls_context_of(thread, borrowed->function), borrowed,
+    counters_add(thread->counter_set, calls_context_of(thread, run->function), run, times);
+    if (run->kind == RUN_SKIPPED) {
+        Run *const site_run = calls_site_to_charge(thread, run->function)->run;
+        counters_add(thread->counter_set, calls_context_of(thread, site_run->function), site_run,
                      times * run->count);
     }
     thread_refresh_counters(thread);
 }
 
-void count_run(Run *run, Long times)
+void charge_run(Run *run, Long times)
 {
-    book(calls_thread(), run, times);
+    charge(calls_thread(), run, times);
 }
 
-void count_jump(const Site *site, Addr target)
+void charge_indirect_jump(const Site *site, Addr target)
 {
     Function *const function = site->caller->function;
     if (function_spans(function, target))
-        count_run(run_of_place(RUN_JUMP, function, site->borrowed->offset,
-                               target - function->object->bias),
-                  1);
+        charge_run(
+            run_of_position(RUN_JUMP, function, site->run->offset, target - function->object->bias),
+            1);
 }
 
-void counting_correct(Thread *thread, Run *run, Long times)
+void charge_correction(Thread *thread, Run *run, Long times)
 {
-    book(thread, run, times);
+    charge(thread, run, times);
     thread_add_to_clock(thread, times * run->count);
 }
 
@@ -54,7 +54,7 @@ void counting_settle_fault(Thread *thread)
     while (done < run->count && offset != fault)
         offset += run->lengths[done++];
     if (done > 0 && offset == fault)
-        counting_correct(
+        charge_correction(
             thread, run_of_code(run->kind, run->function, run->offset, run->lengths, done, False),
             1);
 }

@@ -9,16 +9,16 @@ extern Run *counting_open_run;
 
 /* Set by generated code: the run that ends in the client request being served, if it was counted.
  */
-extern Run *counting_request_run;
+extern Run *request_run;
 
 /* A helper for runs whose cost depends on the call stack. Leaves the clock alone. */
-void count_run(Run *run, Long times);
+void charge_run(Run *run, Long times);
 
 /* A helper for an indirect jump under --collect-jumps. */
-void count_jump(const Site *site, Addr target);
+void charge_indirect_jump(const Site *site, Addr target);
 
 /* Counts `times` more executions of the run, or takes them back, clock included. */
-void counting_correct(Thread *thread, Run *run, Long times);
+void charge_correction(Thread *thread, Run *run, Long times);
 
 /* If the thread stopped inside a run, counts the instructions before the one that faulted. */
 void counting_settle_fault(Thread *thread);

@@ -17,12 +17,12 @@ typedef struct {
     ULong mask;
     Site *last_site;
     Thread *thread;
-} __attribute__((aligned(64))) ServedStack;
+} __attribute__((aligned(64))) ActiveStack;
 
-extern ServedStack served;
+extern ActiveStack active;
 
 /* Makes `thread`, which may be NULL, the one that is served. Returns the one that was. */
-Thread *frames_serve(Thread *thread);
+Thread *frames_activate(Thread *thread);
 
 /* Takes in a change to the served thread's collection or its ledger's epoch. */
 void frames_refresh(void);
@@ -30,7 +30,7 @@ void frames_refresh(void);
 /* The stack's time when its thread's clock shows `clock`. */
 static inline ULong frames_time_at(ULong clock)
 {
-    return served.time_base + (clock & served.mask);
+    return active.time_base + (clock & active.mask);
 }
 
 /* Whether frames have nodes. */
@@ -44,12 +44,12 @@ static inline Bool frames_have_nodes(void)
 ALWAYS_INLINE void frames_push(const Site *site, Addr sp, Addr return_to, UInt flags, ULong now,
                                Bool with_nodes)
 {
-    Frame *const frame = served.top + 1;
+    Frame *const frame = active.top + 1;
     Edge *const edge = site->edge;
     Node *const node = with_nodes ? site->callee_node : NULL;
-    UInt *const depth = &served.depths[site->callee_id];
-    const ULong minus_one_if_collecting = served.mask;
-    served.top = frame;
+    UInt *const depth = &active.depths[site->callee_id];
+    const ULong minus_one_if_collecting = active.mask;
+    active.top = frame;
     frame->sp = sp;
     frame->return_to = return_to;
     frame->entered = now;
@@ -67,13 +67,13 @@ ALWAYS_INLINE void frames_push(const Site *site, Addr sp, Addr return_to, UInt f
 /* Closes the top frame, which has no flags but FRAME_TAIL or is being dealt with. */
 ALWAYS_INLINE void frames_pop(ULong now, Bool with_nodes)
 {
-    const Frame *const frame = served.top--;
-    frame_book(frame, now - frame->entered, with_nodes);
+    const Frame *const frame = active.top--;
+    frame_charge(frame, now - frame->entered, with_nodes);
 }
 
 /* Makes room for one more frame and for every context's depth. May move the frames. Brings the
  * CallStack's `top` up to date. */
-void frames_make_room(void);
+void frames_reserve(void);
 
 /* Opens a frame for a transfer from `site` to `target` in `callee`, and lets the site remember it
  * if the options allow. `site` is NULL for a root. */
@@ -84,7 +84,7 @@ void frames_open(Site *site, Function *callee, Addr target, Addr sp, Addr return
 void frames_push_finding_node(Site *site, Addr sp, Addr return_to, UInt flags, ULong now);
 
 /* Opens a frame that the site does not remember. */
-void frames_open_once(Site *site, Function *callee, Addr sp, Addr return_to, UInt flags);
+void frames_open_uncached(Site *site, Function *callee, Addr sp, Addr return_to, UInt flags);
 
 /* Closes the top frame, whatever its flags. */
 void frames_close(ULong now, Bool run_triggers);

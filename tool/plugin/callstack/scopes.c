@@ -10,13 +10,13 @@ static Node *innermost(Thread *thread)
     return depth ? thread->open_scopes.items[depth - 1] : &thread->scopes.root;
 }
 
-void scopes_settle(Thread *thread)
+void scopes_flush(Thread *thread)
 {
     const ULong now = thread_collected(thread);
     Node *const scope = innermost(thread);
     scope->self += now - thread->scope_entered;
     thread->scope_entered = now;
-    tree_list(&thread->scopes, scope);
+    tree_mark_dirty(&thread->scopes, scope);
 }
 
 static Function *function_for(const HChar *text)
@@ -25,7 +25,7 @@ static Function *function_for(const HChar *text)
     const Name *const name = name_intern(text[0] ? text : "(unnamed)");
     Function *function = pairmap_find(&by_name, name, 0);
     if (!function) {
-        function = function_make_up(name->text);
+        function = function_synthetic(name->text);
         pairmap_add(&by_name, name, 0, function);
     }
     return function;
@@ -34,7 +34,7 @@ static Function *function_for(const HChar *text)
 void scopes_begin(Thread *thread, const HChar *name)
 {
     translation_keep_clock();
-    scopes_settle(thread);
+    scopes_flush(thread);
     Node *const scope = tree_enter(&thread->scopes, innermost(thread), function_for(name));
     scope->calls += thread->collected_mask != 0;
     ARRAY_PUSH(&thread->open_scopes, scope);
@@ -42,7 +42,7 @@ void scopes_begin(Thread *thread, const HChar *name)
 
 void scopes_end(Thread *thread)
 {
-    scopes_settle(thread);
+    scopes_flush(thread);
     if (thread->open_scopes.count > 0)
         thread->open_scopes.count--;
     else
@@ -51,7 +51,7 @@ void scopes_end(Thread *thread)
 
 void scopes_finish(Thread *thread)
 {
-    scopes_settle(thread);
+    scopes_flush(thread);
     if (thread->open_scopes.count > 0)
         note_warning("the scope '%s' was never ended, and was closed when its thread did",
                      innermost(thread)->function->plain.name->text);

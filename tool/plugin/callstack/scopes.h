@@ -11,7 +11,7 @@ void scopes_begin(Thread *thread, const HChar *name);
 void scopes_end(Thread *thread);
 
 /* Books the cost of the innermost scope so far. */
-void scopes_settle(Thread *thread);
+void scopes_flush(Thread *thread);
 
 /* Closes all the scopes of a thread that is ending, and warns if there were any. */
 void scopes_finish(Thread *thread);

@@ -5,14 +5,14 @@ static ARRAY(CallStack *) spare;
 
 CallStack *stack_create(Node *root)
 {
-    enum { FIRST_FRAMES = 64 };
+    enum { INITIAL_FRAMES = 64 };
     CallStack *stack;
     if (spare.count > 0) {
         stack = spare.items[--spare.count];
     } else {
         stack = NEW(CallStack);
-        stack->frames = VG_(malloc)("irgrind.frames", FIRST_FRAMES * sizeof(Frame));
-        stack->limit = stack->frames + FIRST_FRAMES;
+        stack->frames = VG_(malloc)("irgrind.frames", INITIAL_FRAMES * sizeof(Frame));
+        stack->limit = stack->frames + INITIAL_FRAMES;
     }
     *stack = (CallStack){.frames = stack->frames,
                          .top = stack->frames,
@@ -30,7 +30,7 @@ void stack_release(CallStack *stack)
     ARRAY_PUSH(&spare, stack);
 }
 
-void stack_make_room(CallStack *stack)
+void stack_reserve(CallStack *stack)
 {
     if (stack->top + 1 == stack->limit) {
         const SizeT count = stack->limit - stack->frames;

@@ -31,7 +31,7 @@ typedef struct CallStack {
     Frame *limit;
     UInt *depths; /* open frames by context id */
     UInt depth_count;
-    ULong time_lost;
+    ULong time_in_handlers;
 
     /* For a signal handler's stack. Outside `bounds`, the handler has been left by longjmp. */
     struct CallStack *interrupted;
@@ -49,12 +49,12 @@ CallStack *stack_create(Node *root);
 void stack_release(CallStack *stack);
 
 /* Makes room for one more frame and for the depth of every context. May move both arrays. */
-void stack_make_room(CallStack *stack);
+void stack_reserve(CallStack *stack);
 
 /* Books the time that a closing frame was open. Only a function's outermost activation adds to an
  * inclusive cost, which therefore never passes the total. A node's self cost is its frames' time
  * less their callees', so it is right only once those are closed; a root's never is. */
-ALWAYS_INLINE void frame_book(const Frame *frame, ULong time, Bool with_nodes)
+ALWAYS_INLINE void frame_charge(const Frame *frame, ULong time, Bool with_nodes)
 {
     if (--*frame->depth == 0)
         frame->edge->inclusive += time;

@@ -5,11 +5,11 @@
 
 /* ---- Transfers that the sites do not remember ---- */
 
-NEVER_INLINE void call_anew(Site *site, Addr target, Addr sp, ULong clock)
+NEVER_INLINE void call_uncached(Site *site, Addr target, Addr sp, ULong clock)
 {
     Function *const callee = function_called_at(target);
     if (callee && callee->is_plt)
-        served.last_site = site;
+        active.last_site = site;
     else if (callee)
         frames_open(site, callee, target, sp + ARCH_CALL_PUSHES, site->return_to, 0,
                     frames_time_at(clock));
@@ -18,9 +18,9 @@ NEVER_INLINE void call_anew(Site *site, Addr target, Addr sp, ULong clock)
 /* The frame of `function` among the top one and those it was tail-called from, or NULL. */
 static const Frame *find_in_tail_chain(const Function *function)
 {
-    if (served.depths[function->plain.id] == 0)
+    if (active.depths[function->plain.id] == 0)
         return NULL;
-    for (const Frame *frame = served.top;; frame--) {
+    for (const Frame *frame = active.top;; frame--) {
         if (frame->edge && frame->edge->callee->function == function)
             return frame;
         if (!(frame->flags & FRAME_TAIL))
@@ -31,83 +31,84 @@ static const Frame *find_in_tail_chain(const Function *function)
 /* A loop of tail calls goes round in the frames that it has, and so stays bounded. */
 static void count_reentry(Site *origin)
 {
-    if (!origin || (served.top->flags & FRAME_SKIPPED))
+    if (!origin || (active.top->flags & FRAME_SKIPPED))
         return;
-    ledger_edge(served.thread->ledger, origin, served.top->edge->callee)->calls -= served.mask;
+    counters_edge(active.thread->counter_set, origin, active.top->edge->callee)->calls -=
+        active.mask;
     if (frames_have_nodes())
-        served.top->node->calls -= served.mask;
+        active.top->node->calls -= active.mask;
 }
 
-static inline Bool is_abandoned(const Frame *frame, Addr sp, Bool is_return)
+static inline Bool is_unwound(const Frame *frame, Addr sp, Bool is_return)
 {
     return sp > frame->sp || (sp == frame->sp && (ARCH_CALL_PUSHES || is_return));
 }
 
 /* Any jump, or a return that does not go where the top frame expects. */
-NEVER_INLINE void go_anywhere(Site *site, Addr target, Addr sp, ULong clock, Bool is_return)
+NEVER_INLINE void transfer_slowly(Site *site, Addr target, Addr sp, ULong clock, Bool is_return)
 {
     Function *const function = function_at(target);
     if (!function)
         return;
-    while (!span_holds(served.thread->stack->bounds, sp))
+    while (!span_holds(active.thread->stack->bounds, sp))
         frames_leave_handler(True);
-    frames_make_room();
+    frames_reserve();
 
-    const Bool unwinds = is_abandoned(served.top, sp, is_return);
+    const Bool unwinds = is_unwound(active.top, sp, is_return);
     Bool was_binding = False;
-    while (is_abandoned(served.top, sp, is_return)) {
-        site = served.top->edge->site;
-        was_binding = (served.top->flags & FRAME_BINDER) != 0;
+    while (is_unwound(active.top, sp, is_return)) {
+        site = active.top->edge->site;
+        was_binding = (active.top->flags & FRAME_BINDER) != 0;
         frames_close(frames_time_at(clock), True);
     }
     if (was_binding && site && site->is_call) {
-        call_anew(site, target, sp, clock);
+        call_uncached(site, target, sp, clock);
         return;
     }
     if (function->is_plt) {
-        served.last_site = site ? site : site_of_nobody();
+        active.last_site = site ? site : site_unknown();
         return;
     }
 
     const Frame *const resumed = find_in_tail_chain(function);
     if (resumed) {
-        const SizeT surplus = served.top - resumed;
+        const SizeT surplus = active.top - resumed;
         const Bool is_call =
             surplus && !unwinds && target - function->object->bias == function->span.start;
         Site *const origin = is_call ? frames_origin(site) : NULL;
         for (SizeT i = 0; i < surplus; i++)
             frames_close(frames_time_at(clock), True);
         count_reentry(origin);
-    } else if (is_return && served.top->sp == NO_RETURN) {
+    } else if (is_return && active.top->sp == NO_RETURN) {
         /* The caller's frame is older than the stack, so it becomes the root. */
         frames_close_all(True);
-        frames_open_once(NULL, function, NO_RETURN, 0, 0);
+        frames_open_uncached(NULL, function, NO_RETURN, 0, 0);
     } else {
-        frames_open(site, function, target, served.top->sp, served.top->return_to, FRAME_TAIL,
+        frames_open(site, function, target, active.top->sp, active.top->return_to, FRAME_TAIL,
                     frames_time_at(clock));
     }
 }
 
 static Bool ends_recursive_call(Addr target, Addr sp)
 {
-    const Edge *const edge = served.top->edge;
-    return sp < served.top->sp && edge && function_spans(edge->callee->function, target);
+    const Edge *const edge = active.top->edge;
+    return sp < active.top->sp && edge && function_spans(edge->callee->function, target);
 }
 
 NEVER_INLINE void return_slowly(Addr from, Addr target, Addr sp, ULong clock)
 {
     if (ends_recursive_call(target, sp))
         return;
-    while (served.top->sp == sp && served.top->return_to == target) {
-        const Bool is_tail = (served.top->flags & FRAME_TAIL) != 0;
+    while (active.top->sp == sp && active.top->return_to == target) {
+        const Bool is_tail = (active.top->flags & FRAME_TAIL) != 0;
         frames_close(frames_time_at(clock), True);
         if (!is_tail)
             return;
     }
     Function *const function = function_at(from);
-    go_anywhere(function ? site_at(&function->plain, from - function->object->bias) : NULL, target,
-                sp, clock, True);
-    thread_refresh_counters(served.thread);
+    transfer_slowly(function ? site_at(&function->plain, from - function->object->bias) : NULL,
+                    target, sp, clock, True);
+    thread_refresh_counters(active.thread);
 }
 
 static void on_bind(Site *site, Addr target, Addr sp, ULong clock)
@@ -115,7 +116,7 @@ static void on_bind(Site *site, Addr target, Addr sp, ULong clock)
     (void)clock;
     Function *const binder = function_called_at(target);
     if (binder && !binder->is_plt)
-        frames_open_once(site, binder, sp + ARCH_CALL_PUSHES, 0, FRAME_BINDER);
+        frames_open_uncached(site, binder, sp + ARCH_CALL_PUSHES, 0, FRAME_BINDER);
 }
 
 /* ---- The usual transfers ----
@@ -123,12 +124,12 @@ static void on_bind(Site *site, Addr target, Addr sp, ULong clock)
 
 NEVER_INLINE void push_in_other_context(Site *site, Addr sp, Addr return_to, UInt flags, ULong now)
 {
-    Node *const node = tree_find(served.top->node, site->callee);
+    Node *const node = tree_find(active.top->node, site->callee);
     if (UNLIKELY(!node || !node->number)) {
         frames_push_finding_node(site, sp, return_to, flags, now);
         return;
     }
-    site->caller_node = served.top->node;
+    site->caller_node = active.top->node;
     site->callee_node = node;
     frames_push(site, sp, return_to, flags, now, True);
 }
@@ -136,41 +137,41 @@ NEVER_INLINE void push_in_other_context(Site *site, Addr sp, Addr return_to, UIn
 ALWAYS_INLINE void push(Site *site, Addr sp, Addr return_to, UInt flags, ULong clock,
                         Bool with_nodes)
 {
-    if (with_nodes && UNLIKELY(site->caller_node != served.top->node))
+    if (with_nodes && UNLIKELY(site->caller_node != active.top->node))
         push_in_other_context(site, sp, return_to, flags, frames_time_at(clock));
     else
         frames_push(site, sp, return_to, flags, frames_time_at(clock), with_nodes);
 }
 
-ALWAYS_INLINE Bool remembers(const Site *site, Addr target)
+ALWAYS_INLINE Bool is_cached(const Site *site, Addr target)
 {
-    return site->target == target && site->epoch == served.epoch && served.top != served.last;
+    return site->target == target && site->epoch == active.epoch && active.top != active.last;
 }
 
 ALWAYS_INLINE void on_call(Site *site, Addr target, Addr sp, ULong clock, Bool with_nodes)
 {
-    if (LIKELY(remembers(site, target)))
+    if (LIKELY(is_cached(site, target)))
         push(site, sp + ARCH_CALL_PUSHES, site->return_to, 0, clock, with_nodes);
     else
-        call_anew(site, target, sp, clock);
+        call_uncached(site, target, sp, clock);
 }
 
 ALWAYS_INLINE void on_jump(Site *site, Addr target, Addr sp, ULong clock, Bool with_nodes)
 {
-    if (LIKELY(remembers(site, target) && !is_abandoned(served.top, sp, False) &&
-               served.depths[site->callee_id] == 0 && !served.thread->stack->interrupted))
-        push(site, served.top->sp, served.top->return_to, FRAME_TAIL, clock, with_nodes);
+    if (LIKELY(is_cached(site, target) && !is_unwound(active.top, sp, False) &&
+               active.depths[site->callee_id] == 0 && !active.thread->stack->interrupted))
+        push(site, active.top->sp, active.top->return_to, FRAME_TAIL, clock, with_nodes);
     else
-        go_anywhere(site, target, sp, clock, False);
+        transfer_slowly(site, target, sp, clock, False);
 }
 
 ALWAYS_INLINE void on_return(Site *from, Addr target, Addr sp, ULong clock, Bool with_nodes)
 {
-    if (LIKELY(served.top->sp == sp && served.top->return_to == target)) {
+    if (LIKELY(active.top->sp == sp && active.top->return_to == target)) {
         const ULong now = frames_time_at(clock);
-        while (UNLIKELY(served.top->flags == FRAME_TAIL))
+        while (UNLIKELY(active.top->flags == FRAME_TAIL))
             frames_pop(now, with_nodes);
-        if (LIKELY(!served.top->flags)) {
+        if (LIKELY(!active.top->flags)) {
             frames_pop(now, with_nodes);
             return;
         }
@@ -188,14 +189,14 @@ ALWAYS_INLINE void on_leave_plt(Site *site, Addr target, Addr sp, ULong clock, B
 
 static void on_recurse(Site *site)
 {
-    if (UNLIKELY(site->epoch != served.epoch)) {
-        site->epoch = served.epoch;
-        site->edge = ledger_edge(served.thread->ledger, site, site->caller);
+    if (UNLIKELY(site->epoch != active.epoch)) {
+        site->epoch = active.epoch;
+        site->edge = counters_edge(active.thread->counter_set, site, site->caller);
     }
-    const ULong minus_one_if_collecting = served.mask;
+    const ULong minus_one_if_collecting = active.mask;
     site->edge->calls -= minus_one_if_collecting;
     if (frames_have_nodes())
-        served.top->node->calls -= minus_one_if_collecting;
+        active.top->node->calls -= minus_one_if_collecting;
 }
 
 /* Each helper is compiled with and without nodes, so that neither pays for a test. */
@@ -217,8 +218,8 @@ SPECIALIZE(on_leave_plt)
 #define HELPERS(variant)                                                                      \
     {                                                                                         \
         .call = on_call_##variant, .jump = on_jump_##variant, .ret = on_return_##variant,     \
-        .bind = on_bind, .leave_plt = on_leave_plt_##variant, .last_site = &served.last_site, \
-        .recurse = on_recurse, .top = &served.top                                             \
+        .bind = on_bind, .leave_plt = on_leave_plt_##variant, .last_site = &active.last_site, \
+        .recurse = on_recurse, .top = &active.top                                             \
     }
 
 const TransferHelpers *transfer_helpers(void)

@@ -30,7 +30,7 @@ static void dump_labelled(Thread *thread, UWord label)
     VG_(free)(trigger);
 }
 
-static Bool serve_callgrind(Thread *thread, const UWord *arguments)
+static Bool run_callgrind_request(Thread *thread, const UWord *arguments)
 {
     switch (arguments[0]) {
     case VG_USERREQ__DUMP_STATS:
@@ -43,11 +43,11 @@ static Bool serve_callgrind(Thread *thread, const UWord *arguments)
         dump_zero(thread);
         return True;
     case VG_USERREQ__TOGGLE_COLLECT:
-        control_toggle(thread);
+        collection_toggle(thread);
         return True;
     case VG_USERREQ__START_INSTRUMENTATION:
     case VG_USERREQ__STOP_INSTRUMENTATION:
-        control_set_instrumenting(arguments[0] == VG_USERREQ__START_INSTRUMENTATION);
+        collection_set_instrumenting(arguments[0] == VG_USERREQ__START_INSTRUMENTATION);
         return True;
     default:
         return False;
@@ -56,23 +56,23 @@ static Bool serve_callgrind(Thread *thread, const UWord *arguments)
 
 /* Callgrind books the block that makes a request after the request has acted. Doing the same keeps
  * the totals of existing benchmarks as they were. */
-static Bool serve_like_callgrind(Thread *thread, const UWord *arguments)
+static Bool handle_like_callgrind(Thread *thread, const UWord *arguments)
 {
-    Run *const run = options.instrumenting ? counting_request_run : NULL;
+    Run *const run = options.instrumenting ? request_run : NULL;
     if (run)
-        counting_correct(thread, run, -1);
-    const Bool served = serve_callgrind(thread, arguments);
+        charge_correction(thread, run, -1);
+    const Bool handled = run_callgrind_request(thread, arguments);
     if (run)
-        counting_correct(thread, run, +1);
-    return served;
+        charge_correction(thread, run, +1);
+    return handled;
 }
 
-static Bool serve(Thread *thread, const UWord *arguments)
+static Bool handle_request(Thread *thread, const UWord *arguments)
 {
     switch (arguments[0]) {
     case IRGRIND_REQUEST_START:
     case IRGRIND_REQUEST_STOP:
-        control_set_region(thread, arguments[0] == IRGRIND_REQUEST_START);
+        collection_set_region(thread, arguments[0] == IRGRIND_REQUEST_START);
         return True;
     case IRGRIND_REQUEST_ZERO:
         dump_zero(thread);
@@ -88,20 +88,20 @@ static Bool serve(Thread *thread, const UWord *arguments)
         return True;
     case CACHEGRIND_START:
     case CACHEGRIND_STOP:
-        control_set_instrumenting(arguments[0] == CACHEGRIND_START);
+        collection_set_instrumenting(arguments[0] == CACHEGRIND_START);
         return True;
     default:
         return VG_IS_TOOL_USERREQ('C', 'T', arguments[0]) &&
-               serve_like_callgrind(thread, arguments);
+               handle_like_callgrind(thread, arguments);
     }
 }
 
-Bool requests_serve(ThreadId tid, UWord *arguments, UWord *result)
+Bool client_request_handle(ThreadId tid, UWord *arguments, UWord *result)
 {
     if (arguments[0] == VG_USERREQ__GDB_MONITOR_COMMAND) {
         *result = monitor_run(tid, (const HChar *)arguments[1]);
         return (Bool)*result;
     }
     *result = 0;
-    return serve(thread_of(tid), arguments);
+    return handle_request(thread_of(tid), arguments);
 }

@@ -5,6 +5,6 @@
 #include "util/common.h"
 
 /* The core's callback. False for a request that is not ours to serve. */
-Bool requests_serve(ThreadId tid, UWord *arguments, UWord *result);
+Bool client_request_handle(ThreadId tid, UWord *arguments, UWord *result);
 
 #endif

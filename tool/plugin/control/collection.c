@@ -12,20 +12,20 @@ static void apply(Thread *thread)
     calls_refresh(thread);
 }
 
-void control_toggle(Thread *thread)
+void collection_toggle(Thread *thread)
 {
     thread->collection.toggled = !thread->collection.toggled;
     apply(thread);
 }
 
-void control_set_region(Thread *thread, Bool started)
+void collection_set_region(Thread *thread, Bool started)
 {
     thread->collection.started = started;
     thread->collection.toggled &= started;
     apply(thread);
 }
 
-void control_set_instrumenting(Bool on)
+void collection_set_instrumenting(Bool on)
 {
     if (on == options.instrumenting)
         return;
@@ -55,9 +55,9 @@ static void cross_boundary(Thread *thread, const Function *function, Int directi
     apply(thread);
 }
 
-void control_enter(Thread *thread, const Function *function)
+void triggers_enter(Thread *thread, const Function *function)
 {
-    patterns_saw(function->plain.name->text);
+    patterns_mark_matched(function->plain.name->text);
     if (function->triggers & TRIGGER_DUMP_BEFORE)
         dump_at(thread, "--dump-before", function);
     else if (function->triggers & TRIGGER_ZERO_BEFORE)
@@ -65,7 +65,7 @@ void control_enter(Thread *thread, const Function *function)
     cross_boundary(thread, function, +1);
 }
 
-void control_leave(Thread *thread, const Function *function, Bool returned)
+void triggers_leave(Thread *thread, const Function *function, Bool returned)
 {
     if (returned && (function->triggers & TRIGGER_DUMP_AFTER))
         dump_at(thread, "--dump-after", function);

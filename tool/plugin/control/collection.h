@@ -5,19 +5,19 @@
 #include "count/threads.h"
 
 /* Flips callgrind's collection switch. */
-void control_toggle(Thread *thread);
+void collection_toggle(Thread *thread);
 
 /* Starts or stops a region, whatever the state was. */
-void control_set_region(Thread *thread, Bool started);
+void collection_set_region(Thread *thread, Bool started);
 
 /* Switches instrumentation for all threads, keeping the costs and forgetting the call stacks. Only
  * for client requests and monitor commands. */
-void control_set_instrumenting(Bool on);
+void collection_set_instrumenting(Bool on);
 
 /* Runs the function's triggers, just before its outermost activation opens. */
-void control_enter(Thread *thread, const Function *function);
+void triggers_enter(Thread *thread, const Function *function);
 
 /* Undoes them after it closed. `returned` is False if it was only forgotten. */
-void control_leave(Thread *thread, const Function *function, Bool returned);
+void triggers_leave(Thread *thread, const Function *function, Bool returned);
 
 #endif

@@ -33,7 +33,7 @@ static void print_thread(const Thread *thread)
         depth++;
     VG_(gdb_printf)
     ("events-%u: %llu\nframes-%u: %u\n", tid,
-     thread_collected(thread) - thread->collected_when_drained, tid, depth ? depth - 1 : 0);
+     thread_collected(thread) - thread->collected_at_snapshot, tid, depth ? depth - 1 : 0);
     for (UInt i = 0; calls_describe(thread, i, &call); i++) {
         if (i > 0)
             VG_(gdb_printf)
@@ -52,13 +52,13 @@ static void print_internal_status(ThreadId tid)
     ULong blocks = 0;
     ULong calls = 0;
     SizeT edges = 0;
-    for (const Ledger *ledger = ledger_after(NULL); ledger; ledger = ledger_after(ledger)) {
-        blocks += ledger->blocks;
-        for (UInt i = 0; i < MIN(ledger->bank.size, run_count()); i++)
-            blocks += run_at(i)->count ? ledger->bank.counters[i] : 0;
-        for (SizeT i = 0; i < ledger->changed_edges.count; i++)
-            calls += ledger->changed_edges.items[i]->calls;
-        edges += ledger->edges.count;
+    for (const CounterSet *set = counter_set_after(NULL); set; set = counter_set_after(set)) {
+        blocks += set->blocks;
+        for (UInt i = 0; i < MIN(set->array.size, run_count()); i++)
+            blocks += run_at(i)->count ? set->array.counters[i] : 0;
+        for (SizeT i = 0; i < set->dirty_edges.count; i++)
+            calls += set->dirty_edges.items[i]->calls;
+        edges += set->edges.count;
     }
     VG_(gdb_printf)
     ("executed-bbs: %llu\nexecuted-calls: %llu\ndistinct-bbs: %u\n"
@@ -103,7 +103,7 @@ static Bool run_command(ThreadId tid, const HChar *line, const HChar *word, cons
         return True;
     case INSTRUMENTATION:
         if (argument)
-            control_set_instrumenting(!VG_STREQ(argument, "off"));
+            collection_set_instrumenting(!VG_STREQ(argument, "off"));
         else
             print_instrumentation();
         return True;

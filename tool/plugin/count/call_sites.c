@@ -11,16 +11,16 @@ Site *site_at(Context *caller, Addr offset)
         return site;
     site = NEW(Site);
     site->caller = caller;
-    site->borrowed = run_of_place(RUN_BORROWED, caller->function, offset, 0);
-    site->borrowed_byte = site->borrowed->counter * sizeof(ULong);
+    site->run = run_of_position(RUN_CALL_SITE, caller->function, offset, 0);
+    site->counter_offset = site->run->counter * sizeof(ULong);
     pairmap_add(&by_place, caller, offset, site);
     return site;
 }
 
-Site *site_of_nobody(void)
+Site *site_unknown(void)
 {
     static Site *site;
     if (!site)
-        site = site_at(&function_make_up("(unknown caller)")->plain, 0);
+        site = site_at(&function_synthetic("(unknown caller)")->plain, 0);
     return site;
 }

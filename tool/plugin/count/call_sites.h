@@ -12,7 +12,7 @@ typedef struct {
     ULong inclusive;
     Site *site; /* NULL for the entry to a thread or a signal handler */
     Context *callee;
-    Bool listed; /* among its ledger's edges that changed */
+    Bool dirty; /* among its ledger's edges that changed */
 } Edge;
 
 struct Site {
@@ -27,14 +27,14 @@ struct Site {
     Bool is_call;
     Addr return_to; /* the run-time address after the instruction */
     Context *caller;
-    Run *borrowed;       /* takes the cost of PLT stubs and skipped functions; knows the place */
-    UWord borrowed_byte; /* where its counter is in a bank, for generated code to load */
+    Run *run;             /* takes the cost of PLT stubs and skipped functions; knows the place */
+    UWord counter_offset; /* where its counter is in a bank, for generated code to load */
 };
 
 /* The site at `offset` of `caller`. Sites are never freed. */
 Site *site_at(Context *caller, Addr offset);
 
 /* A site that takes lent cost for which no caller is known. */
-Site *site_of_nobody(void);
+Site *site_unknown(void);
 
 #endif

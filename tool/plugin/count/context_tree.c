@@ -12,7 +12,7 @@ static Node **allocate_table(UInt bits)
 {
     void **const spare = spare_tables[bits];
     if (!spare)
-        return allocate_forever(sizeof(Node *) << bits);
+        return allocate_permanent(sizeof(Node *) << bits);
     spare_tables[bits] = *spare;
     return VG_(memset)(spare, 0, sizeof(Node *) << bits);
 }
@@ -50,7 +50,7 @@ static Node *merged_child(Node *parent)
 {
     static Function *merged;
     if (!merged) {
-        merged = function_make_up("(merged contexts)");
+        merged = function_synthetic("(merged contexts)");
         note_warning("more than %lld calling contexts: the rest are merged; raise --max-contexts",
                      options.max_contexts);
     }
@@ -58,7 +58,7 @@ static Node *merged_child(Node *parent)
     return known ? known : add_child(parent, merged);
 }
 
-static Node *enter_anew(Node *parent, Function *function)
+static Node *enter_uncached(Node *parent, Function *function)
 {
     /* Past the limit nothing more is remembered, so that memory stays bounded. */
     const Bool is_full = node_count == (ULong)options.max_contexts;
@@ -74,53 +74,53 @@ static Node *enter_anew(Node *parent, Function *function)
 Node *tree_enter(Tree *tree, Node *parent, Function *function)
 {
     Node *const known = tree_find(parent, function);
-    Node *const node = known ? known : enter_anew(parent, function);
+    Node *const node = known ? known : enter_uncached(parent, function);
     if (!node->number)
-        tree_list(tree, node);
+        tree_mark_dirty(tree, node);
     return node;
 }
 
-void tree_list(Tree *tree, Node *node)
+void tree_mark_dirty(Tree *tree, Node *node)
 {
-    const SizeT first = tree->listed.count;
+    const SizeT first = tree->dirty.count;
     for (; node->parent && !node->number; node = node->parent)
-        ARRAY_PUSH(&tree->listed, node);
+        ARRAY_PUSH(&tree->dirty, node);
 
-    Node **const listed = tree->listed.items;
-    for (SizeT low = first, high = tree->listed.count; low < high; low++) {
-        Node *const deeper = listed[low];
-        listed[low] = listed[--high];
-        listed[high] = deeper;
+    Node **const dirty = tree->dirty.items;
+    for (SizeT low = first, high = tree->dirty.count; low < high; low++) {
+        Node *const deeper = dirty[low];
+        dirty[low] = dirty[--high];
+        dirty[high] = deeper;
     }
-    for (SizeT i = first; i < tree->listed.count; i++)
-        listed[i]->number = (UInt)i + 1;
+    for (SizeT i = first; i < tree->dirty.count; i++)
+        dirty[i]->number = (UInt)i + 1;
 }
 
 void tree_prune(Tree *tree)
 {
-    Node **const listed = tree->listed.items;
-    for (SizeT i = 0; i < tree->listed.count; i++)
-        listed[i]->number = listed[i]->self || listed[i]->calls;
-    for (SizeT i = tree->listed.count; i-- > 0;)
-        listed[i]->parent->number |= listed[i]->number;
+    Node **const dirty = tree->dirty.items;
+    for (SizeT i = 0; i < tree->dirty.count; i++)
+        dirty[i]->number = dirty[i]->self || dirty[i]->calls;
+    for (SizeT i = tree->dirty.count; i-- > 0;)
+        dirty[i]->parent->number |= dirty[i]->number;
     tree->root.number = 0;
 
     UInt kept = 0;
-    for (SizeT i = 0; i < tree->listed.count; i++) {
-        if (listed[i]->number) {
-            listed[kept] = listed[i];
-            listed[i]->number = ++kept;
+    for (SizeT i = 0; i < tree->dirty.count; i++) {
+        if (dirty[i]->number) {
+            dirty[kept] = dirty[i];
+            dirty[i]->number = ++kept;
         }
     }
-    tree->listed.count = kept;
+    tree->dirty.count = kept;
 }
 
 void tree_reset(Tree *tree)
 {
-    for (SizeT i = 0; i < tree->listed.count; i++) {
-        Node *const node = tree->listed.items[i];
+    for (SizeT i = 0; i < tree->dirty.count; i++) {
+        Node *const node = tree->dirty.items[i];
         node->self = node->calls = 0;
         node->number = 0;
     }
-    tree->listed.count = 0;
+    tree->dirty.count = 0;
 }

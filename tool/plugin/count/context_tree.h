@@ -20,7 +20,7 @@ typedef struct Node {
 /* A zeroed tree is empty. */
 typedef struct {
     Node root;
-    ARRAY(Node *) listed; /* the nodes that may have changed, each after its parent */
+    ARRAY(Node *) dirty; /* the nodes that may have changed, each after its parent */
 } Tree;
 
 /* The slot of `parent`'s table that holds the node of `function`, or the empty one where it would
@@ -45,7 +45,7 @@ static inline Node *tree_find(const Node *parent, const Function *function)
 Node *tree_enter(Tree *tree, Node *parent, Function *function);
 
 /* Makes sure that the node and its ancestors are listed. */
-void tree_list(Tree *tree, Node *node);
+void tree_mark_dirty(Tree *tree, Node *node);
 
 /* Leaves listed only the nodes with calls or cost, and their ancestors. */
 void tree_prune(Tree *tree);

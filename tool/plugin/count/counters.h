@@ -13,73 +13,73 @@ typedef struct {
     ULong count;
 } Cost;
 
-/* All that a ledger held. The arrays are reused by the next ledger_drain. */
+/* All that a ledger held. The arrays are reused by the next counters_take_snapshot. */
 typedef struct {
     ARRAY(Cost) costs; /* by function, context and offset */
     ARRAY(Edge) edges; /* by calling function, context and offset */
     ULong total;       /* Ir */
     ULong blocks;      /* executions of runs */
-} Statement;
+} Snapshot;
 
 /* One counter per run. */
 typedef struct {
     ULong *counters;
     UInt size;
-} Bank;
+} CounterArray;
 
 typedef struct {
-    Bank bank;
-    ARRAY(UInt) busy_chunks; /* the parts of the bank that were not zero when last drained */
+    CounterArray array;
+    ARRAY(UInt) hot_chunks; /* the parts of the bank that were not zero when last drained */
     PairMap costs_in_context;
-    ARRAY(Cost *) changed_costs;
+    ARRAY(Cost *) dirty_costs;
     PairMap edges;
-    ARRAY(Edge *) changed_edges;
+    ARRAY(Edge *) dirty_edges;
     ULong epoch;  /* sites may keep one of its edges for as long as this stays */
     ULong blocks; /* of all statements so far */
     UInt number;  /* the thread's id, or 0 */
-} Ledger;
+} CounterSet;
 
 /* The ledger of the thread with that id. Successive threads with one id share it, as in callgrind.
  */
-Ledger *ledger_of(ThreadId tid);
+CounterSet *counter_set_of(ThreadId tid);
 
 /* The ledger with the next higher number, the first for NULL, or NULL after the last. */
-Ledger *ledger_after(const Ledger *ledger);
+CounterSet *counter_set_after(const CounterSet *set);
 
 /* The base of the counters, with room for every run there is now. For NULL, of counters that
  * nobody reads. The next call may move them. */
-ULong *ledger_counters(Ledger *ledger);
+ULong *counters_base(CounterSet *set);
 
 /* Adds to a run's counter, in `context` if that is not NULL. `amount` may be negative. */
-void ledger_count(Ledger *ledger, Context *context, Run *run, Long amount);
+void counters_add(CounterSet *set, Context *context, Run *run, Long amount);
 
 /* Makes sure that the edge is in the next statement. */
-static inline void ledger_list(Ledger *ledger, Edge *edge)
+static inline void counters_mark_dirty(CounterSet *set, Edge *edge)
 {
-    if (UNLIKELY(!edge->listed)) {
-        edge->listed = True;
-        ARRAY_PUSH(&ledger->changed_edges, edge);
+    if (UNLIKELY(!edge->dirty)) {
+        edge->dirty = True;
+        ARRAY_PUSH(&set->dirty_edges, edge);
     }
 }
 
 /* The edge from `site`, which may be NULL, to `callee`. It is listed. */
-static inline Edge *ledger_edge(Ledger *ledger, Site *site, Context *callee)
+static inline Edge *counters_edge(CounterSet *set, Site *site, Context *callee)
 {
-    Edge *edge = pairmap_find(&ledger->edges, site, (UWord)callee);
+    Edge *edge = pairmap_find(&set->edges, site, (UWord)callee);
     if (UNLIKELY(!edge)) {
         edge = NEW(Edge);
         *edge = (Edge){.site = site, .callee = callee};
-        pairmap_add(&ledger->edges, site, (UWord)callee, edge);
+        pairmap_add(&set->edges, site, (UWord)callee, edge);
     }
-    ledger_list(ledger, edge);
+    counters_mark_dirty(set, edge);
     return edge;
 }
 
 /* Starts a new epoch in every ledger. */
-void ledgers_forget_sites(void);
+void counters_invalidate_sites(void);
 
 /* Empties the ledger into a statement. `expected_total` points to the Ir that it holds, if that is
  * known, which saves looking at counters that did not change. */
-const Statement *ledger_drain(Ledger *ledger, const ULong *expected_total);
+const Snapshot *counters_take_snapshot(CounterSet *set, const ULong *expected_total);
 
 #endif

@@ -37,7 +37,7 @@ Run *run_of_code(RunKind kind, Function *function, Addr offset, const UChar *len
     return intern(&wanted, lengths);
 }
 
-Run *run_of_place(RunKind kind, Function *function, Addr offset, Addr target)
+Run *run_of_position(RunKind kind, Function *function, Addr offset, Addr target)
 {
     const Run wanted = {.function = function, .offset = offset, .target = target, .kind = kind};
     return intern(&wanted, (const UChar *)"");

@@ -7,15 +7,15 @@
 #include "symbols/functions.h"
 
 /* VEX puts at most 100 instructions in a superblock. */
-#define LONGEST_RUN 128
+#define MAX_RUN_LENGTH 128
 
 typedef enum {
-    RUN_CODE,     /* executions of the instructions */
-    RUN_LENT,     /* the same, for code whose cost goes to its caller: counts only as a block */
-    RUN_BORROWED, /* instructions of lent code, as cost of the call at `offset` */
-    RUN_JUMP,     /* jumps from `offset` to `target` */
-    RUN_BRANCH,   /* executions of a conditional jump from `offset` to `target` */
-    RUN_TAKEN,    /* how often that one jumped */
+    RUN_CODE,      /* executions of the instructions */
+    RUN_SKIPPED,   /* the same, for code whose cost goes to its caller: counts only as a block */
+    RUN_CALL_SITE, /* instructions of lent code, as cost of the call at `offset` */
+    RUN_JUMP,      /* jumps from `offset` to `target` */
+    RUN_BRANCH,    /* executions of a conditional jump from `offset` to `target` */
+    RUN_TAKEN,     /* how often that one jumped */
 } RunKind;
 
 typedef struct Run {
@@ -34,8 +34,8 @@ typedef struct Run {
 Run *run_of_code(RunKind kind, Function *function, Addr offset, const UChar *lengths, UInt count,
                  Bool ends_block);
 
-/* The counter of one of the kinds that stand for a place. RUN_BORROWED takes no target: pass 0. */
-Run *run_of_place(RunKind kind, Function *function, Addr offset, Addr target);
+/* The counter of one of the kinds that stand for a place. RUN_CALL_SITE takes no target: pass 0. */
+Run *run_of_position(RunKind kind, Function *function, Addr offset, Addr target);
 
 /* The run with that counter, which must be below run_count(). */
 Run *run_at(UInt counter);
@@ -46,7 +46,7 @@ UInt run_count(void);
 /* The Ir that each unit of the run's counter adds to the total. */
 static inline UInt run_weight(const Run *run)
 {
-    return run->kind == RUN_CODE ? run->count : run->kind == RUN_BORROWED;
+    return run->kind == RUN_CODE ? run->count : run->kind == RUN_CALL_SITE;
 }
 
 /* The source of each instruction, or for a place, of `offset` and `target`. */

@@ -25,9 +25,9 @@ Thread *thread_create(const Thread *parent, ThreadId tid)
     Thread *const thread = NEW(Thread);
     thread->tid = tid;
     thread->number = ++created;
-    thread->ledger = ledger_of(tid);
+    thread->counter_set = counter_set_of(tid);
     thread->slots.deadline = ~0ULL;
-    thread->last_site = site_of_nobody();
+    thread->last_site = site_unknown();
     thread->collection.toggled = options.collect_atstart;
     thread->collection.started = parent && thread_in_region(parent);
     thread_apply_collection(thread);
@@ -55,17 +55,17 @@ void thread_exit(Thread *thread)
     by_id[thread->tid] = NULL;
 }
 
-void threads_forget_exited(const Ledger *ledger)
+void threads_forget_exited(const CounterSet *set)
 {
     for (end = &first; *end;) {
         Thread *const thread = *end;
-        if (!thread->exited || thread->ledger != ledger) {
+        if (!thread->exited || thread->counter_set != set) {
             end = &thread->next;
             continue;
         }
         *end = thread->next;
-        VG_(free)(thread->contexts.listed.items);
-        VG_(free)(thread->scopes.listed.items);
+        VG_(free)(thread->contexts.dirty.items);
+        VG_(free)(thread->scopes.dirty.items);
         VG_(free)(thread->open_scopes.items);
     }
 }
@@ -79,7 +79,7 @@ static void store_slots(const Thread *thread, SizeT offset, SizeT size)
 /* The core copies the shadow area into signal frames and new threads, so it is loaded afresh. */
 void thread_resume(Thread *thread)
 {
-    thread->slots.counters = ledger_counters(thread->collected_mask ? thread->ledger : NULL);
+    thread->slots.counters = counters_base(thread->collected_mask ? thread->counter_set : NULL);
     store_slots(thread, 0, sizeof thread->slots);
     thread->running = True;
     running = thread;
@@ -101,7 +101,7 @@ void thread_pause(Thread *thread)
 
 void thread_refresh_counters(Thread *thread)
 {
-    ULong *const counters = ledger_counters(thread->collected_mask ? thread->ledger : NULL);
+    ULong *const counters = counters_base(thread->collected_mask ? thread->counter_set : NULL);
     if (thread->running && counters != thread->slots.counters) {
         thread->slots.counters = counters;
         store_slots(thread, offsetof(GuestSlots, counters), sizeof counters);

@@ -26,12 +26,12 @@ typedef struct Thread {
     Bool running; /* in generated code, whose slots are then the truth */
     Bool exited;
     GuestSlots slots;
-    Ledger *ledger;
+    CounterSet *counter_set;
 
     Collection collection;
     ULong collected_mask; /* all ones while collecting, else 0 */
     ULong collected_base; /* see thread_collected */
-    ULong collected_when_drained;
+    ULong collected_at_snapshot;
 
     struct CallStack *stack; /* the innermost: a signal handler has its own */
     Site *last_site;         /* see transfers.h */
@@ -57,7 +57,7 @@ Thread *threads_first(void);
 void thread_exit(Thread *thread);
 
 /* Drops the exited threads of a ledger that has been drained. */
-void threads_forget_exited(const Ledger *ledger);
+void threads_forget_exited(const CounterSet *set);
 
 /* Call as the thread enters generated code. */
 void thread_resume(Thread *thread);

@@ -43,16 +43,16 @@ static const struct {
     {"--skip-direct-rec", &options.skip_direct_rec},
 };
 
-enum { MOST_SEPARATION = 1000 };
+enum { MAX_SEPARATION = 1000 };
 
 static const struct {
     const HChar *name;
     Long *value;
-    Long least, most;
+    Long min, max;
 } numbers[] = {
     {"--dump-every-bb", &options.dump_every_bb, 0, 1LL << 62},
-    {"--separate-callers", &options.separate_callers, 0, MOST_SEPARATION},
-    {"--separate-recs", &options.separate_recs, 0, MOST_SEPARATION},
+    {"--separate-callers", &options.separate_callers, 0, MAX_SEPARATION},
+    {"--separate-recs", &options.separate_recs, 0, MAX_SEPARATION},
     {"--max-contexts", &options.max_contexts, 1, 1LL << 30},
     {"--seed", &options.seed, 0, 1LL << 62},
     {"--start-time", &options.start_time, 0, 1LL << 32},
@@ -115,14 +115,13 @@ static Bool parse_switch(const HChar *argument, const HChar *value)
 }
 
 /* The digits must be followed by `stop`. */
-static Long parse_number(const HChar *argument, const HChar *digits, HChar stop, Long least,
-                         Long most)
+static Long parse_number(const HChar *argument, const HChar *digits, HChar stop, Long min, Long max)
 {
     HChar *end;
     const ULong number = VG_(strtoull10)(digits, &end);
-    if (end == digits || *end != stop || end - digits > 19 || number < (ULong)least ||
-        number > (ULong)most)
-        refuse(argument, format_string("expected a whole number from %lld to %lld", least, most));
+    if (end == digits || *end != stop || end - digits > 19 || number < (ULong)min ||
+        number > (ULong)max)
+        refuse(argument, format_string("expected a whole number from %lld to %lld", min, max));
     return (Long)number;
 }
 
@@ -151,7 +150,7 @@ static Bool take_separation(const HChar *argument, const HChar *name, Trigger tr
     if (!starts_with(argument, name))
         return False;
     const HChar *const digits = argument + VG_(strlen)(name);
-    const Long depth = parse_number(argument, digits, '=', 0, MOST_SEPARATION);
+    const Long depth = parse_number(argument, digits, '=', 0, MAX_SEPARATION);
     patterns_add(trigger, argument, (UInt)depth);
     return True;
 }
@@ -168,8 +167,7 @@ static Bool take_from_tables(const HChar *argument)
     }
     for (SizeT i = 0; i < COUNT_OF(numbers); i++) {
         if ((value = value_of(argument, numbers[i].name))) {
-            *numbers[i].value =
-                parse_number(argument, value, '\0', numbers[i].least, numbers[i].most);
+            *numbers[i].value = parse_number(argument, value, '\0', numbers[i].min, numbers[i].max);
             return True;
         }
     }
@@ -228,7 +226,7 @@ void options_finish(void)
     if (options.defer_lines)
         options.dump_instr = options.dump_line = True;
     if (!options.dump_line && !options.dump_instr) {
-        complain("a profile needs some position, so --dump-line=no is ignored");
+        print_message("a profile needs some position, so --dump-line=no is ignored");
         options.dump_line = True;
     }
     if (!blocks_chosen)

@@ -37,7 +37,7 @@ UInt patterns_match(const HChar *name)
     return triggers;
 }
 
-void patterns_saw(const HChar *name)
+void patterns_mark_matched(const HChar *name)
 {
     for (Pattern *pattern = first; pattern; pattern = pattern->next)
         pattern->matched = pattern->matched || VG_(string_match)(pattern->glob, name);
@@ -51,10 +51,10 @@ UInt patterns_depth(Trigger trigger, const HChar *name, UInt otherwise)
     return otherwise;
 }
 
-enum { SUGGESTIONS = 3, LONGEST_WORD = 128 };
+enum { SUGGESTIONS = 3, MAX_WORD_LENGTH = 128 };
 
 typedef struct {
-    HChar word[LONGEST_WORD + 1]; /* the pattern without its wildcards */
+    HChar word[MAX_WORD_LENGTH + 1]; /* the pattern without its wildcards */
     UInt length;
     struct {
         const Name *name;
@@ -65,7 +65,7 @@ typedef struct {
 /* The fewest edits that make the word a part of `name`, whatever the case. */
 static UInt edits_to_fit(const Search *search, const HChar *name)
 {
-    UInt column[LONGEST_WORD + 1];
+    UInt column[MAX_WORD_LENGTH + 1];
     for (UInt i = 0; i <= search->length; i++)
         column[i] = i;
     UInt fewest = search->length;
@@ -107,15 +107,16 @@ void patterns_warn_unmatched(void)
         if (pattern->matched)
             continue;
         Search search = {0};
-        for (const HChar *c = pattern->glob; *c && search.length < LONGEST_WORD; c++)
+        for (const HChar *c = pattern->glob; *c && search.length < MAX_WORD_LENGTH; c++)
             if (*c != '*')
                 search.word[search.length++] = VG_(tolower)(*c);
         functions_visit(consider, &search);
 
-        complain("warning: %s matched no function that ran.", pattern->option);
+        print_message("warning: %s matched no function that ran.", pattern->option);
         for (UInt i = 0; i < SUGGESTIONS && search.nearest[i].name; i++)
-            complain("  nearest: %s", search.nearest[i].name->text);
-        complain("  It may be inlined or stripped. A pattern must match the whole name, which in "
-                 "C++ has the parameters: try a final *.");
+            print_message("  nearest: %s", search.nearest[i].name->text);
+        print_message(
+            "  It may be inlined or stripped. A pattern must match the whole name, which in "
+            "C++ has the parameters: try a final *.");
     }
 }

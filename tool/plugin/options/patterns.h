@@ -39,7 +39,7 @@ UInt patterns_triggers(void);
 UInt patterns_match(const HChar *name);
 
 /* Records that a function of that name has been entered. */
-void patterns_saw(const HChar *name);
+void patterns_mark_matched(const HChar *name);
 
 /* The depth of the last pattern with that trigger that matches `name`, else `otherwise`. */
 UInt patterns_depth(Trigger trigger, const HChar *name, UInt otherwise);

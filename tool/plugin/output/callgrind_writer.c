@@ -31,12 +31,12 @@ static ARRAY(Item) items;
 
 static void put_name(const HChar *key, Name *name, NameRole role)
 {
-    static Label last[NAME_ROLES];
+    static PartId last[NAME_ROLES];
     put_text(key);
     if (options.compress_strings) {
-        const Bool is_new = output_label(&name->labels[role], &last[role]);
+        const Bool is_new = out_file_assign_id(&name->part_ids[role], &last[role]);
         put_char('(');
-        put_decimal(name->labels[role].id);
+        put_decimal(name->part_ids[role].id);
         put_text(is_new ? ") " : ")\n");
         if (!is_new)
             return;
@@ -150,7 +150,7 @@ static Int compare_items(const void *left, const void *right)
 }
 
 /* Adds `item` to `into` if both are self costs of one position. */
-static Bool absorb(Item *into, const Item *item)
+static Bool merge_into(Item *into, const Item *item)
 {
     if (into->kind != ITEM_SELF || item->kind != ITEM_SELF || compare_positions(into, item) != 0)
         return False;
@@ -160,7 +160,7 @@ static Bool absorb(Item *into, const Item *item)
 
 static void add_item(Item item)
 {
-    if (items.count == 0 || !absorb(&items.items[items.count - 1], &item))
+    if (items.count == 0 || !merge_into(&items.items[items.count - 1], &item))
         ARRAY_PUSH(&items, item);
 }
 
@@ -179,7 +179,7 @@ static const Cost *gather_costs(const Context *context, const Cost *cost, const 
         const RunKind kind = cost->run->kind;
         if (kind == RUN_CODE) {
             instructions_add(&instructions, cost);
-        } else if (kind == RUN_BORROWED) {
+        } else if (kind == RUN_CALL_SITE) {
             add_item(item_at(cost->run, ITEM_SELF, cost->count));
         } else if (kind == RUN_JUMP || kind == RUN_TAKEN) {
             /* A branch's executions sort just before its jumps. */
@@ -200,7 +200,7 @@ static const Cost *gather_costs(const Context *context, const Cost *cost, const 
 static const Edge *gather_edges(const Context *context, const Edge *edge, const Edge *end)
 {
     for (; edge < end && edge->site->caller == context; edge++) {
-        Item item = item_at(edge->site->borrowed, ITEM_CALL, edge->inclusive);
+        Item item = item_at(edge->site->run, ITEM_CALL, edge->inclusive);
         item.edge = edge;
         add_item(item);
     }
@@ -222,7 +222,7 @@ static void put_function(const Context *context)
     ARRAY_SORT(&items, compare_items);
     for (SizeT i = 0; i < items.count;) {
         Item item = items.items[i++];
-        while (i < items.count && absorb(&item, &items.items[i]))
+        while (i < items.count && merge_into(&item, &items.items[i]))
             i++;
         put_item(&item);
     }
@@ -236,12 +236,12 @@ static Bool comes_before(const Context *a, const Context *b)
                                       : a->function->plain.id < b->function->plain.id;
 }
 
-void body_write(const Statement *statement)
+void callgrind_write_functions(const Snapshot *snapshot)
 {
-    const Cost *cost = statement->costs.items;
-    const Edge *edge = statement->edges.items;
-    const Cost *const costs_end = cost + statement->costs.count;
-    const Edge *const edges_end = edge + statement->edges.count;
+    const Cost *cost = snapshot->costs.items;
+    const Edge *edge = snapshot->edges.items;
+    const Cost *const costs_end = cost + snapshot->costs.count;
+    const Edge *const edges_end = edge + snapshot->edges.count;
 
     reader.object = NULL;
     reader.file = ~0U;

@@ -5,6 +5,6 @@
 #include "count/counters.h"
 
 /* Writes to the open output. */
-void body_write(const Statement *statement);
+void callgrind_write_functions(const Snapshot *snapshot);
 
 #endif

@@ -16,9 +16,9 @@ static Series series;
 
 static Bool finish_file(const HChar *path)
 {
-    const Int error = output_close();
+    const Int error = out_file_close();
     if (error) {
-        complain("error: cannot write the profile %s: %s", path, output_error_text(error));
+        print_message("error: cannot write the profile %s: %s", path, out_file_error_text(error));
         series.failed = True;
     }
     return !error;
@@ -33,7 +33,7 @@ static Bool is_regular_or_absent(const HChar *path)
 Bool dump_start(Series start)
 {
     series = start;
-    output_open(series.base, options.combine_dumps && series.parts > 0);
+    out_file_open(series.base, options.combine_dumps && series.parts > 0);
     return finish_file(series.base);
 }
 
@@ -43,7 +43,7 @@ const Series *dump_series(void)
 }
 
 /* `part` is 0 for the last. The caller frees the path. */
-static HChar *path_of(const Ledger *ledger, UInt part)
+static HChar *path_of(const CounterSet *set, UInt part)
 {
     HChar number[16] = "";
     HChar thread[16] = "";
@@ -51,8 +51,8 @@ static HChar *path_of(const Ledger *ledger, UInt part)
     if (!options.combine_dumps && is_regular_or_absent(series.base)) {
         if (part)
             VG_(sprintf)(number, ".%u", part);
-        if (ledger->number)
-            VG_(sprintf)(thread, "-%02u", ledger->number);
+        if (set->number)
+            VG_(sprintf)(thread, "-%02u", set->number);
     }
     return format_string("%s%s%s", series.base, number, thread);
 }
@@ -78,64 +78,64 @@ static void put_preamble(void)
         put_argument(*(const HChar **)VG_(indexXA)(VG_(args_for_client), i));
 }
 
-static void put_header(const Ledger *ledger, const Statement *statement, const HChar *trigger)
+static void put_header(const CounterSet *set, const Snapshot *snapshot, const HChar *trigger)
 {
     put_format("\npart: %u\n", series.parts);
-    if (ledger->number)
-        put_format("thread: %u\n", ledger->number);
+    if (set->number)
+        put_format("thread: %u\n", set->number);
     put_format("\n\ndesc: I1 cache: \ndesc: D1 cache: \ndesc: LL cache: \n\n"
                "desc: Timerange: Basic block %llu - %llu\ndesc: Trigger: ",
-               ledger->blocks - statement->blocks, ledger->blocks);
+               set->blocks - snapshot->blocks, set->blocks);
     put_printable(trigger);
     put_format("\n\npositions:%s%s\nevents: Ir\nsummary: %llu\n\n\n",
                options.dump_instr ? " instr" : "", options.dump_line ? " line" : "",
-               statement->total);
+               snapshot->total);
 }
 
-static const Statement *settle_and_drain(Ledger *ledger)
+static const Snapshot *take_snapshot(CounterSet *set)
 {
     ULong collected = 0;
     for (Thread *thread = threads_first(); thread; thread = thread->next) {
-        if (thread->ledger != ledger)
+        if (thread->counter_set != set)
             continue;
-        calls_settle(thread);
-        scopes_settle(thread);
-        collected += thread_collected(thread) - thread->collected_when_drained;
-        thread->collected_when_drained = thread_collected(thread);
+        calls_flush(thread);
+        scopes_flush(thread);
+        collected += thread_collected(thread) - thread->collected_at_snapshot;
+        thread->collected_at_snapshot = thread_collected(thread);
     }
-    return ledger_drain(ledger, options.follow_calls ? &collected : NULL);
+    return counters_take_snapshot(set, options.follow_calls ? &collected : NULL);
 }
 
-static void reset_threads(const Ledger *ledger)
+static void reset_threads(const CounterSet *set)
 {
     for (Thread *thread = threads_first(); thread; thread = thread->next) {
-        if (thread->ledger != ledger)
+        if (thread->counter_set != set)
             continue;
         tree_reset(&thread->contexts);
         tree_reset(&thread->scopes);
-        calls_settle(thread); /* lists the open frames for the next part */
+        calls_flush(thread); /* lists the open frames for the next part */
     }
-    threads_forget_exited(ledger);
+    threads_forget_exited(set);
 }
 
 static void write_part(const Thread *only, const HChar *trigger, Bool is_last)
 {
     series.parts++;
-    for (Ledger *ledger = ledger_after(NULL); ledger; ledger = ledger_after(ledger)) {
-        if (only && only->ledger != ledger)
+    for (CounterSet *set = counter_set_after(NULL); set; set = counter_set_after(set)) {
+        if (only && only->counter_set != set)
             continue;
-        const Statement *const statement = settle_and_drain(ledger);
-        HChar *const path = path_of(ledger, is_last ? 0 : series.parts);
-        if (output_open(path, options.combine_dumps))
+        const Snapshot *const snapshot = take_snapshot(set);
+        HChar *const path = path_of(set, is_last ? 0 : series.parts);
+        if (out_file_open(path, options.combine_dumps))
             put_preamble();
-        put_header(ledger, statement, trigger);
-        body_write(statement);
-        extension_write(ledger, statement, is_last);
-        put_format("totals: %llu\n", statement->total);
+        put_header(set, snapshot, trigger);
+        callgrind_write_functions(snapshot);
+        extension_write(set, snapshot, is_last);
+        put_format("totals: %llu\n", snapshot->total);
         finish_file(path);
         VG_(free)(path);
-        series.total += statement->total;
-        reset_threads(ledger);
+        series.total += snapshot->total;
+        reset_threads(set);
     }
 }
 
@@ -151,9 +151,9 @@ void dump_last_part(const HChar *trigger)
 
 void dump_reopen_series(void)
 {
-    for (const Ledger *ledger = ledger_after(NULL); ledger; ledger = ledger_after(ledger)) {
-        HChar *const last = path_of(ledger, 0);
-        HChar *const numbered = path_of(ledger, series.parts);
+    for (const CounterSet *set = counter_set_after(NULL); set; set = counter_set_after(set)) {
+        HChar *const last = path_of(set, 0);
+        HChar *const numbered = path_of(set, series.parts);
         VG_(rename)(last, numbered);
         VG_(free)(last);
         VG_(free)(numbered);
@@ -162,10 +162,10 @@ void dump_reopen_series(void)
 
 void dump_zero(const Thread *thread)
 {
-    for (Ledger *ledger = ledger_after(NULL); ledger; ledger = ledger_after(ledger)) {
-        if (!thread || thread->ledger == ledger) {
-            settle_and_drain(ledger);
-            reset_threads(ledger);
+    for (CounterSet *set = counter_set_after(NULL); set; set = counter_set_after(set)) {
+        if (!thread || thread->counter_set == set) {
+            take_snapshot(set);
+            reset_threads(set);
         }
     }
 }

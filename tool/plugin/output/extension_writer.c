@@ -13,34 +13,34 @@
 
 static UInt object_id(Object *object)
 {
-    static Label last;
-    if (output_label(&object->label, &last))
-        put_format("#:object %u %s %s\n", object->label.id,
+    static PartId last;
+    if (out_file_assign_id(&object->part_id, &last))
+        put_format("#:object %u %s %s\n", object->part_id.id,
                    object->elf.build_id[0] ? object->elf.build_id : "-", object->path->text);
-    return object->label.id;
+    return object->part_id.id;
 }
 
 static UInt file_id(UInt serial)
 {
-    static Label last;
+    static PartId last;
     Name *const name = name_at(serial);
-    Label *const label = &name->labels[AS_EXTENSION_FILE];
-    if (output_label(label, &last))
-        put_format("#:file %u %s\n", label->id, name->text);
-    return label->id;
+    PartId *const part_id = &name->part_ids[AS_EXTENSION_FILE];
+    if (out_file_assign_id(part_id, &last))
+        put_format("#:file %u %s\n", part_id->id, name->text);
+    return part_id->id;
 }
 
 static UInt function_id(Function *function)
 {
-    static Label last;
-    if (output_label(&function->label, &last)) {
+    static PartId last;
+    if (out_file_assign_id(&function->part_id, &last)) {
         const UInt object = object_id(function->object);
         const UInt file = file_id(function_source(function).file);
-        put_format("#:function %u %u %u ", function->label.id, object, file);
+        put_format("#:function %u %u %u ", function->part_id.id, object, file);
         put_text(function->plain.name->text);
         put_char('\n');
     }
-    return function->label.id;
+    return function->part_id.id;
 }
 
 static void put_facts(Bool is_last_part)
@@ -84,14 +84,14 @@ static void put_block(Function *function, const Instruction *first, SizeT count)
     put_char('\n');
 }
 
-static void put_blocks(const Statement *statement)
+static void put_blocks(const Snapshot *snapshot)
 {
     static Instructions instructions;
-    const Cost *const costs = statement->costs.items;
-    for (SizeT i = 0; i < statement->costs.count;) {
+    const Cost *const costs = snapshot->costs.items;
+    for (SizeT i = 0; i < snapshot->costs.count;) {
         Function *const function = costs[i].run->function;
         instructions.count = 0;
-        for (; i < statement->costs.count && costs[i].run->function == function; i++)
+        for (; i < snapshot->costs.count && costs[i].run->function == function; i++)
             if (costs[i].run->count > 0)
                 instructions_add(&instructions, &costs[i]);
 
@@ -110,7 +110,7 @@ static void put_site(const Edge *edge)
     put_text("#:site");
     put_field(caller);
     put_char(' ');
-    put_hex(edge->site->borrowed->offset);
+    put_hex(edge->site->run->offset);
     put_field(callee);
     put_field(edge->calls);
     put_field(edge->inclusive);
@@ -132,29 +132,29 @@ static void put_thread(Thread *thread)
 {
     tree_prune(&thread->contexts);
     tree_prune(&thread->scopes);
-    if (thread->contexts.listed.count + thread->scopes.listed.count == 0)
+    if (thread->contexts.dirty.count + thread->scopes.dirty.count == 0)
         return;
     put_format("#:thread %u ", thread->number);
     put_printable(thread->name[0] ? thread->name : "?");
     put_char('\n');
-    for (SizeT i = 0; i < thread->contexts.listed.count; i++)
-        put_node(thread->contexts.listed.items[i]);
-    for (SizeT i = 0; i < thread->scopes.listed.count; i++) {
-        const Node *const scope = thread->scopes.listed.items[i];
+    for (SizeT i = 0; i < thread->contexts.dirty.count; i++)
+        put_node(thread->contexts.dirty.items[i]);
+    for (SizeT i = 0; i < thread->scopes.dirty.count; i++) {
+        const Node *const scope = thread->scopes.dirty.items[i];
         put_format("#:scope %u %llu %llu %s\n", scope->parent->number, scope->calls, scope->self,
                    scope->function->plain.name->text);
     }
 }
 
-void extension_write(const Ledger *ledger, const Statement *statement, Bool is_last_part)
+void extension_write(const CounterSet *set, const Snapshot *snapshot, Bool is_last_part)
 {
     put_facts(is_last_part);
     if (options.dump_blocks)
-        put_blocks(statement);
-    for (SizeT i = 0; options.record == RECORD_STACKS && i < statement->edges.count; i++)
-        put_site(&statement->edges.items[i]);
+        put_blocks(snapshot);
+    for (SizeT i = 0; options.record == RECORD_STACKS && i < snapshot->edges.count; i++)
+        put_site(&snapshot->edges.items[i]);
     for (Thread *thread = threads_first(); thread; thread = thread->next)
-        if (thread->ledger == ledger)
+        if (thread->counter_set == set)
             put_thread(thread);
     put_char('\n');
 }

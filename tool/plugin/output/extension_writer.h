@@ -4,7 +4,7 @@
 
 #include "count/counters.h"
 
-/* Writes to the open output. `statement` is what `ledger` held; its threads must be settled. */
-void extension_write(const Ledger *ledger, const Statement *statement, Bool is_last_part);
+/* Writes to the open output. `snapshot` is what `set` held; its threads must be settled. */
+void extension_write(const CounterSet *set, const Snapshot *snapshot, Bool is_last_part);
 
 #endif

@@ -13,7 +13,7 @@ static struct {
     HChar buffer[1 << 16];
 } file;
 
-Bool output_open(const HChar *path, Bool append)
+Bool out_file_open(const HChar *path, Bool append)
 {
     const Int flags = VKI_O_CREAT | VKI_O_WRONLY | (append ? VKI_O_APPEND : VKI_O_TRUNC);
     const SysRes opened = VG_(open)(path, flags, VKI_S_IRUSR | VKI_S_IWUSR);
@@ -36,7 +36,7 @@ static void flush(void)
     file.used = 0;
 }
 
-Int output_close(void)
+Int out_file_close(void)
 {
     flush();
     if (file.fd < 0)
@@ -108,15 +108,15 @@ void put_format(const HChar *format, ...)
     va_end(arguments);
 }
 
-Bool output_label(Label *label, Label *last)
+Bool out_file_assign_id(PartId *part_id, PartId *last)
 {
-    if (label->part == file.part)
+    if (part_id->part == file.part)
         return False;
-    *label = *last = (Label){file.part, last->part == file.part ? last->id + 1 : 1};
+    *part_id = *last = (PartId){file.part, last->part == file.part ? last->id + 1 : 1};
     return True;
 }
 
-const HChar *output_error_text(Int error)
+const HChar *out_file_error_text(Int error)
 {
     enum { NAME_TOO_LONG = 36, QUOTA_EXCEEDED = 122 };
     static const struct {

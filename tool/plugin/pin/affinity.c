@@ -2,7 +2,7 @@
 
 #include "options/options.h"
 
-CpuSet cpu_all(void)
+CpuSet affinity_all_cpus(void)
 {
     CpuSet all = {0};
     for (UInt cpu = 0; cpu < options.cpus; cpu++)
@@ -10,7 +10,7 @@ CpuSet cpu_all(void)
     return all;
 }
 
-UInt cpu_current(const Task *task)
+UInt affinity_current_cpu(const Task *task)
 {
     UInt cpu = 0;
     while (!(task->cpus.words[cpu / 64] >> cpu % 64 & 1))
@@ -18,10 +18,10 @@ UInt cpu_current(const Task *task)
     return cpu;
 }
 
-static Word get_affinity(const Task *task, UInt room, Addr mask)
+static Word get_affinity(const Task *task, UInt capacity, Addr mask)
 {
     const SizeT size = VG_ROUNDUP(options.cpus, 64) / 8;
-    if (room < size || room % sizeof(ULong) != 0)
+    if (capacity < size || capacity % sizeof(ULong) != 0)
         return -EINVAL;
     return copy_to_client(mask, &task->cpus, size) ? (Word)size : -EFAULT;
 }
@@ -32,7 +32,7 @@ static Word set_affinity(Task *task, UInt size, Addr mask)
     CpuSet chosen = {0};
     if (!copy_from_client(&chosen, mask, MIN(size, sizeof chosen)))
         return -EFAULT;
-    const CpuSet all = cpu_all();
+    const CpuSet all = affinity_all_cpus();
     ULong any = 0;
     for (SizeT i = 0; i < COUNT_OF(all.words); i++)
         any |= chosen.words[i] &= all.words[i];
@@ -44,24 +44,24 @@ static Word set_affinity(Task *task, UInt size, Addr mask)
 
 static Word get_cpu(const Task *task, Addr cpu, Addr node)
 {
-    const UInt current = cpu_current(task), only_node = 0;
+    const UInt current = affinity_current_cpu(task), only_node = 0;
     const Bool stored = (!cpu || copy_to_client(cpu, &current, sizeof current)) &&
                         (!node || copy_to_client(node, &only_node, sizeof only_node));
     return stored ? 0 : -EFAULT;
 }
 
-void cpu_before_call(Task *task)
+void affinity_before_call(Task *task)
 {
-    Call *const call = &task->call;
-    const UWord number = call->asked.number;
-    const UWord *const args = call->asked.args;
+    SyscallState *const call = &task->call;
+    const UWord number = call->requested.number;
+    const UWord *const args = call->requested.args;
     if (number == __NR_getcpu) {
-        call_answer(call, get_cpu(task, args[0], args[1]));
+        call_override(call, get_cpu(task, args[0], args[1]));
     } else if (number == __NR_sched_getaffinity || number == __NR_sched_setaffinity) {
         Task *const subject = (Int)args[0] ? task_with_kernel_id((Int)args[0]) : task;
         if (subject)
-            call_answer(call, number == __NR_sched_getaffinity
-                                  ? get_affinity(subject, (UInt)args[1], args[2])
-                                  : set_affinity(subject, (UInt)args[1], args[2]));
+            call_override(call, number == __NR_sched_getaffinity
+                                    ? get_affinity(subject, (UInt)args[1], args[2])
+                                    : set_affinity(subject, (UInt)args[1], args[2]));
     }
 }

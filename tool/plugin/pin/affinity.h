@@ -5,12 +5,12 @@
 #include "pin/task.h"
 
 /* The set of all the program's CPUs. */
-CpuSet cpu_all(void);
+CpuSet affinity_all_cpus(void);
 
 /* The CPU that the task believes it is on. */
-UInt cpu_current(const Task *task);
+UInt affinity_current_cpu(const Task *task);
 
 /* Answers the calls that ask for, or choose, the CPUs of one of our threads. */
-void cpu_before_call(Task *task);
+void affinity_before_call(Task *task);
 
 #endif

@@ -14,19 +14,19 @@ static void before_sleep(Task *task, Int clock)
         task->call.timeout.deadline != NEVER &&
         (clock == VKI_CLOCK_REALTIME || clock == VKI_CLOCK_MONOTONIC || clock == CLOCK_BOOTTIME);
     if (!is_plain)
-        scheduler_step_out(task);
+        scheduler_block_in_kernel(task);
     else if (task->wait.outcome == WAIT_TIMED_OUT)
-        call_answer(&task->call, 0);
+        call_override(&task->call, 0);
     else
         scheduler_wait(task, (Wait){0});
 }
 
 void blocking_before_call(Task *task)
 {
-    const Syscall *const asked = &task->call.asked;
+    const Syscall *const requested = &task->call.requested;
     if (task->call.timeout.is_invalid)
         return;
-    switch (asked->number) {
+    switch (requested->number) {
     case __NR_futex:
         futex_before_call(task);
         break;
@@ -34,32 +34,33 @@ void blocking_before_call(Task *task)
         before_sleep(task, VKI_CLOCK_MONOTONIC);
         break;
     case __NR_clock_nanosleep:
-        before_sleep(task, (Int)asked->args[0]);
+        before_sleep(task, (Int)requested->args[0]);
         break;
     case __NR_sched_yield:
-        call_answer(&task->call, 0);
+        call_override(&task->call, 0);
         scheduler_end_slice(task);
         break;
     case __NR_exit_group:
     case __NR_execve:
     case __NR_execveat:
-        scheduler_rouse_all();
+        scheduler_wake_sleepers();
         break;
     default:
-        if (io_direction(asked))
+        if (io_direction(requested))
             io_before_call(task);
-        else if (polls_include(asked))
+        else if (polls_is_poll(requested))
             polls_before_call(task);
-        else if (task->call.outside || children_awaited_by(asked) || scheduler_has_seen_race(asked))
-            scheduler_step_out(task);
+        else if (task->call.external || children_call_blocks(requested) ||
+                 scheduler_has_seen_race(requested))
+            scheduler_block_in_kernel(task);
         break;
     }
 }
 
 Word blocking_after_call(Task *task, Word result)
 {
-    const Syscall *const asked = &task->call.asked;
-    if (asked->number == __NR_set_tid_address)
-        task->clear_tid = asked->args[0];
-    return asked->number == __NR_futex ? futex_after_call(&task->call, result) : result;
+    const Syscall *const requested = &task->call.requested;
+    if (requested->number == __NR_set_tid_address)
+        task->clear_tid = requested->args[0];
+    return requested->number == __NR_futex ? futex_after_call(&task->call, result) : result;
 }

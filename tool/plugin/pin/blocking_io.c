@@ -72,7 +72,7 @@ static Bool can_be_split(const Syscall *call)
 }
 
 /* The first stretch of the call's buffers after `done` bytes. It is empty at their end. */
-static struct vki_iovec stretch_after(const Syscall *call, SizeT done)
+static struct vki_iovec buffer_after(const Syscall *call, SizeT done)
 {
     Addr parts = call->args[1];
     SizeT count = call->args[2];
@@ -96,7 +96,7 @@ static struct vki_iovec stretch_after(const Syscall *call, SizeT done)
 
 static Syscall rest_of(const Syscall *call, SizeT done)
 {
-    const struct vki_iovec rest = stretch_after(call, done);
+    const struct vki_iovec rest = buffer_after(call, done);
     const UWord flags = message_flags(call);
     const UWord number = io_direction(call) == POLLIN ? __NR_recvfrom
                          : flags                      ? __NR_sendto
@@ -112,42 +112,42 @@ static void set_blocking(UWord fd, Bool blocks)
 
 static Bool is_ready(const Task *task)
 {
-    return descriptor_is_ready(task->call.asked.args[0], io_direction(&task->call.asked));
+    return descriptor_is_ready(task->call.requested.args[0], io_direction(&task->call.requested));
 }
 
 void io_before_call(Task *task)
 {
-    Call *const call = &task->call;
-    const UWord fd = call->asked.args[0];
+    SyscallState *const call = &task->call;
+    const UWord fd = call->requested.args[0];
     const DescriptorKind kind = descriptor_kind(fd);
     if (call->done > 0)
-        call->made = rest_of(&call->asked, call->done);
+        call->issued = rest_of(&call->requested, call->done);
 
     if (task->wait.outcome == WAIT_TIMED_OUT) {
-        call_answer(call, -EAGAIN);
-    } else if (kind < DESCRIPTOR_OWN || !may_block(&call->asked)) {
+        call_override(call, -EAGAIN);
+    } else if (kind < DESCRIPTOR_PRIVATE || !may_block(&call->requested)) {
         return;
-    } else if (kind == DESCRIPTOR_OWN && can_be_split(&call->asked)) {
+    } else if (kind == DESCRIPTOR_PRIVATE && can_be_split(&call->requested)) {
         set_blocking(fd, False);
         call->unblocked = True;
-    } else if (!is_ready(task) || scheduler_has_seen_race(&call->asked)) {
-        scheduler_step_out(task);
+    } else if (!is_ready(task) || scheduler_has_seen_race(&call->requested)) {
+        scheduler_block_in_kernel(task);
     }
 }
 
-void io_end_trip(Call *call)
+void io_end_attempt(SyscallState *call)
 {
     if (call->unblocked)
-        set_blocking(call->asked.args[0], True);
+        set_blocking(call->requested.args[0], True);
     call->unblocked = False;
 }
 
-Word io_after_trip(Task *task, Word result)
+Word io_after_attempt(Task *task, Word result)
 {
-    Call *const call = &task->call;
+    SyscallState *const call = &task->call;
     call->restartable = call->timeout.deadline == NEVER;
     if (result == -EAGAIN && task->wait.outcome != WAIT_TIMED_OUT &&
-        descriptor_kind(call->asked.args[0]) == DESCRIPTOR_OWN) {
+        descriptor_kind(call->requested.args[0]) == DESCRIPTOR_PRIVATE) {
         call->repeats = call->emulated = True;
         if (task->state == TASK_RUNNING)
             scheduler_wait(task, (Wait){.probe = is_ready});
@@ -155,7 +155,7 @@ Word io_after_trip(Task *task, Word result)
     }
     if (result > 0) {
         call->done += result;
-        if (moves_all(&call->asked) && stretch_after(&call->asked, call->done).iov_len > 0)
+        if (moves_all(&call->requested) && buffer_after(&call->requested, call->done).iov_len > 0)
             call->repeats = call->emulated = True;
     }
     return call->done > 0 ? (Word)call->done : result;

@@ -16,9 +16,9 @@ ULong io_deadline(const Syscall *call);
 void io_before_call(Task *task);
 
 /* Makes the descriptor block again, if it was changed for this trip. */
-void io_end_trip(Call *call);
+void io_end_attempt(SyscallState *call);
 
 /* Takes the result of a prepared trip. Returns the call's, or makes the call repeat. */
-Word io_after_trip(Task *task, Word result);
+Word io_after_attempt(Task *task, Word result);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct {
     Bool is_reaped;
     Bool was_chosen;
     Addr usage;
-} Report;
+} ChildStatus;
 
 static UInt unreaped;
 
@@ -30,22 +30,22 @@ void children_forget_all(void)
     unreaped = 0;
 }
 
-Bool children_awaited_by(const Syscall *call)
+Bool children_call_blocks(const Syscall *call)
 {
     return (call->number == __NR_wait4 && !(call->args[2] & WNOHANG)) ||
            (call->number == __NR_waitid && !(call->args[3] & WNOHANG));
 }
 
-static Report report_of_wait4(const UWord *args, Int child)
+static ChildStatus status_of_wait4(const UWord *args, Int child)
 {
     enum { STOPPED_OR_CONTINUED = 0x7f };
     Int status = 0;
     copy_from_client(&status, args[1], sizeof status);
     const Bool is_reaped = (status & STOPPED_OR_CONTINUED) != STOPPED_OR_CONTINUED;
-    return (Report){child, is_reaped, (Int)args[0] > 0, args[3]};
+    return (ChildStatus){child, is_reaped, (Int)args[0] > 0, args[3]};
 }
 
-static Report report_of_waitid(const UWord *args)
+static ChildStatus status_of_waitid(const UWord *args)
 {
     vki_siginfo_t info = {0};
     if (copy_from_client(&info, args[2], sizeof info) && (options.levers & LEVER_CLOCK)) {
@@ -53,20 +53,20 @@ static Report report_of_waitid(const UWord *args)
         copy_to_client(args[2], &info, sizeof info);
     }
     const Bool is_reaped = info.si_code <= VKI_CLD_DUMPED && !(args[3] & WNOWAIT);
-    return (Report){info._sifields._sigchld._pid, is_reaped,
-                    (Int)args[0] != P_ALL && (Int)args[0] != P_PGID, args[4]};
+    return (ChildStatus){info._sifields._sigchld._pid, is_reaped,
+                         (Int)args[0] != P_ALL && (Int)args[0] != P_PGID, args[4]};
 }
 
 void children_after_call(const Syscall *call, Word result)
 {
     if (call->number != __NR_wait4 && call->number != __NR_waitid)
         return;
-    const Report report = call->number == __NR_wait4 ? report_of_wait4(call->args, (Int)result)
-                                                     : report_of_waitid(call->args);
-    if (!children_awaited_by(call))
+    const ChildStatus report = call->number == __NR_wait4 ? status_of_wait4(call->args, (Int)result)
+                                                          : status_of_waitid(call->args);
+    if (!children_call_blocks(call))
         note_inexact("the program asked whether a child had ended, without waiting");
     else if (unreaped <= 1)
-        signals_expect(VKI_SIGCHLD, !scheduler_has_rivals());
+        signals_expect(VKI_SIGCHLD, !scheduler_is_multithreaded());
     else if (!report.was_chosen)
         note_inexact("the program waited for whichever of several children ended first");
     if (!report.child)
@@ -74,5 +74,5 @@ void children_after_call(const Syscall *call, Word result)
     if (report.is_reaped && unreaped > 0)
         unreaped--;
     if (options.levers & LEVER_CLOCK)
-        readings_report_usage(report.usage, clock_catch_up_with(report.child, report.is_reaped));
+        time_calls_report_usage(report.usage, clock_catch_up_with(report.child, report.is_reaped));
 }

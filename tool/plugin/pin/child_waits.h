@@ -12,7 +12,7 @@ void children_before_fork(void);
 void children_forget_all(void);
 
 /* Whether the call is one that blocks until a child ends or stops. */
-Bool children_awaited_by(const Syscall *call);
+Bool children_call_blocks(const Syscall *call);
 
 /* Follows a successful call: notes a race, and moves the clock on to when the child ended. */
 void children_after_call(const Syscall *call, Word result);

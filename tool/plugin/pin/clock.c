@@ -11,7 +11,7 @@
 #define UPTIME_AT_START (1000 * SECOND)
 
 /* How much waiting for the outside world may go unseen by the program. */
-#define MOST_LAG SECOND
+#define MAX_LAG SECOND
 
 enum { CLOCK_REALTIME_COARSE = 5, CLOCK_REALTIME_ALARM = 8, CLOCK_TAI = 11 };
 
@@ -24,8 +24,8 @@ static ULong lag;
 /* Once real time is past `real`, ours must be as far past `time`. */
 static struct {
     ULong time, real;
-    Bool is_kept;
-} pace = {.real = NEVER};
+    Bool has_expired;
+} next_timer = {.real = NEVER};
 
 void clock_start(const PinState *inherited)
 {
@@ -52,18 +52,18 @@ void clock_in_forked_child(Task *self)
     self->cpu_time = -thread_clock(self->thread);
     children_cpu_time = 0;
     /* If the child is killed, its parent must not find the times of an earlier owner of the pid. */
-    clock_leave_for_parent();
+    clock_publish_times();
 }
 
-void clock_leave_for_parent(void)
+void clock_publish_times(void)
 {
     if (options.levers & LEVER_CLOCK)
-        family_leave_times((Times){clock_now(), process_cpu_time() + children_cpu_time});
+        shared_state_set_times((ProcessTimes){clock_now(), process_cpu_time() + children_cpu_time});
 }
 
 ULong clock_catch_up_with(Int child, Bool is_reaped)
 {
-    const Times times = family_times_of(child);
+    const ProcessTimes times = shared_state_times(child);
     clock_advance_to(times.time);
     if (is_reaped)
         children_cpu_time += times.cpu_time;
@@ -72,14 +72,14 @@ ULong clock_catch_up_with(Int child, Bool is_reaped)
 
 void clock_stamp_message(void)
 {
-    if ((options.levers & LEVER_CLOCK) && clock_now() > family_message_time())
-        family_set_message_time(clock_now());
+    if ((options.levers & LEVER_CLOCK) && clock_now() > shared_state_message_time())
+        shared_state_set_message_time(clock_now());
 }
 
 void clock_catch_up_with_messages(void)
 {
     if (options.levers & LEVER_CLOCK)
-        clock_advance_to(family_message_time());
+        clock_advance_to(shared_state_message_time());
 }
 
 ULong clock_real(Int id)
@@ -96,35 +96,35 @@ void clock_advance_to(ULong time)
         time_offset += time - now;
 }
 
-static void keep_pace(void)
+static void follow_real_time(void)
 {
     const ULong real = clock_real(VKI_CLOCK_MONOTONIC);
-    if (real < pace.real)
+    if (real < next_timer.real)
         return;
-    if (!pace.is_kept)
+    if (!next_timer.has_expired)
         note_inexact("a timer of the kernel's expired, and those run on real time");
-    clock_advance_to(pace.time + (real - pace.real));
-    pace.time = threads_total_clock() + time_offset;
-    pace.real = real;
-    pace.is_kept = True;
+    clock_advance_to(next_timer.time + (real - next_timer.real));
+    next_timer.time = threads_total_clock() + time_offset;
+    next_timer.real = real;
+    next_timer.has_expired = True;
 }
 
 ULong clock_now(void)
 {
     if (!(options.levers & LEVER_CLOCK))
         return clock_real(VKI_CLOCK_MONOTONIC);
-    if (pace.real != NEVER)
-        keep_pace();
+    if (next_timer.real != NEVER)
+        follow_real_time();
     return threads_total_clock() + time_offset;
 }
 
 void clock_expect_timer(ULong time, ULong real_time)
 {
-    if (pace.real != NEVER)
-        keep_pace();
-    if (!pace.is_kept) {
-        pace.time = time;
-        pace.real = real_time;
+    if (next_timer.real != NEVER)
+        follow_real_time();
+    if (!next_timer.has_expired) {
+        next_timer.time = time;
+        next_timer.real = real_time;
     }
 }
 
@@ -134,7 +134,7 @@ Bool clock_is_cpu_time(Int id)
 }
 
 /* A negative id holds the complement of a pid, then a bit for "thread", then a type of two bits. */
-static ULong cpu_reading(Int id, const Task *task)
+static ULong read_cpu_time(Int id, const Task *task)
 {
     enum { OF_THREAD = 4, TYPE_DEVICE = 3 };
     const Int owner = id < 0 ? ~id / 8 : 0;
@@ -147,12 +147,12 @@ static ULong cpu_reading(Int id, const Task *task)
     return task ? thread_clock(task->thread) + task->cpu_time : NEVER;
 }
 
-ULong clock_reading(Int id, const Task *task)
+ULong clock_read(Int id, const Task *task)
 {
     if (!(options.levers & LEVER_CLOCK))
         return clock_real(id);
     if (clock_is_cpu_time(id))
-        return cpu_reading(id, task);
+        return read_cpu_time(id, task);
     const Bool is_date = id == VKI_CLOCK_REALTIME || id == CLOCK_REALTIME_COARSE ||
                          id == CLOCK_REALTIME_ALARM || id == CLOCK_TAI;
     return clock_now() + (is_date ? options.start_time * SECOND - UPTIME_AT_START : 0);
@@ -178,14 +178,14 @@ ULong clock_read_counter(void)
 
 /* Leaving such waits out keeps the count repeatable. Leaving all of them out would stop the clock
  * of a program that does little else, and its timeouts would never come. */
-void clock_waited_since(ULong began, ULong began_really)
+void clock_waited_since(ULong began, ULong began_real)
 {
     static Bool is_catching_up;
     const ULong now = clock_now();
-    const ULong waited = clock_real(VKI_CLOCK_MONOTONIC) - began_really;
+    const ULong waited = clock_real(VKI_CLOCK_MONOTONIC) - began_real;
     if (waited > now - began)
         lag += waited - (now - began);
-    if (lag > MOST_LAG && !is_catching_up) {
+    if (lag > MAX_LAG && !is_catching_up) {
         is_catching_up = True;
         note_inexact("the program waited over a second for the outside, so its clock moved on");
     }

@@ -19,7 +19,7 @@ void clock_save(PinState *state);
 void clock_in_forked_child(Task *self);
 
 /* Leaves this process's times for clock_catch_up_with. */
-void clock_leave_for_parent(void);
+void clock_publish_times(void);
 
 /* Moves on to the time at which a child ended. Returns the child's CPU time. */
 ULong clock_catch_up_with(Int child, Bool is_reaped);
@@ -37,7 +37,7 @@ ULong clock_now(void);
 ULong clock_real(Int id);
 
 /* What one of the program's clocks says to `task`, or NEVER for one that we do not keep. */
-ULong clock_reading(Int id, const Task *task);
+ULong clock_read(Int id, const Task *task);
 
 /* Whether that clock counts CPU time. */
 Bool clock_is_cpu_time(Int id);
@@ -55,7 +55,7 @@ ULong clock_read_counter(void);
 void clock_advance_to(ULong time);
 
 /* Accounts for a wait on the outside world, given when it began by clock_now and clock_real. */
-void clock_waited_since(ULong began, ULong began_really);
+void clock_waited_since(ULong began, ULong began_real);
 
 /* Names the next expiry of one of the kernel's timers by both clocks, or NEVER. Once that has come,
  * the program's time keeps pace with the real one. */

@@ -5,12 +5,12 @@
 static ARRAY(UChar) kinds;
 static Bool have_timeouts;
 
-static DescriptorKind remembered(UInt fd)
+static DescriptorKind cached_kind(UInt fd)
 {
     return fd < kinds.count ? kinds.items[fd] : DESCRIPTOR_UNKNOWN;
 }
 
-static void remember(UInt fd, DescriptorKind kind)
+static void cache_kind(UInt fd, DescriptorKind kind)
 {
     while (kinds.count <= fd && kind != DESCRIPTOR_UNKNOWN)
         ARRAY_PUSH(&kinds, DESCRIPTOR_UNKNOWN);
@@ -26,15 +26,15 @@ static DescriptorKind examine(Int fd)
         return DESCRIPTOR_UNKNOWN;
     if (VKI_S_ISCHR(status.mode) && status.rdev >> 8 == MEMORY_DEVICES)
         return status.rdev == RANDOM || status.rdev == URANDOM ? DESCRIPTOR_RANDOM
-                                                               : DESCRIPTOR_PLAIN;
+                                                               : DESCRIPTOR_FILE;
     if (VKI_S_ISREG(status.mode) || VKI_S_ISDIR(status.mode) || VKI_S_ISBLK(status.mode))
-        return DESCRIPTOR_PLAIN;
+        return DESCRIPTOR_FILE;
     if (VKI_S_ISSOCK(status.mode)) {
         const Int domain = descriptor_socket_option(fd, SO_DOMAIN);
         if (domain == VKI_AF_INET || domain == VKI_AF_INET6)
             return DESCRIPTOR_NETWORK;
     }
-    return DESCRIPTOR_FOREIGN;
+    return DESCRIPTOR_SHARED;
 }
 
 DescriptorKind descriptor_kind(UWord argument)
@@ -43,9 +43,9 @@ DescriptorKind descriptor_kind(UWord argument)
     if ((Int)fd < 0)
         return DESCRIPTOR_UNKNOWN;
     /* Were we to miss a close, taking a file for a random device would destroy its data. */
-    if (remembered(fd) == DESCRIPTOR_UNKNOWN || remembered(fd) == DESCRIPTOR_RANDOM)
-        remember(fd, examine((Int)fd));
-    return remembered(fd);
+    if (cached_kind(fd) == DESCRIPTOR_UNKNOWN || cached_kind(fd) == DESCRIPTOR_RANDOM)
+        cache_kind(fd, examine((Int)fd));
+    return cached_kind(fd);
 }
 
 Bool descriptor_blocks(UWord argument)
@@ -77,14 +77,14 @@ Bool descriptors_have_timeouts(void)
 void descriptors_share_all(void)
 {
     for (SizeT fd = 0; fd < kinds.count; fd++)
-        if (kinds.items[fd] == DESCRIPTOR_OWN)
-            kinds.items[fd] = DESCRIPTOR_FOREIGN;
+        if (kinds.items[fd] == DESCRIPTOR_PRIVATE)
+            kinds.items[fd] = DESCRIPTOR_SHARED;
 }
 
-static void own_pair(const Int *pair)
+static void cache_private_pair(const Int *pair)
 {
-    remember(pair[0], DESCRIPTOR_OWN);
-    remember(pair[1], DESCRIPTOR_OWN);
+    cache_kind(pair[0], DESCRIPTOR_PRIVATE);
+    cache_kind(pair[1], DESCRIPTOR_PRIVATE);
 }
 
 void descriptors_after_call(const Syscall *call, Word result)
@@ -94,33 +94,33 @@ void descriptors_after_call(const Syscall *call, Word result)
     switch (call->number) {
     case NR_PIPE:
     case __NR_pipe2:
-        own_pair((const Int *)args[0]);
+        cache_private_pair((const Int *)args[0]);
         break;
     case __NR_socketpair:
-        own_pair((const Int *)args[3]);
+        cache_private_pair((const Int *)args[3]);
         break;
     case NR_EVENTFD:
     case __NR_eventfd2:
     case NR_EPOLL_CREATE:
     case __NR_epoll_create1:
-        remember(result, DESCRIPTOR_OWN);
+        cache_kind(result, DESCRIPTOR_PRIVATE);
         break;
     case __NR_fcntl:
         if ((Int)args[1] == VKI_F_DUPFD || (Int)args[1] == VKI_F_DUPFD_CLOEXEC)
-            remember(result, remembered(args[0]));
+            cache_kind(result, cached_kind(args[0]));
         break;
     case __NR_dup:
     case NR_DUP2:
     case __NR_dup3:
-        remember(result, remembered(args[0]));
+        cache_kind(result, cached_kind(args[0]));
         break;
     case __NR_close:
-        remember(args[0], DESCRIPTOR_UNKNOWN);
+        cache_kind(args[0], DESCRIPTOR_UNKNOWN);
         break;
     case NR_CLOSE_RANGE:
         for (UInt fd = args[0]; fd <= (UInt)args[1] && fd < kinds.count; fd++)
             if (!(args[2] & CLOSE_RANGE_CLOEXEC))
-                remember(fd, DESCRIPTOR_UNKNOWN);
+                cache_kind(fd, DESCRIPTOR_UNKNOWN);
         break;
     case __NR_setsockopt:
         have_timeouts |= (Int)args[1] == VKI_SOL_SOCKET &&
@@ -129,7 +129,7 @@ void descriptors_after_call(const Syscall *call, Word result)
     case __NR_sendmsg:
     case __NR_sendmmsg:
         if (result > 0 && ((const struct vki_msghdr *)args[1])->msg_controllen > 0 &&
-            descriptor_kind(args[0]) == DESCRIPTOR_FOREIGN)
+            descriptor_kind(args[0]) == DESCRIPTOR_SHARED)
             descriptors_share_all();
         break;
     default:

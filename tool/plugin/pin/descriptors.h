@@ -6,10 +6,10 @@
 
 typedef enum {
     DESCRIPTOR_UNKNOWN, /* not open */
-    DESCRIPTOR_PLAIN,   /* a file or the like, which never keeps a reader waiting */
+    DESCRIPTOR_FILE,    /* a file or the like, which never keeps a reader waiting */
     DESCRIPTOR_RANDOM,  /* /dev/random or /dev/urandom */
-    DESCRIPTOR_OWN,     /* a pipe, socket pair, eventfd or epoll that no other process can have */
-    DESCRIPTOR_FOREIGN, /* anything else that is local: a shared pipe, a terminal, a timerfd */
+    DESCRIPTOR_PRIVATE, /* a pipe, socket pair, eventfd or epoll that no other process can have */
+    DESCRIPTOR_SHARED,  /* anything else that is local: a shared pipe, a terminal, a timerfd */
     DESCRIPTOR_NETWORK,
 } DescriptorKind;
 

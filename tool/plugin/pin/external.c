@@ -8,25 +8,25 @@
 #include "pin/polls.h"
 #include "util/notes.h"
 
-#define FOREIGN_INPUT "input came from another process or a device, at its own pace"
+#define EXTERNAL_INPUT "input came from another process or a device, at its own pace"
 #define NETWORK "the program used the network"
 
-static void note_start(Call *call)
+static void note_start(SyscallState *call)
 {
     if (options.levers & LEVER_CLOCK) {
         call->began = clock_now();
-        call->began_really = clock_real(VKI_CLOCK_MONOTONIC);
+        call->began_real = clock_real(VKI_CLOCK_MONOTONIC);
     }
 }
 
-void outside_mark(Call *call)
+void external_mark(SyscallState *call)
 {
-    if (!call->outside)
+    if (!call->external)
         note_start(call);
-    call->outside = True;
+    call->external = True;
 }
 
-static Bool is_outside(const Syscall *call)
+static Bool is_external(const Syscall *call)
 {
     switch (call->number) {
     case NR_PAUSE:
@@ -38,61 +38,61 @@ static Bool is_outside(const Syscall *call)
     case __NR_futex:
         return futex_waits_for_other_process(call);
     default:
-        return io_direction(call) == POLLIN ? descriptor_kind(call->args[0]) >= DESCRIPTOR_FOREIGN
-                                            : polls_watched_kind(call) >= DESCRIPTOR_FOREIGN;
+        return io_direction(call) == POLLIN ? descriptor_kind(call->args[0]) >= DESCRIPTOR_SHARED
+                                            : polls_watched_kind(call) >= DESCRIPTOR_SHARED;
     }
 }
 
-void outside_before_call(Call *call)
+void external_before_call(SyscallState *call)
 {
-    if (io_direction(&call->asked) == POLLOUT &&
-        descriptor_kind(call->asked.args[0]) >= DESCRIPTOR_FOREIGN)
+    if (io_direction(&call->requested) == POLLOUT &&
+        descriptor_kind(call->requested.args[0]) >= DESCRIPTOR_SHARED)
         clock_stamp_message();
-    call->outside = is_outside(&call->asked);
-    if (call->outside || call->timeout.deadline != NEVER)
+    call->external = is_external(&call->requested);
+    if (call->external || call->timeout.deadline != NEVER)
         note_start(call);
 }
 
-static const HChar *reason_for_io(const Call *call, Word result)
+static const HChar *reason_for_io(const SyscallState *call, Word result)
 {
-    const DescriptorKind kind = descriptor_kind(call->asked.args[0]);
+    const DescriptorKind kind = descriptor_kind(call->requested.args[0]);
     if (kind == DESCRIPTOR_NETWORK)
         return NETWORK;
     /* A write that waits, or a read that meets the end, has one result however long it takes. */
-    const Bool is_input = io_direction(&call->asked) == POLLIN;
+    const Bool is_input = io_direction(&call->requested) == POLLIN;
     const Bool may_vary = result == -EAGAIN || (is_input && result > 0);
-    return kind == DESCRIPTOR_FOREIGN && may_vary ? FOREIGN_INPUT : NULL;
+    return kind == DESCRIPTOR_SHARED && may_vary ? EXTERNAL_INPUT : NULL;
 }
 
-static const HChar *reason_for(const Call *call, Word result)
+static const HChar *reason_for(const SyscallState *call, Word result)
 {
-    const Syscall *const asked = &call->asked;
-    switch (asked->number) {
+    const Syscall *const requested = &call->requested;
+    switch (requested->number) {
     case __NR_openat:
         /* Two runs with one seed choose the same names for their temporary files. */
         return result == -EEXIST && (options.levers & LEVER_ENTROPY)
                    ? "a file that the program meant to create was there already"
                    : NULL;
     case __NR_connect:
-        return descriptor_kind(asked->args[0]) == DESCRIPTOR_NETWORK ? NETWORK : NULL;
+        return descriptor_kind(requested->args[0]) == DESCRIPTOR_NETWORK ? NETWORK : NULL;
     case __NR_futex:
-        return call->outside ? "the program waited on memory that another process shares" : NULL;
+        return call->external ? "the program waited on memory that another process shares" : NULL;
     case __NR_msgrcv:
     case __NR_mq_timedreceive:
-        return FOREIGN_INPUT;
+        return EXTERNAL_INPUT;
     case __NR_io_getevents:
     case __NR_io_uring_enter:
         return "the kernel did asynchronous work for the program";
     default:
-        if (io_direction(asked))
+        if (io_direction(requested))
             return reason_for_io(call, result);
-        if (!call->outside || polls_watched_kind(asked) < DESCRIPTOR_FOREIGN)
+        if (!call->external || polls_watched_kind(requested) < DESCRIPTOR_SHARED)
             return NULL;
-        return polls_watched_kind(asked) == DESCRIPTOR_NETWORK ? NETWORK : FOREIGN_INPUT;
+        return polls_watched_kind(requested) == DESCRIPTOR_NETWORK ? NETWORK : EXTERNAL_INPUT;
     }
 }
 
-void outside_after_call(const Call *call, Word result)
+void external_after_call(const SyscallState *call, Word result)
 {
     const HChar *const reason = reason_for(call, result);
     if (reason)
@@ -102,6 +102,6 @@ void outside_after_call(const Call *call, Word result)
     /* How long a timeout took does not matter: the clock jumps to its end. */
     const Bool timed_out = call->timeout.deadline != NEVER && result == call->timeout.expired;
     const Bool cut_short = result == -EINTR && call->emulated && call->began;
-    if ((options.levers & LEVER_CLOCK) && ((call->outside && !timed_out) || cut_short))
-        clock_waited_since(call->began, call->began_really);
+    if ((options.levers & LEVER_CLOCK) && ((call->external && !timed_out) || cut_short))
+        clock_waited_since(call->began, call->began_real);
 }

@@ -5,13 +5,13 @@
 
 #include "pin/task.h"
 
-/* Marks a new call as `outside` if it is, and notes when it began if that will matter. */
-void outside_before_call(Call *call);
+/* Marks a new call as `external` if it is, and notes when it began if that will matter. */
+void external_before_call(SyscallState *call);
 
 /* Marks a call that has turned out to wait for the outside. */
-void outside_mark(Call *call);
+void external_mark(SyscallState *call);
 
 /* Notes why the result may differ next time, and accounts for the time that the call waited. */
-void outside_after_call(const Call *call, Word result);
+void external_after_call(const SyscallState *call, Word result);
 
 #endif

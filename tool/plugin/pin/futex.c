@@ -7,8 +7,8 @@
 #include <linux/futex.h>
 
 /* Not 0 from a thread's last instruction until the kernel has released its robust mutexes. */
-static volatile UInt departing;
-static Bool awaits_departure;
+static volatile UInt exit_pending;
+static Bool awaits_exit;
 
 static UInt command_of(const Syscall *call)
 {
@@ -34,14 +34,15 @@ Bool futex_waits_for_other_process(const Syscall *call)
 
 static void begin_wait(Task *task)
 {
-    Call *const call = &task->call;
-    const UWord *const args = call->asked.args;
-    const UInt bitset = command_of(&call->asked) == FUTEX_WAIT ? FUTEX_BITSET_MATCH_ANY : args[5];
+    SyscallState *const call = &task->call;
+    const UWord *const args = call->requested.args;
+    const UInt bitset =
+        command_of(&call->requested) == FUTEX_WAIT ? FUTEX_BITSET_MATCH_ANY : args[5];
     UInt value;
     if (!bitset || args[0] % sizeof value != 0 || !copy_from_client(&value, args[0], sizeof value))
         return; /* for the kernel to refuse */
     if (value != (UInt)args[2]) {
-        call_answer(call, -EAGAIN);
+        call_override(call, -EAGAIN);
         return;
     }
     call->restartable = call->timeout.deadline == NEVER;
@@ -50,22 +51,22 @@ static void begin_wait(Task *task)
 
 void futex_before_call(Task *task)
 {
-    Call *const call = &task->call;
+    SyscallState *const call = &task->call;
     if (task->wait.outcome != WAIT_NONE)
-        call_answer(call, task->wait.outcome == WAIT_WOKEN ? 0 : -ETIMEDOUT);
-    else if (call->outside || inherits_priority(&call->asked))
-        scheduler_step_out(task);
-    else if (is_plain_wait(&call->asked))
+        call_override(call, task->wait.outcome == WAIT_WOKEN ? 0 : -ETIMEDOUT);
+    else if (call->external || inherits_priority(&call->requested))
+        scheduler_block_in_kernel(task);
+    else if (is_plain_wait(&call->requested))
         begin_wait(task);
-    else if (command_of(&call->asked) == FUTEX_WAKE_OP)
-        copy_from_client(&call->futex_value, call->asked.args[4], sizeof call->futex_value);
+    else if (command_of(&call->requested) == FUTEX_WAKE_OP)
+        copy_from_client(&call->futex_value, call->requested.args[4], sizeof call->futex_value);
 }
 
 /* Returns how many it woke. */
-static Int wake(Addr futex, Int most, UInt bitset)
+static Int wake(Addr futex, Int limit, UInt bitset)
 {
     Int woken = 0;
-    for (Task *task = scheduler_first_waiting(), *next; task && woken < most; task = next) {
+    for (Task *task = scheduler_first_waiting(), *next; task && woken < limit; task = next) {
         next = task->next;
         if (task->wait.futex == futex && (task->wait.bitset & bitset)) {
             scheduler_wake(task);
@@ -75,10 +76,10 @@ static Int wake(Addr futex, Int most, UInt bitset)
     return woken;
 }
 
-static Int requeue(Addr from, Addr to, Int most)
+static Int requeue(Addr from, Addr to, Int limit)
 {
     Int moved = 0;
-    for (Task *task = scheduler_first_waiting(); task && moved < most; task = task->next) {
+    for (Task *task = scheduler_first_waiting(); task && moved < limit; task = task->next) {
         if (task->wait.futex == from) {
             task->wait.futex = to;
             moved++;
@@ -100,12 +101,12 @@ static Bool passes(UInt encoded, Int value)
     return comparison < COUNT_OF(outcomes) && outcomes[comparison];
 }
 
-Word futex_after_call(const Call *call, Word result)
+Word futex_after_call(const SyscallState *call, Word result)
 {
-    const UWord *const args = call->asked.args;
+    const UWord *const args = call->requested.args;
     const Int first = (Int)args[2], second = (Int)args[3];
     /* Asked to wake none, the kernel wakes one. */
-    switch (command_of(&call->asked)) {
+    switch (command_of(&call->requested)) {
     case FUTEX_WAKE:
         return result + wake(args[0], MAX(first, 1) - (Int)result, FUTEX_BITSET_MATCH_ANY);
     case FUTEX_WAKE_BITSET:
@@ -129,8 +130,8 @@ Word futex_after_call(const Call *call, Word result)
 void futex_thread_exit(const Task *task)
 {
     const UInt zero = 0;
-    departing = awaits_departure = True;
-    SYSCALL(set_tid_address, (Addr)&departing);
+    exit_pending = awaits_exit = True;
+    SYSCALL(set_tid_address, (Addr)&exit_pending);
     if (copy_to_client(task->clear_tid, &zero, sizeof zero)) {
         SYSCALL(futex, task->clear_tid, FUTEX_WAKE, 1);
         wake(task->clear_tid, 1, FUTEX_BITSET_MATCH_ANY);
@@ -138,30 +139,30 @@ void futex_thread_exit(const Task *task)
 }
 
 /* The kernel marks the robust mutexes that the thread held, but does not know their waiters. */
-static void wake_the_bereaved(void)
+static void wake_robust_waiters(void)
 {
     for (Task *task = scheduler_first_waiting(), *next; task; task = next) {
         next = task->next;
         UInt value;
         if (task->wait.futex && copy_from_client(&value, task->wait.futex, sizeof value) &&
-            (value & FUTEX_OWNER_DIED) && value != (UInt)task->call.asked.args[2])
+            (value & FUTEX_OWNER_DIED) && value != (UInt)task->call.requested.args[2])
             scheduler_wake(task);
     }
 }
 
-void futex_await_departure(void)
+void futex_await_exit(void)
 {
-    if (LIKELY(!awaits_departure))
+    if (LIKELY(!awaits_exit))
         return;
-    const struct vki_timespec patience = timespec_of(10 * SECOND);
-    while (departing &&
-           SYSCALL(futex, (Addr)&departing, FUTEX_WAIT, True, (Addr)&patience) != -ETIMEDOUT)
+    const struct vki_timespec time_limit = timespec_of(10 * SECOND);
+    while (exit_pending &&
+           SYSCALL(futex, (Addr)&exit_pending, FUTEX_WAIT, True, (Addr)&time_limit) != -ETIMEDOUT)
         continue;
-    awaits_departure = False;
-    wake_the_bereaved();
+    awaits_exit = False;
+    wake_robust_waiters();
 }
 
 void futex_in_forked_child(void)
 {
-    departing = awaits_departure = False;
+    exit_pending = awaits_exit = False;
 }

@@ -11,13 +11,13 @@ Bool futex_waits_for_other_process(const Syscall *call);
 void futex_before_call(Task *task);
 
 /* Does to our waiters what a successful call did to the kernel's. Returns the new result. */
-Word futex_after_call(const Call *call, Word result);
+Word futex_after_call(const SyscallState *call, Word result);
 
 /* Wakes whoever joins the thread. Call in that thread, while it holds the token. */
 void futex_thread_exit(const Task *task);
 
 /* Waits until the kernel is done with a thread that has just ended. Call before any other runs. */
-void futex_await_departure(void);
+void futex_await_exit(void);
 
 /* Forgets a thread that was leaving the parent. */
 void futex_in_forked_child(void);

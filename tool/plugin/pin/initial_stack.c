@@ -10,7 +10,7 @@
 #include <pub_tool_machine.h>
 
 /* Each area is a whole number of these, so that its size rarely moves what lies below it. */
-enum { STRING_ROOM = 32 * 1024, VECTOR_ROOM = 8 * 1024 };
+enum { STRING_AREA_UNIT = 32 * 1024, VECTOR_AREA_UNIT = 8 * 1024 };
 
 enum { RANDOM_BYTES = 16, STACK_ALIGNMENT = 16 };
 
@@ -24,7 +24,7 @@ typedef ARRAY(const HChar *) Strings;
 
 static const HChar *environment_start, *environment_end;
 
-const HChar *stack_environment(SizeT *size)
+const HChar *initial_stack_environment(SizeT *size)
 {
     *size = environment_end - environment_start;
     return environment_start;
@@ -153,12 +153,12 @@ static void rebuild(ThreadId tid, const UWord *old, const Auxiliary *auxiliaries
     const Strings environment = clean_environment(argv + argc + 1, is_first_program);
 
     const Addr top = VG_(thread_get_stack_max)(tid) + 1;
-    const ULong dice = entropy_mix((ULong)options.seed);
-    const Addr string_area = top - 2 * VG_ROUNDUP(top - (Addr)old, STRING_ROOM);
-    const Addr strings = string_area - dice % VKI_PAGE_SIZE;
+    const ULong random = entropy_mix((ULong)options.seed);
+    const Addr string_area = top - 2 * VG_ROUNDUP(top - (Addr)old, STRING_AREA_UNIT);
+    const Addr strings = string_area - random % VKI_PAGE_SIZE;
     const Addr sp = string_area - VKI_PAGE_SIZE -
-                    VG_ROUNDUP((Addr)old_strings - (Addr)old, VECTOR_ROOM) -
-                    VG_ROUNDDN((dice >> 32) % VKI_PAGE_SIZE, STACK_ALIGNMENT);
+                    VG_ROUNDUP((Addr)old_strings - (Addr)old, VECTOR_AREA_UNIT) -
+                    VG_ROUNDDN((random >> 32) % VKI_PAGE_SIZE, STACK_ALIGNMENT);
 
     /* The core grows the stack on a fault, but only as far as the stack pointer. */
     arch_set_stack_pointer(tid, sp);
@@ -172,7 +172,7 @@ static void rebuild(ThreadId tid, const UWord *old, const Auxiliary *auxiliaries
     VG_(free)(environment.items);
 }
 
-void stack_pin(ThreadId tid, Bool is_first_program)
+void initial_stack_pin(ThreadId tid, Bool is_first_program)
 {
     UWord *const old = (UWord *)VG_(get_SP)(tid);
     UWord *word = old + 1 + old[0] + 1;

@@ -6,9 +6,9 @@
 
 /* Applies the levers to the initial stack. Call as the first thread first enters generated code:
  * before that, the stack cannot grow. */
-void stack_pin(ThreadId tid, Bool is_first_program);
+void initial_stack_pin(ThreadId tid, Bool is_first_program);
 
 /* The environment's strings on the rebuilt stack, one after the other, and their size. */
-const HChar *stack_environment(SizeT *size);
+const HChar *initial_stack_environment(SizeT *size);
 
 #endif

@@ -29,7 +29,7 @@
 
 static Bool is_first_program;
 static CpuSet first_cpus;
-static Thread *newest;
+static Thread *newest_thread;
 
 /* ---- Processes and threads ---- */
 
@@ -43,10 +43,10 @@ void pin_start(const PinState *inherited)
     if (options.levers && arch_unpinned())
         note_warning("%s", arch_unpinned());
     if ((options.levers & LEVER_ENTROPY) && is_first_program && VG_(clo_verbosity) > 0)
-        complain("random bytes come from --seed, so keys made in this run are predictable");
+        print_message("random bytes come from --seed, so keys made in this run are predictable");
     entropy_start(inherited);
     clock_start(inherited);
-    first_cpus = inherited ? inherited->cpus : cpu_all();
+    first_cpus = inherited ? inherited->cpus : affinity_all_cpus();
 }
 
 PinState pin_state(void)
@@ -75,9 +75,9 @@ void pin_in_forked_child(Thread *self)
     scheduler_in_forked_child(task);
 }
 
-void pin_before_leaving(void)
+void pin_before_exit_or_exec(void)
 {
-    clock_leave_for_parent();
+    clock_publish_times();
 }
 
 void pin_thread_created(const Thread *parent, Thread *thread)
@@ -85,111 +85,111 @@ void pin_thread_created(const Thread *parent, Thread *thread)
     Task *const task = task_create(thread);
     task->cpus = parent ? task_of(parent->tid)->cpus : first_cpus;
     if (parent) {
-        const Syscall *const clone = &task_of(parent->tid)->call.asked;
+        const Syscall *const clone = &task_of(parent->tid)->call.requested;
         if (clone->args[0] & VKI_CLONE_CHILD_CLEARTID)
             task->clear_tid = arch_clone_child_tid(clone);
     }
-    newest = thread;
+    newest_thread = thread;
     scheduler_add(task);
 }
 
 void pin_thread_exit(Thread *thread)
 {
     Task *const task = task_of(thread->tid);
-    if (scheduler_has_rivals() && task->state == TASK_RUNNING)
+    if (scheduler_is_multithreaded() && task->state == TASK_RUNNING)
         futex_thread_exit(task);
     scheduler_remove(task);
 }
 
 /* ---- System calls ---- */
 
-static Bool is_rewritten(const Call *call)
+static Bool is_rewritten(const SyscallState *call)
 {
-    return VG_(memcmp)(&call->made, &call->asked, sizeof call->made) != 0;
+    return VG_(memcmp)(&call->issued, &call->requested, sizeof call->issued) != 0;
 }
 
 static void begin_call(Task *task)
 {
-    Call *const call = &task->call;
+    SyscallState *const call = &task->call;
     clock_charge(task);
     scheduler_charge_call(task);
     task->wait = (Wait){0};
-    *call = (Call){.asked = arch_get_syscall(task->thread->tid)};
-    call->timeout = timeouts_of(&call->asked, task);
-    outside_before_call(call);
+    *call = (SyscallState){.requested = arch_get_syscall(task->thread->tid)};
+    call->timeout = timeouts_of(&call->requested, task);
+    external_before_call(call);
 }
 
-static void plan_trip(Task *task)
+static void prepare_attempt(Task *task)
 {
-    Call *const call = &task->call;
+    SyscallState *const call = &task->call;
     if (options.levers & LEVER_CPU)
-        cpu_before_call(task);
+        affinity_before_call(task);
     if (options.levers & LEVER_CLOCK) {
-        readings_before_call(call);
+        time_calls_before_call(call);
         timers_before_call(call);
         timeouts_translate(call);
     }
-    if (scheduler_has_rivals() || call->emulated)
+    if (scheduler_is_multithreaded() || call->emulated)
         blocking_before_call(task);
 }
 
 void pin_before_syscall(Run *run)
 {
     Task *const task = task_of(VG_(get_running_tid)());
-    Call *const call = &task->call;
+    SyscallState *const call = &task->call;
     if (!call->rewound) {
         begin_call(task);
     } else if (run) {
-        counting_correct(task->thread, run, -1);
+        charge_correction(task->thread, run, -1);
     } else {
         thread_add_to_clock(task->thread, -1);
     }
-    call->made = call->asked;
-    call->rewound = call->repeats = call->answered = False;
+    call->issued = call->requested;
+    call->rewound = call->repeats = call->overridden = False;
     call->in_flight = True;
 
     if (task->state == TASK_RUNNING)
-        plan_trip(task);
+        prepare_attempt(task);
     if (call->repeats || task->state == TASK_READY || task->state == TASK_WAITING)
         scheduler_sleep_in_call(task);
     if (is_rewritten(call))
-        arch_set_syscall(task->thread->tid, &call->made);
+        arch_set_syscall(task->thread->tid, &call->issued);
 }
 
-static void end_trip(Task *task)
+static void end_attempt(Task *task)
 {
-    Call *const call = &task->call;
+    SyscallState *const call = &task->call;
     call->in_flight = False;
     if (is_rewritten(call))
-        arch_set_syscall(task->thread->tid, &call->asked);
-    io_end_trip(call);
-    if (task->state == TASK_OUTSIDE)
-        scheduler_come_back(task);
+        arch_set_syscall(task->thread->tid, &call->requested);
+    io_end_attempt(call);
+    if (task->state == TASK_IN_KERNEL)
+        scheduler_return_from_kernel(task);
 }
 
 /* Returns the result that the program gets. */
 static Word finish_call(Task *task, Word result)
 {
-    Call *const call = &task->call;
-    outside_after_call(call, result);
+    SyscallState *const call = &task->call;
+    external_after_call(call, result);
     timeouts_after_call(call, result);
     if (result < 0)
         return result;
 
     /* The program may use the id before the new thread has told us. */
-    if (call->asked.number == __NR_clone && (call->asked.args[0] & VKI_CLONE_THREAD))
-        newest->kernel_id = (Int)result;
-    children_after_call(&call->asked, result);
-    descriptors_after_call(&call->asked, result);
-    mappings_after_call(&call->asked, result);
-    polls_after_call(&call->asked);
+    if (call->requested.number == __NR_clone && (call->requested.args[0] & VKI_CLONE_THREAD))
+        newest_thread->kernel_id = (Int)result;
+    children_after_call(&call->requested, result);
+    descriptors_after_call(&call->requested, result);
+    mappings_after_call(&call->requested, result);
+    polls_after_call(&call->requested);
     signals_after_call(task, result);
-    files_after_call(&call->asked, result);
+    proc_files_after_call(&call->requested, result);
     if (options.levers & LEVER_ENTROPY)
-        entropy_after_call(&call->asked, result);
+        entropy_after_call(&call->requested, result);
     if (options.levers & LEVER_CLOCK) {
         timers_after_call(call, result);
-        result = readings_after_call(task, result);
+        result = time_calls_after_call(task, result);
     }
     if (options.levers & LEVER_THREADS)
         result = blocking_after_call(task, result);
@@ -199,17 +199,17 @@ static Word finish_call(Task *task, Word result)
 void pin_after_syscall(Thread *thread, Word kernel_result)
 {
     Task *const task = task_of(thread->tid);
-    Call *const call = &task->call;
+    SyscallState *const call = &task->call;
     if (!call->in_flight)
         return;
-    Word result = call->answered ? call->answer : kernel_result;
+    Word result = call->overridden ? call->result : kernel_result;
     const Bool moved_bytes = !call->repeats && (call->unblocked || call->done > 0);
-    end_trip(task);
+    end_attempt(task);
     if (moved_bytes)
-        result = io_after_trip(task, result);
+        result = io_after_attempt(task, result);
 
     if (call->repeats) {
-        arch_set_syscall(thread->tid, &call->asked);
+        arch_set_syscall(thread->tid, &call->requested);
         arch_step_syscall(thread->tid, -1);
         call->rewound = True;
         return;
@@ -223,7 +223,7 @@ void pin_after_syscall(Thread *thread, Word kernel_result)
 static void notice_restart(Task *task)
 {
     if (task->call.in_flight) {
-        end_trip(task);
+        end_attempt(task);
         task->call.rewound = True;
     }
 }
@@ -231,7 +231,7 @@ static void notice_restart(Task *task)
 /* Ends an emulated wait the way that the kernel would for a signal with a handler. */
 static void interrupt(Task *task, Int signal)
 {
-    Call *const call = &task->call;
+    SyscallState *const call = &task->call;
     Word result = -EINTR;
     if (call->done > 0)
         result = (Word)call->done;
@@ -262,12 +262,12 @@ void pin_before_resume(Thread *thread)
     static Bool has_begun;
     if (UNLIKELY(!has_begun)) {
         has_begun = True;
-        stack_pin(thread->tid, is_first_program);
+        initial_stack_pin(thread->tid, is_first_program);
     }
     Task *const task = task_of(thread->tid);
     notice_restart(task);
     if (options.levers & LEVER_THREADS) {
-        futex_await_departure();
+        futex_await_exit();
         thread->slots.deadline = scheduler_deadline(task);
     }
 }

@@ -28,7 +28,7 @@ void pin_before_fork(void);
 void pin_in_forked_child(Thread *self);
 
 /* Call before the last part is written, at exit or exec. */
-void pin_before_leaving(void);
+void pin_before_exit_or_exec(void);
 
 /* `parent` is NULL for the first thread. */
 void pin_thread_created(const Thread *parent, Thread *thread);

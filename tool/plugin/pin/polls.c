@@ -4,19 +4,19 @@
 #include "pin/scheduler.h"
 #include "pin/timeouts.h"
 
-typedef enum { NOT_A_POLL, POLL, SELECT, EPOLL } Family;
+typedef enum { NOT_A_POLL, POLL, SELECT, EPOLL } PollKind;
 
 /* Larger sets are left to the kernel. */
-enum { MOST_SELECTED = 1024, SETS = 3 };
+enum { MAX_SELECTED = 1024, SETS = 3 };
 
 typedef struct {
-    ULong words[MOST_SELECTED / 64];
+    ULong words[MAX_SELECTED / 64];
 } DescriptorSet;
 
 /* Of all the descriptors that any epoll has been given. */
 static DescriptorKind epoll_kind;
 
-static Family family_of(const Syscall *call)
+static PollKind poll_kind(const Syscall *call)
 {
     switch (call->number) {
     case NR_POLL:
@@ -34,9 +34,9 @@ static Family family_of(const Syscall *call)
     }
 }
 
-Bool polls_include(const Syscall *call)
+Bool polls_is_poll(const Syscall *call)
 {
-    return family_of(call) != NOT_A_POLL;
+    return poll_kind(call) != NOT_A_POLL;
 }
 
 static Bool read_set(DescriptorSet *set, const Syscall *select, UInt which)
@@ -44,7 +44,7 @@ static Bool read_set(DescriptorSet *set, const Syscall *select, UInt which)
     const UInt count = (UInt)select->args[0];
     const Addr address = select->args[1 + which];
     *set = (DescriptorSet){0};
-    return count <= MOST_SELECTED &&
+    return count <= MAX_SELECTED &&
            (!address || copy_from_client(set, address, VG_ROUNDUP(count, 64) / 8));
 }
 
@@ -63,7 +63,7 @@ static DescriptorKind kind_selected(const Syscall *call)
 {
     DescriptorSet set;
     if (!read_set(&set, call, 0))
-        return DESCRIPTOR_FOREIGN;
+        return DESCRIPTOR_SHARED;
     DescriptorKind worst = DESCRIPTOR_UNKNOWN;
     for (UInt fd = 0; fd < (UInt)call->args[0]; fd++)
         if (set.words[fd / 64] >> fd % 64 & 1)
@@ -73,7 +73,7 @@ static DescriptorKind kind_selected(const Syscall *call)
 
 DescriptorKind polls_watched_kind(const Syscall *call)
 {
-    switch (family_of(call)) {
+    switch (poll_kind(call)) {
     case POLL:
         return kind_polled((const struct vki_pollfd *)call->args[0], (UInt)call->args[1]);
     case SELECT:
@@ -94,11 +94,11 @@ void polls_after_call(const Syscall *call)
 /* A call that would fail returns at once too. */
 static Bool would_return(const Task *task)
 {
-    const Syscall *const call = &task->call.asked;
+    const Syscall *const call = &task->call.requested;
     const UWord *const args = call->args;
     struct vki_timespec no_time = {0};
     DescriptorSet sets[SETS];
-    switch (family_of(call)) {
+    switch (poll_kind(call)) {
     case POLL:
         return SYSCALL(ppoll, args[0], args[1], (Addr)&no_time) != 0;
     case SELECT:
@@ -126,13 +126,13 @@ static Bool changes_signal_mask(const Syscall *call)
 
 void polls_before_call(Task *task)
 {
-    Call *const call = &task->call;
+    SyscallState *const call = &task->call;
     if (call->timeout.deadline <= clock_now())
         timeouts_expire(call);
     else if (would_return(task))
         return;
-    else if (changes_signal_mask(&call->asked))
-        scheduler_step_out(task);
+    else if (changes_signal_mask(&call->requested))
+        scheduler_block_in_kernel(task);
     else
         scheduler_wait(task, (Wait){.probe = would_return});
 }

@@ -5,7 +5,7 @@
 #include "pin/descriptors.h"
 
 /* Whether the call is one of them. */
-Bool polls_include(const Syscall *call);
+Bool polls_is_poll(const Syscall *call);
 
 /* The least predictable kind of descriptor that the call watches for input. */
 DescriptorKind polls_watched_kind(const Syscall *call);

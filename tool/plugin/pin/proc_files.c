@@ -19,7 +19,7 @@ static void write_and_free(Int fd, HChar *text)
 static void write_environment(Int fd)
 {
     SizeT size;
-    const HChar *const strings = stack_environment(&size);
+    const HChar *const strings = initial_stack_environment(&size);
     VG_(write)(fd, strings, (Int)size);
 }
 
@@ -99,7 +99,7 @@ static void replace(Int fd, void (*write)(Int fd))
     VG_(close)((Int)copy);
 }
 
-void files_after_call(const Syscall *call, Word fd)
+void proc_files_after_call(const Syscall *call, Word fd)
 {
     if (call->number != NR_OPEN && call->number != __NR_openat && call->number != NR_OPENAT2)
         return;

@@ -5,6 +5,6 @@
 #include "util/arch.h"
 
 /* If a successful call opened one as `fd`, puts our own copy there or notes that we have none. */
-void files_after_call(const Syscall *call, Word fd);
+void proc_files_after_call(const Syscall *call, Word fd);
 
 #endif

@@ -10,21 +10,21 @@
 #include <pub_tool_threadstate.h>
 
 /* In instructions. Changing one changes the counts of programs with threads. */
-enum { SLICE = 1000000, SLICE_WHEN_SPINNING = 2000, CALL_COST = 1000 };
+enum { SLICE = 1000000, SLICE_WHEN_SPINNING = 2000, SYSCALL_COST = 1000 };
 
 /* In real time: how often a sleeper checks on the holder, how long any one call may keep the token,
  * and how often descriptors are probed while no thread can run. */
-#define CHECK_EVERY (5 * MILLISECOND)
-#define PATIENCE (2 * SECOND)
-#define PROBE_AFTER (50 * MICROSECOND)
-#define PROBE_EVERY (2 * MILLISECOND)
+#define CHECK_INTERVAL (5 * MILLISECOND)
+#define MAX_CALL_TIME (2 * SECOND)
+#define MIN_PROBE_INTERVAL (50 * MICROSECOND)
+#define MAX_PROBE_INTERVAL (2 * MILLISECOND)
 
 typedef struct {
     Task *first, *last;
 } Queue;
 
 static UInt tasks;
-static Bool has_had_rivals;
+static Bool was_multithreaded;
 static Task *holder;
 static Queue ready, waiting;
 static ULong turns;          /* given so far */
@@ -33,8 +33,8 @@ static Bool has_raced[1024]; /* by the call's number */
 
 /* While there is no holder. */
 static struct {
-    ULong since, since_really;
-    const Task *watcher; /* the sleeper that keeps an eye on timeouts and descriptors */
+    ULong since, since_real;
+    const Task *poller; /* the sleeper that keeps an eye on timeouts and descriptors */
 } idle;
 
 /* ---- Queues ---- */
@@ -58,12 +58,12 @@ static void dequeue(Queue *queue, const Task *task)
 
 /* ---- The token ---- */
 
-static void ring(Task *task)
+static void wake_thread(Task *task)
 {
     if (task->thread->tid == VG_(get_running_tid)())
         return;
-    task->bell++;
-    SYSCALL(futex, (Addr)&task->bell, FUTEX_WAKE_PRIVATE, 1);
+    task->wake_futex++;
+    SYSCALL(futex, (Addr)&task->wake_futex, FUTEX_WAKE_PRIVATE, 1);
 }
 
 static void give_token_to_next(void)
@@ -73,7 +73,7 @@ static void give_token_to_next(void)
     holder->state = TASK_RUNNING;
     holder->slice_end = thread_clock(holder->thread) + SLICE;
     turns++;
-    ring(holder);
+    wake_thread(holder);
 }
 
 static void make_ready(Task *task)
@@ -101,14 +101,14 @@ static void end_finished_waits(void)
     }
 }
 
-static void appoint_watcher(void)
+static void choose_poller(void)
 {
-    idle.watcher = waiting.last;
+    idle.poller = waiting.last;
     if (waiting.last)
-        ring(waiting.last);
+        wake_thread(waiting.last);
 }
 
-static void hand_on(void)
+static void pass_token(void)
 {
     holder = NULL;
     end_finished_waits();
@@ -117,15 +117,15 @@ static void hand_on(void)
         return;
     }
     idle.since = clock_now();
-    idle.since_really = clock_real(VKI_CLOCK_MONOTONIC);
-    appoint_watcher();
+    idle.since_real = clock_real(VKI_CLOCK_MONOTONIC);
+    choose_poller();
 }
 
 /* ---- What sleepers do when they wake ---- */
 
 /* Time jumps to the first timeout, but only once that long has really passed: other processes must
  * get the time that the program meant them to have. Returns how long to sleep. */
-static ULong watch_idleness(void)
+static ULong poll_while_idle(void)
 {
     ULong first_timeout = NEVER;
     Bool has_probes = False;
@@ -133,7 +133,7 @@ static ULong watch_idleness(void)
         first_timeout = MIN(first_timeout, task->call.timeout.deadline);
         has_probes |= task->wait.probe != NULL;
     }
-    const ULong idle_for = clock_real(VKI_CLOCK_MONOTONIC) - idle.since_really;
+    const ULong idle_for = clock_real(VKI_CLOCK_MONOTONIC) - idle.since_real;
     const ULong due_after = first_timeout - MIN(first_timeout, idle.since);
     if (idle_for >= due_after)
         clock_advance_to(first_timeout);
@@ -142,7 +142,8 @@ static ULong watch_idleness(void)
         give_token_to_next();
         return 0;
     }
-    const ULong next_probe = has_probes ? MIN(MAX(idle_for / 2, PROBE_AFTER), PROBE_EVERY) : NEVER;
+    const ULong next_probe =
+        has_probes ? MIN(MAX(idle_for / 2, MIN_PROBE_INTERVAL), MAX_PROBE_INTERVAL) : NEVER;
     return MIN(due_after - MIN(due_after, idle_for), next_probe);
 }
 
@@ -154,13 +155,13 @@ static Bool is_asleep_in_call(const Task *task)
     if (!thread_read_proc(task->thread, "stat", stat, sizeof stat) ||
         !thread_read_proc(task->thread, "syscall", actual, sizeof actual))
         return False;
-    const Syscall *const call = &task->call.made;
+    const Syscall *const call = &task->call.issued;
     VG_(sprintf)(expected, "%lu 0x%lx ", call->number, call->args[0]);
     return VG_(strstr)(stat, ") S ") && starts_with(actual, expected);
 }
 
 /* A call that we did not expect to block may wait for one of the threads that wait for it. */
-static void watch_holder(void)
+static void check_holder(void)
 {
     static ULong watched_call, watched_since;
     if (!holder->call.in_flight || holder->call.repeats)
@@ -170,64 +171,66 @@ static void watch_holder(void)
         watched_since = now;
     watched_call = calls;
     const ULong watched_for = now - watched_since;
-    if (watched_for >= PATIENCE || (watched_for >= CHECK_EVERY && is_asleep_in_call(holder))) {
-        outside_mark(&holder->call);
-        scheduler_step_out(holder);
+    if (watched_for >= MAX_CALL_TIME ||
+        (watched_for >= CHECK_INTERVAL && is_asleep_in_call(holder))) {
+        external_mark(&holder->call);
+        scheduler_block_in_kernel(holder);
     }
 }
 
 /* Returns how long the task may sleep now. With many sleepers, each looks less often. */
-static ULong keep_watch(const Task *task)
+static ULong run_checks(const Task *task)
 {
-    const ULong longest = CHECK_EVERY * tasks;
+    const ULong longest = CHECK_INTERVAL * tasks;
     if (holder && holder != task)
-        watch_holder();
-    if (holder || idle.watcher != task)
+        check_holder();
+    if (holder || idle.poller != task)
         return longest;
-    const ULong nap = watch_idleness();
-    return holder ? longest : MIN(nap, longest);
+    const ULong timeout = poll_while_idle();
+    return holder ? longest : MIN(timeout, longest);
 }
 
 void scheduler_sleep(Task *task)
 {
     const ThreadId tid = task->thread->tid;
     while (task != holder) {
-        const struct vki_timespec nap = timespec_of(CHECK_EVERY * tasks);
-        const UInt bell = task->bell;
+        const struct vki_timespec timeout = timespec_of(CHECK_INTERVAL * tasks);
+        const UInt wake_futex = task->wake_futex;
         core_unlock(tid);
-        SYSCALL(futex, (Addr)&task->bell, FUTEX_WAIT_PRIVATE, bell, (Addr)&nap);
+        SYSCALL(futex, (Addr)&task->wake_futex, FUTEX_WAIT_PRIVATE, wake_futex, (Addr)&timeout);
         if (!core_relock(tid))
             return;
-        keep_watch(task);
+        run_checks(task);
     }
 }
 
 void scheduler_sleep_in_call(Task *task)
 {
-    Call *const call = &task->call;
+    SyscallState *const call = &task->call;
     call->repeats = True;
-    call->times[0] = timespec_of(keep_watch(task));
+    call->times[0] = timespec_of(run_checks(task));
     if (task == holder)
-        call_answer(call, 0);
+        call_override(call, 0);
     else
-        call->made = (Syscall){
-            __NR_futex, {(Addr)&task->bell, FUTEX_WAIT_PRIVATE, task->bell, (Addr)call->times}};
+        call->issued = (Syscall){
+            __NR_futex,
+            {(Addr)&task->wake_futex, FUTEX_WAIT_PRIVATE, task->wake_futex, (Addr)call->times}};
 }
 
-void scheduler_rouse_all(void)
+void scheduler_wake_sleepers(void)
 {
     for (Task *task = ready.first; task; task = task->next)
-        ring(task);
+        wake_thread(task);
 }
 
 /* ---- Threads come and go ---- */
 
 Bool scheduler_may_preempt(void)
 {
-    return (options.levers & LEVER_THREADS) && (has_had_rivals || !core_can_retranslate());
+    return (options.levers & LEVER_THREADS) && (was_multithreaded || !core_can_retranslate());
 }
 
-Bool scheduler_has_rivals(void)
+Bool scheduler_is_multithreaded(void)
 {
     return tasks > 1;
 }
@@ -242,9 +245,9 @@ void scheduler_add(Task *task)
     } else if (tasks == 2) {
         holder->slice_end = thread_clock(holder->thread) + SLICE;
         /* A program with one thread does not pay for the check in every block. */
-        if (!has_had_rivals)
+        if (!was_multithreaded)
             core_retranslate();
-        has_had_rivals = True;
+        was_multithreaded = True;
     }
 }
 
@@ -256,9 +259,9 @@ void scheduler_remove(Task *task)
     if (task->state == TASK_READY || task->state == TASK_WAITING)
         dequeue(task->state == TASK_READY ? &ready : &waiting, task);
     if (task == holder)
-        hand_on();
-    else if (!holder && idle.watcher == task)
-        appoint_watcher();
+        pass_token();
+    else if (!holder && idle.poller == task)
+        choose_poller();
 }
 
 void scheduler_in_forked_child(Task *self)
@@ -291,7 +294,7 @@ ULong scheduler_deadline(Task *task)
 void scheduler_charge_call(Task *task)
 {
     calls++;
-    task->slice_end -= MIN(task->slice_end, CALL_COST);
+    task->slice_end -= MIN(task->slice_end, SYSCALL_COST);
 }
 
 void scheduler_end_slice(Task *task)
@@ -314,7 +317,7 @@ void scheduler_wait(Task *task, Wait wait)
     task->wait = wait;
     task->state = TASK_WAITING;
     enqueue(&waiting, task);
-    hand_on();
+    pass_token();
 }
 
 Task *scheduler_first_waiting(void)
@@ -329,11 +332,11 @@ void scheduler_wake(Task *task)
         give_token_to_next();
 }
 
-void scheduler_step_out(Task *task)
+void scheduler_block_in_kernel(Task *task)
 {
-    task->state = TASK_OUTSIDE;
-    task->left_in = turns;
-    hand_on();
+    task->state = TASK_IN_KERNEL;
+    task->blocked_in_turn = turns;
+    pass_token();
 }
 
 Bool scheduler_has_seen_race(const Syscall *call)
@@ -341,11 +344,11 @@ Bool scheduler_has_seen_race(const Syscall *call)
     return has_raced[call->number % COUNT_OF(has_raced)];
 }
 
-void scheduler_come_back(Task *task)
+void scheduler_return_from_kernel(Task *task)
 {
-    if (task->left_in != turns) {
+    if (task->blocked_in_turn != turns) {
         note_inexact("a thread came back from the kernel in a race with other threads");
-        has_raced[task->call.asked.number % COUNT_OF(has_raced)] = True;
+        has_raced[task->call.requested.number % COUNT_OF(has_raced)] = True;
     }
     make_ready(task);
     if (!holder)

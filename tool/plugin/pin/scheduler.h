@@ -12,7 +12,7 @@
 Bool scheduler_may_preempt(void);
 
 /* Whether the lever is in force and the process has several threads. */
-Bool scheduler_has_rivals(void);
+Bool scheduler_is_multithreaded(void);
 
 /* Takes in a new thread. The first gets the token. Only for start-up and system call hooks. */
 void scheduler_add(Task *task);
@@ -33,7 +33,7 @@ void scheduler_sleep(Task *task);
 void scheduler_sleep_in_call(Task *task);
 
 /* Has every sleeping thread look up, because the core may be about to end it. */
-void scheduler_rouse_all(void);
+void scheduler_wake_sleepers(void);
 
 /* Shortens the task's slice by what a system call is worth. */
 void scheduler_charge_call(Task *task);
@@ -55,13 +55,13 @@ Task *scheduler_first_waiting(void);
 void scheduler_wake(Task *task);
 
 /* Hands the token on for a call that will block in the kernel. */
-void scheduler_step_out(Task *task);
+void scheduler_block_in_kernel(Task *task);
 
 /* Whether a call of this kind has already blocked while other threads ran. The count is then
  * inexact anyway, and the next such call need not keep them waiting. */
 Bool scheduler_has_seen_race(const Syscall *call);
 
 /* Queues a task whose call has returned from there. */
-void scheduler_come_back(Task *task);
+void scheduler_return_from_kernel(Task *task);
 
 #endif

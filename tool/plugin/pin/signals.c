@@ -41,9 +41,9 @@ static void note_sent(Bool to_self, UWord signal)
 
 void signals_after_call(const Task *task, Word result)
 {
-    const UWord *const args = task->call.asked.args;
+    const UWord *const args = task->call.requested.args;
     vki_sigaction_toK_t action;
-    switch (task->call.asked.number) {
+    switch (task->call.requested.number) {
     case __NR_rt_sigaction:
         if (copy_from_client(&action, args[1], sizeof action))
             restarting = (restarting & ~BIT(args[0])) |
@@ -51,7 +51,7 @@ void signals_after_call(const Task *task, Word result)
         break;
     case __NR_kill:
     case __NR_rt_sigqueueinfo:
-        note_sent((Int)args[0] == VG_(getpid)() && !scheduler_has_rivals(), args[1]);
+        note_sent((Int)args[0] == VG_(getpid)() && !scheduler_is_multithreaded(), args[1]);
         break;
     case __NR_tkill:
         note_sent((Int)args[0] == task->thread->kernel_id, args[1]);

@@ -27,11 +27,11 @@ Task *task_with_kernel_id(Int id)
     return NULL;
 }
 
-void call_answer(Call *call, Word result)
+void call_override(SyscallState *call, Word result)
 {
-    call->made.number = __NR_getppid;
-    call->answered = True;
-    call->answer = result;
+    call->issued.number = __NR_getppid;
+    call->overridden = True;
+    call->result = result;
 }
 
 Bool copy_to_client(Addr to, const void *from, SizeT size)

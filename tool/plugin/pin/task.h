@@ -24,16 +24,16 @@ typedef struct {
 /* One call of the program's may take several trips to the kernel. Between two trips the thread is
  * moved back onto the system call instruction. */
 typedef struct {
-    Syscall asked; /* by the program */
-    Syscall made;  /* on this trip */
+    Syscall requested; /* by the program */
+    Syscall issued;    /* on this trip */
     Timeout timeout;
-    struct vki_timespec times[2]; /* for `made` to point to */
+    struct vki_timespec times[2]; /* for `issued` to point to */
 
-    Bool in_flight; /* a trip has begun and we have not seen it end */
-    Bool repeats;   /* another trip follows this one */
-    Bool rewound;   /* between two trips */
-    Bool answered;  /* the kernel's result gives way to `answer` */
-    Word answer;
+    Bool in_flight;  /* a trip has begun and we have not seen it end */
+    Bool repeats;    /* another trip follows this one */
+    Bool rewound;    /* between two trips */
+    Bool overridden; /* the kernel's result gives way to `result` */
+    Word result;
 
     Bool emulated;    /* we wait in the kernel's stead, so it is for us to handle a signal */
     Bool restartable; /* under SA_RESTART */
@@ -41,15 +41,15 @@ typedef struct {
     SizeT done;       /* bytes moved on earlier trips */
     UInt futex_value; /* what FUTEX_WAKE_OP will compare */
 
-    Bool outside;              /* it waits for something beyond this process */
-    ULong began, began_really; /* when it began to, by clock_now and clock_real */
-} Call;
+    Bool external;           /* it waits for something beyond this process */
+    ULong began, began_real; /* when it began to, by clock_now and clock_real */
+} SyscallState;
 
 typedef enum {
     TASK_RUNNING, /* holds the token, or there is no token */
     TASK_READY,
-    TASK_WAITING, /* in an emulated wait */
-    TASK_OUTSIDE, /* blocked in the kernel */
+    TASK_WAITING,   /* in an emulated wait */
+    TASK_IN_KERNEL, /* blocked in the kernel */
 } TaskState;
 
 typedef enum { WAIT_NONE, WAIT_WOKEN, WAIT_TIMED_OUT } WaitOutcome;
@@ -66,15 +66,15 @@ typedef struct {
     UInt bitset;
 } Wait;
 
-enum { MOST_CPUS = 1024 };
+enum { MAX_CPUS = 1024 };
 
 typedef struct {
-    ULong words[MOST_CPUS / 64];
+    ULong words[MAX_CPUS / 64];
 } CpuSet;
 
 struct Task {
     Thread *thread;
-    Call call;
+    SyscallState call;
     CpuSet cpus;
     ULong cpu_time; /* its CPU time, less its clock */
     Addr clear_tid; /* see set_tid_address(2) */
@@ -83,9 +83,9 @@ struct Task {
     TaskState state;
     Wait wait;
     Task *next;
-    UInt bell;       /* the futex on which the thread sleeps while it is not its turn */
-    ULong slice_end; /* by the thread's clock */
-    ULong left_in;   /* the turn in which it went outside */
+    UInt wake_futex;       /* the futex on which the thread sleeps while it is not its turn */
+    ULong slice_end;       /* by the thread's clock */
+    ULong blocked_in_turn; /* the turn in which it went outside */
 };
 
 /* Makes the task of a new thread. It stays valid until another thread gets the same id. */
@@ -98,7 +98,7 @@ Task *task_of(ThreadId tid);
 Task *task_with_kernel_id(Int id);
 
 /* Spares the kernel this trip, and gives the program `result`. */
-void call_answer(Call *call, Word result);
+void call_override(SyscallState *call, Word result);
 
 /* Copies `size` bytes to the program's memory, if it has that memory. */
 Bool copy_to_client(Addr to, const void *from, SizeT size);

@@ -12,7 +12,7 @@
     } while (0)
 
 /* Page faults and context switches vary as much as times do. */
-void readings_report_usage(Addr address, ULong cpu_time)
+void time_calls_report_usage(Addr address, ULong cpu_time)
 {
     enum { RESIDENT_KILOBYTES = 64 * 1024 };
     REPORT(address, struct vki_rusage,
@@ -23,15 +23,15 @@ static ULong usage_of(Int who, const Task *task)
 {
     if (who == VKI_RUSAGE_CHILDREN)
         return clock_children_cpu_time();
-    return clock_reading(who == VKI_RUSAGE_THREAD ? VKI_CLOCK_THREAD_CPUTIME_ID
-                                                  : VKI_CLOCK_PROCESS_CPUTIME_ID,
-                         task);
+    return clock_read(who == VKI_RUSAGE_THREAD ? VKI_CLOCK_THREAD_CPUTIME_ID
+                                               : VKI_CLOCK_PROCESS_CPUTIME_ID,
+                      task);
 }
 
 static void after_adjtimex(struct vki_timex *state, const Task *task)
 {
     enum { STA_NANO = 0x2000 };
-    const ULong now = clock_reading(VKI_CLOCK_REALTIME, task);
+    const ULong now = clock_read(VKI_CLOCK_REALTIME, task);
     state->time = timeval_of(now);
     if (state->status & STA_NANO)
         state->time.tv_usec = timespec_of(now).tv_nsec;
@@ -39,16 +39,16 @@ static void after_adjtimex(struct vki_timex *state, const Task *task)
 
 static void after_sysinfo(struct vki_sysinfo *info, const Task *task)
 {
-    info->uptime = (Long)(clock_reading(VKI_CLOCK_MONOTONIC, task) / SECOND);
+    info->uptime = (Long)(clock_read(VKI_CLOCK_MONOTONIC, task) / SECOND);
     VG_(memset)(info->loads, 0, sizeof info->loads);
 }
 
-Word readings_after_call(const Task *task, Word result)
+Word time_calls_after_call(const Task *task, Word result)
 {
-    const UWord *const args = task->call.asked.args;
-    switch (task->call.asked.number) {
+    const UWord *const args = task->call.requested.args;
+    switch (task->call.requested.number) {
     case __NR_clock_gettime: {
-        const ULong time = clock_reading((Int)args[0], task);
+        const ULong time = clock_read((Int)args[0], task);
         if (time == NEVER)
             note_inexact("the program read the clock of another process or of a device");
         else
@@ -59,19 +59,19 @@ Word readings_after_call(const Task *task, Word result)
         REPORT(args[1], struct vki_timespec, timespec_of(1));
         break;
     case __NR_gettimeofday:
-        REPORT(args[0], struct vki_timeval, timeval_of(clock_reading(VKI_CLOCK_REALTIME, task)));
+        REPORT(args[0], struct vki_timeval, timeval_of(clock_read(VKI_CLOCK_REALTIME, task)));
         break;
     case NR_TIME:
-        result = (Word)(clock_reading(VKI_CLOCK_REALTIME, task) / SECOND);
+        result = (Word)(clock_read(VKI_CLOCK_REALTIME, task) / SECOND);
         REPORT(args[0], Word, result);
         break;
     case __NR_times:
         REPORT(args[0], struct vki_tms,
-               {.tms_utime = (Long)(clock_reading(VKI_CLOCK_PROCESS_CPUTIME_ID, task) / TICK),
+               {.tms_utime = (Long)(clock_read(VKI_CLOCK_PROCESS_CPUTIME_ID, task) / TICK),
                 .tms_cutime = (Long)(clock_children_cpu_time() / TICK)});
-        return (Word)(clock_reading(VKI_CLOCK_MONOTONIC, task) / TICK);
+        return (Word)(clock_read(VKI_CLOCK_MONOTONIC, task) / TICK);
     case __NR_getrusage:
-        readings_report_usage(args[1], usage_of((Int)args[0], task));
+        time_calls_report_usage(args[1], usage_of((Int)args[0], task));
         break;
     case __NR_adjtimex:
         after_adjtimex((struct vki_timex *)args[0], task);
@@ -114,8 +114,8 @@ static Bool sets_clock(const Syscall *call)
     }
 }
 
-void readings_before_call(Call *call)
+void time_calls_before_call(SyscallState *call)
 {
-    if (sets_clock(&call->asked))
-        call_answer(call, -EPERM);
+    if (sets_clock(&call->requested))
+        call_override(call, -EPERM);
 }

@@ -5,12 +5,12 @@
 #include "pin/task.h"
 
 /* Refuses a call that sets the host's clock: the time that it brings is the program's. */
-void readings_before_call(Call *call);
+void time_calls_before_call(SyscallState *call);
 
 /* Puts the program's own time into what a successful call returned. Returns the new result. */
-Word readings_after_call(const Task *task, Word result);
+Word time_calls_after_call(const Task *task, Word result);
 
 /* Fills in the program's struct rusage, if `address` is one. */
-void readings_report_usage(Addr address, ULong cpu_time);
+void time_calls_report_usage(Addr address, ULong cpu_time);
 
 #endif

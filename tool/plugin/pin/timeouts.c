@@ -7,7 +7,7 @@
 
 #include <linux/futex.h>
 
-#define LONGEST (1ULL << 62)
+#define MAX_TIMEOUT (1ULL << 62)
 
 enum { NONE = -1 };
 
@@ -42,7 +42,8 @@ ULong timeouts_read(Addr address, TimeFormat format)
     if (!copy_from_client(parts, address, sizeof parts) || parts[0] < 0 ||
         (ULong)parts[1] >= SECOND / unit)
         return NEVER;
-    return (ULong)parts[0] >= LONGEST / SECOND ? LONGEST : parts[0] * SECOND + parts[1] * unit;
+    return (ULong)parts[0] >= MAX_TIMEOUT / SECOND ? MAX_TIMEOUT
+                                                   : parts[0] * SECOND + parts[1] * unit;
 }
 
 /* False if this operation takes no timeout. */
@@ -87,7 +88,7 @@ static ULong span_of(UWord argument, Timeout *timeout, const Task *task)
     if (!argument)
         return NEVER;
     const ULong time = timeouts_read(argument, timeout->format);
-    const ULong now = timeout->is_absolute ? clock_reading(timeout->clock, task) : 0;
+    const ULong now = timeout->is_absolute ? clock_read(timeout->clock, task) : 0;
     timeout->is_invalid = time == NEVER || now == NEVER;
     return timeout->is_invalid ? NEVER : time - MIN(time, now);
 }
@@ -120,34 +121,34 @@ static ULong time_left(const Timeout *timeout)
     return timeout->deadline - MIN(timeout->deadline, now);
 }
 
-void timeouts_translate(Call *call)
+void timeouts_translate(SyscallState *call)
 {
     const Timeout *const timeout = &call->timeout;
     if (timeout->is_absolute && timeout->deadline != NEVER) {
         call->times[0] = timespec_of(clock_real(timeout->clock) + time_left(timeout));
-        call->made.args[timeout->argument] = (Addr)call->times;
+        call->issued.args[timeout->argument] = (Addr)call->times;
     }
 }
 
-void timeouts_expire(Call *call)
+void timeouts_expire(SyscallState *call)
 {
     call->times[0] = timespec_of(0);
-    call->made.args[call->timeout.argument] =
+    call->issued.args[call->timeout.argument] =
         call->timeout.format == IN_MILLISECONDS ? 0 : (Addr)call->times;
 }
 
-void timeouts_after_call(const Call *call, Word result)
+void timeouts_after_call(const SyscallState *call, Word result)
 {
     const Timeout *const timeout = &call->timeout;
     const Bool is_pinned = (options.levers & LEVER_CLOCK) != 0;
     if (timeout->deadline == NEVER || !(is_pinned || call->emulated))
         return;
     const Bool is_sleep =
-        call->asked.number == __NR_nanosleep || call->asked.number == __NR_clock_nanosleep;
+        call->requested.number == __NR_nanosleep || call->requested.number == __NR_clock_nanosleep;
     if (result == timeout->expired) {
         clock_advance_to(timeout->deadline);
     } else if (result == -EINTR && !call->emulated) {
-        const ULong slept = clock_real(VKI_CLOCK_MONOTONIC) - call->began_really;
+        const ULong slept = clock_real(VKI_CLOCK_MONOTONIC) - call->began_real;
         clock_advance_to(MIN(timeout->deadline, call->began + slept));
     }
 

@@ -11,12 +11,12 @@ ULong timeouts_read(Addr address, TimeFormat format);
 Timeout timeouts_of(const Syscall *call, const Task *task);
 
 /* Moves an absolute timeout to the kernel's clock, for this trip. */
-void timeouts_translate(Call *call);
+void timeouts_translate(SyscallState *call);
 
 /* Makes this trip of a call with a relative timeout return at once. */
-void timeouts_expire(Call *call);
+void timeouts_expire(SyscallState *call);
 
 /* Lets the time pass that the call waited, and tells the program how much was left. */
-void timeouts_after_call(const Call *call, Word result);
+void timeouts_after_call(const SyscallState *call, Word result);
 
 #endif

@@ -26,7 +26,7 @@ static Timer *find(TimerKind kind, Int id)
     return NULL;
 }
 
-static void announce_earliest(void)
+static void report_earliest(void)
 {
     Timer earliest = {.real_expiry = NEVER};
     for (SizeT i = 0; i < timers.count; i++)
@@ -49,7 +49,7 @@ static void set(TimerKind kind, Int id, ULong span)
     const Bool runs = span != 0 && span != NEVER;
     timer->expiry = runs ? clock_now() + span : NEVER;
     timer->real_expiry = runs ? clock_real(VKI_CLOCK_MONOTONIC) + span : NEVER;
-    announce_earliest();
+    report_earliest();
 }
 
 static void forget(TimerKind kind, Int id)
@@ -57,14 +57,14 @@ static void forget(TimerKind kind, Int id)
     Timer *const timer = find(kind, id);
     if (timer) {
         *timer = timers.items[--timers.count];
-        announce_earliest();
+        report_earliest();
     }
 }
 
 void timers_forget_all(void)
 {
     timers.count = 0;
-    announce_earliest();
+    report_earliest();
 }
 
 static TimerKind kind_set_by(const Syscall *call)
@@ -75,8 +75,8 @@ static TimerKind kind_set_by(const Syscall *call)
 /* For a timerfd that was inherited or duplicated. Dates are far larger than monotonic times. */
 static Int guess_clock(ULong expiry, const Task *task)
 {
-    return expiry >= clock_reading(VKI_CLOCK_REALTIME, task) / 2 ? VKI_CLOCK_REALTIME
-                                                                 : VKI_CLOCK_MONOTONIC;
+    return expiry >= clock_read(VKI_CLOCK_REALTIME, task) / 2 ? VKI_CLOCK_REALTIME
+                                                              : VKI_CLOCK_MONOTONIC;
 }
 
 /* A setting is two times: the interval, then the first expiry. */
@@ -85,37 +85,37 @@ static Addr first_expiry(Addr setting)
     return setting + sizeof(struct vki_timespec);
 }
 
-void timers_before_call(Call *call)
+void timers_before_call(SyscallState *call)
 {
-    const Syscall *const asked = &call->asked;
-    if ((asked->number != __NR_timer_settime && asked->number != __NR_timerfd_settime) ||
-        !(asked->args[1] & TIMER_ABSTIME))
+    const Syscall *const requested = &call->requested;
+    if ((requested->number != __NR_timer_settime && requested->number != __NR_timerfd_settime) ||
+        !(requested->args[1] & TIMER_ABSTIME))
         return;
     const Task *const task = task_of(VG_(get_running_tid)());
-    const ULong expiry = timeouts_read(first_expiry(asked->args[2]), IN_TIMESPEC);
-    const Timer *const timer = find(kind_set_by(asked), (Int)asked->args[0]);
+    const ULong expiry = timeouts_read(first_expiry(requested->args[2]), IN_TIMESPEC);
+    const Timer *const timer = find(kind_set_by(requested), (Int)requested->args[0]);
     const Bool knows_clock = timer && timer->clock != UNKNOWN_CLOCK;
-    const ULong now = clock_reading(knows_clock ? timer->clock : guess_clock(expiry, task), task);
+    const ULong now = clock_read(knows_clock ? timer->clock : guess_clock(expiry, task), task);
     if (expiry == 0 || expiry == NEVER || now == NEVER ||
-        !copy_from_client(call->times, asked->args[2], sizeof call->times))
+        !copy_from_client(call->times, requested->args[2], sizeof call->times))
         return;
     call->times[1] = timespec_of(expiry > now ? expiry - now : 1);
-    call->made.args[1] = 0;
-    call->made.args[2] = (Addr)call->times;
+    call->issued.args[1] = 0;
+    call->issued.args[2] = (Addr)call->times;
 }
 
-static ULong span_set_by(const Call *call)
+static ULong span_set_by(const SyscallState *call)
 {
-    if (call->made.args[2] == (Addr)call->times)
+    if (call->issued.args[2] == (Addr)call->times)
         return call->times[1].tv_sec * SECOND + call->times[1].tv_nsec;
-    return timeouts_read(first_expiry(call->asked.args[2]), IN_TIMESPEC);
+    return timeouts_read(first_expiry(call->requested.args[2]), IN_TIMESPEC);
 }
 
-void timers_after_call(const Call *call, Word result)
+void timers_after_call(const SyscallState *call, Word result)
 {
     enum { ITIMER_REAL = 0 };
-    const UWord *const args = call->asked.args;
-    switch (call->asked.number) {
+    const UWord *const args = call->requested.args;
+    switch (call->requested.number) {
     case NR_ALARM:
         set(INTERVAL_TIMER, ITIMER_REAL, (UInt)args[0] * SECOND);
         break;
@@ -130,7 +130,7 @@ void timers_after_call(const Call *call, Word result)
         break;
     case __NR_timer_settime:
     case __NR_timerfd_settime:
-        set(kind_set_by(&call->asked), (Int)args[0], span_set_by(call));
+        set(kind_set_by(&call->requested), (Int)args[0], span_set_by(call));
         break;
     case __NR_timer_delete:
         forget(POSIX_TIMER, (Int)args[0]);

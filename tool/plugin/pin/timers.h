@@ -6,10 +6,10 @@
 #include "pin/task.h"
 
 /* Makes an absolute expiry relative, since the kernel's clocks are not the program's. */
-void timers_before_call(Call *call);
+void timers_before_call(SyscallState *call);
 
 /* Notes a timer that a successful call has set or removed. */
-void timers_after_call(const Call *call, Word result);
+void timers_after_call(const SyscallState *call, Word result);
 
 /* Call in a forked child, which inherits none. */
 void timers_forget_all(void);

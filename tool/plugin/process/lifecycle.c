@@ -19,7 +19,7 @@ enum { STATUS_ERROR = 2 };
  * each followed by a comma, and then the series' base name. */
 typedef struct {
     ULong parts, total, failed;
-    ULong is_child, in_region, family;
+    ULong is_child, in_region, shared_fd;
     PinState pins;
 } Handover;
 
@@ -34,7 +34,7 @@ static const HChar *read_handover(const HChar *text, Handover *handover)
         HChar *end;
         words[i] = VG_(strtoull16)(text, &end);
         if (*end != ',') {
-            complain("error: --resume-after-exec is for irgrind's own use");
+            print_message("error: --resume-after-exec is for irgrind's own use");
             VG_(exit)(1);
         }
         text = end + 1;
@@ -88,14 +88,14 @@ static const HChar *name_child_series(void)
 void process_end_thread(Thread *thread)
 {
     calls_forget(thread);
-    scopes_settle(thread);
+    scopes_flush(thread);
     thread_exit(thread);
 }
 
 static void before_fork(ThreadId tid)
 {
     (void)tid;
-    family_found();
+    shared_state_create();
     pin_before_fork();
 }
 
@@ -115,14 +115,14 @@ static void in_forked_child(ThreadId tid)
 
 void process_start(void)
 {
-    Handover handover = {.family = -1ULL};
+    Handover handover = {.shared_fd = -1ULL};
     const HChar *const base =
         options.resume ? read_handover(options.resume, &handover) : expand_out_file();
     if (!dump_start((Series){base, (UInt)handover.parts, handover.total, handover.failed != 0}))
         VG_(exit)(1);
     is_child = handover.is_child != 0;
     starts_in_region = handover.in_region != 0;
-    family_adopt((Int)handover.family);
+    shared_state_adopt((Int)handover.shared_fd);
     pin_start(options.resume ? &handover.pins : NULL);
     VG_(atfork)(before_fork, NULL, in_forked_child);
 }
@@ -171,7 +171,7 @@ static void hand_over(const Thread *thread)
                                series->failed,
                                is_child,
                                thread_in_region(thread),
-                               (ULong)family_keep_across_exec(True),
+                               (ULong)shared_state_keep_across_exec(True),
                                pin_state()};
     const HChar *const added[HANDOVER_OPTIONS] = {absolute_out_file_option(),
                                                   write_handover(&handover, series->base)};
@@ -184,10 +184,10 @@ static void hand_over(const Thread *thread)
         VG_(unlink)(series->base);
 }
 
-static void leave_family(void)
+static void publish_state(void)
 {
-    family_share_matches();
-    pin_before_leaving();
+    shared_state_sync_matches();
+    pin_before_exit_or_exec();
 }
 
 /* Only the first process warns, when it has heard from the others. */
@@ -210,17 +210,18 @@ void process_before_syscall(Thread *thread, const Syscall *call)
 
     exec_under_way = traces_children() ? EXEC_TRACED : EXEC_UNTRACED;
     if (exec_under_way == EXEC_TRACED)
-        family_found();
-    leave_family();
+        shared_state_create();
+    publish_state();
     if (exec_under_way == EXEC_TRACED) {
         dump_part(NULL, "exec");
         hand_over(thread);
     } else {
         write_last_part("exec");
         if (!is_child && VG_(clo_verbosity) > 0)
-            complain("counting ends at this exec, after %'llu instructions; to follow a wrapper "
-                     "into its program, add --trace-children=yes",
-                     dump_series()->total);
+            print_message(
+                "counting ends at this exec, after %'llu instructions; to follow a wrapper "
+                "into its program, add --trace-children=yes",
+                dump_series()->total);
     }
 }
 
@@ -228,7 +229,7 @@ void process_after_syscall(void)
 {
     if (exec_under_way == EXEC_TRACED) {
         VG_(dropTailXA)(VG_(args_for_valgrind), HANDOVER_OPTIONS);
-        family_keep_across_exec(False);
+        shared_state_keep_across_exec(False);
     } else if (exec_under_way == EXEC_UNTRACED) {
         dump_reopen_series();
     }
@@ -237,7 +238,7 @@ void process_after_syscall(void)
 
 void process_finish(void)
 {
-    leave_family();
+    publish_state();
     write_last_part("Program termination");
     const Series *const series = dump_series();
     if (VG_(clo_verbosity) > 0) {

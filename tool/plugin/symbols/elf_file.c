@@ -4,12 +4,12 @@
 #include <pub_tool_libcfile.h>
 
 /* Tables larger than this are taken for damage. */
-enum { LARGEST_TABLE = 16 << 20 };
+enum { MAX_TABLE_SIZE = 16 << 20 };
 
 /* The `size` bytes at `offset` and a NUL, or NULL. The caller frees them. */
 static void *read_table(Int fd, ULong offset, ULong size)
 {
-    if (size > LARGEST_TABLE || VG_(lseek)(fd, (Off64T)offset, VKI_SEEK_SET) < 0)
+    if (size > MAX_TABLE_SIZE || VG_(lseek)(fd, (Off64T)offset, VKI_SEEK_SET) < 0)
         return NULL;
     void *const table = VG_(calloc)("irgrind.elf", size + 1, 1);
     if (VG_(read)(fd, table, (Int)size) == (Int)size)

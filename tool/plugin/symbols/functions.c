@@ -160,9 +160,9 @@ Function *function_called_at(Addr address)
 
 SourceLine function_source(Function *function)
 {
-    if (function->located)
+    if (function->has_source)
         return function->source;
-    function->located = True;
+    function->has_source = True;
     function->source = object_source_line(function->object, function->span.start);
     if (options.defer_lines && function->object->is_elf) {
         HChar placeholder[32];
@@ -172,7 +172,7 @@ SourceLine function_source(Function *function)
     return function->source;
 }
 
-Function *function_make_up(const HChar *name)
+Function *function_synthetic(const HChar *name)
 {
     static Object nowhere;
     nowhere.path = name_unknown();

@@ -21,9 +21,9 @@ struct Function {
     UInt triggers; /* the Triggers whose patterns match its name */
     Bool is_plt;   /* a PLT section whose cost goes to its callers */
     Bool recurses; /* has been seen to call itself directly */
-    Bool located;
+    Bool has_source;
     SourceLine source; /* of the entry, once located */
-    Label label;
+    PartId part_id;
 };
 
 /* The function at a run-time address, or NULL if no code can run there. Its bounds come from the
@@ -43,7 +43,7 @@ static inline Bool function_spans(const Function *function, Addr address)
 SourceLine function_source(Function *function);
 
 /* A function that holds no code and stands for something else in the profile. */
-Function *function_make_up(const HChar *name);
+Function *function_synthetic(const HChar *name);
 
 /* A new context of `function` with that name. */
 Context *context_create(Function *function, Name *name);

@@ -17,7 +17,7 @@ typedef struct Object {
     ULong inode, modified; /* tell a rebuilt library from the one that was closed */
     WordFM *functions;     /* by first offset; kept by functions.c */
     ElfSymbols symbols;    /* only if the core has passed the file over */
-    Label label;
+    PartId part_id;
     struct Object *next;
 } Object;
 

@@ -98,7 +98,7 @@ static void rdtscp(VexGuestAMD64State *state)
     const ULong time = clock_read_counter();
     state->guest_RAX = (UInt)time;
     state->guest_RDX = time >> 32;
-    state->guest_RCX = cpu_current(task_of(VG_(get_running_tid)()));
+    state->guest_RCX = affinity_current_cpu(task_of(VG_(get_running_tid)()));
 }
 
 void arch_pin_instruction(IRDirty *helper)

@@ -26,7 +26,7 @@ HChar *format_string(const HChar *format, ...)
     return text;
 }
 
-void complain(const HChar *format, ...)
+void print_message(const HChar *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

@@ -22,7 +22,7 @@
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* A zeroed object that lives until the process ends. */
-#define NEW(type) ((type *)allocate_forever(sizeof(type)))
+#define NEW(type) ((type *)allocate_permanent(sizeof(type)))
 
 /* A zeroed ARRAY is empty. Unlike an XArray it is typed, and indexing it is not a call. */
 #define ARRAY(type)     \
@@ -33,16 +33,16 @@
     }
 
 /* Appends a value, which must not read or change `array`. Pointers into it may not survive. */
-#define ARRAY_PUSH(array, ...)                                                            \
-    ((array)->items = array_make_room((array)->items, (array)->count, &(array)->capacity, \
-                                      sizeof *(array)->items),                            \
+#define ARRAY_PUSH(array, ...)                                                          \
+    ((array)->items = array_reserve((array)->items, (array)->count, &(array)->capacity, \
+                                    sizeof *(array)->items),                            \
      (array)->items[(array)->count++] = (__VA_ARGS__))
 
 #define ARRAY_SORT(array, compare) \
     VG_(ssort)((array)->items, (array)->count, sizeof *(array)->items, compare)
 
 /* The work of ARRAY_PUSH: returns `items`, moved if it had no room for one more. */
-static inline void *array_make_room(void *items, SizeT count, SizeT *capacity, SizeT size)
+static inline void *array_reserve(void *items, SizeT count, SizeT *capacity, SizeT size)
 {
     if (LIKELY(count < *capacity))
         return items;
@@ -51,7 +51,7 @@ static inline void *array_make_room(void *items, SizeT count, SizeT *capacity, S
 }
 
 /* The work of NEW, for objects whose size is not their type's. */
-static inline void *allocate_forever(SizeT size)
+static inline void *allocate_permanent(SizeT size)
 {
     return VG_(memset)(VG_(perm_malloc)(size, sizeof(ULong)), 0, size);
 }
@@ -60,7 +60,7 @@ static inline void *allocate_forever(SizeT size)
 HChar *format_string(const HChar *format, ...) PRINTF_CHECK(1, 2);
 
 /* Prints a line that begins with `irgrind:`, even under -q. */
-void complain(const HChar *format, ...) PRINTF_CHECK(1, 2);
+void print_message(const HChar *format, ...) PRINTF_CHECK(1, 2);
 
 /* Whether `text` begins with `prefix`. */
 Bool starts_with(const HChar *text, const HChar *prefix);

@@ -5,7 +5,7 @@
 static PairMap by_hash;
 static ARRAY(Name *) by_serial;
 
-static Bool spells(const Name *name, const HChar *text)
+static Bool has_text(const Name *name, const HChar *text)
 {
     const HChar *known = name->text;
     while (*text && *known == name_printable(*text))
@@ -22,10 +22,10 @@ Name *name_intern(const HChar *text)
 
     Name *name;
     for (; (name = pairmap_find(&by_hash, NULL, hash)); hash++)
-        if (spells(name, text))
+        if (has_text(name, text))
             return name;
 
-    name = allocate_forever(sizeof *name + length + 1);
+    name = allocate_permanent(sizeof *name + length + 1);
     for (SizeT i = 0; i < length; i++)
         name->text[i] = name_printable(text[i]);
     name->serial = (UInt)by_serial.count;

@@ -8,13 +8,13 @@
 typedef struct {
     UInt part;
     UInt id;
-} Label;
+} PartId;
 
 /* The callgrind format numbers the first three apart. */
 typedef enum { AS_OBJECT, AS_FILE, AS_FUNCTION, AS_EXTENSION_FILE, NAME_ROLES } NameRole;
 
 typedef struct {
-    Label labels[NAME_ROLES];
+    PartId part_ids[NAME_ROLES];
     UInt serial; /* from 0, in order of first use */
     HChar text[];
 } Name;

@@ -25,7 +25,7 @@ void note_warning(const HChar *format, ...)
     VG_(vsnprintf)(text, sizeof text, format, arguments);
     va_end(arguments);
     if (add("warning", text))
-        complain("warning: %s", text);
+        print_message("warning: %s", text);
 }
 
 void note_inexact(const HChar *reason)

@@ -11,7 +11,7 @@ enum { MESSAGE_TIME = 1 << 20, TIMES = MESSAGE_TIME + sizeof(ULong) };
 
 static Int fd = -1;
 
-void family_found(void)
+void shared_state_create(void)
 {
     /* The core keeps the last dozen descriptors from the program. */
     enum { HIDDEN_DESCRIPTORS = 5 };
@@ -27,25 +27,25 @@ void family_found(void)
     SYSCALL(close, file);
 }
 
-Int family_keep_across_exec(Bool keep)
+Int shared_state_keep_across_exec(Bool keep)
 {
     SYSCALL(fcntl, fd, VKI_F_SETFD, keep ? 0 : VKI_FD_CLOEXEC);
     return fd;
 }
 
-void family_adopt(Int descriptor)
+void shared_state_adopt(Int descriptor)
 {
     if (descriptor < 0)
         return;
     /* Each exec may move the hidden range up, so the file moves into the new one. */
-    family_found();
+    shared_state_create();
     if (fd >= 0)
         SYSCALL(dup3, descriptor, fd, 0);
     SYSCALL(close, descriptor);
-    family_keep_across_exec(False);
+    shared_state_keep_across_exec(False);
 }
 
-void family_share_matches(void)
+void shared_state_sync_matches(void)
 {
     for (Pattern *pattern = patterns_first(); pattern; pattern = pattern->next) {
         if (pattern->matched)
@@ -55,24 +55,24 @@ void family_share_matches(void)
     }
 }
 
-void family_leave_times(Times times)
+void shared_state_set_times(ProcessTimes times)
 {
     SYSCALL(pwrite64, fd, (Addr)&times, sizeof times, TIMES + VG_(getpid)() * sizeof times);
 }
 
-Times family_times_of(Int pid)
+ProcessTimes shared_state_times(Int pid)
 {
-    Times times = {0};
+    ProcessTimes times = {0};
     SYSCALL(pread64, fd, (Addr)&times, sizeof times, TIMES + pid * sizeof times);
     return times;
 }
 
-void family_set_message_time(ULong time)
+void shared_state_set_message_time(ULong time)
 {
     SYSCALL(pwrite64, fd, (Addr)&time, sizeof time, MESSAGE_TIME);
 }
 
-ULong family_message_time(void)
+ULong shared_state_message_time(void)
 {
     ULong time = 0;
     SYSCALL(pread64, fd, (Addr)&time, sizeof time, MESSAGE_TIME);

@@ -6,32 +6,32 @@
 #include "util/common.h"
 
 /* Makes the file, if an option needs it and it is not there yet. Call before a fork or an exec. */
-void family_found(void);
+void shared_state_create(void);
 
 /* Says whether the file survives an exec. Returns its descriptor, or -1. */
-Int family_keep_across_exec(Bool keep);
+Int shared_state_keep_across_exec(Bool keep);
 
 /* Takes over the descriptor, or -1, that survived an exec. */
-void family_adopt(Int descriptor);
+void shared_state_adopt(Int descriptor);
 
 /* Tells the others which patterns have matched here, and learns which have there. */
-void family_share_matches(void);
+void shared_state_sync_matches(void);
 
 /* What the clock lever's clocks said when a process ended. */
 typedef struct {
     ULong time, cpu_time;
-} Times;
+} ProcessTimes;
 
 /* Leaves this process's times for its parent. */
-void family_leave_times(Times times);
+void shared_state_set_times(ProcessTimes times);
 
 /* The times that a child left, or zeros. */
-Times family_times_of(Int pid);
+ProcessTimes shared_state_times(Int pid);
 
 /* Sets the time at which a process last sent something. */
-void family_set_message_time(ULong time);
+void shared_state_set_message_time(ULong time);
 
 /* That time, or 0. */
-ULong family_message_time(void);
+ULong shared_state_message_time(void);
 
 #endif

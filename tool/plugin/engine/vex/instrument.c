@@ -23,7 +23,7 @@ typedef struct {
 
     /* The instructions that have not been counted yet. */
     Addr start;
-    UChar lengths[LONGEST_RUN];
+    UChar lengths[MAX_RUN_LENGTH];
     UInt count;
     IRConst *open_run; /* to be filled in when their run is known */
     Run *last_run;
@@ -64,15 +64,15 @@ static void add_to_counter(Builder *b, IRExpr *byte, IRExpr *amount)
 
 static void count(Builder *b, Run *run, IRExpr *times)
 {
-    const Bool is_lent = run->kind == RUN_LENT;
-    if (options.split_context || (is_lent && (patterns_triggers() & TRIGGER_SKIP))) {
-        call_helper(b, "count_run", count_run, mkIRExprVec_2(ir_word((Addr)run), times), NULL);
+    const Bool is_skipped = run->kind == RUN_SKIPPED;
+    if (options.split_context || (is_skipped && (patterns_triggers() & TRIGGER_SKIP))) {
+        call_helper(b, "count_run", charge_run, mkIRExprVec_2(ir_word((Addr)run), times), NULL);
         return;
     }
     add_to_counter(b, ir_word(run->counter * sizeof(ULong)), times);
-    if (is_lent) {
+    if (is_skipped) {
         IRExpr *const site = ir_load(b->out, ir_word((Addr)transfer_helpers()->last_site));
-        IRExpr *const byte = ir_add(b->out, site, ir_word(offsetof(Site, borrowed_byte)));
+        IRExpr *const byte = ir_add(b->out, site, ir_word(offsetof(Site, counter_offset)));
         add_to_counter(b, ir_load(b->out, byte), ir_word(run->count));
     }
 }
@@ -83,8 +83,8 @@ static void close_run(Builder *b, Bool ends_block)
     if (b->count == 0)
         return;
     if (b->function) {
-        const Bool is_lent = b->function->is_plt || (b->function->triggers & TRIGGER_SKIP);
-        b->last_run = run_of_code(is_lent ? RUN_LENT : RUN_CODE, b->function,
+        const Bool is_skipped = b->function->is_plt || (b->function->triggers & TRIGGER_SKIP);
+        b->last_run = run_of_code(is_skipped ? RUN_SKIPPED : RUN_CODE, b->function,
                                   offset_of(b, b->start), b->lengths, b->count, ends_block);
         count(b, b->last_run, ir_word(1));
     }
@@ -203,7 +203,7 @@ static void jump_indirectly(Builder *b, IRExpr *target)
         return;
     }
     if (options.collect_jumps)
-        call_helper(b, "count_jump", count_jump,
+        call_helper(b, "count_jump", charge_indirect_jump,
                     mkIRExprVec_2(ir_word((Addr)current_site(b, False)), target), NULL);
 
     /* Most indirect jumps are a switch, which stays inside and needs no helper. */
@@ -212,7 +212,7 @@ static void jump_indirectly(Builder *b, IRExpr *target)
 
 static Run *jump_counter(const Builder *b, RunKind kind, Addr target)
 {
-    return run_of_place(kind, b->function, offset_of(b, b->current), offset_of(b, target));
+    return run_of_position(kind, b->function, offset_of(b, b->current), offset_of(b, target));
 }
 
 /* Where control goes if the exit at `index` is not taken, or 0. */
@@ -248,7 +248,7 @@ static Bool is_fault(IRJumpKind kind)
 
 static void begin_instruction(Builder *b, Addr address, UInt length)
 {
-    if (address != b->next || b->count == LONGEST_RUN)
+    if (address != b->next || b->count == MAX_RUN_LENGTH)
         close_run(b, address != b->next);
     if (options.instrumenting && !(b->function && function_spans(b->function, address))) {
         Function *const function = function_at(address);
@@ -319,7 +319,7 @@ static void end_superblock(Builder *b)
     close_run(b, target != b->next || kind == Ijk_Call);
 
     if (kind == Ijk_ClientReq)
-        ir_set(b->out, &counting_request_run, ir_word((Addr)b->last_run));
+        ir_set(b->out, &request_run, ir_word((Addr)b->last_run));
     if (kind == Ijk_Sys_syscall && options.levers)
         call_helper(b, "pin_before_syscall", pin_before_syscall,
                     mkIRExprVec_1(ir_word((Addr)b->last_run)), NULL);
