@@ -1,9 +1,9 @@
 # The plugin runs without libc, at a fixed address, so it takes none of the user's CFLAGS or LDFLAGS:
 # a distribution's stack protector, PIE or LTO would break it. Add to PLUGIN_CFLAGS instead.
 PLUGIN_CFLAGS = -O2 -g -fno-tree-slp-vectorize
-plugin_flags = -I$(srcdir) -I$(top_builddir) -I$(top_srcdir)/include -std=gnu11 $(WARNINGS) \
-	$(PLUGIN_CFLAGS) -fno-stack-protector -fno-builtin -fno-pie -fno-strict-aliasing \
-	-U_FORTIFY_SOURCE
+plugin_flags = -I$(srcdir) -iquote $(top_srcdir)/tool -I$(top_builddir) -I$(top_srcdir)/include \
+	-std=gnu11 $(WARNINGS) $(PLUGIN_CFLAGS) -fno-stack-protector -fno-builtin -fno-pie \
+	-fno-strict-aliasing -U_FORTIFY_SOURCE
 COMPILE = $(CC) $(PLUGIN_CPPFLAGS) $(plugin_flags)
 LINK = $(CC) $(PLUGIN_LDFLAGS) -o $@
 LDADD = $(PLUGIN_LIBS)
@@ -11,12 +11,12 @@ LDADD = $(PLUGIN_LIBS)
 noinst_PROGRAMS = irgrind-plugin
 irgrind_plugin_DEPENDENCIES =
 irgrind_plugin_SOURCES = main.c \
-	util/arch.h util/common.c util/common.h util/names.c util/names.h util/notes.c util/notes.h \
-	util/pairmap.c util/pairmap.h util/private_core.c util/private_core.h util/shared_state.c \
-	util/shared_state.h \
+	util/arch.h util/client.c util/client.h util/common.c util/common.h util/names.c util/names.h \
+	util/notes.c util/notes.h util/pairmap.c util/pairmap.h util/private_core.c \
+	util/private_core.h util/shared_state.c util/shared_state.h \
 	options/options.c options/options.h options/patterns.c options/patterns.h \
 	symbols/elf_file.c symbols/elf_file.h symbols/functions.c symbols/functions.h \
-	symbols/objects.c symbols/objects.h \
+	symbols/objects.c symbols/objects.h symbols/unmatched_patterns.c symbols/unmatched_patterns.h \
 	count/call_sites.c count/call_sites.h count/context_tree.c count/context_tree.h \
 	count/counters.c count/counters.h count/runs.c count/runs.h count/threads.c count/threads.h \
 	callstack/calls.c callstack/calls.h callstack/charge.c callstack/charge.h callstack/frames.c \
@@ -27,21 +27,22 @@ irgrind_plugin_SOURCES = main.c \
 	pin/blocking_io.h pin/child_waits.c pin/child_waits.h pin/clock.c pin/clock.h \
 	pin/descriptors.c pin/descriptors.h pin/entropy.c pin/entropy.h pin/external.c pin/external.h \
 	pin/futex.c pin/futex.h pin/initial_stack.c pin/initial_stack.h pin/linux.h pin/mappings.c \
-	pin/mappings.h pin/pin.c pin/pin.h pin/polls.c pin/polls.h pin/proc_files.c pin/proc_files.h \
-	pin/scheduler.c pin/scheduler.h pin/signals.c pin/signals.h pin/task.c pin/task.h \
-	pin/time_calls.c pin/time_calls.h pin/timeouts.c pin/timeouts.h pin/timers.c pin/timers.h \
+	pin/mappings.h pin/pin.c pin/pin.h pin/pin_state.h pin/polls.c pin/polls.h pin/proc_files.c \
+	pin/proc_files.h pin/processor.h pin/scheduler.c pin/scheduler.h pin/signals.c pin/signals.h \
+	pin/task.c pin/task.h pin/time_calls.c pin/time_calls.h pin/timeouts.c pin/timeouts.h \
+	pin/timers.c pin/timers.h \
 	output/blocks.c output/blocks.h output/callgrind_writer.c output/callgrind_writer.h \
 	output/dump.c output/dump.h output/extension_writer.c output/extension_writer.h \
 	output/out_file.c output/out_file.h \
 	process/lifecycle.c process/lifecycle.h \
 	control/client_requests.c control/client_requests.h control/collection.c control/collection.h \
-	control/monitor_commands.c control/monitor_commands.h \
-	engine/vex/instrument.c engine/vex/instrument.h engine/vex/ir.h engine/vex/settings.c \
-	engine/vex/settings.h
+	control/monitor_commands.c control/monitor_commands.h control/triggers.c control/triggers.h \
+	engine/vex/instrument.c engine/vex/instrument.h engine/vex/ir.h engine/vex/pin_hooks.h \
+	engine/vex/settings.c engine/vex/settings.h
 if ARCH_AMD64
-irgrind_plugin_SOURCES += util/arch_amd64.c
+irgrind_plugin_SOURCES += util/arch_amd64.c pin/processor_amd64.c engine/vex/pin_hooks_amd64.c
 else
-irgrind_plugin_SOURCES += util/arch_arm64.c
+irgrind_plugin_SOURCES += util/arch_arm64.c pin/processor_arm64.c engine/vex/pin_hooks_arm64.c
 endif
 
 plugin = irgrind-$(VALGRIND_PLATFORM)

@@ -5,12 +5,14 @@
 #include "callstack/scopes.h"
 #include "config.h"
 #include "control/client_requests.h"
+#include "control/triggers.h"
 #include "engine/vex/instrument.h"
 #include "engine/vex/settings.h"
 #include "options/options.h"
 #include "output/dump.h"
 #include "pin/pin.h"
 #include "process/lifecycle.h"
+#include "util/client.h"
 #include "util/private_core.h"
 
 #include <pub_tool_options.h>
@@ -153,6 +155,7 @@ static void start(void)
     core_skips_unwind_tables = options.defer_lines;
     core_skips_ir_checks = !options.check_ir;
     translation_start();
+    triggers_start();
     process_start();
 }
 

@@ -47,7 +47,7 @@ AS_IF([test -f "$valgrind_libdir/valgrind/libgcc-sup-$VALGRIND_PLATFORM.a"],
 AC_SUBST([PLUGIN_LIBS])
 AC_CHECK_TOOL([PLUGIN_STRIP], [strip], [:])
 
-dnl IRGRIND_CORE_FEATURE(MACRO, WHAT, SYMBOLS, [ACTION-IF-FOUND]): private symbols; see core.h.
+dnl IRGRIND_CORE_FEATURE(MACRO, WHAT, SYMBOLS, [ACTION-IF-FOUND]): private symbols; see util/private_core.h.
 AC_CHECK_TOOL([NM], [nm], [nm])
 AC_ARG_ENABLE([private-core], [AS_HELP_STRING([--disable-private-core],
   [use only Valgrind's public interface: slower, and without the threads lever])])

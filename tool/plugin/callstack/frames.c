@@ -1,10 +1,15 @@
 #include "callstack/frames.h"
 
 #include "callstack/separation.h"
-#include "control/collection.h"
 #include "options/patterns.h"
 
 ActiveStack active;
+static TriggerHooks trigger_hooks;
+
+void frames_set_trigger_hooks(TriggerHooks hooks)
+{
+    trigger_hooks = hooks;
+}
 
 static ULong time_now(void)
 {
@@ -106,7 +111,7 @@ void frames_open_uncached(Site *site, Function *callee, Addr sp, Addr return_to,
     frames_reserve();
     if (callee->triggers && active.depths[callee->plain.id] == 0) {
         flags |= FRAME_TRIGGER;
-        triggers_enter(thread, callee);
+        trigger_hooks.enter(thread, callee);
     }
     if (callee->triggers & TRIGGER_SKIP) {
         push_skipped(origin ? origin : site_unknown(), callee, sp, return_to, flags);
@@ -152,7 +157,7 @@ void frames_close(ULong now, Bool run_triggers)
     if (flags & FRAME_SPLIT)
         active.depths[function->plain.id]--;
     if (flags & FRAME_TRIGGER)
-        triggers_leave(active.thread, function, run_triggers);
+        trigger_hooks.leave(active.thread, function, run_triggers);
 }
 
 void frames_close_all(Bool run_triggers)

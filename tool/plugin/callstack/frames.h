@@ -21,6 +21,17 @@ typedef struct {
 
 extern ActiveStack active;
 
+/* What runs around the outermost activation of a function that has triggers. A trigger may write a
+ * dump, which reads the stack, so the code behind these lies above this folder. */
+typedef struct {
+    void (*enter)(Thread *thread, const Function *function); /* before its frame opens */
+    /* After its frame has closed. `returned` is False if the frame was only discarded. */
+    void (*leave)(Thread *thread, const Function *function, Bool returned);
+} TriggerHooks;
+
+/* Sets the hooks. Call before any frame opens. */
+void frames_set_trigger_hooks(TriggerHooks hooks);
+
 /* Makes `thread`, which may be NULL, the one that is served. Returns the one that was. */
 Thread *frames_activate(Thread *thread);
 

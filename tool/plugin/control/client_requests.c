@@ -7,6 +7,7 @@
 #include "control/monitor_commands.h"
 #include "options/options.h"
 #include "output/dump.h"
+#include "util/client.h"
 #include "util/notes.h"
 
 #include <callgrind.h>

@@ -1,8 +1,10 @@
 #include "options/options.h"
 
 #include "options/patterns.h"
+#include "protocol/unsupported.h"
 
 #include <pub_tool_options.h>
+#include <pub_tool_seqmatch.h>
 
 Options options = {
     .record = RECORD_GRAPH,
@@ -15,8 +17,8 @@ Options options = {
     .skip_plt = True,
     .separate_recs = 1,
     .max_contexts = 2000000,
-    .start_time = 1893456000, /* 2030-01-01 */
-    .cpus = 4,
+    .start_time = DEFAULT_START_TIME,
+    .cpus = DEFAULT_CPUS,
 };
 
 static const HChar *const record_names[] = {"flat", "graph", "stacks"};
@@ -55,8 +57,8 @@ static const struct {
     {"--separate-recs", &options.separate_recs, 0, MAX_SEPARATION},
     {"--max-contexts", &options.max_contexts, 1, 1LL << 30},
     {"--seed", &options.seed, 0, 1LL << 62},
-    {"--start-time", &options.start_time, 0, 1LL << 32},
-    {"--cpus", &options.cpus, 1, 1024},
+    {"--start-time", &options.start_time, 0, MAX_START_TIME},
+    {"--cpus", &options.cpus, 1, MAX_CPUS},
 };
 
 static const struct {
@@ -68,30 +70,8 @@ static const struct {
     {"--zero-before", TRIGGER_ZERO_BEFORE}, {"--fn-skip", TRIGGER_SKIP},
 };
 
-/* Callgrind's options for events that we do not record. The last word on each event counts. */
-enum { EVENT_CACHE, EVENT_BRANCH, EVENT_BUS, EVENT_SYSTIME, EVENT_ALLOC, FOREIGN_EVENTS };
-
-static const struct {
-    const HChar *name;
-    UInt event;
-    Bool whatever_the_value;
-} foreign_options[] = {
-    {"--cache-sim", EVENT_CACHE, False},
-    {"--simulate-cache", EVENT_CACHE, False},
-    {"--simulate-wb", EVENT_CACHE, True},
-    {"--simulate-hwpref", EVENT_CACHE, True},
-    {"--cacheuse", EVENT_CACHE, True},
-    {"--I1", EVENT_CACHE, True},
-    {"--D1", EVENT_CACHE, True},
-    {"--LL", EVENT_CACHE, True},
-    {"--L2", EVENT_CACHE, True},
-    {"--branch-sim", EVENT_BRANCH, False},
-    {"--collect-bus", EVENT_BUS, False},
-    {"--collect-systime", EVENT_SYSTIME, False},
-    {"--collect-alloc", EVENT_ALLOC, False},
-};
-
-static const HChar *asks_for_event[FOREIGN_EVENTS];
+/* For each feature that the plugin lacks, the argument that asks for it, or NULL. */
+static const HChar *asks_for_feature[UNSUPPORTED_FEATURES];
 static Bool blocks_chosen;
 
 /* What follows `name=` in the argument, or NULL if it is another option. */
@@ -133,14 +113,14 @@ static Record parse_record(const HChar *argument, const HChar *value)
     refuse(argument, "the value must be flat, graph or stacks");
 }
 
-static UInt parse_levers(const HChar *argument, const HChar *value)
+static Levers parse_levers(const HChar *argument, const HChar *value)
 {
-    UInt levers = 0;
+    Levers levers = 0;
     if (VG_STREQ(value, "yes"))
-        value = LEVER_NAMES;
+        value = PLUGIN_LEVER_NAMES;
     if (!VG_STREQ(value, "no") &&
-        !(*value && VG_(parse_enum_set)(LEVER_NAMES, True, value, &levers)))
-        refuse(argument, "the value must be yes, no, or some of " LEVER_NAMES);
+        !(*value && VG_(parse_enum_set)(PLUGIN_LEVER_NAMES, True, value, &levers)))
+        refuse(argument, "the value must be yes, no, or some of " PLUGIN_LEVER_NAMES);
     return levers;
 }
 
@@ -179,10 +159,16 @@ static Bool take_from_tables(const HChar *argument)
             return True;
         }
     }
-    for (SizeT i = 0; i < COUNT_OF(foreign_options); i++) {
-        if ((value = value_of(argument, foreign_options[i].name))) {
-            const Bool asks = foreign_options[i].whatever_the_value || !VG_STREQ(value, "no");
-            asks_for_event[foreign_options[i].event] = asks ? argument : NULL;
+    return False;
+}
+
+static Bool take_unsupported(const HChar *argument)
+{
+    for (SizeT i = 0; i < COUNT_OF(unsupported_options); i++) {
+        const UnsupportedOption *const option = &unsupported_options[i];
+        if (option->feature != FEATURE_UNKNOWN_OPTION &&
+            VG_(string_match)(option->glob, argument)) {
+            asks_for_feature[option->feature] = option->enables ? argument : NULL;
             return True;
         }
     }
@@ -201,7 +187,7 @@ static Bool take(const HChar *argument)
     else if ((value = value_of(argument, "--resume-after-exec")))
         options.resume = value;
     else
-        return take_from_tables(argument) ||
+        return take_from_tables(argument) || take_unsupported(argument) ||
                take_separation(argument, "--separate-callers", TRIGGER_SEPARATE_CALLERS) ||
                take_separation(argument, "--separate-recs", TRIGGER_SEPARATE_RECS);
     return True;
@@ -215,10 +201,10 @@ Bool options_take(const HChar *argument)
 
 void options_finish(void)
 {
-    for (UInt event = 0; event < FOREIGN_EVENTS; event++)
-        if (asks_for_event[event])
-            refuse(asks_for_event[event],
-                   event == EVENT_CACHE
+    for (UInt feature = 0; feature < UNSUPPORTED_FEATURES; feature++)
+        if (asks_for_feature[feature])
+            refuse(asks_for_feature[feature],
+                   feature == FEATURE_CACHE_SIM
                        ? "irgrind counts only instructions. Simulate caches with "
                          "--tool=callgrind, or put --cache-sim=no last."
                        : "irgrind counts only instructions. Use --tool=callgrind for this event.");
@@ -245,10 +231,10 @@ const HChar *options_record_name(void)
 
 const HChar *options_lever_names(void)
 {
-    static HChar chosen[sizeof LEVER_NAMES];
+    static HChar chosen[sizeof PLUGIN_LEVER_NAMES];
     HChar *end = chosen;
-    UInt lever = 1;
-    for (const HChar *c = LEVER_NAMES; *c; c++) {
+    Levers lever = 1;
+    for (const HChar *c = PLUGIN_LEVER_NAMES; *c; c++) {
         lever <<= *c == ',';
         if ((options.levers & lever) && (*c != ',' || end > chosen))
             *end++ = *c;
@@ -290,7 +276,7 @@ void options_usage(void)
         "    --dump-after=GLOB           write a part on leaving a match\n"
         "    --dump-every-bb=N           write a part about every N blocks [0: never]\n"
         "  the same count every time:\n"
-        "    --deterministic=no|yes|LIST pin all or some of " LEVER_NAMES " [no]\n"
+        "    --deterministic=no|yes|LIST pin all or some of " PLUGIN_LEVER_NAMES " [no]\n"
         "                                (with entropy, keys that the program makes are "
         "predictable)\n"
         "    --seed=N                    picks the random bytes and the stack offset [0]\n"

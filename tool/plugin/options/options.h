@@ -2,20 +2,10 @@
 #ifndef IRGRIND_PLUGIN_OPTIONS_OPTIONS_H
 #define IRGRIND_PLUGIN_OPTIONS_OPTIONS_H
 
+#include "protocol/levers.h"
 #include "util/common.h"
 
 typedef enum { RECORD_FLAT, RECORD_GRAPH, RECORD_STACKS } Record;
-
-/* In the order of LEVER_NAMES. */
-typedef enum {
-    LEVER_ENTROPY = 1 << 0,
-    LEVER_CLOCK = 1 << 1,
-    LEVER_STACK = 1 << 2,
-    LEVER_CPU = 1 << 3,
-    LEVER_THREADS = 1 << 4,
-} Lever;
-
-#define LEVER_NAMES "entropy,clock,stack,cpu,threads"
 
 typedef struct {
     Record record;
@@ -27,7 +17,7 @@ typedef struct {
     Bool instrumenting; /* starts as --instr-atstart; only control.c changes it */
     Bool separate_threads, skip_plt, skip_direct_rec;
     Long separate_callers, separate_recs, max_contexts;
-    UInt levers;
+    Levers levers;
     Long seed, start_time, cpus;
     Bool check_ir;
     const HChar *resume; /* what the program that called exec left for us; see process.c */

@@ -44,7 +44,4 @@ void patterns_mark_matched(const HChar *name);
 /* The depth of the last pattern with that trigger that matches `name`, else `otherwise`. */
 UInt patterns_depth(Trigger trigger, const HChar *name, UInt otherwise);
 
-/* Warns of each pattern that has not matched, with the nearest names among the functions seen. */
-void patterns_warn_unmatched(void);
-
 #endif

@@ -6,7 +6,7 @@
 #include "options/patterns.h"
 #include "output/blocks.h"
 #include "output/out_file.h"
-#include "util/arch.h"
+#include "pin/processor.h"
 #include "util/notes.h"
 
 /* Each of these declares its subject if this part has not yet, and returns its id. */
@@ -47,7 +47,7 @@ static void put_facts(Bool is_last_part)
 {
     put_format("#:irgrind 1\n#:record %s\n#:valgrind " VALGRIND_VERSION " " VALGRIND_PLATFORM
                "\n#:cpu %s\n",
-               options_record_name(), arch_describe_cpu());
+               options_record_name(), processor_describe());
     if (options.levers)
         put_format("#:levers %lld %s\n", options.seed, options_lever_names());
     if (options.defer_lines)

@@ -5,7 +5,6 @@
 #include "util/shared_state.h"
 
 #include <pub_tool_libcproc.h>
-#include <pub_tool_threadstate.h>
 
 /* Some programs take a small monotonic time for "never set". */
 #define UPTIME_AT_START (1000 * SECOND)
@@ -172,19 +171,27 @@ void clock_charge(Task *task)
 
 ULong clock_read_counter(void)
 {
-    clock_charge(task_of(VG_(get_running_tid)()));
+    clock_charge(task_running());
     return clock_now();
+}
+
+void clock_note_wait_start(SyscallState *call)
+{
+    if (options.levers & LEVER_CLOCK) {
+        call->began = clock_now();
+        call->began_real = clock_real(VKI_CLOCK_MONOTONIC);
+    }
 }
 
 /* Leaving such waits out keeps the count repeatable. Leaving all of them out would stop the clock
  * of a program that does little else, and its timeouts would never come. */
-void clock_waited_since(ULong began, ULong began_real)
+void clock_note_wait_end(const SyscallState *call)
 {
     static Bool is_catching_up;
     const ULong now = clock_now();
-    const ULong waited = clock_real(VKI_CLOCK_MONOTONIC) - began_real;
-    if (waited > now - began)
-        lag += waited - (now - began);
+    const ULong waited = clock_real(VKI_CLOCK_MONOTONIC) - call->began_real;
+    if (waited > now - call->began)
+        lag += waited - (now - call->began);
     if (lag > MAX_LAG && !is_catching_up) {
         is_catching_up = True;
         note_inexact("the program waited over a second for the outside, so its clock moved on");

@@ -3,7 +3,7 @@
 #ifndef IRGRIND_PLUGIN_PIN_CLOCK_H
 #define IRGRIND_PLUGIN_PIN_CLOCK_H
 
-#include "pin/pin.h"
+#include "pin/pin_state.h"
 
 #define MICROSECOND 1000ULL
 #define MILLISECOND 1000000ULL
@@ -54,8 +54,11 @@ ULong clock_read_counter(void);
 /* Jumps to `time`, unless that has passed. */
 void clock_advance_to(ULong time);
 
-/* Accounts for a wait on the outside world, given when it began by clock_now and clock_real. */
-void clock_waited_since(ULong began, ULong began_real);
+/* Records when the call began to wait. */
+void clock_note_wait_start(SyscallState *call);
+
+/* Accounts for the time that the call has since waited for an external event. */
+void clock_note_wait_end(const SyscallState *call);
 
 /* Names the next expiry of one of the kernel's timers by both clocks, or NEVER. Once that has come,
  * the program's time keeps pace with the real one. */

@@ -2,7 +2,7 @@
 #ifndef IRGRIND_PLUGIN_PIN_ENTROPY_H
 #define IRGRIND_PLUGIN_PIN_ENTROPY_H
 
-#include "pin/pin.h"
+#include "pin/pin_state.h"
 
 /* Starts the stream, or carries on with the one from before exec. */
 void entropy_start(const PinState *inherited);

@@ -11,21 +11,6 @@
 #define EXTERNAL_INPUT "input came from another process or a device, at its own pace"
 #define NETWORK "the program used the network"
 
-static void note_start(SyscallState *call)
-{
-    if (options.levers & LEVER_CLOCK) {
-        call->began = clock_now();
-        call->began_real = clock_real(VKI_CLOCK_MONOTONIC);
-    }
-}
-
-void external_mark(SyscallState *call)
-{
-    if (!call->external)
-        note_start(call);
-    call->external = True;
-}
-
 static Bool is_external(const Syscall *call)
 {
     switch (call->number) {
@@ -50,7 +35,7 @@ void external_before_call(SyscallState *call)
         clock_stamp_message();
     call->external = is_external(&call->requested);
     if (call->external || call->timeout.deadline != NEVER)
-        note_start(call);
+        clock_note_wait_start(call);
 }
 
 static const HChar *reason_for_io(const SyscallState *call, Word result)
@@ -103,5 +88,5 @@ void external_after_call(const SyscallState *call, Word result)
     const Bool timed_out = call->timeout.deadline != NEVER && result == call->timeout.expired;
     const Bool cut_short = result == -EINTR && call->emulated && call->began;
     if ((options.levers & LEVER_CLOCK) && ((call->external && !timed_out) || cut_short))
-        clock_waited_since(call->began, call->began_real);
+        clock_note_wait_end(call);
 }

@@ -8,9 +8,6 @@
 /* Marks a new call as `external` if it is, and notes when it began if that will matter. */
 void external_before_call(SyscallState *call);
 
-/* Marks a call that has turned out to wait for the outside. */
-void external_mark(SyscallState *call);
-
 /* Notes why the result may differ next time, and accounts for the time that the call waited. */
 void external_after_call(const SyscallState *call, Word result);
 

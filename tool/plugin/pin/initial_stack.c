@@ -2,6 +2,7 @@
 
 #include "options/options.h"
 #include "pin/entropy.h"
+#include "pin/processor.h"
 
 #include <linux/auxvec.h>
 #include <pub_tool_clientstate.h>
@@ -161,7 +162,7 @@ static void rebuild(ThreadId tid, const UWord *old, const Auxiliary *auxiliaries
                     VG_ROUNDDN((random >> 32) % VKI_PAGE_SIZE, STACK_ALIGNMENT);
 
     /* The core grows the stack on a fault, but only as far as the stack pointer. */
-    arch_set_stack_pointer(tid, sp);
+    client_set_register(tid, arch_abi.sp, sp);
     Cursor cursor = {(UWord *)sp, (HChar *)strings};
     *cursor.vector++ = argc;
     put_list(&cursor, argv, argc);
@@ -184,7 +185,7 @@ void initial_stack_pin(ThreadId tid, Bool is_first_program)
         if (entry->type == AT_RANDOM && (options.levers & LEVER_ENTROPY))
             entropy_fill((void *)entry->value, RANDOM_BYTES);
         if (entry->type == AT_HWCAP && (options.levers & LEVER_CPU))
-            entry->value = arch_pin_hwcap(entry->value);
+            entry->value = processor_hwcap(entry->value);
     }
     if (options.levers & LEVER_STACK)
         rebuild(tid, old, auxiliaries, entry + 1, is_first_program);

@@ -16,6 +16,7 @@
 #include "pin/mappings.h"
 #include "pin/polls.h"
 #include "pin/proc_files.h"
+#include "pin/processor.h"
 #include "pin/scheduler.h"
 #include "pin/signals.h"
 #include "pin/time_calls.h"
@@ -25,7 +26,6 @@
 #include "util/private_core.h"
 
 #include <pub_tool_options.h>
-#include <pub_tool_threadstate.h>
 
 static Bool is_first_program;
 static CpuSet first_cpus;
@@ -40,8 +40,8 @@ void pin_start(const PinState *inherited)
         options.levers &= ~LEVER_THREADS;
         note_warning("this build cannot pin the order of threads: Valgrind's lock is out of reach");
     }
-    if (options.levers && arch_unpinned())
-        note_warning("%s", arch_unpinned());
+    if (options.levers && processor_unpinned())
+        note_warning("%s", processor_unpinned());
     if ((options.levers & LEVER_ENTROPY) && is_first_program && VG_(clo_verbosity) > 0)
         print_message("random bytes come from --seed, so keys made in this run are predictable");
     entropy_start(inherited);
@@ -51,7 +51,7 @@ void pin_start(const PinState *inherited)
 
 PinState pin_state(void)
 {
-    PinState state = {.cpus = task_of(VG_(get_running_tid)())->cpus};
+    PinState state = {.cpus = task_running()->cpus};
     entropy_save(&state);
     clock_save(&state);
     return state;
@@ -87,7 +87,7 @@ void pin_thread_created(const Thread *parent, Thread *thread)
     if (parent) {
         const Syscall *const clone = &task_of(parent->tid)->call.requested;
         if (clone->args[0] & VKI_CLONE_CHILD_CLEARTID)
-            task->clear_tid = arch_clone_child_tid(clone);
+            task->clear_tid = clone->args[arch_abi.clone_child_tid];
     }
     newest_thread = thread;
     scheduler_add(task);
@@ -114,7 +114,7 @@ static void begin_call(Task *task)
     clock_charge(task);
     scheduler_charge_call(task);
     task->wait = (Wait){0};
-    *call = (SyscallState){.requested = arch_get_syscall(task->thread->tid)};
+    *call = (SyscallState){.requested = client_get_syscall(task->thread->tid)};
     call->timeout = timeouts_of(&call->requested, task);
     external_before_call(call);
 }
@@ -135,7 +135,7 @@ static void prepare_attempt(Task *task)
 
 void pin_before_syscall(Run *run)
 {
-    Task *const task = task_of(VG_(get_running_tid)());
+    Task *const task = task_running();
     SyscallState *const call = &task->call;
     if (!call->rewound) {
         begin_call(task);
@@ -153,7 +153,7 @@ void pin_before_syscall(Run *run)
     if (call->repeats || task->state == TASK_READY || task->state == TASK_WAITING)
         scheduler_sleep_in_call(task);
     if (is_rewritten(call))
-        arch_set_syscall(task->thread->tid, &call->issued);
+        client_set_syscall(task->thread->tid, &call->issued);
 }
 
 static void end_attempt(Task *task)
@@ -161,7 +161,7 @@ static void end_attempt(Task *task)
     SyscallState *const call = &task->call;
     call->in_flight = False;
     if (is_rewritten(call))
-        arch_set_syscall(task->thread->tid, &call->requested);
+        client_set_syscall(task->thread->tid, &call->requested);
     io_end_attempt(call);
     if (task->state == TASK_IN_KERNEL)
         scheduler_return_from_kernel(task);
@@ -209,14 +209,14 @@ void pin_after_syscall(Thread *thread, Word kernel_result)
         result = io_after_attempt(task, result);
 
     if (call->repeats) {
-        arch_set_syscall(thread->tid, &call->requested);
-        arch_step_syscall(thread->tid, -1);
+        client_set_syscall(thread->tid, &call->requested);
+        client_step_syscall(thread->tid, -1);
         call->rewound = True;
         return;
     }
     result = finish_call(task, result);
     if (is_rewritten(call) || result != kernel_result)
-        arch_set_result(thread->tid, result);
+        client_set_register(thread->tid, arch_abi.result, result);
 }
 
 /* When a signal comes, the core may move a thread back onto its call without telling us. */
@@ -241,8 +241,8 @@ static void interrupt(Task *task, Int signal)
         scheduler_wake(task);
     if (result == -EINTR && call->restartable && signals_restart(signal))
         return;
-    arch_step_syscall(task->thread->tid, +1);
-    arch_set_result(task->thread->tid, finish_call(task, result));
+    client_step_syscall(task->thread->tid, +1);
+    client_set_register(task->thread->tid, arch_abi.result, finish_call(task, result));
 }
 
 void pin_before_signal(Thread *thread, Int signal)

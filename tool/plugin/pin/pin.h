@@ -4,14 +4,7 @@
 #define IRGRIND_PLUGIN_PIN_PIN_H
 
 #include "count/threads.h"
-#include "pin/task.h"
-
-/* What survives a traced exec. Only ULongs, so that it can travel as a list of numbers. */
-typedef struct {
-    ULong entropy, forks;
-    ULong time, cpu_time, children_cpu_time;
-    CpuSet cpus;
-} PinState;
+#include "pin/pin_state.h"
 
 /* These are called with or without levers. */
 

@@ -52,7 +52,7 @@ static void write_uuid(Int fd)
 
 static const struct {
     const HChar *path;
-    Lever lever;
+    Levers lever;
     void (*write)(Int fd); /* NULL for a file that changes from run to run, and that we leave */
 } files[] = {
     {"/proc/self/maps", LEVER_STACK, mappings_write},

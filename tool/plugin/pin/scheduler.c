@@ -2,7 +2,6 @@
 
 #include "options/options.h"
 #include "pin/clock.h"
-#include "pin/external.h"
 #include "util/notes.h"
 #include "util/private_core.h"
 
@@ -173,7 +172,9 @@ static void check_holder(void)
     const ULong watched_for = now - watched_since;
     if (watched_for >= MAX_CALL_TIME ||
         (watched_for >= CHECK_INTERVAL && is_asleep_in_call(holder))) {
-        external_mark(&holder->call);
+        if (!holder->call.external)
+            clock_note_wait_start(&holder->call);
+        holder->call.external = True;
         scheduler_block_in_kernel(holder);
     }
 }

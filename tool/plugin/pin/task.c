@@ -19,6 +19,11 @@ Task *task_of(ThreadId tid)
     return by_id[tid];
 }
 
+Task *task_running(void)
+{
+    return by_id[VG_(get_running_tid)()];
+}
+
 Task *task_with_kernel_id(Int id)
 {
     for (ThreadId tid = 1; tid < VG_N_THREADS && by_id[tid]; tid++)
@@ -32,20 +37,4 @@ void call_override(SyscallState *call, Word result)
     call->issued.number = __NR_getppid;
     call->overridden = True;
     call->result = result;
-}
-
-Bool copy_to_client(Addr to, const void *from, SizeT size)
-{
-    const Bool can = client_can_write(to, size);
-    if (can)
-        VG_(memcpy)((void *)to, from, size);
-    return can;
-}
-
-Bool copy_from_client(void *to, Addr from, SizeT size)
-{
-    const Bool can = client_can_read(from, size);
-    if (can)
-        VG_(memcpy)(to, (const void *)from, size);
-    return can;
 }

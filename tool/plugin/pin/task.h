@@ -4,7 +4,8 @@
 
 #include "count/threads.h"
 #include "pin/linux.h"
-#include "util/arch.h"
+#include "protocol/levers.h"
+#include "util/client.h"
 
 #define NEVER (~0ULL)
 
@@ -66,8 +67,6 @@ typedef struct {
     UInt bitset;
 } Wait;
 
-enum { MAX_CPUS = 1024 };
-
 typedef struct {
     ULong words[MAX_CPUS / 64];
 } CpuSet;
@@ -94,16 +93,13 @@ Task *task_create(Thread *thread);
 /* The task of a live thread. */
 Task *task_of(ThreadId tid);
 
+/* The task of the thread that is running. */
+Task *task_running(void);
+
 /* The live thread of this process with that kernel id, or NULL. */
 Task *task_with_kernel_id(Int id);
 
 /* Spares the kernel this trip, and gives the program `result`. */
 void call_override(SyscallState *call, Word result);
-
-/* Copies `size` bytes to the program's memory, if it has that memory. */
-Bool copy_to_client(Addr to, const void *from, SizeT size);
-
-/* Copies `size` bytes from the program's memory, if it has that memory. */
-Bool copy_from_client(void *to, Addr from, SizeT size);
 
 #endif

@@ -3,8 +3,6 @@
 #include "pin/clock.h"
 #include "pin/timeouts.h"
 
-#include <pub_tool_threadstate.h>
-
 enum { UNKNOWN_CLOCK = 1000 };
 
 typedef enum { INTERVAL_TIMER, POSIX_TIMER, DESCRIPTOR_TIMER } TimerKind;
@@ -91,7 +89,7 @@ void timers_before_call(SyscallState *call)
     if ((requested->number != __NR_timer_settime && requested->number != __NR_timerfd_settime) ||
         !(requested->args[1] & TIMER_ABSTIME))
         return;
-    const Task *const task = task_of(VG_(get_running_tid)());
+    const Task *const task = task_running();
     const ULong expiry = timeouts_read(first_expiry(requested->args[2]), IN_TIMESPEC);
     const Timer *const timer = find(kind_set_by(requested), (Int)requested->args[0]);
     const Bool knows_clock = timer && timer->clock != UNKNOWN_CLOCK;

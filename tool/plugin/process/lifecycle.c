@@ -6,6 +6,8 @@
 #include "options/patterns.h"
 #include "output/dump.h"
 #include "pin/pin.h"
+#include "symbols/unmatched_patterns.h"
+#include "util/client.h"
 #include "util/shared_state.h"
 
 #include <pub_tool_clientstate.h>
@@ -92,10 +94,16 @@ void process_end_thread(Thread *thread)
     thread_exit(thread);
 }
 
+static void create_shared_state_if_needed(void)
+{
+    if (patterns_first() || (options.levers & LEVER_CLOCK))
+        shared_state_create();
+}
+
 static void before_fork(ThreadId tid)
 {
     (void)tid;
-    shared_state_create();
+    create_shared_state_if_needed();
     pin_before_fork();
 }
 
@@ -186,7 +194,8 @@ static void hand_over(const Thread *thread)
 
 static void publish_state(void)
 {
-    shared_state_sync_matches();
+    for (Pattern *pattern = patterns_first(); pattern; pattern = pattern->next)
+        shared_state_sync_match(pattern->index, &pattern->matched);
     pin_before_exit_or_exec();
 }
 
@@ -195,7 +204,7 @@ static void write_last_part(const HChar *trigger)
 {
     dump_last_part(trigger);
     if (!is_child)
-        patterns_warn_unmatched();
+        unmatched_patterns_warn();
 }
 
 void process_before_syscall(Thread *thread, const Syscall *call)
@@ -210,7 +219,7 @@ void process_before_syscall(Thread *thread, const Syscall *call)
 
     exec_under_way = traces_children() ? EXEC_TRACED : EXEC_UNTRACED;
     if (exec_under_way == EXEC_TRACED)
-        shared_state_create();
+        create_shared_state_if_needed();
     publish_state();
     if (exec_under_way == EXEC_TRACED) {
         dump_part(NULL, "exec");

@@ -1,5 +1,7 @@
 #include "symbols/elf_file.h"
 
+#include "util/client.h"
+
 #include <elf.h>
 #include <pub_tool_libcfile.h>
 

@@ -1,11 +1,9 @@
-/* All that depends on the processor. One of arch_*.c implements it. */
+/* Each processor's conventions for calls and system calls. One of arch_*.c implements it. */
 #ifndef IRGRIND_PLUGIN_UTIL_ARCH_H
 #define IRGRIND_PLUGIN_UTIL_ARCH_H
 
 #include "util/common.h"
 
-#include <libvex_ir.h>
-#include <pub_tool_machine.h>
 #include <pub_tool_vkiscnums.h>
 
 /* ARCH_CALL_PUSHES is what a call puts on the stack: the return address, or nothing where a link
@@ -40,48 +38,13 @@ Word arch_syscall(Syscall call);
 
 #define SYSCALL(name, ...) arch_syscall((Syscall){__NR_##name, {__VA_ARGS__}})
 
-/* The word at that offset of a thread's guest state. */
-static inline UWord guest_register(ThreadId tid, PtrdiffT offset)
-{
-    UWord value;
-    VG_(get_shadow_regs_area)(tid, (UChar *)&value, 0, offset, sizeof value);
-    return value;
-}
+typedef struct {
+    /* Registers, as offsets in a thread's guest state. The first three are a system call's. */
+    PtrdiffT number, arguments[SYSCALL_ARGUMENTS], result, ip, sp;
+    Int syscall_length;   /* of the instruction, in bytes */
+    UInt clone_child_tid; /* which argument of clone the kernel clears when the new thread ends */
+} ArchAbi;
 
-/* Changes it. */
-static inline void set_guest_register(ThreadId tid, PtrdiffT offset, UWord value)
-{
-    VG_(set_shadow_regs_area)(tid, 0, offset, sizeof value, (const UChar *)&value);
-}
-
-/* The call that the thread, stopped at a system call instruction, is about to make. */
-Syscall arch_get_syscall(ThreadId tid);
-
-/* Loads the thread's registers for `call`. */
-void arch_set_syscall(ThreadId tid, const Syscall *call);
-
-/* Sets what the program takes for the result of its last system call. */
-void arch_set_result(ThreadId tid, Word result);
-
-/* Moves the thread back onto (-1) or past (+1) its system call instruction. */
-void arch_step_syscall(ThreadId tid, Int direction);
-
-/* Sets the thread's stack pointer. */
-void arch_set_stack_pointer(ThreadId tid, Addr sp);
-
-/* Where a clone call keeps the address that the kernel clears when the new thread ends. */
-Addr arch_clone_child_tid(const Syscall *clone);
-
-/* If VEX's `helper` implements an instruction that a lever in force pins, swaps in our own. */
-void arch_pin_instruction(IRDirty *helper);
-
-/* The value of AT_HWCAP under the cpu lever, given the host's. */
-UWord arch_pin_hwcap(UWord host);
-
-/* What the levers cannot pin on this processor, or NULL. */
-const HChar *arch_unpinned(void);
-
-/* The processor's features as the program sees them, in a string that is never freed. */
-const HChar *arch_describe_cpu(void);
+extern const ArchAbi arch_abi;
 
 #endif

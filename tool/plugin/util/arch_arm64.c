@@ -1,16 +1,19 @@
 #include "util/arch.h"
 
-#include "options/options.h"
-#include "pin/clock.h"
-
 #include <libvex_guest_arm64.h>
-#include <pub_tool_machine.h>
 
 #define REGISTER(name) offsetof(VexGuestARM64State, guest_##name)
 
-enum { SYSCALL_LENGTH = 4 };
-
-/* ---- System calls ---- */
+const ArchAbi arch_abi = {
+    .number = REGISTER(X8),
+    .arguments = {REGISTER(X0), REGISTER(X1), REGISTER(X2), REGISTER(X3), REGISTER(X4),
+                  REGISTER(X5)},
+    .result = REGISTER(X0),
+    .ip = REGISTER(PC),
+    .sp = REGISTER(XSP),
+    .syscall_length = 4,
+    .clone_child_tid = 4,
+};
 
 Word arch_syscall(Syscall call)
 {
@@ -26,87 +29,4 @@ Word arch_syscall(Syscall call)
                      : "r"(x8), "r"(x1), "r"(x2), "r"(x3), "r"(x4), "r"(x5)
                      : "memory");
     return (Word)x0;
-}
-
-static PtrdiffT argument_register(UInt index)
-{
-    return (PtrdiffT)(REGISTER(X0) + index * sizeof(ULong));
-}
-
-Syscall arch_get_syscall(ThreadId tid)
-{
-    Syscall call = {.number = guest_register(tid, REGISTER(X8))};
-    for (UInt i = 0; i < SYSCALL_ARGUMENTS; i++)
-        call.args[i] = guest_register(tid, argument_register(i));
-    return call;
-}
-
-void arch_set_syscall(ThreadId tid, const Syscall *call)
-{
-    set_guest_register(tid, REGISTER(X8), call->number);
-    for (UInt i = 0; i < SYSCALL_ARGUMENTS; i++)
-        set_guest_register(tid, argument_register(i), call->args[i]);
-}
-
-void arch_set_result(ThreadId tid, Word result)
-{
-    set_guest_register(tid, REGISTER(X0), result);
-}
-
-void arch_step_syscall(ThreadId tid, Int direction)
-{
-    set_guest_register(tid, REGISTER(PC), VG_(get_IP)(tid) + direction * SYSCALL_LENGTH);
-}
-
-void arch_set_stack_pointer(ThreadId tid, Addr sp)
-{
-    set_guest_register(tid, REGISTER(XSP), sp);
-}
-
-Addr arch_clone_child_tid(const Syscall *clone)
-{
-    return clone->args[4];
-}
-
-/* ---- Instructions ---- */
-
-static ULong counter_frequency(void)
-{
-    return SECOND;
-}
-
-void arch_pin_instruction(IRDirty *helper)
-{
-    if (!(options.levers & LEVER_CLOCK))
-        return;
-    if (VG_STREQ(helper->cee->name, "arm64g_dirtyhelper_MRS_CNTVCT_EL0"))
-        helper->cee = mkIRCallee(0, "pinned", clock_read_counter);
-    else if (VG_STREQ(helper->cee->name, "arm64g_dirtyhelper_MRS_CNTFRQ_EL0"))
-        helper->cee = mkIRCallee(0, "pinned", counter_frequency);
-}
-
-/* What every server core since the Neoverse N1 has: FP, ASIMD, AES, PMULL, SHA1, SHA2, CRC32 and
- * atomics. */
-UWord arch_pin_hwcap(UWord host)
-{
-    return host & 0x1fb;
-}
-
-const HChar *arch_unpinned(void)
-{
-    return options.levers & (LEVER_CPU | LEVER_THREADS)
-               ? "on arm64 the levers pin neither the size of a cache line nor the retries of an "
-                 "exclusive store"
-               : NULL;
-}
-
-const HChar *arch_describe_cpu(void)
-{
-    VexArchInfo host;
-    VG_(machine_get_VexArchInfo)(NULL, &host);
-    static HChar text[64];
-    VG_(snprintf)
-    (text, sizeof text, "arm64 features=%x line=%u", host.hwcaps,
-     1U << host.arm64_dMinLine_lg2_szB);
-    return text;
 }

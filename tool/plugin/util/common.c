@@ -1,7 +1,5 @@
 #include "util/common.h"
 
-#include <pub_tool_aspacemgr.h>
-
 typedef ARRAY(HChar) Characters;
 
 static void append(HChar c, void *characters)
@@ -46,24 +44,4 @@ Bool ends_with(const HChar *text, const HChar *suffix)
     const SizeT length = VG_(strlen)(text);
     const SizeT tail = VG_(strlen)(suffix);
     return length >= tail && VG_(strcmp)(text + length - tail, suffix) == 0;
-}
-
-Bool client_can_read(Addr address, SizeT size)
-{
-    return address + size >= address && VG_(am_is_valid_for_client)(address, size, VKI_PROT_READ);
-}
-
-Bool client_can_write(Addr address, SizeT size)
-{
-    return address + size >= address && VG_(am_is_valid_for_client)(address, size, VKI_PROT_WRITE);
-}
-
-const HChar *client_string(Addr address)
-{
-    for (Addr at = address;; at++) {
-        if ((at == address || VG_IS_PAGE_ALIGNED(at)) && !client_can_read(at, 1))
-            return NULL;
-        if (*(const HChar *)at == '\0')
-            return (const HChar *)address;
-    }
 }

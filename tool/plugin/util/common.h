@@ -68,13 +68,4 @@ Bool starts_with(const HChar *text, const HChar *prefix);
 /* Whether `text` ends with `suffix`. */
 Bool ends_with(const HChar *text, const HChar *suffix);
 
-/* Whether the program may read the `size` bytes at `address`. */
-Bool client_can_read(Addr address, SizeT size);
-
-/* Whether the program may write the `size` bytes at `address`. */
-Bool client_can_write(Addr address, SizeT size);
-
-/* The program's string at `address`, or NULL if it does not end within readable memory. */
-const HChar *client_string(Addr address);
-
 #endif

@@ -1,7 +1,5 @@
 #include "util/notes.h"
 
-#include "options/options.h"
-
 static Note *first;
 
 /* Returns whether the note is new. */
@@ -30,8 +28,7 @@ void note_warning(const HChar *format, ...)
 
 void note_inexact(const HChar *reason)
 {
-    if (options.levers)
-        add("inexact", reason);
+    add("inexact", reason);
 }
 
 const Note *notes_first(void)

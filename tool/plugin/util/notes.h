@@ -14,7 +14,7 @@ typedef struct Note {
 /* Notes a warning, and prints it the first time. */
 void note_warning(const HChar *format, ...) PRINTF_CHECK(1, 2);
 
-/* Notes why this run may not repeat. Ignored unless a determinism lever is in force. */
+/* Notes why the count may not repeat. Only for when a determinism lever is in force. */
 void note_inexact(const HChar *reason);
 
 /* The oldest note, or NULL. */

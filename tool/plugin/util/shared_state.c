@@ -1,7 +1,5 @@
 #include "util/shared_state.h"
 
-#include "options/options.h"
-#include "options/patterns.h"
 #include "util/arch.h"
 
 #include <pub_tool_libcproc.h>
@@ -16,8 +14,7 @@ void shared_state_create(void)
     /* The core keeps the last dozen descriptors from the program. */
     enum { HIDDEN_DESCRIPTORS = 5 };
     struct vki_rlimit limit;
-    if (fd >= 0 || !(patterns_first() || (options.levers & LEVER_CLOCK)) ||
-        VG_(getrlimit)(VKI_RLIMIT_NOFILE, &limit) != 0)
+    if (fd >= 0 || VG_(getrlimit)(VKI_RLIMIT_NOFILE, &limit) != 0)
         return;
     const Word file = SYSCALL(memfd_create, (Addr) "irgrind", 0);
     if (file < 0)
@@ -45,14 +42,12 @@ void shared_state_adopt(Int descriptor)
     shared_state_keep_across_exec(False);
 }
 
-void shared_state_sync_matches(void)
+void shared_state_sync_match(UInt pattern, Bool *matched)
 {
-    for (Pattern *pattern = patterns_first(); pattern; pattern = pattern->next) {
-        if (pattern->matched)
-            SYSCALL(pwrite64, fd, (Addr)&pattern->matched, 1, pattern->index);
-        else
-            SYSCALL(pread64, fd, (Addr)&pattern->matched, 1, pattern->index);
-    }
+    if (*matched)
+        SYSCALL(pwrite64, fd, (Addr)matched, 1, pattern);
+    else
+        SYSCALL(pread64, fd, (Addr)matched, 1, pattern);
 }
 
 void shared_state_set_times(ProcessTimes times)

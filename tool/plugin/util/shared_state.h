@@ -5,7 +5,7 @@
 
 #include "util/common.h"
 
-/* Makes the file, if an option needs it and it is not there yet. Call before a fork or an exec. */
+/* Makes the file, if it is not there yet. Call before a fork or an exec. */
 void shared_state_create(void);
 
 /* Says whether the file survives an exec. Returns its descriptor, or -1. */
@@ -14,8 +14,8 @@ Int shared_state_keep_across_exec(Bool keep);
 /* Takes over the descriptor, or -1, that survived an exec. */
 void shared_state_adopt(Int descriptor);
 
-/* Tells the others which patterns have matched here, and learns which have there. */
-void shared_state_sync_matches(void);
+/* Publishes that the pattern with that index has matched, or learns whether it has elsewhere. */
+void shared_state_sync_match(UInt pattern, Bool *matched);
 
 /* What the clock lever's clocks said when a process ended. */
 typedef struct {

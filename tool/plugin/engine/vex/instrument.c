@@ -3,6 +3,7 @@
 #include "callstack/charge.h"
 #include "callstack/transfers.h"
 #include "engine/vex/ir.h"
+#include "engine/vex/pin_hooks.h"
 #include "engine/vex/settings.h"
 #include "options/options.h"
 #include "options/patterns.h"
@@ -329,6 +330,13 @@ static void end_superblock(Builder *b)
         transfer_at_end(b, kind, next, target);
 }
 
+static void hook_helper(IRDirty *call)
+{
+    void *const hook = pin_hook_for(call->cee);
+    if (hook)
+        call->cee = mkIRCallee(0, "pinned", hook);
+}
+
 static void yield_if_due(Builder *b, Addr address)
 {
     IRExpr *const due = ir_at_least(b->out, clock_of(b), ir_get(b->out, SLOT(b, deadline)));
@@ -355,7 +363,7 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
         else if (statement->tag == Ist_Exit && b.current)
             before_exit(&b, i);
         else if (statement->tag == Ist_Dirty && options.levers)
-            arch_pin_instruction(statement->Ist.Dirty.details);
+            hook_helper(statement->Ist.Dirty.details);
         b.has_stored |= statement->tag == Ist_Store || statement->tag == Ist_CAS;
         addStmtToIRSB(b.out, statement);
     }

@@ -1,0 +1,44 @@
+#include "control/triggers.h"
+
+#include "callstack/frames.h"
+#include "control/collection.h"
+#include "options/patterns.h"
+#include "output/dump.h"
+
+static void dump_at(Thread *thread, const HChar *option, const Function *function)
+{
+    HChar *const trigger = format_string("%s=%s", option, function->plain.name->text);
+    dump_part(thread, trigger);
+    VG_(free)(trigger);
+}
+
+static void switch_collection(Thread *thread, const Function *function, Int direction)
+{
+    if (function->triggers & TRIGGER_TOGGLE)
+        thread->collection.toggled = !thread->collection.toggled;
+    if (function->triggers & TRIGGER_COLLECT_IN)
+        thread->collection.inside += direction;
+    collection_apply(thread);
+}
+
+static void on_enter(Thread *thread, const Function *function)
+{
+    patterns_mark_matched(function->plain.name->text);
+    if (function->triggers & TRIGGER_DUMP_BEFORE)
+        dump_at(thread, "--dump-before", function);
+    else if (function->triggers & TRIGGER_ZERO_BEFORE)
+        dump_zero(thread);
+    switch_collection(thread, function, +1);
+}
+
+static void on_leave(Thread *thread, const Function *function, Bool returned)
+{
+    if (returned && (function->triggers & TRIGGER_DUMP_AFTER))
+        dump_at(thread, "--dump-after", function);
+    switch_collection(thread, function, -1);
+}
+
+void triggers_start(void)
+{
+    frames_set_trigger_hooks((TriggerHooks){on_enter, on_leave});
+}

@@ -1,0 +1,37 @@
+#include "pin/processor.h"
+
+#include "options/options.h"
+#include "pin/clock.h"
+
+#include <pub_tool_machine.h>
+
+ULong processor_counter_frequency(void)
+{
+    return SECOND;
+}
+
+/* What every server core since the Neoverse N1 has: FP, ASIMD, AES, PMULL, SHA1, SHA2, CRC32 and
+ * atomics. */
+UWord processor_hwcap(UWord host)
+{
+    return host & 0x1fb;
+}
+
+const HChar *processor_unpinned(void)
+{
+    return options.levers & (LEVER_CPU | LEVER_THREADS)
+               ? "on arm64 the levers pin neither the size of a cache line nor the retries of an "
+                 "exclusive store"
+               : NULL;
+}
+
+const HChar *processor_describe(void)
+{
+    VexArchInfo host;
+    VG_(machine_get_VexArchInfo)(NULL, &host);
+    static HChar text[64];
+    VG_(snprintf)
+    (text, sizeof text, "arm64 features=%x line=%u", host.hwcaps,
+     1U << host.arm64_dMinLine_lg2_szB);
+    return text;
+}
