@@ -18,7 +18,8 @@ irgrind_plugin_SOURCES = main.c \
 	symbols/elf_file.c symbols/elf_file.h symbols/functions.c symbols/functions.h \
 	symbols/objects.c symbols/objects.h symbols/unmatched_patterns.c symbols/unmatched_patterns.h \
 	count/call_sites.c count/call_sites.h count/context_tree.c count/context_tree.h \
-	count/counters.c count/counters.h count/runs.c count/runs.h count/threads.c count/threads.h \
+	count/counters.c count/counters.h count/engine_interface.h count/runs.c count/runs.h \
+	count/threads.c count/threads.h \
 	callstack/calls.c callstack/calls.h callstack/charge.c callstack/charge.h callstack/frames.c \
 	callstack/frames.h callstack/scopes.c callstack/scopes.h callstack/separation.c \
 	callstack/separation.h callstack/shadow_stack.c callstack/shadow_stack.h \
@@ -37,8 +38,10 @@ irgrind_plugin_SOURCES = main.c \
 	process/lifecycle.c process/lifecycle.h \
 	control/client_requests.c control/client_requests.h control/collection.c control/collection.h \
 	control/monitor_commands.c control/monitor_commands.h control/triggers.c control/triggers.h \
+	engine/plan.c engine/plan.h \
+	engine/vex/emit.c engine/vex/emit.h engine/vex/faults.c engine/vex/faults.h \
 	engine/vex/instrument.c engine/vex/instrument.h engine/vex/ir.h engine/vex/pin_hooks.h \
-	engine/vex/settings.c engine/vex/settings.h
+	engine/vex/settings.c engine/vex/settings.h engine/vex/vex_engine.c engine/vex/vex_engine.h
 if ARCH_AMD64
 irgrind_plugin_SOURCES += util/arch_amd64.c pin/processor_amd64.c engine/vex/pin_hooks_amd64.c
 else

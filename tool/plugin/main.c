@@ -1,21 +1,23 @@
 /* Registers the tool with Valgrind's core, and passes each of the core's events to the modules that
  * care. docs/architecture.md has the map. */
 #include "callstack/calls.h"
-#include "callstack/charge.h"
 #include "callstack/scopes.h"
 #include "config.h"
 #include "control/client_requests.h"
 #include "control/triggers.h"
+#include "engine/vex/faults.h"
 #include "engine/vex/instrument.h"
 #include "engine/vex/settings.h"
+#include "engine/vex/vex_engine.h"
 #include "options/options.h"
 #include "output/dump.h"
 #include "pin/pin.h"
 #include "process/lifecycle.h"
-#include "util/client.h"
 #include "util/private_core.h"
 
 #include <pub_tool_options.h>
+
+const Engine *const engine = &vex_engine;
 
 static void on_thread_created(ThreadId parent_id, ThreadId tid)
 {
@@ -53,7 +55,7 @@ static void on_pause(ThreadId tid, ULong blocks)
 {
     static ULong blocks_at_dump;
     Thread *const thread = thread_of(tid);
-    counting_settle_fault(thread);
+    faults_count_open_run(thread);
     thread_pause(thread);
     if (options.dump_every_bb && blocks - blocks_at_dump >= (ULong)options.dump_every_bb) {
         HChar trigger[64];
@@ -68,7 +70,7 @@ static void on_pause(ThreadId tid, ULong blocks)
 static void on_signal(ThreadId tid, Int signal, Bool on_alternate_stack)
 {
     Thread *const thread = thread_of(tid);
-    counting_settle_fault(thread);
+    faults_count_open_run(thread);
     calls_enter_signal(thread, on_alternate_stack);
     if (options.levers)
         pin_before_signal(thread, signal);
@@ -102,31 +104,13 @@ static void on_map(Addr start, SizeT size, Bool readable, Bool writable, Bool ex
     on_unmap(start, size);
 }
 
-static Syscall syscall_from(UInt number, const UWord *arguments)
-{
-    Syscall call = {.number = number};
-    VG_(memcpy)(call.args, arguments, sizeof call.args);
-    return call;
-}
-
-/* The handler that `call` installs for faults, or 0. */
-static Addr fault_handler_of(const Syscall *call)
-{
-    const UWord signal = call->args[0];
-    if (call->number != __NR_rt_sigaction || (signal != VKI_SIGSEGV && signal != VKI_SIGBUS) ||
-        !client_can_read(call->args[1], sizeof(Addr)))
-        return 0;
-    const Addr handler = *(const Addr *)call->args[1];
-    return handler == (Addr)VKI_SIG_IGN ? 0 : handler;
-}
-
+// NOLINTNEXTLINE(readability-non-const-parameter): the core sets the type
 static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt count)
 {
     (void)count;
-    const Syscall call = syscall_from(number, arguments);
-    const Addr handler = fault_handler_of(&call);
-    if (handler)
-        translation_note_fault_handler(handler);
+    Syscall call = {.number = number};
+    VG_(memcpy)(call.args, arguments, sizeof call.args);
+    faults_before_syscall(&call);
     process_before_syscall(thread_of(tid), &call);
 }
 
@@ -153,8 +137,7 @@ static void start(void)
     options_finish();
     core_skips_lines = options.defer_lines || !options.dump_line;
     core_skips_unwind_tables = options.defer_lines;
-    core_skips_ir_checks = !options.check_ir;
-    translation_start();
+    vex_finish_settings();
     triggers_start();
     process_start();
 }
@@ -188,7 +171,7 @@ static void register_tool(void)
     VG_(track_post_deliver_signal)(on_signal_return);
     VG_(track_new_mem_mmap)(on_map);
     VG_(track_die_mem_munmap)(on_unmap);
-    translation_set_defaults();
+    vex_set_defaults();
 }
 
 VG_DETERMINE_INTERFACE_VERSION(register_tool)

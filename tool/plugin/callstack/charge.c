@@ -3,9 +3,6 @@
 #include "callstack/calls.h"
 #include "options/options.h"
 
-#include <pub_tool_machine.h>
-
-Run *counting_open_run;
 Run *request_run;
 
 static void charge(Thread *thread, Run *run, Long times)
@@ -41,14 +38,9 @@ void charge_correction(Thread *thread, Run *run, Long times)
     thread_add_to_clock(thread, times * run->count);
 }
 
-void counting_settle_fault(Thread *thread)
+void charge_partial_run(Thread *thread, const Run *run, Addr stopped_at)
 {
-    const Run *const run = counting_open_run;
-    if (LIKELY(!run))
-        return;
-    counting_open_run = NULL;
-
-    const Addr fault = VG_(get_IP)(thread->tid) - run->function->object->bias;
+    const Addr fault = stopped_at - run->function->object->bias;
     UInt done = 0;
     Addr offset = run->offset;
     while (done < run->count && offset != fault)

@@ -4,9 +4,6 @@
 
 #include "count/threads.h"
 
-/* Set by generated code: the run that has begun and is not yet counted, if faults are expected. */
-extern Run *counting_open_run;
-
 /* Set by generated code: the run that ends in the client request being served, if it was counted.
  */
 extern Run *request_run;
@@ -20,7 +17,8 @@ void charge_indirect_jump(const Site *site, Addr target);
 /* Counts `times` more executions of the run, or takes them back, clock included. */
 void charge_correction(Thread *thread, Run *run, Long times);
 
-/* If the thread stopped inside a run, counts the instructions before the one that faulted. */
-void counting_settle_fault(Thread *thread);
+/* Counts the run's instructions before the one at the run-time address `stopped_at`, if it has one
+ * there. */
+void charge_partial_run(Thread *thread, const Run *run, Addr stopped_at);
 
 #endif

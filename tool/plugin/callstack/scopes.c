@@ -1,6 +1,5 @@
 #include "callstack/scopes.h"
 
-#include "engine/vex/settings.h"
 #include "util/notes.h"
 #include "util/pairmap.h"
 
@@ -33,7 +32,7 @@ static Function *function_for(const HChar *text)
 
 void scopes_begin(Thread *thread, const HChar *name)
 {
-    translation_keep_clock();
+    threads_start_clocks();
     scopes_flush(thread);
     Node *const scope = tree_enter(&thread->scopes, innermost(thread), function_for(name));
     scope->calls += thread->collected_mask != 0;

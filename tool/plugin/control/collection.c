@@ -1,7 +1,6 @@
 #include "control/collection.h"
 
 #include "callstack/calls.h"
-#include "engine/vex/settings.h"
 #include "options/options.h"
 
 void collection_apply(Thread *thread)
@@ -34,5 +33,5 @@ void collection_set_instrumenting(Bool on)
             collection_apply(thread);
         }
     }
-    translation_discard_all();
+    engine->discard_code();
 }

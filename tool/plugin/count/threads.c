@@ -5,10 +5,7 @@
 #include <pub_tool_clientstate.h>
 #include <pub_tool_libcfile.h>
 #include <pub_tool_libcproc.h>
-#include <pub_tool_machine.h>
 #include <pub_tool_threadstate.h>
-
-enum { SHADOW_AREA = 1 };
 
 static Thread **by_id;
 static Thread *first;
@@ -16,6 +13,7 @@ static Thread **end = &first;
 static UInt created;
 static ULong total_clock; /* but for what `running` has added since it was fetched */
 static const Thread *running;
+static Bool clocks_were_started;
 
 Thread *thread_create(const Thread *parent, ThreadId tid)
 {
@@ -26,7 +24,7 @@ Thread *thread_create(const Thread *parent, ThreadId tid)
     thread->tid = tid;
     thread->number = ++created;
     thread->counter_set = counter_set_of(tid);
-    thread->slots.deadline = ~0ULL;
+    thread->engine_state.deadline = ~0ULL;
     thread->last_site = site_unknown();
     thread->collection.toggled = options.collect_atstart;
     thread->collection.started = parent && thread_in_region(parent);
@@ -70,17 +68,15 @@ void threads_forget_exited(const CounterSet *set)
     }
 }
 
-static void store_slots(const Thread *thread, SizeT offset, SizeT size)
+static ULong *counters_of(const Thread *thread)
 {
-    const UChar *const slots = (const UChar *)&thread->slots;
-    VG_(set_shadow_regs_area)(thread->tid, SHADOW_AREA, (PtrdiffT)offset, size, slots + offset);
+    return counters_base(thread->collected_mask ? thread->counter_set : NULL);
 }
 
-/* The core copies the shadow area into signal frames and new threads, so it is loaded afresh. */
 void thread_resume(Thread *thread)
 {
-    thread->slots.counters = counters_base(thread->collected_mask ? thread->counter_set : NULL);
-    store_slots(thread, 0, sizeof thread->slots);
+    thread->engine_state.counters = counters_of(thread);
+    engine->load_state(thread->tid, &thread->engine_state);
     thread->running = True;
     running = thread;
 }
@@ -88,8 +84,8 @@ void thread_resume(Thread *thread)
 static void fetch_clock(Thread *thread)
 {
     const ULong clock = thread_clock(thread);
-    total_clock += clock - thread->slots.clock;
-    thread->slots.clock = clock;
+    total_clock += clock - thread->engine_state.clock;
+    thread->engine_state.clock = clock;
 }
 
 void thread_pause(Thread *thread)
@@ -101,44 +97,54 @@ void thread_pause(Thread *thread)
 
 void thread_refresh_counters(Thread *thread)
 {
-    ULong *const counters = counters_base(thread->collected_mask ? thread->counter_set : NULL);
-    if (thread->running && counters != thread->slots.counters) {
-        thread->slots.counters = counters;
-        store_slots(thread, offsetof(GuestSlots, counters), sizeof counters);
+    ULong *const counters = counters_of(thread);
+    if (thread->running && counters != thread->engine_state.counters) {
+        fetch_clock(thread);
+        thread->engine_state.counters = counters;
+        engine->load_state(thread->tid, &thread->engine_state);
+    }
+}
+
+Bool threads_have_clocks(void)
+{
+    return options.follow_calls || options.levers || clocks_were_started;
+}
+
+void threads_start_clocks(void)
+{
+    if (!threads_have_clocks()) {
+        clocks_were_started = True;
+        engine->discard_code();
     }
 }
 
 ULong thread_clock(const Thread *thread)
 {
-    ULong clock = thread->slots.clock;
-    if (thread->running) {
-        const PtrdiffT offset = offsetof(GuestSlots, clock);
-        VG_(get_shadow_regs_area)(thread->tid, (UChar *)&clock, SHADOW_AREA, offset, sizeof clock);
-    }
-    return clock;
+    return thread->running ? engine->read_clock(thread->tid) : thread->engine_state.clock;
 }
 
 void thread_add_to_clock(Thread *thread, Long instructions)
 {
     fetch_clock(thread);
-    thread->slots.clock += instructions;
+    thread->engine_state.clock += instructions;
     total_clock += instructions;
     if (thread->running)
-        store_slots(thread, offsetof(GuestSlots, clock), sizeof thread->slots.clock);
+        engine->load_state(thread->tid, &thread->engine_state);
 }
 
 ULong threads_total_clock(void)
 {
-    return total_clock + (running ? thread_clock(running) - running->slots.clock : 0);
+    return total_clock + (running ? thread_clock(running) - running->engine_state.clock : 0);
 }
 
 void thread_apply_collection(Thread *thread)
 {
     const Bool collecting =
         options.instrumenting && (thread->collection.toggled || thread_in_region(thread));
-    const ULong collected = thread_collected(thread);
+    const ULong clock = thread_clock(thread);
+    const ULong collected = thread->collected_base + (clock & thread->collected_mask);
     thread->collected_mask = collecting ? ~0ULL : 0;
-    thread->collected_base = collected - (thread_clock(thread) & thread->collected_mask);
+    thread->collected_base = collected - (clock & thread->collected_mask);
     thread_refresh_counters(thread);
 }
 

@@ -4,13 +4,7 @@
 
 #include "count/context_tree.h"
 #include "count/counters.h"
-
-/* What generated code keeps in the guest state's first shadow area, one load away. */
-typedef struct {
-    ULong *counters;
-    ULong clock;    /* instructions that the thread has executed */
-    ULong deadline; /* under the threads lever, the clock at which it must give way */
-} GuestSlots;
+#include "count/engine_interface.h"
 
 /* A thread collects while any of these holds. */
 typedef struct {
@@ -23,9 +17,9 @@ typedef struct Thread {
     ThreadId tid;
     Int kernel_id;
     UInt number;  /* from 1, never reused */
-    Bool running; /* in generated code, whose slots are then the truth */
+    Bool running; /* in generated code: the clock in `engine_state` is then stale */
     Bool exited;
-    GuestSlots slots;
+    EngineState engine_state;
     CounterSet *counter_set;
 
     Collection collection;
@@ -68,7 +62,13 @@ void thread_pause(Thread *thread);
 /* Hands a running thread its counters again, after anything that may have made a new run. */
 void thread_refresh_counters(Thread *thread);
 
-/* The instructions that the thread has executed. Flat profiles may do without: see instrument.h. */
+/* Whether generated code must keep the threads' clocks. A flat profile can do without them. */
+Bool threads_have_clocks(void);
+
+/* Makes it keep them from now on. Only for client requests. */
+void threads_start_clocks(void);
+
+/* The instructions that the thread has executed while there were clocks. */
 ULong thread_clock(const Thread *thread);
 
 /* Corrects the thread's clock. */

@@ -268,12 +268,12 @@ void pin_before_resume(Thread *thread)
     notice_restart(task);
     if (options.levers & LEVER_THREADS) {
         futex_await_exit();
-        thread->slots.deadline = scheduler_deadline(task);
+        thread->engine_state.deadline = scheduler_deadline(task);
     }
 }
 
 void pin_after_pause(Thread *thread)
 {
-    if (thread->slots.deadline == 0 && !task_of(thread->tid)->call.in_flight)
+    if (thread->engine_state.deadline == 0 && !task_of(thread->tid)->call.in_flight)
         scheduler_sleep(task_of(thread->tid));
 }

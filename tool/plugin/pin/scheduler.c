@@ -228,7 +228,7 @@ void scheduler_wake_sleepers(void)
 
 Bool scheduler_may_preempt(void)
 {
-    return (options.levers & LEVER_THREADS) && (was_multithreaded || !core_can_retranslate());
+    return (options.levers & LEVER_THREADS) && (was_multithreaded || !core_can_discard_anywhere());
 }
 
 Bool scheduler_is_multithreaded(void)
@@ -246,8 +246,8 @@ void scheduler_add(Task *task)
     } else if (tasks == 2) {
         holder->slice_end = thread_clock(holder->thread) + SLICE;
         /* A program with one thread does not pay for the check in every block. */
-        if (!was_multithreaded)
-            core_retranslate();
+        if (!scheduler_may_preempt())
+            engine->discard_code();
         was_multithreaded = True;
     }
 }

@@ -5,27 +5,29 @@
 
 #include <libvex.h>
 #include <pub_tool_options.h>
+#include <pub_tool_transtab.h>
 
 #ifdef HAVE_CORE_DISCARD
 void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
 
-Bool core_can_retranslate(void)
-{
-    return True;
-}
-
-void core_retranslate(void)
+void core_discard_translations(void)
 {
     VG_(discard_translations)(VKI_PAGE_SIZE, ~0ULL - VKI_PAGE_SIZE, "irgrind");
 }
-#else
-Bool core_can_retranslate(void)
+
+Bool core_can_discard_anywhere(void)
 {
-    return False;
+    return True;
+}
+#else
+void core_discard_translations(void)
+{
+    VG_(discard_translations_safely)(VKI_PAGE_SIZE, ~0ULL - VKI_PAGE_SIZE, "irgrind");
 }
 
-void core_retranslate(void)
+Bool core_can_discard_anywhere(void)
 {
+    return False;
 }
 #endif
 

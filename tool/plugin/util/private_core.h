@@ -5,12 +5,12 @@
 
 #include "util/common.h"
 
-/* Whether core_retranslate does anything. */
-Bool core_can_retranslate(void);
+/* Throws away all translations. The public way to do that works only in a client request or a
+ * monitor command. */
+void core_discard_translations(void);
 
-/* Throws away all generated code, from a system call's hook. (The public way to do that works only
- * in a client request.) */
-void core_retranslate(void);
+/* Whether core_discard_translations works in a system call's hook too. */
+Bool core_can_discard_anywhere(void);
 
 /* Whether core_unlock and core_relock can be used. */
 Bool core_can_unlock(void);

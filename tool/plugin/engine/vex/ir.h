@@ -13,6 +13,12 @@ static inline IRExpr *ir_word(UWord value)
     return IRExpr_Const(IRConst_U64(value));
 }
 
+/* The address of something of the plugin's own. */
+static inline IRExpr *ir_pointer(const void *pointer)
+{
+    return ir_word((Addr)pointer);
+}
+
 /* Computes `value` here and returns an atom for it. */
 static inline IRExpr *ir_let(IRSB *out, IRType type, IRExpr *value)
 {
@@ -48,7 +54,7 @@ static inline IRExpr *ir_load(IRSB *out, IRExpr *address)
 /* Stores a word in one of our own variables. */
 static inline void ir_set(IRSB *out, const void *variable, IRExpr *value)
 {
-    addStmtToIRSB(out, IRStmt_Store(Iend_LE, ir_word((Addr)variable), value));
+    addStmtToIRSB(out, IRStmt_Store(Iend_LE, ir_pointer(variable), value));
 }
 
 /* Calls `helper` if `guard` holds or is NULL. */

@@ -1,0 +1,28 @@
+/* What the rest of the plugin needs of the engine, which generates the code that runs and counts
+ * the program. engine/ includes the other folders, so they reach it through this table. */
+#ifndef IRGRIND_PLUGIN_COUNT_ENGINE_INTERFACE_H
+#define IRGRIND_PLUGIN_COUNT_ENGINE_INTERFACE_H
+
+#include "util/common.h"
+
+/* What generated code needs of a thread. The engine keeps a copy wherever suits it. */
+typedef struct {
+    ULong *counters; /* the counter base: a run's counter is counters[run->counter] */
+    ULong clock;     /* the instructions that the thread has executed */
+    ULong deadline;  /* under the threads lever, the clock at which it must yield */
+} EngineState;
+
+typedef struct {
+    /* Replaces the copy. Called whenever the thread enters generated code, and from helpers. */
+    void (*load_state)(ThreadId tid, const EngineState *state);
+    /* The copy's clock, which is all that generated code changes. */
+    ULong (*read_clock)(ThreadId tid);
+    /* Throws away all generated code, so that it is planned again. Only for client requests and
+     * monitor commands, and for system call hooks if core_can_discard_anywhere. */
+    void (*discard_code)(void);
+} Engine;
+
+/* The engine in use, which main.c chooses. */
+extern const Engine *const engine;
+
+#endif
