@@ -30,12 +30,12 @@ irgrind_plugin_SOURCES = main.c \
 	pin/futex.c pin/futex.h pin/initial_stack.c pin/initial_stack.h pin/linux.h pin/mappings.c \
 	pin/mappings.h pin/pin.c pin/pin.h pin/pin_state.h pin/polls.c pin/polls.h pin/proc_files.c \
 	pin/proc_files.h pin/processor.h pin/scheduler.c pin/scheduler.h pin/signals.c pin/signals.h \
-	pin/task.c pin/task.h pin/time_calls.c pin/time_calls.h pin/timeouts.c pin/timeouts.h \
-	pin/timers.c pin/timers.h \
+	pin/syscalls.c pin/syscalls.h pin/task.c pin/task.h pin/time_calls.c pin/time_calls.h \
+	pin/timeouts.c pin/timeouts.h pin/timers.c pin/timers.h \
 	output/blocks.c output/blocks.h output/callgrind_writer.c output/callgrind_writer.h \
 	output/dump.c output/dump.h output/extension_writer.c output/extension_writer.h \
-	output/out_file.c output/out_file.h \
-	process/lifecycle.c process/lifecycle.h \
+	output/file_names.c output/file_names.h output/out_file.c output/out_file.h \
+	process/exec_state.c process/exec_state.h process/lifecycle.c process/lifecycle.h \
 	control/client_requests.c control/client_requests.h control/collection.c control/collection.h \
 	control/monitor_commands.c control/monitor_commands.h control/triggers.c control/triggers.h \
 	engine/plan.c engine/plan.h \

@@ -12,6 +12,7 @@
 #include "options/options.h"
 #include "output/dump.h"
 #include "pin/pin.h"
+#include "pin/syscalls.h"
 #include "process/lifecycle.h"
 #include "util/private_core.h"
 

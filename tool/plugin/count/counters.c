@@ -122,10 +122,8 @@ static void take_counters(CounterSet *set, const ULong *expected_total)
 
 static Int compare_positions(const Context *a, const Run *at_a, const Context *b, const Run *at_b)
 {
-    if (a->function != b->function)
-        return COMPARE(a->function->plain.id, b->function->plain.id);
     if (a != b)
-        return COMPARE(a->id, b->id);
+        return context_compare(a, b);
     if (at_a->offset != at_b->offset)
         return COMPARE(at_a->offset, at_b->offset);
     return at_a->target != at_b->target ? COMPARE(at_a->target, at_b->target)

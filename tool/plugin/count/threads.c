@@ -11,8 +11,8 @@ static Thread **by_id;
 static Thread *first;
 static Thread **end = &first;
 static UInt created;
-static ULong total_clock; /* but for what `running` has added since it was fetched */
-static const Thread *running;
+static ULong total_clock;     /* but for what `running` has added since it was fetched */
+static const Thread *running; /* the one in generated code, or NULL */
 static Bool clocks_were_started;
 
 Thread *thread_create(const Thread *parent, ThreadId tid)
@@ -77,7 +77,6 @@ void thread_resume(Thread *thread)
 {
     thread->engine_state.counters = counters_of(thread);
     engine->load_state(thread->tid, &thread->engine_state);
-    thread->running = True;
     running = thread;
 }
 
@@ -91,14 +90,13 @@ static void fetch_clock(Thread *thread)
 void thread_pause(Thread *thread)
 {
     fetch_clock(thread);
-    thread->running = False;
     running = NULL;
 }
 
 void thread_refresh_counters(Thread *thread)
 {
     ULong *const counters = counters_of(thread);
-    if (thread->running && counters != thread->engine_state.counters) {
+    if (thread == running && counters != thread->engine_state.counters) {
         fetch_clock(thread);
         thread->engine_state.counters = counters;
         engine->load_state(thread->tid, &thread->engine_state);
@@ -120,7 +118,7 @@ void threads_start_clocks(void)
 
 ULong thread_clock(const Thread *thread)
 {
-    return thread->running ? engine->read_clock(thread->tid) : thread->engine_state.clock;
+    return thread == running ? engine->read_clock(thread->tid) : thread->engine_state.clock;
 }
 
 void thread_add_to_clock(Thread *thread, Long instructions)
@@ -128,7 +126,7 @@ void thread_add_to_clock(Thread *thread, Long instructions)
     fetch_clock(thread);
     thread->engine_state.clock += instructions;
     total_clock += instructions;
-    if (thread->running)
+    if (thread == running)
         engine->load_state(thread->tid, &thread->engine_state);
 }
 

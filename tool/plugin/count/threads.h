@@ -16,10 +16,9 @@ typedef struct {
 typedef struct Thread {
     ThreadId tid;
     Int kernel_id;
-    UInt number;  /* from 1, never reused */
-    Bool running; /* in generated code: the clock in `engine_state` is then stale */
+    UInt number; /* from 1, never reused */
     Bool exited;
-    EngineState engine_state;
+    EngineState engine_state; /* its clock is stale while the thread is in generated code */
     CounterSet *counter_set;
 
     Collection collection;

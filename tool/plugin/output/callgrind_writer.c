@@ -230,12 +230,6 @@ static void put_function(const Context *context)
     put_char('\n');
 }
 
-static Bool comes_before(const Context *a, const Context *b)
-{
-    return a->function == b->function ? a->id < b->id
-                                      : a->function->plain.id < b->function->plain.id;
-}
-
 void callgrind_write_functions(const Snapshot *snapshot)
 {
     const Cost *cost = snapshot->costs.items;
@@ -248,7 +242,7 @@ void callgrind_write_functions(const Snapshot *snapshot)
     while (cost < costs_end || edge < edges_end) {
         const Bool edge_first =
             cost == costs_end ||
-            (edge < edges_end && comes_before(edge->site->caller, cost->context));
+            (edge < edges_end && context_compare(edge->site->caller, cost->context) < 0);
         const Context *const context = edge_first ? edge->site->caller : cost->context;
         reader.function_file = function_source(context->function).file;
         items.count = 0;

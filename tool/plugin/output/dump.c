@@ -6,6 +6,7 @@
 #include "options/options.h"
 #include "output/callgrind_writer.h"
 #include "output/extension_writer.h"
+#include "output/file_names.h"
 #include "output/out_file.h"
 
 #include <pub_tool_clientstate.h>
@@ -24,12 +25,6 @@ static Bool finish_file(const HChar *path)
     return !error;
 }
 
-static Bool is_regular_or_absent(const HChar *path)
-{
-    struct vg_stat status;
-    return sr_isError(VG_(stat)(path, &status)) || VKI_S_ISREG(status.mode);
-}
-
 Bool dump_start(Series start)
 {
     series = start;
@@ -40,21 +35,6 @@ Bool dump_start(Series start)
 const Series *dump_series(void)
 {
     return &series;
-}
-
-/* `part` is 0 for the last. The caller frees the path. */
-static HChar *path_of(const CounterSet *set, UInt part)
-{
-    HChar number[16] = "";
-    HChar thread[16] = "";
-    /* Nothing belongs beside /dev/null. */
-    if (!options.combine_dumps && is_regular_or_absent(series.base)) {
-        if (part)
-            VG_(sprintf)(number, ".%u", part);
-        if (set->number)
-            VG_(sprintf)(thread, "-%02u", set->number);
-    }
-    return format_string("%s%s%s", series.base, number, thread);
 }
 
 static void put_argument(const HChar *argument)
@@ -125,7 +105,7 @@ static void write_part(const Thread *only, const HChar *trigger, Bool is_last)
         if (only && only->counter_set != set)
             continue;
         const Snapshot *const snapshot = take_snapshot(set);
-        HChar *const path = path_of(set, is_last ? 0 : series.parts);
+        HChar *const path = file_name_of_part(series.base, is_last ? 0 : series.parts, set->number);
         if (out_file_open(path, options.combine_dumps))
             put_preamble();
         put_header(set, snapshot, trigger);
@@ -152,8 +132,8 @@ void dump_last_part(const HChar *trigger)
 void dump_reopen_series(void)
 {
     for (const CounterSet *set = counter_set_after(NULL); set; set = counter_set_after(set)) {
-        HChar *const last = path_of(set, 0);
-        HChar *const numbered = path_of(set, series.parts);
+        HChar *const last = file_name_of_part(series.base, 0, set->number);
+        HChar *const numbered = file_name_of_part(series.base, series.parts, set->number);
         VG_(rename)(last, numbered);
         VG_(free)(last);
         VG_(free)(numbered);

@@ -1,18 +1,18 @@
-/* The series of parts that a process writes, under callgrind's file names: BASE.1, BASE.2 and so
- * on, and BASE for the last. */
+/* Writes the costs so far as the next part of the process's series of profiles. */
 #ifndef IRGRIND_PLUGIN_OUTPUT_DUMP_H
 #define IRGRIND_PLUGIN_OUTPUT_DUMP_H
 
 #include "count/threads.h"
 
 typedef struct {
-    const HChar *base;
-    UInt parts;  /* written so far */
-    ULong total; /* their Ir */
-    Bool failed; /* one of them could not be written */
+    const HChar *base; /* see file_names.h */
+    UInt parts;        /* written so far */
+    ULong total;       /* their Ir */
+    Bool failed;       /* one of them could not be written */
 } Series;
 
-/* Takes up a series and makes sure that BASE can be written. False, with a message, if not. */
+/* Starts or continues a series, and checks that its base can be written. False, with a message, if
+ * not. */
 Bool dump_start(Series start);
 
 /* The series so far. */

@@ -85,7 +85,7 @@ ULong clock_real(Int id)
 {
     struct vki_timespec time = {0};
     SYSCALL(clock_gettime, id, (Addr)&time);
-    return time.tv_sec * SECOND + time.tv_nsec;
+    return nanoseconds_of(time);
 }
 
 void clock_advance_to(ULong time)

@@ -70,7 +70,13 @@ static inline struct vki_timespec timespec_of(ULong time)
     return (struct vki_timespec){(Long)(time / SECOND), (Long)(time % SECOND)};
 }
 
-/* The same, rounded down to microseconds. */
+/* The reverse. */
+static inline ULong nanoseconds_of(struct vki_timespec time)
+{
+    return time.tv_sec * SECOND + time.tv_nsec;
+}
+
+/* Nanoseconds, rounded down to microseconds. */
 static inline struct vki_timeval timeval_of(ULong time)
 {
     return (struct vki_timeval){(Long)(time / SECOND), (Long)(time % SECOND / MICROSECOND)};

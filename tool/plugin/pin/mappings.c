@@ -56,13 +56,10 @@ static void write_segment(Int fd, const NSegment *segment, const HChar *path)
     const HChar *const name = path                                               ? path
                               : segment->start <= stack && stack <= segment->end ? "[stack]"
                                                                                  : "";
-    HChar *const line = format_string(
-        "%08lx-%08lx %c%c%c%c %08llx 00:0%d %llu %s\n", segment->start, segment->end + 1,
-        segment->hasR ? 'r' : '-', segment->hasW ? 'w' : '-', segment->hasX ? 'x' : '-',
-        mappings_is_shared(segment->start) ? 's' : 'p', path ? (ULong)segment->offset : 0,
-        path != NULL, path ? inode_for(path) : 0, name);
-    VG_(write)(fd, line, (Int)VG_(strlen)(line));
-    VG_(free)(line);
+    write_format(fd, "%08lx-%08lx %c%c%c%c %08llx 00:0%d %llu %s\n", segment->start,
+                 segment->end + 1, segment->hasR ? 'r' : '-', segment->hasW ? 'w' : '-',
+                 segment->hasX ? 'x' : '-', mappings_is_shared(segment->start) ? 's' : 'p',
+                 path ? (ULong)segment->offset : 0, path != NULL, path ? inode_for(path) : 0, name);
 }
 
 void mappings_write(Int fd)

@@ -37,13 +37,4 @@ void pin_before_resume(Thread *thread);
 /* Call last when the thread has left generated code: other threads may run before this returns. */
 void pin_after_pause(Thread *thread);
 
-/* Call before the core saves the registers for a signal's handler. */
-void pin_before_signal(Thread *thread, Int signal);
-
-/* A helper for generated code, just before a system call. `run` ends in that call, or is NULL. */
-void pin_before_syscall(Run *run);
-
-/* Call when a system call has returned `result`, or minus an errno. */
-void pin_after_syscall(Thread *thread, Word result);
-
 #endif

@@ -10,12 +10,6 @@
 #include <pub_tool_libcfile.h>
 #include <pub_tool_libcproc.h>
 
-static void write_and_free(Int fd, HChar *text)
-{
-    VG_(write)(fd, text, (Int)VG_(strlen)(text));
-    VG_(free)(text);
-}
-
 static void write_environment(Int fd)
 {
     SizeT size;
@@ -25,8 +19,10 @@ static void write_environment(Int fd)
 
 static void write_cpu_list(Int fd)
 {
-    write_and_free(fd, options.cpus > 1 ? format_string("0-%lld\n", options.cpus - 1)
-                                        : format_string("0\n"));
+    if (options.cpus > 1)
+        write_format(fd, "0-%lld\n", options.cpus - 1);
+    else
+        write_format(fd, "0\n");
 }
 
 /* A program that is in no control group finds no quota of CPUs. */
@@ -38,16 +34,14 @@ static void write_no_groups(Int fd)
 static void write_uptime(Int fd)
 {
     const ULong now = clock_now();
-    write_and_free(
-        fd, format_string("%llu.%02llu 0.00\n", now / SECOND, now % SECOND / (SECOND / 100)));
+    write_format(fd, "%llu.%02llu 0.00\n", now / SECOND, now % SECOND / (SECOND / 100));
 }
 
 static void write_uuid(Int fd)
 {
     const ULong a = entropy_next(), b = entropy_next();
-    write_and_free(fd, format_string("%08llx-%04llx-4%03llx-%04llx-%012llx\n", a >> 32,
-                                     a >> 16 & 0xffff, a & 0xfff, 0x8000 | b >> 50,
-                                     b & 0xffffffffffff));
+    write_format(fd, "%08llx-%04llx-4%03llx-%04llx-%012llx\n", a >> 32, a >> 16 & 0xffff, a & 0xfff,
+                 0x8000 | b >> 50, b & 0xffffffffffff);
 }
 
 static const struct {

@@ -36,11 +36,12 @@ typedef struct {
     Bool overridden; /* the kernel's result gives way to `result` */
     Word result;
 
-    Bool emulated;    /* we wait in the kernel's stead, so it is for us to handle a signal */
-    Bool restartable; /* under SA_RESTART */
-    Bool unblocked;   /* its descriptor is non-blocking for this trip only */
-    SizeT done;       /* bytes moved on earlier trips */
-    UInt futex_value; /* what FUTEX_WAKE_OP will compare */
+    Bool emulated;      /* we wait in the kernel's stead, so it is for us to handle a signal */
+    Bool restartable;   /* under SA_RESTART */
+    Bool unblocked;     /* its descriptor is non-blocking for this trip only */
+    SizeT done;         /* bytes moved on earlier trips */
+    UInt futex_value;   /* what FUTEX_WAKE_OP will compare */
+    Thread *new_thread; /* the one that clone has made */
 
     Bool external;           /* it waits for something beyond this process */
     ULong began, began_real; /* when it began to, by clock_now and clock_real */

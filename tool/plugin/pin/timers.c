@@ -105,7 +105,7 @@ void timers_before_call(SyscallState *call)
 static ULong span_set_by(const SyscallState *call)
 {
     if (call->issued.args[2] == (Addr)call->times)
-        return call->times[1].tv_sec * SECOND + call->times[1].tv_nsec;
+        return nanoseconds_of(call->times[1]);
     return timeouts_read(first_expiry(call->requested.args[2]), IN_TIMESPEC);
 }
 

@@ -5,16 +5,7 @@
 
 #include "util/common.h"
 
-/* Link-time addresses, from `start` up to but not including `end`. */
-typedef struct {
-    Addr start;
-    Addr end;
-} Span;
-
-static inline Bool span_holds(Span span, Addr address)
-{
-    return address - span.start < span.end - span.start;
-}
+/* Every Span in this file holds link-time addresses. */
 
 typedef struct {
     Span span;

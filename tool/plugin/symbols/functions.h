@@ -48,6 +48,13 @@ Function *function_synthetic(const HChar *name);
 /* A new context of `function` with that name. */
 Context *context_create(Function *function, Name *name);
 
+/* The order of contexts in a profile, as -1, 0 or 1: by function, then by creation. */
+static inline Int context_compare(const Context *a, const Context *b)
+{
+    return a->function == b->function ? COMPARE(a->id, b->id)
+                                      : COMPARE(a->function->plain.id, b->function->plain.id);
+}
+
 /* One more than the highest id of a context. */
 UInt context_count(void);
 

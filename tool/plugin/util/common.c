@@ -1,5 +1,7 @@
 #include "util/common.h"
 
+#include <pub_tool_libcfile.h>
+
 typedef ARRAY(HChar) Characters;
 
 static void append(HChar c, void *characters)
@@ -22,6 +24,16 @@ HChar *format_string(const HChar *format, ...)
     HChar *const text = format_list(format, arguments);
     va_end(arguments);
     return text;
+}
+
+void write_format(Int fd, const HChar *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    HChar *const text = format_list(format, arguments);
+    va_end(arguments);
+    VG_(write)(fd, text, (Int)VG_(strlen)(text));
+    VG_(free)(text);
 }
 
 void print_message(const HChar *format, ...)

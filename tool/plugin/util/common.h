@@ -56,8 +56,23 @@ static inline void *allocate_permanent(SizeT size)
     return VG_(memset)(VG_(perm_malloc)(size, sizeof(ULong)), 0, size);
 }
 
+/* The addresses from `start` up to but not including `end`. */
+typedef struct {
+    Addr start;
+    Addr end;
+} Span;
+
+/* Whether `address` is one of them. */
+static inline Bool span_holds(Span span, Addr address)
+{
+    return address - span.start < span.end - span.start;
+}
+
 /* A new string, formatted as by printf; release it with VG_(free). */
 HChar *format_string(const HChar *format, ...) PRINTF_CHECK(1, 2);
+
+/* Writes to a descriptor as printf would, and ignores errors. */
+void write_format(Int fd, const HChar *format, ...) PRINTF_CHECK(2, 3);
 
 /* Prints a line that begins with `irgrind:`, even under -q. */
 void print_message(const HChar *format, ...) PRINTF_CHECK(1, 2);

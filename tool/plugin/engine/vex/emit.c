@@ -4,8 +4,8 @@
 #include "callstack/transfers.h"
 #include "engine/vex/faults.h"
 #include "engine/vex/ir.h"
-#include "pin/pin.h"
 #include "pin/scheduler.h"
+#include "pin/syscalls.h"
 
 /* The first shadow area, which holds the EngineState, follows the guest state. */
 #define STATE_FIELD(e, field) ((e)->layout->total_sizeB + (Int)offsetof(EngineState, field))

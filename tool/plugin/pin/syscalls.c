@@ -1,0 +1,179 @@
+/* Valgrind's hooks can watch a system call but not change it. So generated code calls us just
+ * before the instruction, and we rewrite the registers; afterwards we put them back and set the
+ * result.
+ *
+ * One call of the program's may take several attempts: a wait that the scheduler emulates sleeps in
+ * short futex calls, and a large write to a pipe goes in pieces. Between two attempts the thread is
+ * moved back onto the instruction, whose extra executions are taken out of the count. The core thus
+ * sees ordinary blocking calls, and delivers signals as it would without us. */
+#include "pin/syscalls.h"
+
+#include "callstack/charge.h"
+#include "options/options.h"
+#include "pin/affinity.h"
+#include "pin/blocking.h"
+#include "pin/blocking_io.h"
+#include "pin/child_waits.h"
+#include "pin/clock.h"
+#include "pin/descriptors.h"
+#include "pin/entropy.h"
+#include "pin/external.h"
+#include "pin/mappings.h"
+#include "pin/polls.h"
+#include "pin/proc_files.h"
+#include "pin/scheduler.h"
+#include "pin/signals.h"
+#include "pin/time_calls.h"
+#include "pin/timeouts.h"
+#include "pin/timers.h"
+
+static Bool is_rewritten(const SyscallState *call)
+{
+    return VG_(memcmp)(&call->issued, &call->requested, sizeof call->issued) != 0;
+}
+
+static void begin_call(Task *task)
+{
+    SyscallState *const call = &task->call;
+    clock_charge(task);
+    scheduler_charge_call(task);
+    task->wait = (Wait){0};
+    *call = (SyscallState){.requested = client_get_syscall(task->thread->tid)};
+    call->timeout = timeouts_of(&call->requested, task);
+    external_before_call(call);
+}
+
+static void prepare_attempt(Task *task)
+{
+    SyscallState *const call = &task->call;
+    if (options.levers & LEVER_CPU)
+        affinity_before_call(task);
+    if (options.levers & LEVER_CLOCK) {
+        time_calls_before_call(call);
+        timers_before_call(call);
+        timeouts_translate(call);
+    }
+    if (scheduler_is_multithreaded() || call->emulated)
+        blocking_before_call(task);
+}
+
+void pin_before_syscall(Run *run)
+{
+    Task *const task = task_running();
+    SyscallState *const call = &task->call;
+    if (!call->rewound) {
+        begin_call(task);
+    } else if (run) {
+        charge_correction(task->thread, run, -1);
+    } else {
+        thread_add_to_clock(task->thread, -1);
+    }
+    call->issued = call->requested;
+    call->rewound = call->repeats = call->overridden = False;
+    call->in_flight = True;
+
+    if (task->state == TASK_RUNNING)
+        prepare_attempt(task);
+    if (call->repeats || task->state == TASK_READY || task->state == TASK_WAITING)
+        scheduler_sleep_in_call(task);
+    if (is_rewritten(call))
+        client_set_syscall(task->thread->tid, &call->issued);
+}
+
+static void end_attempt(Task *task)
+{
+    SyscallState *const call = &task->call;
+    call->in_flight = False;
+    if (is_rewritten(call))
+        client_set_syscall(task->thread->tid, &call->requested);
+    io_end_attempt(call);
+    if (task->state == TASK_IN_KERNEL)
+        scheduler_return_from_kernel(task);
+}
+
+/* Returns the result that the program gets. */
+static Word finish_call(Task *task, Word result)
+{
+    SyscallState *const call = &task->call;
+    external_after_call(call, result);
+    timeouts_after_call(call, result);
+    if (result < 0)
+        return result;
+
+    /* The program may use the id before the new thread has told us. */
+    if (call->requested.number == __NR_clone && (call->requested.args[0] & VKI_CLONE_THREAD))
+        call->new_thread->kernel_id = (Int)result;
+    children_after_call(&call->requested, result);
+    descriptors_after_call(&call->requested, result);
+    mappings_after_call(&call->requested, result);
+    polls_after_call(&call->requested);
+    signals_after_call(task, result);
+    proc_files_after_call(&call->requested, result);
+    if (options.levers & LEVER_ENTROPY)
+        entropy_after_call(&call->requested, result);
+    if (options.levers & LEVER_CLOCK) {
+        timers_after_call(call, result);
+        result = time_calls_after_call(task, result);
+    }
+    if (options.levers & LEVER_THREADS)
+        result = blocking_after_call(task, result);
+    return result;
+}
+
+void pin_after_syscall(Thread *thread, Word kernel_result)
+{
+    Task *const task = task_of(thread->tid);
+    SyscallState *const call = &task->call;
+    if (!call->in_flight)
+        return;
+    Word result = call->overridden ? call->result : kernel_result;
+    const Bool moved_bytes = !call->repeats && (call->unblocked || call->done > 0);
+    end_attempt(task);
+    if (moved_bytes)
+        result = io_after_attempt(task, result);
+
+    if (call->repeats) {
+        client_set_syscall(thread->tid, &call->requested);
+        client_step_syscall(thread->tid, -1);
+        call->rewound = True;
+        return;
+    }
+    result = finish_call(task, result);
+    if (is_rewritten(call) || result != kernel_result)
+        client_set_register(thread->tid, arch_abi.result, result);
+}
+
+void pin_notice_restart(Task *task)
+{
+    if (task->call.in_flight) {
+        end_attempt(task);
+        task->call.rewound = True;
+    }
+}
+
+/* Ends an emulated wait the way that the kernel would for a signal with a handler. */
+static void interrupt(Task *task, Int signal)
+{
+    SyscallState *const call = &task->call;
+    Word result = -EINTR;
+    if (call->done > 0)
+        result = (Word)call->done;
+    else if (task->wait.futex && task->wait.outcome == WAIT_WOKEN)
+        result = 0;
+    if (task->state == TASK_WAITING)
+        scheduler_wake(task);
+    if (result == -EINTR && call->restartable && signals_restart(signal))
+        return;
+    client_step_syscall(task->thread->tid, +1);
+    client_set_register(task->thread->tid, arch_abi.result, finish_call(task, result));
+}
+
+void pin_before_signal(Thread *thread, Int signal)
+{
+    Task *const task = task_of(thread->tid);
+    signals_note_arrival(signal);
+    pin_notice_restart(task);
+    if (task->call.rewound && task->call.emulated)
+        interrupt(task, signal);
+    task->call.rewound = False;
+}

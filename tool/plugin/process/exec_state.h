@@ -1,0 +1,24 @@
+/* What a program passes to the next at a traced exec. The core starts a new plugin with the same
+ * command line, so the state travels as one more option, --resume-after-exec. */
+#ifndef IRGRIND_PLUGIN_PROCESS_EXEC_STATE_H
+#define IRGRIND_PLUGIN_PROCESS_EXEC_STATE_H
+
+#include "pin/pin_state.h"
+
+/* Only ULongs: the option holds them in hex, each followed by a comma, and then the base name. */
+typedef struct {
+    ULong parts, total, failed; /* of the Series */
+    ULong is_child, in_region, shared_fd;
+    PinState pins;
+} ExecState;
+
+/* Reads the option's value, or ends the run. Returns the series' base name, a part of `text`. */
+const HChar *exec_state_parse(const HChar *text, ExecState *state);
+
+/* Adds the options for the next program to the core's command line. */
+void exec_state_add_options(const ExecState *state, const HChar *base);
+
+/* Removes them, after an exec that failed. */
+void exec_state_drop_options(void);
+
+#endif
