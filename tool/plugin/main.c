@@ -83,7 +83,7 @@ static void on_signal_return(ThreadId tid, Int signal)
     calls_leave_signal(thread_of(tid));
 }
 
-static void before_object_goes(Object *object)
+static void before_object_unmap(Object *object)
 {
     functions_before_unmap(object);
     runs_before_unmap(object);
@@ -94,7 +94,7 @@ static void before_object_goes(Object *object)
 
 static void on_unmap(Addr start, SizeT size)
 {
-    objects_unmap(start, size, before_object_goes);
+    objects_unmap(start, size, before_object_unmap);
 }
 
 /* A mapping may replace another without unmapping it. */
@@ -156,7 +156,7 @@ static void register_tool(void)
     VG_(details_description)("an exact instruction counter");
     VG_(details_copyright_author)("Copyright (C) 2026, and GNU GPL'd, by the irgrind authors.");
     VG_(details_bug_reports_to)("the irgrind project");
-    VG_(details_avg_translation_sizeB)(220);
+    VG_(details_avg_translation_sizeB)(220); /* sizes the code cache; python3 averages 180 to 200 */
 
     VG_(basic_tool_funcs)(start, instrument, finish);
     VG_(needs_command_line_options)(options_take, options_usage, options_debug_usage);

@@ -67,7 +67,7 @@ void calls_leave_signal(Thread *thread)
     frames_activate(before);
 }
 
-void calls_forget(Thread *thread)
+void calls_discard(Thread *thread)
 {
     Thread *const before = frames_activate(thread);
     while (thread->stack->interrupted)
@@ -79,7 +79,7 @@ void calls_forget(Thread *thread)
     frames_activate(before == thread ? NULL : before);
 }
 
-/* Closes every frame and opens it again. */
+/* Charges every frame as if it closed and opened again. */
 static void flush_stack(Thread *thread, const CallStack *stack, ULong now)
 {
     for (Frame *frame = stack->top; frame->edge; frame--) {

@@ -5,13 +5,13 @@
 
 #include "count/threads.h"
 
-/* Makes the helpers serve `thread`. Call as it enters generated code, after thread_resume. */
+/* Activates the thread's stack. Call as it enters generated code, after thread_resume. */
 void calls_resume(Thread *thread);
 
-/* The thread that the helpers serve. */
+/* The thread whose stack is active, or NULL. */
 Thread *calls_thread(void);
 
-/* Call after a change to the thread's collection or its ledger's epoch. */
+/* Call after a change to the thread's collection or to its CounterSet's epoch. */
 void calls_refresh(const Thread *thread);
 
 /* Gives the handler that is about to run a stack of its own, outside the interrupted function. */
@@ -20,16 +20,16 @@ void calls_enter_signal(Thread *thread, Bool on_alternate_stack);
 /* Goes back to the stack that the last signal interrupted, if that is still there. */
 void calls_leave_signal(Thread *thread);
 
-/* Closes all the thread's frames, without running their triggers. */
-void calls_forget(Thread *thread);
+/* Closes all the thread's frames. Triggers switch collection back, but write no dump. */
+void calls_discard(Thread *thread);
 
-/* Books the cost of open frames so far, ahead of a dump or a zeroing. */
+/* Charges the cost of open frames so far, ahead of a dump or a zeroing. */
 void calls_flush(Thread *thread);
 
-/* The context that takes the self cost of `function`, which is running; NULL for its plain one. */
+/* The context that is charged for `function`, which is running; NULL for its plain one. */
 Context *calls_context_of(const Thread *thread, const Function *function);
 
-/* The site that takes the cost of `function`, a PLT or a skipped function that is running. */
+/* The site that is charged for `function`, a PLT or a skipped function that is running. */
 Site *calls_site_to_charge(Thread *thread, const Function *function);
 
 typedef struct {

@@ -4,17 +4,16 @@
 
 #include "count/threads.h"
 
-/* Set by generated code: the run that ends in the client request being served, if it was counted.
- */
+/* Set by generated code: the run that ends in the current client request, if it was counted. */
 extern Run *request_run;
 
-/* A helper for runs whose cost depends on the call stack. Leaves the clock alone. */
+/* A helper that counts a run whose counter depends on the call stack. Leaves the clock alone. */
 void charge_run(Run *run, Long times);
 
-/* A helper for an indirect jump under --collect-jumps. */
+/* A helper for --collect-jumps: counts an indirect jump, if it stays in its function. */
 void charge_indirect_jump(const Site *site, Addr target);
 
-/* Counts `times` more executions of the run, or takes them back, clock included. */
+/* Counts `times` more executions of the run, or fewer if negative, and corrects the clock. */
 void charge_correction(Thread *thread, Run *run, Long times);
 
 /* Counts the run's instructions before the one at the run-time address `stopped_at`, if it has one

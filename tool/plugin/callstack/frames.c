@@ -144,7 +144,7 @@ void frames_open(Site *site, Function *callee, Addr target, Addr sp, Addr return
               flags, now);
 }
 
-void frames_close(ULong now, Bool run_triggers)
+void frames_close(ULong now, Bool returned)
 {
     const UInt flags = active.top->flags;
     const Function *const function = active.top->edge->callee->function;
@@ -157,18 +157,18 @@ void frames_close(ULong now, Bool run_triggers)
     if (flags & FRAME_SPLIT)
         active.depths[function->plain.id]--;
     if (flags & FRAME_TRIGGER)
-        trigger_hooks.leave(active.thread, function, run_triggers);
+        trigger_hooks.leave(active.thread, function, returned);
 }
 
-void frames_close_all(Bool run_triggers)
+void frames_close_all(Bool returned)
 {
     while (active.top->edge)
-        frames_close(time_now(), run_triggers);
+        frames_close(time_now(), returned);
 }
 
-void frames_leave_handler(Bool run_triggers)
+void frames_leave_handler(Bool returned)
 {
-    frames_close_all(run_triggers);
+    frames_close_all(returned);
     Thread *const thread = frames_activate(NULL);
     CallStack *const stack = thread->stack;
     thread->stack = stack->interrupted;

@@ -1,5 +1,8 @@
-/* Opens and closes the frames of the stack that is being served: the innermost one of the thread
- * that ran last. Only calls.c and transfers.c look inside. */
+/* Opens and closes the frames of the active stack: the innermost one of the thread that ran last.
+ *
+ * A frame records the stack's time when it opens, and the difference when it closes is the call's
+ * inclusive cost. That time stands still while the thread is not collecting, so an open frame needs
+ * no update when collection is switched. Only calls.c and transfers.c look inside the stack. */
 #ifndef IRGRIND_PLUGIN_CALLSTACK_FRAMES_H
 #define IRGRIND_PLUGIN_CALLSTACK_FRAMES_H
 
@@ -12,9 +15,9 @@ typedef struct {
     Frame *top;
     const Frame *last; /* the highest that there is room for */
     UInt *depths;
-    ULong epoch;
-    ULong time_base;
-    ULong mask;
+    ULong epoch;     /* of the thread's CounterSet */
+    ULong time_base; /* see frames_time_at */
+    ULong mask;      /* the thread's collected_mask */
     Site *last_site;
     Thread *thread;
 } __attribute__((aligned(64))) ActiveStack;
@@ -32,10 +35,10 @@ typedef struct {
 /* Sets the hooks. Call before any frame opens. */
 void frames_set_trigger_hooks(TriggerHooks hooks);
 
-/* Makes `thread`, which may be NULL, the one that is served. Returns the one that was. */
+/* Activates the stack of `thread`, or none for NULL. Returns the thread that was active. */
 Thread *frames_activate(Thread *thread);
 
-/* Takes in a change to the served thread's collection or its ledger's epoch. */
+/* Call after a change to the active thread's collection or to its CounterSet's epoch. */
 void frames_refresh(void);
 
 /* The stack's time when its thread's clock shows `clock`. */
@@ -50,7 +53,7 @@ static inline Bool frames_have_nodes(void)
     return options.record == RECORD_STACKS;
 }
 
-/* Opens a frame, for which there must be room, for the transfer that `site` remembers. All loads
+/* Opens a frame, for which there must be room, for the transfer that `site` has cached. All loads
  * come before the stores, which the compiler must assume to change them. */
 ALWAYS_INLINE void frames_push(const Site *site, Addr sp, Addr return_to, UInt flags, ULong now,
                                Bool with_nodes)
@@ -75,7 +78,7 @@ ALWAYS_INLINE void frames_push(const Site *site, Addr sp, Addr return_to, UInt f
     }
 }
 
-/* Closes the top frame, which has no flags but FRAME_TAIL or is being dealt with. */
+/* Closes the top frame, ignoring its flags. */
 ALWAYS_INLINE void frames_pop(ULong now, Bool with_nodes)
 {
     const Frame *const frame = active.top--;
@@ -86,27 +89,28 @@ ALWAYS_INLINE void frames_pop(ULong now, Bool with_nodes)
  * CallStack's `top` up to date. */
 void frames_reserve(void);
 
-/* Opens a frame for a transfer from `site` to `target` in `callee`, and lets the site remember it
- * if the options allow. `site` is NULL for a root. */
+/* Opens a frame for a transfer from `site` to `target` in `callee`, and caches it in the site if
+ * the options allow. `site` is NULL for a root. */
 void frames_open(Site *site, Function *callee, Addr target, Addr sp, Addr return_to, UInt flags,
                  ULong now);
 
-/* As frames_push, for a site that remembers its callee but not the node. */
+/* As frames_push, for a site that has cached its callee but not the node. */
 void frames_push_finding_node(Site *site, Addr sp, Addr return_to, UInt flags, ULong now);
 
-/* Opens a frame that the site does not remember. */
+/* Opens a frame without caching anything in the site, and runs the callee's triggers. */
 void frames_open_uncached(Site *site, Function *callee, Addr sp, Addr return_to, UInt flags);
 
-/* Closes the top frame, whatever its flags. */
-void frames_close(ULong now, Bool run_triggers);
+/* Closes the top frame, whatever its flags. `returned` is passed to the trigger hook. */
+void frames_close(ULong now, Bool returned);
 
 /* Closes every frame. */
-void frames_close_all(Bool run_triggers);
+void frames_close_all(Bool returned);
 
-/* Closes the stack of a signal handler, and serves the one that the signal interrupted. */
-void frames_leave_handler(Bool run_triggers);
+/* Closes the stack of a signal handler, and activates the one that the signal interrupted. */
+void frames_leave_handler(Bool returned);
 
-/* The site in whose name a transfer from `site`, which may be NULL, is booked. */
+/* The site that a transfer from `site`, which may be NULL, is charged to. It differs from `site`
+ * inside a skipped function and in a separated context. */
 Site *frames_origin(Site *site);
 
 #endif

@@ -10,7 +10,7 @@ void scopes_begin(Thread *thread, const HChar *name);
 /* Closes the innermost scope, or warns that there is none. */
 void scopes_end(Thread *thread);
 
-/* Books the cost of the innermost scope so far. */
+/* Charges the cost of the innermost scope so far. */
 void scopes_flush(Thread *thread);
 
 /* Closes all the scopes of a thread that is ending, and warns if there were any. */

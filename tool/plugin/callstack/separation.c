@@ -18,7 +18,7 @@ static Context *with_suffix(Context *context, UWord key, const HChar *suffix)
     return result;
 }
 
-static UInt depth_wanted(const Function *function, Trigger trigger, Long otherwise)
+static UInt separation_depth(const Function *function, Trigger trigger, Long otherwise)
 {
     return function->triggers & trigger
                ? patterns_depth(trigger, function->plain.name->text, (UInt)otherwise)
@@ -32,7 +32,7 @@ Context *context_for_call(const CallStack *stack, Function *callee)
         return frame->edge->callee;
 
     Context *context = &callee->plain;
-    const UInt levels = depth_wanted(callee, TRIGGER_SEPARATE_RECS, options.separate_recs);
+    const UInt levels = separation_depth(callee, TRIGGER_SEPARATE_RECS, options.separate_recs);
     const UInt level = MIN(stack->depths[callee->plain.id] + 1, levels);
     if (level > 1) {
         HChar digits[16];
@@ -41,7 +41,7 @@ Context *context_for_call(const CallStack *stack, Function *callee)
     }
 
     /* As in callgrind, a function that calls itself is not its own caller here. */
-    UInt callers = depth_wanted(callee, TRIGGER_SEPARATE_CALLERS, options.separate_callers);
+    UInt callers = separation_depth(callee, TRIGGER_SEPARATE_CALLERS, options.separate_callers);
     for (const Function *last = callee; callers > 0 && frame->edge;
          frame = frame_visible(frame - 1)) {
         const Function *const caller = frame->edge->callee->function;

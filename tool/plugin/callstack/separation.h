@@ -4,8 +4,7 @@
 
 #include "callstack/shadow_stack.h"
 
-/* The context in which `callee` runs if it is called now. The stack must have room for its depth.
- */
+/* The context in which `callee` runs if it is called now. Call stack_reserve first. */
 Context *context_for_call(const CallStack *stack, Function *callee);
 
 #endif

@@ -1,6 +1,6 @@
 #include "callstack/shadow_stack.h"
 
-/* Kept because a program may take signals by the million, and `depths` is large. */
+/* For reuse: a program may take signals by the million, and `depths` is large. */
 static ARRAY(CallStack *) spare;
 
 CallStack *stack_create(Node *root)

@@ -7,8 +7,8 @@
 typedef enum {
     FRAME_TAIL = 1 << 0,   /* entered by a jump: shares `sp` and `return_to` with the one beneath */
     FRAME_BINDER = 1 << 1, /* the lazy binder, which will jump on to the real callee */
-    FRAME_SKIPPED = 1 << 2, /* --fn-skip: takes no cost and makes its calls in its caller's name */
-    FRAME_TRIGGER = 1 << 3, /* something happens when it closes */
+    FRAME_SKIPPED = 1 << 2, /* --fn-skip: its cost and its calls are charged to its caller */
+    FRAME_TRIGGER = 1 << 3, /* the trigger hook runs when it closes */
     FRAME_SPLIT = 1 << 4,   /* its context is not the plain one, whose depth it raises as well */
 } FrameFlag;
 
@@ -45,13 +45,13 @@ typedef struct CallStack {
 /* An empty stack whose sentinel has `root` for its node. */
 CallStack *stack_create(Node *root);
 
-/* Takes back a stack that is empty again. */
+/* Releases a stack, which must be empty. */
 void stack_release(CallStack *stack);
 
 /* Makes room for one more frame and for the depth of every context. May move both arrays. */
 void stack_reserve(CallStack *stack);
 
-/* Books the time that a closing frame was open. Only a function's outermost activation adds to an
+/* Charges the time that a closing frame was open. Only a function's outermost activation adds to an
  * inclusive cost, which therefore never passes the total. A node's self cost is its frames' time
  * less their callees', so it is right only once those are closed; a root's never is. */
 ALWAYS_INLINE void frame_charge(const Frame *frame, ULong time, Bool with_nodes)

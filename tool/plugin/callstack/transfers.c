@@ -1,9 +1,13 @@
+/* Each helper has a fast path, for a site whose cache holds the same target or a return that goes
+ * where the top frame expects. All else goes to transfer_slowly, which first closes the frames that
+ * the stack pointer has passed. It then resumes the target's function if that is among the tail
+ * calls on top, and otherwise opens a tail frame for it. */
 #include "callstack/transfers.h"
 
 #include "callstack/frames.h"
 #include "util/arch.h"
 
-/* ---- Transfers that the sites do not remember ---- */
+/* ---- The slow paths ---- */
 
 NEVER_INLINE void call_uncached(Site *site, Addr target, Addr sp, ULong clock)
 {
@@ -28,7 +32,7 @@ static const Frame *find_in_tail_chain(const Function *function)
     }
 }
 
-/* A loop of tail calls goes round in the frames that it has, and so stays bounded. */
+/* A loop of tail calls reuses its frames, so that the stack stays bounded. */
 static void count_reentry(Site *origin)
 {
     if (!origin || (active.top->flags & FRAME_SKIPPED))
@@ -39,6 +43,7 @@ static void count_reentry(Site *origin)
         active.top->node->calls -= active.mask;
 }
 
+/* Where a call pushes nothing, a function may run with its caller's stack pointer. */
 static inline Bool is_unwound(const Frame *frame, Addr sp, Bool is_return)
 {
     return sp > frame->sp || (sp == frame->sp && (ARCH_CALL_PUSHES || is_return));
@@ -119,7 +124,7 @@ static void on_bind(Site *site, Addr target, Addr sp, ULong clock)
         frames_open_uncached(site, binder, sp + ARCH_CALL_PUSHES, 0, FRAME_BINDER);
 }
 
-/* ---- The usual transfers ----
+/* ---- The fast paths ----
  * These leave only by tail calls, so that they save no registers. */
 
 NEVER_INLINE void push_in_other_context(Site *site, Addr sp, Addr return_to, UInt flags, ULong now)

@@ -2,7 +2,7 @@
  * that the top frame is always the running function's.
  *
  * A frame lives until the stack pointer rises above it, which covers longjmp and exceptions. A tail
- * call pushes a frame that dies with the one beneath. */
+ * call pushes a frame that closes with the one beneath. */
 #ifndef IRGRIND_PLUGIN_CALLSTACK_TRANSFERS_H
 #define IRGRIND_PLUGIN_CALLSTACK_TRANSFERS_H
 

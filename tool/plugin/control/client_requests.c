@@ -13,7 +13,7 @@
 #include <callgrind.h>
 #include <irgrind.h>
 
-/* cachegrind.h is newer than Valgrind 3.19. */
+/* Valgrind 3.19 has no cachegrind.h. */
 enum { CACHEGRIND_START = 0x43470000, CACHEGRIND_STOP };
 
 static const HChar *text_argument(UWord address)
@@ -55,8 +55,8 @@ static Bool run_callgrind_request(Thread *thread, const UWord *arguments)
     }
 }
 
-/* Callgrind books the block that makes a request after the request has acted. Doing the same keeps
- * the totals of existing benchmarks as they were. */
+/* Callgrind counts the block that makes a request after the request has acted. Doing the same gives
+ * a benchmark the same totals under both tools. */
 static Bool handle_like_callgrind(Thread *thread, const UWord *arguments)
 {
     Run *const run = options.instrumenting ? request_run : NULL;

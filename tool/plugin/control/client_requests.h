@@ -4,7 +4,7 @@
 
 #include "util/common.h"
 
-/* The core's callback. False for a request that is not ours to serve. */
+/* The core's callback. False for a request that is not ours. */
 Bool client_request_handle(ThreadId tid, UWord *arguments, UWord *result);
 
 #endif

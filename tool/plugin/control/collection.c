@@ -29,7 +29,7 @@ void collection_set_instrumenting(Bool on)
     options.instrumenting = on;
     for (Thread *thread = threads_first(); thread; thread = thread->next) {
         if (!thread->exited) {
-            calls_forget(thread);
+            calls_discard(thread);
             collection_apply(thread);
         }
     }

@@ -13,7 +13,7 @@ void collection_toggle(Thread *thread);
 /* Starts or stops a region, whatever the state was. */
 void collection_set_region(Thread *thread, Bool started);
 
-/* Switches instrumentation for all threads, keeping the costs and forgetting the call stacks. Only
+/* Switches instrumentation for all threads, keeping the costs and discarding the call stacks. Only
  * for client requests and monitor commands. */
 void collection_set_instrumenting(Bool on);
 

@@ -7,12 +7,14 @@
 
 #include <pub_tool_gdbserver.h>
 
+#define reply VG_(gdb_printf)
+
 #define COMMANDS "help dump zero status instrumentation"
 enum { AMBIGUOUS = -2, HELP = 0, DUMP, ZERO, STATUS, INSTRUMENTATION };
 
 static void print_instrumentation(void)
 {
-    VG_(gdb_printf)("instrumentation: %s\n", options.instrumenting ? "on" : "off");
+    reply("instrumentation: %s\n", options.instrumenting ? "on" : "off");
 }
 
 static UInt live_threads(void)
@@ -31,15 +33,13 @@ static void print_thread(const Thread *thread)
     OpenCall call;
     while (calls_describe(thread, depth, &call))
         depth++;
-    VG_(gdb_printf)
-    ("events-%u: %llu\nframes-%u: %u\n", tid,
-     thread_collected(thread) - thread->collected_at_snapshot, tid, depth ? depth - 1 : 0);
+    reply("events-%u: %llu\nframes-%u: %u\n", tid,
+          thread_collected(thread) - thread->collected_at_snapshot, tid, depth ? depth - 1 : 0);
     for (UInt i = 0; calls_describe(thread, i, &call); i++) {
         if (i > 0)
-            VG_(gdb_printf)
-        ("calls-%u-%u: %llu\nevents-%u-%u: %llu\n", tid, i - 1, call.calls, tid, i - 1,
-         call.inclusive);
-        VG_(gdb_printf)("function-%u-%u: %s\n", tid, i, call.context->name->text);
+            reply("calls-%u-%u: %llu\nevents-%u-%u: %llu\n", tid, i - 1, call.calls, tid, i - 1,
+                  call.inclusive);
+        reply("function-%u-%u: %s\n", tid, i, call.context->name->text);
     }
 }
 
@@ -60,15 +60,15 @@ static void print_internal_status(ThreadId tid)
             calls += set->dirty_edges.items[i]->calls;
         edges += set->edges.count;
     }
-    VG_(gdb_printf)
-    ("executed-bbs: %llu\nexecuted-calls: %llu\ndistinct-bbs: %u\n"
-     "distinct-calls: %lu\ndistinct-functions: %u\ndistinct-contexts: %u\n"
-     "events: Ir\npart: %u\nthreads:",
-     blocks, calls, run_count(), edges, context_count(), context_count(), dump_series()->parts);
+    reply("executed-bbs: %llu\nexecuted-calls: %llu\ndistinct-bbs: %u\n"
+          "distinct-calls: %lu\ndistinct-functions: %u\ndistinct-contexts: %u\n"
+          "events: Ir\npart: %u\nthreads:",
+          blocks, calls, run_count(), edges, context_count(), context_count(),
+          dump_series()->parts);
     for (const Thread *thread = threads_first(); thread; thread = thread->next)
         if (!thread->exited)
-            VG_(gdb_printf)(" %u", thread->tid);
-    VG_(gdb_printf)("\ncurrent-tid: %u\n", tid);
+            reply(" %u", thread->tid);
+    reply("\ncurrent-tid: %u\n", tid);
     for (const Thread *thread = threads_first(); thread; thread = thread->next)
         if (!thread->exited)
             print_thread(thread);
@@ -80,12 +80,11 @@ static Bool run_command(ThreadId tid, const HChar *line, const HChar *word, cons
     case AMBIGUOUS:
         return True;
     case HELP:
-        VG_(gdb_printf)
-        ("\nirgrind monitor commands:\n"
-         "  dump [TEXT]               write the costs so far as a part\n"
-         "  zero                      forget the costs since the last part\n"
-         "  status [internal]         describe the run\n"
-         "  instrumentation [on|off]  show or switch instrumentation\n\n");
+        reply("\nirgrind monitor commands:\n"
+              "  dump [TEXT]               write the costs so far as a part\n"
+              "  zero                      forget the costs since the last part\n"
+              "  status [internal]         describe the run\n"
+              "  instrumentation [on|off]  show or switch instrumentation\n\n");
         return True;
     case DUMP:
         dump_part(NULL, line);
@@ -97,7 +96,7 @@ static Bool run_command(ThreadId tid, const HChar *line, const HChar *word, cons
         if (VG_STREQ(argument, "internal"))
             print_internal_status(tid);
         else if (options.instrumenting)
-            VG_(gdb_printf)("%u thread(s) running.\n", live_threads());
+            reply("%u thread(s) running.\n", live_threads());
         else
             print_instrumentation();
         return True;

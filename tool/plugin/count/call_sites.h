@@ -6,17 +6,17 @@
 
 typedef struct Site Site;
 
-/* The calls from one site to one callee, in one ledger, since it was last emptied. */
+/* The calls from one site to one callee, in one CounterSet, since its last snapshot. */
 typedef struct {
     ULong calls;
     ULong inclusive;
     Site *site; /* NULL for the entry to a thread or a signal handler */
     Context *callee;
-    Bool dirty; /* among its ledger's edges that changed */
+    Bool dirty; /* is among its CounterSet's dirty_edges */
 } Edge;
 
 struct Site {
-    /* What transfers.c remembers of the last transfer, to make the next without a lookup. */
+    /* A cache of the last transfer, so that the same one needs no lookup. See transfers.c. */
     Addr target;
     ULong epoch;
     Edge *edge;
@@ -27,14 +27,14 @@ struct Site {
     Bool is_call;
     Addr return_to; /* the run-time address after the instruction */
     Context *caller;
-    Run *run;             /* takes the cost of PLT stubs and skipped functions; knows the place */
-    UWord counter_offset; /* where its counter is in a bank, for generated code to load */
+    Run *run;             /* its RUN_CALL_SITE, which also holds its offset */
+    UWord counter_offset; /* of that run's counter, in bytes, for generated code to load */
 };
 
 /* The site at `offset` of `caller`. Sites are never freed. */
 Site *site_at(Context *caller, Addr offset);
 
-/* A site that takes lent cost for which no caller is known. */
+/* The site that is charged for skipped code whose caller is unknown. */
 Site *site_unknown(void);
 
 #endif

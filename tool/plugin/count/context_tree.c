@@ -5,7 +5,7 @@
 
 static ULong node_count;
 
-/* Tables that nodes have outgrown, by size, each linked through its first slot. */
+/* Tables that nodes have outgrown, by child_bits, each linked through its first slot. */
 static void *spare_tables[32];
 
 static Node **allocate_table(UInt bits)
@@ -60,7 +60,7 @@ static Node *merged_child(Node *parent)
 
 static Node *enter_uncached(Node *parent, Function *function)
 {
-    /* Past the limit nothing more is remembered, so that memory stays bounded. */
+    /* Past the limit nothing more is added, so that memory stays bounded. */
     const Bool is_full = node_count == (ULong)options.max_contexts;
     for (Node *ancestor = parent; ancestor->parent; ancestor = ancestor->parent)
         if (ancestor->function == function)

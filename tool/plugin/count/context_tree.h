@@ -1,4 +1,7 @@
-/* A thread's calling contexts, and its named scopes: trees with calls and self cost per node. */
+/* A tree with calls and self cost per node, for a thread's calling contexts or its named scopes.
+ *
+ * Recursion is folded: a call to a function that is already on the path leads back to that
+ * ancestor, which bounds the depth. A dump visits only the nodes marked dirty since the last. */
 #ifndef IRGRIND_PLUGIN_COUNT_CONTEXT_TREE_H
 #define IRGRIND_PLUGIN_COUNT_CONTEXT_TREE_H
 
@@ -8,13 +11,13 @@ typedef struct Node {
     ULong self;
     ULong calls;
     struct Node *parent;
-    Function *function; /* for a scope, one made up for its name; NULL in the root */
+    Function *function; /* for a scope, a synthetic one with its name; NULL in the root */
     /* Where its calls lead, hashed by function; a recursive call leads to an ancestor. A table per
      * node lies near the node, where one for the whole tree would miss the cache at each lookup. */
     struct Node **children;
     UInt child_count : 27;
     UInt child_bits : 5; /* the table has 2 to this power slots */
-    UInt number;         /* 0 until it is listed, then its place in the list, from 1 */
+    UInt number;         /* its place in the tree's dirty list, from 1; else 0 */
 } Node;
 
 /* A zeroed tree is empty. */
@@ -41,16 +44,16 @@ static inline Node *tree_find(const Node *parent, const Function *function)
     return parent->children ? *tree_slot(parent, function) : NULL;
 }
 
-/* The node that a call of `function` from `parent` leads to. It is listed. */
+/* The node that a call of `function` from `parent` leads to. It is marked dirty. */
 Node *tree_enter(Tree *tree, Node *parent, Function *function);
 
-/* Makes sure that the node and its ancestors are listed. */
+/* Marks the node and its ancestors dirty. */
 void tree_mark_dirty(Tree *tree, Node *node);
 
-/* Leaves listed only the nodes with calls or cost, and their ancestors. */
+/* Keeps in the dirty list only the nodes with calls or cost, and their ancestors. */
 void tree_prune(Tree *tree);
 
-/* Zeroes every node and empties the list. */
+/* Zeroes every node and empties the dirty list. */
 void tree_reset(Tree *tree);
 
 #endif

@@ -2,11 +2,12 @@
 
 #include "options/options.h"
 
-enum { CHUNK = 64 }; /* counters */
+/* A snapshot searches the array in chunks of this many counters. */
+enum { CHUNK = 64 };
 
 static ARRAY(CounterSet *) sets; /* by number, with gaps */
 static ULong last_epoch;
-static CounterArray discarded;
+static CounterArray discarded; /* for threads that are not collecting */
 static Snapshot snapshot;
 
 CounterSet *counter_set_of(ThreadId tid)
@@ -85,8 +86,8 @@ static Bool take_chunk(const CounterArray *array, UInt chunk)
     return snapshot.costs.count > before;
 }
 
-/* Counters that weigh nothing cannot be missed in the total, so lent code is checked against what
- * was borrowed, and jumps are always searched for. */
+/* The total cannot show that a counter of weight 0 is missing. So skipped code is checked against
+ * what the call sites were charged, and jumps are always searched for. */
 static Bool is_complete(const ULong *expected_total)
 {
     if (!expected_total || snapshot.total != *expected_total || options.collect_jumps)
@@ -111,7 +112,7 @@ static void take_counters(CounterSet *set, const ULong *expected_total)
     if (is_complete(expected_total))
         return;
 
-    /* A list that has grown past an eighth of the bank saves too little: start it again. */
+    /* A list that has grown past an eighth of the array saves too little: start it again. */
     const UInt chunks = set->array.size / CHUNK;
     if (set->hot_chunks.count > chunks / 8)
         set->hot_chunks.count = 0;

@@ -1,6 +1,6 @@
-/* The costs gathered for one series of profiles: the process's, or under --separate-threads one
- * thread's. Generated code finds its counter at a fixed offset from a base that each thread has in
- * its guest state, so changing the ledger or pausing collection is one store. */
+/* A CounterSet holds the costs of the process, or under --separate-threads of one thread. Generated
+ * code finds a run's counter at a fixed offset from its thread's counter base, so changing the set
+ * or pausing collection changes only that base. */
 #ifndef IRGRIND_PLUGIN_COUNT_COUNTERS_H
 #define IRGRIND_PLUGIN_COUNT_COUNTERS_H
 
@@ -13,7 +13,7 @@ typedef struct {
     ULong count;
 } Cost;
 
-/* All that a ledger held. The arrays are reused by the next counters_take_snapshot. */
+/* All that a CounterSet held. The arrays are reused by the next counters_take_snapshot. */
 typedef struct {
     ARRAY(Cost) costs; /* by function, context and offset */
     ARRAY(Edge) edges; /* by calling function, context and offset */
@@ -29,21 +29,20 @@ typedef struct {
 
 typedef struct {
     CounterArray array;
-    ARRAY(UInt) hot_chunks; /* the parts of the bank that were not zero when last drained */
+    ARRAY(UInt) hot_chunks; /* the parts of the array in which recent snapshots found counts */
     PairMap costs_in_context;
-    ARRAY(Cost *) dirty_costs;
+    ARRAY(Cost *) dirty_costs; /* dirty: may have changed since the last snapshot */
     PairMap edges;
     ARRAY(Edge *) dirty_edges;
-    ULong epoch;  /* sites may keep one of its edges for as long as this stays */
-    ULong blocks; /* of all statements so far */
+    ULong epoch;  /* a site's cached edge is valid while this is unchanged */
+    ULong blocks; /* of all snapshots so far */
     UInt number;  /* the thread's id, or 0 */
 } CounterSet;
 
-/* The ledger of the thread with that id. Successive threads with one id share it, as in callgrind.
- */
+/* The set of the thread with that id. Successive threads with one id share it, as in callgrind. */
 CounterSet *counter_set_of(ThreadId tid);
 
-/* The ledger with the next higher number, the first for NULL, or NULL after the last. */
+/* The set with the next higher number, the first for NULL, or NULL after the last. */
 CounterSet *counter_set_after(const CounterSet *set);
 
 /* The base of the counters, with room for every run there is now. For NULL, of counters that
@@ -53,7 +52,7 @@ ULong *counters_base(CounterSet *set);
 /* Adds to a run's counter, in `context` if that is not NULL. `amount` may be negative. */
 void counters_add(CounterSet *set, Context *context, Run *run, Long amount);
 
-/* Makes sure that the edge is in the next statement. */
+/* Makes sure that the edge is in the next snapshot. */
 static inline void counters_mark_dirty(CounterSet *set, Edge *edge)
 {
     if (UNLIKELY(!edge->dirty)) {
@@ -62,7 +61,7 @@ static inline void counters_mark_dirty(CounterSet *set, Edge *edge)
     }
 }
 
-/* The edge from `site`, which may be NULL, to `callee`. It is listed. */
+/* The edge from `site`, which may be NULL, to `callee`. It is marked dirty. */
 static inline Edge *counters_edge(CounterSet *set, Site *site, Context *callee)
 {
     Edge *edge = pairmap_find(&set->edges, site, (UWord)callee);
@@ -75,11 +74,11 @@ static inline Edge *counters_edge(CounterSet *set, Site *site, Context *callee)
     return edge;
 }
 
-/* Starts a new epoch in every ledger. */
+/* Starts a new epoch in every set. */
 void counters_invalidate_sites(void);
 
-/* Empties the ledger into a statement. `expected_total` points to the Ir that it holds, if that is
- * known, which saves looking at counters that did not change. */
+/* Moves the set's costs into a snapshot. `expected_total` points to the Ir that it holds, if that
+ * is known, which saves looking at counters that did not change. */
 const Snapshot *counters_take_snapshot(CounterSet *set, const ULong *expected_total);
 
 #endif

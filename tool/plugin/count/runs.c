@@ -10,7 +10,7 @@ static Run *intern(const Run *wanted, const UChar *lengths)
     UWord key = wanted->offset ^ wanted->target << 24 ^ (UWord)wanted->count << 48 ^
                 (UWord)wanted->kind << 56;
     Run *run;
-    /* Generated code can put different instructions at one offset. */
+    /* A JIT can put different instructions at one offset, so a clash moves on to another key. */
     for (; (run = pairmap_find(&by_content, wanted->function, key)); key += 1UL << 40)
         if (run->offset == wanted->offset && run->target == wanted->target &&
             run->kind == wanted->kind && run->ends_block == wanted->ends_block &&
@@ -56,8 +56,7 @@ UInt run_count(void)
 static SourceLine line_at(Function *function, Addr offset)
 {
     const SourceLine source = object_source_line(function->object, offset);
-    /* Code without lines stays in its function's file, which is a placeholder under --defer-lines.
-     */
+    /* Code without lines stays in its function's file: under --defer-lines, a placeholder. */
     return source.line ? source : (SourceLine){function_source(function).file, 0};
 }
 

@@ -6,13 +6,13 @@
 
 #include "symbols/functions.h"
 
-/* VEX puts at most 100 instructions in a superblock. */
+/* In instructions. More than the 100 that VEX puts in a superblock, and it fits Run.count. */
 #define MAX_RUN_LENGTH 128
 
 typedef enum {
     RUN_CODE,      /* executions of the instructions */
-    RUN_SKIPPED,   /* the same, for code whose cost goes to its caller: counts only as a block */
-    RUN_CALL_SITE, /* instructions of lent code, as cost of the call at `offset` */
+    RUN_SKIPPED,   /* the same for PLT or --fn-skip code; adds to blocks but not to Ir */
+    RUN_CALL_SITE, /* instructions of such code, charged to the call site at `offset` */
     RUN_JUMP,      /* jumps from `offset` to `target` */
     RUN_BRANCH,    /* executions of a conditional jump from `offset` to `target` */
     RUN_TAKEN,     /* how often that one jumped */
@@ -23,10 +23,10 @@ typedef struct Run {
     Addr offset;
     Addr target;
     SourceLine *lines; /* see run_lines */
-    UInt counter;      /* its place in a ledger; dense, from 0 */
+    UInt counter;      /* its index in a CounterArray; dense, from 0 */
     UChar kind;
     Bool ends_block; /* its last instruction may go elsewhere than to the next */
-    UChar count;     /* of instructions; 0 for the kinds that stand for a single place */
+    UChar count;     /* of instructions; 0 for the kinds that stand for a single position */
     UChar lengths[];
 } Run;
 
@@ -34,7 +34,7 @@ typedef struct Run {
 Run *run_of_code(RunKind kind, Function *function, Addr offset, const UChar *lengths, UInt count,
                  Bool ends_block);
 
-/* The counter of one of the kinds that stand for a place. RUN_CALL_SITE takes no target: pass 0. */
+/* The run of a kind that stands for a position. RUN_CALL_SITE takes no target: pass 0. */
 Run *run_of_position(RunKind kind, Function *function, Addr offset, Addr target);
 
 /* The run with that counter, which must be below run_count(). */
@@ -49,10 +49,10 @@ static inline UInt run_weight(const Run *run)
     return run->kind == RUN_CODE ? run->count : run->kind == RUN_CALL_SITE;
 }
 
-/* The source of each instruction, or for a place, of `offset` and `target`. */
+/* The source of each instruction, or for a position, of `offset` and `target`. */
 const SourceLine *run_lines(Run *run);
 
-/* Looks up the lines of the object's runs while that is still possible. */
+/* Looks up the lines of the object's runs while it is still mapped. */
 void runs_before_unmap(const Object *object);
 
 #endif

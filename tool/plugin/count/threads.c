@@ -30,7 +30,9 @@ Thread *thread_create(const Thread *parent, ThreadId tid)
     thread->collection.started = parent && thread_in_region(parent);
     thread_apply_collection(thread);
     /* The kernel's name for the first thread is the plugin's, not the program's. */
-    VG_(strncpy)(thread->name, parent ? parent->name : VG_(basename)(VG_(args_the_exename)), 15);
+    VG_(strncpy)
+    (thread->name, parent ? parent->name : VG_(basename)(VG_(args_the_exename)),
+     sizeof thread->name - 1);
 
     by_id[tid] = *end = thread;
     end = &thread->next;
@@ -53,7 +55,7 @@ void thread_exit(Thread *thread)
     by_id[thread->tid] = NULL;
 }
 
-void threads_forget_exited(const CounterSet *set)
+void threads_drop_exited(const CounterSet *set)
 {
     for (end = &first; *end;) {
         Thread *const thread = *end;
@@ -172,6 +174,7 @@ Bool thread_read_proc(const Thread *thread, const HChar *file, HChar *text, Size
 void thread_fetch_name(Thread *thread)
 {
     HChar name[sizeof thread->name + 1];
+    /* A thread that was never named has the plugin's file name, irgrind-amd64-linux or the like. */
     if (thread_read_proc(thread, "comm", name, sizeof name) && !starts_with(name, "irgrind-a"))
         VG_(strcpy)(thread->name, name);
 }

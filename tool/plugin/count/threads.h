@@ -27,13 +27,13 @@ typedef struct Thread {
     ULong collected_at_snapshot;
 
     struct CallStack *stack; /* the innermost: a signal handler has its own */
-    Site *last_site;         /* see transfers.h */
+    Site *last_site;         /* see callstack/transfers.h */
     Tree contexts;
     Tree scopes;
     ARRAY(Node *) open_scopes;
     ULong scope_entered; /* the collected count when the innermost scope last changed */
 
-    HChar name[16];
+    HChar name[16]; /* the kernel's limit */
     struct Thread *next;
 } Thread;
 
@@ -43,14 +43,14 @@ Thread *thread_create(const Thread *parent, ThreadId tid);
 /* The live thread with that id, or NULL. */
 Thread *thread_of(ThreadId tid);
 
-/* The oldest thread; follow `next` for the rest. Exited ones stay until threads_forget_exited. */
+/* The oldest thread; follow `next` for the rest. Exited ones stay until threads_drop_exited. */
 Thread *threads_first(void);
 
 /* Marks the thread as ended. Its costs stay. */
 void thread_exit(Thread *thread);
 
-/* Drops the exited threads of a ledger that has been drained. */
-void threads_forget_exited(const CounterSet *set);
+/* Drops the exited threads of a set. Call after taking its snapshot. */
+void threads_drop_exited(const CounterSet *set);
 
 /* Call as the thread enters generated code. */
 void thread_resume(Thread *thread);
@@ -58,7 +58,7 @@ void thread_resume(Thread *thread);
 /* Call as the thread leaves generated code. */
 void thread_pause(Thread *thread);
 
-/* Hands a running thread its counters again, after anything that may have made a new run. */
+/* Updates a running thread's counter base. Call after anything that may have made a new run. */
 void thread_refresh_counters(Thread *thread);
 
 /* Whether generated code must keep the threads' clocks. A flat profile can do without them. */

@@ -94,7 +94,7 @@ static Bool parse_switch(const HChar *argument, const HChar *value)
     return value[0] == 'y';
 }
 
-/* The digits must be followed by `stop`. */
+/* The digits must be followed by `stop`. More than 19 of them could overflow unnoticed. */
 static Long parse_number(const HChar *argument, const HChar *digits, HChar stop, Long min, Long max)
 {
     HChar *end;

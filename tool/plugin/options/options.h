@@ -14,16 +14,16 @@ typedef struct {
     Bool compress_strings, compress_pos, combine_dumps;
     Long dump_every_bb;
     Bool collect_atstart, collect_jumps;
-    Bool instrumenting; /* starts as --instr-atstart; only control.c changes it */
+    Bool instrumenting; /* starts as --instr-atstart; only control/collection.c changes it */
     Bool separate_threads, skip_plt, skip_direct_rec;
     Long separate_callers, separate_recs, max_contexts;
     Levers levers;
     Long seed, start_time, cpus;
     Bool check_ir;
-    const HChar *resume; /* what the program that called exec left for us; see process.c */
+    const HChar *resume; /* see process/exec_state.h */
 
     Bool follow_calls;  /* something needs the shadow stack */
-    Bool split_context; /* functions may go by several names */
+    Bool split_context; /* a function may have several contexts */
 } Options;
 
 /* Final once options_finish has run. */

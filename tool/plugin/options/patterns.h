@@ -1,5 +1,4 @@
-/* The options that name functions. A pattern takes `*` and `?` and matches a whole demangled name.
- */
+/* The options that name functions. Each has a glob, with `*` and `?`, over a demangled name. */
 #ifndef IRGRIND_PLUGIN_OPTIONS_PATTERNS_H
 #define IRGRIND_PLUGIN_OPTIONS_PATTERNS_H
 

@@ -1,3 +1,6 @@
+/* A snapshot holds costs by run, and the format wants them by line or instruction. So each
+ * function's costs, jumps and calls become items, which are sorted by position and merged. The
+ * format is stateful: `reader` tracks a reader's state, so that only changes are written. */
 #include "output/callgrind_writer.h"
 
 #include "options/options.h"
@@ -18,7 +21,6 @@ typedef struct {
     };
 } Item;
 
-/* What a reader of the file so far has in force. */
 static struct {
     const Name *object;
     UInt file;
@@ -47,8 +49,9 @@ static void put_name(const HChar *key, Name *name, NameRole role)
 
 static void put_column(ULong value, ULong base, void (*put_absolute)(ULong))
 {
+    enum { MAX_RELATIVE = 99 }; /* as in callgrind */
     const ULong distance = value > base ? value - base : base - value;
-    if (!options.compress_pos || base == 0 || distance > 99) {
+    if (!options.compress_pos || base == 0 || distance > MAX_RELATIVE) {
         put_absolute(value);
     } else if (distance == 0) {
         put_char('*');
@@ -146,7 +149,7 @@ static Int compare_items(const void *left, const void *right)
     const Int order = compare_positions(a, b);
     if (order || a->kind != b->kind)
         return order ? order : COMPARE(a->kind, b->kind);
-    return COMPARE((Addr)a->edge, (Addr)b->edge); /* the statement's order */
+    return COMPARE((Addr)a->edge, (Addr)b->edge); /* the snapshot's order */
 }
 
 /* Adds `item` to `into` if both are self costs of one position. */
@@ -164,10 +167,10 @@ static void add_item(Item item)
         ARRAY_PUSH(&items, item);
 }
 
-static Item item_at(Run *place, ItemKind kind, ULong count)
+static Item item_at(Run *position, ItemKind kind, ULong count)
 {
     return (Item){
-        .offset = place->offset, .source = *run_lines(place), .kind = kind, .count = count};
+        .offset = position->offset, .source = *run_lines(position), .kind = kind, .count = count};
 }
 
 /* Takes the costs of `context` off the front of the range. Returns where the rest begins. */

@@ -4,7 +4,7 @@
 
 #include "count/counters.h"
 
-/* Writes to the open output. */
+/* Writes every function of the snapshot to the open file. */
 void callgrind_write_functions(const Snapshot *snapshot);
 
 #endif

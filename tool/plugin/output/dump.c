@@ -93,9 +93,9 @@ static void reset_threads(const CounterSet *set)
             continue;
         tree_reset(&thread->contexts);
         tree_reset(&thread->scopes);
-        calls_flush(thread); /* lists the open frames for the next part */
+        calls_flush(thread); /* marks the open frames dirty for the next part */
     }
-    threads_forget_exited(set);
+    threads_drop_exited(set);
 }
 
 static void write_part(const Thread *only, const HChar *trigger, Bool is_last)

@@ -11,24 +11,23 @@ typedef struct {
     Bool failed;       /* one of them could not be written */
 } Series;
 
-/* Starts or continues a series, and checks that its base can be written. False, with a message, if
- * not. */
+/* Starts or continues a series. False, with a message, if its base cannot be written. */
 Bool dump_start(Series start);
 
 /* The series so far. */
 const Series *dump_series(void);
 
-/* Writes and forgets the costs so far: under --separate-threads only those of `thread`, unless that
- * is NULL. A failure is reported and remembered. */
+/* Writes and zeroes the costs so far: under --separate-threads only those of `thread`, unless that
+ * is NULL. A failure is reported, and sets `failed`. */
 void dump_part(const Thread *thread, const HChar *trigger);
 
 /* Writes all costs as the last part. */
 void dump_last_part(const HChar *trigger);
 
-/* Gives the part that was written as the last its number, because the process goes on after all. */
+/* Renames the last part to its number, because an exec failed and the process goes on. */
 void dump_reopen_series(void);
 
-/* Forgets the costs that dump_part would write. */
+/* Zeroes the costs that dump_part would write. */
 void dump_zero(const Thread *thread);
 
 #endif

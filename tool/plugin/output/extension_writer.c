@@ -45,9 +45,11 @@ static UInt function_id(Function *function)
 
 static void put_facts(Bool is_last_part)
 {
+    HChar *const processor = processor_describe();
     put_format("#:irgrind 1\n#:record %s\n#:valgrind " VALGRIND_VERSION " " VALGRIND_PLATFORM
                "\n#:cpu %s\n",
-               options_record_name(), processor_describe());
+               options_record_name(), processor);
+    VG_(free)(processor);
     if (options.levers)
         put_format("#:levers %lld %s\n", options.seed, options_lever_names());
     if (options.defer_lines)

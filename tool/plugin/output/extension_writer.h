@@ -4,7 +4,8 @@
 
 #include "count/counters.h"
 
-/* Writes to the open output. `snapshot` is what `set` held; its threads must be settled. */
+/* Writes to the open file. `snapshot` is that of `set`, whose threads' stacks and scopes must have
+ * been flushed. */
 void extension_write(const CounterSet *set, const Snapshot *snapshot, Bool is_last_part);
 
 #endif

@@ -7,10 +7,10 @@
 /* The set of all the program's CPUs. */
 CpuSet affinity_all_cpus(void);
 
-/* The CPU that the task believes it is on. */
+/* The CPU that the task is told it runs on: the lowest of its set. */
 UInt affinity_current_cpu(const Task *task);
 
-/* Answers the calls that ask for, or choose, the CPUs of one of our threads. */
+/* Emulates the calls that get or set the CPUs of one of our threads. */
 void affinity_before_call(Task *task);
 
 #endif

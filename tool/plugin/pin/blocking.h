@@ -1,12 +1,11 @@
-/* Decides how each system call of a thread with rivals waits: in the scheduler, or in the kernel
- * with the token handed on. Any other call keeps the token, and the scheduler watches that it
- * returns. */
+/* Decides how each system call of a multithreaded process waits: in the scheduler, or in the kernel
+ * after passing the token on. Any other call keeps the token, for a limited time. */
 #ifndef IRGRIND_PLUGIN_PIN_BLOCKING_H
 #define IRGRIND_PLUGIN_PIN_BLOCKING_H
 
 #include "pin/task.h"
 
-/* Prepares the next trip of the token holder's call. */
+/* Prepares the next attempt of the token holder's call. */
 void blocking_before_call(Task *task);
 
 /* Follows a successful call that concerns other threads. Returns the new result. */

@@ -71,7 +71,7 @@ static Bool can_be_split(const Syscall *call)
            (message_flags(call) & (MSG_WAITALL | MSG_PEEK)) != (MSG_WAITALL | MSG_PEEK);
 }
 
-/* The first stretch of the call's buffers after `done` bytes. It is empty at their end. */
+/* The first contiguous part of the call's buffers after `done` bytes. It is empty at their end. */
 static struct vki_iovec buffer_after(const Syscall *call, SizeT done)
 {
     Addr parts = call->args[1];

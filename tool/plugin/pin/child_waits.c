@@ -11,7 +11,7 @@
 
 /* What wait4 and waitid have in common. */
 typedef struct {
-    Int child; /* or 0 */
+    Int pid; /* or 0 */
     Bool is_reaped;
     Bool was_chosen;
     Addr usage;
@@ -25,7 +25,7 @@ void children_before_fork(void)
     signals_expect(VKI_SIGCHLD, False);
 }
 
-void children_forget_all(void)
+void children_in_forked_child(void)
 {
     unreaped = 0;
 }
@@ -61,18 +61,18 @@ void children_after_call(const Syscall *call, Word result)
 {
     if (call->number != __NR_wait4 && call->number != __NR_waitid)
         return;
-    const ChildStatus report = call->number == __NR_wait4 ? status_of_wait4(call->args, (Int)result)
-                                                          : status_of_waitid(call->args);
+    const ChildStatus child = call->number == __NR_wait4 ? status_of_wait4(call->args, (Int)result)
+                                                         : status_of_waitid(call->args);
     if (!children_call_blocks(call))
         note_inexact("the program asked whether a child had ended, without waiting");
     else if (unreaped <= 1)
         signals_expect(VKI_SIGCHLD, !scheduler_is_multithreaded());
-    else if (!report.was_chosen)
+    else if (!child.was_chosen)
         note_inexact("the program waited for whichever of several children ended first");
-    if (!report.child)
+    if (!child.pid)
         return;
-    if (report.is_reaped && unreaped > 0)
+    if (child.is_reaped && unreaped > 0)
         unreaped--;
     if (options.levers & LEVER_CLOCK)
-        time_calls_report_usage(report.usage, clock_catch_up_with(report.child, report.is_reaped));
+        time_calls_report_usage(child.usage, clock_catch_up_with(child.pid, child.is_reaped));
 }

@@ -5,11 +5,11 @@
 
 #include "pin/task.h"
 
-/* Counts the child to come. */
+/* Counts the child that is about to be forked. */
 void children_before_fork(void);
 
 /* Call in a forked child, which has none. */
-void children_forget_all(void);
+void children_in_forked_child(void);
 
 /* Whether the call is one that blocks until a child ends or stops. */
 Bool children_call_blocks(const Syscall *call);

@@ -1,3 +1,7 @@
+/* The program's time is the sum of its threads' instruction clocks and an offset, which only grows.
+ * System calls add to the offset. So does whatever must not seem to lie in the future: the end
+ * of a timeout, a child's exit, or a message from another process. Real time gets in through an
+ * expired timer, an interrupted sleep or long external waits, which all make the count inexact. */
 #include "pin/clock.h"
 
 #include "options/options.h"
@@ -9,7 +13,7 @@
 /* Some programs take a small monotonic time for "never set". */
 #define UPTIME_AT_START (1000 * SECOND)
 
-/* How much waiting for the outside world may go unseen by the program. */
+/* How much time spent waiting for external events may be left out of the program's clock. */
 #define MAX_LAG SECOND
 
 enum { CLOCK_REALTIME_COARSE = 5, CLOCK_REALTIME_ALARM = 8, CLOCK_TAI = 11 };
@@ -18,7 +22,7 @@ enum { CLOCK_REALTIME_COARSE = 5, CLOCK_REALTIME_ALARM = 8, CLOCK_TAI = 11 };
 static ULong time_offset, cpu_offset;
 
 static ULong children_cpu_time;
-static ULong lag;
+static ULong lag; /* left out so far */
 
 /* Once real time is past `real`, ours must be as far past `time`. */
 static struct {
@@ -194,7 +198,8 @@ void clock_note_wait_end(const SyscallState *call)
         lag += waited - (now - call->began);
     if (lag > MAX_LAG && !is_catching_up) {
         is_catching_up = True;
-        note_inexact("the program waited over a second for the outside, so its clock moved on");
+        note_inexact(
+            "the program waited over a second for an external event, so its clock moved on");
     }
     if (is_catching_up) {
         clock_advance_to(now + lag);

@@ -18,7 +18,7 @@ void clock_save(PinState *state);
 /* Starts the CPU times again. The time itself goes on. */
 void clock_in_forked_child(Task *self);
 
-/* Leaves this process's times for clock_catch_up_with. */
+/* Publishes this process's times, for its parent's clock_catch_up_with. */
 void clock_publish_times(void);
 
 /* Moves on to the time at which a child ended. Returns the child's CPU time. */
@@ -33,10 +33,10 @@ void clock_catch_up_with_messages(void);
 /* The program's monotonic time. */
 ULong clock_now(void);
 
-/* What one of the host's clocks says. */
+/* The time of one of the host's clocks. */
 ULong clock_real(Int id);
 
-/* What one of the program's clocks says to `task`, or NEVER for one that we do not keep. */
+/* The time of one of the program's clocks for `task`, or NEVER for one that we do not emulate. */
 ULong clock_read(Int id, const Task *task);
 
 /* Whether that clock counts CPU time. */
@@ -45,7 +45,7 @@ Bool clock_is_cpu_time(Int id);
 /* The CPU time of the children that have been reaped. */
 ULong clock_children_cpu_time(void);
 
-/* Lets a microsecond pass, so that a loop that polls keeps near the real pace. */
+/* Lets a microsecond pass, so that time in a polling loop runs at about the real rate. */
 void clock_charge(Task *task);
 
 /* The processor's cycle counter, which runs at 1 GHz. A helper for generated code. */
@@ -61,7 +61,7 @@ void clock_note_wait_start(SyscallState *call);
 void clock_note_wait_end(const SyscallState *call);
 
 /* Names the next expiry of one of the kernel's timers by both clocks, or NEVER. Once that has come,
- * the program's time keeps pace with the real one. */
+ * the program's time runs at least as fast as real time. */
 void clock_expect_timer(ULong time, ULong real_time);
 
 /* Nanoseconds as the kernel wants them. */

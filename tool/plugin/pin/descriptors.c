@@ -20,7 +20,7 @@ static void cache_kind(UInt fd, DescriptorKind kind)
 
 static DescriptorKind examine(Int fd)
 {
-    enum { MEMORY_DEVICES = 1, RANDOM = 0x108, URANDOM = 0x109 };
+    enum { MEMORY_DEVICES = 1, RANDOM = 0x108, URANDOM = 0x109 }; /* major 1, minors 8 and 9 */
     struct vg_stat status;
     if (VG_(fstat)(fd, &status) != 0)
         return DESCRIPTOR_UNKNOWN;

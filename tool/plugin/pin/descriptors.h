@@ -1,9 +1,10 @@
-/* What stands behind each of the program's file descriptors. */
+/* What kind of file each of the program's descriptors refers to. */
 #ifndef IRGRIND_PLUGIN_PIN_DESCRIPTORS_H
 #define IRGRIND_PLUGIN_PIN_DESCRIPTORS_H
 
 #include "pin/task.h"
 
+/* From the most predictable to the least. */
 typedef enum {
     DESCRIPTOR_UNKNOWN, /* not open */
     DESCRIPTOR_FILE,    /* a file or the like, which never keeps a reader waiting */
@@ -28,7 +29,7 @@ Int descriptor_socket_option(UWord argument, Int option);
 /* Whether the program has given any socket a timeout. */
 Bool descriptors_have_timeouts(void);
 
-/* Follows a successful call that made, copied, closed or gave away descriptors. */
+/* Follows a successful call that made, copied, closed or sent descriptors. */
 void descriptors_after_call(const Syscall *call, Word result);
 
 /* Notes that another process may now have all of them. */

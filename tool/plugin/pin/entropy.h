@@ -10,7 +10,7 @@ void entropy_start(const PinState *inherited);
 /* Stores the stream's position. */
 void entropy_save(PinState *state);
 
-/* Numbers the child to come. */
+/* Numbers the child that is about to be forked. */
 void entropy_before_fork(void);
 
 /* Switches to a stream that depends only on the parent's and on the child's number. */

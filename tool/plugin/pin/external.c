@@ -43,7 +43,7 @@ static const HChar *reason_for_io(const SyscallState *call, Word result)
     const DescriptorKind kind = descriptor_kind(call->requested.args[0]);
     if (kind == DESCRIPTOR_NETWORK)
         return NETWORK;
-    /* A write that waits, or a read that meets the end, has one result however long it takes. */
+    /* A write that waits, or a read at end of file, has one result however long it takes. */
     const Bool is_input = io_direction(&call->requested) == POLLIN;
     const Bool may_vary = result == -EAGAIN || (is_input && result > 0);
     return kind == DESCRIPTOR_SHARED && may_vary ? EXTERNAL_INPUT : NULL;

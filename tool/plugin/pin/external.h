@@ -1,5 +1,5 @@
-/* The calls through which the world beyond this process gets in. They run as they would without
- * us, and the profile says why its count may not repeat. */
+/* The system calls that depend on events outside this process. They run as they would without us,
+ * and the profile says why its count may not repeat. */
 #ifndef IRGRIND_PLUGIN_PIN_EXTERNAL_H
 #define IRGRIND_PLUGIN_PIN_EXTERNAL_H
 

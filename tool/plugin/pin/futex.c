@@ -1,3 +1,5 @@
+/* Waits go to the scheduler and never reach the kernel. Wake-ups do go to the kernel, which checks
+ * their arguments and may have waiters in other processes, and are then repeated on our waiters. */
 #include "pin/futex.h"
 
 #include "pin/clock.h"

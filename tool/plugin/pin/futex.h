@@ -7,7 +7,7 @@
 /* Whether a futex call waits on memory that another process may share. */
 Bool futex_waits_for_other_process(const Syscall *call);
 
-/* Takes over a wait, or hands the token on for one that only the kernel can do. */
+/* Emulates a wait, or passes the token on for one that only the kernel can do. */
 void futex_before_call(Task *task);
 
 /* Does to our waiters what a successful call did to the kernel's. Returns the new result. */
@@ -19,7 +19,7 @@ void futex_thread_exit(const Task *task);
 /* Waits until the kernel is done with a thread that has just ended. Call before any other runs. */
 void futex_await_exit(void);
 
-/* Forgets a thread that was leaving the parent. */
+/* Call in a forked child, which must not wait for a thread that was exiting in the parent. */
 void futex_in_forked_child(void);
 
 #endif

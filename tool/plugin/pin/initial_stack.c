@@ -52,7 +52,7 @@ static Bool is_debug_folder(const HChar *entry)
 }
 
 /* A variable that holds a list, less some entries. NULL if nothing is left. */
-static const HChar *without_entries(const HChar *variable, Bool (*unwanted)(const HChar *))
+static const HChar *without_entries(const HChar *variable, Bool (*is_unwanted)(const HChar *))
 {
     HChar *const copy = VG_(strdup)("irgrind.stack", variable);
     HChar *const value = VG_(strchr)(copy, '=') + 1;
@@ -60,7 +60,7 @@ static const HChar *without_entries(const HChar *variable, Bool (*unwanted)(cons
     for (HChar *entry = value, *colon; entry; entry = colon ? colon + 1 : NULL) {
         if ((colon = VG_(strchr)(entry, ':')))
             *colon = '\0';
-        if (!unwanted(entry)) {
+        if (!is_unwanted(entry)) {
             const SizeT length = VG_(strlen)(entry);
             VG_(memmove)(end, entry, length);
             end += length;
@@ -72,7 +72,7 @@ static const HChar *without_entries(const HChar *variable, Bool (*unwanted)(cons
 }
 
 /* The variable as it was before Valgrind was started, or NULL. */
-static const HChar *as_the_user_set_it(const HChar *variable, Bool is_first_program, Bool wrapped)
+static const HChar *original_variable(const HChar *variable, Bool is_first_program, Bool wrapped)
 {
     if (starts_with(variable, "LD_PRELOAD="))
         return without_entries(variable, is_valgrinds_preload);
@@ -88,14 +88,14 @@ static const HChar *as_the_user_set_it(const HChar *variable, Bool is_first_prog
 
 static Strings clean_environment(const HChar *const *variables, Bool is_first_program)
 {
-    /* A traced child would look for these options in its environment. Now it is handed them. */
+    /* A traced child will not find the variable, so pass its options on the command line. */
     if (VG_(getenv)("VALGRIND_OPTS"))
         VG_(args_for_valgrind_noexecpass) = 0;
 
     const Bool wrapped = came_through_wrapper();
     Strings kept = {0};
     for (; *variables; variables++) {
-        const HChar *const variable = as_the_user_set_it(*variables, is_first_program, wrapped);
+        const HChar *const variable = original_variable(*variables, is_first_program, wrapped);
         if (variable)
             ARRAY_PUSH(&kept, variable);
     }

@@ -17,9 +17,9 @@ enum { NR_CLOSE_RANGE = 436, NR_OPENAT2 = 437, NR_EPOLL_PWAIT2 = 441, NR_FUTEX_W
 
 /* Calls that newer ports never had get numbers that no kernel uses. */
 #if defined(VGA_amd64)
-#define OLD_CALL(name, stand_in) __NR_##name
+#define OLD_CALL(name, index) __NR_##name
 #else
-#define OLD_CALL(name, stand_in) (0x7fff0000 + (stand_in))
+#define OLD_CALL(name, index) (0x7fff0000 + (index))
 #endif
 
 enum {

@@ -64,7 +64,7 @@ static void write_segment(Int fd, const NSegment *segment, const HChar *path)
 
 void mappings_write(Int fd)
 {
-    /* The core lends the program one page of the plugin's own file. */
+    /* The core gives the program one page of the plugin's own file, which is left out. */
     const NSegment plugin = *VG_(am_find_nsegment)((Addr)mappings_write);
     Int count;
     Addr *const starts = VG_(get_segment_starts)(SkAnonC | SkFileC | SkShmC, &count);

@@ -25,7 +25,7 @@ void pin_start(const PinState *inherited)
     is_first_program = !inherited;
     if ((options.levers & LEVER_THREADS) && !core_can_unlock()) {
         options.levers &= ~LEVER_THREADS;
-        note_warning("this build cannot pin the order of threads: Valgrind's lock is out of reach");
+        note_warning("this build cannot pin the order of threads: it cannot use Valgrind's lock");
     }
     if (options.levers && processor_unpinned())
         note_warning("%s", processor_unpinned());
@@ -55,8 +55,8 @@ void pin_in_forked_child(Thread *self)
 {
     Task *const task = task_of(self->tid);
     entropy_in_forked_child();
-    children_forget_all();
-    timers_forget_all();
+    children_in_forked_child();
+    timers_in_forked_child();
     clock_in_forked_child(task);
     futex_in_forked_child();
     scheduler_in_forked_child(task);
@@ -77,7 +77,6 @@ void pin_thread_created(const Thread *parent, Thread *thread)
         if (clone->requested.args[0] & VKI_CLONE_CHILD_CLEARTID)
             task->clear_tid = clone->requested.args[arch_abi.clone_child_tid];
     }
-
     scheduler_add(task);
 }
 

@@ -14,7 +14,7 @@ void pin_start(const PinState *inherited);
 /* The state for the program that the running thread is about to exec. */
 PinState pin_state(void);
 
-/* Call in the parent. */
+/* Call in the parent, before it forks. */
 void pin_before_fork(void);
 
 /* Call in the child, whose only thread is `self`. */
@@ -23,7 +23,7 @@ void pin_in_forked_child(Thread *self);
 /* Call before the last part is written, at exit or exec. */
 void pin_before_exit_or_exec(void);
 
-/* `parent` is NULL for the first thread. */
+/* Makes the thread's task. `parent` is NULL for the first thread. */
 void pin_thread_created(const Thread *parent, Thread *thread);
 
 /* Call before the thread is marked as ended. */

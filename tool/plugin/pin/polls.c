@@ -6,7 +6,7 @@
 
 typedef enum { NOT_A_POLL, POLL, SELECT, EPOLL } PollKind;
 
-/* Larger sets are left to the kernel. */
+/* FD_SETSIZE. Larger sets are left to the kernel. */
 enum { MAX_SELECTED = 1024, SETS = 3 };
 
 typedef struct {
@@ -50,13 +50,13 @@ static Bool read_set(DescriptorSet *set, const Syscall *select, UInt which)
 
 static DescriptorKind kind_polled(const struct vki_pollfd *entries, UInt count)
 {
-    DescriptorKind worst = DESCRIPTOR_UNKNOWN;
+    DescriptorKind kind = DESCRIPTOR_UNKNOWN;
     if (!client_can_read((Addr)entries, count * sizeof *entries))
-        return worst;
+        return kind;
     for (UInt i = 0; i < count; i++)
         if (entries[i].events & ~POLLOUT)
-            worst = MAX(worst, descriptor_kind(entries[i].fd));
-    return worst;
+            kind = MAX(kind, descriptor_kind(entries[i].fd));
+    return kind;
 }
 
 static DescriptorKind kind_selected(const Syscall *call)
@@ -64,11 +64,11 @@ static DescriptorKind kind_selected(const Syscall *call)
     DescriptorSet set;
     if (!read_set(&set, call, 0))
         return DESCRIPTOR_SHARED;
-    DescriptorKind worst = DESCRIPTOR_UNKNOWN;
+    DescriptorKind kind = DESCRIPTOR_UNKNOWN;
     for (UInt fd = 0; fd < (UInt)call->args[0]; fd++)
         if (set.words[fd / 64] >> fd % 64 & 1)
-            worst = MAX(worst, descriptor_kind(fd));
-    return worst;
+            kind = MAX(kind, descriptor_kind(fd));
+    return kind;
 }
 
 DescriptorKind polls_watched_kind(const Syscall *call)

@@ -1,4 +1,4 @@
-/* The files of /proc and /sys that would give away the host, or Valgrind. */
+/* The files of /proc and /sys whose contents depend on the host or on Valgrind. */
 #ifndef IRGRIND_PLUGIN_PIN_PROC_FILES_H
 #define IRGRIND_PLUGIN_PIN_PROC_FILES_H
 

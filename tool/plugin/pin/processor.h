@@ -12,8 +12,8 @@ UWord processor_hwcap(UWord host);
 /* What the levers in force cannot pin on this processor, or NULL. */
 const HChar *processor_unpinned(void);
 
-/* The processor's features, in a string that is never freed. */
-const HChar *processor_describe(void);
+/* The processor's features, in a new string; release it with VG_(free). */
+HChar *processor_describe(void);
 
 #if defined(VGA_amd64)
 /* Under the cpu lever: changes what Valgrind's CPUID returned for `leaf`. */

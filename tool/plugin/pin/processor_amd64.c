@@ -39,7 +39,7 @@ const HChar *processor_unpinned(void)
     return NULL;
 }
 
-const HChar *processor_describe(void)
+HChar *processor_describe(void)
 {
     VexArchInfo host;
     VG_(machine_get_VexArchInfo)(NULL, &host);
@@ -50,10 +50,7 @@ const HChar *processor_describe(void)
                                : seen & VEX_HWCAPS_AMD64_AVX   ? "avx"
                                : seen & VEX_HWCAPS_AMD64_SSSE3 ? "ssse3"
                                                                : "sse2";
-    static HChar text[64];
-    VG_(snprintf)
-    (text, sizeof text, "x86-64 %s%s%s%s", level, seen & VEX_HWCAPS_AMD64_F16C ? " f16c" : "",
-     seen & VEX_HWCAPS_AMD64_RDRAND ? " rdrand" : "",
-     seen & VEX_HWCAPS_AMD64_RDSEED ? " rdseed" : "");
-    return text;
+    return format_string("x86-64 %s%s%s%s", level, seen & VEX_HWCAPS_AMD64_F16C ? " f16c" : "",
+                         seen & VEX_HWCAPS_AMD64_RDRAND ? " rdrand" : "",
+                         seen & VEX_HWCAPS_AMD64_RDSEED ? " rdseed" : "");
 }

@@ -25,13 +25,10 @@ const HChar *processor_unpinned(void)
                : NULL;
 }
 
-const HChar *processor_describe(void)
+HChar *processor_describe(void)
 {
     VexArchInfo host;
     VG_(machine_get_VexArchInfo)(NULL, &host);
-    static HChar text[64];
-    VG_(snprintf)
-    (text, sizeof text, "arm64 features=%x line=%u", host.hwcaps,
-     1U << host.arm64_dMinLine_lg2_szB);
-    return text;
+    return format_string("arm64 features=%x line=%u", host.hwcaps,
+                         1U << host.arm64_dMinLine_lg2_szB);
 }

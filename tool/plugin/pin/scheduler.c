@@ -1,3 +1,10 @@
+/* A task is the token's holder, ready, in an emulated wait, or blocked in the kernel. The first
+ * three change only at points that the instruction clock fixes, so the order repeats. A return from
+ * the kernel may come at any time, and makes the count inexact if other threads ran meanwhile.
+ *
+ * Real time enters in two places, both run by threads that wait for the token. While no task can
+ * run, one of them polls for timeouts and descriptors. And they take the token from a holder that
+ * has blocked in a call that we did not expect to block. */
 #include "pin/scheduler.h"
 
 #include "options/options.h"
@@ -9,10 +16,14 @@
 #include <pub_tool_threadstate.h>
 
 /* In instructions. Changing one changes the counts of programs with threads. */
-enum { SLICE = 1000000, SLICE_WHEN_SPINNING = 2000, SYSCALL_COST = 1000 };
+enum {
+    SLICE = 1000000,            /* a millisecond of the clock lever's time */
+    SLICE_WHEN_SPINNING = 2000, /* short, since the awaited thread cannot run meanwhile */
+    SYSCALL_COST = 1000,        /* the microsecond that the clock lever charges for a system call */
+};
 
-/* In real time: how often a sleeper checks on the holder, how long any one call may keep the token,
- * and how often descriptors are probed while no thread can run. */
+/* In real time: how often a waiting thread checks on the holder, how long any one call may keep the
+ * token, and how often descriptors are probed while no thread can run. */
 #define CHECK_INTERVAL (5 * MILLISECOND)
 #define MAX_CALL_TIME (2 * SECOND)
 #define MIN_PROBE_INTERVAL (50 * MICROSECOND)
@@ -27,13 +38,13 @@ static Bool was_multithreaded;
 static Task *holder;
 static Queue ready, waiting;
 static ULong turns;          /* given so far */
-static ULong calls;          /* begun so far */
-static Bool has_raced[1024]; /* by the call's number */
+static ULong syscalls;       /* begun so far */
+static Bool has_raced[1024]; /* by the call's number; the kernel's are all lower */
 
 /* While there is no holder. */
 static struct {
     ULong since, since_real;
-    const Task *poller; /* the sleeper that keeps an eye on timeouts and descriptors */
+    const Task *poller; /* the waiting task that checks timeouts and descriptors */
 } idle;
 
 /* ---- Queues ---- */
@@ -120,7 +131,7 @@ static void pass_token(void)
     choose_poller();
 }
 
-/* ---- What sleepers do when they wake ---- */
+/* ---- Checks by the threads that wait for the token ---- */
 
 /* Time jumps to the first timeout, but only once that long has really passed: other processes must
  * get the time that the program meant them to have. Returns how long to sleep. */
@@ -162,16 +173,16 @@ static Bool is_asleep_in_call(const Task *task)
 /* A call that we did not expect to block may wait for one of the threads that wait for it. */
 static void check_holder(void)
 {
-    static ULong watched_call, watched_since;
+    static ULong checked_call, running_since;
     if (!holder->call.in_flight || holder->call.repeats)
         return;
     const ULong now = clock_real(VKI_CLOCK_MONOTONIC);
-    if (watched_call != calls)
-        watched_since = now;
-    watched_call = calls;
-    const ULong watched_for = now - watched_since;
-    if (watched_for >= MAX_CALL_TIME ||
-        (watched_for >= CHECK_INTERVAL && is_asleep_in_call(holder))) {
+    if (checked_call != syscalls)
+        running_since = now;
+    checked_call = syscalls;
+    const ULong running_for = now - running_since;
+    if (running_for >= MAX_CALL_TIME ||
+        (running_for >= CHECK_INTERVAL && is_asleep_in_call(holder))) {
         if (!holder->call.external)
             clock_note_wait_start(&holder->call);
         holder->call.external = True;
@@ -179,7 +190,7 @@ static void check_holder(void)
     }
 }
 
-/* Returns how long the task may sleep now. With many sleepers, each looks less often. */
+/* Returns how long the task may sleep now. With many threads, each checks less often. */
 static ULong run_checks(const Task *task)
 {
     const ULong longest = CHECK_INTERVAL * tasks;
@@ -224,7 +235,7 @@ void scheduler_wake_sleepers(void)
         wake_thread(task);
 }
 
-/* ---- Threads come and go ---- */
+/* ---- Adding and removing threads ---- */
 
 Bool scheduler_may_preempt(void)
 {
@@ -294,7 +305,7 @@ ULong scheduler_deadline(Task *task)
 
 void scheduler_charge_call(Task *task)
 {
-    calls++;
+    syscalls++;
     task->slice_end -= MIN(task->slice_end, SYSCALL_COST);
 }
 

@@ -1,8 +1,8 @@
 /* The threads lever. Only the thread that holds the token runs. It keeps it for a fixed number of
  * instructions or until it has to wait, and then the thread that has been ready longest gets it.
  *
- * The other threads sleep, each on its own bell, but wake now and then to check on the holder. That
- * takes no instruction of the program's, so it cannot change the count. */
+ * Each of the other threads waits on its own futex, but wakes now and then to check on the holder.
+ * That takes no instruction of the program's, so it cannot change the count. */
 #ifndef IRGRIND_PLUGIN_PIN_SCHEDULER_H
 #define IRGRIND_PLUGIN_PIN_SCHEDULER_H
 
@@ -14,7 +14,7 @@ Bool scheduler_may_preempt(void);
 /* Whether the lever is in force and the process has several threads. */
 Bool scheduler_is_multithreaded(void);
 
-/* Takes in a new thread. The first gets the token. Only for start-up and system call hooks. */
+/* Adds a new thread. The first gets the token. Only for start-up and system call hooks. */
 void scheduler_add(Task *task);
 
 /* Drops a thread that has ended. */
@@ -26,25 +26,25 @@ void scheduler_in_forked_child(Task *self);
 /* The clock at which the task, about to run, must stop. 0 if it is not its turn. */
 ULong scheduler_deadline(Task *task);
 
-/* Sleeps until it is the task's turn or it must exit. Lets go of the core's lock meanwhile. */
+/* Sleeps until it is the task's turn or it must exit. Releases the core's lock meanwhile. */
 void scheduler_sleep(Task *task);
 
-/* Makes this trip of the task's call a short sleep, which a signal can end, and has it repeated. */
+/* Turns this attempt of the call into a short sleep that a signal can end, and repeats it. */
 void scheduler_sleep_in_call(Task *task);
 
-/* Has every sleeping thread look up, because the core may be about to end it. */
+/* Wakes the threads that wait for the token, because the core may be about to end them. */
 void scheduler_wake_sleepers(void);
 
-/* Shortens the task's slice by what a system call is worth. */
+/* Charges a system call to the task's slice. */
 void scheduler_charge_call(Task *task);
 
 /* Lets the other threads have their turns when the task next runs. */
 void scheduler_end_slice(Task *task);
 
-/* A helper for an instruction that says "I am spinning": the slice ends soon. */
+/* A helper for a spin-wait hint, such as PAUSE: shortens the slice. */
 void scheduler_spin(void);
 
-/* Hands the token on until a wake-up, the probe or the call's timeout ends the wait. The call then
+/* Passes the token on until a wake-up, the probe or the call's timeout ends the wait. The call then
  * repeats, with the outcome in task->wait. */
 void scheduler_wait(Task *task, Wait wait);
 
@@ -54,14 +54,14 @@ Task *scheduler_first_waiting(void);
 /* Ends a task's wait. */
 void scheduler_wake(Task *task);
 
-/* Hands the token on for a call that will block in the kernel. */
+/* Passes the token on for a call that will block in the kernel. */
 void scheduler_block_in_kernel(Task *task);
 
 /* Whether a call of this kind has already blocked while other threads ran. The count is then
  * inexact anyway, and the next such call need not keep them waiting. */
 Bool scheduler_has_seen_race(const Syscall *call);
 
-/* Queues a task whose call has returned from there. */
+/* Queues a task whose call has returned, after scheduler_block_in_kernel. */
 void scheduler_return_from_kernel(Task *task);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "pin/task.h"
 
-/* Follows a successful call that set a handler, sent a signal or took one. */
+/* Follows a successful call that set a handler, sent a signal or accepted one. */
 void signals_after_call(const Task *task, Word result);
 
 /* Says whether the signal is known to be pending, so that it will come at a repeatable point. */

@@ -1,7 +1,5 @@
-/* Valgrind's hooks can watch a system call but not change it. So generated code calls us just
- * before the instruction, and we rewrite the registers; afterwards we put them back and set the
- * result.
- *
+/* Valgrind's hooks cannot change a system call. So generated code calls us just before the
+ * instruction, and we rewrite the registers; afterwards we restore them and set the result.
  * One call of the program's may take several attempts: a wait that the scheduler emulates sleeps in
  * short futex calls, and a large write to a pipe goes in pieces. Between two attempts the thread is
  * moved back onto the instruction, whose extra executions are taken out of the count. The core thus
@@ -101,7 +99,7 @@ static Word finish_call(Task *task, Word result)
         return result;
 
     /* The program may use the id before the new thread has told us. */
-    if (call->requested.number == __NR_clone && (call->requested.args[0] & VKI_CLONE_THREAD))
+    if (call->new_thread && (call->requested.args[0] & VKI_CLONE_THREAD))
         call->new_thread->kernel_id = (Int)result;
     children_after_call(&call->requested, result);
     descriptors_after_call(&call->requested, result);

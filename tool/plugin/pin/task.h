@@ -22,29 +22,28 @@ typedef struct {
     Addr remainder; /* where the call reports the time that was left, or 0 */
 } Timeout;
 
-/* One call of the program's may take several trips to the kernel. Between two trips the thread is
- * moved back onto the system call instruction. */
+/* A system call of the program's, which may take several attempts: see syscalls.c. */
 typedef struct {
     Syscall requested; /* by the program */
-    Syscall issued;    /* on this trip */
+    Syscall issued;    /* to the kernel, in this attempt */
     Timeout timeout;
     struct vki_timespec times[2]; /* for `issued` to point to */
 
-    Bool in_flight;  /* a trip has begun and we have not seen it end */
-    Bool repeats;    /* another trip follows this one */
-    Bool rewound;    /* between two trips */
-    Bool overridden; /* the kernel's result gives way to `result` */
+    Bool in_flight;  /* an attempt has begun and we have not seen it end */
+    Bool repeats;    /* another attempt follows this one */
+    Bool rewound;    /* between two attempts */
+    Bool overridden; /* `result` replaces the kernel's */
     Word result;
 
-    Bool emulated;      /* we wait in the kernel's stead, so it is for us to handle a signal */
+    Bool emulated;      /* the scheduler does the waiting, so we must handle an interruption */
     Bool restartable;   /* under SA_RESTART */
-    Bool unblocked;     /* its descriptor is non-blocking for this trip only */
-    SizeT done;         /* bytes moved on earlier trips */
+    Bool unblocked;     /* its descriptor is non-blocking for this attempt only */
+    SizeT done;         /* bytes moved in earlier attempts */
     UInt futex_value;   /* what FUTEX_WAKE_OP will compare */
     Thread *new_thread; /* the one that clone has made */
 
-    Bool external;           /* it waits for something beyond this process */
-    ULong began, began_real; /* when it began to, by clock_now and clock_real */
+    Bool external;           /* it waits for an event outside this process */
+    ULong began, began_real; /* when the wait began, by clock_now and clock_real */
 } SyscallState;
 
 typedef enum {
@@ -85,7 +84,7 @@ struct Task {
     Task *next;
     UInt wake_futex;       /* the futex on which the thread sleeps while it is not its turn */
     ULong slice_end;       /* by the thread's clock */
-    ULong blocked_in_turn; /* the turn in which it went outside */
+    ULong blocked_in_turn; /* the turn in which it blocked in the kernel */
 };
 
 /* Makes the task of a new thread. It stays valid until another thread gets the same id. */
@@ -100,7 +99,7 @@ Task *task_running(void);
 /* The live thread of this process with that kernel id, or NULL. */
 Task *task_with_kernel_id(Int id);
 
-/* Spares the kernel this trip, and gives the program `result`. */
+/* Replaces this attempt with a call that does nothing, and gives the program `result`. */
 void call_override(SyscallState *call, Word result);
 
 #endif

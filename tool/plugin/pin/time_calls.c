@@ -3,7 +3,7 @@
 #include "pin/clock.h"
 #include "util/notes.h"
 
-#define TICK (SECOND / 100)
+#define TICK (SECOND / 100) /* the kernel's USER_HZ */
 
 #define REPORT(address, type, ...)                       \
     do {                                                 \

@@ -7,6 +7,7 @@
 
 #include <linux/futex.h>
 
+/* 146 years, which can be added to any clock without overflow. */
 #define MAX_TIMEOUT (1ULL << 62)
 
 enum { NONE = -1 };

@@ -10,10 +10,10 @@ ULong timeouts_read(Addr address, TimeFormat format);
 /* The timeout of a call that begins now. */
 Timeout timeouts_of(const Syscall *call, const Task *task);
 
-/* Moves an absolute timeout to the kernel's clock, for this trip. */
+/* Moves an absolute timeout to the kernel's clock, for this attempt. */
 void timeouts_translate(SyscallState *call);
 
-/* Makes this trip of a call with a relative timeout return at once. */
+/* Makes this attempt of a call with a relative timeout return at once. */
 void timeouts_expire(SyscallState *call);
 
 /* Lets the time pass that the call waited, and tells the program how much was left. */

@@ -3,7 +3,7 @@
 #include "pin/clock.h"
 #include "pin/timeouts.h"
 
-enum { UNKNOWN_CLOCK = 1000 };
+enum { UNKNOWN_CLOCK = 1000 }; /* the kernel's ids are negative or below 16 */
 
 typedef enum { INTERVAL_TIMER, POSIX_TIMER, DESCRIPTOR_TIMER } TimerKind;
 
@@ -41,7 +41,7 @@ static Timer *find_or_add(TimerKind kind, Int id)
 }
 
 /* A span of 0 stops the timer. */
-static void set(TimerKind kind, Int id, ULong span)
+static void set_timer(TimerKind kind, Int id, ULong span)
 {
     Timer *const timer = find_or_add(kind, id);
     const Bool runs = span != 0 && span != NEVER;
@@ -50,7 +50,7 @@ static void set(TimerKind kind, Int id, ULong span)
     report_earliest();
 }
 
-static void forget(TimerKind kind, Int id)
+static void delete_timer(TimerKind kind, Int id)
 {
     Timer *const timer = find(kind, id);
     if (timer) {
@@ -59,7 +59,7 @@ static void forget(TimerKind kind, Int id)
     }
 }
 
-void timers_forget_all(void)
+void timers_in_forked_child(void)
 {
     timers.count = 0;
     report_earliest();
@@ -115,10 +115,10 @@ void timers_after_call(const SyscallState *call, Word result)
     const UWord *const args = call->requested.args;
     switch (call->requested.number) {
     case NR_ALARM:
-        set(INTERVAL_TIMER, ITIMER_REAL, (UInt)args[0] * SECOND);
+        set_timer(INTERVAL_TIMER, ITIMER_REAL, (UInt)args[0] * SECOND);
         break;
     case __NR_setitimer:
-        set(INTERVAL_TIMER, (Int)args[0], timeouts_read(first_expiry(args[1]), IN_TIMEVAL));
+        set_timer(INTERVAL_TIMER, (Int)args[0], timeouts_read(first_expiry(args[1]), IN_TIMEVAL));
         break;
     case __NR_timer_create:
         find_or_add(POSIX_TIMER, *(const Int *)args[2])->clock = (Int)args[0];
@@ -128,13 +128,13 @@ void timers_after_call(const SyscallState *call, Word result)
         break;
     case __NR_timer_settime:
     case __NR_timerfd_settime:
-        set(kind_set_by(&call->requested), (Int)args[0], span_set_by(call));
+        set_timer(kind_set_by(&call->requested), (Int)args[0], span_set_by(call));
         break;
     case __NR_timer_delete:
-        forget(POSIX_TIMER, (Int)args[0]);
+        delete_timer(POSIX_TIMER, (Int)args[0]);
         break;
     case __NR_close:
-        forget(DESCRIPTOR_TIMER, (Int)args[0]);
+        delete_timer(DESCRIPTOR_TIMER, (Int)args[0]);
         break;
     default:
         break;

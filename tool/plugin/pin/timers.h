@@ -12,6 +12,6 @@ void timers_before_call(SyscallState *call);
 void timers_after_call(const SyscallState *call, Word result);
 
 /* Call in a forked child, which inherits none. */
-void timers_forget_all(void);
+void timers_in_forked_child(void);
 
 #endif

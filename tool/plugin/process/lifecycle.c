@@ -17,11 +17,11 @@
 #include <pub_tool_libcproc.h>
 #include <pub_tool_options.h>
 
-enum { STATUS_ERROR = 2 };
+enum { STATUS_ERROR = 2 }; /* as for every error of the irgrind command */
 
 static Bool is_child;
 static Bool starts_in_region;
-static enum { NO_EXEC, EXEC_TRACED, EXEC_UNTRACED } exec_under_way;
+static enum { NO_EXEC, EXEC_TRACED, EXEC_UNTRACED } pending_exec;
 
 static Bool exists(const HChar *path, struct vg_stat *status)
 {
@@ -30,7 +30,7 @@ static Bool exists(const HChar *path, struct vg_stat *status)
 
 void process_end_thread(Thread *thread)
 {
-    calls_forget(thread);
+    calls_discard(thread);
     scopes_flush(thread);
     thread_exit(thread);
 }
@@ -104,7 +104,7 @@ static void prepare_traced_exec(const Thread *thread)
                              pin_state()};
     exec_state_add_options(&state, series->base);
 
-    /* --trace-children-skip may mean that nobody comes to fill it. */
+    /* --trace-children-skip may leave the empty file unwritten. */
     struct vg_stat status;
     if (exists(series->base, &status) && VKI_S_ISREG(status.mode) && status.size == 0)
         VG_(unlink)(series->base);
@@ -117,7 +117,7 @@ static void publish_state(void)
     pin_before_exit_or_exec();
 }
 
-/* Only the first process warns, when it has heard from the others. */
+/* Only the first process warns, once it knows what matched in the others. */
 static void write_last_part(const HChar *trigger)
 {
     dump_last_part(trigger);
@@ -135,11 +135,11 @@ void process_before_syscall(Thread *thread, const Syscall *call)
     if (!path || !exists(path, &status))
         return;
 
-    exec_under_way = traces_children() ? EXEC_TRACED : EXEC_UNTRACED;
-    if (exec_under_way == EXEC_TRACED)
+    pending_exec = traces_children() ? EXEC_TRACED : EXEC_UNTRACED;
+    if (pending_exec == EXEC_TRACED)
         create_shared_state_if_needed();
     publish_state();
-    if (exec_under_way == EXEC_TRACED) {
+    if (pending_exec == EXEC_TRACED) {
         dump_part(NULL, "exec");
         prepare_traced_exec(thread);
     } else {
@@ -154,13 +154,13 @@ void process_before_syscall(Thread *thread, const Syscall *call)
 
 void process_after_syscall(void)
 {
-    if (exec_under_way == EXEC_TRACED) {
+    if (pending_exec == EXEC_TRACED) {
         exec_state_drop_options();
         shared_state_keep_across_exec(False);
-    } else if (exec_under_way == EXEC_UNTRACED) {
+    } else if (pending_exec == EXEC_UNTRACED) {
         dump_reopen_series();
     }
-    exec_under_way = NO_EXEC;
+    pending_exec = NO_EXEC;
 }
 
 void process_finish(void)

@@ -6,8 +6,7 @@
 #include "count/threads.h"
 #include "util/arch.h"
 
-/* Opens the series of profiles, or ends the run with the reason. Call once the options are final.
- */
+/* Opens the series of profiles, or exits with the reason. Call once the options are final. */
 void process_start(void);
 
 /* Whether the program that called exec did so inside a region. */

@@ -5,7 +5,7 @@
 #include <elf.h>
 #include <pub_tool_libcfile.h>
 
-/* Tables larger than this are taken for damage. */
+/* A larger table is assumed to be corrupt. */
 enum { MAX_TABLE_SIZE = 16 << 20 };
 
 /* The `size` bytes at `offset` and a NUL, or NULL. The caller frees them. */

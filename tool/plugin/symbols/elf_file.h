@@ -1,11 +1,9 @@
 /* What the core does not tell about an ELF file: its load bias, build id, PLT sections and the
- * function bounds in its unwind table, which outlive stripping. */
+ * function bounds in its unwind table, which survive stripping. Spans hold link-time addresses. */
 #ifndef IRGRIND_PLUGIN_SYMBOLS_ELF_FILE_H
 #define IRGRIND_PLUGIN_SYMBOLS_ELF_FILE_H
 
 #include "util/common.h"
-
-/* Every Span in this file holds link-time addresses. */
 
 typedef struct {
     Span span;
@@ -15,7 +13,7 @@ typedef struct {
 typedef struct {
     Span code;         /* covers the executable segments */
     Span unwind_index; /* .eh_frame_hdr; may be empty */
-    ElfPlt plts[4];
+    ElfPlt plts[4];    /* .plt, .plt.got, .plt.sec and .iplt */
     UInt plt_count;
     HChar build_id[2 * 32 + 1]; /* hex; empty if there is none */
 } Elf;
@@ -35,7 +33,7 @@ typedef struct {
 /* Reads the symbol table, which is never freed. Empty if the file has none. */
 ElfSymbols elf_read_symbols(const HChar *path);
 
-/* The name and bounds of the function around `offset`, or NULL. Takes time for each symbol. */
+/* The name and bounds of the function around `offset`, or NULL. A linear search. */
 const HChar *elf_find_symbol(const ElfSymbols *table, Addr offset, Span *function);
 
 /* The function around `offset` in the unwind table of the object, which must be mapped. */

@@ -1,3 +1,7 @@
+/* Functions are made on first use, from the best source that covers the address: a PLT section, the
+ * core's symbols, our own reading of the symbol table, the unwind table, and last the address
+ * alone. A function of that last kind is known only by its entry, so code that is not called
+ * belongs to the nearest such entry below it. */
 #include "symbols/functions.h"
 
 #include "options/options.h"
@@ -7,7 +11,7 @@
 
 static UInt contexts;
 
-/* Virtual calls and odd returns look their target up each time they run. */
+/* A cache, since virtual calls and mismatched returns look their target up each time they run. */
 static struct {
     Addr address;
     Function *function;

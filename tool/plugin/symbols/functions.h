@@ -22,7 +22,7 @@ struct Function {
     Bool is_plt;   /* a PLT section whose cost goes to its callers */
     Bool recurses; /* has been seen to call itself directly */
     Bool has_source;
-    SourceLine source; /* of the entry, once located */
+    SourceLine source; /* of the entry; see function_source */
     PartId part_id;
 };
 
@@ -58,7 +58,7 @@ static inline Int context_compare(const Context *a, const Context *b)
 /* One more than the highest id of a context. */
 UInt context_count(void);
 
-/* Locates the object's functions while that is still possible, and forgets its addresses. */
+/* Looks up the sources of the object's functions while it is mapped, and drops cached addresses. */
 void functions_before_unmap(Object *object);
 
 /* Calls `visit` on every function, in no stated order. */

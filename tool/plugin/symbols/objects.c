@@ -58,7 +58,8 @@ static Bool core_has_read(const Object *object)
     return False;
 }
 
-static Object *adopt(const Object *mapping)
+/* Reuses the object of an earlier mapping of the same file, if there was one. */
+static Object *find_or_add(const Object *mapping)
 {
     Object **link = &first;
     for (; *link; link = &(*link)->next) {
@@ -89,7 +90,7 @@ Object *object_at(Addr address)
     if (!segment || segment->kind == SkResvn || !segment->hasX)
         return NULL;
     const Object mapping = describe_mapping(segment, address);
-    return adopt(&mapping);
+    return find_or_add(&mapping);
 }
 
 Object *objects_first(void)
@@ -120,7 +121,7 @@ static Name *join_path(const HChar *folder, const HChar *file)
 
 SourceLine object_source_line(const Object *object, Addr offset)
 {
-    /* The core's strings stay put within an epoch, and neighbours mostly share a file. */
+    /* The core's strings do not move within an epoch, and neighbours mostly share a file. */
     static struct {
         const HChar *folder, *file;
         UInt epoch, serial;

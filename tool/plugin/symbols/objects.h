@@ -16,12 +16,12 @@ typedef struct Object {
     Bool is_elf;
     ULong inode, modified; /* tell a rebuilt library from the one that was closed */
     WordFM *functions;     /* by first offset; kept by functions.c */
-    ElfSymbols symbols;    /* only if the core has passed the file over */
+    ElfSymbols symbols;    /* only if the core has not read the file */
     PartId part_id;
     struct Object *next;
 } Object;
 
-/* A place in the source. Line 0 and the file `???` stand for unknown. */
+/* Line 0 and the file `???` stand for unknown. */
 typedef struct {
     UInt file; /* a Name's serial */
     UInt line;
@@ -33,10 +33,10 @@ Object *object_at(Addr address);
 /* The first object that was seen; follow `next` for the rest. */
 Object *objects_first(void);
 
-/* Marks the objects that overlap the range as gone, after calling `before` on each. */
+/* Marks the objects that overlap the range as unmapped, after calling `before` on each. */
 void objects_unmap(Addr start, SizeT size, void (*before)(Object *));
 
-/* Asks the core for the source of the instruction at `offset`. Unknown once the object is gone. */
+/* Asks the core for the source of the instruction at `offset`. Unknown once it is unmapped. */
 SourceLine object_source_line(const Object *object, Addr offset);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct {
 } Search;
 
 /* The fewest edits that make the word a part of `name`, whatever the case. */
-static UInt edits_to_fit(const Search *search, const HChar *name)
+static UInt edit_distance(const Search *search, const HChar *name)
 {
     UInt column[MAX_WORD_LENGTH + 1];
     for (UInt i = 0; i <= search->length; i++)
@@ -37,7 +37,7 @@ static void consider(const Function *function, void *closure)
 {
     Search *const search = closure;
     const Name *const name = function->plain.name;
-    const UInt edits = edits_to_fit(search, name->text);
+    const UInt edits = edit_distance(search, name->text);
     if (edits > search->length / 3)
         return;
     for (UInt i = 0; i < SUGGESTIONS; i++)

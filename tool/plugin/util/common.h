@@ -41,7 +41,7 @@
 #define ARRAY_SORT(array, compare) \
     VG_(ssort)((array)->items, (array)->count, sizeof *(array)->items, compare)
 
-/* The work of ARRAY_PUSH: returns `items`, moved if it had no room for one more. */
+/* For ARRAY_PUSH: returns `items`, moved if it had no room for one more. */
 static inline void *array_reserve(void *items, SizeT count, SizeT *capacity, SizeT size)
 {
     if (LIKELY(count < *capacity))
@@ -50,7 +50,7 @@ static inline void *array_reserve(void *items, SizeT count, SizeT *capacity, Siz
     return VG_(realloc)("irgrind.array", items, *capacity * size);
 }
 
-/* The work of NEW, for objects whose size is not their type's. */
+/* As NEW, for objects whose size is not their type's. */
 static inline void *allocate_permanent(SizeT size)
 {
     return VG_(memset)(VG_(perm_malloc)(size, sizeof(ULong)), 0, size);

@@ -15,10 +15,11 @@ static Bool has_text(const Name *name, const HChar *text)
 
 Name *name_intern(const HChar *text)
 {
+    static const ULong fnv_prime = 0x100000001b3;
     UWord hash = 0;
     SizeT length = 0;
     for (; text[length]; length++)
-        hash = (hash ^ (UChar)name_printable(text[length])) * 0x100000001b3ULL;
+        hash = (hash ^ (UChar)name_printable(text[length])) * fnv_prime;
 
     Name *name;
     for (; (name = pairmap_find(&by_hash, NULL, hash)); hash++)

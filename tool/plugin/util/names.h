@@ -4,7 +4,7 @@
 
 #include "util/common.h"
 
-/* The id that a thing has in one numbering of the part being written. Zeroed, it has none. */
+/* The id of a name, object or function in one part of the profile. Zeroed, it has none. */
 typedef struct {
     UInt part;
     UInt id;
@@ -19,7 +19,7 @@ typedef struct {
     HChar text[];
 } Name;
 
-/* A newline in a path or a symbol would otherwise write lines of its own into the profile. */
+/* `c`, or '?' for a control character: a newline in a name would add lines to the profile. */
 static inline HChar name_printable(HChar c)
 {
     return (HChar)((UChar)c < ' ' ? '?' : c);

@@ -24,6 +24,7 @@ void pairmap_add(PairMap *map, const void *owner, UWord key, void *value);
 /* The slot that holds the key, or the empty one where it would go. The map must have slots. */
 static inline PairSlot *pairmap_slot(const PairMap *map, const void *owner, UWord key)
 {
+    /* Multiplying by odd constants mixes every bit of the keys into the upper half. */
     const ULong hash = ((UWord)owner * 0x9e3779b97f4a7c15ULL + key) * 0xd6e8feb86659fd93ULL;
     for (SizeT i = hash >> 32;; i++) {
         PairSlot *const slot = &map->slots[i & (map->capacity - 1)];

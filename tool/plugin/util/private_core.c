@@ -84,7 +84,7 @@ ARCH_WRAP_UNLESS("vgModuleLocal_read_callframe_info_dwarf3", "core_skips_unwind_
 Bool core_skips_ir_checks;
 
 #ifdef HAVE_CORE_IR_CHECK
-/* VEX type-checks each superblock several times on its way, whatever --sanity-level says. */
+/* VEX type-checks each superblock several times, whatever --sanity-level says. */
 ARCH_WRAP_UNLESS("sanityCheckIRSB", "core_skips_ir_checks");
 #endif
 
@@ -110,9 +110,9 @@ Bool (*core_skips_optimising)(Addr address);
 #ifdef HAVE_CORE_VEX_CONTROL
 extern VexControl vex_control;
 VexTranslateResult translate(VexTranslateArgs *job) __asm__("__real_LibVEX_Translate");
-VexTranslateResult translate_to_suit(VexTranslateArgs *job) __asm__("__wrap_LibVEX_Translate");
+VexTranslateResult translate_at_level(VexTranslateArgs *job) __asm__("__wrap_LibVEX_Translate");
 
-VexTranslateResult translate_to_suit(VexTranslateArgs *job)
+VexTranslateResult translate_at_level(VexTranslateArgs *job)
 {
     const Bool is_cold = core_skips_optimising(job->guest_bytes_addr);
     vex_control.iropt_level = is_cold ? 0 : VG_(clo_vex_control).iropt_level;

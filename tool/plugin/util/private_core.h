@@ -27,7 +27,7 @@ extern Bool core_skips_lines;
 extern Bool core_skips_unwind_tables;
 extern Bool core_skips_ir_checks;
 
-/* Must be set. Says of each superblock whether it is too cold to be worth optimising. */
+/* Must be set. Whether the superblock at `address` runs too rarely to be worth optimising. */
 extern Bool (*core_skips_optimising)(Addr address);
 
 #endif

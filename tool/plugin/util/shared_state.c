@@ -4,14 +4,15 @@
 
 #include <pub_tool_libcproc.h>
 
-/* The file is sparse: a byte for each pattern, the last message's time, then Times by pid. */
+/* Offsets in the file, which is sparse: a byte for each pattern, the last message's time, and then
+ * ProcessTimes by pid. */
 enum { MESSAGE_TIME = 1 << 20, TIMES = MESSAGE_TIME + sizeof(ULong) };
 
 static Int fd = -1;
 
 void shared_state_create(void)
 {
-    /* The core keeps the last dozen descriptors from the program. */
+    /* The core hides the last dozen descriptors from the program. Ours goes among them. */
     enum { HIDDEN_DESCRIPTORS = 5 };
     struct vki_rlimit limit;
     if (fd >= 0 || VG_(getrlimit)(VKI_RLIMIT_NOFILE, &limit) != 0)

@@ -1,5 +1,5 @@
-/* What the processes of one run tell each other, through a file in memory that they inherit. If it
- * cannot be made, each process knows only itself. */
+/* State that all processes of a run share, in a memfd that they inherit. If that cannot be made,
+ * writes do nothing and reads give zeros. */
 #ifndef IRGRIND_PLUGIN_UTIL_SHARED_STATE_H
 #define IRGRIND_PLUGIN_UTIL_SHARED_STATE_H
 
@@ -22,10 +22,10 @@ typedef struct {
     ULong time, cpu_time;
 } ProcessTimes;
 
-/* Leaves this process's times for its parent. */
+/* Publishes this process's times, for its parent. */
 void shared_state_set_times(ProcessTimes times);
 
-/* The times that a child left, or zeros. */
+/* The times that a child published, or zeros. */
 ProcessTimes shared_state_times(Int pid);
 
 /* Sets the time at which a process last sent something. */

@@ -9,8 +9,7 @@
 #include "count/threads.h"
 #include "util/arch.h"
 
-/* Set by generated code while faults are expected: the run that has begun and is not yet counted.
- */
+/* While faults are expected: the run that generated code has begun and not yet counted. */
 extern Run *faults_open_run;
 
 /* Whether generated code must keep faults_open_run. */
