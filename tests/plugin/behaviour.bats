@@ -107,8 +107,10 @@ inexact() {
 }
 
 @test "any thread can end the process or replace it" {
-    assert_equal "$(pinned ./blocking main_leaves_first)" hello
-    assert_equal "$(pinned ./blocking leave_threads exec_in_thread)" hello
+    run -0 pinned ./blocking main_leaves_first
+    assert_equal "$output" hello
+    run -0 pinned ./blocking leave_threads exec_in_thread
+    assert_equal "$output" hello
     ulimit -c 0
     run -134 pinned ./blocking leave_threads abort_in_thread
 }
@@ -121,7 +123,9 @@ inexact() {
         sleep 0.05
     done
     kill $!
-    wait $! || assert_equal $? 143
+    local status=0
+    wait $! || status=$?
+    assert_equal $status 143
     grep -q '^summary: [1-9]' out
 }
 

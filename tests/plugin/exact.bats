@@ -59,6 +59,7 @@ assert_as_callgrind() {
 @test "a flat profile has no calls" {
     build paper.S
     profile --record=flat ./program
+    expect 41 self countdown
     run -1 grep -E '^(cfn|calls)=' out
 }
 
@@ -89,9 +90,9 @@ assert_as_callgrind() {
 @test "counts survive eviction from the translation cache" {
     build sprawl.S
     run -0 profile --num-transtab-sectors=2 --avg-transtab-entry-size=50 --stats=yes -v ./program
-    assert_contains "$output" recycle
-    expect '90003 90000' self sprawl leaf
-    expect '90000 90000' call sprawl leaf
+    [[ $output =~ 'sectors recycled '[1-9] ]]
+    expect '180003 180000' self sprawl leaf
+    expect '180000 180000' call sprawl leaf
 }
 
 @test "sqlite3 totals as under callgrind" {

@@ -81,6 +81,7 @@ setup() {
 
 @test "--toggle-collect does not, as in callgrind" {
     profile --toggle-collect=one_thread ./program one_thread
+    (($(ask_of out self one_thread) > 0))
     expect 0 self in_thread
 }
 

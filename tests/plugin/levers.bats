@@ -46,8 +46,7 @@ from_a_longer_path() {
 
 # Call it in a subshell.
 on_one_cpu() {
-    taskset -cp "$(taskset -cp $BASHPID | grep -oE '[0-9]+$')" $BASHPID >/dev/null
-    "$@"
+    taskset -cp "$(taskset -cp $BASHPID | grep -oE '[0-9]+$')" $BASHPID >/dev/null && "$@"
 }
 
 @test "entropy: getrandom, the devices and AT_RANDOM" {
@@ -102,7 +101,11 @@ on_one_cpu() {
 }
 
 @test "the seed moves the stack" {
-    [[ $(pinned --seed=1 ./program layout) != "$(pinned ./program layout)" ]]
+    local usual seeded
+    usual=$(pinned ./program layout)
+    seeded=$(pinned --seed=1 ./program layout)
+    [[ $usual == 'stack '[1-9]* && $seeded == 'stack '[1-9]* ]]
+    [[ ${seeded%%$'\n'*} != "${usual%%$'\n'*}" ]]
 }
 
 @test "--cpus sets what the program sees" {
@@ -143,10 +146,11 @@ on_one_cpu() {
     expect '500 100500' call work in_thread
 }
 
-@test "a repeated trip to the kernel is counted once" {
+@test "a system call that takes several attempts is counted once" {
     profile ./program piped
     local alone
     alone=$(ask_of out self write)
+    ((alone > 0))
     pinned ./program piped
     expect "$alone" self write
 }

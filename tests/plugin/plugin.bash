@@ -25,8 +25,9 @@ pinned() {
         --defer-lines=yes --deterministic=yes --trace-children=yes "$@"
 }
 
-# assert_exact: no file that `pinned` wrote gives a reason why its count may vary.
+# assert_exact: `pinned` wrote a profile, and no file gives a reason why its count may vary.
 assert_exact() {
+    grep -q '^#:levers' out* || fail 'no profile was written with levers'
     assert_equal "$(cat out* | grep '^#:inexact')" ''
 }
 

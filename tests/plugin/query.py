@@ -47,7 +47,7 @@ class Reader:
         with open(path, errors="replace") as lines:
             for line in lines:
                 self.read(line.rstrip("\n"))
-        assert self.parts or not self.part.header, f"{path} is cut short"
+        assert not self.part.header, f"{path} is cut short"
 
     def read(self, line):
         if line.startswith("#:"):
@@ -120,6 +120,7 @@ class Reader:
 class Answers:
     def __init__(self, paths):
         self.parts = [part for path in paths for part in Reader(path).parts]
+        assert self.parts, f"no profile in {paths}"
         for part in self.parts:
             if "irgrind" in part.facts:
                 part.check()

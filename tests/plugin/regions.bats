@@ -147,18 +147,33 @@ both() {
     [[ $(ask_of out scopes) == 'left open 1 '* ]]
 }
 
-@test "vgdb can ask for the status, dump, zero and switch instrumentation" {
+# Starts a program that has called `first`, and that goes on when descriptor 7 is closed.
+start_waiting() {
     mkfifo input reply
     profile --vgdb-prefix="$PWD/vgdb" ./program waits <input >reply 3>&- &
     exec 7>input
     read -r <reply
-    send() { vgdb --vgdb-prefix="$PWD/vgdb" "$@" 2>/dev/null 7>&-; }
+}
+
+send() {
+    vgdb --vgdb-prefix="$PWD/vgdb" "$@" 2>/dev/null 7>&-
+}
+
+@test "vgdb can zero the costs" {
+    start_waiting
+    send zero
+    exec 7>&-
+    wait $!
+    expect '0 41' self first second
+}
+
+@test "vgdb can ask for the status, dump and switch instrumentation" {
+    start_waiting
     assert_equal "$(send status)" '1 thread(s) running.'
     assert_contains "$(send status internal)" ': waits'
     send dump by hand
     expect_of out.1 21 self first
     grep -qx 'desc: Trigger: dump by hand' out.1
-    send zero
     send instrumentation off
     assert_equal "$(send instrumentation)" 'instrumentation: off'
     exec 7>&-

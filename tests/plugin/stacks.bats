@@ -100,6 +100,7 @@ load plugin
     done
     build loader.c
     run -0 profile ./program ./one.so ./two.so ./one.so
+    [[ ${lines[0]} == 0x* ]]
     assert_equal "${lines[1]}" "${lines[0]}"
     expect 802 self_in one.so one
     expect 401 self_in two.so two
@@ -145,8 +146,9 @@ load plugin
     build flow.c
     for option in --separate-callers=2 --separate-callers2=leaf; do
         profile $option ./program split
-        callgrind $option ./program split
+        callgrind $option --separate-recs=1 ./program split
         expect '42 2001' self "leaf'shared'cheap" "leaf'shared'dear"
+        expect_as_callgrind '' self "leaf'shared'cheap" "leaf'shared'dear"
     done
     expect_as_callgrind '' self shared dear
 }

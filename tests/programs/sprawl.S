@@ -11,7 +11,7 @@ _start: .rept 3
         .size _start, . - _start
 
         .type sprawl, @function
-sprawl: .rept 30000
+sprawl: .rept 60000
         call leaf
         .endr
         ret
