@@ -131,7 +131,7 @@ void clock_expect_timer(ULong time, ULong real_time)
     }
 }
 
-Bool clock_is_cpu_time(Int id)
+static Bool is_cpu_time(Int id)
 {
     return id < 0 || id == VKI_CLOCK_PROCESS_CPUTIME_ID || id == VKI_CLOCK_THREAD_CPUTIME_ID;
 }
@@ -154,7 +154,7 @@ ULong clock_read(Int id, const Task *task)
 {
     if (!(options.levers & LEVER_CLOCK))
         return clock_real(id);
-    if (clock_is_cpu_time(id))
+    if (is_cpu_time(id))
         return read_cpu_time(id, task);
     const Bool is_date = id == VKI_CLOCK_REALTIME || id == CLOCK_REALTIME_COARSE ||
                          id == CLOCK_REALTIME_ALARM || id == CLOCK_TAI;

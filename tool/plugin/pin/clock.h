@@ -39,9 +39,6 @@ ULong clock_real(Int id);
 /* The time of one of the program's clocks for `task`, or NEVER for one that we do not emulate. */
 ULong clock_read(Int id, const Task *task);
 
-/* Whether that clock counts CPU time. */
-Bool clock_is_cpu_time(Int id);
-
 /* The CPU time of the children that have been reaped. */
 ULong clock_children_cpu_time(void);
 
