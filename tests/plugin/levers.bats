@@ -141,7 +141,7 @@ on_one_cpu() {
 }
 
 @test "levers do not change the count of code that they do not concern" {
-    build family.c -pthread
+    build processes.c -pthread
     pinned --max-threads=600 ./program crowd
     expect '500 100500' call work in_thread
 }

@@ -2,7 +2,7 @@
 #ifndef IRGRIND_CLI_COMMAND_H
 #define IRGRIND_CLI_COMMAND_H
 
-#include "cli/options.h"
+#include "cli/option_table.h"
 
 typedef enum { STATUS_OK = 0, STATUS_FOUND = 1, STATUS_ERROR = 2 } Status;
 

@@ -3,7 +3,7 @@
 #define IRGRIND_CLI_GATE_OUTPUTS_H
 
 #include "base/file.h"
-#include "cli/options.h"
+#include "cli/option_table.h"
 #include "gate/formats/formats.h"
 
 typedef struct {

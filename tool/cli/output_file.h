@@ -3,7 +3,7 @@
 #define IRGRIND_CLI_OUTPUT_FILE_H
 
 #include "base/file.h"
-#include "cli/options.h"
+#include "cli/option_table.h"
 #include "render/document.h"
 
 /* clang-format off */

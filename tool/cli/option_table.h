@@ -1,7 +1,7 @@
 /* A command declares its options once, in a table. Parsing, --help, the man page and the shells'
  * completions all come from it. */
-#ifndef IRGRIND_CLI_OPTIONS_H
-#define IRGRIND_CLI_OPTIONS_H
+#ifndef IRGRIND_CLI_OPTION_TABLE_H
+#define IRGRIND_CLI_OPTION_TABLE_H
 
 #include "base/error.h"
 #include "base/strvec.h"

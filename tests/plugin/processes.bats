@@ -5,7 +5,7 @@ load ../common
 load plugin
 
 setup() {
-    cd "$BATS_TEST_TMPDIR" && build family.c -pthread
+    cd "$BATS_TEST_TMPDIR" && build processes.c -pthread
 }
 
 @test "each thread has its own stacks and name" {
