@@ -19,6 +19,16 @@ load subject
     jq -e '.fingerprint | all(.[]; length > 0)' out/results.json
 }
 
+@test "the clock starts at any date that the suite accepts" {
+    suite 'name: late, command: date -u +%F, start-time: 2200-01-01' \
+        'name: last, command: date -u +%F, start-time: 2254-12-31'
+    irgrind bench -o out
+    assert_equal "$(cat out/profiles/{late,last}.stdout)" $'2200-01-01\n2254-12-31'
+    suite 'name: late, command: date, start-time: 2256-01-01'
+    run -2 irgrind bench --list
+    assert_contains "$output" "irgrind.yml:2:43: '2256-01-01' is too late"
+}
+
 @test "labels keep their own profiles where the user's options would combine them" {
     suite 'name: parts, command: ./subject spin 1 dump a spin 20 dump b, collect: spin'
     VALGRIND_OPTS=--combine-dumps=yes irgrind bench --off=options -o out

@@ -1,6 +1,7 @@
 #include "options/options.h"
 
 #include "options/patterns.h"
+#include "protocol/plugin_options.h"
 #include "protocol/unsupported.h"
 
 #include <pub_tool_options.h>
@@ -23,75 +24,26 @@ Options options = {
 
 static const HChar *const record_names[] = {"flat", "graph", "stacks"};
 
-static const struct {
-    const HChar *name;
-    Bool *value;
-} switches[] = {
-    {"--dump-line", &options.dump_line},
-    {"--dump-instr", &options.dump_instr},
-    {"--dump-blocks", &options.dump_blocks},
-    {"--defer-lines", &options.defer_lines},
-    {"--compress-strings", &options.compress_strings},
-    {"--compress-pos", &options.compress_pos},
-    {"--combine-dumps", &options.combine_dumps},
-    {"--collect-atstart", &options.collect_atstart},
-    {"--collect-jumps", &options.collect_jumps},
-    {"--trace-jump", &options.collect_jumps},
-    {"--instr-atstart", &options.instrumenting},
-    {"--instr-at-start", &options.instrumenting}, /* cachegrind's spelling */
-    {"--separate-threads", &options.separate_threads},
-    {"--check-ir", &options.check_ir},
-    {"--skip-plt", &options.skip_plt},
-    {"--skip-direct-rec", &options.skip_direct_rec},
-};
-
 enum { MAX_SEPARATION = 1000 };
 
-static const struct {
-    const HChar *name;
-    Long *value;
+/* A row of the table of options, or a heading if it has no name. */
+typedef struct Option {
+    const HChar *name, *value, *help;
+    /* `value` is what follows the = of `argument`. */
+    void (*take)(const struct Option *option, const HChar *argument, const HChar *value);
+    void *target;
     Long min, max;
-} numbers[] = {
-    {"--dump-every-bb", &options.dump_every_bb, 0, 1LL << 62},
-    {"--separate-callers", &options.separate_callers, 0, MAX_SEPARATION},
-    {"--separate-recs", &options.separate_recs, 0, MAX_SEPARATION},
-    {"--max-contexts", &options.max_contexts, 1, 1LL << 30},
-    {"--seed", &options.seed, 0, 1LL << 62},
-    {"--start-time", &options.start_time, 0, MAX_START_TIME},
-    {"--cpus", &options.cpus, 1, MAX_CPUS},
-};
-
-static const struct {
-    const HChar *name;
     Trigger trigger;
-} pattern_options[] = {
-    {"--toggle-collect", TRIGGER_TOGGLE},   {"--collect-in", TRIGGER_COLLECT_IN},
-    {"--dump-before", TRIGGER_DUMP_BEFORE}, {"--dump-after", TRIGGER_DUMP_AFTER},
-    {"--zero-before", TRIGGER_ZERO_BEFORE}, {"--fn-skip", TRIGGER_SKIP},
-};
+} Option;
 
 /* For each feature that the plugin lacks, the argument that asks for it, or NULL. */
 static const HChar *asks_for_feature[UNSUPPORTED_FEATURES];
 static Bool blocks_chosen;
 
-/* What follows `name=` in the argument, or NULL if it is another option. */
-static const HChar *value_of(const HChar *argument, const HChar *name)
-{
-    const SizeT length = VG_(strlen)(name);
-    return starts_with(argument, name) && argument[length] == '=' ? argument + length + 1 : NULL;
-}
-
 __attribute__((noreturn)) static void refuse(const HChar *argument, const HChar *reason)
 {
     VG_(fmsg)("%s: %s\n", argument, reason);
     VG_(exit)(1);
-}
-
-static Bool parse_switch(const HChar *argument, const HChar *value)
-{
-    if (!VG_STREQ(value, "yes") && !VG_STREQ(value, "no"))
-        refuse(argument, "the value must be yes or no");
-    return value[0] == 'y';
 }
 
 /* The digits must be followed by `stop`. More than 19 of them could overflow unnoticed. */
@@ -105,57 +57,87 @@ static Long parse_number(const HChar *argument, const HChar *digits, HChar stop,
     return (Long)number;
 }
 
-static Record parse_record(const HChar *argument, const HChar *value)
+static void take_switch(const Option *option, const HChar *argument, const HChar *value)
 {
-    for (UInt record = 0; record < COUNT_OF(record_names); record++)
-        if (VG_STREQ(value, record_names[record]))
-            return record;
+    if (!VG_STREQ(value, "yes") && !VG_STREQ(value, "no"))
+        refuse(argument, "the value must be yes or no");
+    *(Bool *)option->target = value[0] == 'y';
+    blocks_chosen |= option->target == &options.dump_blocks;
+}
+
+static void take_number(const Option *option, const HChar *argument, const HChar *value)
+{
+    *(Long *)option->target = parse_number(argument, value, '\0', option->min, option->max);
+}
+
+static void take_text(const Option *option, const HChar *argument, const HChar *value)
+{
+    (void)argument;
+    *(const HChar **)option->target = value;
+}
+
+/* For a name that ends in N, `value` starts at that number. */
+static void take_pattern(const Option *option, const HChar *argument, const HChar *value)
+{
+    const Bool has_depth = option->trigger & (TRIGGER_SEPARATE_CALLERS | TRIGGER_SEPARATE_RECS);
+    patterns_add(option->trigger, argument,
+                 has_depth ? (UInt)parse_number(argument, value, '=', 0, MAX_SEPARATION) : 0);
+    if (option->trigger & (TRIGGER_TOGGLE | TRIGGER_COLLECT_IN))
+        options.collect_atstart = False;
+}
+
+static void take_record(const Option *option, const HChar *argument, const HChar *value)
+{
+    (void)option;
+    for (options.record = 0; options.record < COUNT_OF(record_names); options.record++)
+        if (VG_STREQ(value, record_names[options.record]))
+            return;
     refuse(argument, "the value must be flat, graph or stacks");
 }
 
-static Levers parse_levers(const HChar *argument, const HChar *value)
+static void take_levers(const Option *option, const HChar *argument, const HChar *value)
 {
-    Levers levers = 0;
-    if (VG_STREQ(value, "yes"))
-        value = PLUGIN_LEVER_NAMES;
-    if (!VG_STREQ(value, "no") &&
-        !(*value && VG_(parse_enum_set)(PLUGIN_LEVER_NAMES, True, value, &levers)))
+    (void)option;
+    options.levers = VG_STREQ(value, "yes") ? PLUGIN_LEVERS : 0;
+    if (!options.levers && !VG_STREQ(value, "no") &&
+        !(*value && VG_(parse_enum_set)(PLUGIN_LEVER_NAMES, True, value, &options.levers)))
         refuse(argument, "the value must be yes, no, or some of " PLUGIN_LEVER_NAMES);
-    return levers;
 }
 
-/* --separate-callersN=PATTERN and --separate-recsN=PATTERN */
-static Bool take_separation(const HChar *argument, const HChar *name, Trigger trigger)
-{
-    if (!starts_with(argument, name))
-        return False;
-    const HChar *const digits = argument + VG_(strlen)(name);
-    const Long depth = parse_number(argument, digits, '=', 0, MAX_SEPARATION);
-    patterns_add(trigger, argument, (UInt)depth);
-    return True;
-}
+/* clang-format off */
+#define SWITCH(field) take_switch, .target = &options.field
+#define NUMBER(field, least, most) take_number, &options.field, .min = (least), .max = (most)
+#define TEXT(field) take_text, .target = &options.field
+#define PATTERN(kind) take_pattern, .trigger = (kind)
+#define CUSTOM(function) .take = (function)
+#define AS_HEADING(title) {.help = (title)},
+#define AS_OPTION(name, value, help, storage) {name, value, help, storage},
+/* clang-format on */
 
-static Bool take_from_tables(const HChar *argument)
+static const Option user_options[] = {PLUGIN_OPTIONS(AS_HEADING, AS_OPTION)};
+
+/* Those without help are other tools' spellings. */
+static const Option debug_options[] = {
+    {"defer-lines", "no|yes", "read no DWARF; leave lines to `irgrind bench` [no]",
+     SWITCH(defer_lines)},
+    {"check-ir", "no|yes", "let VEX type-check every superblock [no]", SWITCH(check_ir)},
+    {"resume-after-exec", "STATE", "how a traced program hands over to the next", TEXT(resume)},
+    {"trace-jump", NULL, NULL, SWITCH(collect_jumps)},
+    {"instr-at-start", NULL, NULL, SWITCH(instrumenting)},
+};
+
+static Bool take_from(const Option *table, SizeT count, const HChar *argument)
 {
-    const HChar *value;
-    for (SizeT i = 0; i < COUNT_OF(switches); i++) {
-        if ((value = value_of(argument, switches[i].name))) {
-            *switches[i].value = parse_switch(argument, value);
-            blocks_chosen |= switches[i].value == &options.dump_blocks;
-            return True;
-        }
-    }
-    for (SizeT i = 0; i < COUNT_OF(numbers); i++) {
-        if ((value = value_of(argument, numbers[i].name))) {
-            *numbers[i].value = parse_number(argument, value, '\0', numbers[i].min, numbers[i].max);
-            return True;
-        }
-    }
-    for (SizeT i = 0; i < COUNT_OF(pattern_options); i++) {
-        if (value_of(argument, pattern_options[i].name)) {
-            patterns_add(pattern_options[i].trigger, argument, 0);
-            if (pattern_options[i].trigger & (TRIGGER_TOGGLE | TRIGGER_COLLECT_IN))
-                options.collect_atstart = False;
+    for (const Option *option = table; starts_with(argument, "--") && option < table + count;
+         option++) {
+        if (!option->name)
+            continue;
+        const SizeT length = VG_(strlen)(option->name);
+        const Bool is_numbered = option->name[length - 1] == 'N';
+        const HChar *const name = argument + 2;
+        if (VG_(strncmp)(name, option->name, length - is_numbered) == 0 &&
+            (is_numbered || name[length] == '=')) {
+            option->take(option, argument, is_numbered ? name + length - 1 : name + length + 1);
             return True;
         }
     }
@@ -177,20 +159,9 @@ static Bool take_unsupported(const HChar *argument)
 
 static Bool take(const HChar *argument)
 {
-    const HChar *value;
-    if ((value = value_of(argument, "--callgrind-out-file")))
-        options.out_file = value;
-    else if ((value = value_of(argument, "--record")))
-        options.record = parse_record(argument, value);
-    else if ((value = value_of(argument, "--deterministic")))
-        options.levers = parse_levers(argument, value);
-    else if ((value = value_of(argument, "--resume-after-exec")))
-        options.resume = value;
-    else
-        return take_from_tables(argument) || take_unsupported(argument) ||
-               take_separation(argument, "--separate-callers", TRIGGER_SEPARATE_CALLERS) ||
-               take_separation(argument, "--separate-recs", TRIGGER_SEPARATE_RECS);
-    return True;
+    return take_from(user_options, COUNT_OF(user_options), argument) ||
+           take_from(debug_options, COUNT_OF(debug_options), argument) ||
+           take_unsupported(argument);
 }
 
 Bool options_take(const HChar *argument)
@@ -243,53 +214,28 @@ const HChar *options_lever_names(void)
     return chosen;
 }
 
+static void print_usage(const Option *table, SizeT count)
+{
+    enum { INDENT = 4, WIDTH = 28 };
+    for (const Option *option = table; option < table + count && option->help; option++) {
+        if (!option->name) {
+            VG_(printf)("  %s:\n", option->help);
+            continue;
+        }
+        const UInt used = VG_(printf)("    --%s=%s", option->name, option->value);
+        VG_(printf)("%*s", (Int)(INDENT + WIDTH - used), "");
+        for (const HChar *c = option->help; *c; c++)
+            VG_(printf)("%c%*s", *c, *c == '\n' ? INDENT + WIDTH : 0, "");
+        VG_(printf)("\n");
+    }
+}
+
 void options_usage(void)
 {
-    static const HChar usage[] =
-        "  what is recorded:\n"
-        "    --record=flat|graph|stacks  self costs; also calls; also whole stacks [graph]\n"
-        "    --max-contexts=N            merge calling contexts beyond N [2000000]\n"
-        "    --collect-jumps=no|yes      count jumps too [no]\n"
-        "    --skip-plt=no|yes           give the cost of PLT stubs to their callers [yes]\n"
-        "    --fn-skip=GLOB              give a function's cost and calls to its callers\n"
-        "    --skip-direct-rec=no|yes    leave out a function's calls to itself [no]\n"
-        "    --separate-threads=no|yes   write a file per thread [no]\n"
-        "    --separate-callers=N        name functions after N callers, as f'caller [0]\n"
-        "    --separate-callersN=GLOB    the same for some functions\n"
-        "    --separate-recs=N           tell N levels of recursion apart, as f'2 [1]\n"
-        "    --separate-recsN=GLOB       the same for some functions\n"
-        "  when it is recorded:\n"
-        "    --collect-in=GLOB           while a match is active, and in what it starts\n"
-        "    --toggle-collect=GLOB       flip collection on entering and leaving a match\n"
-        "    --collect-atstart=no|yes    collect from the start [yes, unless a GLOB says when]\n"
-        "    --instr-atstart=no|yes      instrument from the start [yes]\n"
-        "    --zero-before=GLOB          forget the costs so far on entering a match\n"
-        "  the profile:\n"
-        "    --callgrind-out-file=FILE   takes %p, %n and %q{VARIABLE} [callgrind.out.%p]\n"
-        "    --dump-line=no|yes          costs per source line [yes]\n"
-        "    --dump-instr=no|yes         costs per instruction [no]\n"
-        "    --dump-blocks=no|yes        costs per basic block [yes with stacks, else no]\n"
-        "    --compress-strings=no|yes   write a name once, then its number [yes]\n"
-        "    --compress-pos=no|yes       write positions as differences [yes]\n"
-        "    --combine-dumps=no|yes      write all parts to one file [no]\n"
-        "    --dump-before=GLOB          write a part on entering a match\n"
-        "    --dump-after=GLOB           write a part on leaving a match\n"
-        "    --dump-every-bb=N           write a part about every N blocks [0: never]\n"
-        "  the same count every time:\n"
-        "    --deterministic=no|yes|LIST pin all or some of " PLUGIN_LEVER_NAMES " [no]\n"
-        "                                (with entropy, keys that the program makes are "
-        "predictable)\n"
-        "    --seed=N                    picks the random bytes and the stack offset [0]\n"
-        "    --start-time=SECONDS        the date at start-up, since 1970 [1893456000: 2030]\n"
-        "    --cpus=N                    the CPUs that the program sees [4]\n";
-    VG_(printf)("%s", usage);
+    print_usage(user_options, COUNT_OF(user_options));
 }
 
 void options_debug_usage(void)
 {
-    static const HChar usage[] =
-        "    --defer-lines=no|yes        read no DWARF; leave lines to `irgrind bench` [no]\n"
-        "    --check-ir=no|yes           let VEX type-check every superblock [no]\n"
-        "    --resume-after-exec=STATE   how a traced program hands over to the next\n";
-    VG_(printf)("%s", usage);
+    print_usage(debug_options, COUNT_OF(debug_options));
 }
