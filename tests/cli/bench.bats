@@ -20,10 +20,20 @@ load subject
 }
 
 @test "the clock starts at any date that the suite accepts" {
+    gcc -xc -o wait - <<'END'
+#include <stdio.h>
+#include <time.h>
+int main(void) {
+    const time_t start = time(0);
+    clock_nanosleep(CLOCK_REALTIME, TIMER_ABSTIME, &(struct timespec){start + 2}, 0);
+    return printf("%ld\n", time(0) - start) < 0;
+}
+END
     suite 'name: late, command: date -u +%F, start-time: 2200-01-01' \
+        'name: wait, command: ./wait, start-time: 2200-01-01' \
         'name: last, command: date -u +%F, start-time: 2254-12-31'
     irgrind bench -o out
-    assert_equal "$(cat out/profiles/{late,last}.stdout)" $'2200-01-01\n2254-12-31'
+    assert_equal "$(cat out/profiles/{late,last,wait}.stdout)" $'2200-01-01\n2254-12-31\n2'
     suite 'name: late, command: date, start-time: 2256-01-01'
     run -2 irgrind bench --list
     assert_contains "$output" "irgrind.yml:2:43: '2256-01-01' is too late"

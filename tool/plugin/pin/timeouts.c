@@ -7,6 +7,9 @@
 
 #include <linux/futex.h>
 
+/* The kernel's own limit, the year 2262, is later than any --start-time. */
+#define MAX_TIME (1ULL << 63)
+
 /* 146 years, which can be added to any clock without overflow. */
 #define MAX_TIMEOUT (1ULL << 62)
 
@@ -43,8 +46,7 @@ ULong timeouts_read(Addr address, TimeFormat format)
     if (!copy_from_client(parts, address, sizeof parts) || parts[0] < 0 ||
         (ULong)parts[1] >= SECOND / unit)
         return NEVER;
-    return (ULong)parts[0] >= MAX_TIMEOUT / SECOND ? MAX_TIMEOUT
-                                                   : parts[0] * SECOND + parts[1] * unit;
+    return (ULong)parts[0] >= MAX_TIME / SECOND ? MAX_TIME : parts[0] * SECOND + parts[1] * unit;
 }
 
 /* False if this operation takes no timeout. */
@@ -91,7 +93,7 @@ static ULong span_of(UWord argument, Timeout *timeout, const Task *task)
     const ULong time = timeouts_read(argument, timeout->format);
     const ULong now = timeout->is_absolute ? clock_read(timeout->clock, task) : 0;
     timeout->is_invalid = time == NEVER || now == NEVER;
-    return timeout->is_invalid ? NEVER : time - MIN(time, now);
+    return timeout->is_invalid ? NEVER : MIN(time - MIN(time, now), MAX_TIMEOUT);
 }
 
 Timeout timeouts_of(const Syscall *call, const Task *task)

@@ -4,7 +4,7 @@
 
 #include "pin/task.h"
 
-/* The program's timespec or timeval in nanoseconds, at most 146 years. NEVER if it is not valid. */
+/* The program's timespec or timeval in nanoseconds, at most 292 years. NEVER if it is not valid. */
 ULong timeouts_read(Addr address, TimeFormat format);
 
 /* The timeout of a call that begins now. */
