@@ -41,11 +41,6 @@ static const char *xml_replacement(char character)
     }
 }
 
-static bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
 static bool is_alphanumeric(char character)
 {
     return is_digit(character) || ((character | 0x20) >= 'a' && (character | 0x20) <= 'z');

@@ -53,11 +53,6 @@ static const char *skip_spaces(const char *text)
     return text;
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 /* The length of a separator that has a digit after it, or 0. */
 static size_t separator_length(const char *text)
 {

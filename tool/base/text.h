@@ -6,6 +6,12 @@
 #include <stdio.h>
 #include <string.h>
 
+/* For any char and in any locale, unlike isdigit. */
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
 /* Whether `text` begins with `prefix`. */
 static inline bool starts_with(const char *text, const char *prefix)
 {

@@ -1,8 +1,9 @@
-/* The same-binary check: reruns a suite in varied surroundings, and explains what moved. */
+/* Reruns a suite under varied conditions, and explains what moved. */
 #ifndef IRGRIND_BENCH_NOISE_H
 #define IRGRIND_BENCH_NOISE_H
 
 #include "bench/runner.h"
+#include "diff/change.h"
 
 #define NOISE_DEFAULT_RUNS 8
 #define NOISE_MAX_RUNS 1000
@@ -34,21 +35,17 @@ bool trials_run(Trials *trials, const Suite *suite, const RunOptions *options, u
 /* Frees what `trials` holds. */
 void trials_free(Trials *trials);
 
-typedef struct {
-    const char *name;
-    int64_t change; /* of its self cost, from the lowest run to the highest */
-} Movement;
-
 /* One benchmark over all trials, which own its strings but for `cause` and `remedy`. */
 typedef struct {
     const char *name;
     const char *error;   /* of the first trial in which it failed; then nothing below is set */
     VEC(int64_t) counts; /* one for each trial */
     int64_t least, most;
-    size_t distinct;      /* different counts: 1 when it is exact */
-    StrVec unpinned;      /* what the plugin could not pin, in any trial */
-    VEC(Movement) moved;  /* largest first */
-    char *cause, *remedy; /* NULL when it is exact */
+    size_t distinct; /* different counts: 1 when it is repeatable */
+    StrVec unpinned; /* what the plugin could not pin, in any trial */
+    Pairing pairing;
+    Changes moved;        /* self costs from the lowest run to the highest, ranked */
+    char *cause, *remedy; /* NULL when it is repeatable */
 } NoiseFinding;
 
 typedef VEC(NoiseFinding) NoiseFindings;

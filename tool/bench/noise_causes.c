@@ -3,6 +3,7 @@
 
 #include "base/glob.h"
 #include "base/intern.h"
+#include "diff/diff.h"
 #include "results/function_costs.h"
 
 #include <stdlib.h>
@@ -41,9 +42,9 @@ static const Cause causes[] = {
 
 static bool has_symptom(const Cause *cause, const NoiseFinding *finding)
 {
-    VEC_EACH (movement, &finding->moved)
+    VEC_EACH (change, &finding->moved)
         for (const char *const *pattern = cause->symptoms; *pattern; pattern++)
-            if (glob_match(*pattern, movement->name))
+            if (glob_match(*pattern, change->function->name))
                 return true;
     return false;
 }
@@ -127,48 +128,26 @@ static void diagnose(NoiseFinding *finding, const Trials *trials, const char *le
     }
 }
 
-static int by_size(const void *left, const void *right)
+static bool find_moved(NoiseFinding *finding, const Trials *trials, const Series *series,
+                       Error *error)
 {
-    const Movement *const a = left, *const b = right;
-    if (llabs(a->change) != llabs(b->change))
-        return llabs(a->change) > llabs(b->change) ? -1 : 1;
-    return strcmp(a->name, b->name);
-}
-
-/* Goes by name alone, since the paths are among the things that vary. */
-static bool add_costs(NoiseFinding *finding, Interner *names, const Results *results,
-                      const Result *result, int sign, Error *error)
-{
-    SymbolCosts costs;
-    const bool ok =
-        function_costs_unpack(&costs, &results->functions, result, result->metrics.items, error);
-    VEC_EACH (cost, &costs.symbols) {
-        const char *const name = results->functions.list.items[cost->symbol].name;
-        const uint32_t number = intern_number(names, name);
-        if (number == finding->moved.count)
-            VEC_PUSH(&finding->moved, (Movement){name, 0});
-        finding->moved.items[number].change += sign * cost->self;
+    const FunctionTable *tables[SIDES];
+    SymbolCosts costs[SIDES] = {0};
+    bool ok = true;
+    for (Side side = 0; side < SIDES; side++) {
+        size_t run = 0;
+        while (finding->counts.items[run] != (side == SIDE_BASE ? finding->least : finding->most))
+            run++;
+        const Result *const result = series->items[run];
+        tables[side] = &trials->items[run].results.functions;
+        ok = ok && function_costs_unpack(&costs[side], tables[side], result, result->metrics.items,
+                                         error);
     }
-    symbol_costs_free(&costs);
-    return ok;
-}
-
-static bool find_movements(NoiseFinding *finding, const Trials *trials, const Series *series,
-                           Error *error)
-{
-    size_t low = 0, high = 0;
-    while (finding->counts.items[low] != finding->least)
-        low++;
-    while (finding->counts.items[high] != finding->most)
-        high++;
-    Interner names = {0};
-    const bool ok =
-        add_costs(finding, &names, &trials->items[low].results, series->items[low], -1, error) &&
-        add_costs(finding, &names, &trials->items[high].results, series->items[high], 1, error);
-    interner_free(&names);
-    VEC_SORT(&finding->moved, by_size);
-    while (finding->moved.count && !finding->moved.items[finding->moved.count - 1].change)
-        finding->moved.count--;
+    finding->pairing = function_tables_pair(tables[SIDE_BASE], tables[SIDE_CANDIDATE], NULL);
+    finding->moved = diff_functions(&finding->pairing, costs, false);
+    changes_rank(&finding->moved);
+    for (Side side = 0; side < SIDES; side++)
+        symbol_costs_free(&costs[side]);
     return ok;
 }
 
@@ -199,7 +178,7 @@ static bool examine(NoiseFinding *finding, const Trials *trials, const Series *s
         add_count(finding, *result);
     if (finding->distinct == 1)
         return true;
-    if (!find_movements(finding, trials, series, error))
+    if (!find_moved(finding, trials, series, error))
         return false;
     diagnose(finding, trials, series->items[0]->levers);
     return true;
@@ -235,6 +214,7 @@ void noise_findings_free(NoiseFindings *findings)
         free(finding->counts.items);
         strvec_free(&finding->unpinned);
         free(finding->moved.items);
+        pairing_free(&finding->pairing);
         free(finding->cause);
         free(finding->remedy);
     }

@@ -19,20 +19,18 @@ typedef struct {
     size_t done, total; /* as in Progress */
 } Schedule;
 
-static void report(const Schedule *schedule, const Result *result)
+static void report(const Schedule *schedule)
 {
     const Job *const oldest = schedule->active.count ? schedule->active.items[0] : NULL;
     runner_report(schedule->recorder.session->options,
                   (Progress){schedule->done, schedule->total,
-                             oldest ? oldest->measurement.benchmark->name : NULL, result, NULL,
-                             NULL});
+                             .running = oldest ? oldest->measurement.benchmark->name : NULL});
 }
 
 static void finish_job(Schedule *schedule, const Job *job)
 {
     schedule->done += job->seeds - job->seed;
-    VEC_EACH (result, &job->measurement.results)
-        report(schedule, result);
+    report(schedule);
 }
 
 static void start_jobs(Schedule *schedule, size_t limit)
@@ -84,7 +82,7 @@ static bool run_jobs(Schedule *schedule, const RunOptions *options, Error *error
         start_jobs(schedule, limit);
         if (!schedule->active.count)
             return true;
-        report(schedule, NULL);
+        report(schedule);
         const size_t ended = await_job(schedule);
         if (ended < schedule->active.count && !advance(schedule, ended, error))
             return false;

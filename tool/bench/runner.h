@@ -8,11 +8,11 @@
 #include <signal.h>
 
 typedef struct {
-    size_t done, total;   /* runs: one for each benchmark and seed */
-    const char *running;  /* the name of a benchmark that is under way, or NULL */
-    const Result *result; /* one that was just completed, or NULL */
-    const char *warning;  /* something the user should know, such as a refused lever; or NULL */
-    const char *stage;    /* a step worth a line in a log, such as a build; or NULL */
+    size_t done, total;  /* runs: one for each benchmark and seed */
+    const char *running; /* the name of a benchmark that is under way, or NULL */
+
+    const char *warning; /* something the user should know, such as a refused lever; or NULL */
+    const char *stage;   /* a step worth a line in a log, such as a build; or NULL */
 } Progress;
 
 /* Only `output` is required. */

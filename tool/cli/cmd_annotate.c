@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "cli/read_progress.h"
+#include "cli/terminal.h"
 #include "report/annotate/annotate.h"
 
 #include "config.h"

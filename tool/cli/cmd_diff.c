@@ -1,7 +1,6 @@
 #include "cli/command.h"
 
 #include "cli/output_file.h"
-#include "cli/read_progress.h"
 #include "cli/terminal.h"
 #include "report/diff_report.h"
 

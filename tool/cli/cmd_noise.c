@@ -55,8 +55,8 @@ static void print_noise(const NoiseFinding *finding)
            finding->counts.count, number_count((uint64_t)finding->least).text,
            number_count((uint64_t)finding->most).text);
     for (size_t i = 0; i < finding->moved.count && i < SHOWN_FUNCTIONS; i++) {
-        printf("  %14s  ", number_delta(finding->moved.items[i].change).text);
-        escape_write(stdout, ESCAPE_TERMINAL, finding->moved.items[i].name);
+        printf("  %14s  ", number_delta(change_delta(&finding->moved.items[i])).text);
+        escape_write(stdout, ESCAPE_TERMINAL, finding->moved.items[i].function->name);
         putchar('\n');
     }
     if (finding->moved.count > SHOWN_FUNCTIONS)
@@ -93,9 +93,9 @@ static json_t *finding_json(const NoiseFinding *finding)
         json_array_append_new(counts, json_integer(*count));
 
     for (size_t i = 0; i < finding->moved.count && i < LISTED_FUNCTIONS; i++)
-        json_array_append_new(moved, json_pack("{so sI}", "name",
-                                               escape_json(finding->moved.items[i].name), "delta",
-                                               (json_int_t)finding->moved.items[i].change));
+        json_array_append_new(
+            moved, json_pack("{so sI}", "name", escape_json(finding->moved.items[i].function->name),
+                             "delta", (json_int_t)change_delta(&finding->moved.items[i])));
     return json_pack(
         "{so sb so sI sI sI sf so so so? ss?}", "name", escape_json(finding->name), "exact",
         !finding->cause, "counts", counts, "distinct", (json_int_t)finding->distinct, "min",

@@ -2,7 +2,6 @@
 
 #include "base/parse_number.h"
 #include "cli/output_file.h"
-#include "cli/read_progress.h"
 #include "cli/terminal.h"
 #include "report/report.h"
 

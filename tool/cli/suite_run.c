@@ -2,7 +2,6 @@
 
 #include "base/escape.h"
 #include "base/parse_number.h"
-#include "base/text.h"
 #include "cli/terminal.h"
 
 #include <stdlib.h>
@@ -12,7 +11,7 @@ enum { MAX_JOBS = 512 };
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 static volatile sig_atomic_t received;
-static bool drawn, warned;
+static bool warned;
 
 const char *cli_suite_path = SUITE_DEFAULT_PATH;
 RunOptions cli_run_options;
@@ -65,36 +64,20 @@ Status cli_with_suite(const Command *command, const Arguments *arguments,
     return status;
 }
 
-static void erase(void)
-{
-    if (drawn)
-        fputs("\r\033[K", stderr);
-    drawn = false;
-}
-
 static void show_progress(const Progress *progress, void *context)
 {
     (void)context;
     if (progress->warning && !warned) {
-        erase();
+        cli_progress_erase();
         cli_warn("warning: %s", progress->warning);
         warned = true;
     }
     if (!progress->running)
-        erase();
+        cli_progress_erase();
     if (progress->stage)
         cli_warn("%s", progress->stage);
-    if (!progress->running || !cli_takes_sequences(stderr))
-        return;
-    char *const name = escape_copy(ESCAPE_TERMINAL, progress->running);
-    char *const line = mem_printf("[%zu/%zu] %s", progress->done, progress->total, name);
-    /* A line that wraps cannot be erased. */
-    char *const fitted = text_shorten(line, cli_terminal(stderr, false).width - 1);
-    fprintf(stderr, "\r%s\033[K", fitted);
-    drawn = true;
-    free(fitted);
-    free(line);
-    free(name);
+    if (progress->running)
+        cli_progress("[%zu/%zu] %s", progress->done, progress->total, progress->running);
 }
 
 static void note_signal(int number)
@@ -124,7 +107,7 @@ void cli_run_begin(void)
 
 void cli_run_end(void)
 {
-    erase();
+    cli_progress_erase();
     signal(SIGPIPE, SIG_DFL);
     handle_stop_signals(SIG_DFL);
     if (received) {

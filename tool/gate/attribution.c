@@ -8,14 +8,6 @@
 
 #include <stdlib.h>
 
-Attribution attribution_new(const Results *base, const Results *candidate, const Renames *renames)
-{
-    const FunctionTable *const old = &base->functions, *const new = &candidate->functions;
-    return (Attribution){{base, candidate},
-                         pairing_of_functions(old->list.items, old->list.count, new->list.items,
-                                              new->list.count, renames)};
-}
-
 static void compare(FunctionChanges *changes, Pairing *pairing, SymbolCosts costs[SIDES])
 {
     SymbolCosts *const base = &costs[SIDE_BASE], *const candidate = &costs[SIDE_CANDIDATE];

@@ -6,14 +6,11 @@
 #include "profile/calltree.h"
 #include "results/results.h"
 
-/* Pairs the functions of two runs once, for all of their benchmarks. */
+/* Two runs, and the pairing of their function tables. */
 typedef struct {
     const Results *runs[SIDES];
     Pairing pairing;
 } Attribution;
-
-/* The runs must outlive it. Release its pairing with pairing_free. */
-Attribution attribution_new(const Results *base, const Results *candidate, const Renames *renames);
 
 typedef struct {
     bool known;        /* both sides have their functions' costs; else there are no rows */

@@ -1,5 +1,7 @@
 #include "gate/verdict.h"
 
+#include "results/function_costs.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,7 +83,9 @@ static void note_unused_accepts(Verdict *verdict)
 Verdict verdict_judge(const Results *base, const Results *candidate, const Policy *policy)
 {
     Verdict verdict = {.policy = policy,
-                       .attribution = attribution_new(base, candidate, &policy->renames)};
+                       .attribution = {{base, candidate},
+                                       function_tables_pair(&base->functions, &candidate->functions,
+                                                            &policy->renames)}};
     judge_benchmarks(&verdict);
     VEC_SORT(&verdict.findings, by_outcome);
     VEC_EACH (finding, &verdict.findings) {

@@ -3,6 +3,7 @@
 #ifndef IRGRIND_RESULTS_FUNCTION_COSTS_H
 #define IRGRIND_RESULTS_FUNCTION_COSTS_H
 
+#include "diff/pairing.h"
 #include "profile/symbol_costs.h"
 #include "results/results.h"
 
@@ -23,6 +24,14 @@ bool results_move(Results *from, Results *to, Error *error);
 /* Adds the programs and libraries outside the project in which any benchmark ran, by absolute path,
  * unless `objects` has them. */
 void function_table_outside_objects(const FunctionTable *table, StrVec *objects);
+
+/* Pairs the functions of two runs, once for all of their benchmarks. `renames` may be NULL. */
+static inline Pairing function_tables_pair(const FunctionTable *base,
+                                           const FunctionTable *candidate, const Renames *renames)
+{
+    return pairing_of_functions(base->list.items, base->list.count, candidate->list.items,
+                                candidate->list.count, renames);
+}
 
 /* Appends an item of the list `functions` in results.json: "NAME\tFILE\tOBJECT". */
 void function_table_append(FunctionTable *table, const char *joined);

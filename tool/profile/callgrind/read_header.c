@@ -1,4 +1,3 @@
-#include "base/text.h"
 #include "profile/callgrind/parser.h"
 #include "profile/callgrind/scan.h"
 

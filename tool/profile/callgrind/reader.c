@@ -88,8 +88,8 @@ static bool parse_lines(Parser *parser, const ReadOptions *options)
         if (!parse_line(parser, line))
             return locate_error(parser, true);
         if (lines->number % LINES_PER_PROGRESS == 0 && options->progress)
-            options->progress(options->context, parser->path, input_offset(lines->input),
-                              input_size(lines->input), false);
+            options->progress(parser->path, input_offset(lines->input), input_size(lines->input),
+                              false);
     }
     if (lines->failed)
         return error_prefix(parser->error, "%s", parser->path);
@@ -115,7 +115,7 @@ static bool read_and_close(Profile *profile, const char *path, Input *input,
     };
     const bool good = parse_lines(&parser, &chosen);
     if (chosen.progress)
-        chosen.progress(chosen.context, path, input_offset(input), input_size(input), true);
+        chosen.progress(path, input_offset(input), input_size(input), true);
     extension_free(&parser.extension);
     free(parser.header.labels.items);
     names_free(&parser.names);

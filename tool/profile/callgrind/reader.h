@@ -15,8 +15,7 @@ typedef struct {
     bool keep_mangled;
     /* Called every few megabytes with the bytes of the file that are read and its size (0 if
      * unknown), and once more, with `finished`, however the read ends. */
-    void (*progress)(void *context, const char *path, uint64_t done, uint64_t size, bool finished);
-    void *context;
+    void (*progress)(const char *path, uint64_t done, uint64_t size, bool finished);
 } ReadOptions;
 
 /* Adds the file's parts to `profile`; reading several files into one profile merges them, matching

@@ -6,17 +6,14 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/text.h"
+
 /* A profile is mostly numbers of a digit or two, which cost less than a call. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 static inline bool is_blank(char c)
 {
     return c == ' ' || c == '\t' || c == '\r';
-}
-
-static inline bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
 }
 
 static inline const char *skip_blanks(const char *text)
@@ -41,10 +38,9 @@ static inline bool is_word(const char *text, size_t length, const char *word)
 /* Takes `prefix`, if the text starts with it. */
 static inline bool scan_prefix(const char **cursor, const char *prefix)
 {
-    const size_t length = strlen(prefix);
-    if (strncmp(*cursor, prefix, length) != 0)
+    if (!starts_with(*cursor, prefix))
         return false;
-    *cursor += length;
+    *cursor += strlen(prefix);
     return true;
 }
 
