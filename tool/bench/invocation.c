@@ -22,7 +22,7 @@ typedef struct {
     Levers levers;
     const char *const *caller; /* the environment */
     char *cwd;                 /* absolute, as we see it */
-} Plan;
+} Setting;
 
 bool invocation_warms_up(const Benchmark *benchmark)
 {
@@ -36,110 +36,21 @@ bool invocation_warms_up(const Benchmark *benchmark)
     return false;
 }
 
-/* `name` in the real path of `folder`. A link at `name` is kept: it makes a virtual environment. */
-static char *in_real_folder(const char *folder, const char *name)
-{
-    char *const real = realpath(folder, NULL);
-    char *const path = real ? file_join(real, name) : NULL;
-    free(real);
-    return path;
-}
-
-static char *search(const char *folders, const char *name)
-{
-    char *const list = mem_strdup(folders ? folders : "");
-    char *path = NULL;
-    for (char *rest = list, *folder; !path && (folder = strsep(&rest, ":"));) {
-        path = in_real_folder(folder, name);
-        if (path && (access(path, X_OK) != 0 || file_is_folder(path))) {
-            free(path);
-            path = NULL;
-        }
-    }
-    free(list);
-    return path;
-}
-
-static char *search_as_caller(const Plan *plan, const char *name)
-{
-    char *const path = search(environment_get(plan->caller, "PATH"), name);
-    char *const managed = path ? managers_resolve(path, plan->cwd, plan->caller) : NULL;
-    if (!managed)
-        return path;
-    free(path);
-    return managed;
-}
-
-static bool sets_search_path(const Benchmark *benchmark)
-{
-    return environment_get((const char *const *)benchmark->environment.items, "PATH") != NULL;
-}
-
-/* The absolute path of the program that the caller would get, or NULL to keep it as written. */
-static char *locate_program(const Plan *plan)
-{
-    const char *const word = plan->benchmark->command.items[0];
-    const bool fixed = plan->levers & LEVER_ARGV;
-    if (strchr(word, '/')) {
-        if (fixed && *word != '/')
-            return NULL;
-        char *const written = file_join(plan->cwd, word);
-        char *const folder = file_parent(written);
-        char *const path = in_real_folder(folder, basename(word));
-        free(folder);
-        free(written);
-        return path;
-    }
-    if (sets_search_path(plan->benchmark))
-        return NULL;
-    char *path = search_as_caller(plan, word);
-    char *const standard = search(FIXED_SEARCH_PATH, word);
-    if (fixed && path && standard && strcmp(path, standard) == 0) {
-        free(path);
-        path = NULL;
-    }
-    free(standard);
-    return path;
-}
-
-static char *relative_path(const char *from, const char *to)
-{
-    char *common = mem_strdup(from);
-    StrVec parts = {0};
-    while (!file_path_within(common, to)) {
-        char *const parent = file_parent(common);
-        free(common);
-        common = parent;
-        strvec_add(&parts, "..");
-    }
-    if (!parts.count)
-        strvec_add(&parts, ".");
-    strvec_add(&parts, "%s", file_path_within(common, to) + 1);
-    char *const path = strvec_join_and_free(&parts, "/");
-    free(common);
-    return path;
-}
-
-static void add_command(StrVec *argv, const Plan *plan)
+static void add_command(StrVec *argv, const Setting *setting)
 {
     const size_t first = argv->count;
-    strvec_extend(argv, &plan->benchmark->command);
-    char *const path = locate_program(plan);
-    if (!path)
-        return;
-    const char *const root = plan->session->root;
-    const bool relative = plan->levers & LEVER_ARGV && strcmp(root, "/") != 0 &&
-                          file_path_within(root, path) && file_path_within(root, plan->cwd) &&
-                          !file_is_folder(path);
+    strvec_extend(argv, &setting->benchmark->command);
     free(argv->items[first]);
-    argv->items[first] = relative ? relative_path(plan->cwd, path) : mem_strdup(path);
-    free(path);
+    argv->items[first] =
+        find_program(&(ProgramSearch){setting->benchmark, setting->caller, setting->cwd,
+                                      setting->session->root, setting->levers & LEVER_ARGV});
 }
 
 /* Valgrind expands % in the name of a file. */
-static void add_out_file(StrVec *argv, const Plan *plan)
+static void add_out_file(StrVec *argv, const Setting *setting)
 {
-    char *const folder = session_seen_path(plan->session, plan->levers, plan->invocation->dumps);
+    char *const folder =
+        session_seen_path(setting->session, setting->levers, setting->invocation->dumps);
     char *const escaped = mem_alloc(strlen(folder) + 1, 2);
     char *end = escaped;
     for (const char *at = folder; *at; at++)
@@ -150,39 +61,39 @@ static void add_out_file(StrVec *argv, const Plan *plan)
     free(folder);
 }
 
-static void add_plugin_levers(StrVec *argv, const Plan *plan)
+static void add_plugin_levers(StrVec *argv, const Setting *setting)
 {
-    if (!(plan->levers & PLUGIN_LEVERS))
+    if (!(setting->levers & PLUGIN_LEVERS))
         return;
-    char *const list = levers_text(plan->levers & PLUGIN_LEVERS);
+    char *const list = levers_text(setting->levers & PLUGIN_LEVERS);
     strvec_add(argv, "--deterministic=%s", list);
     free(list);
-    strvec_add(argv, "--seed=%u", plan->invocation->seed);
-    if (plan->benchmark->start_time >= 0)
-        strvec_add(argv, "--start-time=%" PRId64, plan->benchmark->start_time);
-    if (plan->benchmark->cpus)
-        strvec_add(argv, "--cpus=%u", plan->benchmark->cpus);
+    strvec_add(argv, "--seed=%u", setting->invocation->seed);
+    if (setting->benchmark->start_time >= 0)
+        strvec_add(argv, "--start-time=%" PRId64, setting->benchmark->start_time);
+    if (setting->benchmark->cpus)
+        strvec_add(argv, "--cpus=%u", setting->benchmark->cpus);
 }
 
-static void add_valgrind(StrVec *argv, const Plan *plan)
+static void add_valgrind(StrVec *argv, const Setting *setting)
 {
-    const char *const launcher = plan->session->install.launcher;
-    if (plan->levers & LEVER_LAUNCHER)
+    const char *const launcher = setting->session->install.launcher;
+    if (setting->levers & LEVER_LAUNCHER)
         strvec_add(argv, "%s", launcher);
     else
         strvec_add(argv, "%.*svalgrind", (int)(basename(launcher) - launcher), launcher);
     strvec_add(argv, "--tool=irgrind");
-    if (plan->levers & LEVER_OPTIONS)
+    if (setting->levers & LEVER_OPTIONS)
         STRVEC_ADD_ALL(argv, "--command-line-only=yes", "--quiet", "--vgdb=no",
                        "--trace-children=yes");
-    add_out_file(argv, plan);
+    add_out_file(argv, setting);
     strvec_add(argv, "--combine-dumps=no");
-    strvec_add(argv, "--record=%s", plan->invocation->step == STEP_PROFILE ? "stacks" : "flat");
+    strvec_add(argv, "--record=%s", setting->invocation->step == STEP_PROFILE ? "stacks" : "flat");
     strvec_add(argv, "--defer-lines=yes");
-    add_plugin_levers(argv, plan);
-    if (plan->benchmark->collect_requests)
+    add_plugin_levers(argv, setting);
+    if (setting->benchmark->collect_requests)
         strvec_add(argv, "--collect-atstart=no");
-    VEC_EACH (pattern, &plan->benchmark->collect)
+    VEC_EACH (pattern, &setting->benchmark->collect)
         strvec_add(argv, "--collect-in=%s", *pattern);
     strvec_add(argv, "--");
 }
@@ -191,37 +102,38 @@ static void add_valgrind(StrVec *argv, const Plan *plan)
  * machines they keep five digits for long, or for ever. */
 enum { LEAST_PID = 10000 };
 
-static bool launch(Process *process, const Plan *plan, const char *input, Error *error)
+static bool launch(Process *process, const Setting *setting, const char *input, Error *error)
 {
-    const Invocation *const invocation = plan->invocation;
+    const Invocation *const invocation = setting->invocation;
     const bool is_setup = invocation->step == STEP_SETUP;
     const bool counted = invocation->step >= STEP_PROFILE;
-    StrVec environment =
-        environment_build(plan->caller, &plan->benchmark->environment, is_setup ? 0 : plan->levers);
+    StrVec environment = environment_build(setting->caller, &setting->benchmark->environment,
+                                           is_setup ? 0 : setting->levers);
     StrVec argv = {0};
     if (counted) {
-        environment_set(&environment, "VALGRIND_LIB", plan->session->install.library);
-        add_valgrind(&argv, plan);
+        environment_set(&environment, "VALGRIND_LIB", setting->session->install.library);
+        add_valgrind(&argv, setting);
     }
     if (!is_setup)
-        add_command(&argv, plan);
-    const char *const shell[] = {"/bin/sh", "-ec", plan->benchmark->setup, NULL};
+        add_command(&argv, setting);
+    const char *const shell[] = {"/bin/sh", "-ec", setting->benchmark->setup, NULL};
     /* Never our standard output, which may carry a report. */
-    const char *const output = plan->levers & LEVER_STDOUT || !counted ? invocation->output : NULL;
+    const char *const output =
+        setting->levers & LEVER_STDOUT || !counted ? invocation->output : NULL;
 
-    char *const cwd = session_seen_path(plan->session, plan->levers, plan->cwd);
+    char *const cwd = session_seen_path(setting->session, setting->levers, setting->cwd);
     const Launch command = {
         .argv = is_setup ? shell : (const char *const *)argv.items,
         .envp = (const char *const *)environment.items,
         .cwd = cwd,
-        .fixed_root = plan->levers & LEVER_DIRECTORY ? plan->session->root : NULL,
-        .least_pid = counted && plan->levers & LEVER_PIDS ? LEAST_PID : 0,
-        .input = input || plan->levers & LEVER_STDIN || !counted ? input : "-",
+        .fixed_root = setting->levers & LEVER_DIRECTORY ? setting->session->root : NULL,
+        .least_pid = counted && setting->levers & LEVER_PIDS ? LEAST_PID : 0,
+        .input = input || setting->levers & LEVER_STDIN || !counted ? input : "-",
         .output = is_setup ? invocation->errors : output,
         .errors = invocation->errors,
-        .timeout_ms = plan->benchmark->timeout_ms,
+        .timeout_ms = setting->benchmark->timeout_ms,
         .linger_ms = counted ? LINGER_MS : 0,
-        .cpus = plan->session->options->cpus,
+        .cpus = setting->session->options->cpus,
     };
     const bool started = process_start(process, &command, error);
     free(cwd);
@@ -249,7 +161,7 @@ bool invocation_start(Process *process, const Session *session, const Invocation
     unlink(invocation->errors);
 
     char *const cwd = suite_cwd(session->suite, benchmark);
-    const Plan plan = {
+    const Setting setting = {
         .session = session,
         .invocation = invocation,
         .benchmark = benchmark,
@@ -257,12 +169,12 @@ bool invocation_start(Process *process, const Session *session, const Invocation
         .caller = caller ? caller : (const char *const *)environ,
         .cwd = realpath(cwd, NULL),
     };
-    bool ok = plan.cwd || error_errno(error, "cannot enter its cwd %s", cwd);
+    bool ok = setting.cwd || error_errno(error, "cannot enter its cwd %s", cwd);
     const bool has_input = ok && benchmark->input && invocation->step != STEP_SETUP;
-    char *const input = has_input ? file_join(plan.cwd, benchmark->input) : NULL;
-    ok = ok && (!input || check_input(input, error)) && launch(process, &plan, input, error);
+    char *const input = has_input ? file_join(setting.cwd, benchmark->input) : NULL;
+    ok = ok && (!input || check_input(input, error)) && launch(process, &setting, input, error);
     free(input);
-    free(plan.cwd);
+    free(setting.cwd);
     free(cwd);
     return ok;
 }
