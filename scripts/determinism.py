@@ -138,7 +138,7 @@ def print_table(ours: dict[str, Tally], stock: dict[str, Tally]) -> None:
     print()
     for name, tally in ours.items():
         for reason in sorted(tally.reasons):
-            print(f"{name} is marked inexact: {reason}")
+            print(f"{name} is not pinned: {reason}")
     for tool, tallies in ("irgrind", ours), ("callgrind", stock):
         if runs := max(len(tally.counts) for tally in tallies.values()):
             steady = sum(tally.is_steady() for tally in tallies.values())

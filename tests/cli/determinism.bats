@@ -9,7 +9,7 @@ load subject
     run -0 python3 "$ROOT/scripts/determinism.py" "$BUILD" --runs=3 --no-callgrind \
         --only='^C$|Perl|Lua|condvar|spin|pipe|loop|fork'
     assert_contains "$output" 'irgrind: 9 of 9 workloads gave one count in 3 runs'
-    assert_lacks "$output" inexact
+    assert_lacks "$output" "not pinned"
 }
 
 @test "results.json says why a benchmark may not repeat" {

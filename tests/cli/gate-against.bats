@@ -160,7 +160,7 @@ END
     assert_equal "$(verdict '.benchmarks[0].delta')" 0
 }
 
-@test "REF... is where the branch began, with its submodules, and is lent the suite" {
+@test "REF... is where the branch began, with its submodules, and gets a suite if it has none" {
     git init -q ../part
     (cd ../part && rounds 10000 && commit)
     git -c protocol.file.allow=always submodule -q add ../part part
@@ -176,7 +176,7 @@ END
     assert_equal "$(verdict '.benchmarks[0].delta')" 6000
 }
 
-@test "the candidate's suite deals out the shards" {
+@test "the candidate's suite decides the shards" {
     sed -i 's/^  - .*/  - {name: a, command: .\/app}\n  - {name: b, command: .\/app}/' irgrind.yml
     commit
     sed -i 's/^benchmarks:/&\n  - {name: fresh, command: .\/app}/' irgrind.yml

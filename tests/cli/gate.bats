@@ -121,16 +121,16 @@ outcomes() {
     assert_contains "$output" "They differ in levers for a:"
 }
 
-@test "an inexact count is shown beside the verdict" {
+@test "an unpinned count is shown beside the verdict" {
     results a 'name: "a", instructions: 100, exact: false, reasons: ["a timer signal"]'
     results b 'name: "a", instructions: 100'
     run -0 irgrind gate --format=markdown:gate.md --format=json:gate.json a b
-    assert_equal "$output" $'Passed: 1 unchanged (exact: false)\nexact: false for a: a timer signal'
-    assert_equal "$(head -n 1 gate.md)" "## Passed: 1 unchanged (exact: false)"
+    assert_equal "$output" $'Passed: 1 unchanged (not pinned)\nNot pinned in a: a timer signal'
+    assert_equal "$(head -n 1 gate.md)" "## Passed: 1 unchanged (not pinned)"
     jq -e '.exact == false and .benchmarks[0].inexact_reasons == ["a timer signal"]' gate.json
 }
 
-@test "seeds are compared one by one, and what the sweep itself moves passes" {
+@test "seeds are compared one by one, and what the seeds alone move passes" {
     results a 'name: ("drawn", "slower", "erratic"), instructions: 1000, counts: [1000, 1040, 1020]' \
         'name: "outlier", instructions: 1000, counts: [1000, 1000, 1000]'
     results b 'name: "drawn", instructions: 1040, counts: [1040, 1080, 1000]' \

@@ -3,10 +3,10 @@
 load ../common
 load subject
 
-@test "a pinned benchmark is exact, and the project is left alone" {
+@test "a pinned benchmark is repeatable, and the project is left alone" {
     suite 'name: a, command: ./subject random once made, warmup: true'
     run -0 irgrind noise --runs=3
-    assert_contains "$output" "a: exact"
+    assert_contains "$output" "a: repeatable"
     assert_equal "$(ls -A)" $'irgrind.yml\nsubject'
 }
 

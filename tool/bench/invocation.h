@@ -23,7 +23,7 @@ typedef struct {
 /* Whether the benchmark gets a STEP_WARMUP. */
 bool invocation_warms_up(const Benchmark *benchmark);
 
-/* As process_start, whose errors are predicates. */
+/* As process_start, whose errors lack a subject. */
 bool invocation_start(Process *process, const Session *session, const Invocation *invocation,
                       Error *error);
 

@@ -23,15 +23,15 @@ Job job_new(const Recorder *recorder, const Benchmark *benchmark, size_t number)
     };
 }
 
-static void fail(Job *job, const Error *predicate)
+static void fail(Job *job, const Error *failure)
 {
-    Error error = *predicate;
+    Error error = *failure;
     if (job->step == STEP_SETUP)
-        error_set(&error, "its setup %s", predicate->message);
+        error_set(&error, "its setup %s", failure->message);
     else if (job->step == STEP_WARMUP)
-        error_set(&error, "its warm-up run %s", predicate->message);
+        error_set(&error, "its warm-up run %s", failure->message);
     else if (job->seed)
-        error_set(&error, "%s, under seed %u", predicate->message, job->seed);
+        error_set(&error, "%s, under seed %u", failure->message, job->seed);
     process_quote_errors(job->errors, &error);
     measurement_fail(&job->measurement, error.message);
 }
@@ -53,23 +53,23 @@ void job_start(Job *job, const Recorder *recorder)
 static bool take_counts(Job *job, Recorder *recorder, Error *error)
 {
     Dumps dumps;
-    Error predicate;
+    Error failure;
     bool ok = true;
-    if (dumps_read(&dumps, job->dumps, job->step == STEP_PROFILE ? KEEP_ALL : 0, &predicate) &&
-        measurement_check(&job->measurement, &dumps, &predicate))
+    if (dumps_read(&dumps, job->dumps, job->step == STEP_PROFILE ? KEEP_ALL : 0, &failure) &&
+        measurement_check(&job->measurement, &dumps, &failure))
         ok = measurement_add(&job->measurement, recorder, &dumps, error);
     else
-        fail(job, &predicate);
+        fail(job, &failure);
     dumps_free(&dumps);
     return ok;
 }
 
 bool job_advance(Job *job, Recorder *recorder, Error *error)
 {
-    Error predicate;
+    Error failure;
     job->running = false;
-    if (!process_finish(&job->process, &predicate))
-        fail(job, &predicate);
+    if (!process_finish(&job->process, &failure))
+        fail(job, &failure);
     else if (job->step >= STEP_PROFILE && !take_counts(job, recorder, error))
         return false;
     const bool failed = job->measurement.results.items[0].error;

@@ -12,7 +12,7 @@
 /* A benchmark's result in each trial so far. */
 typedef VEC(const Result *) Series;
 
-/* What a lever pins, the change that exposes its absence, and functions that give it away. */
+/* What a lever pins, the change that exposes its absence, and functions whose costs then move. */
 typedef struct {
     Levers lever;
     Variation exposed_by;
@@ -73,7 +73,7 @@ static bool only_first_differs(const NoiseFinding *finding)
     return finding->counts.count > 2;
 }
 
-/* The suspects that fit best, among those whose lever is in `levers`. */
+/* The causes that fit best, among those whose lever is in `levers`. */
 static Levers narrow(const NoiseFinding *finding, Variation triggers, Levers levers)
 {
     Levers all = 0, exposed = 0, with_symptom = 0;
@@ -85,7 +85,7 @@ static Levers narrow(const NoiseFinding *finding, Variation triggers, Levers lev
     }
     if (triggers)
         return exposed & with_symptom ? exposed & with_symptom : exposed;
-    /* Nothing in the surroundings sets these three off. */
+    /* These three vary even when nothing else does. */
     const Levers spontaneous = all & (LEVER_ENTROPY | LEVER_CLOCK | LEVER_THREADS);
     const Levers likely = spontaneous ? spontaneous : all;
     return likely & with_symptom ? likely & with_symptom : likely;

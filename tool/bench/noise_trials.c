@@ -1,4 +1,4 @@
-/* Varies a run's surroundings. */
+/* Reruns a suite with another environment, directory, CPU set or load. */
 #include "bench/noise.h"
 
 #include "base/file.h"

@@ -75,7 +75,7 @@ static void print_text(const NoiseFindings *findings)
         } else if (finding->cause) {
             print_noise(finding);
         } else {
-            printf("exact, %s in all %zu runs\n", number_count((uint64_t)finding->least).text,
+            printf("repeatable, %s in all %zu runs\n", number_count((uint64_t)finding->least).text,
                    finding->counts.count);
             VEC_EACH (reason, &finding->unpinned)
                 print_field("may still move", *reason);
@@ -160,7 +160,8 @@ const Command noise_command = {
     .description =
         "Reruns the benchmarks of irgrind.yml, in a temporary copy of the project, while it\n"
         "varies the environment, the directory, the CPU set and the load. For each it prints\n"
-        "\"exact\", or the spread, the functions that moved, the likely cause and its remedy.\n"
+        "\"repeatable\", or the spread, the functions that moved, the likely cause and its "
+        "remedy.\n"
         "The status is 1 if any count moved.\n",
     .options = options,
     .examples = "irgrind noise\n"

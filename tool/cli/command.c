@@ -42,7 +42,7 @@ Status command_main(const Command *command, int argc, char **argv)
     return status;
 }
 
-/* Messages quote files, which may be a stranger's. */
+/* Messages quote files, which may be untrusted. */
 PRINTF_LIKE(1, 0) static void write_message(const char *format, va_list arguments)
 {
     char *const message = mem_vprintf(format, arguments);

@@ -15,7 +15,8 @@ typedef struct {
     size_t matched;        /* with or without one */
 } Details;
 
-/* Looks into the functions whose stable names match `glob`. The profiles must have KEEP_LINES. */
+/* Looks into the functions whose normalised names match `glob`. The profiles must have KEEP_LINES.
+ */
 Details details_of(const Diff *diff, const char *glob);
 
 /* Frees what `details` holds. */

@@ -26,7 +26,7 @@ void renames_free(Renames *renames);
  * hash or symbol version; for free(). `renames` may be NULL. */
 char *normalize_function(const char *name, const Renames *renames);
 
-/* What a symbol is to the function of its stable name. */
+/* What a symbol is to the function of its normalised name. */
 typedef enum {
     SYMBOL_WHOLE,     /* the function, or a specialised copy */
     SYMBOL_FRAGMENT,  /* split off by the compiler: f.cold, f.part.0 */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The functions of either side that agree in stable name, file and object. */
+/* The functions of either side that agree in normalised name, file and object. */
 typedef struct {
     uint32_t object, file, name;
     const Function *shown;

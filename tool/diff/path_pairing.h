@@ -28,7 +28,7 @@ typedef struct {
     const Renames *renames; /* may be NULL */
     Interner written, normalized;
     VEC(uint32_t) normalized_of; /* per written path */
-    Matches matches;             /* per stable path */
+    Matches matches;             /* per normalised path */
 } Paths;
 
 /* Notes that `side` has `path`. Returns a handle for paths_id. */

@@ -1,4 +1,4 @@
-/* The judgement of a whole suite; docs/gate.md has the rules. */
+/* The verdict on a whole suite: its benchmarks' findings, and whether the sides are comparable. */
 #ifndef IRGRIND_GATE_VERDICT_H
 #define IRGRIND_GATE_VERDICT_H
 
@@ -19,7 +19,7 @@ typedef struct {
     Attribution attribution;
     VEC(Finding) findings; /* by outcome, then by the size of the change */
     size_t counts[OUTCOMES];
-    size_t unpinned; /* findings that are */
+    size_t unpinned; /* findings that are not fully pinned */
     VEC(Mismatch) mismatches;
     StrVec errors; /* of the comparison as a whole */
     StrVec notes;
@@ -28,7 +28,7 @@ typedef struct {
 /* The results and the policy must outlive the verdict. Reads no file. */
 Verdict verdict_judge(const Results *base, const Results *candidate, const Policy *policy);
 
-/* Finds the call path that grew most, for the regressions whose profiles are at hand: for `all`, or
+/* Finds the call path that grew most, for the regressions whose profiles exist: for `all`, or
  * for as many of the worst as is quick. */
 void verdict_find_hot_paths(Verdict *verdict, bool all);
 

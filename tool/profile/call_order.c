@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* A function that may be placed next. It is offered again whenever its score rises. */
+/* A function that may be placed next. It is queued again whenever its score rises. */
 typedef struct {
     double score;
     uint32_t arrival; /* among equals the earliest wins, which keeps paths short */

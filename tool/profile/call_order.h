@@ -8,7 +8,7 @@ typedef struct {
     FunctionId *functions; /* in order */
     uint32_t *place;       /* per function: its index in `functions` */
     bool *in_cycle;        /* per function */
-    double *weight;        /* per edge: its cost, or a trifle if it has none */
+    double *weight;        /* per edge: its cost, or a tiny one if it has none */
     Groups callers;        /* the edges, by callee */
 } CallOrder;
 

@@ -68,7 +68,7 @@ static FocusState *find_focus(const CallTree *tree, const Filter *filter)
     return states;
 }
 
-/* Gives a hidden node's own cost to `heir`, or to a label if that is no function. */
+/* Gives a hidden node's own cost to `caller`, or to a label if that is no function. */
 static void charge_to_caller(CallTree *tree, uint32_t caller, TreeNode amounts)
 {
     amounts.calls = 0;

@@ -171,7 +171,7 @@ static size_t *widest_name(const Table *table, size_t *widths)
 {
     size_t *widest = NULL;
     for (size_t i = 0; i < table->columns.count; i++) {
-        /* The last column holds the subject of the row, so it gives way later. */
+        /* The last column holds the subject of the row, so it shrinks later. */
         const size_t weight = i + 1 == table->columns.count ? widths[i] / 3 : widths[i];
         if (table->columns.items[i].kind == COLUMN_NAME && widths[i] > NARROWEST_NAME &&
             (!widest || weight > *widest))

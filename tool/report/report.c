@@ -125,7 +125,7 @@ static void add_profile_caveats(StrVec *caveats, const Profile *profile, const c
         if (note->kind == NOTE_WARNING)
             strvec_add(caveats, "%sWarning: %s", prefix, note->text);
         else if (note->kind == NOTE_UNPINNED)
-            strvec_add(caveats, "%sNot repeatable: %s", prefix, note->text);
+            strvec_add(caveats, "%sNot pinned: %s", prefix, note->text);
         else if (profile_pattern_missed(profile, note))
             strvec_add(caveats, "%sWhile recording, nothing matched '%s'.", prefix, note->text);
     }

@@ -22,7 +22,7 @@ typedef struct {
     Renames renames;
     double percent_limit;
     bool per_thread;
-    bool inlined_frames; /* not with a base, whose debug information is seldom at hand */
+    bool inlined_frames; /* not with a base, whose debug information is seldom available */
     SortKey sort[SORT_KEYS];
     size_t sort_count;
     ChainOrder order;

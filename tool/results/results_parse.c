@@ -157,7 +157,7 @@ static bool read_unpinned(Result *result, const json_t *object, Error *error)
     return true;
 }
 
-/* Results may come from a stranger's pull request, and must not point at our other files. */
+/* Results may come from an untrusted pull request, and must not point at our other files. */
 static bool read_profile(Result *result, const json_t *object, const char *folder, Error *error)
 {
     char *relative = NULL;

@@ -241,15 +241,15 @@ bool yaml_file_strings(YamlFile *yaml, Node *node, StrVec *words)
     return true;
 }
 
-/* A key that is among the first `settled` entries wins over this one; a later one is a mistake. */
-static bool add_entry(YamlFile *yaml, Entries *entries, size_t settled, Entry entry)
+/* A key that is among the first `earlier` entries wins over this one; a later one is a mistake. */
+static bool add_entry(YamlFile *yaml, Entries *entries, size_t earlier, Entry entry)
 {
     if (!yaml_file_charge(yaml, entry.key, entries->count))
         return false;
     for (size_t i = 0; i < entries->count; i++) {
         Node *const key = entries->items[i].key;
         if (strcmp(node_text(key), node_text(entry.key)) == 0)
-            return i < settled ||
+            return i < earlier ||
                    yaml_file_fail(yaml, entry.key,
                                   "`%.60s` is already set on line %zu; remove one, or put `- ` "
                                   "where a new item of a list starts",
@@ -277,7 +277,7 @@ static bool collect(YamlFile *yaml, Node *node, Entries *entries, int depth)
     if (node->type != YAML_MAPPING_NODE)
         return yaml_file_fail(yaml, node, "expected `key: value`, with a space after the colon");
 
-    const size_t settled = entries->count;
+    const size_t earlier = entries->count;
     Node *merged = NULL;
     for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
          pair != node->data.mapping.pairs.top; pair++) {
@@ -288,7 +288,7 @@ static bool collect(YamlFile *yaml, Node *node, Entries *entries, int depth)
             return yaml_file_fail(yaml, entry.key, "a second <<; write <<: [*one, *other]");
         if (key && strcmp(key, "<<") == 0)
             merged = entry.value;
-        else if (!key || !add_entry(yaml, entries, settled, entry))
+        else if (!key || !add_entry(yaml, entries, earlier, entry))
             return false;
     }
     return !merged || collect(yaml, merged, entries, depth + 1);

@@ -18,8 +18,8 @@ typedef struct {
     CostTable label_costs; /* a row for each, with the events of `whole` */
 } Dumps;
 
-/* Reads every file in `folder`, keeping what the Keep flags say. The error is a predicate about the
- * command. Call dumps_free either way. */
+/* Reads every file in `folder`, keeping what the Keep flags say. The error lacks a subject, which
+ * is the command. Call dumps_free either way. */
 bool dumps_read(Dumps *dumps, const char *folder, unsigned keep, Error *error);
 
 /* A new profile of just the label's dumps, or NULL. */

@@ -61,7 +61,7 @@ char *summary_headline(const Verdict *verdict)
     char *const counts = strvec_join(&parts, ", ");
     char *const headline =
         mem_printf("%s: %s%s", summary_status(verdict), parts.count ? counts : "no benchmarks",
-                   verdict->unpinned ? " (exact: false)" : "");
+                   verdict->unpinned ? " (not pinned)" : "");
     free(counts);
     strvec_free(&parts);
     return headline;
@@ -110,7 +110,7 @@ static void write_unpinned(Summary *summary)
         if (affected->count > affected->names.count)
             strvec_add(&affected->names, "and %zu more", affected->count - MOST_NAMES_PER_REASON);
         char *const names = strvec_join(&affected->names, ", ");
-        strvec_add(&sentences, "exact: false for %s: %s", names,
+        strvec_add(&sentences, "Not pinned in %s: %s", names,
                    reasons.strings.items[sentences.count]);
         free(names);
         strvec_free(&affected->names);
@@ -176,7 +176,7 @@ static void add_row(Table *table, const Finding *finding, bool with_range)
     }
     if (with_range)
         add_range(table, finding);
-    table_printf(table, "%s%s", finding->name, finding->unpinned.count ? " (exact: false)" : "");
+    table_printf(table, "%s%s", finding->name, finding->unpinned.count ? " (not pinned)" : "");
 }
 
 static void write_table(Summary *summary, Section section)

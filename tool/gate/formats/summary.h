@@ -1,4 +1,4 @@
-/* A verdict told to people, in the same words in every medium. */
+/* The wording of a verdict, which the text, Markdown, HTML and JUnit reports share. */
 #ifndef IRGRIND_GATE_FORMATS_SUMMARY_H
 #define IRGRIND_GATE_FORMATS_SUMMARY_H
 
@@ -37,7 +37,7 @@ char *summary_headline(const Verdict *verdict);
 /* The colour of that. */
 Tone summary_tone(const Verdict *verdict);
 
-/* What bears on the whole verdict: inexact counts, errors, the fingerprint and notes. */
+/* What bears on the whole verdict: unpinned counts, errors, the fingerprint and notes. */
 void summary_caveats(Summary *summary);
 
 /* A section for each outcome, the worst first. */

@@ -36,7 +36,7 @@ static void write_case(FILE *out, const Verdict *verdict, const Finding *finding
         else
             document_sentence(&summary.document, TONE_PLAIN, "%s", outcome_name(finding->outcome));
         VEC_EACH (reason, &finding->unpinned)
-            document_sentence(&summary.document, TONE_PLAIN, "exact: false: %s", *reason);
+            document_sentence(&summary.document, TONE_PLAIN, "Not pinned: %s", *reason);
         summary_explain(&summary, finding);
     }
     char *const body = text_close(&text);

@@ -64,11 +64,11 @@ void children_after_call(const Syscall *call, Word result)
     const ChildStatus child = call->number == __NR_wait4 ? status_of_wait4(call->args, (Int)result)
                                                          : status_of_waitid(call->args);
     if (!children_call_blocks(call))
-        note_inexact("the program asked whether a child had ended, without waiting");
+        note_unpinned("the program asked whether a child had ended, without waiting");
     else if (unreaped <= 1)
         signals_expect(VKI_SIGCHLD, !scheduler_is_multithreaded());
     else if (!child.was_chosen)
-        note_inexact("the program waited for whichever of several children ended first");
+        note_unpinned("the program waited for whichever of several children ended first");
     if (!child.pid)
         return;
     if (child.is_reaped && unreaped > 0)

@@ -1,7 +1,7 @@
 /* The program's time is the sum of its threads' instruction clocks and an offset, which only grows.
  * System calls add to the offset. So does whatever must not seem to lie in the future: the end
  * of a timeout, a child's exit, or a message from another process. Real time gets in through an
- * expired timer, an interrupted sleep or long external waits, which all make the count inexact. */
+ * expired timer, an interrupted sleep or long external waits, which are all noted as unpinned. */
 #include "pin/clock.h"
 
 #include "options/options.h"
@@ -105,7 +105,7 @@ static void follow_real_time(void)
     if (real < next_timer.real)
         return;
     if (!next_timer.has_expired)
-        note_inexact("a timer of the kernel's expired, and those run on real time");
+        note_unpinned("a timer of the kernel's expired, and those run on real time");
     clock_advance_to(next_timer.time + (real - next_timer.real));
     next_timer.time = threads_total_clock() + time_offset;
     next_timer.real = real;
@@ -198,7 +198,7 @@ void clock_note_wait_end(const SyscallState *call)
         lag += waited - (now - call->began);
     if (lag > MAX_LAG && !is_catching_up) {
         is_catching_up = True;
-        note_inexact(
+        note_unpinned(
             "the program waited over a second for an external event, so its clock moved on");
     }
     if (is_catching_up) {

@@ -82,7 +82,7 @@ void entropy_after_call(const Syscall *call, Word count)
     case __NR_splice:
     case __NR_sendfile:
         if (descriptor_kind(call->args[call->number == __NR_sendfile]) == DESCRIPTOR_RANDOM)
-            note_inexact("the kernel copied random bytes from one descriptor to another");
+            note_unpinned("the kernel copied random bytes from one descriptor to another");
         break;
     default:
         break;

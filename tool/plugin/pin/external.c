@@ -81,7 +81,7 @@ void external_after_call(const SyscallState *call, Word result)
 {
     const HChar *const reason = reason_for(call, result);
     if (reason)
-        note_inexact(reason);
+        note_unpinned(reason);
     if (reason && result > 0)
         clock_catch_up_with_messages();
     /* How long a timeout took does not matter: the clock jumps to its end. */

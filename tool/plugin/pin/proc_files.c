@@ -82,7 +82,7 @@ static void replace(Int fd, void (*write)(Int fd))
 {
     const Word copy = SYSCALL(memfd_create, (Addr) "irgrind", 0);
     if (copy < 0) {
-        note_inexact("no file in memory could be made to stand in for one of /proc or /sys");
+        note_unpinned("no file in memory could be made to stand in for one of /proc or /sys");
         return;
     }
     write((Int)copy);
@@ -110,7 +110,7 @@ void proc_files_after_call(const Syscall *call, Word fd)
         } else {
             HChar reason[96];
             VG_(snprintf)(reason, sizeof reason, "the program read %s, which varies", name);
-            note_inexact(reason);
+            note_unpinned(reason);
         }
     }
     VG_(free)(name);

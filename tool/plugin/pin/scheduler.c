@@ -1,6 +1,6 @@
 /* A task is the token's holder, ready, in an emulated wait, or blocked in the kernel. The first
  * three change only at points that the instruction clock fixes, so the order repeats. A return from
- * the kernel may come at any time, and makes the count inexact if other threads ran meanwhile.
+ * the kernel may come at any time, and is noted as unpinned if other threads ran meanwhile.
  *
  * Real time enters in two places, both run by threads that wait for the token. While no task can
  * run, one of them polls for timeouts and descriptors. And they take the token from a holder that
@@ -359,7 +359,7 @@ Bool scheduler_has_seen_race(const Syscall *call)
 void scheduler_return_from_kernel(Task *task)
 {
     if (task->blocked_in_turn != turns) {
-        note_inexact("a thread came back from the kernel in a race with other threads");
+        note_unpinned("a thread came back from the kernel in a race with other threads");
         has_raced[task->call.requested.number % COUNT_OF(has_raced)] = True;
     }
     make_ready(task);

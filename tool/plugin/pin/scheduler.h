@@ -58,7 +58,7 @@ void scheduler_wake(Task *task);
 void scheduler_block_in_kernel(Task *task);
 
 /* Whether a call of this kind has already blocked while other threads ran. The count is then
- * inexact anyway, and the next such call need not keep them waiting. */
+ * unpinned anyway, and the next such call need not keep them waiting. */
 Bool scheduler_has_seen_race(const Syscall *call);
 
 /* Queues a task whose call has returned, after scheduler_block_in_kernel. */

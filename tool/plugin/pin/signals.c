@@ -27,9 +27,9 @@ void signals_expect(Int signal, Bool is_pending)
 void signals_note_arrival(Int signal)
 {
     if (!((expected | CAUSED_BY_INSTRUCTIONS) & BIT(signal)))
-        note_inexact(signal == VKI_SIGCHLD
-                         ? "SIGCHLD arrived, which races with the process that gets it"
-                         : "a signal arrived from a timer, another thread or another process");
+        note_unpinned(signal == VKI_SIGCHLD
+                          ? "SIGCHLD arrived, which races with the process that gets it"
+                          : "a signal arrived from a timer, another thread or another process");
     signals_expect(signal, False);
 }
 

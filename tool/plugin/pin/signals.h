@@ -10,7 +10,7 @@ void signals_after_call(const Task *task, Word result);
 /* Says whether the signal is known to be pending, so that it will come at a repeatable point. */
 void signals_expect(Int signal, Bool is_pending);
 
-/* Notes the run as inexact, unless the signal was expected or an instruction caused it. */
+/* Notes the run as unpinned, unless the signal was expected or an instruction caused it. */
 void signals_note_arrival(Int signal);
 
 /* Whether the signal's handler has SA_RESTART. */

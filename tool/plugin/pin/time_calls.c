@@ -50,7 +50,7 @@ Word time_calls_after_call(const Task *task, Word result)
     case __NR_clock_gettime: {
         const ULong time = clock_read((Int)args[0], task);
         if (time == NEVER)
-            note_inexact("the program read the clock of another process or of a device");
+            note_unpinned("the program read the clock of another process or of a device");
         else
             REPORT(args[1], struct vki_timespec, timespec_of(time));
         break;

@@ -26,7 +26,7 @@ void note_warning(const HChar *format, ...)
         print_message("warning: %s", text);
 }
 
-void note_inexact(const HChar *reason)
+void note_unpinned(const HChar *reason)
 {
     add("inexact", reason);
 }

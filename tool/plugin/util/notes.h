@@ -15,7 +15,7 @@ typedef struct Note {
 void note_warning(const HChar *format, ...) PRINTF_CHECK(1, 2);
 
 /* Notes why the count may not repeat. Only for when a determinism lever is in force. */
-void note_inexact(const HChar *reason);
+void note_unpinned(const HChar *reason);
 
 /* The oldest note, or NULL. */
 const Note *notes_first(void);

@@ -58,7 +58,7 @@ typedef struct {
     Names names;              /* of objects and files */
     Index functions;          /* from an id to its FunctionId */
     NodeIds contexts, scopes; /* of the thread's nodes, in the order of their lines */
-    Cost costs[MAX_EVENTS];   /* of the line in hand: all zero but that of Ir */
+    Cost costs[MAX_EVENTS];   /* of the current line: all zero but that of Ir */
     uint32_t given;           /* 1 more than the index of Ir; 0 if the profile lacks it */
     Thread process;           /* the command and pid of the threads to come */
     ThreadId thread;

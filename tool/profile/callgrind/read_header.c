@@ -77,7 +77,7 @@ static bool is_all_zero(const Sums *sums)
     return true;
 }
 
-static void settle_summary(const Parser *parser, const Cost *sums, Cost *summary)
+static void choose_summary(const Parser *parser, const Cost *sums, Cost *summary)
 {
     memcpy(summary, sums, parser->profile->events.count * sizeof *sums);
     const Header *const header = &parser->header;
@@ -107,7 +107,7 @@ bool part_close(Parser *parser)
     const Cost *const sums = cost_row(&profile->part_costs, profile->parts.count - 1);
     if (!check_whole(parser, sums))
         return false;
-    settle_summary(parser, sums, cost_row(&profile->part_summaries, profile->parts.count - 1));
+    choose_summary(parser, sums, cost_row(&profile->part_summaries, profile->parts.count - 1));
     VEC_EACH (label, &parser->header.labels) {
         const uint32_t event = profile_find_event(profile, label->name);
         if (event != NO_ID)

@@ -39,7 +39,7 @@ typedef struct {
     LayoutSource source;
     Cost least_share;
     VEC(Portion) pending;
-    VEC(uint32_t) nodes; /* of the portion in hand: each frame's new context, or NO_ID */
+    VEC(uint32_t) nodes; /* of the current portion: each frame's new context, or NO_ID */
     VEC(uint32_t) path;
     bool added, estimated;
 } Rebuilder;
@@ -89,7 +89,7 @@ static Symbol *symbol_of(Rebuilder *rebuilder, FunctionId function)
     return symbol;
 }
 
-/* The new context for a frame of the portion in hand, made if need be. */
+/* The new context for a frame of the current portion, made if need be. */
 static uint32_t node_of(Rebuilder *rebuilder, const Layout *layout, uint32_t frame)
 {
     uint32_t *const nodes = rebuilder->nodes.items;

@@ -124,8 +124,7 @@ static void resolve_body(Resolver *resolver)
         const Edge *const old = &from->edges.items[site->edge];
         const Edge edge = {resolver->functions[old->caller], resolver->functions[old->callee],
                            site->calls};
-        /* A call between two symbols that merged has become a recursion, which has no cost of its
-         * own. */
+        /* A call between two symbols that merged has become a recursion, which has no cost. */
         profile_add_call(to, edge, resolve_place(resolver, old->caller, site->place.address),
                          edge.caller == edge.callee ? resolver->zeros
                                                     : cost_row(&from->site_costs, i),

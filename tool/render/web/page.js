@@ -29,7 +29,7 @@ function linkBenchmarks(verdict) {
     anchors.set(heading.textContent, heading.id);
   }
   for (const cell of verdict.querySelectorAll(":is(h2, summary) + table td.name")) {
-    const anchor = anchors.get(cell.textContent.replace(/ \(exact: false\)$/, ""));
+    const anchor = anchors.get(cell.textContent.replace(/ \(not pinned\)$/, ""));
     if (anchor) cell.replaceChildren(element("a", { href: `#${anchor}` }, cell.textContent));
   }
 }
