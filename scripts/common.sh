@@ -6,6 +6,8 @@ shopt -s inherit_errexit
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 ROOT=$PWD
 JOBS=$(nproc)
+# shellcheck disable=SC2034 # for the scripts that source this
+SKIPPED=77 # the status of a check that could not run
 
 BUILD_PACKAGES=(gcc libc6-dev make autoconf automake pkg-config valgrind libiberty-dev
     libjansson-dev libyaml-dev libdw-dev zlib1g-dev libzstd-dev)
