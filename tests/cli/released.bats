@@ -5,6 +5,7 @@
 #   parts                           two dumps of scopes around `spin N`, which is 2N + 1: 10 in outer,
 #                                   20 in outer's inner, then 300 in a second thread's load
 #   stored                          by `bench`, of `subject spin 10 child 100` with `collect: spin`
+#   every-lever/                    a whole results folder and its suite, with all levers on
 
 load ../common
 
@@ -52,6 +53,32 @@ table() {
     run -0 irgrind report --view=folded --per-thread "$RELEASED/stored.callgrind"
     assert_equal "$(grep -o 'main;act;spin .*' <<<"$output" | sort | xargs)" \
         "main;act;spin 201 main;act;spin 21"
+}
+
+@test "0.1.0: a results folder with every lever on is a base, down to its call paths" {
+    local base=$RELEASED/every-lever
+    assert_equal "$(irgrind bench --list -c "$base/irgrind.yml" | xargs)" "tree timer"
+    jq -e '.fingerprint.levers | endswith("directory,pids")' "$base/results.json"
+    run -0 irgrind report --view=folded "$base/profiles/tree.callgrind"
+    assert_contains "$output" "main;act;spin 222"
+
+    cp -R "$base" more
+    chmod -R u+w more
+    sed -i 's/2001/2201/g' more/results.json more/profiles/timer.callgrind
+    run -1 irgrind gate --format=json "$base" more
+    assert_equal "$(jq -c '.benchmarks[] | [.name, .status, .delta, .seeds.count, .exact]' <<<"$output" | xargs)" \
+        "[timer,regressed,200,null,false] [tree,regressed,0,2,true] [tree/first,unchanged,0,2,true]"
+    assert_equal "$(jq -c '.benchmarks[0].call_path.functions' <<<"$output")" '["main","act","spin"]'
+}
+
+@test "0.1.0: its results are refused as a base of this release's, unless that is allowed" {
+    gcc -g -static -fno-builtin -o subject "$PROGRAMS/subject.c"
+    cp "$RELEASED/every-lever/irgrind.yml" .
+    irgrind bench --filter=timer -o now
+    run -2 irgrind gate --allow-missing --format=json "$RELEASED/every-lever" now
+    assert_equal "$(jq -r '.mismatches[] | select(.key == "irgrind") | .base' <<<"$output")" 0.1.0
+    run -0 irgrind gate --allow-missing --allow-mismatch "$RELEASED/every-lever" now
+    assert_contains "$output" "1 unchanged"
 }
 
 @test "every command refuses a profile of a newer format" {
