@@ -19,6 +19,38 @@ load subject
     jq -e '.fingerprint | all(.[]; length > 0)' out/results.json
 }
 
+@test "results say what was measured, but never the value of a variable that was passed on" {
+    printf 123456789 >input # the check value of CRC-32 is cbf43926
+    suite 'name: one, command: ./subject spin 1 dump a, collect: spin, stdin: input, env: [SECRET, A=b]' \
+        'name: two, command: ./subject'
+    SECRET=hunter2 irgrind bench -o out
+    assert_equal "$(result one '[.definition, .parent, .iterations] | tojson')" "$(jq -nc '[{
+        command: ["./subject", "spin", "1", "dump", "a"], collect: ["spin"], env: ["SECRET", "A=b"],
+        stdin: "input", stdin_digest: "crc32:cbf43926"}, null, 1]')"
+    assert_equal "$(result one/a '[.definition, .parent] | tojson')" '[null,"one"]'
+    assert_lacks "$(cat out/results.json)" hunter2
+}
+
+@test "results name their commit and their whole suite" {
+    export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 GIT_CEILING_DIRECTORIES=$BATS_TEST_TMPDIR
+    run_of() {
+        irgrind bench --filter="$1" -o ../out >/dev/null 2>&1
+        jq -r '.run | "\(.commit) \(.modified) \(.suite)"' ../out/results.json
+    }
+    suite 'name: one, command: ./subject' 'name: two, command: ./subject spin 1'
+    local commit modified first digest
+    read -r commit modified first < <(run_of one)
+    assert_equal "$commit $modified" "null true"
+    git init -q
+    git add .
+    git -c user.name=Test -c user.email=test@example.org commit -qm Start
+    assert_equal "$(run_of two)" "$(git rev-parse HEAD) false $first"
+    sed -i 's/spin 1/spin 2/' irgrind.yml
+    read -r commit modified digest < <(run_of one)
+    assert_equal "$commit $modified" "$(git rev-parse HEAD) true"
+    [[ $digest == crc32:* && $digest != "$first" ]]
+}
+
 @test "the clock starts at any date that the suite accepts" {
     gcc -xc -o wait - <<'END'
 #include <stdio.h>

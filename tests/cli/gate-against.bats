@@ -160,6 +160,24 @@ END
     assert_equal "$(verdict '.benchmarks[0].delta')" 0
 }
 
+@test "a cached base is measured again when a new library takes the place of one that stayed" {
+    library() {
+        echo "SPINNER(other); void work(void) { other($2); }" |
+            gcc -xc -include spin.h -shared -fPIC -Wl,-Bsymbolic -o "../$1/libwork.so" -
+    }
+    mkdir ../first ../second
+    library second 90000
+    echo 'void work(void); int main(void) { work(); }' >app.c
+    local search=$BATS_TEST_TMPDIR/first:$BATS_TEST_TMPDIR/second
+    printf '%s\n' "build: gcc -o app app.c -L$BATS_TEST_TMPDIR/second -lwork -Wl,-rpath,$search" \
+        'benchmarks: [{name: app, command: ./app}]' >irgrind.yml
+    commit
+    gate 0 --against HEAD
+    library first 1000
+    gate 0 --against HEAD
+    assert_equal "$(verdict '.benchmarks[0].delta')" 0
+}
+
 @test "REF... is where the branch began, with its submodules, and gets a suite if it has none" {
     git init -q ../part
     (cd ../part && rounds 10000 && commit)

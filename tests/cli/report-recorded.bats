@@ -54,3 +54,8 @@ cheap;shared;leaf 6030"
     valgrind -q --tool=callgrind --callgrind-out-file=stock.out ./split
     adds_up "$(sed -n 's/^totals: //p' stock.out)" stock.out
 }
+
+@test "JSON says its format as the other commands do, and under its older name" {
+    run -0 irgrind report --format=json "$ROOT/tests/released/0.1.0/flat.callgrind"
+    assert_equal "$(jq -c '[.format, .version]' <<<"$output")" "[1,1]"
+}
