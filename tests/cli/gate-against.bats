@@ -160,7 +160,7 @@ END
     assert_equal "$(verdict '.benchmarks[0].delta')" 0
 }
 
-@test "a cached base is measured again when a new library takes the place of one that stayed" {
+@test "a cached base is measured again when another library is loaded, though no file that it ran has changed" {
     library() {
         echo "SPINNER(other); void work(void) { other($2); }" |
             gcc -xc -include spin.h -shared -fPIC -Wl,-Bsymbolic -o "../$1/libwork.so" -
@@ -174,6 +174,15 @@ END
     commit
     gate 0 --against HEAD
     library first 1000
+    gate 0 --against HEAD
+    assert_equal "$(verdict '.benchmarks[0].delta')" 0
+
+    ln -s second/libwork.so ../plugin.so
+    printf '%s\n' '#include <dlfcn.h>' "int main(void) { void *plugin = dlopen(\"$BATS_TEST_TMPDIR/plugin.so\", 1);" \
+        'if (plugin) ((void (*)(void))dlsym(plugin, "work"))(); }' >app.c
+    commit
+    gate 0 --against HEAD
+    rm ../plugin.so
     gate 0 --against HEAD
     assert_equal "$(verdict '.benchmarks[0].delta')" 0
 }

@@ -26,9 +26,11 @@ char *cache_default_folder(void)
     return home && *home ? file_join(home, ".cache/irgrind") : NULL;
 }
 
-char *cache_entry(const char *cache, const char *commit, const StrVec *key)
+char *cache_entry(const char *cache, const char *commit, const StrVec *key, const StrVec *objects)
 {
     uint64_t hash = 0;
+    VEC_EACH (object, objects)
+        hash += hash_bytes(*object, strlen(*object)); /* in any order */
     VEC_EACH (part, key)
         hash = hash_mix(hash, hash_bytes(*part, strlen(*part)));
     return mem_printf("%s/" ENTRY_PREFIX "%.*s-%0*" PRIx64, cache, COMMIT_DIGITS, commit,
@@ -43,13 +45,11 @@ static json_t *digest_json(const char *path)
     return value;
 }
 
-static bool objects_are_unchanged(const char *entry, const StrVec *objects)
+static bool objects_are_unchanged(const char *entry)
 {
     char *const file = file_join(entry, OBJECTS_FILE);
     json_t *const stored = json_load_file(file, 0, NULL), *digest;
     bool same = json_is_object(stored);
-    VEC_EACH (object, objects)
-        same = same && json_object_get(stored, *object);
     const char *path;
     json_object_foreach (stored, path, digest) {
         json_t *const current = same ? digest_json(path) : NULL;
@@ -61,10 +61,10 @@ static bool objects_are_unchanged(const char *entry, const StrVec *objects)
     return same;
 }
 
-bool cache_get(const char *entry, const StrVec *objects, const char *to, Results *results)
+bool cache_get(const char *entry, const char *to, Results *results)
 {
     Error absent;
-    if (!objects_are_unchanged(entry, objects) || !store_copy(entry, to, &absent) ||
+    if (!objects_are_unchanged(entry) || !store_copy(entry, to, &absent) ||
         !results_load(results, to, &absent))
         return false;
     utimensat(AT_FDCWD, entry, NULL, 0);

@@ -122,7 +122,8 @@ static char *find_entry(Workspace *workspace, Revision revision)
     if (!workspace->cache_key.count &&
         !cache_key_of(&workspace->cache_key, workspace, &cannot_count))
         return NULL;
-    return cache_entry(options->cache, revision.commit, &workspace->cache_key);
+    return cache_entry(options->cache, revision.commit, &workspace->cache_key,
+                       &workspace->outside_objects);
 }
 
 bool revision_measure(Workspace *workspace, Revision revision, const char *output, Results *results,
@@ -130,7 +131,7 @@ bool revision_measure(Workspace *workspace, Revision revision, const char *outpu
 {
     StrVec *const objects = &workspace->outside_objects;
     char *const entry = find_entry(workspace, revision);
-    const bool is_cached = entry && cache_get(entry, objects, output, results);
+    const bool is_cached = entry && cache_get(entry, output, results);
     if (is_cached)
         announce(workspace, "using the cached counts of", revision.title);
     const bool ok = is_cached || build_and_count(workspace, revision, output, results, error);

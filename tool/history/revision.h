@@ -24,8 +24,7 @@ typedef struct {
     size_t suite_size;
     char *tree, *suite_folder, *suite_path; /* of the copy */
     StrVec cache_key;                       /* all but the commit; empty until it is first needed */
-    StrVec
-        outside_objects; /* that any revision has run so far; see function_table_outside_objects */
+    StrVec outside_objects;                 /* that any revision has run so far */
 } Workspace;
 
 /* `options` must outlive the workspace. Call workspace_close either way, which removes the copy. */
