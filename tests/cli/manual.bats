@@ -74,6 +74,7 @@ typed() {
     assert_equal "$(offered irgrind help doc)" doctor
     assert_equal "$(offered irgrind annotate --thr)" --threshold=
     assert_equal "$(offered irgrind_annotate --tree = call)" "caller calling"
+    assert_equal "$(offered irgrind annotate --inclusive = n)" no
     assert_equal "$(offered irgrind run --record =)" "flat graph stacks"
     assert_equal "$(offered irgrind run --separate-t)" --separate-threads=
     assert_equal "$(offered irgrind report --view = fl)" "flat flame"

@@ -15,7 +15,7 @@ typedef VEC(Flag) Flags;
 
 static void add_flag(Flags *flags, const Option *option, const char *dashes, const char *name)
 {
-    Flag flag = {option, .needs_value = option->value && option->syntax == VALUE_REQUIRED};
+    Flag flag = {option, .needs_value = option->value && option->syntax != VALUE_OPTIONAL_WORD};
     snprintf(flag.text, sizeof flag.text, "%s%s", dashes, name);
     VEC_EACH (known, flags)
         if (strcmp(known->text, flag.text) == 0)
