@@ -86,3 +86,43 @@ END
     run -2 irgrind gate base outside
     assert_contains "$output" "the compiler split it"
 }
+
+# split_program MAIN F G: measures `base` and `candidate`, with N as 1000 and as 1500. Those are the
+# bodies of three functions, and `part` is a part of f.
+split_program() {
+    cat >split.c <<END
+#include "spin.h"
+SPINNER(spin);
+void f(int again), g(int again), part(long n) __asm__("f.${PART:-part.0}");
+void part(long n) { spin(n); }
+void f(int again) { $2; }
+void g(int again) { $3; }
+int main(void) { $1; }
+END
+    echo "benchmarks: [{name: a, command: ./split, threshold: 500%, functions: {f: $LIMIT}}]" >irgrind.yml
+    gcc -static -I"$PROGRAMS" -DN=1000 -o split split.c
+    irgrind bench -o base
+    gcc -static -I"$PROGRAMS" -DN=1500 -o split split.c
+    irgrind bench -o candidate
+}
+
+@test "a part that its function reaches through another counts once" {
+    local PART
+    for PART in part.0 constprop.0; do
+        # 1,000 more than about 20,000 is 5%, but half of that if the part counted twice.
+        LIMIT=4% split_program 'f(0)' 'g(0)' 'spin(N); part(9000)'
+        run -1 irgrind gate base candidate
+        LIMIT=1000 split_program 'f(0)' 'g(0)' 'part(N)'
+        irgrind gate base candidate
+        run -0 irgrind diff --inclusive --format=json {base,candidate}/profiles/a.callgrind
+        assert_equal "$(jq '.functions[] | select(.name == "f") | .delta' <<<"$output")" 1000
+    done
+}
+
+@test "where recursion hides how a function's parts nest, a limit passes only if it holds either way" {
+    LIMIT=4% split_program 'g(1)' 'spin(N); g(0)' 'if (again) f(0); else part(9000)'
+    run -1 irgrind gate base candidate
+    LIMIT=100 split_program 'g(1); part(N)' 'spin(9000); g(0)' 'if (again) f(0)'
+    run -2 irgrind gate base candidate
+    assert_contains "$output" "the compiler split it"
+}

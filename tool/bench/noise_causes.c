@@ -144,7 +144,7 @@ static bool find_moved(NoiseFinding *finding, const Trials *trials, const Series
                                          error);
     }
     finding->pairing = function_tables_pair(tables[SIDE_BASE], tables[SIDE_CANDIDATE], NULL);
-    finding->moved = diff_functions(&finding->pairing, costs, false);
+    finding->moved = diff_functions(&finding->pairing, costs, COSTS_SELF);
     changes_rank(&finding->moved);
     for (Side side = 0; side < SIDES; side++)
         symbol_costs_free(&costs[side]);

@@ -69,7 +69,8 @@ static Status run(const Arguments *arguments)
     Profile *profiles[SIDES];
     bool ok = true;
     for (Side side = 0; side < SIDES; side++) {
-        profiles[side] = profile_new(glob ? KEEP_LINES : 0);
+        profiles[side] =
+            profile_new((glob ? KEEP_LINES : 0) | (diff_options.inclusive ? KEEP_STACKS : 0));
         ok = ok && profile_read(profiles[side], paths[side], &read_options, &error);
     }
     ok = output_file_finish(&output, ok && write_report(profiles, output.stream, &error), &error);

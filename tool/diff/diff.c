@@ -42,55 +42,68 @@ static int64_t saturated(__int128 count)
     return (int64_t)MAX(MIN(count, INT64_MAX), 0);
 }
 
-static void add_symbol(Sum *sum, const SymbolCost *cost, SymbolKind kind, bool lacks_inner_calls)
+/* How the symbols of both sides are added up. */
+typedef struct {
+    const Pairing *pairing;
+    CostKind kind;
+    bool lacks_inner_calls; /* a side does, so neither's are used */
+    bool *is_on_cycle;      /* on either side; by `row_of` */
+} Merge;
+
+/* Whether a symbol's inclusive cost is taken to be part of another's in the same row. */
+static bool is_nested(const Merge *merge, uint32_t row, SymbolKind kind)
 {
-    const bool assumed_inner = lacks_inner_calls && kind != SYMBOL_WHOLE;
+    return kind == SYMBOL_RECURSION ||
+           (kind != SYMBOL_WHOLE && merge->kind != COSTS_INCLUSIVE_AT_MOST &&
+            (merge->lacks_inner_calls || merge->is_on_cycle[row]));
+}
+
+static void add_symbol(Sum *sum, const SymbolCost *cost, bool nested, bool is_called)
+{
     sum->self += cost->self;
-    sum->inclusive += assumed_inner || kind == SYMBOL_RECURSION ? 0 : cost->inclusive;
-    sum->calls += assumed_inner ? 0 : cost->calls;
+    sum->inclusive += nested ? 0 : cost->inclusive;
+    sum->calls += is_called ? cost->calls : 0;
     if (sum->symbols++ == 0 || cost->inclusive > sum->largest) {
         sum->largest = cost->inclusive;
         sum->calls_of_largest = cost->calls;
     }
 }
 
-/* What one symbol spends in another of its function counts once, and entering a fragment is no
- * call. */
-static void subtract_inner_call(Sum *sum, const InnerCall *call, SymbolKind callee)
+static void fill_side(Changes *rows, const Merge *merge, Side side, const SymbolCosts *costs)
 {
-    sum->inclusive -= callee == SYMBOL_RECURSION ? 0 : call->cost;
-    sum->calls -= callee == SYMBOL_FRAGMENT ? call->calls : 0;
-}
-
-static void fill_side(Changes *rows, const Pairing *pairing, Side side, const SymbolCosts *costs,
-                      bool inclusive)
-{
-    const uint32_t *const ids = pairing->ids[side];
-    const uint8_t *const kinds = pairing->kinds[side];
+    const uint32_t *const ids = merge->pairing->ids[side], *const row_of = merge->pairing->row_of;
+    const uint8_t *const kinds = merge->pairing->kinds[side];
     Sum *const sums = mem_alloc(rows->count + 1, sizeof *sums); /* by `row_of` */
     __int128 total = 0;
     VEC_EACH (cost, &costs->symbols) {
-        add_symbol(&sums[pairing->row_of[ids[cost->symbol]]], cost, kinds[cost->symbol],
-                   costs->lacks_inner_calls);
+        const uint32_t row = row_of[ids[cost->symbol]];
+        const SymbolKind kind = kinds[cost->symbol];
+        add_symbol(&sums[row], cost, is_nested(merge, row, kind),
+                   kind == SYMBOL_WHOLE || !merge->lacks_inner_calls);
         total += cost->self;
     }
-    VEC_EACH (call, &costs->inner_calls)
-        if (!costs->lacks_inner_calls && ids[call->caller] == ids[call->callee])
-            subtract_inner_call(&sums[pairing->row_of[ids[call->callee]]], call,
-                                kinds[call->callee]);
+    /* What one symbol spends in another counts once, and entering a fragment is no call. */
+    VEC_EACH (call, &costs->inner_calls) {
+        if (merge->lacks_inner_calls || ids[call->caller] != ids[call->callee])
+            continue;
+        const uint32_t row = row_of[ids[call->callee]];
+        const SymbolKind kind = kinds[call->callee];
+        sums[row].inclusive -= is_nested(merge, row, kind) ? 0 : call->cost;
+        sums[row].calls -= kind == SYMBOL_FRAGMENT ? call->calls : 0;
+    }
 
     VEC_EACH (row, rows) {
         const Sum *const sum = &sums[row - rows->items + 1];
         const __int128 merged = sum->symbols > 1 ? MIN(sum->inclusive, total) : sum->largest;
-        const bool only_fragments_ran = costs->lacks_inner_calls && sum->inclusive < sum->largest;
+        const bool only_fragments_ran = merge->lacks_inner_calls && sum->inclusive < sum->largest;
         row->on[side] = sum->symbols > 0;
-        row->cost[side] = (Cost)(inclusive ? MAX(merged, sum->largest) : sum->self);
+        row->cost[side] = (Cost)(merge->kind == COSTS_SELF ? sum->self : MAX(merged, sum->largest));
         row->calls[side] = only_fragments_ran ? sum->calls_of_largest : saturated(sum->calls);
     }
     free(sums);
 }
 
-Changes diff_functions(Pairing *pairing, const SymbolCosts sides[SIDES], bool inclusive)
+Changes diff_functions(Pairing *pairing, const SymbolCosts sides[SIDES], CostKind kind)
 {
     Changes rows = {0};
     for (Side side = 0; side < SIDES; side++) {
@@ -102,8 +115,17 @@ Changes diff_functions(Pairing *pairing, const SymbolCosts sides[SIDES], bool in
             pairing->row_of[id] = (uint32_t)rows.count;
         }
     }
+    const Merge merge = {pairing, kind,
+                         sides[SIDE_BASE].lacks_inner_calls ||
+                             sides[SIDE_CANDIDATE].lacks_inner_calls,
+                         mem_alloc(rows.count + 1, sizeof(bool))};
     for (Side side = 0; side < SIDES; side++)
-        fill_side(&rows, pairing, side, &sides[side], inclusive);
+        VEC_EACH (call, &sides[side].inner_calls)
+            if (call->caller == call->callee)
+                merge.is_on_cycle[pairing->row_of[pairing->ids[side][call->callee]]] = true;
+    for (Side side = 0; side < SIDES; side++)
+        fill_side(&rows, &merge, side, &sides[side]);
+    free(merge.is_on_cycle);
     VEC_EACH (row, &rows)
         pairing->row_of[row->function - pairing->functions.items] = 0;
     return rows;
@@ -127,7 +149,8 @@ bool diff_profiles(Diff *diff, const Profile *base, const Profile *candidate, Di
         costs[side] = symbol_costs_of(diff->profiles[side], diff->events[side],
                                       diff->pairing.ids[side], options.inclusive);
     }
-    diff->functions = diff_functions(&diff->pairing, costs, options.inclusive);
+    diff->functions = diff_functions(&diff->pairing, costs,
+                                     options.inclusive ? COSTS_INCLUSIVE_AT_MOST : COSTS_SELF);
     for (Side side = 0; side < SIDES; side++)
         symbol_costs_free(&costs[side]);
     return true;

@@ -5,11 +5,16 @@
 #include "diff/change.h"
 #include "profile/symbol_costs.h"
 
+/* The two inclusive kinds differ only where it is not known how a function's symbols nest. */
+typedef enum {
+    COSTS_SELF,
+    COSTS_INCLUSIVE_AT_LEAST, /* a fragment such as `f.part.0` is taken to run inside `f` */
+    COSTS_INCLUSIVE_AT_MOST,  /* it is taken to run outside, but for its inner calls */
+} CostKind;
+
 /* Adds up each side's symbols by the function that `pairing` makes of them. Gives a row for each
- * function that either side has, changed or not, in time linear in the symbols. Free `items`.
- *
- * Where a side lacks its inner calls, a fragment such as `f.cold` is taken to run inside `f`. */
-Changes diff_functions(Pairing *pairing, const SymbolCosts sides[SIDES], bool inclusive);
+ * function that either side has, changed or not, in time linear in the symbols. Free `items`. */
+Changes diff_functions(Pairing *pairing, const SymbolCosts sides[SIDES], CostKind kind);
 
 /* Zeroed, it compares self costs of Ir, or else of the base's first event that both have. */
 typedef struct {

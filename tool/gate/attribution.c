@@ -8,21 +8,6 @@
 
 #include <stdlib.h>
 
-static void compare(FunctionChanges *changes, Pairing *pairing, SymbolCosts costs[SIDES])
-{
-    SymbolCosts *const base = &costs[SIDE_BASE], *const candidate = &costs[SIDE_CANDIDATE];
-    const bool is_assumed = base->lacks_inner_calls || candidate->lacks_inner_calls;
-    base->lacks_inner_calls = candidate->lacks_inner_calls = is_assumed;
-    changes->self = diff_functions(pairing, costs, false);
-    changes_rank(&changes->self);
-    changes->inclusive = diff_functions(pairing, costs, true);
-    if (!is_assumed)
-        return;
-    base->lacks_inner_calls = candidate->lacks_inner_calls = false;
-    base->inner_calls.count = candidate->inner_calls.count = 0;
-    changes->inclusive_apart = diff_functions(pairing, costs, true);
-}
-
 bool attribution_functions(FunctionChanges *changes, Attribution *attribution,
                            const Result *const results[SIDES], const char *metric, Error *error)
 {
@@ -35,8 +20,12 @@ bool attribution_functions(FunctionChanges *changes, Attribution *attribution,
                                          results[side], counted, error);
         changes->known &= ok && counted->costs;
     }
-    if (changes->known)
-        compare(changes, &attribution->pairing, costs);
+    if (changes->known) {
+        changes->self = diff_functions(&attribution->pairing, costs, COSTS_SELF);
+        changes_rank(&changes->self);
+        changes->at_least = diff_functions(&attribution->pairing, costs, COSTS_INCLUSIVE_AT_LEAST);
+        changes->at_most = diff_functions(&attribution->pairing, costs, COSTS_INCLUSIVE_AT_MOST);
+    }
     for (Side side = 0; side < SIDES; side++)
         symbol_costs_free(&costs[side]);
     return ok;
@@ -45,8 +34,8 @@ bool attribution_functions(FunctionChanges *changes, Attribution *attribution,
 void function_changes_free(FunctionChanges *changes)
 {
     free(changes->self.items);
-    free(changes->inclusive.items);
-    free(changes->inclusive_apart.items);
+    free(changes->at_least.items);
+    free(changes->at_most.items);
 }
 
 static bool read_stacks(Profile *profile, const Result *result, Error *error)

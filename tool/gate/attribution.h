@@ -13,12 +13,10 @@ typedef struct {
 } Attribution;
 
 typedef struct {
-    bool known;        /* both sides have their functions' costs; else there are no rows */
-    Changes self;      /* ranked; the deltas add up to the metric's, under the first seed */
-    Changes inclusive; /* a row for every function, changed or not */
-    /* Results of irgrind 0.1.0 lack inner calls, so `inclusive` takes `f.cold` to run inside `f`.
-     * Then these are the same rows if it does not. Otherwise there are none. */
-    Changes inclusive_apart;
+    bool known;   /* both sides have their functions' costs; else there are no rows */
+    Changes self; /* ranked; the deltas add up to the metric's, under the first seed */
+    /* Inclusive costs, as CostKind says: the same row for every function, changed or not. */
+    Changes at_least, at_most;
 } FunctionChanges;
 
 /* Compares the function costs that two results carry for a metric that both have, in time linear in

@@ -125,9 +125,9 @@ static bool is_over(const Check *check, Threshold threshold, const Change *chang
            delta > seeds_noise(&check->seeds);
 }
 
-/* `apart` is the row's counterpart in FunctionChanges.inclusive_apart, or NULL. */
+/* `at_most` is the row's counterpart in FunctionChanges.at_most. */
 static Outcome check_function(const Check *check, const FunctionLimit *limit, const Change *change,
-                              const Change *apart)
+                              const Change *at_most)
 {
     const char *const name = change->function->name;
     const ThresholdText threshold = threshold_text(limit->threshold);
@@ -141,10 +141,10 @@ static Outcome check_function(const Check *check, const FunctionLimit *limit, co
             number_change(cost_percent(change->cost[SIDE_BASE], change->cost[SIDE_CANDIDATE])).text,
             threshold.text, limit->pattern);
         return OUTCOME_REGRESSED;
-    } else if (apart && is_over(check, limit->threshold, apart)) {
+    } else if (is_over(check, limit->threshold, at_most)) {
         strvec_add(&check->finding->reasons,
-                   "%s may be over its limit of %s: the compiler split it, and results without "
-                   "`inner_calls` do not say how its parts nest. Measure both sides again.",
+                   "%s may be over its limit of %s: the compiler split it, and how its parts nest "
+                   "is not known for recursion, or in results of irgrind 0.1.0.",
                    name, threshold.text);
         return OUTCOME_ERROR;
     }
@@ -156,13 +156,11 @@ static Outcome check_function_limit(const Check *check, const FunctionLimit *lim
 {
     Outcome outcome = OUTCOME_UNCHANGED;
     bool matched = false;
-    for (size_t i = 0; i < changes->inclusive.count; i++) {
-        const Change *const change = &changes->inclusive.items[i];
+    for (size_t i = 0; i < changes->at_least.count; i++) {
+        const Change *const change = &changes->at_least.items[i];
         if (!change->on[SIDE_CANDIDATE] || !glob_match(limit->pattern, change->function->name))
             continue;
-        const Change *const apart =
-            changes->inclusive_apart.count ? &changes->inclusive_apart.items[i] : NULL;
-        outcome = worse(outcome, check_function(check, limit, change, apart));
+        outcome = worse(outcome, check_function(check, limit, change, &changes->at_most.items[i]));
         matched = true;
     }
     if (!matched)

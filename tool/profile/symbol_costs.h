@@ -11,7 +11,9 @@ typedef struct {
     int64_t calls;
 } SymbolCost;
 
-/* The calls between two symbols that are one function in the source, such as `f` and `f.cold`. */
+/* What a symbol cost while another was active that is the same function in the source, as `f.cold`
+ * and `f` are. `calls` are the direct ones. A symbol that is its own caller here lies on a cycle of
+ * calls, where stacks are folded and some of that cost may be missing. */
 typedef struct {
     FunctionId caller, callee;
     int64_t calls;
@@ -25,7 +27,8 @@ typedef struct {
 } SymbolCosts;
 
 /* Symbols with the same number in `function_of`, which has an item for each, are one function.
- * Without `with_inclusive`, which takes most of the time, inclusive costs are 0. */
+ * Without `with_inclusive`, which takes most of the time, inclusive costs are 0. Inner calls by way
+ * of other functions are found only in a profile that keeps stacks. */
 SymbolCosts symbol_costs_of(const Profile *profile, uint32_t event, const uint32_t *function_of,
                             bool with_inclusive);
 void symbol_costs_free(SymbolCosts *costs);

@@ -89,8 +89,7 @@ static bool parse_start_time(Benchmark *benchmark, const char *text, Error *erro
 {
     return parse_date(&benchmark->start_time, text, error) &&
            (benchmark->start_time <= MAX_START_TIME ||
-            error_set(error, "'%.60s' is too late; the clock can start until the end of 2254",
-                      text));
+            error_set(error, "'%.60s' is too late; the clock can start until March 2255", text));
 }
 
 static bool parse_cpus(Benchmark *benchmark, const char *text, Error *error)
