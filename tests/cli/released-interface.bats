@@ -60,7 +60,7 @@ json_keys() {
 
 @test "0.1.0: the macros of irgrind.h" {
     needs g++
-    g++ -std=c++17 -static -I"$ROOT/include" -I"$PROGRAMS" -o macros "$RELEASED/macros.cpp"
+    g++ -std=c++17 -static -I"$ROOT/include" -o macros "$RELEASED/macros.cpp"
     irgrind run -q --collect-atstart=no --callgrind-out-file=out -- ./macros
     grep -q '^desc: Trigger: .*label' out.1
     assert_equal "$(irgrind report --view=folded out.1 | grep -o 'spin .*')" "spin 201"

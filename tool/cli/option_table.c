@@ -171,8 +171,10 @@ void arguments_free(Arguments *arguments)
 
 const Option *arguments_misplaced(const Arguments *arguments, unsigned mode)
 {
-    VEC_EACH (option, &arguments->given)
-        if ((*option)->modes && !((*option)->modes & 1U << mode))
-            return *option;
+    for (size_t i = 0; i < arguments->given.count; i++) {
+        const Option *const option = arguments->given.items[i];
+        if (option->modes && !(option->modes & 1U << mode))
+            return option;
+    }
     return NULL;
 }

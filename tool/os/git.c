@@ -103,7 +103,7 @@ char *git_head(const char *folder, bool *modified)
     const size_t length = strspn(id, "0123456789abcdef");
     char *const commit = length ? mem_strndup(id, length) : NULL;
     /* The changes come after the headers. */
-    const char *const last_line = commit ? strrchr(status, '\n') : NULL;
+    const char *const last_line = commit ? strrchr(id, '\n') : NULL;
     *modified = !last_line || last_line[1] != '#';
     free(status);
     git_close(&checkout);

@@ -1,5 +1,5 @@
 // Uses each macro of irgrind.h. Only `spin 100` in the scopes outer and inner is left in the dump.
-#include "spin.h"
+#include "../../programs/spin.h"
 
 #include <irgrind.h>
 
