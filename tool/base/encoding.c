@@ -35,9 +35,7 @@ static bool start_converting(Decoder *decoder, const char *encoding, Error *erro
 static bool convert(Decoder *decoder, Bytes *text, size_t start, bool last, Error *error)
 {
     Bytes *const raw = &decoder->pending;
-    VEC_RESERVE(raw, text->count - start);
-    memcpy(raw->items + raw->count, text->items + start, text->count - start);
-    raw->count += text->count - start;
+    bytes_append(raw, text->items + start, text->count - start);
 
     size_t room = raw->count * LONGEST_CHARACTER;
     VEC_RESERVE(text, room);

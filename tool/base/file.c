@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/text.h"
 #include "base/vec.h"
 
 #include <dirent.h>
@@ -23,8 +24,8 @@ static int named_descriptor(const char *path)
         return STDERR_FILENO;
     static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        const size_t length = strlen(folders[i]);
-        if (strncmp(path, folders[i], length) != 0)
+        const size_t length = prefix_length(path, folders[i]);
+        if (!length)
             continue;
         char *end;
         const long number = strtol(path + length, &end, 10);

@@ -52,6 +52,11 @@ const char *intern(Interner *interner, const char *text, size_t length)
     return copy;
 }
 
+const char *intern_string(Interner *interner, const char *text)
+{
+    return intern(interner, text, strlen(text));
+}
+
 uint32_t interned_number(const char *interned)
 {
     return prefix_of(interned).number;
@@ -59,7 +64,7 @@ uint32_t interned_number(const char *interned)
 
 uint32_t intern_number(Interner *interner, const char *text)
 {
-    return interned_number(intern(interner, text, strlen(text)));
+    return interned_number(intern_string(interner, text));
 }
 
 void interner_free(Interner *interner)

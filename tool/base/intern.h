@@ -17,6 +17,9 @@ typedef struct {
 /* The one terminated copy of the `length` bytes at `text`. It lives as long as the interner. */
 const char *intern(Interner *interner, const char *text, size_t length);
 
+/* The same for a terminated string. */
+const char *intern_string(Interner *interner, const char *text);
+
 /* Where a string that intern() returned stands in `strings`: a dense key for side tables. */
 uint32_t interned_number(const char *interned);
 

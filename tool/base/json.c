@@ -1,6 +1,7 @@
 #include "base/json.h"
 
 #include "base/escape.h"
+#include "base/file.h"
 
 json_t *strvec_json(const StrVec *words)
 {
@@ -16,4 +17,15 @@ void json_write_and_free(json_t *value, FILE *out)
         mem_exhausted();
     putc('\n', out);
     json_decref(value);
+}
+
+bool json_save_and_free(json_t *value, const char *path, Error *error)
+{
+    Output output;
+    if (!output_open(&output, path, error)) {
+        json_decref(value);
+        return false;
+    }
+    json_write_and_free(value, output.stream);
+    return output_commit(&output, error);
 }

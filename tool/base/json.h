@@ -2,6 +2,7 @@
 #ifndef IRGRIND_BASE_JSON_H
 #define IRGRIND_BASE_JSON_H
 
+#include "base/error.h"
 #include "base/strvec.h"
 
 #include <jansson.h>
@@ -12,5 +13,8 @@ json_t *strvec_json(const StrVec *words);
 
 /* Writes `value`, indented, and a newline; then releases it. The caller checks `out` for errors. */
 void json_write_and_free(json_t *value, FILE *out);
+
+/* The same to the file `path`, which is replaced in one step. */
+bool json_save_and_free(json_t *value, const char *path, Error *error);
 
 #endif

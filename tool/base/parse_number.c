@@ -32,7 +32,7 @@ typedef struct {
 } Unit;
 
 /* The length of the first of `choices` that `text` starts with, or 0. */
-static size_t prefix_length(const char *text, const char *const *choices, size_t count)
+static size_t choice_length(const char *text, const char *const *choices, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (starts_with(text, choices[i]))
@@ -43,7 +43,7 @@ static size_t prefix_length(const char *text, const char *const *choices, size_t
 static size_t space_length(const char *text)
 {
     static const char *const spaces[] = {" ", "\t", "\u00a0", "\u2009", "\u202f"};
-    return prefix_length(text, spaces, COUNT_OF(spaces));
+    return choice_length(text, spaces, COUNT_OF(spaces));
 }
 
 static const char *skip_spaces(const char *text)
@@ -57,7 +57,7 @@ static const char *skip_spaces(const char *text)
 static size_t separator_length(const char *text)
 {
     static const char *const marks[] = {".", ",", "_", "'", "\u2019"};
-    const size_t length = space_length(text) + prefix_length(text, marks, COUNT_OF(marks));
+    const size_t length = space_length(text) + choice_length(text, marks, COUNT_OF(marks));
     return length && is_digit(text[length]) ? length : 0;
 }
 

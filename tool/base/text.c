@@ -90,7 +90,7 @@ static size_t token_length(const char *at)
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (*at == *words[i] && starts_with(at, words[i]))
             return strlen(words[i]);
-    if (*at == 'o' && strncmp(at, "operator", 8) == 0)
+    if (*at == 'o' && starts_with(at, "operator"))
         return 8 + strspn(at + 8, "<>=-");
     return 1;
 }

@@ -18,6 +18,18 @@ static inline bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+/* The length of `prefix` if it does, else 0. */
+static inline size_t prefix_length(const char *text, const char *prefix)
+{
+    return starts_with(text, prefix) ? strlen(prefix) : 0;
+}
+
+/* Whether the `length` bytes at `text` are `word`. */
+static inline bool is_word(const char *text, size_t length, const char *word)
+{
+    return strlen(word) == length && memcmp(text, word, length) == 0;
+}
+
 /* A string under construction. It must not move between text_open and text_close. */
 typedef struct {
     FILE *stream;

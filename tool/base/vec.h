@@ -6,6 +6,7 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define VEC(type)        \
     struct {             \
@@ -54,6 +55,16 @@ typedef VEC(char) Bytes;
         (vec)->count = kept_;                                                \
     } while (0)
 
+/* Sets `at` to the first index below `count` for which `is_before`, an expression in `at`, is
+ * false; or to `count`. It must be true up to some index, and false from there on. */
+#define BINARY_SEARCH(at, count, is_before)                                               \
+    for (size_t low_ = 0, high_ = (count); ((at) = low_ + (high_ - low_) / 2) < high_;) { \
+        if (is_before)                                                                    \
+            low_ = (at) + 1;                                                              \
+        else                                                                              \
+            high_ = (at);                                                                 \
+    }
+
 /* The work of VEC_RESERVE: returns `items`, moved if it must grow to hold `needed`. */
 static inline void *vec_reserve(void *items, size_t *capacity, size_t needed, size_t size)
 {
@@ -62,6 +73,15 @@ static inline void *vec_reserve(void *items, size_t *capacity, size_t needed, si
     const size_t grown = *capacity + *capacity / 2 + 8;
     *capacity = grown > needed ? grown : needed;
     return mem_resize(items, *capacity, size);
+}
+
+/* Appends `length` bytes, and a terminator that is not counted. */
+static inline void bytes_append(Bytes *bytes, const char *text, size_t length)
+{
+    VEC_RESERVE(bytes, length + 1);
+    memcpy(bytes->items + bytes->count, text, length);
+    bytes->count += length;
+    bytes->items[bytes->count] = '\0';
 }
 
 #endif

@@ -33,17 +33,13 @@ static bool copy_tree(Experiment *experiment, Error *error)
     char *const root = project_root(experiment->suite);
     experiment->subfolder = mem_strdup(file_path_within(root, experiment->suite->folder));
     experiment->copy = file_join(experiment->scratch, "tree");
-    char *output = NULL;
-    if (file_path_within(root, experiment->scratch)) {
-        error_set(error, "it holds the temporary folder");
-    } else {
-        const char *const argv[] = {"cp", "-a", "--reflink=auto", root, experiment->copy, NULL};
-        output = process_capture(
-            &(Launch){.argv = argv, .interrupt = experiment->options->interrupt}, error);
-    }
-    const bool copied =
-        output || error_prefix(error, "cannot copy %s (--in-place does without a copy)", root);
-    free(output);
+    const char *const argv[] = {"cp", "-a", "--reflink=auto", root, experiment->copy, NULL};
+    const Launch launch = {.argv = argv, .interrupt = experiment->options->interrupt};
+    const bool copied = file_path_within(root, experiment->scratch)
+                            ? error_set(error, "it holds the temporary folder")
+                            : process_run_quietly(&launch, error);
+    if (!copied)
+        error_prefix(error, "cannot copy %s (--in-place does without a copy)", root);
     free(root);
     return copied;
 }

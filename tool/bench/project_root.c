@@ -1,6 +1,7 @@
 #include "bench/project_root.h"
 
 #include "base/file.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,7 +29,7 @@ static void cover_ascents(char **root, const char *start, const char *text)
 {
     while (text && (text = strstr(text, ".."))) {
         char *folder = mem_strdup(start);
-        for (; strncmp(text, "../", 3) == 0 || strcmp(text, "..") == 0; text += text[2] ? 3 : 2)
+        for (; starts_with(text, "../") || strcmp(text, "..") == 0; text += text[2] ? 3 : 2)
             ascend(&folder);
         while (!file_path_within(*root, folder))
             ascend(root);

@@ -187,8 +187,8 @@ static Coverage symbol_coverage(const Profile *profile, const Object *object)
             continue;
         const Cost cost = cost_row(&profile->self_costs, id)[0];
         coverage.all += cost;
-        coverage.unnamed += glob_match("0x*", function->name) ? cost : 0;
-        coverage.without_lines += strcmp(function->file, UNKNOWN_FILE) == 0 ? cost : 0;
+        coverage.unnamed += name_is_address(function->name) ? cost : 0;
+        coverage.without_lines += name_is_unknown(function->file) ? cost : 0;
     }
     return coverage;
 }

@@ -1,5 +1,7 @@
 #include "cli/option_table.h"
 
+#include "base/text.h"
+
 #include <ctype.h>
 #include <getopt.h>
 #include <stdlib.h>
@@ -27,7 +29,7 @@ int choice_index(const char *choices, const char *word)
 {
     for (int index = 0;; index++) {
         const size_t length = strcspn(choices, "|");
-        if (strlen(word) == length && strncmp(choices, word, length) == 0)
+        if (is_word(choices, length, word))
             return index;
         if (!choices[length])
             return -1;
@@ -76,8 +78,7 @@ bool option_size(const Option *option, const char *value, Error *error)
 {
     char *end;
     *(size_t *)option->target = strtoul(value, &end, 10);
-    return (isdigit((unsigned char)*value) && !*end) ||
-           option_refuse(option, "a whole number", value, error);
+    return (is_digit(*value) && !*end) || option_refuse(option, "a whole number", value, error);
 }
 
 bool option_rename(const Option *option, const char *value, Error *error)

@@ -43,7 +43,7 @@ static int by_size(const void *left, const void *right)
 static bool is_unpaired_address(const Change *change)
 {
     return !change->file && change->on[SIDE_BASE] != change->on[SIDE_CANDIDATE] &&
-           strncmp(change->function->name, "0x", 2) == 0;
+           name_is_address(change->function->name);
 }
 
 /* Code without a symbol is named by its address, which any edit above it moves. What left one

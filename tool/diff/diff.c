@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-static const char *const side_names[SIDES] = {"base", "candidate"};
-
 static bool find_event(Diff *diff, const char *name)
 {
     for (Side side = 0; side < SIDES; side++)
@@ -20,7 +18,8 @@ static bool choose_event(Diff *diff, Error *error)
         return true;
     if (wanted)
         return error_set(error, "the %s has no event '%s'",
-                         side_names[diff->events[SIDE_BASE] != NO_ID], wanted);
+                         side_name(diff->events[SIDE_BASE] == NO_ID ? SIDE_BASE : SIDE_CANDIDATE),
+                         wanted);
     VEC_EACH (event, &diff->profiles[SIDE_BASE]->events)
         if (find_event(diff, event->name))
             return true;
@@ -140,7 +139,7 @@ bool diff_profiles(Diff *diff, const Profile *base, const Profile *candidate, Di
     for (Side side = 0; side < SIDES; side++)
         if (options.inclusive && profile_call_detail(diff->profiles[side]) == CALLS_NONE)
             return error_set(error, "the %s records no calls, so it has no inclusive costs",
-                             side_names[side]);
+                             side_name(side));
 
     diff->pairing = pairing_of_profiles(base, candidate, options.renames);
     SymbolCosts costs[SIDES];

@@ -1,5 +1,7 @@
 #include "diff/normalize.h"
 
+#include "base/text.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,18 +12,10 @@
 /* Cargo's and rustc's hashes have 16 digits, and commits 40. */
 enum { HASH_DIGITS = 16, MAX_GROUPS = 10 };
 
-static void append(Bytes *bytes, const char *text, size_t length)
-{
-    VEC_RESERVE(bytes, length + 1);
-    memcpy(bytes->items + bytes->count, text, length);
-    bytes->count += length;
-    bytes->items[bytes->count] = '\0';
-}
-
 static bool check_groups(const Rename *rename, Error *error)
 {
     for (const char *at = rename->replacement; (at = strchr(at, '\\')) && at[1]; at += 2)
-        if (isdigit((unsigned char)at[1]) && (size_t)(at[1] - '0') > rename->pattern.re_nsub)
+        if (is_digit(at[1]) && (size_t)(at[1] - '0') > rename->pattern.re_nsub)
             return error_set(error, "the pattern has no group \\%c", at[1]);
     return true;
 }
@@ -32,8 +26,8 @@ bool renames_add(Renames *renames, const char *rule, Error *error)
     const char *at = rule;
     for (; *at && *at != '='; at++) {
         if (at[0] == '\\' && at[1] && *++at != '=')
-            append(&pattern, "\\", 1);
-        append(&pattern, at, 1);
+            bytes_append(&pattern, "\\", 1);
+        bytes_append(&pattern, at, 1);
     }
     if (!*at || !pattern.items) {
         free(pattern.items);
@@ -71,14 +65,14 @@ static void append_replacement(Bytes *out, const char *replacement, const char *
                                const regmatch_t *groups)
 {
     for (const char *at = replacement; *at; at++) {
-        if (at[0] == '\\' && isdigit((unsigned char)at[1])) {
+        if (at[0] == '\\' && is_digit(at[1])) {
             const regmatch_t *const group = &groups[*++at - '0'];
             if (group->rm_so >= 0)
-                append(out, text + group->rm_so, (size_t)(group->rm_eo - group->rm_so));
+                bytes_append(out, text + group->rm_so, (size_t)(group->rm_eo - group->rm_so));
             continue;
         }
         at += at[0] == '\\' && at[1] == '\\';
-        append(out, at, 1);
+        bytes_append(out, at, 1);
     }
 }
 
@@ -88,13 +82,13 @@ static char *replace_all(const Rename *rename, const char *text)
     regmatch_t groups[MAX_GROUPS];
     for (int flags = 0; *text && regexec(&rename->pattern, text, MAX_GROUPS, groups, flags) == 0;
          flags = REG_NOTBOL) {
-        append(&out, text, (size_t)groups[0].rm_so);
+        bytes_append(&out, text, (size_t)groups[0].rm_so);
         append_replacement(&out, rename->replacement, text, groups);
         text += groups[0].rm_eo;
         if (groups[0].rm_eo == groups[0].rm_so && *text)
-            append(&out, text++, 1);
+            bytes_append(&out, text++, 1);
     }
-    append(&out, text, strlen(text));
+    bytes_append(&out, text, strlen(text));
     return out.items;
 }
 
@@ -107,13 +101,6 @@ static char *renamed(const char *text, const Renames *renames)
         result = next;
     }
     return result;
-}
-
-/* The length of `prefix` if `text` starts with it, else 0. */
-static size_t prefix_length(const char *text, const char *prefix)
-{
-    const size_t length = strlen(prefix);
-    return strncmp(text, prefix, length) == 0 ? length : 0;
 }
 
 /* The length of the `.cold`, `.isra.0` and so on that `text` starts with, if any. */
@@ -200,7 +187,7 @@ static size_t version_length(const char *text)
 {
     const size_t first = strspn(text, DIGITS);
     size_t length = first;
-    while (length && text[length] == '.' && isdigit((unsigned char)text[length + 1]))
+    while (length && text[length] == '.' && is_digit(text[length + 1]))
         length += 1 + strspn(text + length + 1, DIGITS);
     return length > first ? length : 0;
 }
@@ -217,7 +204,7 @@ static void append_step(Bytes *out, const char *step, bool is_folder)
         const size_t hash = dash || at == step ? strspn(at + dash, HEX_DIGITS) : 0;
         const size_t version = has_versions ? version_length(at + dash) : 0;
         if (is_library && at == library && strspn(at + 3, DIGITS ".") == strlen(at + 3)) {
-            append(out, ".so", 3);
+            bytes_append(out, ".so", 3);
             return;
         }
         if (hash >= HASH_DIGITS && strchr(".-", at[dash + hash]) && (dash || is_folder)) {
@@ -227,7 +214,7 @@ static void append_step(Bytes *out, const char *step, bool is_folder)
         } else {
             const size_t digits = strspn(at, DIGITS);
             const size_t length = digits ? digits : 1;
-            append(out, at, length);
+            bytes_append(out, at, length);
             at += length;
         }
     }
@@ -237,7 +224,7 @@ char *normalize_path(const char *path, const Renames *renames)
 {
     char *const text = renamed(path, renames);
     Bytes out = {0};
-    append(&out, "/", *text == '/');
+    bytes_append(&out, "/", *text == '/');
     VEC(size_t) starts = {0}; /* of the steps that a `..` can undo */
     for (char *rest = text, *step; (step = strsep(&rest, "/"));) {
         const bool is_up = strcmp(step, "..") == 0;
@@ -247,7 +234,7 @@ char *normalize_path(const char *path, const Renames *renames)
             if (!is_up)
                 VEC_PUSH(&starts, out.count);
             append_step(&out, step, rest != NULL);
-            append(&out, "/", rest != NULL);
+            bytes_append(&out, "/", rest != NULL);
         }
     }
     out.items[out.count] = '\0';

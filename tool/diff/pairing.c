@@ -1,5 +1,7 @@
 #include "diff/pairing.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,7 +23,7 @@ typedef struct {
 
 static bool is_unknown(const char *path)
 {
-    return !*path || strcmp(path, "???") == 0 || strncmp(path, "@0x", 3) == 0;
+    return name_is_unknown(path) || starts_with(path, "@0x");
 }
 
 static bool has_extension(const char *path, const char *extension)
@@ -150,11 +152,6 @@ static void pair_groups(Pairer *pairer)
     free(keys);
 }
 
-static const char *own_copy(Pairing *pairing, const char *text)
-{
-    return intern(&pairing->strings, text, strlen(text));
-}
-
 /* Turns the group numbers in `pairing->ids` into indexes of `pairing->functions`. */
 static void list_functions(Pairing *pairing, const Pairer *pairer, const size_t counts[SIDES])
 {
@@ -165,8 +162,8 @@ static void list_functions(Pairing *pairing, const Pairer *pairer, const size_t 
             continue;
         const Group *const group = &pairer->groups.items[i];
         const Function function = {
-            .object = own_copy(pairing, group->shown->object),
-            .file = own_copy(pairing, group->shown->file),
+            .object = intern_string(&pairing->strings, group->shown->object),
+            .file = intern_string(&pairing->strings, group->shown->file),
             .name = pairing->strings.strings.items[group->name],
             .inlined = group->shown->inlined,
         };

@@ -7,6 +7,12 @@
 
 typedef enum { SIDE_BASE, SIDE_CANDIDATE, SIDES } Side;
 
+/* As messages and the folders of --keep name it. */
+static inline const char *side_name(Side side)
+{
+    return side == SIDE_BASE ? "base" : "candidate";
+}
+
 /* Something that one side has, or both. Once paired, the base's is `same_as` the candidate's. */
 typedef struct {
     bool on[SIDES];

@@ -234,7 +234,7 @@ static bool check_metrics_present(Finding *finding)
         for (Side side = 0; side < SIDES; side++)
             if (finding->measured[side] && !result_metric(finding->results[side], limits->metric))
                 strvec_add(&finding->reasons, "It has a limit on %s, which the %s did not count.",
-                           limits->metric, side == SIDE_BASE ? "base" : "candidate");
+                           limits->metric, side_name(side));
     return !finding->reasons.count;
 }
 

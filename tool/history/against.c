@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const side_folders[SIDES] = {"base", "candidate"};
-
 /* The copy will be gone, so its files are named as from the top of the checkout. */
 static bool strip_copy_path(const char *tree, const char *profile, Error *error)
 {
@@ -52,7 +50,7 @@ static bool measure_side(Against *against, Side side, Revision revision, const c
                          Error *error)
 {
     Workspace *const workspace = &against->workspace;
-    char *const output = file_join(keep ? keep : workspace->workdir.folder, side_folders[side]);
+    char *const output = file_join(keep ? keep : workspace->workdir.folder, side_name(side));
     bool ok = revision_measure(workspace, revision, output, &against->results[side], error);
     free(output);
     VEC_EACH (result, &against->results[side].benchmarks)
@@ -66,7 +64,7 @@ bool against_measure(Against *against, const char *ref, const char *keep, Worksp
 {
     *against = (Against){.options = options};
     for (Side side = 0; keep && side < SIDES; side++)
-        strvec_add(&against->options.outputs, "%s/%s", keep, side_folders[side]);
+        strvec_add(&against->options.outputs, "%s/%s", keep, side_name(side));
     if (!workspace_open(&against->workspace, &against->options, error))
         return false;
     char *const commit = git_resolve(&against->workspace.checkout, ref, error);

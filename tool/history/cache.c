@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/index.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "results/store.h"
 
 #include <fcntl.h>
@@ -75,7 +76,7 @@ bool cache_get(const char *entry, const char *to, Results *results)
 static bool is_entry(const char *name)
 {
     const size_t prefix = strlen(ENTRY_PREFIX), rest = COMMIT_DIGITS + 1 + HASH_DIGITS;
-    return strncmp(name, ENTRY_PREFIX, prefix) == 0 && strlen(name + prefix) == rest &&
+    return starts_with(name, ENTRY_PREFIX) && strlen(name + prefix) == rest &&
            strspn(name + prefix, HEX_DIGITS "-") == rest;
 }
 
@@ -106,14 +107,11 @@ static bool drop_oldest(const char *cache, Error *error)
 
 static bool write_objects(const char *file, const StrVec *objects, Error *error)
 {
-    Output output;
-    if (!output_open(&output, file, error))
-        return false;
+
     json_t *const digests = json_object();
     VEC_EACH (object, objects)
         json_object_set_new(digests, *object, digest_json(*object));
-    json_write_and_free(digests, output.stream);
-    return output_commit(&output, error);
+    return json_save_and_free(digests, file, error);
 }
 
 /* Without its list of objects an entry is not used, so that goes first and comes back last. */

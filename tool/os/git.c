@@ -188,7 +188,7 @@ static bool is_excluded(const Checkout *checkout, const char *path)
     VEC_EACH (folder, &checkout->excluded)
         if (file_path_within(*folder, path))
             return true;
-    return strncmp(basename(path), ".irgrind-", strlen(".irgrind-")) == 0; /* a report under way */
+    return starts_with(basename(path), ".irgrind-"); /* a report under way */
 }
 
 static bool write_working_tree(const Checkout *checkout, const char *from, const char *to,
@@ -248,15 +248,12 @@ static bool make_repository(const Checkout *checkout, const char *commit, const 
         "git update-ref --no-deref HEAD \"$commit\"\n"
         "git -c core.fsmonitor=false read-tree --no-recurse-submodules HEAD\n";
     const char *const argv[] = {"/bin/sh", "-ec", script, "sh", checkout->top, commit, NULL};
-    char *const output =
-        process_capture(&(Launch){.argv = argv,
-                                  .envp = (const char *const *)checkout->environment.items,
-                                  .cwd = tree,
-                                  .interrupt = checkout->interrupt},
-                        error);
-    const bool ok = output || error_prefix(error, "cannot make a repository in %s", tree);
-    free(output);
-    return ok;
+    const Launch launch = {.argv = argv,
+                           .envp = (const char *const *)checkout->environment.items,
+                           .cwd = tree,
+                           .interrupt = checkout->interrupt};
+    return process_run_quietly(&launch, error) ||
+           error_prefix(error, "cannot make a repository in %s", tree);
 }
 
 bool git_copy(const Checkout *checkout, const char *commit, const char *tree, Error *error)

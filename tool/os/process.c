@@ -111,6 +111,14 @@ char *process_capture_bytes(const Launch *launch, size_t *length, Error *error)
     return text;
 }
 
+bool process_run_quietly(const Launch *launch, Error *error)
+{
+    char *const output = process_capture(launch, error);
+    const bool ok = output != NULL;
+    free(output);
+    return ok;
+}
+
 bool process_quote_errors(const char *path, Error *error)
 {
     FILE *const stream = fopen(path, "re");

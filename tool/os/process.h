@@ -59,6 +59,9 @@ char *process_capture(const Launch *launch, Error *error);
 /* The same for output that may hold NULs. Fills `length` unless that is NULL. */
 char *process_capture_bytes(const Launch *launch, size_t *length, Error *error);
 
+/* The same for a command whose output is of no use. */
+bool process_run_quietly(const Launch *launch, Error *error);
+
 /* Appends the last lines of the file `path`, if it has any, to the message. Returns false. */
 bool process_quote_errors(const char *path, Error *error);
 

@@ -55,7 +55,7 @@ static bool extension_fits(Profile *profile, int64_t count, const Cost *costs, u
 
 const char *profile_string(Profile *profile, const char *text)
 {
-    return intern(&profile->strings, text, strlen(text));
+    return intern_string(&profile->strings, text);
 }
 
 uint32_t profile_add_event(Profile *profile, const char *name)

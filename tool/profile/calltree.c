@@ -3,15 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *own(CallTree *tree, const char *text)
-{
-    return intern(&tree->strings, text, strlen(text));
-}
-
 CallTree calltree_new(const char *unit, CallDetail detail)
 {
     CallTree tree = {.detail = detail};
-    tree.unit = own(&tree, unit);
+    tree.unit = intern_string(&tree.strings, unit);
     const uint32_t frame = calltree_named_frame(&tree, FRAME_LABEL, "all");
     VEC_PUSH(&tree.nodes, (TreeNode){.frame = frame});
     return tree;
@@ -43,8 +38,9 @@ uint32_t calltree_function_frame(CallTree *tree, Function function)
 
 uint32_t calltree_frame(CallTree *tree, Frame frame)
 {
-    frame =
-        (Frame){frame.kind, own(tree, frame.name), own(tree, frame.object), own(tree, frame.file)};
+    frame = (Frame){frame.kind, intern_string(&tree->strings, frame.name),
+                    intern_string(&tree->strings, frame.object),
+                    intern_string(&tree->strings, frame.file)};
     const uint64_t hash =
         hash_mix(hash_mix(interned_number(frame.name), interned_number(frame.object)),
                  interned_number(frame.file));
@@ -171,7 +167,7 @@ bool *calltree_outermost(const CallTree *tree)
 
 char *frame_title(const Frame *frame)
 {
-    return mem_printf("%s%s", *frame->name ? frame->name : "???",
+    return mem_printf("%s%s", *frame->name ? frame->name : UNKNOWN_NAME,
                       frame->kind == FRAME_INLINED ? INLINED_MARK : "");
 }
 
@@ -179,5 +175,5 @@ const char *path_title(const char *path)
 {
     const char *const slash = strrchr(path, '/');
     const char *const last = slash ? slash + 1 : path;
-    return *last ? last : "???";
+    return *last ? last : UNKNOWN_NAME;
 }

@@ -20,16 +20,9 @@
 enum { MAX_DEMANGLED = 64 * 1024 };
 
 typedef struct {
-    VEC(char) text;
+    Bytes text;
     jmp_buf too_long;
 } Output;
-
-static void append(Output *output, const char *text, size_t length)
-{
-    VEC_RESERVE(&output->text, length);
-    memcpy(output->text.items + output->text.count, text, length);
-    output->text.count += length;
-}
 
 static void receive(const char *text, size_t length, void *context)
 {
@@ -38,7 +31,7 @@ static void receive(const char *text, size_t length, void *context)
         return; /* and `text` may be NULL */
     if (output->text.count + length > MAX_DEMANGLED)
         longjmp(output->too_long, 1); /* the callback demanglers offer no other way to stop */
-    append(output, text, length);
+    bytes_append(&output->text, text, length);
 }
 
 static bool try_demangler(int (*demangler)(const char *, int, demangle_callbackref, void *),
@@ -81,9 +74,9 @@ char *demangle(const char *name)
         if (append_demangled(&output, name, length))
             changed = true;
         else
-            append(&output, name, length);
+            bytes_append(&output.text, name, length);
         name += length;
-        append(&output, name, 1);
+        bytes_append(&output.text, name, 1);
         more = *name != '\0';
     }
     if (changed)

@@ -13,12 +13,16 @@
 
 #include "base/groups.h"
 #include "base/intern.h"
+#include "base/text.h"
 #include "base/vec.h"
 #include "profile/costs.h"
 
 #include <stdbool.h>
 
 #define NO_ID UINT32_MAX
+
+/* What callgrind files call a file, object or function that is not known. */
+#define UNKNOWN_NAME "???"
 
 /* The version of the extension lines that this irgrind writes, and the highest that it reads. */
 enum { PROFILE_EXTENSION_VERSION = 1 };
@@ -42,6 +46,18 @@ typedef struct {
         record;   /* which `fn=` line, from 1, last named it; 0 if none did, as for some callees */
     bool inlined; /* a frame that the compiler inlined, not a symbol */
 } Function;
+
+/* Whether a file or object is not known, in either spelling. */
+static inline bool name_is_unknown(const char *name)
+{
+    return !*name || strcmp(name, UNKNOWN_NAME) == 0;
+}
+
+/* Whether a function has no symbol, and so goes by its address. */
+static inline bool name_is_address(const char *name)
+{
+    return starts_with(name, "0x");
+}
 
 /* A place in the code. `file` differs from the function's own where code was inlined. */
 typedef struct {

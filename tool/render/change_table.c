@@ -63,7 +63,7 @@ static void add_calls(Table *table, const Change *change)
 static char *line_label(const Change *change)
 {
     const uint32_t was = change->line[SIDE_BASE], is = change->line[SIDE_CANDIDATE];
-    const char *const file = *change->file ? change->file : "???";
+    const char *const file = *change->file ? change->file : UNKNOWN_NAME;
     if (was && is && was != is)
         return mem_printf("%s:%u (was %u)", file, is, was);
     return was || is ? mem_printf("%s:%u", file, is ? is : was) : mem_printf("%s (no line)", file);
@@ -72,14 +72,13 @@ static char *line_label(const Change *change)
 /* The file, or the object where the file is not known. */
 static const char *home_of(const Function *function)
 {
-    return *function->file && strcmp(function->file, "???") != 0 ? function->file
-                                                                 : function->object;
+    return name_is_unknown(function->file) ? function->object : function->file;
 }
 
 static char *function_label(const Function *function, bool whole_path)
 {
     const char *const home = home_of(function);
-    if (!*home || strcmp(home, "???") == 0)
+    if (name_is_unknown(home))
         return mem_strdup(function->name);
     return mem_printf("%s (%s)", function->name, whole_path ? home : basename(home));
 }

@@ -41,7 +41,7 @@ uint32_t flame_outer_frames(const CallTree *tree)
 char *flame_label(const Frame *frame)
 {
     const char *const name = frame->name;
-    if (strncmp(name, "0x", 2) == 0 && name[2 + strspn(name + 2, "0123456789abcdef")] == '\0') {
+    if (name_is_address(name) && name[2 + strspn(name + 2, "0123456789abcdef")] == '\0') {
         const char *const digits = name + 2 + strspn(name + 2, "0");
         return mem_printf("0x%s", *digits ? digits : "0");
     }

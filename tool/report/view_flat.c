@@ -98,7 +98,7 @@ static int compare_rows(const void *left, const void *right, void *options)
 
 static void add_key_cell(Table *table, const Row *row, SortKey key, bool readable)
 {
-    const char *text = *row->texts[key] ? row->texts[key] : "???";
+    const char *text = *row->texts[key] ? row->texts[key] : UNKNOWN_NAME;
     if (key == SORT_DSO && readable)
         text = path_title(text);
     const char *const mark = key == SORT_SYMBOL && row->inlined ? INLINED_MARK : "";

@@ -1,13 +1,13 @@
 /* The html view. web/functions.js describes the data that it writes after the flame graph. */
 #include "base/escape.h"
 #include "base/number.h"
+#include "diff/change.h"
 #include "render/flame.h"
 #include "render/page.h"
 #include "report/source_excerpts.h"
 #include "report/views.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,9 +19,7 @@ static void write_summary(FILE *out, const Report *report, size_t functions)
     const Tone tone = change > 0 ? TONE_BAD : change < 0 ? TONE_GOOD : TONE_PLAIN;
     const Number total = number_count((uint64_t)report->total);
     const Number base = number_count((uint64_t)before), delta = number_delta(change);
-    const Number percent = number_change(before   ? 100 * (double)change / (double)before
-                                         : change ? INFINITY
-                                                  : 0);
+    const Number percent = number_change(cost_percent(before, report->total));
     const Number function_count = number_count(functions);
     const Number threads = number_count(report->profile->threads.count);
 
@@ -112,7 +110,7 @@ static void write_functions(FILE *out, const Report *report, const CallGraph *gr
     write_member(out, "excerpts", excerpts_json(report, graph, &paths));
     json_t *const list = json_array();
     VEC_EACH (path, &paths.strings)
-        json_array_append_new(list, escape_json(strcmp(*path, "???") == 0 ? "" : *path));
+        json_array_append_new(list, escape_json(name_is_unknown(*path) ? "" : *path));
     write_member(out, "paths", list);
     fputs("}</script></div>\n", out);
     interner_free(&paths);

@@ -45,7 +45,7 @@ static void visit_tree(const CallTree *tree, StackVisitor *visit, void *context)
 {
     char **const names = mem_alloc(tree->frames.count, sizeof *names);
     size_t *const length_at = mem_alloc(tree->nodes.count, sizeof *length_at); /* by depth */
-    VEC(char) stack = {0};
+    Bytes stack = {0};
     for (size_t i = 1; i < tree->nodes.count; i++) {
         const TreeNode *const node = &tree->nodes.items[i];
         if (!names[node->frame]) {
@@ -53,14 +53,12 @@ static void visit_tree(const CallTree *tree, StackVisitor *visit, void *context)
             names[node->frame] = escape_copy(ESCAPE_FOLDED, title);
             free(title);
         }
-        const size_t length = strlen(names[node->frame]);
         stack.count = length_at[node->depth - 1];
         if (node->depth > 1)
             VEC_PUSH(&stack, ';');
-        VEC_RESERVE(&stack, length + 1);
-        memcpy(stack.items + stack.count, names[node->frame], length + 1);
-        length_at[node->depth] = stack.count + length;
-        visit(context, node, stack.items, length_at[node->depth]);
+        bytes_append(&stack, names[node->frame], strlen(names[node->frame]));
+        length_at[node->depth] = stack.count;
+        visit(context, node, stack.items, stack.count);
     }
     for (size_t i = 0; i < tree->frames.count; i++)
         free(names[i]);

@@ -112,11 +112,7 @@ static json_t *results_json(const Results *results, const char *folder)
 bool results_save(const Results *results, const char *folder, Error *error)
 {
     char *const path = file_join(folder, RESULTS_FILE);
-    Output output;
-    const bool opened = output_open(&output, path, error);
+    const bool saved = json_save_and_free(results_json(results, folder), path, error);
     free(path);
-    if (!opened)
-        return false;
-    json_write_and_free(results_json(results, folder), output.stream);
-    return output_commit(&output, error);
+    return saved;
 }

@@ -1,5 +1,7 @@
 #include "suite/shell_split.h"
 
+#include "base/text.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,9 +23,9 @@ static bool check_unquoted(const char *at, Error *error)
                          "there is no shell to carry out '%c'; put it in single quotes, or write "
                          "[sh, -c, 'COMMAND'] to count a shell too",
                          *at);
-    if (strncmp(at, "\u201c", 3) == 0 || strncmp(at, "\u2018", 3) == 0)
+    if (starts_with(at, "\u201c") || starts_with(at, "\u2018"))
         return error_set(error, "%.3s is a typographic quote; use \" or '", at);
-    if (strncmp(at, "\u00a0", 2) == 0)
+    if (starts_with(at, "\u00a0"))
         return error_set(error, "it has a no-break space; use an ordinary one, or quote it");
     return true;
 }

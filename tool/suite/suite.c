@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/intern.h"
 #include "base/parse_number.h"
+#include "base/text.h"
 #include "suite/suite_keys.h"
 
 #include <limits.h>
@@ -121,7 +122,7 @@ static bool check_format(YamlFile *yaml, Node *node)
 static bool read_top_key(Reader *reader, Entry entry)
 {
     const char *const key = node_text(entry.key);
-    if (strcmp(key, "benchmarks") == 0 || strcmp(key, "format") == 0 || strncmp(key, "x-", 2) == 0)
+    if (strcmp(key, "benchmarks") == 0 || strcmp(key, "format") == 0 || starts_with(key, "x-"))
         return true;
     if (strcmp(key, "build") != 0)
         return suite_read_key(&reader->yaml, entry, true, &reader->defaults);
@@ -185,7 +186,7 @@ bool suite_load(Suite *suite, const char *path, Error *error)
         return false;
 
     /* A suite that came through a pipe has no folder but the current one. */
-    const bool piped = strcmp(path, "/dev/stdin") == 0 || strncmp(path, "/dev/fd/", 8) == 0;
+    const bool piped = strcmp(path, "/dev/stdin") == 0 || starts_with(path, "/dev/fd/");
     char *const folder = file_parent(piped ? "." : path);
     suite->folder = realpath(folder, NULL);
     free(folder);

@@ -1,6 +1,7 @@
 #include "suite/yaml_file.h"
 
 #include "base/encoding.h"
+#include "base/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -44,7 +45,7 @@ static const char *likely_fix(const yaml_parser_t *parser, const char *text)
             line++;
     if (line && line[strspn(line, " ")] == '\t')
         return "; indent with spaces, not tabs";
-    if (line && strncmp(line, "```", 3) == 0)
+    if (line && starts_with(line, "```"))
         return "; remove the Markdown fence";
     if (strstr(text, "\u00a0"))
         return "; the file has no-break spaces, so replace them with ordinary ones";
@@ -213,7 +214,7 @@ const char *yaml_file_text(YamlFile *yaml, Node *node)
     if (strlen(text) != node->data.scalar.length)
         yaml_file_fail(yaml, node, "a value cannot hold a zero byte");
     else if (node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
-             (strncmp(text, "\u201c", 3) == 0 || strncmp(text, "\u2018", 3) == 0))
+             (starts_with(text, "\u201c") || starts_with(text, "\u2018")))
         yaml_file_fail(yaml, node, "%.3s is a typographic quote; use \" or '", text);
     else
         return text;

@@ -2,6 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "profile/callgrind/reader.h"
 
 #include <stdlib.h>
@@ -26,8 +27,8 @@ static bool read_files(Profile *profile, const StrVec *paths, Error *error)
 static void note_label(Dumps *dumps, size_t part)
 {
     const Part *const dump = &dumps->whole->parts.items[part];
-    const size_t prefix = strlen(LABEL_PREFIX);
-    if (strncmp(dump->trigger, LABEL_PREFIX, prefix) != 0 || !dump->trigger[prefix])
+    const size_t prefix = prefix_length(dump->trigger, LABEL_PREFIX);
+    if (!prefix || !dump->trigger[prefix])
         return;
     char *const name = encoding_repair(dump->trigger + prefix);
     const uint32_t number = intern_number(&dumps->names, name);

@@ -94,7 +94,7 @@ static bool is_nested(const char *text)
 
 static const char *expand_nested(Names *names, const char *text, Error *error)
 {
-    VEC(char) name = {0};
+    Bytes name = {0};
     bool good = true;
     while (good && *text) {
         const char *const start = text;
@@ -103,10 +103,8 @@ static const char *expand_nested(Names *names, const char *text, Error *error)
         const char *const piece = is_id ? look_up(names, NAME_FUNCTION, id, error) : text++;
         const size_t length = is_id && piece ? strlen(piece) : 1;
         good = piece && may_expand(names, (size_t)(text - start), length, error);
-        if (good) {
-            memcpy((char *)VEC_RESERVE(&name, length) + name.count, piece, length);
-            name.count += length;
-        }
+        if (good)
+            bytes_append(&name, piece, length);
     }
     const char *const interned = good ? intern(names->strings, name.items, name.count) : NULL;
     free(name.items);
@@ -124,7 +122,7 @@ const char *names_resolve(Names *names, NameKind kind, const char *text, Error *
 
     const char *name;
     if (kind != NAME_FUNCTION)
-        name = intern(names->strings, text, strlen(text));
+        name = intern_string(names->strings, text);
     else if (is_nested(text))
         name = expand_nested(names, text, error);
     else

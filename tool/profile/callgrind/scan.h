@@ -29,12 +29,6 @@ static inline size_t word_length(const char *text)
     return strcspn(text, " \t\r");
 }
 
-/* Whether the `length` bytes at `text` are `word`. */
-static inline bool is_word(const char *text, size_t length, const char *word)
-{
-    return strlen(word) == length && memcmp(text, word, length) == 0;
-}
-
 /* Takes `prefix`, if the text starts with it. */
 static inline bool scan_prefix(const char **cursor, const char *prefix)
 {

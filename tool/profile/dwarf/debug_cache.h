@@ -5,9 +5,6 @@
 #include "profile/dwarf/debug_object.h"
 #include "profile/profile.h"
 
-/* What callgrind files call an unknown source file. */
-#define UNKNOWN_FILE "???"
-
 /* Zeroed, it is empty. */
 typedef struct {
     VEC(struct CachedObject) objects; /* the most recently used last */

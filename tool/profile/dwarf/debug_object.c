@@ -4,6 +4,7 @@
 #include "base/intern.h"
 #include "profile/dwarf/debug_file.h"
 #include "profile/dwarf/ranges.h"
+#include "profile/profile.h"
 
 #include <dwarf.h>
 #include <stdlib.h>
@@ -134,7 +135,7 @@ static const char *full_path(DebugObject *object, Dwarf_Die *unit, const char *n
         return name;
     char *const path = file_join(folder, name);
     object->last_name = name;
-    object->last_path = intern(&object->paths, path, strlen(path));
+    object->last_path = intern_string(&object->paths, path);
     free(path);
     return object->last_path;
 }
@@ -164,16 +165,10 @@ SourceLine debug_line_at(DebugObject *object, uint64_t address)
         return last->source;
     Unit *const unit = unit_at(object, address);
     Dwarf_Lines *rows;
-    size_t count, next = 0;
+    size_t count, next;
     if (!unit || dwarf_getsrclines(&unit->entry, &rows, &count) != 0)
         return (SourceLine){0};
-    for (size_t high = count; next < high;) {
-        const size_t middle = next + (high - next) / 2;
-        if (row_address(rows, middle) <= address)
-            next = middle + 1;
-        else
-            high = middle;
-    }
+    BINARY_SEARCH(next, count, row_address(rows, next) <= address);
     const SourceLine source =
         next ? row_source(object, unit, dwarf_onesrcline(rows, next - 1)) : (SourceLine){0};
     if (source.file && next < count)
@@ -277,5 +272,5 @@ InlinedFunction debug_inline_function(DebugObject *object, InlineId call)
         Dwarf_Attribute attribute;
         name = dwarf_formstring(dwarf_attr_integrate(entry, names[i], &attribute));
     }
-    return (InlinedFunction){name ? name : "???", declaring_file(object, entry)};
+    return (InlinedFunction){name ? name : UNKNOWN_NAME, declaring_file(object, entry)};
 }

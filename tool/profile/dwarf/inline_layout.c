@@ -47,7 +47,7 @@ static FunctionId add_function(const Maker *maker, InlineId call)
     char *const demangled = demangle(inlined.name);
     const Function function = {
         .object = profile->functions.items[maker->layout.frames.items[0].function].object,
-        .file = profile_string(profile, inlined.file ? inlined.file : UNKNOWN_FILE),
+        .file = profile_string(profile, inlined.file ? inlined.file : UNKNOWN_NAME),
         .name = profile_string(profile, demangled ? demangled : inlined.name),
         .inlined = true,
     };
@@ -141,14 +141,8 @@ Layout layout_make(LayoutSource *source, FunctionId function)
 
 const FrameCalls *layout_calls_to(const Layout *layout, FunctionId callee, size_t *count)
 {
-    size_t first = 0;
-    for (size_t high = layout->calls.count; first < high;) {
-        const size_t middle = first + (high - first) / 2;
-        if (layout->calls.items[middle].callee < callee)
-            first = middle + 1;
-        else
-            high = middle;
-    }
+    size_t first;
+    BINARY_SEARCH(first, layout->calls.count, layout->calls.items[first].callee < callee);
     *count = 0;
     while (first + *count < layout->calls.count &&
            layout->calls.items[first + *count].callee == callee)

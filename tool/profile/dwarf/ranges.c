@@ -41,14 +41,8 @@ void ranges_sort(Ranges *ranges)
 
 bool ranges_find(const Ranges *ranges, uint64_t address, uint32_t *number)
 {
-    size_t started = 0;
-    for (size_t high = ranges->count; started < high;) {
-        const size_t middle = started + (high - started) / 2;
-        if (ranges->items[middle].start <= address)
-            started = middle + 1;
-        else
-            high = middle;
-    }
+    size_t started;
+    BINARY_SEARCH(started, ranges->count, ranges->items[started].start <= address);
     const uint32_t found = open_at(ranges, started, address);
     if (found)
         *number = ranges->items[found - 1].number;

@@ -62,7 +62,7 @@ static FunctionId resolve_function(Resolver *resolver, const Function *old)
     };
     if (starts_with(old->file, ENTRY_PREFIX)) {
         const uint64_t entry = strtoull(old->file + strlen(ENTRY_PREFIX), NULL, 16);
-        function.file = look_up(resolver, old->object, entry, copy(resolver, UNKNOWN_FILE)).file;
+        function.file = look_up(resolver, old->object, entry, copy(resolver, UNKNOWN_NAME)).file;
     } else {
         function.file = copy(resolver, old->file);
     }

@@ -54,7 +54,8 @@ static void print_row(Printer *printer, RowId id)
     const Row *const row = &printer->rows->rows.items[id];
     FILE *const stream = printer->columns->stream;
     const bool is_tree = options->callers || options->callees;
-    const bool is_unknown = strcmp(row->file, "???") == 0 && strcmp(row->name, "???") == 0;
+    const bool is_unknown =
+        strcmp(row->file, UNKNOWN_NAME) == 0 && strcmp(row->name, UNKNOWN_NAME) == 0;
     if (is_tree)
         putc('\n', stream);
     if (options->callers && !is_unknown)

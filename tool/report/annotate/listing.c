@@ -277,12 +277,11 @@ void listings_print(Rows *rows, Columns *columns, const AnnotateOptions *options
 
     for (size_t i = 0; options->automatic && i < listable; i++) {
         const char *const name = rows->files.strings.items[i];
-        if (listed[i] && *name && strcmp(name, "???") != 0 &&
-            !strvec_contains(&options->sources, name))
+        if (listed[i] && !name_is_unknown(name) && !strvec_contains(&options->sources, name))
             VEC_PUSH(&names, name);
     }
     VEC_EACH (source, &options->sources)
-        VEC_PUSH(&names, intern(&rows->files, *source, strlen(*source)));
+        VEC_PUSH(&names, intern_string(&rows->files, *source));
     VEC_SORT(&names, compare_strings);
 
     bool *const has_code = mem_alloc(rows->files.strings.count, sizeof *has_code);

@@ -1,16 +1,15 @@
 #include "report/annotate/rows.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 const char *rows_file(Rows *rows, const char *file)
 {
     const char **const known = &rows->short_files[interned_number(file)];
-    if (!*known) {
-        const size_t length = strlen(rows->folder);
-        const char *const rest = strncmp(file, rows->folder, length) == 0 ? file + length : file;
-        *known = intern(&rows->files, rest, strlen(rest));
-    }
+    if (!*known)
+        *known = intern_string(&rows->files, file + prefix_length(file, rows->folder));
     return *known;
 }
 
