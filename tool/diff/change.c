@@ -88,6 +88,7 @@ void changes_rank(Changes *changes)
     VEC_EACH (change, changes)
         if (change_delta(change) != 0)
             changes->items[kept++] = *change;
-    changes->count = kept;
+    /* A verdict keeps these for every benchmark, and most rows have just been dropped. */
+    *changes = (Changes){mem_resize(changes->items, kept, sizeof(Change)), kept, kept};
     VEC_SORT(changes, by_size);
 }

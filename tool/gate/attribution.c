@@ -9,13 +9,14 @@
 #include <stdlib.h>
 
 bool attribution_functions(FunctionChanges *changes, Attribution *attribution,
-                           const Result *const results[SIDES], const char *metric, Error *error)
+                           const Result *const results[SIDES], const MetricLimits *limits,
+                           Error *error)
 {
     *changes = (FunctionChanges){.known = true};
     SymbolCosts costs[SIDES] = {0};
     bool ok = true;
     for (Side side = 0; side < SIDES; side++) {
-        const Metric *const counted = result_metric(results[side], metric);
+        const Metric *const counted = result_metric(results[side], limits->metric);
         ok = ok && function_costs_unpack(&costs[side], &attribution->runs[side]->functions,
                                          results[side], counted, error);
         changes->known &= ok && counted->costs;
@@ -23,6 +24,8 @@ bool attribution_functions(FunctionChanges *changes, Attribution *attribution,
     if (changes->known) {
         changes->self = diff_functions(&attribution->pairing, costs, COSTS_SELF);
         changes_rank(&changes->self);
+    }
+    if (changes->known && limits->functions.count) {
         changes->at_least = diff_functions(&attribution->pairing, costs, COSTS_INCLUSIVE_AT_LEAST);
         changes->at_most = diff_functions(&attribution->pairing, costs, COSTS_INCLUSIVE_AT_MOST);
     }

@@ -15,14 +15,17 @@ typedef struct {
 typedef struct {
     bool known;   /* both sides have their functions' costs; else there are no rows */
     Changes self; /* ranked; the deltas add up to the metric's, under the first seed */
-    /* Inclusive costs, as CostKind says: the same row for every function, changed or not. */
+    /* Inclusive costs, as CostKind says: the same row for every function, changed or not. There are
+     * none unless a function has a limit. */
     Changes at_least, at_most;
 } FunctionChanges;
 
-/* Compares the function costs that two results carry for a metric that both have, in time linear in
- * those. The rows point into `attribution`. Call function_changes_free either way. */
+/* Compares the function costs that two results carry for the metric of `limits`, which both have,
+ * in time linear in those. The rows point into `attribution`. Call function_changes_free either
+ * way. */
 bool attribution_functions(FunctionChanges *changes, Attribution *attribution,
-                           const Result *const results[SIDES], const char *metric, Error *error);
+                           const Result *const results[SIDES], const MetricLimits *limits,
+                           Error *error);
 void function_changes_free(FunctionChanges *changes);
 
 /* The differential call tree of both results' profiles, for calltree_free. Fails, leaving nothing

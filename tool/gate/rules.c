@@ -176,8 +176,7 @@ static Outcome check_functions(const Check *check, Attribution *attribution,
 {
     Finding *const finding = check->finding;
     Error error;
-    if (!attribution_functions(changes, attribution, finding->results, check->limits->metric,
-                               &error)) {
+    if (!attribution_functions(changes, attribution, finding->results, check->limits, &error)) {
         strvec_add(&finding->reasons, "%s", error.message);
         return OUTCOME_ERROR;
     }
