@@ -19,8 +19,8 @@ typedef struct {
     const char *usage;   /* each line follows `irgrind NAME` */
     const char *description;
     const Option *options;
-    const Option
-        *more_options; /* unless NULL, too many for --help: for the man page and completions */
+    /* Unless NULL, too many for --help: for the man page and completions. */
+    const Option *more_options;
     const char *examples;
     OperandSyntax operands;
     /* Runs once, when the options have been stored in the command's static variables. main() checks

@@ -32,7 +32,7 @@ static inline Cost change_delta(const Change *change)
 int change_order(const Change *a, const Change *b);
 
 /* Drops the rows whose cost is the same, and those of unnamed code that only moved. Sorts the
- * others by change_order. */
+ * others by change_order. `items` must be its own allocation, which shrinks and may move. */
 void changes_rank(Changes *changes);
 
 #endif

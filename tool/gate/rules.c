@@ -193,9 +193,11 @@ static Outcome check_functions(const Check *check, Attribution *attribution,
 /* A hard budget holds for every seed, for a new benchmark, and whatever is accepted. */
 static Outcome check_budget(Finding *finding, const MetricLimits *limits)
 {
+    if (!limits->max)
+        return OUTCOME_UNCHANGED;
     const int64_t count =
         spread_of(result_metric(finding->results[SIDE_CANDIDATE], limits->metric)).max;
-    if (!limits->max || count <= limits->max)
+    if (count <= limits->max)
         return OUTCOME_UNCHANGED;
     strvec_add(&finding->reasons, "%s %s is over the hard budget (max) of %s.",
                count_text(count).text, limits->metric, count_text(limits->max).text);
@@ -246,8 +248,9 @@ static Outcome compare(Finding *finding, Attribution *attribution, const Policy 
     finding->outcome = OUTCOME_UNCHANGED;
     if (!check_metrics_present(finding))
         return OUTCOME_ERROR;
+    const bool accepted = is_accepted(policy, finding->name);
     VEC_EACH (limits, &candidate->limits)
-        compare_metric(finding, limits, attribution, is_accepted(policy, finding->name));
+        compare_metric(finding, limits, attribution, accepted);
     return finding->outcome;
 }
 

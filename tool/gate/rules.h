@@ -39,11 +39,11 @@ typedef struct {
     const Result *results[SIDES]; /* NULL where it is absent */
     bool measured[SIDES];
     Outcome outcome;
-    SeedComparison
-        seeds;       /* of instructions; only the counts of the measured sides, unless both are */
-    StrVec reasons;  /* for an error or a regression; may have several lines each */
-    StrVec notes;    /* what else the reader should know */
-    StrVec unpinned; /* why either side's count may not repeat */
+    /* Of instructions; only the counts of the measured sides, unless both are. */
+    SeedComparison seeds;
+    StrVec reasons;     /* for an error or a regression; may have several lines each */
+    StrVec notes;       /* what else the reader should know */
+    StrVec unpinned;    /* why either side's count may not repeat */
     const char *metric; /* the first with that outcome, which the next two explain */
     Changes functions;  /* by self cost, ranked; none if it is within its limits */
     HotPath hot_path;   /* see verdict_find_hot_paths */

@@ -65,7 +65,7 @@ static int by_outcome(const void *left, const void *right)
     if (a->outcome != b->outcome)
         return COMPARE(a->outcome, b->outcome);
     const double a_size = fabs(finding_percent(a)), b_size = fabs(finding_percent(b));
-    return a_size > b_size ? -1 : a_size < b_size ? 1 : strcmp(a->name, b->name);
+    return a_size != b_size ? COMPARE(b_size, a_size) : strcmp(a->name, b->name);
 }
 
 /* Not an error, since each shard of a matrix is given the same options. */

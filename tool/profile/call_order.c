@@ -151,7 +151,7 @@ CallOrder call_order(const Profile *profile, uint32_t event)
         .order.in_cycle = mem_alloc(count, sizeof(bool)),
         .order.weight = mem_alloc(profile->edges.count, sizeof(double)),
         .order.callers = GROUPS_BY(&profile->edges, callee, count),
-        .callees = GROUPS_BY(&profile->edges, caller, profile->functions.count),
+        .callees = GROUPS_BY(&profile->edges, caller, count),
         .functions = mem_alloc(count, sizeof(Progress)),
     };
     find_cycles(&sorter);

@@ -77,7 +77,7 @@ static int compare_siblings(const void *left, const void *right, void *context)
     const TreeNode *const a = &tree->nodes.items[*(const uint32_t *)left];
     const TreeNode *const b = &tree->nodes.items[*(const uint32_t *)right];
     if (node_weight(a) != node_weight(b))
-        return node_weight(a) > node_weight(b) ? -1 : 1;
+        return COMPARE(node_weight(b), node_weight(a));
     const int order = strcmp(tree->frames.items[a->frame].name, tree->frames.items[b->frame].name);
     return order ? order : COMPARE(a->frame, b->frame);
 }

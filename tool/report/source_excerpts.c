@@ -232,7 +232,7 @@ static int compare_priority(const void *left, const void *right, void *context)
     const CallGraphNode *const nodes = context;
     const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
     const Cost first = priority_of(&nodes[a]), second = priority_of(&nodes[b]);
-    return first != second ? (first > second ? -1 : 1) : COMPARE(a, b);
+    return first != second ? COMPARE(second, first) : COMPARE(a, b);
 }
 
 /* For each frame, the self cost that its lines and blocks are shares of. */

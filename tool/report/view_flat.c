@@ -93,7 +93,7 @@ static void add_lines(Flat *flat)
 static int compare_rows(const void *left, const void *right, void *options)
 {
     const Row *const a = left, *const b = right;
-    return a->cost != b->cost ? (a->cost > b->cost ? -1 : 1) : compare_keys(options, a, b);
+    return a->cost != b->cost ? COMPARE(b->cost, a->cost) : compare_keys(options, a, b);
 }
 
 static void add_key_cell(Table *table, const Row *row, SortKey key, bool readable)

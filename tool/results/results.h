@@ -46,8 +46,8 @@ typedef struct {
                            unknown */
     int64_t iterations; /* that were counted; the metrics are those of one */
     char *error;        /* why nothing was measured, with the end of its stderr; else NULL */
-    VEC(Metric)
-    metrics; /* none on error. Else METRIC_INSTRUCTIONS, which is positive, comes first */
+    /* None on error. Else METRIC_INSTRUCTIONS, which is positive, comes first. */
+    VEC(Metric) metrics;
     Limits limits;
     char *levers;    /* those it ran under; part of the fingerprint, to be compared as text */
     StrVec unpinned; /* what the levers could not pin, so that the counts may not repeat */

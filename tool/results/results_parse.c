@@ -105,8 +105,8 @@ static bool has_limits(const json_t *details)
 
 static bool read_metrics_and_limits(Result *result, const json_t *object, Error *error)
 {
-    json_t *const metrics = member(object, "metrics"), *const all_details =
-                                                           member(object, "metric_details");
+    json_t *const metrics = member(object, "metrics");
+    json_t *const all_details = member(object, "metric_details");
     if (!check_type(metrics, JSON_OBJECT, "metrics", error) ||
         !check_type(all_details, JSON_OBJECT, "metric_details", error))
         return false;

@@ -10,7 +10,7 @@
 static Bool is_special_file(const HChar *path)
 {
     struct vg_stat status;
-    return !sr_isError(VG_(stat)(path, &status)) && !VKI_S_ISREG(status.mode);
+    return file_exists(path, &status) && !VKI_S_ISREG(status.mode);
 }
 
 static Bool out_file_has_pid(void)
@@ -36,7 +36,7 @@ HChar *file_name_base_for_child(void)
     /* Pids are reused in a long run. */
     HChar *base = own;
     struct vg_stat status;
-    for (UInt copy = 2; !sr_isError(VG_(stat)(base, &status)); copy++)
+    for (UInt copy = 2; file_exists(base, &status); copy++)
         base = format_string("%s_%u", own, copy);
     return base;
 }

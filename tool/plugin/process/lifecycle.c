@@ -23,11 +23,6 @@ static Bool is_child;
 static Bool starts_in_region;
 static enum { NO_EXEC, EXEC_TRACED, EXEC_UNTRACED } pending_exec;
 
-static Bool exists(const HChar *path, struct vg_stat *status)
-{
-    return !sr_isError(VG_(stat)(path, status));
-}
-
 void process_end_thread(Thread *thread)
 {
     calls_discard(thread);
@@ -106,7 +101,7 @@ static void prepare_traced_exec(const Thread *thread)
 
     /* --trace-children-skip may leave the empty file unwritten. */
     struct vg_stat status;
-    if (exists(series->base, &status) && VKI_S_ISREG(status.mode) && status.size == 0)
+    if (file_exists(series->base, &status) && VKI_S_ISREG(status.mode) && status.size == 0)
         VG_(unlink)(series->base);
 }
 
@@ -132,7 +127,7 @@ void process_before_syscall(Thread *thread, const Syscall *call)
     /* A search of PATH tries many names, and each would leave a part. */
     const HChar *const path = call->number == __NR_execve ? client_string(call->args[0]) : "/";
     struct vg_stat status;
-    if (!path || !exists(path, &status))
+    if (!path || !file_exists(path, &status))
         return;
 
     pending_exec = traces_children() ? EXEC_TRACED : EXEC_UNTRACED;

@@ -35,7 +35,7 @@ static Object describe_mapping(const NSegment *segment, Addr address)
     struct vg_stat status;
     if (path) {
         object.path = name_intern(path);
-        if (!sr_isError(VG_(stat)(path, &status)) && VKI_S_ISREG(status.mode)) {
+        if (file_exists(path, &status) && VKI_S_ISREG(status.mode)) {
             object.inode = status.ino;
             object.modified = status.mtime * 1000000000 + status.mtime_nsec;
             object.is_elf = elf_read(path, address, segment->offset + (address - segment->start),

@@ -57,3 +57,8 @@ Bool ends_with(const HChar *text, const HChar *suffix)
     const SizeT tail = VG_(strlen)(suffix);
     return length >= tail && VG_(strcmp)(text + length - tail, suffix) == 0;
 }
+
+Bool file_exists(const HChar *path, struct vg_stat *status)
+{
+    return !sr_isError(VG_(stat)(path, status));
+}

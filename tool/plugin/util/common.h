@@ -83,4 +83,9 @@ Bool starts_with(const HChar *text, const HChar *prefix);
 /* Whether `text` ends with `suffix`. */
 Bool ends_with(const HChar *text, const HChar *suffix);
 
+struct vg_stat;
+
+/* Whether `path` names a file of any kind. If so, fills in `status`. */
+Bool file_exists(const HChar *path, struct vg_stat *status);
+
 #endif

@@ -200,7 +200,7 @@ static void put_body(Writer *writer)
     const bool has_lines = profile->keep & KEEP_LINES;
     Groups positions = GROUPS_BY(&profile->positions, function, count);
     Groups calls = has_lines ? groups_make(profile->sites.count, count, caller_of_site, profile)
-                             : GROUPS_BY(&profile->edges, caller, profile->functions.count);
+                             : GROUPS_BY(&profile->edges, caller, count);
     FunctionId *const order = mem_alloc(count, sizeof *order);
     for (FunctionId id = 0; id < count; id++)
         order[id] = id;
