@@ -187,6 +187,25 @@ END
     assert_equal "$(verdict '.benchmarks[0].delta')" 0
 }
 
+@test "a cached base is not used if a library that it ran cannot be checked" {
+    local folder=$BATS_TEST_TMPDIR/caf$'\xe9' # results hold this path repaired, as UTF-8
+    library() {
+        echo "SPINNER(other); void work(void) { other($1); }" |
+            gcc -xc -include spin.h -shared -fPIC -Wl,-Bsymbolic -o "$folder/libwork.so" -
+    }
+    mkdir "$folder"
+    ln -s "$folder" ../lib
+    echo 'void work(void); int main(void) { work(); }' >app.c
+    printf '%s\n' "build: gcc -o app app.c -L$BATS_TEST_TMPDIR/lib -lwork -Wl,-rpath,$BATS_TEST_TMPDIR/lib" \
+        'benchmarks: [{name: app, command: ./app}]' >irgrind.yml
+    commit
+    library 90000
+    gate 0 --against HEAD
+    library 1000
+    gate 0 --against HEAD
+    assert_equal "$(verdict '.benchmarks[0].delta')" 0
+}
+
 @test "REF... is where the branch began, with its submodules, and gets a suite if it has none" {
     git init -q ../part
     (cd ../part && rounds 10000 && commit)

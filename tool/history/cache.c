@@ -38,10 +38,11 @@ char *cache_entry(const char *cache, const char *commit, const StrVec *key, cons
                       HASH_DIGITS, hash);
 }
 
+/* Null if the file cannot be read. */
 static json_t *digest_json(const char *path)
 {
     char *const digest = digest_file(path);
-    json_t *const value = json_string(digest ? digest : "");
+    json_t *const value = digest ? json_string(digest) : json_null();
     free(digest);
     return value;
 }
@@ -54,7 +55,7 @@ static bool objects_are_unchanged(const char *entry)
     const char *path;
     json_object_foreach (stored, path, digest) {
         json_t *const current = same ? digest_json(path) : NULL;
-        same = json_equal(digest, current);
+        same = json_is_string(current) && json_equal(digest, current);
         json_decref(current);
     }
     json_decref(stored);

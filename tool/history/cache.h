@@ -17,8 +17,8 @@ char *cache_entry(const char *cache, const char *commit, const StrVec *key, cons
  * outside the project. Drops the entry that has gone unused the longest. */
 bool cache_put(const char *entry, const StrVec *objects, const char *from, Error *error);
 
-/* Copies the entry to the results folder `to` and loads that, if it is whole and none of its
- * objects has changed. */
+/* Copies the entry to the results folder `to` and loads that, if it is whole and each of its
+ * objects can be read and is unchanged. */
 bool cache_get(const char *entry, const char *to, Results *results);
 
 #endif
