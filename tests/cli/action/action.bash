@@ -38,9 +38,10 @@ start_api() {
     export GITHUB_API_URL
 }
 
-# commit TURNS [LINE]: commits a suite in which `first` spins so often, with one more line.
+# commit TURNS [LINE]: commits a script `first` that spins so often, and a suite with one more line.
 commit() {
-    printf '%s\n' "${2-}" benchmarks: "- {name: first, command: ./subject spin $1, collect: spin}" \
+    echo "exec ./subject spin $1" >origin/first
+    printf '%s\n' "${2-}" benchmarks: '- {name: first, command: sh first, collect: spin}' \
         '- {name: second, command: ./subject spin 100000, collect: spin}' >origin/irgrind.yml
     git -C origin add .
     git -C origin commit -q --allow-empty -m "Spin $1 times"
