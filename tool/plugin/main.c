@@ -44,8 +44,12 @@ static void on_thread_exit(ThreadId tid)
 
 static void on_resume(ThreadId tid, ULong blocks)
 {
+    static Bool has_begun;
     (void)blocks;
     Thread *const thread = thread_of(tid);
+    if (UNLIKELY(!has_begun))
+        process_before_first_instruction(thread);
+    has_begun = True;
     if (options.levers)
         pin_before_resume(thread);
     thread_resume(thread);

@@ -57,7 +57,7 @@ AC_DEFUN([IRGRIND_CORE_FEATURE], [
   AC_MSG_CHECKING([whether the core lets us $2])
   found=${enable_private_core:-yes}
   for symbol in $3; do
-    grep -q " [[TD]] $symbol\$" core-symbols.log || found=no
+    grep -q " [[BDT]] $symbol\$" core-symbols.log || found=no
   done
   AC_MSG_RESULT([$found])
   AS_IF([test $found = yes], [AC_DEFINE([$1], [1], [The core lets us $2.])
@@ -75,6 +75,9 @@ IRGRIND_CORE_FEATURE([HAVE_CORE_VEX_CONTROL], [vary optimising], [vex_control Li
   [IRGRIND_WRAP([LibVEX_Translate])])
 cleanups="cprop_BB do_deadcode_BB"
 IRGRIND_CORE_FEATURE([HAVE_CORE_IR_CLEANUP], [skip IR clean-up], [$cleanups], [IRGRIND_WRAP([$cleanups])])
+IRGRIND_CORE_FEATURE([HAVE_CORE_SIZES], [size its thread table and main stack],
+  [vgPlain_split_up_argv vgPlain_clo_max_threads vgPlain_clo_main_stacksize \
+   vgPlain_client_rlimit_stack], [IRGRIND_WRAP([vgPlain_split_up_argv])])
 rm -f core-symbols.log
 
 AM_CONDITIONAL([ARCH_AMD64], [test "$valgrind_arch" = amd64])

@@ -21,6 +21,23 @@ static void before_sleep(Task *task, Int clock)
         scheduler_wait(task, (Wait){0});
 }
 
+/* The others may be spinning until the new thread is there, so the wait has a limit. */
+static Bool may_create_thread(const Task *task)
+{
+    return !scheduler_is_crowded() || clock_now() - task->call.began > 60 * SECOND;
+}
+
+/* In one slice a program can start more threads than would ever be alive together natively. The
+ * core ends the run when its table is full, so the others first get the time to finish. */
+static void before_clone(Task *task)
+{
+    SyscallState *const call = &task->call;
+    if (!call->emulated)
+        call->began = clock_now();
+    if ((call->requested.args[0] & VKI_CLONE_THREAD) && !may_create_thread(task))
+        scheduler_wait(task, (Wait){.probe = may_create_thread});
+}
+
 void blocking_before_call(Task *task)
 {
     const Syscall *const requested = &task->call.requested;
@@ -39,6 +56,9 @@ void blocking_before_call(Task *task)
     case __NR_sched_yield:
         call_override(&task->call, 0);
         scheduler_end_slice(task);
+        break;
+    case __NR_clone:
+        before_clone(task);
         break;
     case __NR_exit_group:
     case __NR_execve:

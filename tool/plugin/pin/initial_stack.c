@@ -23,12 +23,11 @@ typedef struct {
 
 typedef ARRAY(const HChar *) Strings;
 
-static const HChar *environment_start, *environment_end;
+static InitialStack parts;
 
-const HChar *initial_stack_environment(SizeT *size)
+const InitialStack *initial_stack(void)
 {
-    *size = environment_end - environment_start;
-    return environment_start;
+    return &parts;
 }
 
 /* ---- The environment ---- */
@@ -86,16 +85,18 @@ static const HChar *original_variable(const HChar *variable, Bool is_first_progr
     return is_ours ? NULL : variable;
 }
 
-static Strings clean_environment(const HChar *const *variables, Bool is_first_program)
+static Strings environment_for_program(const HChar *const *variables, Bool is_first_program)
 {
+    const Bool cleans = (options.levers & LEVER_STACK) != 0;
     /* A traced child will not find the variable, so pass its options on the command line. */
-    if (VG_(getenv)("VALGRIND_OPTS"))
+    if (cleans && VG_(getenv)("VALGRIND_OPTS"))
         VG_(args_for_valgrind_noexecpass) = 0;
 
     const Bool wrapped = came_through_wrapper();
     Strings kept = {0};
     for (; *variables; variables++) {
-        const HChar *const variable = original_variable(*variables, is_first_program, wrapped);
+        const HChar *const variable =
+            cleans ? original_variable(*variables, is_first_program, wrapped) : *variables;
         if (variable)
             ARRAY_PUSH(&kept, variable);
     }
@@ -120,16 +121,19 @@ static void put_string(Cursor *cursor, const HChar *string)
     put_bytes(cursor, string, VG_(strlen)(string) + 1);
 }
 
-static void put_list(Cursor *cursor, const HChar *const *strings, SizeT count)
+static Span put_list(Cursor *cursor, const HChar *const *strings, SizeT count)
 {
+    const Addr start = (Addr)cursor->strings;
     for (SizeT i = 0; i < count; i++)
         put_string(cursor, strings[i]);
     *cursor->vector++ = 0;
+    return (Span){start, (Addr)cursor->strings};
 }
 
 /* The core blanks the entries that it does not know, and their number varies with the kernel. */
-static void put_auxiliaries(Cursor *cursor, const Auxiliary *entry)
+static Span put_auxiliaries(Cursor *cursor, const Auxiliary *entry)
 {
+    const Addr start = (Addr)cursor->vector;
     do {
         if (entry->type == AT_IGNORE)
             continue;
@@ -142,6 +146,7 @@ static void put_auxiliaries(Cursor *cursor, const Auxiliary *entry)
         else
             *cursor->vector++ = entry->value;
     } while (entry++->type != AT_NULL);
+    return (Span){start, (Addr)cursor->vector};
 }
 
 /* The new stack lies below the old one, to which the core keeps pointers. Its vectors and its
@@ -151,11 +156,12 @@ static void rebuild(ThreadId tid, const UWord *old, const Auxiliary *auxiliaries
 {
     const SizeT argc = old[0];
     const HChar *const *const argv = (const HChar *const *)old + 1;
-    const Strings environment = clean_environment(argv + argc + 1, is_first_program);
+    const Strings environment = environment_for_program(argv + argc + 1, is_first_program);
 
     const Addr top = VG_(thread_get_stack_max)(tid) + 1;
     const ULong random = entropy_mix((ULong)options.seed);
-    const Addr string_area = top - 2 * VG_ROUNDUP(top - (Addr)old, STRING_AREA_UNIT);
+    const Addr string_area =
+        top - 2 * VG_ROUNDUP(top - (Addr)old + VG_(strlen)(argv[0]), STRING_AREA_UNIT);
     const Addr strings = string_area - random % VKI_PAGE_SIZE;
     const Addr sp = string_area - VKI_PAGE_SIZE -
                     VG_ROUNDUP((Addr)old_strings - (Addr)old, VECTOR_AREA_UNIT) -
@@ -165,15 +171,24 @@ static void rebuild(ThreadId tid, const UWord *old, const Auxiliary *auxiliaries
     client_set_register(tid, arch_abi.sp, sp);
     Cursor cursor = {(UWord *)sp, (HChar *)strings};
     *cursor.vector++ = argc;
-    put_list(&cursor, argv, argc);
-    environment_start = cursor.strings;
-    put_list(&cursor, environment.items, environment.count);
-    environment_end = cursor.strings;
-    put_auxiliaries(&cursor, auxiliaries);
+    parts.arguments = put_list(&cursor, argv, argc);
+    parts.environment = put_list(&cursor, environment.items, environment.count);
+    parts.auxiliaries = put_auxiliaries(&cursor, auxiliaries);
     VG_(free)(environment.items);
 }
 
-void initial_stack_pin(ThreadId tid, Bool is_first_program)
+/* Returns whether that changed it. A script gets its interpreter's name there, and more arguments.
+ */
+static Bool restore_argv0(UWord *stack, const HChar *argv0)
+{
+    const Bool is_script = stack[0] != 1 + (UWord)VG_(sizeXA)(VG_(args_for_client));
+    if (!argv0 || is_script || VG_STREQ(argv0, (const HChar *)stack[1]))
+        return False;
+    stack[1] = (Addr)argv0;
+    return True;
+}
+
+void initial_stack_prepare(ThreadId tid, const HChar *argv0)
 {
     UWord *const old = (UWord *)VG_(get_SP)(tid);
     UWord *word = old + 1 + old[0] + 1;
@@ -187,6 +202,7 @@ void initial_stack_pin(ThreadId tid, Bool is_first_program)
         if (entry->type == AT_HWCAP && (options.levers & LEVER_CPU))
             entry->value = processor_hwcap(entry->value);
     }
-    if (options.levers & LEVER_STACK)
-        rebuild(tid, old, auxiliaries, entry + 1, is_first_program);
+    /* Programs that set their title count on the strings lying one after the other. */
+    if (restore_argv0(old, argv0) || (options.levers & LEVER_STACK))
+        rebuild(tid, old, auxiliaries, entry + 1, !argv0);
 }

@@ -4,11 +4,17 @@
 
 #include "util/common.h"
 
-/* Applies the levers to the initial stack. Call as the first thread first enters generated code:
- * before that, the stack cannot grow. */
-void initial_stack_pin(ThreadId tid, Bool is_first_program);
+/* Applies the levers to the initial stack, and gives back the `argv0` that exec was called with. It
+ * is NULL for the first program. Call as the first thread first enters generated code: before that,
+ * the stack cannot grow. */
+void initial_stack_prepare(ThreadId tid, const HChar *argv0);
 
-/* The environment's strings on the rebuilt stack, one after the other, and their size. */
-const HChar *initial_stack_environment(SizeT *size);
+/* The parts of the stack that /proc shows. Those of strings hold one after the other. */
+typedef struct {
+    Span arguments, environment, auxiliaries;
+} InitialStack;
+
+/* Where they are, under the stack lever. */
+const InitialStack *initial_stack(void);
 
 #endif

@@ -7,7 +7,6 @@
 #include "pin/descriptors.h"
 #include "pin/entropy.h"
 #include "pin/futex.h"
-#include "pin/initial_stack.h"
 #include "pin/processor.h"
 #include "pin/scheduler.h"
 #include "pin/syscalls.h"
@@ -17,19 +16,17 @@
 
 #include <pub_tool_options.h>
 
-static Bool is_first_program;
 static CpuSet first_cpus;
 
 void pin_start(const PinState *inherited)
 {
-    is_first_program = !inherited;
     if ((options.levers & LEVER_THREADS) && !core_can_unlock()) {
         options.levers &= ~LEVER_THREADS;
         note_warning("this build cannot pin the order of threads: it cannot use Valgrind's lock");
     }
     if (options.levers && processor_unpinned())
         note_warning("%s", processor_unpinned());
-    if ((options.levers & LEVER_ENTROPY) && is_first_program && VG_(clo_verbosity) > 0)
+    if ((options.levers & LEVER_ENTROPY) && !inherited && VG_(clo_verbosity) > 0)
         print_message("random bytes come from --seed, so keys made in this run are predictable");
     entropy_start(inherited);
     clock_start(inherited);
@@ -90,11 +87,6 @@ void pin_thread_exit(Thread *thread)
 
 void pin_before_resume(Thread *thread)
 {
-    static Bool has_begun;
-    if (UNLIKELY(!has_begun)) {
-        has_begun = True;
-        initial_stack_pin(thread->tid, is_first_program);
-    }
     Task *const task = task_of(thread->tid);
     pin_notice_restart(task);
     if (options.levers & LEVER_THREADS) {

@@ -12,9 +12,8 @@
 
 static void write_environment(Int fd)
 {
-    SizeT size;
-    const HChar *const strings = initial_stack_environment(&size);
-    VG_(write)(fd, strings, (Int)size);
+    const Span span = initial_stack()->environment;
+    VG_(write)(fd, (const void *)span.start, (Int)(span.end - span.start));
 }
 
 static void write_cpu_list(Int fd)

@@ -247,6 +247,12 @@ Bool scheduler_is_multithreaded(void)
     return tasks > 1;
 }
 
+Bool scheduler_is_crowded(void)
+{
+    enum { SPARE = 8 }; /* the core frees a thread's slot some time after we drop its task */
+    return tasks + SPARE >= VG_N_THREADS && ready.first;
+}
+
 void scheduler_add(Task *task)
 {
     if (!(options.levers & LEVER_THREADS))

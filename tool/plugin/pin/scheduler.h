@@ -14,6 +14,9 @@ Bool scheduler_may_preempt(void);
 /* Whether the lever is in force and the process has several threads. */
 Bool scheduler_is_multithreaded(void);
 
+/* Whether the core's thread table is nearly full while other threads are ready, and so may end. */
+Bool scheduler_is_crowded(void);
+
 /* Adds a new thread. The first gets the token. Only for start-up and system call hooks. */
 void scheduler_add(Task *task);
 

@@ -160,7 +160,8 @@ static void interrupt(Task *task, Int signal)
         result = 0;
     if (task->state == TASK_WAITING)
         scheduler_wake(task);
-    if (result == -EINTR && call->restartable && signals_restart(signal))
+    const Bool always_restarts = call->requested.number == __NR_clone;
+    if (always_restarts || (result == -EINTR && call->restartable && signals_restart(signal)))
         return;
     client_step_syscall(task->thread->tid, +1);
     client_set_register(task->thread->tid, arch_abi.result, finish_call(task, result));

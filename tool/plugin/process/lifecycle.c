@@ -6,10 +6,12 @@
 #include "options/patterns.h"
 #include "output/dump.h"
 #include "output/file_names.h"
+#include "pin/initial_stack.h"
 #include "pin/pin.h"
 #include "process/exec_state.h"
 #include "symbols/unmatched_patterns.h"
 #include "util/client.h"
+#include "util/private_core.h"
 #include "util/shared_state.h"
 
 #include <pub_tool_clientstate.h>
@@ -21,6 +23,7 @@ enum { STATUS_ERROR = 2 }; /* as for every error of the irgrind command */
 
 static Bool is_child;
 static Bool starts_in_region;
+static const HChar *argv0; /* NULL in the first program */
 static enum { NO_EXEC, EXEC_TRACED, EXEC_UNTRACED } pending_exec;
 
 void process_end_thread(Thread *thread)
@@ -59,16 +62,22 @@ static void in_forked_child(ThreadId tid)
 
 void process_start(void)
 {
-    ExecState state = {.shared_fd = -1ULL};
-    const HChar *const base =
-        options.resume ? exec_state_parse(options.resume, &state) : file_name_base();
-    if (!dump_start((Series){base, (UInt)state.parts, state.total, state.failed != 0}))
+    const ExecState state = options.resume
+                                ? exec_state_parse(options.resume)
+                                : (ExecState){.shared_fd = -1ULL, .base = file_name_base()};
+    if (!dump_start((Series){state.base, (UInt)state.parts, state.total, state.failed != 0}))
         VG_(exit)(1);
     is_child = state.is_child != 0;
     starts_in_region = state.in_region != 0;
+    argv0 = state.argv0;
     shared_state_adopt((Int)state.shared_fd);
     pin_start(options.resume ? &state.pins : NULL);
     VG_(atfork)(before_fork, NULL, in_forked_child);
+}
+
+void process_before_first_instruction(const Thread *thread)
+{
+    initial_stack_prepare(thread->tid, argv0);
 }
 
 Bool process_starts_in_region(void)
@@ -87,7 +96,15 @@ static Bool traces_children(void)
     return traces;
 }
 
-static void prepare_traced_exec(const Thread *thread)
+/* Given no arguments, the kernel supplies an empty one. */
+static const HChar *argv0_of(const Syscall *exec)
+{
+    Addr first = 0;
+    copy_from_client(&first, exec->args[exec->number == __NR_execve ? 1 : 2], sizeof first);
+    return client_string(first) ? (const HChar *)first : "";
+}
+
+static void prepare_traced_exec(const Thread *thread, const Syscall *exec)
 {
     const Series *const series = dump_series();
     const ExecState state = {series->parts,
@@ -96,8 +113,10 @@ static void prepare_traced_exec(const Thread *thread)
                              is_child,
                              thread_in_region(thread),
                              (ULong)shared_state_keep_across_exec(True),
-                             pin_state()};
-    exec_state_add_options(&state, series->base);
+                             pin_state(),
+                             series->base,
+                             argv0_of(exec)};
+    exec_state_add_options(&state);
 
     /* --trace-children-skip may leave the empty file unwritten. */
     struct vg_stat status;
@@ -134,9 +153,10 @@ void process_before_syscall(Thread *thread, const Syscall *call)
     if (pending_exec == EXEC_TRACED)
         create_shared_state_if_needed();
     publish_state();
+    core_pass_on_stack_limit();
     if (pending_exec == EXEC_TRACED) {
         dump_part(NULL, "exec");
-        prepare_traced_exec(thread);
+        prepare_traced_exec(thread, call);
     } else {
         write_last_part("exec");
         if (!is_child && VG_(clo_verbosity) > 0)

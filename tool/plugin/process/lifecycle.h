@@ -9,6 +9,9 @@
 /* Opens the series of profiles, or exits with the reason. Call once the options are final. */
 void process_start(void);
 
+/* Call as the first thread first enters generated code. */
+void process_before_first_instruction(const Thread *thread);
+
 /* Whether the program that called exec did so inside a region. */
 Bool process_starts_in_region(void);
 

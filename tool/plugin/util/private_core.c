@@ -4,6 +4,7 @@
 #include "util/arch.h"
 
 #include <libvex.h>
+#include <pub_tool_libcproc.h>
 #include <pub_tool_options.h>
 #include <pub_tool_transtab.h>
 
@@ -71,6 +72,40 @@ Bool core_relock(ThreadId tid)
 #endif
 
 /* The linker's --wrap sends the core's calls of a function F to __wrap_F. */
+
+#ifdef HAVE_CORE_SIZES
+/* The core's own defaults are 500 threads and at most 16 MiB. It clears 7 KB for each thread at
+ * start-up, but only reserves the stack. GCC raises its own limit to 64 MiB as it runs. */
+enum { THREADS = 1024, LEAST_STACK = 64 << 20, UNLIMITED_STACK = 1 << 30 };
+
+extern UInt VG_(clo_max_threads);
+extern Word VG_(clo_main_stacksize);
+extern struct vki_rlimit VG_(client_rlimit_stack);
+void read_options(Int count, HChar **words) __asm__("__real_vgPlain_split_up_argv");
+void set_sizes(Int count, HChar **words) __asm__("__wrap_vgPlain_split_up_argv");
+
+/* The stack is made before a tool's first hook. The user's options come later, and win. */
+void set_sizes(Int count, HChar **words)
+{
+    struct vki_rlimit stack = {0};
+    VG_(getrlimit)(VKI_RLIMIT_STACK, &stack);
+    VG_(clo_main_stacksize) = (Word)MIN(MAX(stack.rlim_cur, LEAST_STACK), UNLIMITED_STACK);
+    VG_(clo_max_threads) = THREADS;
+    read_options(count, words);
+}
+
+void core_pass_on_stack_limit(void)
+{
+    struct vki_rlimit real;
+    if (VG_(getrlimit)(VKI_RLIMIT_STACK, &real) == 0 &&
+        VG_(client_rlimit_stack).rlim_cur > real.rlim_cur)
+        VG_(setrlimit)(VKI_RLIMIT_STACK, &VG_(client_rlimit_stack));
+}
+#else
+void core_pass_on_stack_limit(void)
+{
+}
+#endif
 
 Bool core_skips_lines;
 Bool core_skips_unwind_tables;

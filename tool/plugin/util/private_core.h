@@ -21,6 +21,10 @@ void core_unlock(ThreadId tid);
 /* Waits to be the one running thread again. False if the thread has been told to exit. */
 Bool core_relock(ThreadId tid);
 
+/* Call before an exec. The core only pretends to raise the stack's limit, so the next program would
+ * start with the old one. */
+void core_pass_on_stack_limit(void);
+
 /* Work that the core leaves out while these are set, where it can be made to. Without unwind tables
  * its own stack traces, such as the one for a fatal signal, are poorer. */
 extern Bool core_skips_lines;
