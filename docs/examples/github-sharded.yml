@@ -2,10 +2,11 @@
 name: Instruction counts
 on:
   pull_request:
+  merge_group: # a merge queue waits for the checks that it requires
   push:
     branches: [main]
 concurrency:
-  group: irgrind-${{ github.ref }}
+  group: irgrind-${{ github.event.pull_request.number || github.run_id }}
   cancel-in-progress: true
 permissions:
   contents: read
@@ -23,7 +24,7 @@ jobs:
           shard: ${{ matrix.shard }}
   gate:
     needs: measure
-    if: ${{ !cancelled() }} # a skipped check would count as passed
+    if: always() # a skipped check would count as passed
     runs-on: ubuntu-24.04
     permissions:
       pull-requests: write

@@ -2,10 +2,11 @@
 name: Instruction counts
 on:
   pull_request:
+  merge_group: # a merge queue waits for the checks that it requires
   push:
     branches: [main] # fills the cache that pull requests start from
 concurrency: # so that an older run cannot overwrite a newer one's comment
-  group: irgrind-${{ github.ref }}
+  group: irgrind-${{ github.event.pull_request.number || github.run_id }}
   cancel-in-progress: true
 permissions:
   contents: read

@@ -21,6 +21,8 @@ irgrind:
       fi
     - apt-get install -y -qq ./.irgrind/irgrind.deb gcc make # and whatever else your build needs
   script:
+    # GitLab caches only inside the project, where each file that git does not ignore is the change's.
+    - mkdir -p .irgrind && echo '*' >.irgrind/.gitignore
     - >
       irgrind gate --cache=.irgrind/bases
       --against="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"

@@ -39,7 +39,8 @@ outputs:
     description: The folder that holds report.html, report.md, report.json and junit.xml.
     value: ${{ steps.prepare.outputs.reports }}
 
-# Inputs reach the script only as variables, so they are never read as code.
+# Inputs reach the script only as variables, so they are never read as code. Paths come
+# from its outputs, since in a container those of the contexts are the host's.
 runs:
   using: composite
   steps:
@@ -48,12 +49,21 @@ runs:
       run: '"$GITHUB_ACTION_PATH/step" prepare'
       env:
         INPUT_NAME: ${{ inputs.name }}
-        INPUT_CONFIG: ${{ inputs.config }}
-        INPUT_BASE: ${{ inputs.base }}
         INPUT_OPTIONS: ${{ inputs.options }}
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_MERGE: ${{ inputs.merge }}
         INPUT_COMMENT: ${{ inputs.comment }}
+    - id: fetch
+      if: inputs.merge == 'false'
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/step" fetch'
+      env:
+        PREFIX_KEY: ${{ steps.prepare.outputs.prefix-key }}
+        WORKFLOW_TOKEN: ${{ github.token }}
+        INPUT_NAME: ${{ inputs.name }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_SHARD: ${{ inputs.shard }}
 
     # Caches are saved by steps of their own, since actions/cache saves none when the job fails.
     - uses: actions/cache/restore@v5
@@ -71,12 +81,12 @@ runs:
         path: ${{ steps.prepare.outputs.prefix }}
         key: ${{ steps.prepare.outputs.prefix-key }}
 
-    - id: bases
-      if: inputs.merge == 'false'
+    - if: inputs.merge == 'false'
       uses: actions/cache/restore@v5
       with:
-        path: ${{ steps.prepare.outputs.bases }}
-        key: ${{ steps.prepare.outputs.bases-key }}
+        path: ${{ steps.fetch.outputs.bases }}
+        key: ${{ steps.fetch.outputs.bases-key }}
+        restore-keys: ${{ steps.fetch.outputs.bases-prefix }}
     - if: inputs.merge == 'true'
       uses: actions/download-artifact@v7
       with:
@@ -88,7 +98,9 @@ runs:
       shell: bash
       run: '"$GITHUB_ACTION_PATH/step" gate'
       env:
-        BASE_COMMIT: ${{ steps.prepare.outputs.base }}
+        BASE_COMMIT: ${{ steps.fetch.outputs.base }}
+        HEAD_COMMIT: ${{ steps.fetch.outputs.head }}
+        PREFIX_KEY: ${{ steps.prepare.outputs.prefix-key }}
         INPUT_NAME: ${{ inputs.name }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_ACCEPT: ${{ inputs.accept }}
@@ -96,11 +108,11 @@ runs:
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_MERGE: ${{ inputs.merge }}
 
-    - if: steps.gate.outputs.has-base == 'true' && steps.bases.outputs.cache-hit != 'true'
+    - if: steps.gate.outputs.bases-key != ''
       uses: actions/cache/save@v5
       with:
-        path: ${{ steps.prepare.outputs.bases }}
-        key: ${{ steps.prepare.outputs.bases-key }}
+        path: ${{ steps.fetch.outputs.bases }}
+        key: ${{ steps.gate.outputs.bases-key }}
     - id: artifact
       if: steps.gate.outputs.artifact != ''
       uses: actions/upload-artifact@v6
@@ -109,8 +121,8 @@ runs:
         path: ${{ steps.gate.outputs.artifact-folder }}
         overwrite: true
 
-    # Also after a failure above, so that an earlier pass does not stay in the comment.
-    - if: ${{ !cancelled() }}
+    # Also after a failure or a timeout, so that an earlier pass does not stay in the comment.
+    - if: always()
       shell: bash
       run: '"$GITHUB_ACTION_PATH/step" conclude'
       env:

@@ -65,13 +65,15 @@ find_base() {
     assert_equal "$(git -C work rev-parse --is-shallow-repository)" false
 }
 
-@test "the GitLab example fails a regression, with a JUnit report" {
-    pull_request 101000
+@test "the GitLab example fails a regression, with a JUnit report, and its cache is no part of the change" {
+    pull_request 101000 'build: test ! -e .irgrind'
     rm -rf work
     git clone -q -b topic origin work
+    mkdir work/.irgrind
+    touch work/.irgrind/irgrind.deb
     local script
-    script=$("$PYTHON" -c 'import sys, yaml; print(*yaml.safe_load(sys.stdin)["irgrind"]["script"])' \
-        <"$ROOT/docs/examples/gitlab-ci.yml")
+    script=$("$PYTHON" -c 'import sys, yaml
+print(*yaml.safe_load(sys.stdin)["irgrind"]["script"], sep="\n")' <"$ROOT/docs/examples/gitlab-ci.yml")
     run -1 env -C work CI_MERGE_REQUEST_DIFF_BASE_SHA="$(id_of main)" sh -ec "$script"
     assert_equal "$(grep -c '<testcase' work/irgrind.xml) $(grep -c '<failure' work/irgrind.xml)" "2 1"
     [[ -s work/irgrind.html ]]

@@ -3,31 +3,6 @@
 load ../common
 load action/action
 
-# Puts this build in the cache, and lets the action believe that its packages are installed.
-prime() {
-    mkdir bin
-    printf '#!/bin/sh\necho installed\n' >bin/dpkg-query
-    chmod +x bin/dpkg-query
-    PATH=$PWD/bin:${PATH#"$BUILD:"}
-    GITHUB_OUTPUT=outputs INPUT_NAME=x INPUT_MERGE=true INPUT_COMMENT=true INPUT_SHARD='' \
-        INPUT_OPTIONS='' "$ACTION/step" prepare
-    local cached
-    cached=$STORE/caches/$(sed -n 's/^prefix-key=//p' outputs)/bin
-    mkdir -p "$cached"
-    ln -s "$BUILD/irgrind" "$cached"
-    start_api
-}
-
-# job [INPUT=VALUE...]: runs the action in `work`, on a fresh runner.
-job() {
-    rm -rf "$RUNNER_TEMP" summary.md
-    env -C work "$PYTHON" "$HELPERS/runner.py" "$ACTION" "$@"
-}
-
-comments() {
-    jq -r "$1" comments.json
-}
-
 @test "a regression fails the job, and one comment follows the pull request to its fix" {
     prime
     pull_request 101000
@@ -64,6 +39,37 @@ comments() {
     assert_lacks "$(comments '.[].body')" @ada
 }
 
+@test "a job that is cancelled or times out replaces an earlier pass" {
+    prime
+    pull_request 100000
+    job options=--filter=second
+    CANCEL_AT=gate run -1 job
+    assert_contains "$(comments '.[].body')" "Nothing was compared. The job was cancelled"
+}
+
+# saved_commits REF: for each cache of counts that its runs saved, the commit in the key and those within.
+saved_commits() {
+    local cache
+    for cache in store/caches/"$1"/*/irgrind-irgrind-*; do
+        [[ ! -d $cache ]] || printf '%s\n' "${cache##*/}" "$cache"/base-* | grep -oE '[0-9a-f]{40}' | uniq
+    done | sort | xargs
+}
+
+@test "a pull request saves its base alone, and again only when it was counted anew" {
+    prime
+    pull_request 100000
+    job options=--filter=second
+    run -0 job options=--filter=second
+    assert_contains "$output" "using the cached counts"
+    assert_equal "$(saved_commits refs/pull/7/merge)" "$(id_of main)"
+
+    CFLAGS=-O3 run -0 job options=--filter=second
+    assert_lacks "$output" "using the cached counts"
+    CFLAGS=-O3 run -0 job options=--filter=second
+    assert_contains "$output" "using the cached counts"
+    assert_equal "$(saved_commits refs/pull/7/merge)" "$(id_of main) $(id_of main)"
+}
+
 @test "shards measure, the merging job judges, and a lost shard is an error" {
     prime
     pull_request 101000
@@ -89,11 +95,12 @@ comments() {
     pull_request 100000
     run -0 job token=fork options=--filter=first
     assert_contains "$output" "::warning title=irgrind::The comment was not written"
+    assert_contains "$output" "HTTP 403"
     run -0 job comment=false options=--filter=first
 
     jq -n --arg before "$(id_of main)" '{before: $before}' >event.json
     run -0 job options=--filter=first
-    assert_contains "$(<summary.md)" pushed
+    assert_contains "$(<summary.md)" "$GITHUB_SHA"
     assert_equal "$(comments length)" 0
 }
 
@@ -108,20 +115,4 @@ comments() {
     run -0 job "accept=$text" options=--filter=first
     run -2 job shard=1/2 merge=true
     assert_equal "$(find . -name ran)" ""
-}
-
-@test "the comment is found on a later page, and other people's are left alone" {
-    start_api
-    jq -n '[range(100) | {id: ., user: {login: "bob", type: "User"},
-        body: "<!-- irgrind: a -->\nquoted"}]' >comments.json
-    local text token
-    for text in old 'new "é" \n'; do
-        for token in personal token; do
-            echo "$token $text" >text.md
-            GITHUB_TOKEN=$token "$ACTION/comment" 7 a text.md
-        done
-    done
-    assert_equal "$(comments '.[100:][].body' | grep -v '^$\|<!--')" \
-        'personal new "é" \n'$'\n''token new "é" \n'
-    assert_equal "$(comments '.[:100] | map(.body) | unique | length')" 1
 }

@@ -1,8 +1,10 @@
 """Runs a composite action as GitHub's runner would, with caches and artifacts in $STORE.
 
 Usage: runner.py ACTION-FOLDER [INPUT=VALUE...]. Ends by printing the action's outputs.
+With CANCEL_AT=ID, the job is cancelled as that step is due.
 """
 import fnmatch
+import hashlib
 import os
 import re
 import shutil
@@ -37,15 +39,26 @@ def expand_all(mapping):
     return {key.replace("-", "_"): expand(value) for key, value in mapping.items()}
 
 
-def restore(path, key):
-    if not (STORE / "caches" / key).exists():
-        return {}
-    shutil.copytree(STORE / "caches" / key, path, symlinks=True, dirs_exist_ok=True)
-    return {"cache-hit": "true"}
+def cache_folder(scope, path):
+    """A cache belongs to a ref, and is found only for the path that it was saved from."""
+    return STORE / "caches" / scope / hashlib.sha256(path.encode()).hexdigest()[:8]
+
+
+def restore(path, key, restore_keys=""):
+    for scope in os.environ["GITHUB_REF"], "refs/heads/main":
+        saved = sorted(cache_folder(scope, path).glob("*"), key=lambda cache: -cache.stat().st_ctime_ns)
+        found = [cache for cache in saved if cache.name == key]
+        for prefix in key, *restore_keys.splitlines():
+            found += [cache for cache in saved if cache.name.startswith(prefix)]
+        if found:
+            shutil.copytree(found[0], path, symlinks=True, dirs_exist_ok=True)
+            return {"cache-hit": str(found[0].name == key).lower()}
+    return {}
 
 
 def save(path, key):
-    shutil.copytree(path, STORE / "caches" / key, symlinks=True)
+    assert len(key) <= 512 and "," not in key
+    shutil.copytree(path, cache_folder(os.environ["GITHUB_REF"], path) / key, symlinks=True)
     return {}
 
 
@@ -86,7 +99,9 @@ assert not given, given
 failure = 0
 for step in action["runs"]["steps"]:
     condition = step.get("if")
-    if condition != "${{ !cancelled() }}" and (failure or condition and not evaluate(condition)):
+    if step.get("id", "") == os.environ.get("CANCEL_AT"):
+        failure = 1
+    if condition != "always()" and (failure or condition and not evaluate(condition)):
         continue
     if "uses" in step:
         status, results = 0, USES[step["uses"].split("@")[0]](**expand_all(step["with"]))
