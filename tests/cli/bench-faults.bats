@@ -48,7 +48,9 @@ await_bench() {
     kill -INT "$bench"
     await_bench 130
     is_gone "$(<pid)"
-    diff -r before out
+    diff -r -x results.unfinished before out
+    run -2 irgrind gate before out
+    assert_contains "$output" "the latest run into out failed, was killed"
 }
 
 @test "a second suite in the folder is refused, and SIGKILL leaves it fit for the next" {
@@ -58,7 +60,7 @@ await_bench() {
     kill -KILL "$bench"
     await_bench 137
     eventually is_gone "$(<pid)"
-    diff -r -x .irgrind-running before out
+    diff -r -x .irgrind-running -x results.unfinished before out
     irgrind bench --filter=a -o out
     assert_equal "$(ls -A out)" $'profiles\nresults.json'
 }
@@ -70,7 +72,7 @@ await_bench() {
     suite 'name: a, command: ./subject spin 2, setup: cat /dev/zero >out/filler || true'
     mkdir out
     run -0 unshare -Urm sh -c 'mount -t tmpfs -o size=2m none out && cp -r before/. out &&
-        { irgrind bench -o out; echo "status $?"; rm out/filler; diff -r before out; }'
+        { irgrind bench -o out; echo "status $?"; rm out/filler out/results.unfinished; diff -r before out; }'
     assert_contains "$output" "No space left on device"
     assert_contains "$output" "status 2"
 }

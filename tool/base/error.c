@@ -46,6 +46,16 @@ bool error_prefix(Error *error, const char *format, ...)
     return false;
 }
 
+bool error_append(Error *error, const char *format, ...)
+{
+    const size_t used = strlen(error->message);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
 bool error_subject(Error *error, const char *subject)
 {
     const ErrorCode code = error->code;

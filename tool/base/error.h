@@ -29,6 +29,9 @@ bool error_errno(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Puts context and ": " in front of the message already set, and keeps the code. Returns false. */
 bool error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Adds to the end of the message already set, and keeps the code. Returns false. */
+bool error_append(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+
 /* Puts `subject` and a space in front of a message that lacks one, such as "exited with status 3",
  * and keeps the code. Returns false. */
 bool error_subject(Error *error, const char *subject);

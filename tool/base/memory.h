@@ -20,6 +20,12 @@ void *mem_resize(void *block, size_t count, size_t size) __attribute__((returns_
 /* A copy of `text`. */
 char *mem_strdup(const char *text) __attribute__((malloc, returns_nonnull));
 
+/* The same, or NULL for NULL. */
+static inline char *mem_strdup_optional(const char *text)
+{
+    return text ? mem_strdup(text) : NULL;
+}
+
 /* A terminated copy of the `length` bytes at `text`. */
 char *mem_strndup(const char *text, size_t length) __attribute__((malloc, returns_nonnull));
 

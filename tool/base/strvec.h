@@ -18,6 +18,14 @@ void strvec_add_once(StrVec *words, const char *word);
 /* Appends copies of all of `more`. */
 void strvec_extend(StrVec *words, const StrVec *more);
 
+/* A new list with copies of all of `words`. */
+static inline StrVec strvec_copy(const StrVec *words)
+{
+    StrVec copy = {0};
+    strvec_extend(&copy, words);
+    return copy;
+}
+
 /* Appends copies of the strings in `list`, which ends with NULL. */
 void strvec_add_list(StrVec *words, const char *const *list);
 

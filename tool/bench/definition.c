@@ -14,14 +14,29 @@ static json_t *list_unless_empty(const StrVec *words)
 
 json_t *definition_of(const Benchmark *benchmark)
 {
-    return json_pack("{so so* so* ss* ss* ss* so* so*}", "command",
-                     strvec_json(&benchmark->command), "collect",
-                     benchmark->collect_requests ? json_pack("[s]", "requests")
-                                                 : list_unless_empty(&benchmark->collect),
-                     "env", list_unless_empty(&benchmark->environment), "cwd", benchmark->cwd,
-                     "stdin", benchmark->input, "setup", benchmark->setup, "start-time",
-                     benchmark->start_time >= 0 ? json_integer(benchmark->start_time) : NULL,
-                     "cpus", benchmark->cpus ? json_integer(benchmark->cpus) : NULL);
+    const Warmup warmup = benchmark->warmup;
+    const struct {
+        const char *key;
+        json_t *value; /* NULL if it is not set */
+    } members[] = {
+        {"command", strvec_json(&benchmark->command)},
+        {"collect", benchmark->collect_requests ? json_pack("[s]", "requests")
+                                                : list_unless_empty(&benchmark->collect)},
+        {"env", list_unless_empty(&benchmark->environment)},
+        {"cwd", json_string(benchmark->cwd)},
+        {"stdin", json_string(benchmark->input)},
+        {"setup", json_string(benchmark->setup)},
+        {"warmup", warmup == WARMUP_IF_PYTHON ? NULL : json_boolean(warmup == WARMUP_ALWAYS)},
+        {"status", benchmark->status ? json_integer(benchmark->status) : NULL},
+        {"start-time", benchmark->start_time >= 0 ? json_integer(benchmark->start_time) : NULL},
+        {"cpus", benchmark->cpus ? json_integer(benchmark->cpus) : NULL},
+        {"options", list_unless_empty(&benchmark->options)},
+    };
+    json_t *const definition = json_object();
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        if (members[i].value)
+            json_object_set_new(definition, members[i].key, members[i].value);
+    return definition;
 }
 
 void definition_add_input(json_t *definition, const Suite *suite, const Benchmark *benchmark)

@@ -84,8 +84,8 @@ static void add_valgrind(StrVec *argv, const Setting *setting)
         strvec_add(argv, "%.*svalgrind", (int)(basename(launcher) - launcher), launcher);
     strvec_add(argv, "--tool=irgrind");
     if (setting->levers & LEVER_OPTIONS)
-        STRVEC_ADD_ALL(argv, "--command-line-only=yes", "--quiet", "--vgdb=no",
-                       "--trace-children=yes");
+        STRVEC_ADD_ALL(argv, "--command-line-only=yes", "--quiet", "--vgdb=no");
+    strvec_add(argv, "--trace-children=yes");
     add_out_file(argv, setting);
     strvec_add(argv, "--combine-dumps=no");
     strvec_add(argv, "--record=%s", setting->invocation->step == STEP_PROFILE ? "stacks" : "flat");
@@ -95,6 +95,7 @@ static void add_valgrind(StrVec *argv, const Setting *setting)
         strvec_add(argv, "--collect-atstart=no");
     VEC_EACH (pattern, &setting->benchmark->collect)
         strvec_add(argv, "--collect-in=%s", *pattern);
+    strvec_extend(argv, &setting->benchmark->options);
     strvec_add(argv, "--");
 }
 
@@ -105,33 +106,37 @@ enum { LEAST_PID = 10000 };
 static bool launch(Process *process, const Setting *setting, const char *input, Error *error)
 {
     const Invocation *const invocation = setting->invocation;
-    const bool is_setup = invocation->step == STEP_SETUP;
+    const Benchmark *const benchmark = setting->benchmark;
+    const bool is_script = invocation->step < STEP_WARMUP;
     const bool counted = invocation->step >= STEP_PROFILE;
-    StrVec environment = environment_build(setting->caller, &setting->benchmark->environment,
-                                           is_setup ? 0 : setting->levers);
+    StrVec environment = environment_build(setting->caller, &benchmark->environment,
+                                           is_script ? 0 : setting->levers);
     StrVec argv = {0};
     if (counted) {
         environment_set(&environment, "VALGRIND_LIB", setting->session->install.library);
         add_valgrind(&argv, setting);
     }
-    if (!is_setup)
+    if (!is_script)
         add_command(&argv, setting);
-    const char *const shell[] = {"/bin/sh", "-ec", setting->benchmark->setup, NULL};
+    const char *const script =
+        invocation->step == STEP_SETUP ? benchmark->setup : benchmark->teardown;
+    const char *const shell[] = {"/bin/sh", "-ec", script, NULL};
     /* Never our standard output, which may carry a report. */
     const char *const output =
-        setting->levers & LEVER_STDOUT || !counted ? invocation->output : NULL;
+        setting->levers & LEVER_STDOUT || benchmark->expect || !counted ? invocation->output : NULL;
 
     char *const cwd = session_seen_path(setting->session, setting->levers, setting->cwd);
     const Launch command = {
-        .argv = is_setup ? shell : (const char *const *)argv.items,
+        .argv = is_script ? shell : (const char *const *)argv.items,
         .envp = (const char *const *)environment.items,
         .cwd = cwd,
         .fixed_root = setting->levers & LEVER_DIRECTORY ? setting->session->root : NULL,
         .least_pid = counted && setting->levers & LEVER_PIDS ? LEAST_PID : 0,
         .input = input || setting->levers & LEVER_STDIN || !counted ? input : "-",
-        .output = is_setup ? invocation->errors : output,
+        .output = is_script ? invocation->errors : output,
         .errors = invocation->errors,
-        .timeout_ms = setting->benchmark->timeout_ms,
+        .status = is_script ? 0 : benchmark->status,
+        .timeout_ms = benchmark->timeout_ms,
         .linger_ms = counted ? LINGER_MS : 0,
         .cpus = setting->session->options->cpus,
     };
@@ -170,7 +175,7 @@ bool invocation_start(Process *process, const Session *session, const Invocation
         .cwd = realpath(cwd, NULL),
     };
     bool ok = setting.cwd || error_errno(error, "cannot enter its cwd %s", cwd);
-    const bool has_input = ok && benchmark->input && invocation->step != STEP_SETUP;
+    const bool has_input = ok && benchmark->input && invocation->step >= STEP_WARMUP;
     char *const input = has_input ? file_join(setting.cwd, benchmark->input) : NULL;
     ok = ok && (!input || check_input(input, error)) && launch(process, &setting, input, error);
     free(input);

@@ -7,6 +7,7 @@
 
 typedef enum {
     STEP_SETUP,
+    STEP_TEARDOWN,
     STEP_WARMUP,  /* the command, without Valgrind */
     STEP_PROFILE, /* the command, under the plugin */
     STEP_COUNT,   /* the same, as cheaply as gives the totals */

@@ -1,4 +1,5 @@
-/* One benchmark's way through its setup, its warm-up and a counted run for each seed. */
+/* One benchmark's way through its setup, its warm-up, a counted run for each seed, and its
+ * teardown. */
 #ifndef IRGRIND_BENCH_JOB_H
 #define IRGRIND_BENCH_JOB_H
 
@@ -13,6 +14,7 @@ typedef struct {
     Step step;
     unsigned seed;
     char *dumps, *output, *errors;
+    char *teardown_errors; /* apart, so that the results keep what the benchmark printed */
 } Job;
 
 /* Prepares the job. No two jobs of a run have the same `number`. */

@@ -160,8 +160,10 @@ bool runner_run(const Suite *suite, const RunOptions *options, Results *results,
     if (!selection_check(options->reference ? options->reference : suite, options, error) ||
         !store_open(&store, options->output, error))
         return false;
-    results->run = (Provenance){options->commit ? mem_strdup(options->commit) : NULL,
-                                options->modified, definition_digest(suite)};
+    const GitHead head = options->head ? *options->head : (GitHead){.modified = true};
+    results->run = (Provenance){mem_strdup_optional(head.commit), head.modified,
+                                mem_strdup_optional(head.changes), definition_digest(suite),
+                                selection_skipped(suite, options)};
 
     Session session;
     const bool ok = session_open(&session, suite, options, store.staging, error) &&

@@ -2,6 +2,7 @@
 #ifndef IRGRIND_BENCH_RUNNER_H
 #define IRGRIND_BENCH_RUNNER_H
 
+#include "os/git.h"
 #include "results/results.h"
 #include "suite/suite.h"
 
@@ -21,8 +22,7 @@ typedef struct {
     /* The tree that the directory lever shows at FIXED_ROOT_PATH, so that two checkouts run at one
      * path. It holds the suite's folder. NULL: project_root. */
     const char *root;
-    const char *commit; /* of the tree, if known: for Provenance, like `modified` */
-    bool modified;
+    const GitHead *head;    /* what the tree is a checkout of, for Provenance */
     StrVec filters;         /* globs, one of which a name must match; none: all */
     unsigned shard, shards; /* K of N; 0: the whole suite */
     /* Shards go by position, which differs between the suites of two revisions. Unless NULL, this
@@ -50,6 +50,9 @@ typedef VEC(const Benchmark *) Selection;
 
 /* The benchmarks that the filters and the shard select, in the suite's order. Free `items`. */
 Selection selection_of(const Suite *suite, const RunOptions *options);
+
+/* The names of the others. */
+StrVec selection_skipped(const Suite *suite, const RunOptions *options);
 
 /* Fails if one of the filters matches no benchmark of the whole suite. */
 bool selection_check(const Suite *suite, const RunOptions *options, Error *error);

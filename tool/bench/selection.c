@@ -44,3 +44,18 @@ Selection selection_of(const Suite *suite, const RunOptions *options)
     interner_free(&names);
     return selection;
 }
+
+StrVec selection_skipped(const Suite *suite, const RunOptions *options)
+{
+    const Selection selection = selection_of(suite, options);
+    StrVec names = {0};
+    size_t next = 0;
+    VEC_EACH (benchmark, &suite->benchmarks) {
+        if (next < selection.count && selection.items[next] == benchmark)
+            next++;
+        else
+            strvec_add(&names, "%s", benchmark->name);
+    }
+    free(selection.items);
+    return names;
+}

@@ -4,7 +4,7 @@
 #include "cli/suite_run.h"
 #include "cli/terminal.h"
 #include "gate/seeds.h"
-#include "os/git.h"
+#include "results/store.h"
 
 #include <stdlib.h>
 
@@ -102,13 +102,14 @@ static Status measure(const Suite *suite)
 {
     Error error;
     Results results;
-    char *const commit = git_head(suite->folder, &cli_run_options.modified);
-    cli_run_options.commit = commit;
     cli_run_begin();
-    const bool ran = (!build_first || build(suite, &error)) &&
-                     runner_run(suite, &cli_run_options, &results, &error);
+    const bool built = !build_first || build(suite, &error);
+    GitHead head = git_head(suite->folder);
+    RunOptions run = cli_run_options;
+    run.head = &head;
+    const bool ran = built && runner_run(suite, &run, &results, &error);
+    git_head_free(&head);
     cli_run_end();
-    free(commit);
     if (!ran)
         return cli_fail(&error);
     const Status status = summarize(&results);
@@ -121,6 +122,9 @@ static Status run(const Arguments *arguments)
     const char *const folder = cli_run_options.output;
     if (!arguments->operands.count && !list_only && !(folder && *folder))
         return cli_misuse(&bench_command, "name a folder for the results with -o DIR");
+    Error error;
+    if (!list_only && folder && *folder && !store_invalidate(folder, &error))
+        return cli_fail(&error);
     return cli_with_suite(&bench_command, arguments, list_only ? list : measure);
 }
 

@@ -70,6 +70,7 @@ static Status judge(const Results sides[SIDES], const StrVec *notes, Error *erro
                                       [VERDICT_ERROR] = STATUS_ERROR};
     Verdict verdict = verdict_judge(&sides[SIDE_BASE], &sides[SIDE_CANDIDATE], &policy);
     strvec_extend(&verdict.notes, notes);
+    verdict_quote_errors(&verdict);
     verdict_find_hot_paths(&verdict, outputs.verbose);
     const Status status =
         gate_outputs_write(&outputs, &verdict, error) ? statuses[verdict.status] : cli_fail(error);

@@ -8,12 +8,12 @@
 
 typedef struct {
     StrVec path;      /* from `main` or a thread's function; empty if nothing grew */
-    Cost cost[SIDES]; /* of the path's last call, inclusive */
+    Cost cost[SIDES]; /* of the path's last call, inclusive, wherever the base did that work */
 } HotPath;
 
 /* Follows the call that grew most in a differential tree, for as long as it grew more than its
- * caller's own code did. What a function lost on other paths is set against its growth. Free the
- * path with strvec_free. */
+ * caller's own code did. Work that only moved is no growth: from another path, or to a function
+ * that was renamed, extracted or inlined. Free the path with strvec_free. */
 HotPath hot_path_find(const CallTree *tree);
 
 #endif

@@ -15,18 +15,23 @@ const char *outcome_name(Outcome outcome)
     return names[outcome];
 }
 
-bool policy_covers(const char *accepted, const char *name)
+bool policy_covers(const char *accepted, const Result *result)
 {
+    if (glob_match(accepted, result->name))
+        return true;
+    if (result->parent || result->definition)
+        return result->parent && glob_match(accepted, result->parent);
+    /* In results of 0.1.0, only the name tells a label. */
     char *const labels = mem_printf("%s/*", accepted);
-    const bool covers = glob_match(accepted, name) || glob_match(labels, name);
+    const bool covers = glob_match(labels, result->name);
     free(labels);
     return covers;
 }
 
-static bool is_accepted(const Policy *policy, const char *name)
+static bool is_accepted(const Policy *policy, const Finding *finding)
 {
     VEC_EACH (accepted, &policy->accepted)
-        if (policy_covers(*accepted, name))
+        if (policy_covers(*accepted, finding_result(finding)))
             return true;
     return false;
 }
@@ -54,6 +59,8 @@ static char *limits_text(const Limits *all)
         const char *const metric = limits == all->items ? "" : limits->metric;
         strvec_add(&parts, "%s%sthreshold %s", metric, *metric ? " " : "",
                    threshold_text(limits->threshold).text);
+        if (limits->floor)
+            strvec_add(&parts, "floor %s", count_text(limits->floor).text);
         if (limits->max)
             strvec_add(&parts, "max %s", count_text(limits->max).text);
         VEC_EACH (limit, &limits->functions)
@@ -100,7 +107,8 @@ static Outcome check_threshold(const Check *check)
     const int64_t delta = seeds->delta.median;
     if (seeds->delta.min == 0 && seeds->delta.max == 0)
         return OUTCOME_UNCHANGED;
-    if (llabs(delta) <= threshold_allowance(threshold, seeds->counts[SIDE_BASE].median))
+    if (llabs(delta) <= threshold_allowance(threshold, seeds->counts[SIDE_BASE].median) ||
+        llabs(delta) <= check->limits->floor)
         return OUTCOME_WITHIN;
     if (llabs(delta) <= seeds_noise(seeds)) {
         strvec_add(
@@ -122,7 +130,7 @@ static bool is_over(const Check *check, Threshold threshold, const Change *chang
 {
     const Cost delta = change_delta(change);
     return delta > threshold_allowance(threshold, change->cost[SIDE_BASE]) &&
-           delta > seeds_noise(&check->seeds);
+           delta > check->limits->floor && delta > seeds_noise(&check->seeds);
 }
 
 /* `at_most` is the row's counterpart in FunctionChanges.at_most. */
@@ -239,6 +247,38 @@ static bool check_metrics_present(Finding *finding)
     return !finding->reasons.count;
 }
 
+/* Counts of two definitions say nothing of the code, so only equal ones pass. */
+static Outcome check_likeness(Finding *finding, bool accepted)
+{
+    const Likeness *const likeness = &finding->likeness;
+    if (!likeness->differences)
+        return OUTCOME_UNCHANGED;
+    const int64_t original = finding->results[SIDE_BASE]->original.instructions;
+    if (!likeness->counted_alike)
+        strvec_add(&finding->notes, "Its definition changed:\n%s", likeness->differences);
+    else
+        strvec_add(
+            &finding->notes,
+            "Its definition changed, so the base was counted by the candidate's. By its own, "
+            "it %s%s:\n%s",
+            original ? "counts " : "fails", original ? count_text(original).text : "",
+            likeness->differences);
+    if (accepted)
+        return OUTCOME_UNCHANGED;
+    if (likeness->counted_alike && likeness->has_new_errors)
+        strvec_add(&finding->reasons,
+                   "By its new definition it does far less, and writes something "
+                   "else to standard error. If that is meant, pass --accept with its name.");
+    else if (!likeness->counted_alike && finding->outcome > OUTCOME_ACCEPTED &&
+             finding->outcome != OUTCOME_UNCHANGED)
+        strvec_add(&finding->reasons,
+                   "The sides did not measure the same thing. Measure the base by the new "
+                   "definition, as --against does, or pass --accept with its name.");
+    else
+        return OUTCOME_UNCHANGED;
+    return OUTCOME_ERROR;
+}
+
 static Outcome compare(Finding *finding, Attribution *attribution, const Policy *policy)
 {
     const Result *const base = finding->results[SIDE_BASE];
@@ -248,10 +288,11 @@ static Outcome compare(Finding *finding, Attribution *attribution, const Policy 
     finding->outcome = OUTCOME_UNCHANGED;
     if (!check_metrics_present(finding))
         return OUTCOME_ERROR;
-    const bool accepted = is_accepted(policy, finding->name);
+    const bool accepted = is_accepted(policy, finding);
     VEC_EACH (limits, &candidate->limits)
         compare_metric(finding, limits, attribution, accepted);
-    return finding->outcome;
+    finding->likeness = likeness_of(finding->results);
+    return worse(finding->outcome, check_likeness(finding, accepted));
 }
 
 static Outcome judge_new(Finding *finding)
@@ -279,7 +320,8 @@ static Outcome judge_missing(Finding *finding, const Results *const runs[SIDES],
     return OUTCOME_ERROR;
 }
 
-static Outcome judge(Finding *finding, Attribution *attribution, const Policy *policy)
+static Outcome judge(Finding *finding, Attribution *attribution, const Policy *policy,
+                     bool skipped_by_base)
 {
     const Result *const base = finding->results[SIDE_BASE];
     const Result *const candidate = finding->results[SIDE_CANDIDATE];
@@ -291,9 +333,17 @@ static Outcome judge(Finding *finding, Attribution *attribution, const Policy *p
     }
     if (finding_is_compared(finding))
         return compare(finding, attribution, policy);
-    if (base && !is_accepted(policy, finding->name)) {
+    if (!base && skipped_by_base) {
+        strvec_add(&finding->reasons, "The base has it too, but --filter or --shard left it out "
+                                      "there. Measure the whole base.");
+        return OUTCOME_ERROR;
+    }
+    if (base && !is_accepted(policy, finding)) {
         strvec_add(&finding->reasons, "The base failed: %s", base->error);
-        strvec_add(&finding->reasons, "If the candidate repairs it, pass --accept with its name.");
+        strvec_add(&finding->reasons, "%s, pass --accept with its name.",
+                   base->original.instructions
+                       ? "It ran by the candidate's definition. If it cannot"
+                       : "If the candidate repairs it");
         return OUTCOME_ERROR;
     }
     if (base)
@@ -301,9 +351,9 @@ static Outcome judge(Finding *finding, Attribution *attribution, const Policy *p
     return judge_new(finding);
 }
 
-Finding finding_judge(Attribution *attribution, const Result *const results[SIDES],
-                      const Policy *policy)
+Finding finding_judge(Attribution *attribution, const ResultPair *pair, const Policy *policy)
 {
+    const Result *const *const results = pair->results;
     Finding finding = {.results = {results[SIDE_BASE], results[SIDE_CANDIDATE]},
                        .metric = METRIC_INSTRUCTIONS};
     for (Side side = 0; side < SIDES; side++) {
@@ -319,7 +369,7 @@ Finding finding_judge(Attribution *attribution, const Result *const results[SIDE
         VEC_EACH (reason, &result->unpinned)
             strvec_add_once(&finding.unpinned, *reason);
     }
-    finding.outcome = judge(&finding, attribution, policy);
+    finding.outcome = judge(&finding, attribution, policy, pair->skipped_by_base);
     return finding;
 }
 
@@ -327,6 +377,7 @@ void finding_free(Finding *finding)
 {
     strvec_free(&finding->reasons);
     strvec_free(&finding->notes);
+    likeness_free(&finding->likeness);
     strvec_free(&finding->unpinned);
     free(finding->functions.items);
     strvec_free(&finding->hot_path.path);

@@ -4,6 +4,7 @@
 
 #include "diff/hot_path.h"
 #include "gate/attribution.h"
+#include "gate/likeness.h"
 #include "gate/seeds.h"
 
 #include <string.h>
@@ -26,13 +27,19 @@ const char *outcome_name(Outcome outcome);
 
 /* Zeroed, it allows nothing. */
 typedef struct {
-    StrVec accepted; /* names or globs; each also covers the benchmark's NAME/LABELs */
+    StrVec accepted; /* names or globs; each also covers the benchmark's labels */
     bool allow_missing, allow_mismatch;
     Renames renames;
 } Policy;
 
 /* Whether `accepted`, one of a Policy's, covers the benchmark. */
-bool policy_covers(const char *accepted, const char *name);
+bool policy_covers(const char *accepted, const Result *result);
+
+/* A name, and what each run has under it. */
+typedef struct {
+    const Result *results[SIDES]; /* NULL where it is absent; not both are */
+    bool skipped_by_base;         /* which has it in its suite, but did not run it */
+} ResultPair;
 
 typedef struct {
     const char *name;
@@ -43,16 +50,21 @@ typedef struct {
     SeedComparison seeds;
     StrVec reasons;     /* for an error or a regression; may have several lines each */
     StrVec notes;       /* what else the reader should know */
+    Likeness likeness;  /* of a whole benchmark that was compared */
     StrVec unpinned;    /* why either side's count may not repeat */
     const char *metric; /* the first with that outcome, which the next two explain */
     Changes functions;  /* by self cost, ranked; none if it is within its limits */
     HotPath hot_path;   /* see verdict_find_hot_paths */
 } Finding;
 
-/* Judges a benchmark that at least one of the attribution's runs has. It must outlive the finding.
- */
-Finding finding_judge(Attribution *attribution, const Result *const results[SIDES],
-                      const Policy *policy);
+/* Judges a benchmark of the attribution's runs, which must outlive the finding. */
+Finding finding_judge(Attribution *attribution, const ResultPair *pair, const Policy *policy);
+
+/* The candidate's result if there is one, else the base's. */
+static inline const Result *finding_result(const Finding *finding)
+{
+    return finding->results[finding->results[SIDE_CANDIDATE] ? SIDE_CANDIDATE : SIDE_BASE];
+}
 
 /* Whether both sides were measured. */
 static inline bool finding_is_compared(const Finding *finding)

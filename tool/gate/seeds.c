@@ -1,6 +1,7 @@
 #include "gate/seeds.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 static int ascending(const void *left, const void *right)
 {
@@ -27,6 +28,32 @@ Spread spread_of(const Metric *metric)
     return spread_from(metric->counts.items, NULL, metric->counts.count);
 }
 
+/* A sign test: how many of `count` seeds may dissent, such that chance gives that few less than
+ * once in 40 times. Up to 8 seeds, it is none. */
+static size_t allowed_dissent(size_t count)
+{
+    double chance = 1; /* of exactly `dissent` */
+    for (size_t i = 0; i < count; i++)
+        chance /= 2;
+    size_t dissent = 0;
+    for (double at_most = chance; chance > 0; dissent++) {
+        chance *= (double)(count - dissent) / (double)(dissent + 1);
+        if ((at_most += chance) > 1.0 / 40)
+            break;
+    }
+    return dissent;
+}
+
+static bool goes_one_way(const Metric *base, const Metric *candidate, size_t count)
+{
+    size_t up = 0, down = 0;
+    for (size_t i = 0; i < count; i++) {
+        up += candidate->counts.items[i] > base->counts.items[i];
+        down += candidate->counts.items[i] < base->counts.items[i];
+    }
+    return count - MAX(up, down) <= allowed_dissent(count);
+}
+
 SeedComparison seeds_compare(const Metric *base, const Metric *candidate)
 {
     const size_t seed_count =
@@ -36,5 +63,13 @@ SeedComparison seeds_compare(const Metric *base, const Metric *candidate)
         .counts = {spread_from(base->counts.items, NULL, seed_count),
                    spread_from(candidate->counts.items, NULL, seed_count)},
         .delta = spread_from(candidate->counts.items, base->counts.items, seed_count),
+        .one_way = goes_one_way(base, candidate, seed_count),
     };
+}
+
+int64_t seeds_noise(const SeedComparison *seeds)
+{
+    const Spread base = seeds->counts[SIDE_BASE];
+    const __int128 disagreement = (__int128)seeds->delta.max - seeds->delta.min;
+    return seeds->one_way ? 0 : (int64_t)MIN(base.max - base.min, disagreement);
 }

@@ -14,6 +14,7 @@ typedef struct {
     size_t seed_count; /* that both sides ran */
     Spread counts[SIDES];
     Spread delta; /* of each seed's change */
+    bool one_way; /* too many of those go the median's way for that to be chance */
 } SeedComparison;
 
 /* The spread of a metric over all of its seeds. */
@@ -22,11 +23,9 @@ Spread spread_of(const Metric *metric);
 /* Over the seeds that both have. */
 SeedComparison seeds_compare(const Metric *base, const Metric *candidate);
 
-/* How far the seed alone moves the count. The base decides, so that a change cannot excuse itself
- * by being erratic. */
-static inline int64_t seeds_noise(const SeedComparison *seeds)
-{
-    return seeds->counts[SIDE_BASE].max - seeds->counts[SIDE_BASE].min;
-}
+/* The largest change that may come from an edit drawing other hash seeds or stack positions. It is
+ * 0 if the seeds agree on the direction. The base's range bounds it, so that a change cannot excuse
+ * itself by being erratic. */
+int64_t seeds_noise(const SeedComparison *seeds);
 
 #endif

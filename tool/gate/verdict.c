@@ -1,10 +1,13 @@
 #include "gate/verdict.h"
 
+#include "os/process.h"
 #include "results/function_costs.h"
+#include "results/store.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* Reading profiles is the one slow step, and a change that breaks more than this has one cause. */
 enum { MAX_TRACED = 20, MAX_TRACED_NODES = 250 * 1000 };
@@ -37,24 +40,34 @@ static void compare_fingerprints(Verdict *verdict, const Fingerprint *base,
                    "on one set-up, as --against does, or pass --allow-mismatch.");
 }
 
+/* A shard goes only with the same shard: all else would look new. */
+static void compare_shards(Verdict *verdict, const Results *base, const Results *candidate)
+{
+    if (base->shards > 1 && (base->shard != candidate->shard || base->shards != candidate->shards))
+        strvec_add(&verdict->errors,
+                   "The base is only shard %u of %u: pass the folder that holds all of them.",
+                   base->shard, base->shards);
+}
+
 static void judge_benchmarks(Verdict *verdict)
 {
-    typedef struct {
-        const Result *results[SIDES];
-    } Pair;
     Interner names = {0};
-    VEC(Pair) pairs = {0};
+    VEC(ResultPair) pairs = {0};
     for (Side side = 0; side < SIDES; side++) {
         VEC_EACH (result, &verdict->attribution.runs[side]->benchmarks) {
             const uint32_t id = intern_number(&names, result->name);
             if (id >= pairs.count)
-                VEC_PUSH(&pairs, (Pair){{NULL}});
+                VEC_PUSH(&pairs, (ResultPair){0});
             pairs.items[id].results[side] = result;
         }
     }
+    VEC_EACH (name, &verdict->attribution.runs[SIDE_BASE]->run.skipped) {
+        const uint32_t id = intern_number(&names, *name);
+        if (id < pairs.count)
+            pairs.items[id].skipped_by_base = true;
+    }
     VEC_EACH (pair, &pairs)
-        VEC_PUSH(&verdict->findings,
-                 finding_judge(&verdict->attribution, pair->results, verdict->policy));
+        VEC_PUSH(&verdict->findings, finding_judge(&verdict->attribution, pair, verdict->policy));
     free(pairs.items);
     interner_free(&names);
 }
@@ -74,7 +87,7 @@ static void note_unused_accepts(Verdict *verdict)
     VEC_EACH (accepted, &verdict->policy->accepted) {
         bool used = false;
         VEC_EACH (finding, &verdict->findings)
-            used = used || policy_covers(*accepted, finding->name);
+            used = used || policy_covers(*accepted, finding_result(finding));
         if (!used)
             strvec_add(&verdict->notes, "--accept=%s names none of these benchmarks.", *accepted);
     }
@@ -91,8 +104,10 @@ Verdict verdict_judge(const Results *base, const Results *candidate, const Polic
     VEC_EACH (finding, &verdict.findings) {
         verdict.counts[finding->outcome]++;
         verdict.unpinned += finding->unpinned.count > 0;
+        verdict.warnings += finding->likeness.warning != NULL;
     }
     compare_fingerprints(&verdict, &base->fingerprint, &candidate->fingerprint);
+    compare_shards(&verdict, base, candidate);
     note_unused_accepts(&verdict);
     if (!candidate->benchmarks.count && candidate->shards <= 1)
         strvec_add(&verdict.errors, "The candidate has no benchmarks.");
@@ -119,6 +134,23 @@ void verdict_find_hot_paths(Verdict *verdict, bool all)
         finding->hot_path = hot_path_find(&tree);
         nodes += tree.nodes.count;
         calltree_free(&tree);
+    }
+}
+
+void verdict_quote_errors(Verdict *verdict)
+{
+    VEC_EACH (finding, &verdict->findings) {
+        char **const warning = &finding->likeness.warning;
+        char *const path = *warning ? store_errors_path(finding_result(finding)) : NULL;
+        struct stat status; /* results from a pull request must not link to our other files */
+        if (path && lstat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size) {
+            Error quoted;
+            error_set(&quoted, "%s Its standard error is now:", *warning);
+            process_quote_errors(path, &quoted);
+            free(*warning);
+            *warning = mem_strdup(quoted.message);
+        }
+        free(path);
     }
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     VEC(Finding) findings; /* by outcome, then by the size of the change */
     size_t counts[OUTCOMES];
     size_t unpinned; /* findings that are not fully pinned */
+    size_t warnings; /* findings whose likeness has one */
     VEC(Mismatch) mismatches;
     StrVec errors; /* of the comparison as a whole */
     StrVec notes;
@@ -31,6 +32,9 @@ Verdict verdict_judge(const Results *base, const Results *candidate, const Polic
 /* Finds the call path that grew most, for the regressions whose profiles exist: for `all`, or
  * for as many of the worst as is quick. */
 void verdict_find_hot_paths(Verdict *verdict, bool all);
+
+/* Adds the candidate's standard error, where its file exists, to each warning. */
+void verdict_quote_errors(Verdict *verdict);
 
 /* Frees what `verdict` holds. */
 void verdict_free(Verdict *verdict);

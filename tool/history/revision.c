@@ -88,8 +88,9 @@ static bool build_and_count(const Workspace *workspace, Revision revision, const
     if (!check_out(workspace, revision, &suite, error))
         return false;
     RunOptions run = workspace->options->run;
-    char *const head = revision.commit ? NULL : git_head(workspace->checkout.top, &run.modified);
-    run.commit = revision.commit ? revision.commit : head;
+    GitHead head = revision.commit ? (GitHead){.commit = mem_strdup(revision.commit)}
+                                   : git_head(workspace->checkout.top);
+    run.head = &head;
     run.output = output;
     run.root = workspace->tree;
     run.envp = (const char *const *)workspace->checkout.environment.items;
@@ -107,7 +108,7 @@ static bool build_and_count(const Workspace *workspace, Revision revision, const
         ok = runner_run(&suite, &run, results, error);
     }
     free(selection.items);
-    free(head);
+    git_head_free(&head);
     suite_free(&suite);
     return ok;
 }

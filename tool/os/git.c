@@ -1,5 +1,6 @@
 #include "os/git.h"
 
+#include "base/digest.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "os/process.h"
@@ -90,7 +91,20 @@ bool git_open(Checkout *checkout, const char *folder, const char *scratch,
             error_prefix(error, "--against needs a git checkout around %s", folder));
 }
 
-char *git_head(const char *folder, bool *modified)
+static char *digest_changes(const Checkout *checkout, const char *folder)
+{
+    Error ignored;
+    char *const patch = git_query(checkout, folder,
+                                  ARGS("diff-index", "--patch", "--full-index", "--submodule=diff",
+                                       "HEAD", "--", ":/", ":(top,exclude,glob)**/results.json",
+                                       ":(top,exclude,glob)**/profiles/*"),
+                                  &ignored);
+    char *const digest = patch && *patch ? digest_bytes(patch, strlen(patch)) : NULL;
+    free(patch);
+    return digest;
+}
+
+GitHead git_head(const char *folder)
 {
     static const char mark[] = "# branch.oid ";
     Checkout checkout = {.environment = environment_without_repository()};
@@ -101,13 +115,20 @@ char *git_head(const char *folder, bool *modified)
         &not_in_git);
     const char *const id = status && starts_with(status, mark) ? status + strlen(mark) : "";
     const size_t length = strspn(id, "0123456789abcdef");
-    char *const commit = length ? mem_strndup(id, length) : NULL;
+    GitHead head = {.commit = length ? mem_strndup(id, length) : NULL};
     /* The changes come after the headers. */
-    const char *const last_line = commit ? strrchr(id, '\n') : NULL;
-    *modified = !last_line || last_line[1] != '#';
+    const char *const last_line = head.commit ? strrchr(id, '\n') : NULL;
+    head.modified = !last_line || last_line[1] != '#';
+    head.changes = head.commit && head.modified ? digest_changes(&checkout, folder) : NULL;
     free(status);
     git_close(&checkout);
-    return commit;
+    return head;
+}
+
+void git_head_free(GitHead *head)
+{
+    free(head->commit);
+    free(head->changes);
 }
 
 char *git_resolve(const Checkout *checkout, const char *ref, Error *error)

@@ -20,9 +20,15 @@ typedef struct {
 bool git_open(Checkout *checkout, const char *folder, const char *scratch,
               const volatile sig_atomic_t *interrupt, Error *error);
 
-/* The full id of HEAD in the checkout that holds `folder`, for free(), and whether tracked files
- * differ from it. NULL, and modified, if git does not say. */
-char *git_head(const char *folder, bool *modified);
+typedef struct {
+    char *commit;  /* a full id; NULL if git does not say */
+    bool modified; /* tracked files differ from it, or that is not known */
+    char *changes; /* a digest of how they do, results of ours aside; NULL if they do not */
+} GitHead;
+
+/* The state of the checkout that holds `folder`, for git_head_free. */
+GitHead git_head(const char *folder);
+void git_head_free(GitHead *head);
 
 /* The full id of the commit that `ref` names, for free(). `REF...` is where HEAD left REF. */
 char *git_resolve(const Checkout *checkout, const char *ref, Error *error);

@@ -136,11 +136,7 @@ bool process_quote_errors(const char *path, Error *error)
         if (iscntrl((unsigned char)tail[start - 1]) && tail[start - 1] != '\n' &&
             tail[start - 1] != '\t')
             tail[start - 1] = '?';
-    const size_t used = strlen(error->message);
-    if (start < end)
-        snprintf(error->message + used, sizeof error->message - used, "\n%.*s", (int)(end - start),
-                 tail + start);
-    return false;
+    return start < end && error_append(error, "\n%.*s", (int)(end - start), tail + start);
 }
 
 unsigned process_cpu_count(void)

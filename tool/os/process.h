@@ -24,6 +24,7 @@ typedef struct {
     const char *input;       /* NULL: /dev/null. "-": ours */
     const char *output;      /* appended to. NULL: our standard error */
     const char *errors;      /* appended to. NULL: our standard error */
+    unsigned status;         /* the exit status that means success */
     int64_t timeout_ms;      /* 0: none */
     /* Once it has succeeded, wait for what it left running: until the timeout or, without one, for
      * this long. To be left running then is a failure. 0: kill it at once, and succeed. */
@@ -45,8 +46,8 @@ bool process_start(Process *process, const Launch *launch, Error *error);
 /* Asks for the command to be killed. Does not wait. */
 void process_stop(const Process *process);
 
-/* Waits until the command and all it started are gone. True if it exited with status 0. Else the
- * error lacks a subject, as "exited with status 3" does; see error_subject. */
+/* Waits until the command and all it started are gone. True if it exited with its `status`. Else
+ * the error lacks a subject, as "exited with status 3" does; see error_subject. */
 bool process_finish(Process *process, Error *error);
 
 /* Starts and finishes a command. The error names it: "make exited with status 2". */

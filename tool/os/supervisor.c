@@ -123,8 +123,12 @@ static bool supervise(Supervisor *supervisor, Error *error)
     if (WIFSIGNALED(supervisor->status))
         return error_set(error, "was killed by signal %d (%s)", WTERMSIG(supervisor->status),
                          strsignal(WTERMSIG(supervisor->status)));
-    if (WEXITSTATUS(supervisor->status)) {
-        error_set(error, "exited with status %d", WEXITSTATUS(supervisor->status));
+    const unsigned status = WEXITSTATUS(supervisor->status);
+    if (status != launch->status) {
+        if (launch->status)
+            error_set(error, "exited with status %u, not %u", status, launch->status);
+        else
+            error_set(error, "exited with status %u", status);
         return error_classify(error, ERROR_EXIT_STATUS);
     }
 

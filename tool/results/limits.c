@@ -59,8 +59,11 @@ MetricLimits *limits_add(Limits *limits, const char *metric)
 Limits limits_copy_thresholds(const Limits *limits)
 {
     Limits copy = {0};
-    VEC_EACH (one, limits)
-        limits_add(&copy, one->metric)->threshold = one->threshold;
+    VEC_EACH (one, limits) {
+        MetricLimits *const added = limits_add(&copy, one->metric);
+        added->threshold = one->threshold;
+        added->floor = one->floor;
+    }
     return copy;
 }
 

@@ -28,7 +28,8 @@ typedef struct {
 typedef struct {
     char *metric;
     Threshold threshold;
-    int64_t max; /* a hard budget; 0 for none */
+    int64_t floor; /* a change of at most this passes every threshold, those of functions too */
+    int64_t max;   /* a hard budget; 0 for none */
     VEC(FunctionLimit) functions;
 } MetricLimits;
 
@@ -52,7 +53,7 @@ int64_t threshold_allowance(Threshold threshold, int64_t base);
  */
 MetricLimits *limits_add(Limits *limits, const char *metric);
 
-/* Copies that share nothing with `limits`: of all, and of the thresholds alone. */
+/* Copies that share nothing with `limits`: of all, and of the thresholds and floors alone. */
 Limits limits_copy(const Limits *limits);
 Limits limits_copy_thresholds(const Limits *limits);
 

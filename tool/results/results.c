@@ -29,8 +29,16 @@ Metric *result_add_count(Result *result, const char *name, int64_t count)
     return metric;
 }
 
+static void printed_free(Printed *printed)
+{
+    free(printed->output);
+    free(printed->errors);
+    *printed = (Printed){0};
+}
+
 static void drop_measurements(Result *result)
 {
+    printed_free(&result->printed);
     VEC_EACH (metric, &result->metrics) {
         free(metric->name);
         free(metric->counts.items);
@@ -78,17 +86,26 @@ void result_free(Result *result)
     free(result->name);
     free(result->parent);
     json_decref(result->definition);
+    json_decref(result->original.definition);
+    printed_free(&result->original.printed);
     limits_free(&result->limits);
     free(result->levers);
     *result = (Result){0};
+}
+
+void provenance_free(Provenance *run)
+{
+    free(run->commit);
+    free(run->changes);
+    free(run->suite);
+    strvec_free(&run->skipped);
 }
 
 void results_free(Results *results)
 {
     for (size_t i = 0; i < FINGERPRINT_FIELDS; i++)
         free(results->fingerprint.fields[i]);
-    free(results->run.commit);
-    free(results->run.suite);
+    provenance_free(&results->run);
     VEC_EACH (result, &results->benchmarks)
         result_free(result);
     free(results->benchmarks.items);

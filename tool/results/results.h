@@ -11,6 +11,8 @@
 #define RESULTS_FORMAT 1
 #define RESULTS_MAX_SHARDS 10000
 #define RESULTS_FILE "results.json"
+#define UNFINISHED_FILE \
+    "results.unfinished" /* beside it, from the start of a run until it is stored */
 
 typedef enum {
     FINGERPRINT_IRGRIND,
@@ -38,6 +40,18 @@ typedef struct {
     char *costs, *inner_calls;
 } Metric;
 
+/* Digests of what a command printed under the first seed. Each is NULL if unknown. */
+typedef struct {
+    char *output, *errors;
+} Printed;
+
+/* What a base counted by its own definition of a benchmark, where the candidate's differs. */
+typedef struct {
+    json_t *definition;   /* NULL if they are the same */
+    int64_t instructions; /* under the first seed; 0 if it failed */
+    Printed printed;
+} Original;
+
 /* One benchmark. A labelled dump is one of its own, NAME/LABEL, that follows its parent, NAME. */
 typedef struct {
     char *name;
@@ -52,13 +66,17 @@ typedef struct {
     char *levers;    /* those it ran under; part of the fingerprint, to be compared as text */
     StrVec unpinned; /* what the levers could not pin, so that the counts may not repeat */
     char *profile;   /* a path to open; NULL if none. A committed results.json outlives the file */
+    Printed printed;
+    Original original;
 } Result;
 
 /* What a run was of. Each string is NULL if unknown. */
 typedef struct {
     char *commit;
-    bool modified; /* tracked files differed from that commit */
-    char *suite;   /* a digest of all the suite's benchmarks, selected or not */
+    bool modified;  /* tracked files differed from that commit */
+    char *changes;  /* a digest of how they differed */
+    char *suite;    /* a digest of all the suite's benchmarks, selected or not */
+    StrVec skipped; /* the names of those that were not selected */
 } Provenance;
 
 /* The functions that the benchmarks' costs refer to by number. */
@@ -89,8 +107,8 @@ static inline int64_t result_instructions(const Result *result)
 }
 
 /* Reads a results.json, a folder that holds one, or a folder of shard folders, which must be all
- * the shards of one run. Refuses a folder with both, and a newer format. An error leaves nothing to
- * free. */
+ * the shards of one run. Refuses a folder with both, one whose latest run did not finish, and a
+ * newer format. An error leaves nothing to free. */
 bool results_load(Results *results, const char *path, Error *error);
 
 /* Reads one results.json from memory. `path` names it in errors and locates its profiles. */
@@ -110,6 +128,9 @@ const char *results_repeated_name(const Results *results);
 
 /* Frees what `result` holds. */
 void result_free(Result *result);
+
+/* Frees what `run` holds. */
+void provenance_free(Provenance *run);
 
 /* Frees what `results` holds. A zeroed Results is valid and empty. */
 void results_free(Results *results);

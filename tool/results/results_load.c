@@ -13,16 +13,43 @@ enum { MAX_SIZE = 256 << 20 };
 typedef struct {
     Results *results;
     const char *first; /* the path of the first shard, with which all must agree */
+    Interner skipped;  /* by any shard */
     bool seen[RESULTS_MAX_SHARDS + 1];
 } Join;
+
+/* The results that are there are whole, but of an earlier run. */
+static bool check_finished(const char *folder, Error *error)
+{
+    return !file_is_in(folder, UNFINISHED_FILE) ||
+           error_set(error,
+                     "the latest run into %s failed, was killed or is still under way; run it "
+                     "again, or remove " UNFINISHED_FILE " there to use an earlier run's results",
+                     folder);
+}
 
 static bool load_file(Results *results, const char *path, Error *error)
 {
     size_t size;
-    char *const text = file_read(path, MAX_SIZE, &size, error);
+    char *const folder = file_parent(path);
+    const bool is_current =
+        strcmp(basename(path), RESULTS_FILE) != 0 || check_finished(folder, error);
+    char *const text = is_current ? file_read(path, MAX_SIZE, &size, error) : NULL;
     const bool ok = text && results_parse(results, path, text, size, error);
     free(text);
+    free(folder);
     return ok;
+}
+
+/* One thing in which the shard at `path` must agree with the first. NULL stands for none. */
+static bool check_same(const Join *join, const char *what, const char *first, const char *other,
+                       const char *path, Error *error)
+{
+    first = first ? first : "none";
+    other = other ? other : "none";
+    return strcmp(first, other) == 0 ||
+           error_set(error,
+                     "the shards differ in %s: '%s' in %s, '%s' in %s; run all of them again", what,
+                     first, join->first, other, path);
 }
 
 static bool check_shard(Join *join, const Results *shard, const char *path, Error *error)
@@ -34,14 +61,29 @@ static bool check_shard(Join *join, const Results *shard, const char *path, Erro
     if (shard->shards && join->seen[shard->shard])
         return error_set(error, "%s is a second shard %u/%u", path, shard->shard, shard->shards);
     join->seen[shard->shard] = true;
-    for (FingerprintField field = 0; field < FINGERPRINT_FIELDS; field++) {
-        const char *const ours = all->fingerprint.fields[field];
-        const char *const theirs = shard->fingerprint.fields[field];
-        if (strcmp(ours, theirs) != 0)
-            return error_set(error, "the shards differ in %s: '%s' in %s, '%s' in %s",
-                             fingerprint_key(field), ours, join->first, theirs, path);
-    }
-    return true;
+    for (FingerprintField field = 0; field < FINGERPRINT_FIELDS; field++)
+        if (!check_same(join, fingerprint_key(field), all->fingerprint.fields[field],
+                        shard->fingerprint.fields[field], path, error))
+            return false;
+    /* Folders that --shard did not make may each hold a suite of their own. */
+    return check_same(join, "commit", all->run.commit, shard->run.commit, path, error) &&
+           check_same(join, "uncommitted changes", all->run.changes, shard->run.changes, path,
+                      error) &&
+           (!shard->shards ||
+            check_same(join, "suite", all->run.suite, shard->run.suite, path, error));
+}
+
+static void start_join(Join *join, const Results *first, const char *path)
+{
+    Results *const all = join->results;
+    join->first = path;
+    all->shards = first->shards;
+    all->run = (Provenance){.commit = mem_strdup_optional(first->run.commit),
+                            .modified = first->run.modified,
+                            .changes = mem_strdup_optional(first->run.changes),
+                            .suite = mem_strdup_optional(first->run.suite)};
+    for (size_t i = 0; i < FINGERPRINT_FIELDS; i++)
+        all->fingerprint.fields[i] = mem_strdup(first->fingerprint.fields[i]);
 }
 
 static bool add_shard(Join *join, const char *path, Error *error)
@@ -50,14 +92,11 @@ static bool add_shard(Join *join, const char *path, Error *error)
     Results shard;
     if (!load_file(&shard, path, error))
         return false;
-    if (!join->first) {
-        join->first = path;
-        all->shards = shard.shards;
-        all->run = shard.run;
-        shard.run = (Provenance){0};
-        for (size_t i = 0; i < FINGERPRINT_FIELDS; i++)
-            all->fingerprint.fields[i] = mem_strdup(shard.fingerprint.fields[i]);
-    }
+    if (!join->first)
+        start_join(join, &shard, path);
+    VEC_EACH (name, &shard.run.skipped)
+        if (intern_number(&join->skipped, *name) == all->run.skipped.count)
+            strvec_add(&all->run.skipped, "%s", *name);
     const bool ok = check_shard(join, &shard, path, error) &&
                     (results_move(&shard, all, error) || error_prefix(error, "%s", path));
     results_free(&shard);
@@ -81,16 +120,17 @@ static bool check_complete(const Join *join, const char *folder, Error *error)
     return !twice || error_set(error, "two folders in %s have the benchmark '%s'", folder, twice);
 }
 
-/* Appends the results.json of each folder in `folder`. */
+/* Appends the results.json of each folder in `folder` that has one, or was meant to. */
 static bool list_inner_files(const char *folder, StrVec *paths, Error *error)
 {
     StrVec names = {0};
     const bool ok = file_list(folder, &names, error);
     VEC_EACH (name, &names) {
-        char *const path = mem_printf("%s/%s/" RESULTS_FILE, folder, *name);
-        if (**name != '.' && access(path, F_OK) == 0)
-            strvec_add(paths, "%s", path);
-        free(path);
+        char *const inner = file_join(folder, *name);
+        if (**name != '.' &&
+            (file_is_in(inner, RESULTS_FILE) || file_is_in(inner, UNFINISHED_FILE)))
+            strvec_add(paths, "%s/" RESULTS_FILE, inner);
+        free(inner);
     }
     strvec_free(&names);
     return ok;
@@ -112,6 +152,7 @@ static bool load_shards(Results *results, const char *folder, Error *error)
     results->shards = 0;
     if (!ok)
         results_free(results);
+    interner_free(&join.skipped);
     strvec_free(&paths);
     return ok;
 }
@@ -141,6 +182,8 @@ bool results_load(Results *results, const char *path, Error *error)
     *results = (Results){0};
     if (!file_is_folder(path))
         return load_file(results, path, error);
+    if (!check_finished(path, error))
+        return false;
     char *const file = file_join(path, RESULTS_FILE);
     const bool ok = access(file, F_OK) == 0
                         ? check_no_shards(path, file, error) && load_file(results, file, error)

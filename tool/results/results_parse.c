@@ -45,6 +45,18 @@ static bool check_type(const json_t *value, json_type type, const char *key, Err
            error_set(error, "`%s` is not %s", key, type == JSON_ARRAY ? "a list" : "an object");
 }
 
+static bool read_texts(StrVec *texts, const json_t *object, const char *key, Error *error)
+{
+    const json_t *const list = member(object, key);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *const text = json_string_value(json_array_get(list, i));
+        if (!text)
+            return error_set(error, "one of the `%s` is not a string", key);
+        strvec_add(texts, "%s", text);
+    }
+    return check_type(list, JSON_ARRAY, key, error);
+}
+
 static bool read_threshold(Threshold *threshold, const json_t *value, Error *error)
 {
     if (json_is_string(value))
@@ -57,11 +69,12 @@ static bool read_threshold(Threshold *threshold, const json_t *value, Error *err
 static bool read_limits(MetricLimits *limits, const json_t *object, Error *error)
 {
     const json_t *const threshold = member(object, "threshold");
-    const json_t *const max = member(object, "max");
+    const json_t *const max = member(object, "max"), *const floor = member(object, "floor");
     json_t *const functions = member(object, "functions");
 
     if ((threshold && !read_threshold(&limits->threshold, threshold, error)) ||
         (max && !read_count(&limits->max, max, 1, "max", error)) ||
+        (floor && !read_count(&limits->floor, floor, 0, "floor", error)) ||
         !check_type(functions, JSON_OBJECT, "functions", error))
         return false;
     for (void *at = json_object_iter(functions); at; at = json_object_iter_next(functions, at)) {
@@ -138,20 +151,30 @@ static bool read_subject(Result *result, const json_t *object, Error *error)
            (!iterations || read_count(&result->iterations, iterations, 1, "iterations", error));
 }
 
+static bool read_printed(Printed *printed, const json_t *object, Error *error)
+{
+    return read_text(&printed->output, object, "output_digest", error) &&
+           read_text(&printed->errors, object, "stderr_digest", error);
+}
+
+static bool read_original(Original *original, const json_t *object, Error *error)
+{
+    const json_t *const count = member(object, METRIC_INSTRUCTIONS);
+    original->definition = json_incref(member(object, "definition"));
+    return check_type(object, JSON_OBJECT, "original", error) &&
+           check_type(original->definition, JSON_OBJECT, "original.definition", error) &&
+           (!count ||
+            read_count(&original->instructions, count, 1, "original.instructions", error)) &&
+           read_printed(&original->printed, object, error);
+}
+
 static bool read_unpinned(Result *result, const json_t *object, Error *error)
 {
     const json_t *const exact = member(object, "exact");
-    const json_t *const reasons = member(object, "reasons");
     if (exact && !json_is_boolean(exact))
         return error_set(error, "`exact` is neither true nor false");
-    if (!check_type(reasons, JSON_ARRAY, "reasons", error))
+    if (!read_texts(&result->unpinned, object, "reasons", error))
         return false;
-    for (size_t i = 0; i < json_array_size(reasons); i++) {
-        const char *const reason = json_string_value(json_array_get(reasons, i));
-        if (!reason)
-            return error_set(error, "one of the `reasons` is not a string");
-        strvec_add(&result->unpinned, "%s", reason);
-    }
     if (json_is_false(exact) && !result->unpinned.count)
         strvec_add(&result->unpinned, "no reason was recorded");
     return true;
@@ -179,6 +202,8 @@ static bool read_result(Result *result, const json_t *object, const char *folder
     return read_subject(result, object, error) &&
            read_text(&result->error, object, "error", error) &&
            read_metrics_and_limits(result, object, error) &&
+           read_printed(&result->printed, object, error) &&
+           read_original(&result->original, member(object, "original"), error) &&
            read_text(&result->levers, object, "levers", error) &&
            read_unpinned(result, object, error) && read_profile(result, object, folder, error);
 }
@@ -235,7 +260,9 @@ static bool read_run(Provenance *run, const json_t *object, Error *error)
     run->modified = !json_is_false(member(object, "modified"));
     return check_type(object, JSON_OBJECT, "run", error) &&
            read_text(&run->commit, object, "commit", error) &&
-           read_text(&run->suite, object, "suite", error);
+           read_text(&run->changes, object, "changes", error) &&
+           read_text(&run->suite, object, "suite", error) &&
+           read_texts(&run->skipped, object, "skipped", error);
 }
 
 static bool read_functions(FunctionTable *table, const json_t *list, Error *error)

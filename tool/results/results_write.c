@@ -47,11 +47,28 @@ static void set_counts(json_t *benchmark, const Metric *metric)
 static void set_limits(json_t *object, const MetricLimits *limits)
 {
     set_text(object, "threshold", threshold_text(limits->threshold).text);
+    if (limits->floor)
+        json_object_set_new(object, "floor", json_integer(limits->floor));
     if (limits->max)
         json_object_set_new(object, "max", json_integer(limits->max));
     VEC_EACH (limit, &limits->functions)
         set_text(object_under(object, "functions"), limit->pattern,
                  threshold_text(limit->threshold).text);
+}
+
+static void set_printed(json_t *object, const Printed *printed)
+{
+    set_text(object, "output_digest", printed->output);
+    set_text(object, "stderr_digest", printed->errors);
+}
+
+static json_t *original_json(const Original *original)
+{
+    json_t *const object =
+        json_pack("{sO so?}", "definition", original->definition, METRIC_INSTRUCTIONS,
+                  original->instructions ? json_integer(original->instructions) : NULL);
+    set_printed(object, &original->printed);
+    return object;
 }
 
 static json_t *result_json(const Result *result, const char *folder)
@@ -69,6 +86,9 @@ static json_t *result_json(const Result *result, const char *folder)
         set_counts(object, metric);
     VEC_EACH (limits, &result->limits)
         set_limits(details_of(object, limits->metric), limits);
+    set_printed(object, &result->printed);
+    if (result->original.definition)
+        json_object_set_new(object, "original", original_json(&result->original));
     set_text(object, "levers", result->levers);
     if (!result->error)
         json_object_set_new(object, "exact", json_boolean(!result->unpinned.count));
@@ -93,8 +113,10 @@ static json_t *results_json(const Results *results, const char *folder)
                  results->fingerprint.fields[field]);
     const Provenance *const run = &results->run;
     json_object_set_new(root, "run",
-                        json_pack("{ss? sb ss?}", "commit", run->commit, "modified", run->modified,
-                                  "suite", run->suite));
+                        json_pack("{ss? sb ss* ss? so*}", "commit", run->commit, "modified",
+                                  run->modified, "changes", run->changes, "suite", run->suite,
+                                  "skipped",
+                                  run->skipped.count ? strvec_json(&run->skipped) : NULL));
     if (results->shards)
         json_object_set_new(root, "shard",
                             json_pack("{si si}", "number", results->shard, "of", results->shards));

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define STAGING ".irgrind-running"
@@ -39,6 +40,16 @@ static bool check_replaceable(const char *folder, Error *error)
                            profiles, names.items[i]);
     strvec_free(&names);
     free(profiles);
+    return ok;
+}
+
+/* The mark is empty, so that a full disk has room for it. */
+bool store_invalidate(const char *folder, Error *error)
+{
+    char *const path = file_join(folder, UNFINISHED_FILE);
+    const bool ok = mknod(path, S_IFREG | 0666, 0) == 0 || errno == EEXIST || errno == ENOENT ||
+                    errno == ENOTDIR || error_errno(error, "cannot write in %s", folder);
+    free(path);
     return ok;
 }
 
@@ -96,6 +107,14 @@ char *store_path(const Store *store, const char *name, const char *suffix)
     return mem_printf("%s/" PROFILES "/%s%s", store->staging, stem, suffix);
 }
 
+char *store_errors_path(const Result *result)
+{
+    const char *const suffix = result->profile ? strrchr(result->profile, '.') : NULL;
+    return suffix && strcmp(suffix, PROFILE_SUFFIX) == 0
+               ? mem_printf("%.*s" ERRORS_SUFFIX, (int)(suffix - result->profile), result->profile)
+               : NULL;
+}
+
 static bool move(const Store *store, const char *from, const char *to)
 {
     return renameat(store->lock, from, store->lock, to) == 0;
@@ -106,8 +125,10 @@ static bool swap_in(const Store *store, Error *error)
 {
     const bool had_profiles = move(store, PROFILES, STAGING "/old");
     const bool has_profiles = move(store, STAGING "/" PROFILES, PROFILES);
-    if (has_profiles && move(store, STAGING "/" RESULTS_FILE, RESULTS_FILE))
+    if (has_profiles && move(store, STAGING "/" RESULTS_FILE, RESULTS_FILE)) {
+        unlinkat(store->lock, UNFINISHED_FILE, 0);
         return true;
+    }
     error_errno(error, "cannot replace the results in %s", store->folder);
     if (has_profiles)
         move(store, PROFILES, STAGING "/" PROFILES);

@@ -15,6 +15,10 @@ typedef struct {
     int lock;
 } Store;
 
+/* Marks what `folder` holds as out of date, until the next store_commit there. Call it before
+ * anything that may fail. Does nothing if there is no such folder. */
+bool store_invalidate(const char *folder, Error *error);
+
 /* Makes and locks `folder`, which must outlive the store. Fails if another run has it, or if it
  * holds files of the user's where ours would go. After success, call store_close. */
 bool store_open(Store *store, const char *folder, Error *error);
@@ -22,6 +26,9 @@ bool store_open(Store *store, const char *folder, Error *error);
 /* Where the benchmark's file with one of the suffixes above is to be written, for free(). Any name
  * gives one file directly in the profiles' folder. */
 char *store_path(const Store *store, const char *name, const char *suffix);
+
+/* The file with the standard error of a result that has a profile, for free(); else NULL. */
+char *store_errors_path(const Result *result);
 
 /* Saves `results`, moves everything into place, and points the profiles' paths there. */
 bool store_commit(Store *store, Results *results, Error *error);

@@ -20,7 +20,7 @@ typedef struct {
     VEC(size_t) lines; /* where each of `names` was given */
 } Reader;
 
-static void benchmark_free(Benchmark *benchmark)
+void benchmark_free(Benchmark *benchmark)
 {
     free(benchmark->name);
     strvec_free(&benchmark->command);
@@ -30,25 +30,26 @@ static void benchmark_free(Benchmark *benchmark)
     free(benchmark->cwd);
     free(benchmark->input);
     free(benchmark->setup);
+    free(benchmark->teardown);
+    free(benchmark->expect);
+    strvec_free(&benchmark->options);
 }
 
-static char *copy_optional(const char *text)
+Benchmark benchmark_copy(const Benchmark *original)
 {
-    return text ? mem_strdup(text) : NULL;
-}
-
-/* The defaults have no name or command. */
-static Benchmark inherit(const Benchmark *defaults)
-{
-    Benchmark benchmark = *defaults;
-    benchmark.collect = benchmark.environment = (StrVec){0};
-    benchmark.limits = limits_copy(&defaults->limits);
-    strvec_extend(&benchmark.collect, &defaults->collect);
-    strvec_extend(&benchmark.environment, &defaults->environment);
-    benchmark.cwd = copy_optional(defaults->cwd);
-    benchmark.input = copy_optional(defaults->input);
-    benchmark.setup = copy_optional(defaults->setup);
-    return benchmark;
+    Benchmark copy = *original;
+    copy.name = mem_strdup_optional(original->name);
+    copy.command = strvec_copy(&original->command);
+    copy.collect = strvec_copy(&original->collect);
+    copy.limits = limits_copy(&original->limits);
+    copy.environment = strvec_copy(&original->environment);
+    copy.cwd = mem_strdup_optional(original->cwd);
+    copy.input = mem_strdup_optional(original->input);
+    copy.setup = mem_strdup_optional(original->setup);
+    copy.teardown = mem_strdup_optional(original->teardown);
+    copy.expect = mem_strdup_optional(original->expect);
+    copy.options = strvec_copy(&original->options);
+    return copy;
 }
 
 static Node *find_value(const Entries *entries, const char *key)
@@ -76,7 +77,7 @@ static bool read_benchmark(Reader *reader, Node *node)
     YamlFile *const yaml = &reader->yaml;
     if (!yaml_file_charge(yaml, node, reader->defaults_size))
         return false;
-    Benchmark benchmark = inherit(&reader->defaults);
+    Benchmark benchmark = benchmark_copy(&reader->defaults);
     Entries entries = {0};
     bool ok = yaml_file_entries(yaml, node, &entries);
     for (size_t i = 0; ok && i < entries.count; i++)
@@ -119,11 +120,25 @@ static bool check_format(YamlFile *yaml, Node *node)
                           format, SUITE_FORMAT);
 }
 
+static bool read_paths(YamlFile *yaml, Node *node, StrVec *paths)
+{
+    if (!node_is_null(node) && !yaml_file_strings(yaml, node, paths))
+        return false;
+    VEC_EACH (path, paths)
+        if (!**path || **path == '/')
+            return yaml_file_fail(yaml, node, "write each path as from the suite file's folder");
+    return true;
+}
+
 static bool read_top_key(Reader *reader, Entry entry)
 {
     const char *const key = node_text(entry.key);
     if (strcmp(key, "benchmarks") == 0 || strcmp(key, "format") == 0 || starts_with(key, "x-"))
         return true;
+    if (strcmp(key, "overlay") == 0)
+        return read_paths(&reader->yaml, entry.value, &reader->suite->overlay);
+    if (strcmp(key, "share") == 0)
+        return read_paths(&reader->yaml, entry.value, &reader->suite->share);
     if (strcmp(key, "build") != 0)
         return suite_read_key(&reader->yaml, entry, true, &reader->defaults);
     const char *const line = yaml_file_text(&reader->yaml, entry.value);
@@ -209,5 +224,7 @@ void suite_free(Suite *suite)
     free(suite->benchmarks.items);
     free(suite->folder);
     free(suite->build);
+    strvec_free(&suite->overlay);
+    strvec_free(&suite->share);
     *suite = (Suite){0};
 }

@@ -6,9 +6,12 @@
 #include "results/limits.h"
 #include "suite/lever_names.h"
 
+#include <regex.h>
+
 #define SUITE_DEFAULT_PATH "irgrind.yml"
 #define SUITE_FORMAT 1
 #define SUITE_MAX_SEEDS 1000
+#define EXPECT_FLAGS (REG_EXTENDED | REG_NEWLINE | REG_NOSUB) /* for regcomp */
 
 typedef enum { WARMUP_IF_PYTHON, WARMUP_NEVER, WARMUP_ALWAYS } Warmup;
 
@@ -19,10 +22,13 @@ typedef struct {
     StrVec collect;        /* globs for --collect-in */
     bool collect_requests; /* count only between the program's own requests */
     Limits limits;
-    StrVec environment; /* NAME=VALUE, or a bare NAME whose value is the caller's */
-    char *cwd;          /* relative to the suite's folder */
-    char *input;        /* the file for standard input, relative to `cwd` */
-    char *setup;        /* a line for /bin/sh */
+    StrVec environment;     /* NAME=VALUE, or a bare NAME whose value is the caller's */
+    char *cwd;              /* relative to the suite's folder */
+    char *input;            /* the file for standard input, relative to `cwd` */
+    char *setup, *teardown; /* lines for /bin/sh */
+    char *expect;           /* an extended regular expression that standard output must match */
+    unsigned status;        /* the exit status that it must end with */
+    StrVec options;         /* for Valgrind and the plugin */
     Warmup warmup;
     int64_t timeout_ms; /* 0 for none */
     unsigned seeds;     /* at least 1 */
@@ -32,9 +38,10 @@ typedef struct {
 } Benchmark;
 
 typedef struct {
-    char *folder;  /* absolute; holds the suite file, and relative paths start there */
-    char *build;   /* a line for /bin/sh, to be run in `folder`; or NULL */
-    Levers levers; /* of the benchmarks that do not choose their own */
+    char *folder;          /* absolute; holds the suite file, and relative paths start there */
+    char *build;           /* a line for /bin/sh, to be run in `folder`; or NULL */
+    Levers levers;         /* of the benchmarks that do not choose their own */
+    StrVec overlay, share; /* paths from `folder`, for `gate --against` */
     VEC(Benchmark) benchmarks;
 } Suite;
 
@@ -43,6 +50,10 @@ bool suite_load(Suite *suite, const char *path, Error *error);
 
 /* The same for text in memory, which errors call `name`. Leaves `folder` NULL. */
 bool suite_parse(Suite *suite, const char *name, const char *text, size_t size, Error *error);
+
+/* A copy that shares nothing with `original`, for benchmark_free. */
+Benchmark benchmark_copy(const Benchmark *original);
+void benchmark_free(Benchmark *benchmark);
 
 /* The benchmark's working folder, absolute but not resolved; for free(). */
 char *suite_cwd(const Suite *suite, const Benchmark *benchmark);

@@ -2,13 +2,14 @@
 
 #include "base/file.h"
 #include "base/parse_number.h"
+#include "base/text.h"
 #include "suite/shell_split.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_NAME = 200 };
+enum { MAX_NAME = 200, MAX_PATTERN = 1000, MAX_STATUS = 255 };
 
 static MetricLimits *instruction_limits(const Benchmark *benchmark)
 {
@@ -48,6 +49,11 @@ static bool parse_max(Benchmark *benchmark, const char *text, Error *error)
             error_set(error, "nothing fits a budget of 0; remove `max`"));
 }
 
+static bool parse_floor(Benchmark *benchmark, const char *text, Error *error)
+{
+    return parse_count(&instruction_limits(benchmark)->floor, text, error);
+}
+
 static bool parse_stdin(Benchmark *benchmark, const char *text, Error *error)
 {
     return *text ? replace(&benchmark->input, text) : error_set(error, "the path is empty");
@@ -61,6 +67,31 @@ static bool parse_cwd(Benchmark *benchmark, const char *text, Error *error)
 static bool parse_setup(Benchmark *benchmark, const char *text, Error *error)
 {
     return *text ? replace(&benchmark->setup, text) : error_set(error, "the command is empty");
+}
+
+static bool parse_teardown(Benchmark *benchmark, const char *text, Error *error)
+{
+    return *text ? replace(&benchmark->teardown, text) : error_set(error, "the command is empty");
+}
+
+static bool parse_expect(Benchmark *benchmark, const char *text, Error *error)
+{
+    if (!*text || strlen(text) > MAX_PATTERN)
+        return error_set(error, "a pattern has from 1 to %d bytes", MAX_PATTERN);
+    regex_t pattern;
+    const int problem = regcomp(&pattern, text, EXPECT_FLAGS);
+    if (problem) {
+        char cause[100];
+        regerror(problem, &pattern, cause, sizeof cause);
+        return error_set(error, "this is no extended regular expression: %s", cause);
+    }
+    regfree(&pattern);
+    return replace(&benchmark->expect, text);
+}
+
+static bool parse_status(Benchmark *benchmark, const char *text, Error *error)
+{
+    return parse_count_between(&benchmark->status, text, 0, MAX_STATUS, error);
 }
 
 static bool parse_warmup(Benchmark *benchmark, const char *text, Error *error)
@@ -99,21 +130,51 @@ static bool parse_cpus(Benchmark *benchmark, const char *text, Error *error)
 
 /* Keys that take lists or mappings. */
 
+/* Appends a list of words, or those of a line. */
+static bool read_words(YamlFile *yaml, Node *node, StrVec *words)
+{
+    if (node->type == YAML_SEQUENCE_NODE)
+        return yaml_file_strings(yaml, node, words);
+    const char *const line = yaml_file_text(yaml, node);
+    return line && yaml_file_charge(yaml, node, 16 * strlen(line)) && /* a word per two bytes */
+           (shell_split(words, line, yaml->error) || yaml_file_locate(yaml, node));
+}
+
 static bool read_command(YamlFile *yaml, Node *node, Benchmark *benchmark)
 {
     StrVec *const command = &benchmark->command;
-    if (node->type == YAML_SEQUENCE_NODE) {
-        if (!yaml_file_strings(yaml, node, command))
-            return false;
-    } else {
-        const char *const line = yaml_file_text(yaml, node);
-        if (!line || !yaml_file_charge(yaml, node, 16 * strlen(line))) /* a word per two bytes */
-            return false;
-        if (!shell_split(command, line, yaml->error))
+    return read_words(yaml, node, command) && ((command->count && *command->items[0]) ||
+                                               yaml_file_fail(yaml, node, "the command is empty"));
+}
+
+static bool check_option(const char *option, Error *error)
+{
+    static const struct {
+        const char *prefix, *reason;
+    } reserved[] = {
+        {"--tool=", "only irgrind's plugin counts here"},
+        {"--callgrind-out-file=", "the profiles go to the results' folder"},
+        {"--combine-dumps=", "the profiles go to the results' folder"},
+        {"--deterministic=", "use the key `deterministic`"},
+        {"--seed=", "use the key `seeds`"},
+    };
+    if (*option != '-' || strcmp(option, "--") == 0)
+        return error_set(error, "'%.60s' is no option; write each as --name=value", option);
+    for (size_t i = 0; i < COUNT_OF(reserved); i++)
+        if (starts_with(option, reserved[i].prefix))
+            return error_set(error, "remove %.60s: %s", option, reserved[i].reason);
+    return true;
+}
+
+/* Adds to the suite's options. */
+static bool read_options(YamlFile *yaml, Node *node, Benchmark *benchmark)
+{
+    if (!read_words(yaml, node, &benchmark->options))
+        return false;
+    VEC_EACH (option, &benchmark->options)
+        if (!check_option(*option, yaml->error))
             return yaml_file_locate(yaml, node);
-    }
-    return (command->count && *command->items[0]) ||
-           yaml_file_fail(yaml, node, "the command is empty");
+    return true;
 }
 
 static bool read_collect(YamlFile *yaml, Node *node, Benchmark *benchmark)
@@ -221,16 +282,22 @@ static const Key keys[] = {
     {"benchmarks", AT_TOP, " benches tests cases ", NULL, NULL},
     {"build", AT_TOP, " compile ", NULL, NULL},
     {"format", AT_TOP, " version ", NULL, NULL},
+    {"overlay", AT_TOP, "", NULL, NULL},
+    {"share", AT_TOP, "", NULL, NULL},
     {"name", IN_BENCHMARK, " id title ", parse_name, NULL},
     {"command", IN_BENCHMARK, " cmd run exec args ", NULL, read_command},
     {"functions", IN_BENCHMARK, "", NULL, read_functions},
     {"collect", ANYWHERE, " collect-in toggle-collect ", NULL, read_collect},
     {"threshold", ANYWHERE, " tolerance ", parse_threshold, NULL},
     {"max", ANYWHERE, " budget limit maximum ", parse_max, NULL},
+    {"floor", ANYWHERE, " min minimum ", parse_floor, NULL},
+    {"expect", ANYWHERE, " stdout output ", parse_expect, NULL},
+    {"status", ANYWHERE, " exit exit-code exit-status ", parse_status, NULL},
     {"env", ANYWHERE, " environment variables ", NULL, read_env},
     {"stdin", ANYWHERE, " input ", parse_stdin, NULL},
     {"cwd", ANYWHERE, " dir directory workdir working-directory ", parse_cwd, NULL},
     {"setup", ANYWHERE, " prepare before ", parse_setup, NULL},
+    {"teardown", ANYWHERE, " cleanup conclude after ", parse_teardown, NULL},
     {"warmup", ANYWHERE, "", parse_warmup, NULL},
     {"timeout", ANYWHERE, "", parse_timeout, NULL},
     {"seeds", ANYWHERE, " runs ", parse_seeds, NULL},
@@ -238,6 +305,7 @@ static const Key keys[] = {
     {"isolate", ANYWHERE, " levers isolation ", NULL, read_isolate},
     {"start-time", ANYWHERE, " date ", parse_start_time, NULL},
     {"cpus", ANYWHERE, " cores ", parse_cpus, NULL},
+    {"options", ANYWHERE, " flags valgrind valgrind-args ", NULL, read_options},
 };
 
 static bool refuse_unknown(YamlFile *yaml, Node *node, Place elsewhere)

@@ -59,9 +59,9 @@ char *summary_headline(const Verdict *verdict)
             strvec_add(&parts, "%s %s", number_count(verdict->counts[outcome]).text,
                        sections[outcome].adjective);
     char *const counts = strvec_join(&parts, ", ");
-    char *const headline =
-        mem_printf("%s: %s%s", summary_status(verdict), parts.count ? counts : "no benchmarks",
-                   verdict->unpinned ? " (not pinned)" : "");
+    char *const headline = mem_printf(
+        "%s: %s%s%s", summary_status(verdict), parts.count ? counts : "no benchmarks",
+        verdict->warnings ? " (output changed)" : "", verdict->unpinned ? " (not pinned)" : "");
     free(counts);
     strvec_free(&parts);
     return headline;
@@ -119,6 +119,16 @@ static void write_unpinned(Summary *summary)
     strvec_free(&sentences);
     free(by_reason.items);
     interner_free(&reasons);
+}
+
+void summary_warnings(Summary *summary)
+{
+    StrVec warnings = {0};
+    VEC_EACH (finding, &summary->verdict->findings)
+        if (finding->likeness.warning)
+            strvec_add(&warnings, "Warning: %s", finding->likeness.warning);
+    write_sentences(summary, TONE_BAD, &warnings);
+    strvec_free(&warnings);
 }
 
 void summary_caveats(Summary *summary)

@@ -37,6 +37,9 @@ char *summary_headline(const Verdict *verdict);
 /* The colour of that. */
 Tone summary_tone(const Verdict *verdict);
 
+/* The benchmarks that may have stopped doing their work. This goes at the top. */
+void summary_warnings(Summary *summary);
+
 /* What bears on the whole verdict: unpinned counts, errors, the fingerprint and notes. */
 void summary_caveats(Summary *summary);
 

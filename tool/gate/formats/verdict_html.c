@@ -58,6 +58,7 @@ void verdict_write_html(const Verdict *verdict, VerdictStyle style, FILE *out)
     free(headline);
     write_summary(out, verdict);
     fputs("<section id=\"verdict\">\n", out);
+    summary_warnings(&summary);
     summary_caveats(&summary);
     summary_sections(&summary);
     fputs("</section>\n", out);

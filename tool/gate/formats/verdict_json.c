@@ -64,6 +64,8 @@ static json_t *finding_json(const Finding *finding, size_t most_functions)
         {"inexact_reasons", strvec_json(&finding->unpinned)},
         {"reasons", strvec_json(&finding->reasons)},
         {"notes", strvec_json(&finding->notes)},
+        {"warning",
+         finding->likeness.warning ? escape_json(finding->likeness.warning) : json_null()},
         {"explained_metric", escape_json(finding->metric)},
         {"call_path", hot_path_json(&finding->hot_path)},
         {"functions", changes_json(&finding->functions, most_functions)},

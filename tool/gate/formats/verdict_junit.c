@@ -35,6 +35,9 @@ static void write_case(FILE *out, const Verdict *verdict, const Finding *finding
                 number_change(finding_percent(finding)).text);
         else
             document_sentence(&summary.document, TONE_PLAIN, "%s", outcome_name(finding->outcome));
+        if (finding->likeness.warning)
+            document_sentence(&summary.document, TONE_PLAIN, "Warning: %s",
+                              finding->likeness.warning);
         VEC_EACH (reason, &finding->unpinned)
             document_sentence(&summary.document, TONE_PLAIN, "Not pinned: %s", *reason);
         summary_explain(&summary, finding);

@@ -14,15 +14,16 @@ static void write_headline(Summary *summary)
     char *const headline = summary_headline(summary->verdict);
     document_heading(&summary->document, 1, summary_tone(summary->verdict), "%s", headline);
     free(headline);
-    summary_caveats(summary);
 }
 
 /* The verdict comes last, where a terminal and a CI log are read from. */
 void verdict_write_text(const Verdict *verdict, VerdictStyle style, FILE *out)
 {
     Summary summary = summary_new(verdict, FORMAT_TEXT, style, out);
+    summary_warnings(&summary);
     summary_sections(&summary);
     write_headline(&summary);
+    summary_caveats(&summary);
 }
 
 /* Halves the limits until it fits. With no rows, nothing of the user's text is left, so it does. */
@@ -35,6 +36,8 @@ void verdict_write_markdown(const Verdict *verdict, VerdictStyle style, FILE *ou
         summary.most_rows = rows;
         summary.most_explained = (rows + ROWS_PER_EXPLANATION - 1) / ROWS_PER_EXPLANATION;
         write_headline(&summary);
+        summary_warnings(&summary);
+        summary_caveats(&summary);
         summary_sections(&summary);
         char *const comment = text_close(&text);
         const bool fits = text.length <= COMMENT_BYTES;

@@ -1,0 +1,82 @@
+#include "gate/likeness.h"
+
+#include "base/number.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Few optimisations gain this much and also change the output, while a run that ends early does. */
+enum { LARGE_DROP_PERCENT = 20 };
+
+static char *value_text(const json_t *value)
+{
+    return value ? json_dumps(value, JSON_ENCODE_ANY) : mem_strdup("not set");
+}
+
+static void add_difference(StrVec *lines, const char *key, const json_t *before,
+                           const json_t *after)
+{
+    char *const was = value_text(before), *const is = value_text(after);
+    strvec_add(lines, "%s: %s \u2192 %s", key, was, is);
+    free(was);
+    free(is);
+}
+
+static char *describe_differences(json_t *before, json_t *after)
+{
+    if (!before || !after || json_equal(before, after))
+        return NULL;
+    StrVec lines = {0};
+    const char *key;
+    json_t *value;
+    json_object_foreach (before, key, value)
+        if (!json_equal(value, json_object_get(after, key)))
+            add_difference(&lines, key, value, json_object_get(after, key));
+    json_object_foreach (after, key, value)
+        if (!json_object_get(before, key))
+            add_difference(&lines, key, NULL, value);
+    return strvec_join_and_free(&lines, "\n");
+}
+
+static bool digests_differ(const char *before, const char *after)
+{
+    return before && after && strcmp(before, after) != 0;
+}
+
+static void check_drop(Likeness *likeness, int64_t before, const Printed *printed,
+                       const Result *candidate)
+{
+    const int64_t after = result_instructions(candidate);
+    const bool errors = digests_differ(printed->errors, candidate->printed.errors);
+    const double drop =
+        after < before ? number_share((uint64_t)(before - after), (uint64_t)before) : 0;
+    if (likeness->warning || drop < LARGE_DROP_PERCENT ||
+        !(errors || digests_differ(printed->output, candidate->printed.output)))
+        return;
+    likeness->has_new_errors = errors;
+    likeness->warning = mem_printf(
+        "%s fell by %s, from %s to %s, and its output changed. Check that it still does its work.",
+        candidate->name, number_percent(drop).text, number_count((uint64_t)before).text,
+        number_count((uint64_t)after).text);
+}
+
+Likeness likeness_of(const Result *const results[SIDES])
+{
+    const Result *const base = results[SIDE_BASE], *const candidate = results[SIDE_CANDIDATE];
+    const Original *const original = &base->original;
+    Likeness likeness = {.differences =
+                             describe_differences(base->definition, candidate->definition)};
+    if (!likeness.differences) {
+        likeness.differences = describe_differences(original->definition, candidate->definition);
+        likeness.counted_alike = likeness.differences != NULL;
+    }
+    check_drop(&likeness, original->instructions, &original->printed, candidate);
+    check_drop(&likeness, result_instructions(base), &base->printed, candidate);
+    return likeness;
+}
+
+void likeness_free(Likeness *likeness)
+{
+    free(likeness->differences);
+    free(likeness->warning);
+}
