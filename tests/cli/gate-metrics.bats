@@ -83,6 +83,8 @@ END
     for side in base outside; do
         edit $side 'del(.benchmarks[].inner_calls)'
     done
+    run -1 irgrind gate base outside
+    rm -r outside/profiles
     run -2 irgrind gate base outside
     assert_contains "$output" "the compiler split it"
 }
@@ -119,10 +121,26 @@ END
     done
 }
 
-@test "where recursion hides how a function's parts nest, a limit passes only if it holds either way" {
-    LIMIT=4% split_program 'g(1)' 'spin(N); g(0)' 'if (again) f(0); else part(9000)'
-    run -1 irgrind gate base candidate
+# change_of_f OPTION...: how the gate says that f's inclusive cost changed.
+change_of_f() {
+    irgrind gate "$@" base candidate | sed -n 's/.*f and its callees: \([^ ]*\) .*/\1/p'
+}
+
+@test "parts that call each other in a cycle count once" {
     LIMIT=100 split_program 'g(1); part(N)' 'spin(9000); g(0)' 'if (again) f(0)'
-    run -2 irgrind gate base candidate
-    assert_contains "$output" "the compiler split it"
+    assert_equal "$(change_of_f)" +1,000
+    LIMIT=100 split_program 'g(1)' 'spin(N); g(0)' 'if (again) f(0); else part(N)'
+    rm -r {base,candidate}/profiles
+    assert_equal "$(change_of_f)" +2,000
+}
+
+@test "functions that a rename joins count once, and without profiles a limit must hold either way" {
+    PART=other LIMIT=1000 split_program 'f(0)' 'g(0)' 'part(N)'
+    local rename='--rename=^f\.other$=f'
+    irgrind gate "$rename" base candidate
+    PART=other LIMIT=999 split_program 'f(0)' 'g(0)' 'part(N)'
+    assert_equal "$(change_of_f "$rename")" +1,000
+    rm -r base/profiles
+    run -2 irgrind gate "$rename" base candidate
+    assert_contains "$output" "--rename joined it"
 }

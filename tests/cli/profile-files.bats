@@ -138,7 +138,7 @@ refuses_text() {
 
 @test "a newer format is refused" {
     sed 's/^version: 1/version: 2/' clean | refuses "format version 2"
-    sed 's/^#:irgrind 1/#:irgrind 2/' clean | refuses "a newer irgrind wrote this profile"
+    sed 's/^#:irgrind 1/#:irgrind 3/' clean | refuses "a newer irgrind wrote this profile"
     sed 's/^#:record/#:novelty 1 2\n&/' clean | reads_as_clean
 }
 

@@ -6,6 +6,8 @@
 #                                   20 in outer's inner, then 300 in a second thread's load
 #   stored                          by `bench`, of `subject spin 10 child 100` with `collect: spin`
 #   every-lever/                    a whole results folder and its suite, with all levers on
+#   recursion                       `flow interprets` with --collect-in=interprets, by 0.2.0 and in
+#                                   version 2 of the extension
 
 load ../common
 
@@ -81,8 +83,27 @@ table() {
     assert_contains "$output" "1 unchanged"
 }
 
+@test "folded recursion: tables give each function what callgrind_annotate does" {
+    needs perl jq
+    local profile expected
+    for profile in "$ROOT"/tests/released/{extension-2,0.2.0}/recursion.callgrind; do
+        expected=$(callgrind_annotate --inclusive=yes --show-percs=no --auto=no "$profile" |
+            awk '/:inner / { print $1 }')
+        ((expected > 222))
+        run -0 irgrind report --view=tree --format=json "$profile"
+        assert_equal "$(jq '.rows[] | select(.symbol == "inner") | .children' <<<"$output")" "$expected"
+        run -0 irgrind diff --inclusive --format=json "$RELEASED/stacks.callgrind" "$profile"
+        assert_equal "$(jq '.functions[] | select(.name == "inner") | .candidate' <<<"$output")" "$expected"
+        run -0 irgrind report --view=html "$profile"
+        grep -q "\"total\":$expected,\"name\":\"inner\"" <<<"$output"
+        run -0 irgrind report --view=html --base="$profile" "$profile"
+        grep -q "\"baseTotal\":$expected,\"name\":\"inner\"" <<<"$output"
+    done
+    assert_contains "$output" 'Stacks leave out some callers'
+}
+
 @test "every command refuses a profile of a newer format" {
-    sed 's/^#:irgrind 1/#:irgrind 2/' "$RELEASED/stacks.callgrind" >newer
+    sed 's/^#:irgrind 1/#:irgrind 3/' "$RELEASED/stacks.callgrind" >newer
     local cause="a newer irgrind wrote this profile"
     run -2 irgrind annotate newer
     assert_contains "$output" "$cause"

@@ -48,10 +48,27 @@ load plugin
 @test "mutual recursion is folded, and counted once" {
     build flow.c
     profile ./program mutual
-    expect $'main;mutual;even;leaf 1503\nmain;mutual;even;odd;leaf 2500' stacks leaf
+    expect $'main;mutual;even;leaf 3\nmain;mutual;even;odd;even;leaf 1500\nmain;mutual;even;odd;leaf 2500' stacks leaf
     read -r even odd < <(ask_of out self even odd)
     expect "1 $((even + odd + 4003))" call mutual even
     expect '500 0' call odd even
+}
+
+@test "a path keeps every caller, and one repeated function at a time" {
+    build flow.c
+    profile ./program interprets
+    expect "main;interprets;eval;outer;eval;inner;eval;leaf 201
+main;interprets;eval;outer;eval;inner;outer;leaf 21" stacks leaf
+}
+
+@test "a function that comes back with a lower stack pointer has ended" {
+    build flow.c
+    profile ./program builds_frames
+    expect '3 18' call framed prologue
+    expect '3 12' call framed jumping_prologue
+    expect 'main;builds_frames;framed;leaf 603' stacks leaf
+    profile --collect-in=prologue ./program builds_frames
+    expect 18 total
 }
 
 @test "a loop of tail calls is counted and stays shallow" {

@@ -84,6 +84,47 @@ static void mutual(void)
     even(1000);
 }
 
+static void eval(void (*function)(long), long n)
+{
+    function(n);
+}
+
+static void outer(long again);
+
+static void inner(long n)
+{
+    eval(leaf, n);
+    eval(outer, 0);
+}
+
+static void outer(long again)
+{
+    if (again)
+        eval(inner, 100);
+    else
+        leaf(10);
+}
+
+static void interprets(void)
+{
+    eval(outer, 1);
+}
+
+/* Each prologue builds a part of its caller's frame, in 6 and in 4 instructions. */
+__asm__(".text\n.type prologue,@function\nprologue: pop %rax\npush %rbp\nmov %rsp,%rbp\n"
+        "sub $32,%rsp\npush %rax\nret\n.size prologue,.-prologue\n"
+        ".type jumping_prologue,@function\njumping_prologue: pop %rax\npush %rbx\npush %rbx\n"
+        "jmp *%rax\n.size jumping_prologue,.-jumping_prologue\n"
+        ".type framed,@function\nframed: call prologue\ncall jumping_prologue\nmov $100,%edi\n"
+        "call leaf\nleave\nret\n.size framed,.-framed");
+void framed(void);
+
+static void builds_frames(void)
+{
+    for (int i = 0; i < 3; i++)
+        framed();
+}
+
 /* Two functions that tail-call each other, a million times. */
 __asm__(".text\n.type ping,@function\nping: dec %rdi\njnz pong\nret\n.size ping,.-ping\n"
         ".type pong,@function\npong: jmp ping\n.size pong,.-pong");
@@ -156,6 +197,8 @@ int main(int argc, char **argv)
     SCENARIO(jumps)
     SCENARIO(deep)
     SCENARIO(mutual)
+    SCENARIO(interprets)
+    SCENARIO(builds_frames)
     SCENARIO(volley)
     SCENARIO(unwinds)
     SCENARIO(binds)

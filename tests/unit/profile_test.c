@@ -125,10 +125,10 @@ static Profile *random_profile(uint64_t seed, Cost lowest)
     }
     Part *const part = profile_add_part(profile);
     part->command = roll_name(&dice);
-    part->is_irgrind = roll(&dice, 2);
+    part->extension = roll(&dice, 2);
     for (uint32_t i = roll(&dice, 60); i > 0; i--)
         roll_body(&dice, lowest);
-    if (part->is_irgrind) {
+    if (part->extension) {
         profile_add_event(profile, profile_string(profile, "Ir"));
         profile_add_object(
             profile, (Object){profile_string(profile, "lib.so"), profile_string(profile, "ab12")});
@@ -218,7 +218,7 @@ static uint64_t of_context(const Profile *profile, const ContextTree *tree, uint
 
 static uint64_t digest_of_graph(const Profile *p)
 {
-    uint64_t sum = with_text(p->parts.items[0].is_irgrind, p->parts.items[0].command);
+    uint64_t sum = with_text(p->parts.items[0].extension, p->parts.items[0].command);
     for (uint32_t id = 0; id < p->events.count; id++)
         sum += with_text(with_text(with_numbers(0, id, p->total[id]), p->events.items[id].name),
                          p->events.items[id].label);

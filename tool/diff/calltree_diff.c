@@ -56,6 +56,25 @@ static void add_side(CallTree *both, const CallTree *tree, const Pairing *pairin
     free(frames);
 }
 
+/* Edges do not tell how the symbols of one frame nest, so such a frame gets the most that either
+ * its nodes or one of its symbols has. */
+static void take_edge_totals(CallTree *both, const CallTree *tree, const Pairing *pairing,
+                             Side side)
+{
+    uint32_t *const frames = shared_frames(both, tree, pairing, side);
+    uint32_t *const symbols = mem_alloc(both->frames.count, sizeof *symbols);
+    for (size_t i = 0; i < tree->frames.count; i++)
+        symbols[frames[i]]++;
+    for (size_t i = 0; i < tree->edge_totals.count; i++) {
+        FrameTotal *const shared = &both->edge_totals.items[frames[i]];
+        Cost *const total = side == SIDE_BASE ? &shared->base_total : &shared->total;
+        if (symbols[frames[i]] == 1 || tree->edge_totals.items[i].total > *total)
+            *total = tree->edge_totals.items[i].total;
+    }
+    free(symbols);
+    free(frames);
+}
+
 CallTree calltree_diff(const CallTree *base, const CallTree *candidate, const Renames *renames)
 {
     const Functions before = functions_of(base), after = functions_of(candidate);
@@ -67,6 +86,13 @@ CallTree calltree_diff(const CallTree *base, const CallTree *candidate, const Re
     add_side(&both, candidate, &pairing, SIDE_CANDIDATE);
     add_side(&both, base, &pairing, SIDE_BASE);
     calltree_finish(&both);
+    both.lacks_callers = base->lacks_callers || candidate->lacks_callers;
+    if (base->edge_totals.count || candidate->edge_totals.count) {
+        both.edge_totals.items = calltree_frame_totals(&both);
+        both.edge_totals.count = both.edge_totals.capacity = both.frames.count;
+        take_edge_totals(&both, candidate, &pairing, SIDE_CANDIDATE);
+        take_edge_totals(&both, base, &pairing, SIDE_BASE);
+    }
     pairing_free(&pairing);
     free(before.items);
     free(after.items);

@@ -1,5 +1,7 @@
 #include "diff/diff.h"
 
+#include "profile/inclusive.h"
+
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -34,6 +36,8 @@ typedef struct {
     Cost largest; /* the inclusive cost of one symbol */
     int64_t calls_of_largest;
     uint32_t symbols;
+    uint32_t name;    /* of a symbol, as in Pairing.names */
+    bool may_overlap; /* in ways that the inner calls do not tell */
 } Sum;
 
 static int64_t saturated(__int128 count)
@@ -77,23 +81,31 @@ static void fill_side(Changes *rows, const Merge *merge, Side side, const Symbol
     VEC_EACH (cost, &costs->symbols) {
         const uint32_t row = row_of[ids[cost->symbol]];
         const SymbolKind kind = kinds[cost->symbol];
+        const uint32_t name = merge->pairing->names[side][cost->symbol];
+        sums[row].may_overlap |= sums[row].symbols > 0 && sums[row].name != name;
+        sums[row].name = name;
         add_symbol(&sums[row], cost, is_nested(merge, row, kind),
                    kind == SYMBOL_WHOLE || !merge->lacks_inner_calls);
         total += cost->self;
     }
     /* What one symbol spends in another counts once, and entering a fragment is no call. */
     VEC_EACH (call, &costs->inner_calls) {
+        const uint32_t row = row_of[ids[call->callee]];
+        /* Another function of the same name may stand between two symbols of this one. */
+        sums[row].may_overlap |= ids[call->caller] != ids[call->callee];
         if (merge->lacks_inner_calls || ids[call->caller] != ids[call->callee])
             continue;
-        const uint32_t row = row_of[ids[call->callee]];
         const SymbolKind kind = kinds[call->callee];
         sums[row].inclusive -= is_nested(merge, row, kind) ? 0 : call->cost;
         sums[row].calls -= kind == SYMBOL_FRAGMENT ? call->calls : 0;
     }
 
+    const bool wants_least = (merge->kind == COSTS_INCLUSIVE_AT_LEAST) == (side == SIDE_CANDIDATE);
     VEC_EACH (row, rows) {
         const Sum *const sum = &sums[row - rows->items + 1];
-        const __int128 merged = sum->symbols > 1 ? MIN(sum->inclusive, total) : sum->largest;
+        const bool is_summed =
+            sum->symbols > 1 && !(costs->grouped_by_name && sum->may_overlap && wants_least);
+        const __int128 merged = is_summed ? MIN(sum->inclusive, total) : sum->largest;
         const bool only_fragments_ran = merge->lacks_inner_calls && sum->inclusive < sum->largest;
         row->on[side] = sum->symbols > 0;
         row->cost[side] = (Cost)(merge->kind == COSTS_SELF ? sum->self : MAX(merged, sum->largest));
@@ -130,6 +142,25 @@ Changes diff_functions(Pairing *pairing, const SymbolCosts sides[SIDES], CostKin
     return rows;
 }
 
+/* Without stacks, the inner calls miss what a symbol cost under another by way of a third function.
+ * The call graph with each function's symbols joined gives a second upper bound. */
+static void tighten_by_edges(Diff *diff, Side side, const SymbolCosts *costs)
+{
+    const Grouping functions = {diff->pairing.ids[side], diff->pairing.functions.count};
+    Inclusive inclusive = inclusive_of_groups(diff->profiles[side], functions);
+    VEC_EACH (cost, &costs->symbols) {
+        Cost *const bound =
+            &cost_row(&inclusive.costs, functions.of[cost->symbol])[diff->events[side]];
+        *bound = MAX(*bound, cost->inclusive);
+    }
+    VEC_EACH (row, &diff->functions) {
+        const size_t function = (size_t)(row->function - diff->pairing.functions.items);
+        const Cost bound = cost_row(&inclusive.costs, function)[diff->events[side]];
+        row->cost[side] = MIN(row->cost[side], bound);
+    }
+    inclusive_free(&inclusive);
+}
+
 bool diff_profiles(Diff *diff, const Profile *base, const Profile *candidate, DiffOptions options,
                    Error *error)
 {
@@ -150,8 +181,11 @@ bool diff_profiles(Diff *diff, const Profile *base, const Profile *candidate, Di
     }
     diff->functions = diff_functions(&diff->pairing, costs,
                                      options.inclusive ? COSTS_INCLUSIVE_AT_MOST : COSTS_SELF);
-    for (Side side = 0; side < SIDES; side++)
+    for (Side side = 0; side < SIDES; side++) {
+        if (options.inclusive && !stacks_give_inclusive(diff->profiles[side], diff->events[side]))
+            tighten_by_edges(diff, side, &costs[side]);
         symbol_costs_free(&costs[side]);
+    }
     return true;
 }
 

@@ -5,7 +5,8 @@
 #include "diff/change.h"
 #include "profile/symbol_costs.h"
 
-/* The two inclusive kinds differ only where it is not known how a function's symbols nest. */
+/* The two inclusive kinds differ only where it is not known how a function's symbols nest. Where a
+ * rename joins them, they give the least and the most that the function can have grown. */
 typedef enum {
     COSTS_SELF,
     COSTS_INCLUSIVE_AT_LEAST, /* a fragment such as `f.part.0` is taken to run inside `f` */

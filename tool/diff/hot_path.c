@@ -180,10 +180,12 @@ static StrVec path_to(const CallTree *tree, uint32_t last)
 HotPath hot_path_find(const CallTree *tree)
 {
     Search search = {tree, .functions = mem_alloc(tree->frames.count, sizeof *search.functions)};
-    VEC_EACH (node, &tree->nodes) {
-        search.functions[node->frame].total[SIDE_BASE] += node->base_total;
-        search.functions[node->frame].total[SIDE_CANDIDATE] += node->total;
+    FrameTotal *const totals = calltree_frame_totals(tree);
+    for (size_t frame = 0; frame < tree->frames.count; frame++) {
+        search.functions[frame].total[SIDE_BASE] = totals[frame].base_total;
+        search.functions[frame].total[SIDE_CANDIDATE] = totals[frame].total;
     }
+    free(totals);
     merge_paths(&search);
     const Path *const path = hottest_path(&search);
     uint32_t last = path->node;

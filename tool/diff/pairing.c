@@ -181,6 +181,19 @@ static void list_functions(Pairing *pairing, const Pairer *pairer, const size_t 
     free(listed_as);
 }
 
+static uint32_t *number_own_names(const Function *functions, size_t count, const Renames *renames)
+{
+    uint32_t *const numbers = mem_alloc(count, sizeof *numbers);
+    Interner names = {0};
+    for (size_t i = 0; renames && renames->count && i < count; i++) {
+        char *const name = normalize_function(functions[i].name, NULL);
+        numbers[i] = intern_number(&names, name);
+        free(name);
+    }
+    interner_free(&names);
+    return numbers;
+}
+
 Pairing pairing_of_functions(const Function *base, size_t base_count, const Function *candidate,
                              size_t candidate_count, const Renames *renames)
 {
@@ -207,6 +220,7 @@ Pairing pairing_of_functions(const Function *base, size_t base_count, const Func
                 add_function(&pairer, side, &functions[side][i], handles[side][i]);
             pairing.kinds[side][i] = (uint8_t)symbol_kind(functions[side][i].name);
         }
+        pairing.names[side] = number_own_names(functions[side], counts[side], renames);
         free(handles[side]);
     }
     pair_groups(&pairer);
@@ -234,6 +248,7 @@ void pairing_free(Pairing *pairing)
     for (Side side = 0; side < SIDES; side++) {
         free(pairing->ids[side]);
         free(pairing->kinds[side]);
+        free(pairing->names[side]);
     }
     free(pairing->row_of);
     interner_free(&pairing->strings);

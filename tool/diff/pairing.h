@@ -10,8 +10,9 @@ typedef struct {
     /* Each has its normalised name, and the file and object that the candidate gives it, if it has
      * it. The strings are the Pairing's own. */
     VEC(Function) functions;
-    uint32_t *ids[SIDES];  /* for each function of a side, its index in `functions` */
-    uint8_t *kinds[SIDES]; /* and its SymbolKind */
+    uint32_t *ids[SIDES];   /* for each function of a side, its index in `functions` */
+    uint8_t *kinds[SIDES];  /* and its SymbolKind */
+    uint32_t *names[SIDES]; /* and a number that tells apart those which only a rename joins */
     uint32_t *row_of; /* for each of `functions`: room for diff_functions, 0 between its calls */
     Interner strings;
 } Pairing;

@@ -1,12 +1,37 @@
 #include "gate/attribution.h"
 
+#include "base/glob.h"
 #include "diff/calltree_diff.h"
 #include "diff/diff.h"
 #include "profile/callgrind/reader.h"
 #include "profile/calltree_build.h"
-#include "results/function_costs.h"
+#include "results/inner_calls.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+static void compare_inclusive(FunctionChanges *changes, Pairing *pairing,
+                              const SymbolCosts costs[SIDES])
+{
+    free(changes->at_least.items);
+    free(changes->at_most.items);
+    changes->at_least = diff_functions(pairing, costs, COSTS_INCLUSIVE_AT_LEAST);
+    changes->at_most = diff_functions(pairing, costs, COSTS_INCLUSIVE_AT_MOST);
+}
+
+/* Whether only bounds are known for a function that has a limit. */
+static bool needs_stacks(const FunctionChanges *changes, const MetricLimits *limits)
+{
+    for (size_t i = 0; i < changes->at_least.count; i++) {
+        const Change *const least = &changes->at_least.items[i];
+        if (memcmp(least->cost, changes->at_most.items[i].cost, sizeof least->cost) == 0)
+            continue;
+        VEC_EACH (limit, &limits->functions)
+            if (glob_match(limit->pattern, least->function->name))
+                return strcmp(limits->metric, METRIC_INSTRUCTIONS) == 0;
+    }
+    return false;
+}
 
 bool attribution_functions(FunctionChanges *changes, Attribution *attribution,
                            const Result *const results[SIDES], const MetricLimits *limits,
@@ -25,9 +50,13 @@ bool attribution_functions(FunctionChanges *changes, Attribution *attribution,
         changes->self = diff_functions(&attribution->pairing, costs, COSTS_SELF);
         changes_rank(&changes->self);
     }
-    if (changes->known && limits->functions.count) {
-        changes->at_least = diff_functions(&attribution->pairing, costs, COSTS_INCLUSIVE_AT_LEAST);
-        changes->at_most = diff_functions(&attribution->pairing, costs, COSTS_INCLUSIVE_AT_MOST);
+    if (changes->known && limits->functions.count)
+        compare_inclusive(changes, &attribution->pairing, costs);
+    if (needs_stacks(changes, limits)) {
+        for (Side side = 0; side < SIDES; side++)
+            inner_calls_read(&costs[side], results[side], &attribution->runs[side]->functions,
+                             &attribution->pairing, side);
+        compare_inclusive(changes, &attribution->pairing, costs);
     }
     for (Side side = 0; side < SIDES; side++)
         symbol_costs_free(&costs[side]);

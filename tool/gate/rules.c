@@ -150,10 +150,11 @@ static Outcome check_function(const Check *check, const FunctionLimit *limit, co
             threshold.text, limit->pattern);
         return OUTCOME_REGRESSED;
     } else if (is_over(check, limit->threshold, at_most)) {
-        strvec_add(&check->finding->reasons,
-                   "%s may be over its limit of %s: the compiler split it, and how its parts nest "
-                   "is not known for recursion, or in results of irgrind 0.1.0.",
-                   name, threshold.text);
+        strvec_add(
+            &check->finding->reasons,
+            "%s may be over its limit of %s: the compiler split it or --rename joined it, and "
+            "only profiles with complete stacks tell how its parts nest.",
+            name, threshold.text);
         return OUTCOME_ERROR;
     }
     return OUTCOME_UNCHANGED;

@@ -76,7 +76,8 @@ uint32_t profile_add_event(Profile *profile, const char *name)
                                  &profile->edge_costs,          &profile->site_costs,
                                  &profile->part_costs,          &profile->part_summaries,
                                  &profile->block_costs,         &profile->call_instruction_costs,
-                                 &profile->contexts.self_costs, &profile->scopes.self_costs};
+                                 &profile->contexts.self_costs, &profile->scopes.self_costs,
+                                 &profile->root_costs};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         cost_table_widen(tables[i], event + 1);
     return (uint32_t)event;
@@ -107,6 +108,7 @@ FunctionId profile_add_function(Profile *profile, Function function)
             known->object == function.object && known->inlined == function.inlined,
         function);
     cost_row_or_append(&profile->self_costs, id);
+    cost_row_or_append(&profile->root_costs, id);
     return id;
 }
 
@@ -181,6 +183,15 @@ bool profile_add_call(Profile *profile, Edge edge, Place place, const Cost *cost
     if (site->given < given)
         site->given = given;
     costs_add(cost_row_or_append(&profile->site_costs, id), costs, given);
+    return true;
+}
+
+bool profile_add_root(Profile *profile, FunctionId function, const Cost *costs, uint32_t given,
+                      Error *error)
+{
+    if (!costs_fit(profile, costs, given, error))
+        return false;
+    costs_add(cost_row(&profile->root_costs, function), costs, given);
     return true;
 }
 

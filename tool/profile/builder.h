@@ -32,6 +32,10 @@ bool profile_add_self(Profile *profile, FunctionId function, Place place, const 
 bool profile_add_call(Profile *profile, Edge edge, Place place, const Cost *costs, uint32_t given,
                       Error *error);
 
+/* Adds inclusive costs that the function had with no caller. */
+bool profile_add_root(Profile *profile, FunctionId function, const Cost *costs, uint32_t given,
+                      Error *error);
+
 /* Adds the note or object, unless the profile has it already. */
 void profile_add_note(Profile *profile, Note note);
 void profile_add_object(Profile *profile, Object object);

@@ -16,6 +16,7 @@ CallTree calltree_like(const CallTree *model)
 {
     CallTree tree = calltree_new(model->unit, model->detail);
     tree.differential = model->differential;
+    tree.lacks_callers = model->lacks_callers;
     for (size_t i = 1; i < model->frames.count; i++) {
         const Frame frame = model->frames.items[i];
         const bool borrowed = frame.kind <= FRAME_INLINED && !model->differential;
@@ -145,6 +146,7 @@ void calltree_free(CallTree *tree)
     free(tree->nodes.items);
     free(tree->frames.items);
     free(tree->frame_of.items);
+    free(tree->edge_totals.items);
     interner_free(&tree->strings);
     index_free(&tree->node_index);
     index_free(&tree->frame_index);
@@ -163,6 +165,19 @@ bool *calltree_outermost(const CallTree *tree)
     }
     free(active_until);
     return outermost;
+}
+
+FrameTotal *calltree_frame_totals(const CallTree *tree)
+{
+    FrameTotal *const totals = mem_alloc(tree->frames.count, sizeof *totals);
+    bool *const outermost = calltree_outermost(tree);
+    for (uint32_t i = 0; i < tree->nodes.count; i++) {
+        const TreeNode *const node = &tree->nodes.items[i];
+        totals[node->frame].total += outermost[i] ? node->total : 0;
+        totals[node->frame].base_total += outermost[i] ? node->base_total : 0;
+    }
+    free(outermost);
+    return totals;
 }
 
 char *frame_title(const Frame *frame)

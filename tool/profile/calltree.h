@@ -32,6 +32,11 @@ typedef struct {
 
 enum { TREE_ROOT = 0 };
 
+/* A frame's inclusive cost. */
+typedef struct {
+    Cost total, base_total;
+} FrameTotal;
+
 /* Once finished, nodes are in preorder, the costliest sibling first. Costs are never negative, and
  * the root has none of its own. */
 typedef struct {
@@ -41,6 +46,11 @@ typedef struct {
     const char *unit;       /* the event's name */
     CallDetail detail;      /* CALLS_EDGES makes it an estimate; CALLS_NONE, one level deep */
     bool differential;
+    /* Per frame, where the stacks are an estimate or leave out callers: the cost by call edges,
+     * which tables show in place of the nodes'. Else empty, as it is once the tree has been
+     * filtered. */
+    VEC(FrameTotal) edge_totals;
+    bool lacks_callers; /* recorded stacks give some function less than its inclusive cost */
 
     Interner strings;
     Index node_index, frame_index;
@@ -91,6 +101,9 @@ static inline Cost node_weight(const TreeNode *node)
 /* For each node, whether no ancestor has the same frame; for free(). Only such nodes count toward
  * a frame's inclusive cost. */
 bool *calltree_outermost(const CallTree *tree);
+
+/* For each frame, the sum of its outermost nodes; for free(). */
+FrameTotal *calltree_frame_totals(const CallTree *tree);
 
 #define INLINED_MARK " (inlined)"
 

@@ -1,6 +1,7 @@
 #include "profile/calltree_build.h"
 
 #include "profile/calltree_estimate.h"
+#include "profile/inclusive.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -107,6 +108,24 @@ static void add_functions(CallTree *tree, uint32_t root, const Profile *profile,
     }
 }
 
+static void add_edge_totals(CallTree *tree, const Profile *profile, uint32_t event)
+{
+    FrameTotal *const totals = calltree_frame_totals(tree);
+    Inclusive inclusive = inclusive_compute(profile);
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        Cost *const total = &totals[tree->frame_of.items[id]].total;
+        const Cost by_edges = cost_row(&inclusive.costs, id)[event];
+        tree->lacks_callers |= tree->detail == CALLS_STACKS && by_edges > *total;
+        /* Edges know nothing of some recorded frames, such as inlined ones. */
+        if (tree->detail == CALLS_EDGES || by_edges > *total)
+            *total = by_edges;
+    }
+    for (size_t i = 0; i < tree->frames.count; i++)
+        VEC_PUSH(&tree->edge_totals, totals[i]);
+    inclusive_free(&inclusive);
+    free(totals);
+}
+
 bool calltree_of_calls(CallTree *tree, const Profile *profile, StackOptions options, Error *error)
 {
     uint32_t event;
@@ -135,6 +154,8 @@ bool calltree_of_calls(CallTree *tree, const Profile *profile, StackOptions opti
         (detail == CALLS_EDGES ? calltree_estimate : add_functions)(tree, root, profile, event);
     }
     calltree_finish(tree);
+    if (detail == CALLS_EDGES || (detail == CALLS_STACKS && !stacks_are_complete(profile)))
+        add_edge_totals(tree, profile, event);
     return true;
 }
 

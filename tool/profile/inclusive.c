@@ -1,5 +1,6 @@
-/* Outside a cycle, a function's inclusive cost is its own plus that of its calls. Inside one, calls
- * nest and their costs overlap, so it is bounded by what the cycle as a whole cost. */
+/* In irgrind's profiles a call's cost counts outermost activations only, so the calls to a function
+ * add up to its inclusive cost. In others, that is its own cost plus its calls' outside a cycle.
+ * Inside one, calls nest and their costs overlap, so it is bounded by what the whole cycle cost. */
 #include "profile/inclusive.h"
 
 #include <stdlib.h>
@@ -13,9 +14,9 @@ typedef struct {
 
 /* Tarjan's search for strongly connected components, with its recursion on the heap. */
 typedef struct {
-    const Edge *edges;
-    Groups calls;  /* edges, by caller */
-    uint32_t *low; /* the earliest arrival in reach; 0 before the visit, NO_ID once placed */
+    const Edge *edges; /* between groups */
+    Groups calls;      /* edges, by caller */
+    uint32_t *low;     /* the earliest arrival in reach; 0 before the visit, NO_ID once placed */
     uint32_t visited;
     VEC(Frame) frames;
     VEC(FunctionId) unplaced;
@@ -67,13 +68,16 @@ static void search_from(Search *search, FunctionId start)
     }
 }
 
-static uint32_t *find_cycles(const Profile *profile, size_t *count)
+/* The profile's edges, with groups in place of functions. */
+typedef VEC(Edge) Edges;
+
+static uint32_t *find_cycles(const Edges *edges, size_t groups, size_t *count)
 {
-    Search search = {.edges = profile->edges.items,
-                     .calls = GROUPS_BY(&profile->edges, caller, profile->functions.count),
-                     .low = mem_alloc(profile->functions.count, sizeof(uint32_t)),
-                     .cycle = mem_alloc(profile->functions.count, sizeof(uint32_t))};
-    for (FunctionId function = 0; function < profile->functions.count; function++)
+    Search search = {.edges = edges->items,
+                     .calls = GROUPS_BY(edges, caller, groups),
+                     .low = mem_alloc(groups, sizeof(uint32_t)),
+                     .cycle = mem_alloc(groups, sizeof(uint32_t))};
+    for (FunctionId function = 0; function < groups; function++)
         if (search.low[function] == 0)
             search_from(&search, function);
     groups_free(&search.calls);
@@ -84,65 +88,103 @@ static uint32_t *find_cycles(const Profile *profile, size_t *count)
     return search.cycle;
 }
 
-static bool counts_outermost_only(const Profile *profile)
+typedef struct {
+    const Profile *profile;
+    Grouping grouping;
+    Edges edges;
+    size_t cycles;
+    Inclusive result;
+} Computation;
+
+/* Of one group. Calls within it are left out. */
+typedef struct {
+    Cost self, root, incoming, outgoing;
+    uint32_t functions;
+} Sums;
+
+/* `cycle_cost` is NULL outside a cycle. */
+static Cost cost_by_edges(Sums sums, uint32_t extension, const Cost *cycle_cost)
 {
-    VEC_EACH (part, &profile->parts)
-        if (!part->is_irgrind)
-            return false;
-    return true;
+    const Cost entered = sums.root + sums.incoming;
+    const bool is_entered = entered > 0 && entered >= sums.self;
+    if (is_entered && extension >= EXTENSION_COMPLETE_STACKS)
+        return cycle_cost && sums.functions > 1 ? MIN(entered, *cycle_cost) : entered;
+    if (!cycle_cost)
+        return sums.self + sums.outgoing;
+    /* Version 1 does not say what a root cost, which has nothing incoming to go by. */
+    return MIN(is_entered && extension > 0 ? entered : sums.self + sums.outgoing, *cycle_cost);
 }
 
-static void compute_event(const Profile *profile, size_t event, size_t cycles, Inclusive *result)
+static void compute_from_edges(const Computation *computation, uint32_t event)
 {
-    const size_t count = profile->functions.count;
-    const uint32_t *const cycle = result->cycle;
-    Cost *const incoming = mem_alloc(count, sizeof(Cost));
-    Cost *const outgoing = mem_alloc(count, sizeof(Cost));
-    Cost *const cycle_costs = mem_alloc(cycles, sizeof(Cost));
-    for (EdgeId id = 0; id < profile->edges.count; id++) {
-        const Edge edge = profile->edges.items[id];
+    const Profile *const profile = computation->profile;
+    const uint32_t *const cycle = computation->result.cycle;
+    Sums *const sums = mem_alloc(computation->grouping.count, sizeof *sums);
+    Cost *const cycle_costs = mem_alloc(computation->cycles, sizeof(Cost));
+    for (EdgeId id = 0; id < computation->edges.count; id++) {
+        const Edge edge = computation->edges.items[id];
         const Cost cost = cost_row(&profile->edge_costs, id)[event];
         if (edge.caller == edge.callee)
             continue;
-        incoming[edge.callee] += cost;
-        outgoing[edge.caller] += cost;
+        sums[edge.callee].incoming += cost;
+        sums[edge.caller].outgoing += cost;
         if (cycle[edge.caller] != NO_ID && cycle[edge.caller] != cycle[edge.callee])
             cycle_costs[cycle[edge.caller]] += cost;
     }
     Cost ceiling = 0;
-    for (FunctionId function = 0; function < count; function++) {
+    for (FunctionId function = 0; function < profile->functions.count; function++) {
+        const uint32_t group = grouping_of(computation->grouping, function);
         const Cost self = cost_row(&profile->self_costs, function)[event];
+        sums[group].functions++;
+        sums[group].self += self;
+        sums[group].root += cost_row(&profile->root_costs, function)[event];
         ceiling += MAX(self, 0);
-        if (cycle[function] != NO_ID)
-            cycle_costs[cycle[function]] += self;
+        if (cycle[group] != NO_ID)
+            cycle_costs[cycle[group]] += self;
     }
 
-    const bool incoming_is_exact = counts_outermost_only(profile);
-    for (FunctionId function = 0; function < count; function++) {
-        const Cost self = cost_row(&profile->self_costs, function)[event];
-        Cost cost = self + outgoing[function];
-        if (cycle[function] != NO_ID) {
-            /* A root, such as a thread's first function, has nothing incoming to go by. */
-            if (incoming_is_exact && incoming[function] >= self && incoming[function] > 0)
-                cost = incoming[function];
-            cost = MIN(cost, cycle_costs[cycle[function]]);
-        }
-        cost_row(&result->costs, function)[event] = MIN(cost, ceiling);
+    const uint32_t extension = profile_extension(profile);
+    for (size_t group = 0; group < computation->grouping.count; group++) {
+        const Cost cost = cost_by_edges(sums[group], extension,
+                                        cycle[group] == NO_ID ? NULL : &cycle_costs[cycle[group]]);
+        cost_row(&computation->result.costs, group)[event] = MIN(cost, ceiling);
     }
-    free(incoming);
-    free(outgoing);
+    free(sums);
     free(cycle_costs);
 }
 
-Inclusive inclusive_compute(const Profile *profile)
+static void compute_from_stacks(const Computation *computation, uint32_t event)
 {
-    size_t cycles;
-    Inclusive result = {.costs = {.width = profile->events.count},
-                        .cycle = find_cycles(profile, &cycles)};
-    cost_table_extend(&result.costs, profile->functions.count);
-    for (size_t event = 0; event < profile->events.count; event++)
-        compute_event(profile, event, cycles, &result);
-    return result;
+    const Profile *const profile = computation->profile;
+    uint32_t *const enclosing = stacks_enclosing(profile, computation->grouping);
+    Cost *const totals = stacks_totals(profile, event);
+    for (size_t i = 0; i < profile->contexts.nodes.count; i++) {
+        const FunctionId function = profile->contexts.nodes.items[i].frame;
+        const uint32_t group = grouping_of(computation->grouping, function);
+        if (enclosing[i] == NO_ID)
+            cost_row(&computation->result.costs, group)[event] += totals[i];
+    }
+    free(totals);
+    free(enclosing);
+}
+
+Inclusive inclusive_of_groups(const Profile *profile, Grouping grouping)
+{
+    Computation computation = {profile, grouping, .result.costs.width = profile->events.count};
+    VEC_RESERVE(&computation.edges, profile->edges.count);
+    VEC_EACH (edge, &profile->edges)
+        VEC_PUSH(&computation.edges, (Edge){grouping_of(grouping, edge->caller),
+                                            grouping_of(grouping, edge->callee), edge->calls});
+    computation.result.cycle = find_cycles(&computation.edges, grouping.count, &computation.cycles);
+    cost_table_extend(&computation.result.costs, grouping.count);
+    for (uint32_t event = 0; event < profile->events.count; event++) {
+        if (stacks_give_inclusive(profile, event))
+            compute_from_stacks(&computation, event);
+        else
+            compute_from_edges(&computation, event);
+    }
+    free(computation.edges.items);
+    return computation.result;
 }
 
 void inclusive_free(Inclusive *inclusive)

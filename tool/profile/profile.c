@@ -36,6 +36,7 @@ void profile_free(Profile *profile)
         profile->total,
         profile->functions.items,
         profile->self_costs.values,
+        profile->root_costs.values,
         profile->positions.items,
         profile->position_costs.values,
         profile->edges.items,
@@ -88,6 +89,15 @@ CallDetail profile_call_detail(const Profile *profile)
     if (!any_calls)
         return CALLS_NONE;
     return all_stacks ? CALLS_STACKS : CALLS_EDGES;
+}
+
+uint32_t profile_extension(const Profile *profile)
+{
+    uint32_t lowest = EXTENSION_VERSION;
+    VEC_EACH (part, &profile->parts)
+        if (part->extension < lowest)
+            lowest = part->extension;
+    return lowest;
 }
 
 const char *note_keyword(NoteKind kind)

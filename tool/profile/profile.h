@@ -5,9 +5,9 @@
  *   is unknown is "". They are bytes, not necessarily UTF-8.
  * - Things refer to each other by their index in a table. Tables are in order of first appearance,
  *   and hold each key once.
- * - For each event, the magnitudes of all self and call costs add up to less than 2^63. So do all
- *   call counts, and all numbers of blocks, call instructions, contexts and scopes. A sum
- *   that takes each at most once cannot overflow. */
+ * - For each event, the magnitudes of all self, root and call costs add up to less than 2^63. So do
+ * all call counts, and all numbers of blocks, call instructions, contexts and scopes. A sum that
+ * takes each at most once cannot overflow. */
 #ifndef IRGRIND_PROFILE_PROFILE_H
 #define IRGRIND_PROFILE_PROFILE_H
 
@@ -16,6 +16,7 @@
 #include "base/text.h"
 #include "base/vec.h"
 #include "profile/costs.h"
+#include "protocol/extension.h"
 
 #include <stdbool.h>
 
@@ -23,9 +24,6 @@
 
 /* What callgrind files call a file, object or function that is not known. */
 #define UNKNOWN_NAME "???"
-
-/* The version of the extension lines that this irgrind writes, and the highest that it reads. */
-enum { PROFILE_EXTENSION_VERSION = 1 };
 
 typedef uint32_t FunctionId;
 typedef uint32_t EdgeId;
@@ -101,7 +99,9 @@ typedef struct {
     const char *trigger;            /* what follows `desc: Trigger: ` */
     VEC(const char *) descriptions; /* every `desc:` value */
     CallDetail detail;
-    bool is_irgrind; /* has extension lines; a call's cost counts outermost activations only */
+    /* The version of its extension lines, or 0 for another producer's part. Where there are any, a
+     * call's cost counts outermost activations only. */
+    uint32_t extension;
     uint32_t stated; /* like Position.given, for `summary:` or else `totals:`; 0 if all is zero */
 } Part;
 
@@ -189,6 +189,7 @@ typedef struct {
      */
     VEC(Function) functions;
     CostTable self_costs;
+    CostTable root_costs; /* inclusive, while it had no caller, as in a thread or signal handler */
     VEC(Position) positions;
     CostTable position_costs;
     VEC(Edge) edges;
@@ -228,6 +229,9 @@ Cost profile_summary(const Profile *profile, size_t event);
 
 /* CALLS_STACKS if contexts were kept and every part has them; CALLS_NONE if no part has calls. */
 CallDetail profile_call_detail(const Profile *profile);
+
+/* The lowest version of the parts' extension lines: 0 if any part has none. */
+uint32_t profile_extension(const Profile *profile);
 
 /* The word that names the kind in a file, as in `#:inexact`. */
 const char *note_keyword(NoteKind kind);

@@ -12,8 +12,8 @@ typedef struct {
 } SymbolCost;
 
 /* What a symbol cost while another was active that is the same function in the source, as `f.cold`
- * and `f` are. `calls` are the direct ones. A symbol that is its own caller here lies on a cycle of
- * calls, where stacks are folded and some of that cost may be missing. */
+ * and `f` are. `calls` are the direct ones. Where stacks were not complete, some of that cost may
+ * be missing for a symbol on a cycle of calls, which is then its own caller here. */
 typedef struct {
     FunctionId caller, callee;
     int64_t calls;
@@ -24,6 +24,9 @@ typedef struct {
     VEC(SymbolCost) symbols;
     VEC(InnerCall) inner_calls;
     bool lacks_inner_calls; /* they were not recorded */
+    /* They were recorded for the symbols of each normalised name, before any pairing said which
+     * symbols are one function. */
+    bool grouped_by_name;
 } SymbolCosts;
 
 /* Symbols with the same number in `function_of`, which has an item for each, are one function.

@@ -11,7 +11,7 @@
     HEADING("what is recorded")                                                                    \
     OPTION("record", "flat|graph|stacks", "self costs; also calls; also whole stacks [graph]",     \
            CUSTOM(take_record))                                                                    \
-    OPTION("max-contexts", "N", "merge calling contexts beyond N [2000000]",                       \
+    OPTION("max-contexts", "N", "merge calling contexts beyond N [8000000]",                       \
            NUMBER(max_contexts, 1, 1LL << 30))                                                     \
     OPTION("collect-jumps", "no|yes", "count jumps too [no]", SWITCH(collect_jumps))               \
     OPTION("skip-plt", "no|yes", "give the cost of PLT stubs to their callers [yes]",              \

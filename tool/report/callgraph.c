@@ -1,7 +1,5 @@
 #include "report/callgraph.h"
 
-#include "profile/inclusive.h"
-
 #include <stdlib.h>
 
 static CallGraphEdge *edge_between(CallGraph *graph, uint32_t caller, uint32_t callee)
@@ -15,18 +13,20 @@ static CallGraphEdge *edge_between(CallGraph *graph, uint32_t caller, uint32_t c
 
 static void add_call(CallGraph *graph, uint32_t caller, const TreeNode *node, bool outermost)
 {
-    const Cost total = outermost ? node->total : 0, base_total = outermost ? node->base_total : 0;
     CallGraphNode *const function = &graph->nodes[node->frame];
     function->present = true;
     function->calls += node->calls;
-    function->total += total;
-    function->base_total += base_total;
+    /* What stands above a repeated function need not be its caller. */
+    if (!outermost)
+        return;
+    function->total += node->total;
+    function->base_total += node->base_total;
     if (!graph->nodes[caller].present)
         return;
     CallGraphEdge *const edge = edge_between(graph, caller, node->frame);
     edge->calls += node->calls;
-    edge->cost += total;
-    edge->base_cost += base_total;
+    edge->cost += node->total;
+    edge->base_cost += node->base_total;
 }
 
 static void add_tree(CallGraph *graph, const CallTree *tree)
@@ -50,21 +50,19 @@ static void add_tree(CallGraph *graph, const CallTree *tree)
     free(outermost);
 }
 
-static void take_inclusive_costs(CallGraph *graph, const Report *report)
+static void take_edge_totals(CallGraph *graph, const CallTree *tree)
 {
-    Inclusive inclusive = inclusive_compute(report->profile);
-    for (size_t i = 0; i < report->profile->functions.count; i++)
-        graph->nodes[report->tree.frame_of.items[i]].total =
-            cost_row(&inclusive.costs, i)[report->event];
-    inclusive_free(&inclusive);
+    for (size_t i = 0; i < tree->edge_totals.count; i++) {
+        graph->nodes[i].total = tree->edge_totals.items[i].total;
+        graph->nodes[i].base_total = tree->edge_totals.items[i].base_total;
+    }
 }
 
 static void take_edges(CallGraph *graph, const Report *report)
 {
     const Profile *const profile = report->profile;
-    const bool estimated = report->tree.detail == CALLS_EDGES;
-    if (estimated) {
-        take_inclusive_costs(graph, report);
+    const bool replaces = report->tree.detail == CALLS_EDGES || report->tree.lacks_callers;
+    if (replaces) {
         graph->edges.count = 0;
         index_free(&graph->index);
     }
@@ -75,7 +73,7 @@ static void take_edges(CallGraph *graph, const Report *report)
         CallGraphEdge *const edge = edge_between(graph, caller, callee);
         edge->calls = profile->edges.items[i].calls;
         /* Callgrind counts a recursive call's cost at every level. */
-        if (estimated && caller != callee)
+        if (replaces && caller != callee)
             edge->cost = cost_row(&profile->edge_costs, i)[report->event];
     }
 }
@@ -84,6 +82,7 @@ CallGraph callgraph_of(const Report *report)
 {
     CallGraph graph = {.nodes = mem_alloc(report->tree.frames.count, sizeof(CallGraphNode))};
     add_tree(&graph, &report->tree);
+    take_edge_totals(&graph, &report->tree);
     if (filter_is_empty(&report->options->filter) && !report->tree.differential)
         take_edges(&graph, report);
     return graph;

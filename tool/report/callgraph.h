@@ -25,7 +25,8 @@ typedef struct {
 } CallGraph;
 
 /* Adds up the tree. Unless the report is filtered or differential, the profile's edges then correct
- * what the tree lacks: recursive calls, and the true costs where its stacks are an estimate. */
+ * what the tree lacks: recursive calls, and the true costs where its stacks are an estimate or
+ * leave out callers. */
 CallGraph callgraph_of(const Report *report);
 
 /* Releases what callgraph_of returned. */

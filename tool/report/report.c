@@ -149,6 +149,12 @@ static void add_caveats(Report *report, const Profile *base)
     if (report->tree.detail == CALLS_EDGES)
         strvec_add(&report->caveats, "Stacks are an estimate, made from caller-callee pairs; "
                                      "--record=stacks records exact ones.");
+    const ReportOptions *const options = report->options;
+    if (report->tree.lacks_callers && (options->view != VIEW_FLAT || options->filter.focus.count))
+        strvec_add(&report->caveats,
+                   "Stacks leave out some callers: an older irgrind recorded them, or they passed "
+                   "--max-contexts. Graphs, chains, filters and costs per thread give those "
+                   "functions too little; other inclusive costs come from the calls.");
     if (report->tree.detail == CALLS_NONE && report->options->view != VIEW_FLAT)
         strvec_add(&report->caveats, "No calls were recorded, so each function stands alone with "
                                      "its self cost; --record=stacks records them.");

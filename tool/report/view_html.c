@@ -34,8 +34,10 @@ static void write_summary(FILE *out, const Report *report, size_t functions)
     VEC_PUSH(&figures, (PageFigure){"Functions", function_count.text, TONE_PLAIN});
     if (report->profile->threads.count > 0)
         VEC_PUSH(&figures, (PageFigure){"Threads", threads.text, TONE_PLAIN});
-    VEC_PUSH(&figures, (PageFigure){"Stacks", stacks[tree->detail],
-                                    tree->detail == CALLS_STACKS ? TONE_PLAIN : TONE_WARN});
+    const bool is_exact = tree->detail == CALLS_STACKS && !tree->lacks_callers;
+    VEC_PUSH(&figures,
+             (PageFigure){"Stacks", tree->lacks_callers ? "incomplete" : stacks[tree->detail],
+                          is_exact ? TONE_PLAIN : TONE_WARN});
     if (report->inlined != INLINED_NONE)
         VEC_PUSH(&figures, (PageFigure){"Inlined frames",
                                         report->inlined == INLINED_EXACT ? "exact" : "estimated",

@@ -48,6 +48,19 @@ static void add_rows(TreeView *view)
     free(outermost);
 }
 
+/* Edges are recorded for all threads together, so they serve only a function that has one row. */
+static void take_edge_totals(TreeView *view)
+{
+    const CallTree *const tree = &view->report->tree;
+    uint32_t *const rows_of = mem_alloc(tree->frames.count, sizeof *rows_of);
+    VEC_EACH (row, &view->rows)
+        rows_of[row->frame]++;
+    VEC_EACH (row, &view->rows)
+        if (rows_of[row->frame] == 1)
+            row->children = tree->edge_totals.items[row->frame].total;
+    free(rows_of);
+}
+
 /* Among equals, callers come first. */
 static int compare_rows(const void *left, const void *right)
 {
@@ -63,6 +76,10 @@ static const Chains *chains_of(TreeView *view, size_t row)
             VEC_PUSH(&nodes, node);
     const Chains *const chains = chains_find(&view->finder, nodes.items, nodes.count);
     free(nodes.items);
+    /* Estimated stacks may give a function more than its calls cost. */
+    VEC_EACH (link, &view->finder.chains)
+        if (link->cost > view->rows.items[row].children)
+            link->cost = view->rows.items[row].children;
     return chains;
 }
 
@@ -118,6 +135,8 @@ void view_tree(const Report *report, FILE *out)
                    .of_self = options->by_self && options->order == ORDER_CALLEE},
     };
     add_rows(&view);
+    if (report->tree.edge_totals.count)
+        take_edge_totals(&view);
     VEC_EACH (row, &view.rows)
         row->rank = options->by_self ? row->self : row->children;
     VEC_SORT(&view.rows, compare_rows);

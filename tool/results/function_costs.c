@@ -109,7 +109,7 @@ static bool unpack_record(const char **cursor, const FunctionTable *table, int s
 
 static bool unpack(SymbolCosts *costs, const FunctionTable *table, const Metric *metric)
 {
-    *costs = (SymbolCosts){.lacks_inner_calls = !metric->inner_calls};
+    *costs = (SymbolCosts){.lacks_inner_calls = !metric->inner_calls, .grouped_by_name = true};
     int64_t record[FIELDS];
     for (const char *at = metric->costs; at && *at;) {
         if (!unpack_record(&at, table, 1, record))

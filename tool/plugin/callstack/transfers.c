@@ -49,6 +49,14 @@ static inline Bool is_unwound(const Frame *frame, Addr sp, Bool is_return)
     return sp > frame->sp || (sp == frame->sp && (ARCH_CALL_PUSHES || is_return));
 }
 
+/* A callee that builds its caller's frame, as V8's prologues do, comes back with a lower stack
+ * pointer. What follows a call that never returns may be another function's entry. */
+static Bool returns_below_frame(const Function *function, Addr target, Addr sp)
+{
+    return target == active.top->return_to && sp < active.top->sp && active.top->sp != NO_RETURN &&
+           target - function->object->bias != function->span.start;
+}
+
 /* Any jump, or a return that does not go where the top frame expects. */
 NEVER_INLINE void transfer_slowly(Site *site, Addr target, Addr sp, ULong clock, Bool is_return)
 {
@@ -59,7 +67,13 @@ NEVER_INLINE void transfer_slowly(Site *site, Addr target, Addr sp, ULong clock,
         frames_leave_handler(True);
     frames_reserve();
 
-    const Bool unwinds = is_unwound(active.top, sp, is_return);
+    const Bool returns_below = returns_below_frame(function, target, sp);
+    for (Bool is_tail = returns_below; is_tail;) {
+        site = active.top->edge->site;
+        is_tail = (active.top->flags & FRAME_TAIL) != 0;
+        frames_close(frames_time_at(clock), True);
+    }
+    const Bool unwinds = returns_below || is_unwound(active.top, sp, is_return);
     Bool was_binding = False;
     while (is_unwound(active.top, sp, is_return)) {
         site = active.top->edge->site;

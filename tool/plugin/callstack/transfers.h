@@ -1,8 +1,9 @@
 /* The helpers that generated code calls wherever control passes from one function to another, so
  * that the top frame is always the running function's.
  *
- * A frame lives until the stack pointer rises above it, which covers longjmp and exceptions. A tail
- * call pushes a frame that closes with the one beneath. */
+ * A frame lives until control reaches its return address, or the stack pointer rises above it,
+ * which covers longjmp and exceptions. A tail call pushes a frame that closes with the one beneath.
+ */
 #ifndef IRGRIND_PLUGIN_CALLSTACK_TRANSFERS_H
 #define IRGRIND_PLUGIN_CALLSTACK_TRANSFERS_H
 

@@ -1,6 +1,7 @@
 #include "count/context_tree.h"
 
 #include "options/options.h"
+#include "protocol/extension.h"
 #include "util/notes.h"
 
 static ULong node_count;
@@ -50,7 +51,7 @@ static Node *merged_child(Node *parent)
 {
     static Function *merged;
     if (!merged) {
-        merged = function_synthetic("(merged contexts)");
+        merged = function_synthetic(MERGED_CONTEXTS);
         note_warning("more than %lld calling contexts: the rest are merged; raise --max-contexts",
                      options.max_contexts);
     }
@@ -58,17 +59,28 @@ static Node *merged_child(Node *parent)
     return known ? known : add_child(parent, merged);
 }
 
-static Node *enter_uncached(Node *parent, Function *function)
+static Bool is_on_path(const Node *node, const Function *function)
 {
-    /* Past the limit nothing more is added, so that memory stays bounded. */
+    while (node->parent && node->function != function)
+        node = node->parent;
+    return node->parent != NULL;
+}
+
+static Node *enter_uncached(Node *caller, Function *function)
+{
+    /* Past the limit not even a link is added, so that memory stays bounded. */
     const Bool is_full = node_count == (ULong)options.max_contexts;
-    for (Node *ancestor = parent; ancestor->parent; ancestor = ancestor->parent)
-        if (ancestor->function == function)
-            return is_full ? ancestor : link_child(parent, ancestor);
+    const Bool is_repeat = is_on_path(caller, function);
+    Node *const parent = is_repeat && caller->is_repeat ? caller->parent : caller;
+    Node *node = parent->function == function ? parent : tree_find(parent, function);
     if (is_full)
-        return merged_child(parent);
-    node_count++;
-    return add_child(parent, function);
+        return node ? node : merged_child(caller);
+    if (!node) {
+        node_count++;
+        node = add_child(parent, function);
+        node->is_repeat = is_repeat;
+    }
+    return tree_find(caller, function) ? node : link_child(caller, node);
 }
 
 Node *tree_enter(Tree *tree, Node *parent, Function *function)

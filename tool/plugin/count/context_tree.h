@@ -1,7 +1,9 @@
 /* A tree with calls and self cost per node, for a thread's calling contexts or its named scopes.
  *
- * Recursion is folded: a call to a function that is already on the path leads back to that
- * ancestor, which bounds the depth. A dump visits only the nodes marked dirty since the last. */
+ * Recursion is folded so that a path still names every function on its stack. It holds the first
+ * occurrence of each. A call to one that is already on it adds a *repeat* node, in place of any
+ * repeat that ends the path, which bounds the depth. A dump visits only the nodes marked dirty
+ * since the last. */
 #ifndef IRGRIND_PLUGIN_COUNT_CONTEXT_TREE_H
 #define IRGRIND_PLUGIN_COUNT_CONTEXT_TREE_H
 
@@ -12,10 +14,11 @@ typedef struct Node {
     ULong calls;
     struct Node *parent;
     Function *function; /* for a scope, a synthetic one with its name; NULL in the root */
-    /* Where its calls lead, hashed by function; a recursive call leads to an ancestor. A table per
-     * node lies near the node, where one for the whole tree would miss the cache at each lookup. */
+    /* Where its calls lead, hashed by function: not always to a child. A table per node lies near
+     * the node, where one for the whole tree would miss the cache at each lookup. */
     struct Node **children;
-    UInt child_count : 27;
+    UInt child_count : 26;
+    UInt is_repeat : 1;  /* an ancestor has the same function */
     UInt child_bits : 5; /* the table has 2 to this power slots */
     UInt number;         /* its place in the tree's dirty list, from 1; else 0 */
 } Node;

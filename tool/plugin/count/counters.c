@@ -147,6 +147,11 @@ static Int compare_edges(const void *left, const void *right)
     return order ? order : COMPARE(a->callee->id, b->callee->id);
 }
 
+static Int compare_roots(const void *left, const void *right)
+{
+    return context_compare(((const Edge *)left)->callee, ((const Edge *)right)->callee);
+}
+
 static void take_edge(Edge *edge)
 {
     const Bool hidden = !edge->site || options.record == RECORD_FLAT ||
@@ -155,6 +160,8 @@ static void take_edge(Edge *edge)
         /* Stock callgrind_annotate takes the cost of `calls=0` for the caller's own. */
         edge->calls = MAX(edge->calls, 1);
         ARRAY_PUSH(&snapshot.edges, *edge);
+    } else if (!edge->site && edge->inclusive && options.record != RECORD_FLAT) {
+        ARRAY_PUSH(&snapshot.roots, *edge);
     }
     edge->calls = edge->inclusive = 0;
     edge->dirty = False;
@@ -162,7 +169,7 @@ static void take_edge(Edge *edge)
 
 const Snapshot *counters_take_snapshot(CounterSet *set, const ULong *expected_total)
 {
-    snapshot.costs.count = snapshot.edges.count = 0;
+    snapshot.costs.count = snapshot.edges.count = snapshot.roots.count = 0;
     snapshot.total = snapshot.blocks = 0;
 
     for (SizeT i = 0; i < set->dirty_costs.count; i++) {
@@ -180,5 +187,6 @@ const Snapshot *counters_take_snapshot(CounterSet *set, const ULong *expected_to
     set->blocks += snapshot.blocks;
     ARRAY_SORT(&snapshot.costs, compare_costs);
     ARRAY_SORT(&snapshot.edges, compare_edges);
+    ARRAY_SORT(&snapshot.roots, compare_roots);
     return &snapshot;
 }

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     ARRAY(Cost) costs; /* by function, context and offset */
     ARRAY(Edge) edges; /* by calling function, context and offset */
+    ARRAY(Edge) roots; /* the edges without a site, by callee */
     ULong total;       /* Ir */
     ULong blocks;      /* executions of runs */
 } Snapshot;

@@ -17,7 +17,7 @@ Options options = {
     .instrumenting = True,
     .skip_plt = True,
     .separate_recs = 1,
-    .max_contexts = 2000000,
+    .max_contexts = 8000000,
     .start_time = DEFAULT_START_TIME,
     .cpus = DEFAULT_CPUS,
 };

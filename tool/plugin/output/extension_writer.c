@@ -7,6 +7,7 @@
 #include "output/blocks.h"
 #include "output/out_file.h"
 #include "pin/processor.h"
+#include "protocol/extension.h"
 #include "util/notes.h"
 
 /* Each of these declares its subject if this part has not yet, and returns its id. */
@@ -46,9 +47,9 @@ static UInt function_id(Function *function)
 static void put_facts(Bool is_last_part)
 {
     HChar *const processor = processor_describe();
-    put_format("#:irgrind 1\n#:record %s\n#:valgrind " VALGRIND_VERSION " " VALGRIND_PLATFORM
+    put_format("#:irgrind %d\n#:record %s\n#:valgrind " VALGRIND_VERSION " " VALGRIND_PLATFORM
                "\n#:cpu %s\n",
-               options_record_name(), processor);
+               EXTENSION_VERSION, options_record_name(), processor);
     VG_(free)(processor);
     if (options.levers)
         put_format("#:levers %lld %s\n", options.seed, options_lever_names());
@@ -119,6 +120,12 @@ static void put_site(const Edge *edge)
     put_char('\n');
 }
 
+static void put_root(const Edge *edge)
+{
+    const UInt function = function_id(edge->callee->function);
+    put_format("#:root %u %llu\n", function, edge->inclusive);
+}
+
 static void put_node(const Node *node)
 {
     const UInt function = function_id(node->function);
@@ -155,6 +162,8 @@ void extension_write(const CounterSet *set, const Snapshot *snapshot, Bool is_la
         put_blocks(snapshot);
     for (SizeT i = 0; options.record == RECORD_STACKS && i < snapshot->edges.count; i++)
         put_site(&snapshot->edges.items[i]);
+    for (SizeT i = 0; i < snapshot->roots.count; i++)
+        put_root(&snapshot->roots.items[i]);
     for (Thread *thread = threads_first(); thread; thread = thread->next)
         if (thread->counter_set == set)
             put_thread(thread);

@@ -97,13 +97,13 @@ static bool well_formed(const Fields *fields)
 static bool parse_version(Fields *fields)
 {
     const uint64_t version = take_number(fields, UINT64_MAX);
-    if (version > PROFILE_EXTENSION_VERSION)
+    if (version > EXTENSION_VERSION)
         return error_set(fields->parser->error,
                          "a newer irgrind wrote this profile (extension version %ju; this one "
                          "reads up to %d): upgrade irgrind",
-                         (uintmax_t)version, PROFILE_EXTENSION_VERSION);
+                         (uintmax_t)version, EXTENSION_VERSION);
     Part *const part = fields->parser->part;
-    part->is_irgrind = true;
+    part->extension = version > 0 ? (uint32_t)version : 1;
     const uint32_t ir = profile_find_event(fields->parser->profile, "Ir");
     if (ir != NO_ID) {
         fields->parser->profile->events.items[ir].in_extension = true;
@@ -190,6 +190,16 @@ static bool parse_site(Fields *fields)
                                         parser->extension.given, parser->error);
 }
 
+static bool parse_root(Fields *fields)
+{
+    Parser *const parser = fields->parser;
+    const FunctionId function = take_function(fields);
+    take_cost(fields);
+    return well_formed(fields) &&
+           profile_add_root(parser->profile, function, parser->extension.costs,
+                            parser->extension.given, parser->error);
+}
+
 static bool parse_process(Fields *fields)
 {
     Thread *const process = &fields->parser->extension.process;
@@ -252,7 +262,7 @@ bool extension_parse(Parser *parser, const char *text)
         {"node", parse_node},     {"block", parse_block},       {"site", parse_site},
         {"file", parse_file},     {"function", parse_function}, {"scope", parse_scope},
         {"object", parse_object}, {"thread", parse_thread},     {"process", parse_process},
-        {"record", parse_record},
+        {"record", parse_record}, {"root", parse_root},
     };
     const size_t length = word_length(text);
     Fields fields = {parser, skip_blanks(text + length), true};
@@ -260,7 +270,7 @@ bool extension_parse(Parser *parser, const char *text)
         return parse_version(&fields);
     if (is_word(text, length, "inlined"))
         parser->body.next_inlined = true;
-    if (!parser->part->is_irgrind)
+    if (!parser->part->extension)
         return true; /* someone else's comment */
 
     for (size_t i = 0; i < COUNT_OF(keywords); i++)

@@ -325,6 +325,17 @@ static void put_blocks(const Writer *writer)
     }
 }
 
+static void put_roots(const Writer *writer)
+{
+    for (FunctionId id = 0; id < writer->profile->functions.count; id++) {
+        const Cost cost = ir_of(writer, &writer->profile->root_costs, id);
+        if (cost == 0)
+            continue;
+        const uint32_t function = extension_function(writer, id);
+        fprintf(writer->stream, "#:root %" PRIu32 " %" PRId64 "\n", function, cost);
+    }
+}
+
 /* `numbers` has room for a number per node. */
 static void put_tree(const Writer *writer, const ContextTree *tree, const Groups *by_thread,
                      ThreadId thread, uint32_t *numbers)
@@ -376,7 +387,8 @@ static void put_threads(const Writer *writer)
 static void put_extension(const Writer *writer)
 {
     const Profile *const profile = writer->profile;
-    fprintf(writer->stream, "#:irgrind %d\n#:record %s\n", PROFILE_EXTENSION_VERSION,
+    const uint32_t version = profile_extension(profile);
+    fprintf(writer->stream, "#:irgrind %" PRIu32 "\n#:record %s\n", version > 0 ? version : 1,
             call_detail_keyword(profile_call_detail(profile)));
     VEC_EACH (note, &profile->notes) {
         fprintf(writer->stream, "#:%s ", note_keyword(note->kind));
@@ -387,6 +399,7 @@ static void put_extension(const Writer *writer)
         put_object(writer, *object);
     }
     put_blocks(writer);
+    put_roots(writer);
     put_threads(writer);
 }
 
@@ -405,7 +418,7 @@ void profile_write(const Profile *profile, FILE *stream)
         writer.has_addresses |= site->place.address != 0;
     bool has_extension = false;
     VEC_EACH (part, &profile->parts)
-        has_extension |= part->is_irgrind;
+        has_extension |= part->extension > 0;
 
     put_header(&writer);
     put_body(&writer);

@@ -14,7 +14,6 @@ typedef struct {
     Profile *to;
     DebugObjects objects;
     FunctionId *functions;             /* the new id of each old one */
-    bool *merged;                      /* by new id: it stands for several symbols of one name */
     const char *last_file, *last_copy; /* neighbouring instructions mostly share a file */
     Cost *zeros;                       /* one for each event */
     Error unused;
@@ -82,7 +81,7 @@ static void copy_part(const Resolver *resolver, const Part *old)
         .thread = copy(resolver, old->thread),
         .trigger = copy(resolver, old->trigger),
         .detail = old->detail,
-        .is_irgrind = old->is_irgrind,
+        .extension = old->extension,
         .stated = old->stated,
     };
     VEC_EACH (description, &old->descriptions)
@@ -158,17 +157,6 @@ static void resolve_blocks(Resolver *resolver)
     }
 }
 
-/* No function may stand twice on a path, so a context joins an ancestor of the same function. */
-static void fold_merged_function(const Resolver *resolver, Context *context)
-{
-    const Context *const contexts = resolver->to->contexts.nodes.items;
-    if (!resolver->merged[context->frame])
-        return;
-    for (uint32_t above = context->parent; above != NO_ID; above = contexts[above].parent)
-        if (contexts[above].frame == context->frame)
-            context->parent = contexts[above].parent;
-}
-
 /* Contexts merge where their functions did. */
 static void copy_tree(Resolver *resolver, const ContextTree *from, ContextTree *to)
 {
@@ -181,7 +169,11 @@ static void copy_tree(Resolver *resolver, const ContextTree *from, ContextTree *
                                        resolver->from->strings.strings.items[node.frame]);
         } else {
             node.frame = resolver->functions[node.frame];
-            fold_merged_function(resolver, &node);
+            /* As elsewhere, a function that calls itself stays in its context. */
+            const Context *const above =
+                node.parent == NO_ID ? NULL : &to->nodes.items[node.parent];
+            if (above && above->frame == node.frame)
+                node.parent = above->parent;
         }
         profile_add_context(resolver->to, to, node, cost_row(&from->self_costs, i),
                             (uint32_t)from->self_costs.width, &ids[i], &resolver->unused);
@@ -208,20 +200,18 @@ Profile *profile_resolve_lines(const Profile *deferred, DebugCache *cache, PathM
         .to = profile_new(KEEP_ALL & ~KEEP_ADDRESSES),
         .objects = debug_objects_begin(cache, deferred, map, true),
         .functions = mem_alloc(deferred->functions.count, sizeof(FunctionId)),
-        .merged = mem_alloc(deferred->functions.count, sizeof(bool)),
         .zeros = mem_alloc(deferred->events.count, sizeof(Cost)),
     };
     copy_header(&resolver);
     for (FunctionId id = 0; id < deferred->functions.count; id++) {
-        const size_t known = resolver.to->functions.count;
         resolver.functions[id] = resolve_function(&resolver, &deferred->functions.items[id]);
-        resolver.merged[resolver.functions[id]] = resolver.functions[id] < known;
+        profile_add_root(resolver.to, resolver.functions[id], cost_row(&deferred->root_costs, id),
+                         (uint32_t)deferred->events.count, &resolver.unused);
     }
     resolve_body(&resolver);
     resolve_blocks(&resolver);
     copy_threads(&resolver);
     free(resolver.functions);
-    free(resolver.merged);
     free(resolver.zeros);
     debug_objects_end(&resolver.objects);
     return resolver.to;

@@ -13,7 +13,8 @@ enum { LABEL_WIDTH = 18 };
 
 unsigned annotate_needs(const AnnotateOptions *options)
 {
-    return KEEP_LINES | (options->blocks ? KEEP_BLOCKS : 0);
+    return KEEP_LINES | (options->blocks ? KEEP_BLOCKS : 0) |
+           (options->inclusive ? KEEP_STACKS : 0);
 }
 
 /* Of several parts, the page quotes only what all of them say. */

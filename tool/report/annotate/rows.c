@@ -1,6 +1,7 @@
 #include "report/annotate/rows.h"
 
 #include "base/text.h"
+#include "profile/inclusive.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -130,6 +131,21 @@ static void cap_rows(Rows *rows, const Cost *total)
     }
 }
 
+/* irgrind's profiles tell more than their calls do: what a root cost, and how the symbols of one
+ * row nest. */
+static void take_recorded_costs(Rows *rows)
+{
+    const Profile *const profile = rows->profile;
+    Inclusive inclusive =
+        inclusive_of_groups(profile, (Grouping){rows->function_rows, rows->rows.count});
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        const RowId row = rows->function_rows[id];
+        memcpy(cost_row(&rows->row_costs, row), cost_row(&inclusive.costs, row),
+               profile->events.count * sizeof(Cost));
+    }
+    inclusive_free(&inclusive);
+}
+
 /* A function that is called costs what its calls did; any other, its own costs and its calls'. */
 void rows_make_inclusive(Rows *rows, const Cost *total)
 {
@@ -156,6 +172,8 @@ void rows_make_inclusive(Rows *rows, const Cost *total)
             add_to_row(rows, caller, site_amount(profile, id));
     }
     free(called);
+    if (profile_extension(profile) > 0)
+        take_recorded_costs(rows);
     cap_rows(rows, total);
 }
 

@@ -1,0 +1,17 @@
+/* What the plugin and the command agree on in a profile's extension lines, which
+ * docs/profile-format.md describes. */
+#ifndef IRGRIND_PROTOCOL_EXTENSION_H
+#define IRGRIND_PROTOCOL_EXTENSION_H
+
+enum {
+    /* The version that is written, and the highest that is read. */
+    EXTENSION_VERSION = 2,
+    /* From this version on, a path names every function on its stack, and roots have their costs.
+     */
+    EXTENSION_COMPLETE_STACKS = 2,
+};
+
+/* The function that stands for the contexts past --max-contexts. */
+#define MERGED_CONTEXTS "(merged contexts)"
+
+#endif
