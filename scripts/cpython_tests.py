@@ -44,8 +44,9 @@ def run_pinned(module: str, folder: Path) -> Outcomes:
     (folder / "irgrind.yml").write_text(json.dumps({"benchmarks": [benchmark]}))
     subprocess.run(["irgrind", "bench", "-o", "results"], cwd=folder, capture_output=True)
     result = json.loads((folder / "results/results.json").read_text())["benchmarks"][0]
+    # A test that kills a child with SIGKILL leaves no count, but the outcomes are all there.
     if "error" in result:
-        print(f"test_{module} under irgrind: {result['error']}")
+        print(f"test_{module} has no count: {result['error'].splitlines()[0]}")
     if "directory" not in result["levers"]:
         print("the directory lever is off: this user cannot make a namespace")
     return read_outcomes(folder)
@@ -54,18 +55,21 @@ def run_pinned(module: str, folder: Path) -> Outcomes:
 def compare(module: str) -> bool:
     native = run_natively(module, Path(module, "native"))
     pinned = run_pinned(module, Path(module, "pinned"))
-    same = 0
+    same = excused = 0
     for name in sorted(native | pinned):
         expected, _ = native.get(name, ("not run", ""))
         actual, traceback = pinned.get(name, ("not run", ""))
         if actual == expected:
             same += 1
+        elif actual == "skipped" and name in NEEDS_CALL:
+            excused += 1
+            print(f"{name}: skipped, since this Valgrind lacks {NEEDS_CALL[name]}")
         else:
             print(f"{name}: natively {expected}, pinned {actual}\n{traceback}")
     passed = sum(outcome == "ok" for outcome, _ in native.values())
     total = len(native | pinned)
     print(f"test_{module}: {same} of {total} alike; {passed} pass natively", flush=True)
-    return passed > 0 and same == total
+    return passed > 0 and same + excused == total
 
 
 def main() -> int:

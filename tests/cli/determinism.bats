@@ -18,3 +18,16 @@ load subject
     assert_equal "$(result pipeline .exact)" false
     assert_contains "$(result pipeline '.reasons[]')" 'input came from another process'
 }
+
+@test "results.json tells reasons outside the counted region from those inside" {
+    gcc -I"$ROOT/include" -o races "$PROGRAMS/races.c"
+    local modes='unlisted_call read_task_stat start_counting read_task_stat stop_counting'
+    suite "name: region, command: ./races $modes, collect: requests, seeds: 2" \
+        "name: whole, command: ./races $modes"
+    run -0 irgrind bench -o out
+    assert_contains "$output" 'may vary (outside the counted region)'
+    assert_equal "$(result region '[.exact, (.reasons | length)] | @tsv')" $'false\t2'
+    assert_equal "$(result region '.outside_reasons[]')" \
+        'the program made the system call inotify_init1, whose result may vary'
+    assert_equal "$(result whole .outside_reasons)" null
+}

@@ -82,6 +82,40 @@ inexact() {
     assert_equal "$(grep ^summary out)" "$first"
 }
 
+# These two hold natively as well, unless the machine is so busy that a thread is 2 ms late.
+@test "a blocked call keeps its file when another thread closes the descriptor" {
+    pinned ./blocking closed_meanwhile
+    assert_exact
+}
+
+@test "a read waits for a socket's low-water mark" {
+    pinned ./blocking low_water_mark
+    assert_exact
+}
+
+@test "a limit on file size ends no program that writes no file" {
+    ulimit -f 16
+    run -0 pinned --callgrind-out-file=/dev/null ./timing lineage
+    assert_equal "${#lines[@]}" 5
+    sort -cnu <<<"$output"
+    # The levers' own file may not grow at all.
+    run -0 pinned --vgdb=no --callgrind-out-file=/dev/null \
+        sh -c 'ulimit -f 0; (echo child); echo parent'
+    assert_equal "${lines[*]}" 'child parent'
+}
+
+@test "a timed loop of calls that take long but few instructions ends" {
+    run -0 pinned ./timing slow_calls
+    # In 20 ms: 1 MiB at 8 bytes a nanosecond takes 132 µs; fsync and fork take 1 ms.
+    assert_equal "$(xargs <<<"$output")" 'read 151 fsync 20 fork 20'
+}
+
+@test "a timer's time left is on the program's clock" {
+    run -0 pinned ./timing time_left
+    assert_equal "$(xargs <<<"$output")" 'getitimer 50 timer_gettime 50 timerfd_gettime 50 alarm 95'
+    assert_exact
+}
+
 @test "a call that the scheduler does not emulate hands the token on" {
     for mode in file_lock fifo inheriting_mutex masked_polls; do
         inexact 'in a race with other threads' ./blocking $mode

@@ -58,3 +58,7 @@ needs_large_stack() {
     chmod +x script
     assert_equal "$(pinned bash -c 'exec -a other ./script')" "$(bash -c 'exec -a other ./script')"
 }
+
+@test "brk stops at 8 MiB and newer instructions are hidden, as the manual says" {
+    assert_equal "$(pinned ./program model 2>/dev/null | xargs)" 'brk 8 hidden 1'
+}

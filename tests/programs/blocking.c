@@ -152,6 +152,94 @@ static void robust_mutex(void)
     join(owner);
 }
 
+static void close_then_send(void)
+{
+    CHECK(close(ends[0]) == 0 && open(program, O_RDONLY) == ends[0]);
+    usleep(2000);
+    CHECK(write(ends[1], "hello", 5) == 5);
+}
+
+static void replace_then_send(void)
+{
+    CHECK(dup2(open(program, O_RDONLY), ends[0]) == ends[0]);
+    usleep(2000);
+    CHECK(write(ends[1], "hello", 5) == 5);
+}
+
+static void close_then_drain(void)
+{
+    CHECK(close(ends[1]) == 0);
+    ssize_t done = 0;
+    for (ssize_t count; (count = read(ends[0], received, LARGE)) > 0;)
+        done += count;
+    CHECK(done == LARGE);
+}
+
+static volatile int is_posted;
+static int epoll;
+
+static void close_then_post(void)
+{
+    CHECK(close(epoll) == 0 && close(ends[0]) == 0);
+    usleep(2000);
+    is_posted = 1;
+    CHECK(write(ends[1], "", 1) == 1);
+}
+
+/* A call that is blocked keeps its file, and lets go of it on returning. */
+static void closed_meanwhile(void)
+{
+    signal(SIGPIPE, SIG_IGN);
+    void (*const ways[])(void) = {close_then_send, replace_then_send};
+    for (int i = 0; i < 2; i++) {
+        CHECK(pipe(ends) == 0);
+        const pthread_t other = later(ways[i]);
+        CHECK(read(ends[0], received, 100) == 5 && memcmp(received, "hello", 5) == 0);
+        join(other);
+        CHECK(write(ends[1], "", 1) < 0 && errno == EPIPE);
+    }
+
+    CHECK(pipe(ends) == 0);
+    pthread_t other = later(close_then_drain);
+    CHECK(write(ends[1], sent, LARGE) == LARGE);
+    join(other);
+
+    struct epoll_event event = {.events = EPOLLIN};
+    CHECK(pipe(ends) == 0 && (epoll = epoll_create1(0)) >= 0);
+    CHECK(epoll_ctl(epoll, EPOLL_CTL_ADD, dup(ends[0]), &event) == 0);
+    other = later(close_then_post);
+    CHECK(epoll_wait(epoll, &event, 1, -1) == 1 && is_posted);
+    join(other);
+
+    is_posted = 0;
+    CHECK(pipe(ends) == 0 && (epoll = dup(ends[1])) >= 0);
+    struct pollfd entry = {ends[0], POLLIN, 0};
+    other = later(close_then_post);
+    CHECK(poll(&entry, 1, -1) == 1 && entry.revents == POLLNVAL && is_posted);
+    join(other);
+}
+
+static void trickle(void)
+{
+    for (int i = 0; i < 9; i++) {
+        CHECK(write(ends[1], "ab", 2) == 2);
+        usleep(2000);
+    }
+    close(ends[1]);
+}
+
+static void low_water_mark(void)
+{
+    const struct iovec parts[] = {{received, 3}, {received + 3, 100}};
+    CHECK(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0);
+    CHECK(setsockopt(ends[0], SOL_SOCKET, SO_RCVLOWAT, &(int){8}, sizeof(int)) == 0);
+    const pthread_t sender = later(trickle);
+    CHECK(read(ends[0], received, 100) == 8);
+    CHECK(readv(ends[0], parts, 2) == 8 && memcmp(received, "abababab", 8) == 0);
+    CHECK(recv(ends[0], received, 100, 0) == 2);
+    join(sender);
+}
+
 /* ---- What it leaves to the kernel ---- */
 
 static void masked_polls(void)
@@ -374,6 +462,8 @@ const Mode modes[] = {
     MODE(masked_polls),
     MODE(crowd),
     MODE(robust_mutex),
+    MODE(closed_meanwhile),
+    MODE(low_water_mark),
     MODE(inheriting_mutex),
     MODE(file_lock),
     MODE(fifo),

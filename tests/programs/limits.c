@@ -7,6 +7,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 static void run_threads(int count, void *(*function)(void *))
 {
     pthread_t *const threads = calloc(count, sizeof *threads);
@@ -79,8 +83,27 @@ static void print_name(void)
     CHECK(strcmp(program + strlen(program) + 1, "print_name") == 0);
 }
 
+/* Prints what the manual says of Valgrind's limits. */
+static void model(void)
+{
+    int mebibytes = 0;
+    while (mebibytes < 100 && sbrk((1 << 20) - 4096) != (void *)-1)
+        mebibytes++;
+    printf("brk %d\n", mebibytes);
+#ifdef __x86_64__
+    unsigned a, b, c, d;
+    __cpuid_count(7, 0, a, b, c, d);
+    printf("hidden %d\n", !(b & (bit_SHA | bit_ADX | bit_AVX512F)) && !(c & bit_VAES));
+#endif
+}
+
 const Mode modes[] = {
-    MODE(threads_at_once), MODE(short_lived_threads), MODE(raise_limit_then_descend),
-    MODE(descend_far),     MODE(exec_as_applet),      MODE(print_name),
+    MODE(model),
+    MODE(threads_at_once),
+    MODE(short_lived_threads),
+    MODE(raise_limit_then_descend),
+    MODE(descend_far),
+    MODE(exec_as_applet),
+    MODE(print_name),
     {NULL, NULL},
 };

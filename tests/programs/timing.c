@@ -13,6 +13,7 @@
 #include <signal.h>
 #include <sys/epoll.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -202,6 +203,62 @@ static void rate(void)
     printf("%lld\n", took[2] - took[1]);
 }
 
+#define TIMED_LOOP(name, condition)                                       \
+    do {                                                                  \
+        int rounds = 0;                                                   \
+        const long long end = now(CLOCK_MONOTONIC) + SHORT * MILLISECOND; \
+        for (; now(CLOCK_MONOTONIC) < end; rounds++)                      \
+            CHECK(condition);                                             \
+        printf("%s %d\n", name, rounds);                                  \
+    } while (0)
+
+static int fork_and_reap(void)
+{
+    if (fork() == 0)
+        _exit(0);
+    return wait(NULL) > 0;
+}
+
+static void slow_calls(void)
+{
+    static char buffer[1 << 20];
+    const int zeros = open("/dev/zero", O_RDONLY), file = memfd_create("file", 0);
+    TIMED_LOOP("read", read(zeros, buffer, sizeof buffer) == sizeof buffer);
+    TIMED_LOOP("fsync", fsync(file) == 0);
+    TIMED_LOOP("fork", fork_and_reap());
+}
+
+static void print_passed(const char *name, long long seconds_left, long long nanoseconds_left)
+{
+    printf("%s %lld\n", name, ((100 - seconds_left) * SECOND - nanoseconds_left) / MILLISECOND);
+}
+
+/* Prints the milliseconds that each timer says have passed, after 50 million instructions. */
+static void time_left(void)
+{
+    struct itimerval interval = {.it_value = {100, 0}};
+    struct itimerspec setting = {.it_value = {100, 0}};
+    timer_t timer;
+    const int fd = timerfd_create(CLOCK_MONOTONIC, 0);
+    CHECK(timer_create(CLOCK_MONOTONIC, NULL, &timer) == 0);
+    CHECK(timer_settime(timer, 0, &setting, NULL) == 0);
+    CHECK(timerfd_settime(fd, 0, &setting, NULL) == 0);
+    CHECK(setitimer(ITIMER_REAL, &interval, &interval) == 0 && !timerisset(&interval.it_value));
+    spin(25000000);
+    CHECK(getitimer(ITIMER_REAL, &interval) == 0);
+    print_passed("getitimer", interval.it_value.tv_sec, interval.it_value.tv_usec * 1000);
+    CHECK(timer_gettime(timer, &setting) == 0);
+    print_passed("timer_gettime", setting.it_value.tv_sec, setting.it_value.tv_nsec);
+    CHECK(timerfd_gettime(fd, &setting) == 0);
+    print_passed("timerfd_gettime", setting.it_value.tv_sec, setting.it_value.tv_nsec);
+
+    /* Five seconds of the program's, which take far less. */
+    const int file = memfd_create("file", 0);
+    for (int i = 0; i < 5000; i++)
+        CHECK(fsync(file) == 0);
+    printf("alarm %u\n", alarm(0));
+}
+
 static void date(void)
 {
     printf("%lld\n", (long long)time(NULL));
@@ -256,7 +313,8 @@ static void message(void)
 }
 
 const Mode modes[] = {
-    MODE(company), MODE(condition),       MODE(timeouts), MODE(bad_arguments), MODE(signal_self),
-    MODE(timers),  MODE(unexpired_alarm), MODE(rate),     MODE(date),          MODE(set_clock),
-    MODE(stamp),   MODE(lineage),         MODE(message),  {NULL, NULL},
+    MODE(company),     MODE(condition),  MODE(timeouts),        MODE(bad_arguments),
+    MODE(signal_self), MODE(timers),     MODE(unexpired_alarm), MODE(rate),
+    MODE(date),        MODE(set_clock),  MODE(stamp),           MODE(lineage),
+    MODE(message),     MODE(slow_calls), MODE(time_left),       {NULL, NULL},
 };

@@ -139,15 +139,31 @@ static bool record_profile(const Measurement *measurement, Recorder *recorder, R
     return output_commit(&output, error);
 }
 
+/* A reason is outside the count only if it is so in every process, under every seed. */
+static void add_reasons(Result *result, const Profile *profile)
+{
+    StrVec inside = {0}, outside = {0};
+    VEC_EACH (reason, &result->unpinned)
+        if (!strvec_contains(&result->outside, *reason))
+            strvec_add_once(&inside, *reason);
+    VEC_EACH (note, &profile->notes)
+        if (note->kind == NOTE_UNPINNED || note->kind == NOTE_INSIDE)
+            strvec_add_once(note->kind == NOTE_INSIDE ? &inside : &result->unpinned, note->text);
+    VEC_EACH (reason, &result->unpinned)
+        if (!strvec_contains(&inside, *reason))
+            strvec_add_once(&outside, *reason);
+    strvec_free(&inside);
+    strvec_free(&result->outside);
+    result->outside = outside;
+}
+
 /* `costs` has one for each event of `profile`. */
 static void add_counts(Result *result, const Cost *costs, const Profile *profile)
 {
     for (size_t i = 0; i < COUNT_OF(recorded); i++)
         result_add_count(result, recorded[i].metric,
                          costs[profile_find_event(profile, recorded[i].event)]);
-    VEC_EACH (note, &profile->notes)
-        if (note->kind == NOTE_UNPINNED)
-            strvec_add_once(&result->unpinned, note->text);
+    add_reasons(result, profile);
 }
 
 static bool add_label(Measurement *measurement, Recorder *recorder, const Dumps *dumps,
@@ -163,6 +179,7 @@ static bool add_label(Measurement *measurement, Recorder *recorder, const Dumps 
         .levers = mem_strdup(whole->levers),
     };
     strvec_extend(&result.unpinned, &whole->unpinned);
+    strvec_extend(&result.outside, &whole->outside);
     bool ok = true;
     if (*cost_row(&dumps->label_costs, number)) {
         add_counts(&result, cost_row(&dumps->label_costs, number), dumps->whole);

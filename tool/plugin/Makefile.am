@@ -25,13 +25,16 @@ irgrind_plugin_SOURCES = main.c \
 	callstack/separation.h callstack/shadow_stack.c callstack/shadow_stack.h \
 	callstack/transfers.c callstack/transfers.h \
 	pin/affinity.c pin/affinity.h pin/blocking.c pin/blocking.h pin/blocking_io.c \
-	pin/blocking_io.h pin/child_waits.c pin/child_waits.h pin/clock.c pin/clock.h \
-	pin/descriptors.c pin/descriptors.h pin/entropy.c pin/entropy.h pin/external.c pin/external.h \
-	pin/futex.c pin/futex.h pin/initial_stack.c pin/initial_stack.h pin/linux.h pin/mappings.c \
-	pin/mappings.h pin/pin.c pin/pin.h pin/pin_state.h pin/polls.c pin/polls.h pin/proc_files.c \
-	pin/proc_files.h pin/processor.h pin/scheduler.c pin/scheduler.h pin/signals.c pin/signals.h \
-	pin/syscalls.c pin/syscalls.h pin/task.c pin/task.h pin/time_calls.c pin/time_calls.h \
-	pin/timeouts.c pin/timeouts.h pin/timers.c pin/timers.h \
+	pin/blocking_io.h pin/call_traits.c pin/call_traits.h pin/child_waits.c pin/child_waits.h \
+	pin/clock.c pin/clock.h pin/descriptors.c pin/descriptors.h pin/entropy.c pin/entropy.h \
+	pin/external.c pin/external.h pin/file_calls.c pin/file_calls.h pin/file_dates.c \
+	pin/file_dates.h pin/file_races.c pin/file_races.h pin/futex.c pin/futex.h \
+	pin/held_descriptors.c pin/held_descriptors.h pin/initial_stack.c pin/initial_stack.h \
+	pin/linux.h pin/mappings.c pin/mappings.h pin/pin.c pin/pin.h pin/pin_state.h pin/polls.c \
+	pin/polls.h pin/proc_files.c pin/proc_files.h pin/processor.h pin/scheduler.c pin/scheduler.h \
+	pin/signals.c pin/signals.h pin/stand_ins.c pin/stand_ins.h pin/syscalls.c pin/syscalls.h \
+	pin/task.c pin/task.h pin/time_calls.c pin/time_calls.h pin/timeouts.c pin/timeouts.h \
+	pin/timers.c pin/timers.h pin/unpinned.c pin/unpinned.h \
 	output/blocks.c output/blocks.h output/callgrind_writer.c output/callgrind_writer.h \
 	output/dump.c output/dump.h output/extension_writer.c output/extension_writer.h \
 	output/file_names.c output/file_names.h output/out_file.c output/out_file.h \

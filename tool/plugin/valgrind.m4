@@ -47,6 +47,14 @@ AS_IF([test -f "$valgrind_libdir/valgrind/libgcc-sup-$VALGRIND_PLATFORM.a"],
 AC_SUBST([PLUGIN_LIBS])
 AC_CHECK_TOOL([PLUGIN_STRIP], [strip], [:])
 
+dnl The levers know system calls by name. The first pass finds the names, the second their numbers.
+with_syscall_numbers() { { echo '#include <asm/unistd.h>'; cat; } | $CC -E -P $1 -x c -; }
+syscall_names=$(with_syscall_numbers -dM </dev/null |
+  sed -n 's/^#define __NR_\([a-z0-9_]*\) .*/{__NR_\1,"\1"},/p' | sort | with_syscall_numbers | tr -d ' \n')
+AS_IF([test -z "$syscall_names"],
+  [IRGRIND_MISSING([The kernel's asm/unistd.h], [linux-libc-dev], [kernel-headers])])
+AC_DEFINE_UNQUOTED([SYSCALL_NAMES], [$syscall_names], [The number and name of each system call.])
+
 dnl IRGRIND_CORE_FEATURE(MACRO, WHAT, SYMBOLS, [ACTION-IF-FOUND]): private symbols; see util/private_core.h.
 AC_CHECK_TOOL([NM], [nm], [nm])
 AC_ARG_ENABLE([private-core], [AS_HELP_STRING([--disable-private-core],

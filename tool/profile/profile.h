@@ -113,6 +113,7 @@ typedef enum {
     NOTE_CPU,
     NOTE_LEVERS,
     NOTE_UNPINNED,
+    NOTE_INSIDE,    /* that reason came up while instructions were being counted */
     NOTE_UNMATCHED, /* in one process: see profile_pattern_missed */
     NOTE_MATCHED,
     NOTE_WARNING,

@@ -47,6 +47,7 @@ static void drop_measurements(Result *result)
     }
     result->metrics.count = 0;
     strvec_free(&result->unpinned);
+    strvec_free(&result->outside);
     free(result->profile);
     result->profile = NULL;
     free(result->error);

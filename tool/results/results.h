@@ -65,6 +65,7 @@ typedef struct {
     Limits limits;
     char *levers;    /* those it ran under; part of the fingerprint, to be compared as text */
     StrVec unpinned; /* what the levers could not pin, so that the counts may not repeat */
+    StrVec outside;  /* those of them that never came up while instructions were being counted */
     char *profile;   /* a path to open; NULL if none. A committed results.json outlives the file */
     Printed printed;
     Original original;

@@ -173,7 +173,8 @@ static bool read_unpinned(Result *result, const json_t *object, Error *error)
     const json_t *const exact = member(object, "exact");
     if (exact && !json_is_boolean(exact))
         return error_set(error, "`exact` is neither true nor false");
-    if (!read_texts(&result->unpinned, object, "reasons", error))
+    if (!read_texts(&result->unpinned, object, "reasons", error) ||
+        !read_texts(&result->outside, object, "outside_reasons", error))
         return false;
     if (json_is_false(exact) && !result->unpinned.count)
         strvec_add(&result->unpinned, "no reason was recorded");

@@ -94,6 +94,8 @@ static json_t *result_json(const Result *result, const char *folder)
         json_object_set_new(object, "exact", json_boolean(!result->unpinned.count));
     if (result->unpinned.count)
         json_object_set_new(object, "reasons", strvec_json(&result->unpinned));
+    if (result->outside.count)
+        json_object_set_new(object, "outside_reasons", strvec_json(&result->outside));
     if (result->profile && starts_with(result->profile, folder)) {
         const char *const relative = result->profile + strlen(folder);
         set_text(object, "profile", relative + strspn(relative, "/"));

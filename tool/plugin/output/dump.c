@@ -8,6 +8,7 @@
 #include "output/extension_writer.h"
 #include "output/file_names.h"
 #include "output/out_file.h"
+#include "util/notes.h"
 
 #include <pub_tool_clientstate.h>
 #include <pub_tool_libcfile.h>
@@ -142,6 +143,8 @@ void dump_reopen_series(void)
 
 void dump_zero(const Thread *thread)
 {
+    if (!thread || !options.separate_threads)
+        notes_zero();
     for (CounterSet *set = counter_set_after(NULL); set; set = counter_set_after(set)) {
         if (!thread || thread->counter_set == set) {
             take_snapshot(set);

@@ -55,8 +55,11 @@ static void put_facts(Bool is_last_part)
         put_format("#:levers %lld %s\n", options.seed, options_lever_names());
     if (options.defer_lines)
         put_text("#:lines deferred\n");
-    for (const Note *note = notes_first(); note; note = note->next)
+    for (const Note *note = notes_first(); note; note = note->next) {
         put_format("#:%s %s\n", note->keyword, note->text->text);
+        if (note->is_inside)
+            put_format("#:inside %s\n", note->text->text);
+    }
     for (const Pattern *pattern = patterns_first(); pattern; pattern = pattern->next) {
         if (pattern->matched || is_last_part) {
             put_text(pattern->matched ? "#:matched " : "#:unmatched ");

@@ -4,6 +4,7 @@
 #include "pin/child_waits.h"
 #include "pin/clock.h"
 #include "pin/futex.h"
+#include "pin/held_descriptors.h"
 #include "pin/polls.h"
 #include "pin/scheduler.h"
 
@@ -43,6 +44,7 @@ void blocking_before_call(Task *task)
     const Syscall *const requested = &task->call.requested;
     if (task->call.timeout.is_invalid)
         return;
+    held_before_call(requested);
     switch (requested->number) {
     case __NR_futex:
         futex_before_call(task);

@@ -81,7 +81,7 @@ static struct vki_iovec buffer_after(const Syscall *call, SizeT done)
         copy_from_client(&message, call->args[1], sizeof message);
         parts = (Addr)message.msg_iov;
         count = message.msg_iovlen;
-    } else if (call->number != __NR_writev) {
+    } else if (call->number != __NR_writev && call->number != __NR_readv) {
         return (struct vki_iovec){(UChar *)call->args[1] + done, count - MIN(count, done)};
     }
     struct vki_iovec part;
@@ -112,20 +112,21 @@ static void set_blocking(UWord fd, Bool blocks)
 
 static Bool is_ready(const Task *task)
 {
-    return descriptor_is_ready(task->call.requested.args[0], io_direction(&task->call.requested));
+    const Syscall call = call_on_held(&task->call);
+    return descriptor_is_ready(call.args[0], io_direction(&call));
 }
 
 void io_before_call(Task *task)
 {
     SyscallState *const call = &task->call;
-    const UWord fd = call->requested.args[0];
+    const Syscall whole = call_on_held(call);
+    const UWord fd = whole.args[0];
     const DescriptorKind kind = descriptor_kind(fd);
-    if (call->done > 0)
-        call->issued = rest_of(&call->requested, call->done);
+    call->issued = call->done > 0 ? rest_of(&whole, call->done) : whole;
 
     if (task->wait.outcome == WAIT_TIMED_OUT) {
         call_override(call, -EAGAIN);
-    } else if (kind < DESCRIPTOR_PRIVATE || !may_block(&call->requested)) {
+    } else if (kind < DESCRIPTOR_PRIVATE || !may_block(&whole)) {
         return;
     } else if (kind == DESCRIPTOR_PRIVATE && can_be_split(&call->requested)) {
         set_blocking(fd, False);
@@ -138,8 +139,19 @@ void io_before_call(Task *task)
 void io_end_attempt(SyscallState *call)
 {
     if (call->unblocked)
-        set_blocking(call->requested.args[0], True);
+        set_blocking(call_on_held(call).args[0], True);
     call->unblocked = False;
+}
+
+/* Once a read has its low-water mark, it still takes what else is there. */
+static Bool goes_on(const Task *task)
+{
+    const Syscall call = call_on_held(&task->call);
+    if (moves_all(&call))
+        return True;
+    const SizeT least =
+        message_flags(&call) & MSG_PEEK ? 1 : descriptor_low_water_mark(call.args[0]);
+    return task->call.done < least || (least > 1 && is_ready(task));
 }
 
 Word io_after_attempt(Task *task, Word result)
@@ -147,7 +159,7 @@ Word io_after_attempt(Task *task, Word result)
     SyscallState *const call = &task->call;
     call->restartable = call->timeout.deadline == NEVER;
     if (result == -EAGAIN && task->wait.outcome != WAIT_TIMED_OUT &&
-        descriptor_kind(call->requested.args[0]) == DESCRIPTOR_PRIVATE) {
+        descriptor_kind(call_on_held(call).args[0]) == DESCRIPTOR_PRIVATE) {
         call->repeats = call->emulated = True;
         if (task->state == TASK_RUNNING)
             scheduler_wait(task, (Wait){.probe = is_ready});
@@ -155,7 +167,7 @@ Word io_after_attempt(Task *task, Word result)
     }
     if (result > 0) {
         call->done += result;
-        if (moves_all(&call->requested) && buffer_after(&call->requested, call->done).iov_len > 0)
+        if (goes_on(task) && buffer_after(&call->requested, call->done).iov_len > 0)
             call->repeats = call->emulated = True;
     }
     return call->done > 0 ? (Word)call->done : result;

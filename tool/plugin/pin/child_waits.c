@@ -5,7 +5,7 @@
 #include "pin/scheduler.h"
 #include "pin/signals.h"
 #include "pin/time_calls.h"
-#include "util/notes.h"
+#include "pin/unpinned.h"
 
 #include <linux/wait.h>
 
@@ -18,6 +18,16 @@ typedef struct {
 } ChildStatus;
 
 static UInt unreaped;
+
+void children_start(const PinState *inherited)
+{
+    unreaped = inherited ? (UInt)inherited->children : 0;
+}
+
+UInt children_unreaped(void)
+{
+    return unreaped;
+}
 
 void children_before_fork(void)
 {

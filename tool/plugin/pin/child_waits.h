@@ -3,7 +3,13 @@
 #ifndef IRGRIND_PLUGIN_PIN_CHILD_WAITS_H
 #define IRGRIND_PLUGIN_PIN_CHILD_WAITS_H
 
-#include "pin/task.h"
+#include "pin/pin_state.h"
+
+/* Takes over the children from before exec, if any. */
+void children_start(const PinState *inherited);
+
+/* How many children have been forked and not yet reaped. */
+UInt children_unreaped(void);
 
 /* Counts the child that is about to be forked. */
 void children_before_fork(void);

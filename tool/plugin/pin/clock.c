@@ -5,7 +5,7 @@
 #include "pin/clock.h"
 
 #include "options/options.h"
-#include "util/notes.h"
+#include "pin/unpinned.h"
 #include "util/shared_state.h"
 
 #include <pub_tool_libcproc.h>
@@ -13,10 +13,11 @@
 /* Some programs take a small monotonic time for "never set". */
 #define UPTIME_AT_START (1000 * SECOND)
 
+/* Valgrind takes ten times as long to start a program, so a timed loop of them must not be free. */
+#define EXEC_TIME (10 * MILLISECOND)
+
 /* How much time spent waiting for external events may be left out of the program's clock. */
 #define MAX_LAG SECOND
-
-enum { CLOCK_REALTIME_COARSE = 5, CLOCK_REALTIME_ALARM = 8, CLOCK_TAI = 11 };
 
 /* Each is added to the instructions executed. */
 static ULong time_offset, cpu_offset;
@@ -32,7 +33,7 @@ static struct {
 
 void clock_start(const PinState *inherited)
 {
-    time_offset = inherited ? inherited->time : UPTIME_AT_START;
+    time_offset = inherited ? inherited->time + EXEC_TIME : UPTIME_AT_START;
     cpu_offset = inherited ? inherited->cpu_time : 0;
     children_cpu_time = inherited ? inherited->children_cpu_time : 0;
 }
@@ -61,12 +62,23 @@ void clock_in_forked_child(Task *self)
 void clock_publish_times(void)
 {
     if (options.levers & LEVER_CLOCK)
-        shared_state_set_times((ProcessTimes){clock_now(), process_cpu_time() + children_cpu_time});
+        publish_record((SharedRecord){RECORD_TIMES, VG_(getpid)(), .time = clock_now(),
+                                      .cpu_time = process_cpu_time() + children_cpu_time});
+}
+
+static SharedRecord last_times_of(Int pid)
+{
+    SizeT count;
+    const SharedRecord *const log = shared_state_log(&count);
+    while (count-- > 0)
+        if (log[count].kind == RECORD_TIMES && log[count].pid == pid)
+            return log[count];
+    return (SharedRecord){0};
 }
 
 ULong clock_catch_up_with(Int child, Bool is_reaped)
 {
-    const ProcessTimes times = shared_state_times(child);
+    const SharedRecord times = last_times_of(child);
     clock_advance_to(times.time);
     if (is_reaped)
         children_cpu_time += times.cpu_time;
@@ -75,14 +87,17 @@ ULong clock_catch_up_with(Int child, Bool is_reaped)
 
 void clock_stamp_message(void)
 {
-    if ((options.levers & LEVER_CLOCK) && clock_now() > shared_state_message_time())
-        shared_state_set_message_time(clock_now());
+    if (!(options.levers & LEVER_CLOCK))
+        return;
+    const SharedValues now = {.message_time = clock_now()};
+    if (now.message_time > shared_state_values().message_time)
+        SHARED_STATE_PUBLISH(now, message_time);
 }
 
 void clock_catch_up_with_messages(void)
 {
     if (options.levers & LEVER_CLOCK)
-        clock_advance_to(shared_state_message_time());
+        clock_advance_to(shared_state_values().message_time);
 }
 
 ULong clock_real(Int id)
@@ -131,7 +146,7 @@ void clock_expect_timer(ULong time, ULong real_time)
     }
 }
 
-static Bool is_cpu_time(Int id)
+Bool clock_is_cpu_time(Int id)
 {
     return id < 0 || id == VKI_CLOCK_PROCESS_CPUTIME_ID || id == VKI_CLOCK_THREAD_CPUTIME_ID;
 }
@@ -154,11 +169,16 @@ ULong clock_read(Int id, const Task *task)
 {
     if (!(options.levers & LEVER_CLOCK))
         return clock_real(id);
-    if (is_cpu_time(id))
+    if (clock_is_cpu_time(id))
         return read_cpu_time(id, task);
     const Bool is_date = id == VKI_CLOCK_REALTIME || id == CLOCK_REALTIME_COARSE ||
                          id == CLOCK_REALTIME_ALARM || id == CLOCK_TAI;
-    return clock_now() + (is_date ? options.start_time * SECOND - UPTIME_AT_START : 0);
+    return is_date ? clock_date() : clock_now();
+}
+
+ULong clock_date(void)
+{
+    return clock_now() + options.start_time * SECOND - UPTIME_AT_START;
 }
 
 ULong clock_children_cpu_time(void)
@@ -166,16 +186,16 @@ ULong clock_children_cpu_time(void)
     return children_cpu_time;
 }
 
-void clock_charge(Task *task)
+void clock_charge(Task *task, ULong time)
 {
-    time_offset += MICROSECOND;
-    cpu_offset += MICROSECOND;
-    task->cpu_time += MICROSECOND;
+    time_offset += time;
+    cpu_offset += time;
+    task->cpu_time += time;
 }
 
 ULong clock_read_counter(void)
 {
-    clock_charge(task_running());
+    clock_charge(task_running(), MICROSECOND);
     return clock_now();
 }
 

@@ -1,5 +1,5 @@
-/* The clock lever's time: a nanosecond for each instruction, a microsecond for each system call,
- * and what the program has slept. Without the lever it is the real time. */
+/* The clock lever's time: a nanosecond for each instruction, what system calls are charged, and
+ * what the program has slept. Without the lever it is the real time. */
 #ifndef IRGRIND_PLUGIN_PIN_CLOCK_H
 #define IRGRIND_PLUGIN_PIN_CLOCK_H
 
@@ -39,11 +39,17 @@ ULong clock_real(Int id);
 /* The time of one of the program's clocks for `task`, or NEVER for one that we do not emulate. */
 ULong clock_read(Int id, const Task *task);
 
+/* Whether that clock counts CPU time. */
+Bool clock_is_cpu_time(Int id);
+
+/* The program's date. */
+ULong clock_date(void);
+
 /* The CPU time of the children that have been reaped. */
 ULong clock_children_cpu_time(void);
 
-/* Lets a microsecond pass, so that time in a polling loop runs at about the real rate. */
-void clock_charge(Task *task);
+/* Lets time pass for work that takes no instructions, so that a timed loop of it ends. */
+void clock_charge(Task *task, ULong time);
 
 /* The processor's cycle counter, which runs at 1 GHz. A helper for generated code. */
 ULong clock_read_counter(void);

@@ -1,9 +1,13 @@
 #include "pin/descriptors.h"
 
+#include "pin/unpinned.h"
+
+#include <linux/magic.h>
 #include <pub_tool_libcfile.h>
+#include <pub_tool_libcproc.h>
 
 static ARRAY(UChar) kinds;
-static Bool have_timeouts;
+static Bool have_timeouts, have_low_water_marks;
 
 static DescriptorKind cached_kind(UInt fd)
 {
@@ -18,6 +22,38 @@ static void cache_kind(UInt fd, DescriptorKind kind)
         kinds.items[fd] = kind;
 }
 
+static const HChar *link_in_proc(UWord argument)
+{
+    static HChar link[48];
+    VG_(sprintf)(link, "/proc/thread-self/fd/%d", (Int)argument);
+    return link;
+}
+
+const HChar *descriptor_path(UWord argument)
+{
+    static HChar path[VKI_PATH_MAX];
+    const SSizeT length = VG_(readlink)(link_in_proc(argument), path, sizeof path - 1);
+    path[MAX(length, 0)] = '\0';
+    return path;
+}
+
+Int descriptor_reopen(UWord argument, Int flags)
+{
+    return (Int)SYSCALL(openat, VKI_AT_FDCWD, (Addr)link_in_proc(argument), flags);
+}
+
+static Bool is_kernels(Int fd, const struct vg_stat *status)
+{
+    static const UInt file_systems[] = {PROC_SUPER_MAGIC,    SYSFS_MAGIC,   CGROUP_SUPER_MAGIC,
+                                        CGROUP2_SUPER_MAGIC, DEBUGFS_MAGIC, TRACEFS_MAGIC};
+    struct vki_statfs about = {0};
+    SYSCALL(fstatfs, fd, (Addr)&about);
+    for (SizeT i = 0; i < COUNT_OF(file_systems); i++)
+        if ((UInt)about.f_type == file_systems[i])
+            return True;
+    return status->nlink == 0 && starts_with(descriptor_path(fd), "/memfd:" STAND_IN_NAME);
+}
+
 static DescriptorKind examine(Int fd)
 {
     enum { MEMORY_DEVICES = 1, RANDOM = 0x108, URANDOM = 0x109 }; /* major 1, minors 8 and 9 */
@@ -26,9 +62,9 @@ static DescriptorKind examine(Int fd)
         return DESCRIPTOR_UNKNOWN;
     if (VKI_S_ISCHR(status.mode) && status.rdev >> 8 == MEMORY_DEVICES)
         return status.rdev == RANDOM || status.rdev == URANDOM ? DESCRIPTOR_RANDOM
-                                                               : DESCRIPTOR_FILE;
+                                                               : DESCRIPTOR_NULL;
     if (VKI_S_ISREG(status.mode) || VKI_S_ISDIR(status.mode) || VKI_S_ISBLK(status.mode))
-        return DESCRIPTOR_FILE;
+        return is_kernels(fd, &status) ? DESCRIPTOR_KERNEL : DESCRIPTOR_FILE;
     if (VKI_S_ISSOCK(status.mode)) {
         const Int domain = descriptor_socket_option(fd, SO_DOMAIN);
         if (domain == VKI_AF_INET || domain == VKI_AF_INET6)
@@ -46,6 +82,33 @@ DescriptorKind descriptor_kind(UWord argument)
     if (cached_kind(fd) == DESCRIPTOR_UNKNOWN || cached_kind(fd) == DESCRIPTOR_RANDOM)
         cache_kind(fd, examine((Int)fd));
     return cached_kind(fd);
+}
+
+/* The core would refuse a call on one of the descriptors that it hides, so this lies below them. */
+Int descriptor_copy_out_of_sight(UWord argument)
+{
+    enum { HIDDEN_AT_MOST = 16 };
+    struct vki_rlimit limit = {0};
+    VG_(getrlimit)(VKI_RLIMIT_NOFILE, &limit);
+    Int copy = (Int)limit.rlim_cur - HIDDEN_AT_MOST;
+    while (copy >= 0 && SYSCALL(fcntl, copy, VKI_F_GETFD) >= 0)
+        copy--;
+    if (SYSCALL(dup3, argument, copy, 0) < 0)
+        return -1;
+    SYSCALL(fcntl, copy, VKI_F_SETFD, VKI_FD_CLOEXEC);
+    cache_kind(copy, cached_kind(argument));
+    return copy;
+}
+
+void descriptor_close_copy(Int copy)
+{
+    SYSCALL(close, copy);
+    descriptor_forget(copy);
+}
+
+void descriptor_forget(UWord argument)
+{
+    cache_kind(argument, DESCRIPTOR_UNKNOWN);
 }
 
 Bool descriptor_blocks(UWord argument)
@@ -74,11 +137,30 @@ Bool descriptors_have_timeouts(void)
     return have_timeouts;
 }
 
+SizeT descriptor_low_water_mark(UWord argument)
+{
+    const Bool applies =
+        have_low_water_marks && descriptor_socket_option(argument, VKI_SO_TYPE) == VKI_SOCK_STREAM;
+    return applies ? descriptor_socket_option(argument, SO_RCVLOWAT) : 1;
+}
+
 void descriptors_share_all(void)
 {
     for (SizeT fd = 0; fd < kinds.count; fd++)
         if (kinds.items[fd] == DESCRIPTOR_PRIVATE)
             kinds.items[fd] = DESCRIPTOR_SHARED;
+}
+
+void descriptors_note_scan(const Syscall *call, Word result)
+{
+    static UWord limit; /* that the program was last told */
+    const UWord *const args = call->args;
+    if (result == 0 && call->number == __NR_getrlimit && (Int)args[0] == VKI_RLIMIT_NOFILE)
+        copy_from_client(&limit, args[1], sizeof limit);
+    else if (result == 0 && call->number == __NR_prlimit64 && (Int)args[1] == VKI_RLIMIT_NOFILE)
+        copy_from_client(&limit, args[3], sizeof limit);
+    else if (result == -EBADF && (UInt)args[0] + 1UL == limit)
+        note_unpinned("the program tried every descriptor, so its count follows `ulimit -n`");
 }
 
 static void cache_private_pair(const Int *pair)
@@ -125,6 +207,7 @@ void descriptors_after_call(const Syscall *call, Word result)
     case __NR_setsockopt:
         have_timeouts |= (Int)args[1] == VKI_SOL_SOCKET &&
                          ((Int)args[2] == SO_RCVTIMEO || (Int)args[2] == SO_SNDTIMEO);
+        have_low_water_marks |= (Int)args[1] == VKI_SOL_SOCKET && (Int)args[2] == SO_RCVLOWAT;
         break;
     case __NR_sendmsg:
     case __NR_sendmmsg:

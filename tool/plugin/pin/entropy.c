@@ -2,7 +2,7 @@
 
 #include "options/options.h"
 #include "pin/descriptors.h"
-#include "util/notes.h"
+#include "pin/unpinned.h"
 
 /* The generator is SplitMix64: a counter, scrambled. */
 #define STEP 0x9e3779b97f4a7c15ULL

@@ -6,14 +6,22 @@
 #include <pub_tool_vkiscnums.h>
 
 enum { MSG_PEEK = 0x2, MSG_DONTWAIT = 0x40, MSG_WAITALL = 0x100 };
-enum { POLLIN = 0x1, POLLOUT = 0x4 };
-enum { SO_RCVTIMEO = 20, SO_SNDTIMEO = 21, SO_DOMAIN = 39 };
+enum { POLLIN = 0x1, POLLPRI = 0x2, POLLOUT = 0x4 };
+enum { SO_RCVLOWAT = 18, SO_RCVTIMEO = 20, SO_SNDTIMEO = 21, SO_DOMAIN = 39 };
+enum { OPEN_PATH_ONLY = 010000000, OPEN_TEMPORARY = 020000000 };
+enum { CLOCK_REALTIME_COARSE = 5, CLOCK_REALTIME_ALARM = 8, CLOCK_TAI = 11 };
 enum { TIMER_ABSTIME = 1 };
 enum { RTC_SET_TIME = 0x4024700a };
 enum { FUTEX_LOCK_PI_WITH_CLOCK = 13 };
 
 /* Newer calls have one number everywhere. */
-enum { NR_CLOSE_RANGE = 436, NR_OPENAT2 = 437, NR_EPOLL_PWAIT2 = 441, NR_FUTEX_WAITV = 449 };
+enum {
+    NR_CLOSE_RANGE = 436,
+    NR_OPENAT2 = 437,
+    NR_FACCESSAT2 = 439,
+    NR_EPOLL_PWAIT2 = 441,
+    NR_FUTEX_WAITV = 449
+};
 
 /* Calls that newer ports never had get numbers that no kernel uses. */
 #if defined(VGA_amd64)
@@ -34,6 +42,11 @@ enum {
     NR_POLL = OLD_CALL(poll, 8),
     NR_SELECT = OLD_CALL(select, 9),
     NR_TIME = OLD_CALL(time, 10),
+    NR_FORK = OLD_CALL(fork, 11),
+    NR_VFORK = OLD_CALL(vfork, 12),
+    NR_GETDENTS = OLD_CALL(getdents, 13),
+    NR_STAT = OLD_CALL(stat, 14),
+    NR_LSTAT = OLD_CALL(lstat, 15),
 };
 
 #endif

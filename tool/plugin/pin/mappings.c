@@ -1,6 +1,7 @@
 #include "pin/mappings.h"
 
 #include "pin/entropy.h"
+#include "pin/unpinned.h"
 
 #include <pub_tool_aspacehl.h>
 #include <pub_tool_aspacemgr.h>
@@ -39,6 +40,16 @@ Bool mappings_is_shared(Addr address)
 {
     const NSegment *const segment = VG_(am_find_nsegment)(address);
     return (segment && segment->kind == SkShmC) || was_mapped_shared(address);
+}
+
+void mappings_before_fork(void)
+{
+    for (UInt i = 0; shared && i < VG_(sizeRangeMap)(shared); i++) {
+        UWord first, last, is_shared;
+        VG_(indexRangeMap)(&first, &last, &is_shared, shared, (Word)i);
+        if (is_shared && VG_(am_is_valid_for_client)(first, 1, VKI_PROT_WRITE))
+            note_unpinned("a child shared memory with its parent, where they may race");
+    }
 }
 
 /* Seven digits, and the same for all the mappings of a file. */

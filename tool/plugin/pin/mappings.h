@@ -10,6 +10,9 @@ void mappings_after_call(const Syscall *call, Word result);
 /* Whether another process may see writes to that address. */
 Bool mappings_is_shared(Addr address);
 
+/* Notes the run as unpinned if the child will share memory that may be written. */
+void mappings_before_fork(void);
+
 /* Writes the maps file without Valgrind's own memory, and without the host's devices and inodes. */
 void mappings_write(Int fd);
 

@@ -6,7 +6,11 @@
 #include "pin/clock.h"
 #include "pin/descriptors.h"
 #include "pin/entropy.h"
+#include "pin/file_dates.h"
+#include "pin/file_races.h"
 #include "pin/futex.h"
+#include "pin/held_descriptors.h"
+#include "pin/mappings.h"
 #include "pin/processor.h"
 #include "pin/scheduler.h"
 #include "pin/syscalls.h"
@@ -30,12 +34,17 @@ void pin_start(const PinState *inherited)
         print_message("random bytes come from --seed, so keys made in this run are predictable");
     entropy_start(inherited);
     clock_start(inherited);
+    children_start(inherited);
+    if (options.levers)
+        file_races_start(!inherited);
+    if ((options.levers & LEVER_CLOCK) && !inherited)
+        file_dates_start();
     first_cpus = inherited ? inherited->cpus : affinity_all_cpus();
 }
 
 PinState pin_state(void)
 {
-    PinState state = {.cpus = task_running()->cpus};
+    PinState state = {.children = children_unreaped(), .cpus = task_running()->cpus};
     entropy_save(&state);
     clock_save(&state);
     return state;
@@ -44,8 +53,10 @@ PinState pin_state(void)
 void pin_before_fork(void)
 {
     entropy_before_fork();
+    file_races_before_fork();
     children_before_fork();
     descriptors_share_all();
+    mappings_before_fork();
 }
 
 void pin_in_forked_child(Thread *self)
@@ -56,12 +67,15 @@ void pin_in_forked_child(Thread *self)
     timers_in_forked_child();
     clock_in_forked_child(task);
     futex_in_forked_child();
+    held_in_forked_child();
     scheduler_in_forked_child(task);
 }
 
 void pin_before_exit_or_exec(void)
 {
     clock_publish_times();
+    if (options.levers)
+        file_races_before_end();
 }
 
 void pin_thread_created(const Thread *parent, Thread *thread)
@@ -82,6 +96,7 @@ void pin_thread_exit(Thread *thread)
     Task *const task = task_of(thread->tid);
     if (scheduler_is_multithreaded() && task->state == TASK_RUNNING)
         futex_thread_exit(task);
+    held_release(&task->call);
     scheduler_remove(task);
 }
 

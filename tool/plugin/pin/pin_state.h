@@ -6,7 +6,7 @@
 
 /* Only ULongs, so that it can be passed as a list of numbers. */
 typedef struct {
-    ULong entropy, forks;
+    ULong entropy, forks, children;
     ULong time, cpu_time, children_cpu_time;
     CpuSet cpus;
 } PinState;

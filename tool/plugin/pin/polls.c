@@ -48,41 +48,63 @@ static Bool read_set(DescriptorSet *set, const Syscall *select, UInt which)
            (!address || copy_from_client(set, address, VG_ROUNDUP(count, 64) / 8));
 }
 
-static DescriptorKind kind_polled(const struct vki_pollfd *entries, UInt count)
+static void add_polled(Watched *watched, const struct vki_pollfd *entries, UInt count)
 {
-    DescriptorKind kind = DESCRIPTOR_UNKNOWN;
-    if (!client_can_read((Addr)entries, count * sizeof *entries))
-        return kind;
-    for (UInt i = 0; i < count; i++)
-        if (entries[i].events & ~POLLOUT)
-            kind = MAX(kind, descriptor_kind(entries[i].fd));
-    return kind;
+    if (client_can_read((Addr)entries, count * sizeof *entries))
+        for (UInt i = 0; i < count; i++)
+            ARRAY_PUSH(watched, entries[i]);
 }
 
-static DescriptorKind kind_selected(const Syscall *call)
+static void add_selected(Watched *watched, const Syscall *call)
 {
-    DescriptorSet set;
-    if (!read_set(&set, call, 0))
-        return DESCRIPTOR_SHARED;
-    DescriptorKind kind = DESCRIPTOR_UNKNOWN;
-    for (UInt fd = 0; fd < (UInt)call->args[0]; fd++)
-        if (set.words[fd / 64] >> fd % 64 & 1)
-            kind = MAX(kind, descriptor_kind(fd));
-    return kind;
-}
-
-DescriptorKind polls_watched_kind(const Syscall *call)
-{
-    switch (poll_kind(call)) {
-    case POLL:
-        return kind_polled((const struct vki_pollfd *)call->args[0], (UInt)call->args[1]);
-    case SELECT:
-        return kind_selected(call);
-    case EPOLL:
-        return MAX(epoll_kind, descriptor_kind(call->args[0]));
-    default:
-        return DESCRIPTOR_UNKNOWN;
+    static const Short events[SETS] = {POLLIN, POLLOUT, POLLPRI};
+    for (UInt which = 0; which < SETS; which++) {
+        DescriptorSet set;
+        const Int count = read_set(&set, call, which) ? (Int)call->args[0] : 0;
+        for (Int fd = 0; fd < count; fd++)
+            if (set.words[fd / 64] >> fd % 64 & 1)
+                ARRAY_PUSH(watched, (struct vki_pollfd){fd, events[which], 0});
     }
+}
+
+const Watched *polls_watched(const SyscallState *call)
+{
+    static Watched watched;
+    const Syscall *const requested = &call->requested;
+    const UWord *const args = requested->args;
+    watched.count = 0;
+    if (poll_kind(requested) == POLL)
+        add_polled(&watched, (const struct vki_pollfd *)args[0], (UInt)args[1]);
+    else if (poll_kind(requested) == SELECT)
+        add_selected(&watched, requested);
+    else if (poll_kind(requested) == EPOLL)
+        ARRAY_PUSH(&watched, (struct vki_pollfd){(Int)args[0], POLLIN, 0});
+    for (SizeT i = 0; i < watched.count; i++)
+        watched.items[i].fd = call_descriptor(call, watched.items[i].fd);
+    return &watched;
+}
+
+static DescriptorKind kind_watched_for(const SyscallState *call, Short events)
+{
+    const Watched *const watched = polls_watched(call);
+    DescriptorKind kind = DESCRIPTOR_UNKNOWN;
+    for (SizeT i = 0; i < watched->count; i++)
+        if (watched->items[i].events & events)
+            kind = MAX(kind, descriptor_kind(watched->items[i].fd));
+    return kind;
+}
+
+DescriptorKind polls_input_kind(const SyscallState *call)
+{
+    const PollKind kind = poll_kind(&call->requested);
+    if (kind == SELECT && (UInt)call->requested.args[0] > MAX_SELECTED)
+        return DESCRIPTOR_SHARED;
+    return MAX(kind == EPOLL ? epoll_kind : DESCRIPTOR_UNKNOWN, kind_watched_for(call, ~POLLOUT));
+}
+
+DescriptorKind polls_output_kind(const SyscallState *call)
+{
+    return kind_watched_for(call, POLLOUT);
 }
 
 void polls_after_call(const Syscall *call)
@@ -98,6 +120,10 @@ static Bool would_return(const Task *task)
     const UWord *const args = call->args;
     struct vki_timespec no_time = {0};
     DescriptorSet sets[SETS];
+    if (task->call.held.count > 0) {
+        const Watched *const watched = polls_watched(&task->call);
+        return SYSCALL(ppoll, (Addr)watched->items, watched->count, (Addr)&no_time) != 0;
+    }
     switch (poll_kind(call)) {
     case POLL:
         return SYSCALL(ppoll, args[0], args[1], (Addr)&no_time) != 0;
@@ -127,6 +153,9 @@ static Bool changes_signal_mask(const Syscall *call)
 void polls_before_call(Task *task)
 {
     SyscallState *const call = &task->call;
+    /* The others look their descriptors up again when they wake, as they do in the kernel. */
+    if (poll_kind(&call->requested) == EPOLL)
+        call->issued.args[0] = call_on_held(call).args[0];
     if (call->timeout.deadline <= clock_now())
         timeouts_expire(call);
     else if (would_return(task))

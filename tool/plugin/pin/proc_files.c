@@ -1,116 +1,178 @@
+/* A stand-in is a memfd whose name holds the path and the process that it describes. So it is still
+ * known after dup, fork and exec, however it was opened. */
 #include "pin/proc_files.h"
 
 #include "options/options.h"
-#include "pin/clock.h"
-#include "pin/entropy.h"
-#include "pin/initial_stack.h"
-#include "pin/mappings.h"
-#include "util/notes.h"
+#include "pin/call_traits.h"
+#include "pin/descriptors.h"
+#include "pin/stand_ins.h"
+#include "pin/unpinned.h"
 
 #include <pub_tool_libcfile.h>
 #include <pub_tool_libcproc.h>
+#include <pub_tool_seqmatch.h>
 
-static void write_environment(Int fd)
-{
-    const Span span = initial_stack()->environment;
-    VG_(write)(fd, (const void *)span.start, (Int)(span.end - span.start));
-}
+#define OWN_FOLDER "/proc/self/"
+#define CPU_FOLDER "/sys/devices/system/cpu"
+#define NO_STAND_IN "no file in memory could be made to stand in for one of /proc or /sys"
 
-static void write_cpu_list(Int fd)
-{
-    if (options.cpus > 1)
-        write_format(fd, "0-%lld\n", options.cpus - 1);
-    else
-        write_format(fd, "0\n");
-}
-
-/* A program that is in no control group finds no quota of CPUs. */
-static void write_no_groups(Int fd)
-{
-    (void)fd;
-}
-
-static void write_uptime(Int fd)
-{
-    const ULong now = clock_now();
-    write_format(fd, "%llu.%02llu 0.00\n", now / SECOND, now % SECOND / (SECOND / 100));
-}
-
-static void write_uuid(Int fd)
-{
-    const ULong a = entropy_next(), b = entropy_next();
-    write_format(fd, "%08llx-%04llx-4%03llx-%04llx-%012llx\n", a >> 32, a >> 16 & 0xffff, a & 0xfff,
-                 0x8000 | b >> 50, b & 0xffffffffffff);
-}
-
-static const struct {
-    const HChar *path;
-    Levers lever;
-    void (*write)(Int fd); /* NULL for a file that changes from run to run, and that we leave */
-} files[] = {
-    {"/proc/self/maps", LEVER_STACK, mappings_write},
-    {"/proc/self/environ", LEVER_STACK, write_environment},
-    {"/proc/self/smaps", LEVER_STACK, NULL},
-    {"/proc/self/statm", LEVER_STACK, NULL},
-    {"/proc/self/status", LEVER_STACK, NULL},
-    {"/sys/devices/system/cpu/online", LEVER_CPU, write_cpu_list},
-    {"/sys/devices/system/cpu/possible", LEVER_CPU, write_cpu_list},
-    {"/sys/devices/system/cpu/present", LEVER_CPU, write_cpu_list},
-    {"/proc/self/cgroup", LEVER_CPU, write_no_groups},
-    {"/proc/cpuinfo", LEVER_CPU, NULL},
-    {"/proc/uptime", LEVER_CLOCK, write_uptime},
-    {"/proc/loadavg", LEVER_CLOCK, NULL},
-    {"/proc/stat", LEVER_CLOCK, NULL},
-    {"/proc/self/stat", LEVER_CLOCK, NULL},
-    {"/proc/sys/kernel/random/uuid", LEVER_ENTROPY, write_uuid},
+/* Settings of the machine and of the process, as opposed to measurements. */
+static const HChar *const steady_files[] = {
+    OWN_FOLDER "comm",
+    OWN_FOLDER "fd",
+    OWN_FOLDER "limits",
+    OWN_FOLDER "mounts",
+    OWN_FOLDER "mountinfo",
+    OWN_FOLDER "?id_map",
+    "/proc/cgroups",
+    "/proc/filesystems",
+    "/proc/version",
+    "/proc/sys/crypto/fips_enabled",
+    "/proc/sys/kernel/cap_last_cap",
+    "/proc/sys/kernel/ngroups_max",
+    "/proc/sys/kernel/osrelease",
+    "/proc/sys/kernel/ostype",
+    "/proc/sys/kernel/pid_max",
+    "/proc/sys/kernel/threads-max",
+    "/proc/sys/kernel/version",
+    "/proc/sys/net/core/somaxconn",
+    "/proc/sys/vm/max_map_count",
+    "/proc/sys/vm/mmap_min_addr",
+    "/proc/sys/vm/overcommit_memory",
+    CPU_FOLDER,
+    CPU_FOLDER "/kernel_max",
+    CPU_FOLDER "/cpu*/cache*",
+    CPU_FOLDER "/cpu*/topology*",
+    CPU_FOLDER "/cpu*/tsc_freq_khz",
+    CPU_FOLDER "/cpu*/cpuinfo_m??_freq",
+    CPU_FOLDER "/cpu*/scaling_governor",
+    "/sys/devices/system/node",
+    "/sys/devices/system/node/online",
+    "/sys/devices/system/node/node*/cpu*",
+    "/sys/fs/cgroup/*.max",
+    "/sys/fs/cgroup/*.high",
+    "/sys/fs/cgroup/*limit_in_bytes",
+    "/sys/fs/cgroup/*cpu.cfs_*_us",
+    "/sys/fs/cgroup/cgroup.controllers",
+    "/sys/kernel/mm/transparent_hugepage/enabled",
+    "/sys/kernel/mm/transparent_hugepage/hpage_pmd_size",
 };
 
-/* What follows the folder of this process in /proc, under any of its names, or NULL. */
-static const HChar *within_own_folder(const HChar *path)
+/* If `path` is `folder` and then a number, returns the number and moves past it. Else 0. */
+static Long take_id(const HChar **path, const HChar *folder)
 {
-    if (!starts_with(path, "/proc/"))
-        return NULL;
-    const HChar *const folder = path + VG_(strlen)("/proc/");
     HChar *end;
-    const Bool is_own = starts_with(folder, "self/") || starts_with(folder, "thread-self/") ||
-                        (VG_(strtoll10)(folder, &end) == VG_(getpid)() && *end == '/');
-    return is_own ? VG_(strchr)(folder, '/') : NULL;
+    const Long id =
+        starts_with(*path, folder) ? VG_(strtoll10)(*path + VG_(strlen)(folder), &end) : 0;
+    if (id)
+        *path = end;
+    return id;
 }
 
-static void replace(Int fd, void (*write)(Int fd))
+/* The path without ids, so that it is the same in every run. Release it with VG_(free). */
+static HChar *without_ids(const HChar *path)
 {
-    const Word copy = SYSCALL(memfd_create, (Addr) "irgrind", 0);
-    if (copy < 0) {
-        note_unpinned("no file in memory could be made to stand in for one of /proc or /sys");
+    const Long pid = take_id(&path, "/proc/");
+    if (!pid)
+        return format_string("%s", path);
+    take_id(&path, "/task/");
+    /* /proc may belong to another namespace than getpid does. */
+    HChar self[16] = "";
+    VG_(readlink)("/proc/self", self, sizeof self - 1);
+    return format_string("/proc/%s%s", pid == VG_(strtoll10)(self, NULL) ? "self" : "PID", path);
+}
+
+static void note_unless_steady(const HChar *path)
+{
+    HChar *const name = without_ids(path);
+    const StandIn *const stand_in = stand_in_for(name);
+    Bool is_steady = stand_in && !(options.levers & stand_in->lever); /* or the user's choice */
+    for (SizeT i = 0; i < COUNT_OF(steady_files) && !is_steady; i++)
+        is_steady = VG_(string_match)(steady_files[i], name);
+    if (!is_steady)
+        note_unpinned("the program read %s, which may vary", name);
+    VG_(free)(name);
+}
+
+/* `name` is what follows STAND_IN_NAME. */
+static void refresh(Int fd, const HChar *name)
+{
+    HChar *rest;
+    const Long owner = VG_(strtoll10)(name, &rest);
+    HChar *const path = format_string("%s", rest);
+    path[VG_(strcspn)(path, " ")] = '\0'; /* the kernel adds " (deleted)" */
+    const StandIn *const stand_in = stand_in_for(path);
+    VG_(free)(path);
+    if (!stand_in || (starts_with(stand_in->path, OWN_FOLDER) && owner != VG_(getpid)()))
+        return;
+    const Int writable = descriptor_reopen(fd, VKI_O_WRONLY | VKI_O_TRUNC);
+    if (writable < 0) {
+        note_unpinned(NO_STAND_IN);
         return;
     }
-    write((Int)copy);
-    VG_(lseek)((Int)copy, 0, VKI_SEEK_SET);
-    const Word flags = SYSCALL(fcntl, fd, VKI_F_GETFD);
-    SYSCALL(dup3, copy, fd, 0);
-    SYSCALL(fcntl, fd, VKI_F_SETFD, flags);
-    VG_(close)((Int)copy);
+    stand_in->write(writable);
+    VG_(close)(writable);
+}
+
+/* That is when the kernel would make up the contents anew. */
+static Bool reads_from_start(const Syscall *call, Int fd)
+{
+    const Bool has_offset = call->number == __NR_pread64 || call->number == __NR_preadv ||
+                            (call->number == __NR_preadv2 && (Word)call->args[3] != -1);
+    return (has_offset ? (Off64T)call->args[3] : VG_(lseek)(fd, 0, VKI_SEEK_CUR)) == 0;
+}
+
+void proc_files_before_call(const Syscall *call)
+{
+    static const HChar prefix[] = "/memfd:" STAND_IN_NAME;
+    const Int fd = call_transfer(call).from;
+    if (descriptor_kind(fd) != DESCRIPTOR_KERNEL)
+        return;
+    const HChar *const path = descriptor_path(fd);
+    if (!starts_with(path, prefix))
+        note_unless_steady(path);
+    else if (reads_from_start(call, fd))
+        refresh(fd, path + sizeof prefix - 1);
+}
+
+/* It is filled at once, for a reader that we do not trace. */
+static void replace(Int fd, const StandIn *stand_in)
+{
+    HChar *const name = format_string(STAND_IN_NAME "%d%s", VG_(getpid)(), stand_in->path);
+    const Int writable = (Int)SYSCALL(memfd_create, (Addr)name, 0);
+    const Int readable = descriptor_reopen(writable, VKI_O_RDONLY);
+    if (readable >= 0) {
+        stand_in->write(writable);
+        const Word flags = SYSCALL(fcntl, fd, VKI_F_GETFD);
+        SYSCALL(dup3, readable, fd, 0);
+        SYSCALL(fcntl, fd, VKI_F_SETFD, flags);
+        descriptor_forget(fd);
+    } else {
+        note_unpinned(NO_STAND_IN);
+    }
+    VG_(close)(readable);
+    VG_(close)(writable);
+    VG_(free)(name);
+}
+
+/* For these two the core has opened a temporary file of its own. */
+static Bool is_faked_by_core(const HChar *path)
+{
+    return path && starts_with(path, "/proc/") &&
+           (ends_with(path, "/cmdline") || ends_with(path, "/auxv"));
 }
 
 void proc_files_after_call(const Syscall *call, Word fd)
 {
-    if (call->number != NR_OPEN && call->number != __NR_openat && call->number != NR_OPENAT2)
+    const Long flags = call_open_flags(call);
+    if (flags < 0 || (flags & OPEN_PATH_ONLY))
         return;
-    const HChar *const path = client_string(call->args[call->number != NR_OPEN]);
-    if (!path || !(starts_with(path, "/proc/") || starts_with(path, "/sys/")))
+    const Bool is_kernels = descriptor_kind(fd) == DESCRIPTOR_KERNEL;
+    if (!is_kernels && !is_faked_by_core(call_path(call)))
         return;
-    const HChar *const own = within_own_folder(path);
-    HChar *const name = format_string("%s%s", own ? "/proc/self" : "", own ? own : path);
-    for (SizeT i = 0; i < COUNT_OF(files); i++) {
-        if (!(options.levers & files[i].lever) || !VG_STREQ(name, files[i].path))
-            continue;
-        if (files[i].write) {
-            replace((Int)fd, files[i].write);
-        } else {
-            HChar reason[96];
-            VG_(snprintf)(reason, sizeof reason, "the program read %s, which varies", name);
-            note_unpinned(reason);
-        }
-    }
+    HChar *const name = without_ids(is_kernels ? descriptor_path(fd) : call_path(call));
+    const StandIn *const stand_in = stand_in_for(name);
+    if (stand_in && (options.levers & stand_in->lever))
+        replace((Int)fd, stand_in);
     VG_(free)(name);
 }

@@ -15,6 +15,9 @@ const HChar *processor_unpinned(void);
 /* The processor's features, in a new string; release it with VG_(free). */
 HChar *processor_describe(void);
 
+/* Under the cpu lever: writes one CPU's paragraph of /proc/cpuinfo. */
+void processor_write_info(Int fd, UInt cpu);
+
 #if defined(VGA_amd64)
 /* Under the cpu lever: changes what Valgrind's CPUID returned for `leaf`. */
 void processor_pin_cpuid(UInt leaf, ULong *rbx, ULong *rcx);

@@ -32,3 +32,14 @@ HChar *processor_describe(void)
     return format_string("arm64 features=%x line=%u", host.hwcaps,
                          1U << host.arm64_dMinLine_lg2_szB);
 }
+
+/* A Neoverse N1, with the features of processor_hwcap. */
+void processor_write_info(Int fd, UInt cpu)
+{
+    write_format(fd,
+                 "processor\t: %u\nBogoMIPS\t: 2000.00\n"
+                 "Features\t: fp asimd aes pmull sha1 sha2 crc32 atomics\n"
+                 "CPU implementer\t: 0x41\nCPU architecture: 8\nCPU variant\t: 0x3\n"
+                 "CPU part\t: 0xd0c\nCPU revision\t: 1\n\n",
+                 cpu);
+}

@@ -9,7 +9,7 @@
 
 #include "options/options.h"
 #include "pin/clock.h"
-#include "util/notes.h"
+#include "pin/unpinned.h"
 #include "util/private_core.h"
 
 #include <linux/futex.h>
@@ -19,7 +19,6 @@
 enum {
     SLICE = 1000000,            /* a millisecond of the clock lever's time */
     SLICE_WHEN_SPINNING = 2000, /* short, since the awaited thread cannot run meanwhile */
-    SYSCALL_COST = 1000,        /* the microsecond that the clock lever charges for a system call */
 };
 
 /* In real time: how often a waiting thread checks on the holder, how long any one call may keep the
@@ -309,10 +308,14 @@ ULong scheduler_deadline(Task *task)
     return task == holder ? task->slice_end : 0;
 }
 
-void scheduler_charge_call(Task *task)
+void scheduler_note_call(void)
 {
     syscalls++;
-    task->slice_end -= MIN(task->slice_end, SYSCALL_COST);
+}
+
+void scheduler_charge(Task *task, ULong time)
+{
+    task->slice_end -= MIN(task->slice_end, time);
 }
 
 void scheduler_end_slice(Task *task)

@@ -38,8 +38,11 @@ void scheduler_sleep_in_call(Task *task);
 /* Wakes the threads that wait for the token, because the core may be about to end them. */
 void scheduler_wake_sleepers(void);
 
-/* Charges a system call to the task's slice. */
-void scheduler_charge_call(Task *task);
+/* Call as any system call begins. */
+void scheduler_note_call(void);
+
+/* Shortens the task's slice by the time, in nanoseconds, that a system call is charged. */
+void scheduler_charge(Task *task, ULong time);
 
 /* Lets the other threads have their turns when the task next runs. */
 void scheduler_end_slice(Task *task);

@@ -1,7 +1,7 @@
 #include "pin/signals.h"
 
 #include "pin/scheduler.h"
-#include "util/notes.h"
+#include "pin/unpinned.h"
 
 #include <pub_tool_libcproc.h>
 
@@ -27,7 +27,8 @@ void signals_expect(Int signal, Bool is_pending)
 void signals_note_arrival(Int signal)
 {
     if (!((expected | CAUSED_BY_INSTRUCTIONS) & BIT(signal)))
-        note_unpinned(signal == VKI_SIGCHLD
+        note_unpinned("%s",
+                      signal == VKI_SIGCHLD
                           ? "SIGCHLD arrived, which races with the process that gets it"
                           : "a signal arrived from a timer, another thread or another process");
     signals_expect(signal, False);
@@ -37,6 +38,27 @@ static void note_sent(Bool to_self, UWord signal)
 {
     if (to_self && (Int)signal != 0)
         signals_expect((Int)signal, True);
+}
+
+/* It may die of the signal without a word, and whether it is still there is a race too. */
+void signals_before_call(const Syscall *call)
+{
+    const Int target = (Int)call->args[0];
+    const Bool names_process = call->number == __NR_kill || call->number == __NR_tgkill ||
+                               call->number == __NR_rt_sigqueueinfo ||
+                               call->number == __NR_rt_tgsigqueueinfo;
+    if (names_process ? target != VG_(getpid)()
+                      : call->number == __NR_tkill && !task_with_kernel_id(target))
+        note_unpinned("the program signalled another process, or asked whether it was there");
+}
+
+static void note_pending(Addr set)
+{
+    ULong pending = 0;
+    copy_from_client(&pending, set, sizeof pending);
+    for (Int signal = 1; signal <= 64; signal++)
+        if (pending & ~expected & BIT(signal))
+            signals_note_arrival(signal);
 }
 
 void signals_after_call(const Task *task, Word result)
@@ -59,6 +81,9 @@ void signals_after_call(const Task *task, Word result)
     case __NR_tgkill:
     case __NR_rt_tgsigqueueinfo:
         note_sent((Int)args[1] == task->thread->kernel_id, args[2]);
+        break;
+    case __NR_rt_sigpending:
+        note_pending(args[0]);
         break;
     case __NR_rt_sigtimedwait:
         signals_note_arrival((Int)result);

@@ -4,6 +4,9 @@
 
 #include "pin/task.h"
 
+/* Notes the run as unpinned if the call signals another process. */
+void signals_before_call(const Syscall *call);
+
 /* Follows a successful call that set a handler, sent a signal or accepted one. */
 void signals_after_call(const Task *task, Word result);
 

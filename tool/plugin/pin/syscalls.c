@@ -11,11 +11,15 @@
 #include "pin/affinity.h"
 #include "pin/blocking.h"
 #include "pin/blocking_io.h"
+#include "pin/call_traits.h"
 #include "pin/child_waits.h"
 #include "pin/clock.h"
 #include "pin/descriptors.h"
 #include "pin/entropy.h"
 #include "pin/external.h"
+#include "pin/file_dates.h"
+#include "pin/file_races.h"
+#include "pin/held_descriptors.h"
 #include "pin/mappings.h"
 #include "pin/polls.h"
 #include "pin/proc_files.h"
@@ -30,15 +34,23 @@ static Bool is_rewritten(const SyscallState *call)
     return VG_(memcmp)(&call->issued, &call->requested, sizeof call->issued) != 0;
 }
 
+static void charge(Task *task, ULong time)
+{
+    clock_charge(task, time);
+    scheduler_charge(task, time);
+}
+
 static void begin_call(Task *task)
 {
     SyscallState *const call = &task->call;
-    clock_charge(task);
-    scheduler_charge_call(task);
+    charge(task, MICROSECOND);
+    scheduler_note_call();
     task->wait = (Wait){0};
     *call = (SyscallState){.requested = client_get_syscall(task->thread->tid)};
     call->timeout = timeouts_of(&call->requested, task);
     external_before_call(call);
+    signals_before_call(&call->requested);
+    proc_files_before_call(&call->requested);
 }
 
 static void prepare_attempt(Task *task)
@@ -50,6 +62,7 @@ static void prepare_attempt(Task *task)
         time_calls_before_call(call);
         timers_before_call(call);
         timeouts_translate(call);
+        file_dates_before_call(&call->requested);
     }
     if (scheduler_is_multithreaded() || call->emulated)
         blocking_before_call(task);
@@ -95,8 +108,12 @@ static Word finish_call(Task *task, Word result)
     SyscallState *const call = &task->call;
     external_after_call(call, result);
     timeouts_after_call(call, result);
+    file_races_after_call(&call->requested, result);
+    descriptors_note_scan(&call->requested, result);
+    held_release(call);
     if (result < 0)
         return result;
+    charge(task, call_extra_time(&call->requested, result));
 
     /* The program may use the id before the new thread has told us. */
     if (call->new_thread && (call->requested.args[0] & VKI_CLONE_THREAD))
@@ -110,7 +127,8 @@ static Word finish_call(Task *task, Word result)
     if (options.levers & LEVER_ENTROPY)
         entropy_after_call(&call->requested, result);
     if (options.levers & LEVER_CLOCK) {
-        timers_after_call(call, result);
+        file_dates_after_call(&call->requested);
+        result = timers_after_call(call, result);
         result = time_calls_after_call(task, result);
     }
     if (options.levers & LEVER_THREADS)
@@ -175,4 +193,5 @@ void pin_before_signal(Thread *thread, Int signal)
     if (task->call.rewound && task->call.emulated)
         interrupt(task, signal);
     task->call.rewound = False;
+    held_release(&task->call);
 }

@@ -32,6 +32,23 @@ Task *task_with_kernel_id(Int id)
     return NULL;
 }
 
+Int call_descriptor(const SyscallState *call, UWord argument)
+{
+    Int fd = (Int)argument;
+    for (SizeT i = 0; i < call->held.count; i++)
+        if (call->held.items[i].closed == fd)
+            fd = call->held.items[i].copy;
+    return fd;
+}
+
+Syscall call_on_held(const SyscallState *call)
+{
+    Syscall same = call->requested;
+    if (call_descriptor(call, same.args[0]) != (Int)same.args[0])
+        same.args[0] = call_descriptor(call, same.args[0]);
+    return same;
+}
+
 void call_override(SyscallState *call, Word result)
 {
     call->issued.number = __NR_getppid;

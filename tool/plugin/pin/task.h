@@ -22,6 +22,11 @@ typedef struct {
     Addr remainder; /* where the call reports the time that was left, or 0 */
 } Timeout;
 
+/* A descriptor that was closed while a call waited on it, and our copy of it. */
+typedef struct {
+    Int closed, copy;
+} Held;
+
 /* A system call of the program's, which may take several attempts: see syscalls.c. */
 typedef struct {
     Syscall requested; /* by the program */
@@ -40,7 +45,9 @@ typedef struct {
     Bool unblocked;     /* its descriptor is non-blocking for this attempt only */
     SizeT done;         /* bytes moved in earlier attempts */
     UInt futex_value;   /* what FUTEX_WAKE_OP will compare */
+    ULong timer_span;   /* until the timer that it sets expires */
     Thread *new_thread; /* the one that clone has made */
+    ARRAY(Held) held;
 
     Bool external;           /* it waits for an event outside this process */
     ULong began, began_real; /* when the wait began, by clock_now and clock_real */
@@ -98,6 +105,12 @@ Task *task_running(void);
 
 /* The live thread of this process with that kernel id, or NULL. */
 Task *task_with_kernel_id(Int id);
+
+/* The descriptor that stands for one in the call's arguments: our copy, if it has been closed. */
+Int call_descriptor(const SyscallState *call, UWord argument);
+
+/* The requested call, with its first argument replaced likewise. */
+Syscall call_on_held(const SyscallState *call);
 
 /* Replaces this attempt with a call that does nothing, and gives the program `result`. */
 void call_override(SyscallState *call, Word result);

@@ -49,6 +49,12 @@ ULong timeouts_read(Addr address, TimeFormat format)
     return (ULong)parts[0] >= MAX_TIME / SECOND ? MAX_TIME : parts[0] * SECOND + parts[1] * unit;
 }
 
+void timeouts_write(Addr address, TimeFormat format, ULong time)
+{
+    const ULong parts[] = {time / SECOND, time % SECOND / (format == IN_TIMEVAL ? MICROSECOND : 1)};
+    copy_to_client(address, parts, sizeof parts);
+}
+
 /* False if this operation takes no timeout. */
 static Bool classify_futex(UInt operation, Timeout *timeout)
 {
@@ -155,11 +161,6 @@ void timeouts_after_call(const SyscallState *call, Word result)
         clock_advance_to(MIN(timeout->deadline, call->began + slept));
     }
 
-    if (!timeout->remainder || (is_sleep && result != -EINTR))
-        return;
-    const struct vki_timespec as_timespec = timespec_of(time_left(timeout));
-    const struct vki_timeval as_timeval = timeval_of(time_left(timeout));
-    copy_to_client(timeout->remainder,
-                   timeout->format == IN_TIMEVAL ? (const void *)&as_timeval : &as_timespec,
-                   sizeof as_timespec);
+    if (timeout->remainder && (!is_sleep || result == -EINTR))
+        timeouts_write(timeout->remainder, timeout->format, time_left(timeout));
 }

@@ -7,6 +7,9 @@
 /* The program's timespec or timeval in nanoseconds, at most 292 years. NEVER if it is not valid. */
 ULong timeouts_read(Addr address, TimeFormat format);
 
+/* Stores nanoseconds there. */
+void timeouts_write(Addr address, TimeFormat format, ULong time);
+
 /* The timeout of a call that begins now. */
 Timeout timeouts_of(const Syscall *call, const Task *task);
 

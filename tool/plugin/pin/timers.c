@@ -2,7 +2,9 @@
 
 #include "pin/clock.h"
 #include "pin/timeouts.h"
+#include "pin/unpinned.h"
 
+enum { ITIMER_REAL = 0 };
 enum { UNKNOWN_CLOCK = 1000 }; /* the kernel's ids are negative or below 16 */
 
 typedef enum { INTERVAL_TIMER, POSIX_TIMER, DESCRIPTOR_TIMER } TimerKind;
@@ -83,60 +85,108 @@ static Addr first_expiry(Addr setting)
     return setting + sizeof(struct vki_timespec);
 }
 
-void timers_before_call(SyscallState *call)
+static void make_relative(SyscallState *call)
 {
     const Syscall *const requested = &call->requested;
-    if ((requested->number != __NR_timer_settime && requested->number != __NR_timerfd_settime) ||
-        !(requested->args[1] & TIMER_ABSTIME))
-        return;
     const Task *const task = task_running();
-    const ULong expiry = timeouts_read(first_expiry(requested->args[2]), IN_TIMESPEC);
+    const ULong expiry = call->timer_span;
     const Timer *const timer = find(kind_set_by(requested), (Int)requested->args[0]);
     const Bool knows_clock = timer && timer->clock != UNKNOWN_CLOCK;
     const ULong now = clock_read(knows_clock ? timer->clock : guess_clock(expiry, task), task);
     if (expiry == 0 || expiry == NEVER || now == NEVER ||
         !copy_from_client(call->times, requested->args[2], sizeof call->times))
         return;
-    call->times[1] = timespec_of(expiry > now ? expiry - now : 1);
+    call->timer_span = expiry > now ? expiry - now : 1;
+    call->times[1] = timespec_of(call->timer_span);
     call->issued.args[1] = 0;
     call->issued.args[2] = (Addr)call->times;
 }
 
-static ULong span_set_by(const SyscallState *call)
+/* The setting is read now, since the kernel may put the old one in its place. */
+void timers_before_call(SyscallState *call)
 {
-    if (call->issued.args[2] == (Addr)call->times)
-        return nanoseconds_of(call->times[1]);
-    return timeouts_read(first_expiry(call->requested.args[2]), IN_TIMESPEC);
+    const Syscall *const requested = &call->requested;
+    if (requested->number == __NR_setitimer) {
+        call->timer_span = timeouts_read(first_expiry(requested->args[1]), IN_TIMEVAL);
+    } else if (requested->number == __NR_timer_settime ||
+               requested->number == __NR_timerfd_settime) {
+        call->timer_span = timeouts_read(first_expiry(requested->args[2]), IN_TIMESPEC);
+        if (requested->args[1] & TIMER_ABSTIME)
+            make_relative(call);
+    }
 }
 
-void timers_after_call(const SyscallState *call, Word result)
+/* Given the kernel's answer. The timer still expires by real time, so ours never reaches 0. */
+static ULong time_left(TimerKind kind, Int id, ULong real_left)
 {
-    enum { ITIMER_REAL = 0 };
+    const Timer *const timer = find(kind, id);
+    const Bool runs = timer && timer->expiry != NEVER;
+    if (!runs && real_left == 0)
+        return 0;
+    const ULong now = clock_now();
+    if (runs && real_left > 0 && clock_real(VKI_CLOCK_MONOTONIC) < timer->real_expiry &&
+        (kind == INTERVAL_TIMER ? id == ITIMER_REAL : !clock_is_cpu_time(timer->clock)))
+        return MAX(timer->expiry, now + MICROSECOND) - now;
+    note_unpinned("the program read a timer that had expired, was inherited or runs on CPU time");
+    return real_left;
+}
+
+static void report_setting(TimerKind kind, Int id, Addr setting)
+{
+    const TimeFormat format = kind == INTERVAL_TIMER ? IN_TIMEVAL : IN_TIMESPEC;
+    if (setting)
+        timeouts_write(first_expiry(setting), format,
+                       time_left(kind, id, timeouts_read(first_expiry(setting), format)));
+}
+
+/* The kernel rounds to the nearest second, but never to 0. */
+static Word seconds_left_of_alarm(Word real_left)
+{
+    const ULong left = time_left(INTERVAL_TIMER, ITIMER_REAL, real_left * SECOND);
+    return left ? (Word)MAX((left + SECOND / 2) / SECOND, 1) : 0;
+}
+
+Word timers_after_call(const SyscallState *call, Word result)
+{
     const UWord *const args = call->requested.args;
+    const Int id = (Int)args[0];
     switch (call->requested.number) {
     case NR_ALARM:
+        result = seconds_left_of_alarm(result);
         set_timer(INTERVAL_TIMER, ITIMER_REAL, (UInt)args[0] * SECOND);
         break;
+    case __NR_getitimer:
+        report_setting(INTERVAL_TIMER, id, args[1]);
+        break;
     case __NR_setitimer:
-        set_timer(INTERVAL_TIMER, (Int)args[0], timeouts_read(first_expiry(args[1]), IN_TIMEVAL));
+        report_setting(INTERVAL_TIMER, id, args[2]);
+        set_timer(INTERVAL_TIMER, id, call->timer_span);
         break;
     case __NR_timer_create:
-        find_or_add(POSIX_TIMER, *(const Int *)args[2])->clock = (Int)args[0];
+        find_or_add(POSIX_TIMER, *(const Int *)args[2])->clock = id;
         break;
     case __NR_timerfd_create:
-        find_or_add(DESCRIPTOR_TIMER, (Int)result)->clock = (Int)args[0];
+        find_or_add(DESCRIPTOR_TIMER, (Int)result)->clock = id;
+        break;
+    case __NR_timer_gettime:
+        report_setting(POSIX_TIMER, id, args[1]);
+        break;
+    case __NR_timerfd_gettime:
+        report_setting(DESCRIPTOR_TIMER, id, args[1]);
         break;
     case __NR_timer_settime:
     case __NR_timerfd_settime:
-        set_timer(kind_set_by(&call->requested), (Int)args[0], span_set_by(call));
+        report_setting(kind_set_by(&call->requested), id, args[3]);
+        set_timer(kind_set_by(&call->requested), id, call->timer_span);
         break;
     case __NR_timer_delete:
-        delete_timer(POSIX_TIMER, (Int)args[0]);
+        delete_timer(POSIX_TIMER, id);
         break;
     case __NR_close:
-        delete_timer(DESCRIPTOR_TIMER, (Int)args[0]);
+        delete_timer(DESCRIPTOR_TIMER, id);
         break;
     default:
         break;
     }
+    return result;
 }

@@ -33,16 +33,18 @@ void process_end_thread(Thread *thread)
     thread_exit(thread);
 }
 
-static void create_shared_state_if_needed(void)
+static void start_shared_state(Int inherited)
 {
-    if (patterns_first() || (options.levers & LEVER_CLOCK))
-        shared_state_create();
+    UInt patterns = 0;
+    for (const Pattern *pattern = patterns_first(); pattern; pattern = pattern->next)
+        patterns++;
+    if (patterns > 0 || options.levers)
+        shared_state_start(patterns, inherited);
 }
 
 static void before_fork(ThreadId tid)
 {
     (void)tid;
-    create_shared_state_if_needed();
     pin_before_fork();
 }
 
@@ -70,7 +72,7 @@ void process_start(void)
     is_child = state.is_child != 0;
     starts_in_region = state.in_region != 0;
     argv0 = state.argv0;
-    shared_state_adopt((Int)state.shared_fd);
+    start_shared_state((Int)state.shared_fd);
     pin_start(options.resume ? &state.pins : NULL);
     VG_(atfork)(before_fork, NULL, in_forked_child);
 }
@@ -150,8 +152,6 @@ void process_before_syscall(Thread *thread, const Syscall *call)
         return;
 
     pending_exec = traces_children() ? EXEC_TRACED : EXEC_UNTRACED;
-    if (pending_exec == EXEC_TRACED)
-        create_shared_state_if_needed();
     publish_state();
     core_pass_on_stack_limit();
     if (pending_exec == EXEC_TRACED) {

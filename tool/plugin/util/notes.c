@@ -2,17 +2,21 @@
 
 static Note *first;
 
-/* Returns whether the note is new. */
-static Bool add(const HChar *keyword, const HChar *text)
+/* The link to the note with that text, or the null one at the end. */
+static Note **find(const HChar *text)
 {
     const Name *const name = name_intern(text);
     Note **link = &first;
-    for (; *link; link = &(*link)->next)
-        if ((*link)->text == name)
-            return False;
-    *link = NEW(Note);
-    **link = (Note){keyword, name, NULL};
-    return True;
+    while (*link && (*link)->text != name)
+        link = &(*link)->next;
+    return link;
+}
+
+static Note *new_note(const HChar *keyword, const HChar *text)
+{
+    Note *const note = NEW(Note);
+    *note = (Note){.keyword = keyword, .text = name_intern(text)};
+    return note;
 }
 
 void note_warning(const HChar *format, ...)
@@ -22,13 +26,25 @@ void note_warning(const HChar *format, ...)
     va_start(arguments, format);
     VG_(vsnprintf)(text, sizeof text, format, arguments);
     va_end(arguments);
-    if (add("warning", text))
+    Note **const link = find(text);
+    if (!*link) {
+        *link = new_note("warning", text);
         print_message("warning: %s", text);
+    }
 }
 
-void note_unpinned(const HChar *reason)
+void note_reason(const HChar *reason, Bool is_inside)
 {
-    add("inexact", reason);
+    Note **const link = find(reason);
+    if (!*link)
+        *link = new_note("inexact", reason);
+    (*link)->is_inside |= is_inside;
+}
+
+void notes_zero(void)
+{
+    for (Note *note = first; note; note = note->next)
+        note->is_inside = False;
 }
 
 const Note *notes_first(void)

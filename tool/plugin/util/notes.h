@@ -8,14 +8,18 @@
 typedef struct Note {
     const HChar *keyword;
     const Name *text;
+    Bool is_inside; /* of a reason: it came up while instructions were being counted */
     struct Note *next;
 } Note;
 
 /* Notes a warning, and prints it the first time. */
 void note_warning(const HChar *format, ...) PRINTF_CHECK(1, 2);
 
-/* Notes why the count may not repeat. Only for when a determinism lever is in force. */
-void note_unpinned(const HChar *reason);
+/* Notes why the count may not repeat. The levers call this through note_unpinned. */
+void note_reason(const HChar *reason, Bool is_inside);
+
+/* Call when the costs so far are thrown away: all that has happened is then outside the count. */
+void notes_zero(void);
 
 /* The oldest note, or NULL. */
 const Note *notes_first(void);

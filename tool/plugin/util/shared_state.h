@@ -1,37 +1,61 @@
 /* State that all processes of a run share, in a memfd that they inherit. If that cannot be made,
- * writes do nothing and reads give zeros. */
+ * writes do nothing and reads give zeros. The file is kept small, since `ulimit -f` holds for it.
+ */
 #ifndef IRGRIND_PLUGIN_UTIL_SHARED_STATE_H
 #define IRGRIND_PLUGIN_UTIL_SHARED_STATE_H
 
 #include "util/common.h"
 
-/* Makes the file, if it is not there yet. Call before a fork or an exec. */
-void shared_state_create(void);
+/* Makes the file, with room for that many patterns, or takes over the descriptor, not -1, that
+ * survived an exec. */
+void shared_state_start(UInt patterns, Int inherited);
 
 /* Says whether the file survives an exec. Returns its descriptor, or -1. */
 Int shared_state_keep_across_exec(Bool keep);
 
-/* Takes over the descriptor, or -1, that survived an exec. */
-void shared_state_adopt(Int descriptor);
-
 /* Publishes that the pattern with that index has matched, or learns whether it has elsewhere. */
 void shared_state_sync_match(UInt pattern, Bool *matched);
 
-/* What the clock lever's clocks said when a process ended. */
+/* Values that any process may replace. */
 typedef struct {
-    ULong time, cpu_time;
-} ProcessTimes;
+    ULong message_time; /* when a process last sent something */
+    struct {
+        ULong count, count_but_output; /* not exact, but different after each change */
+        ULong outputs[2];              /* the inodes of the run's standard output and error */
+    } changes;                         /* to files: see pin/file_races.c */
+    struct {
+        ULong current, used, logged, real_end;
+    } dates; /* see pin/file_dates.c */
+} SharedValues;
 
-/* Publishes this process's times, for its parent. */
-void shared_state_set_times(ProcessTimes times);
+/* All of them. */
+SharedValues shared_state_values(void);
 
-/* The times that a child published, or zeros. */
-ProcessTimes shared_state_times(Int pid);
+/* Publishes one member of a SharedValues. */
+#define SHARED_STATE_PUBLISH(values, member) \
+    shared_state_write(&(values).member, offsetof(SharedValues, member), sizeof(values).member)
 
-/* Sets the time at which a process last sent something. */
-void shared_state_set_message_time(ULong time);
+/* For SHARED_STATE_PUBLISH. */
+void shared_state_write(const void *member, SizeT offset, SizeT size);
 
-/* That time, or 0. */
-ULong shared_state_message_time(void);
+/* An entry of the log, to which any process may add. */
+typedef struct {
+    enum { RECORD_TIMES, RECORD_DATE, RECORD_CHOSEN_DATE } kind;
+    Int pid;
+    union {
+        struct {
+            ULong time, cpu_time;
+        }; /* what the clocks of process `pid` said */
+        struct {
+            ULong real_date, date;
+        };
+    };
+} SharedRecord;
+
+/* Adds a record. False if there is no room. */
+Bool shared_state_append(SharedRecord record);
+
+/* The whole log, oldest first, valid until the next call. */
+const SharedRecord *shared_state_log(SizeT *count);
 
 #endif
