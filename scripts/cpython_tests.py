@@ -16,6 +16,9 @@ MODULES = [
     "fcntl",
 ]
 
+# Tests that skip themselves where Valgrind lacks a system call, as 3.19 does.
+NEEDS_CALL = {"test.test_signal.PidfdSignalTest.test_pidfd_send_signal": "pidfd_send_signal"}
+
 Outcomes = dict[str, tuple[str, str]]  # each test's outcome, and its traceback if it has one
 
 

@@ -43,13 +43,13 @@ repeats() {
 @test "a change by another program shows, with the program's date" {
     mkfifo started changed
     touch -d @1000000000 watched
-    pinned sh -c 'echo >started; read -r _ <changed; stat -c %Y watched' >date &
+    pinned sh -c 'echo >started; read -r _ <changed; stat -c %Y watched' >seen &
     read -r _ <started
     sleep 0.05
     touch watched
     echo >changed
     wait $!
-    assert_equal "$(date -ud "@$(<date)" +%F)" 2030-01-01
+    assert_equal "$(date -ud "@$(<seen)" +%F)" 2030-01-01
 }
 
 @test "a stand-in is made up anew whenever it is read from the start" {

@@ -25,7 +25,7 @@ static ULong take_number(const HChar **text)
 
 ExecState exec_state_parse(const HChar *text)
 {
-    ExecState state;
+    ExecState state = {0};
     for (SizeT i = 0; i < WORDS; i++)
         ((ULong *)&state)[i] = take_number(&text);
     const SizeT base_length = take_number(&text);

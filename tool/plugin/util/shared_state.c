@@ -79,7 +79,7 @@ Bool shared_state_append(SharedRecord record)
 
 const SharedRecord *shared_state_log(SizeT *count)
 {
-    SharedRecord batch[64];
+    SharedRecord batch[64] = {0};
     Word size;
     do {
         size = SYSCALL(pread64, fd, (Addr)batch, sizeof batch,
