@@ -87,17 +87,14 @@ ULong clock_catch_up_with(Int child, Bool is_reaped)
 
 void clock_stamp_message(void)
 {
-    if (!(options.levers & LEVER_CLOCK))
-        return;
-    const SharedValues now = {.message_time = clock_now()};
-    if (now.message_time > shared_state_values().message_time)
-        SHARED_STATE_PUBLISH(now, message_time);
+    if ((options.levers & LEVER_CLOCK) && clock_now() > shared_values->message_time)
+        shared_values->message_time = clock_now();
 }
 
 void clock_catch_up_with_messages(void)
 {
     if (options.levers & LEVER_CLOCK)
-        clock_advance_to(shared_state_values().message_time);
+        clock_advance_to(shared_values->message_time);
 }
 
 ULong clock_real(Int id)

@@ -46,6 +46,8 @@ static Bool is_kernels(Int fd, const struct vg_stat *status)
 {
     static const UInt file_systems[] = {PROC_SUPER_MAGIC,    SYSFS_MAGIC,   CGROUP_SUPER_MAGIC,
                                         CGROUP2_SUPER_MAGIC, DEBUGFS_MAGIC, TRACEFS_MAGIC};
+    if (status->dev >> 8 & 0xfff) /* a major number, which only a disk has */
+        return False;
     struct vki_statfs about = {0};
     SYSCALL(fstatfs, fd, (Addr)&about);
     for (SizeT i = 0; i < COUNT_OF(file_systems); i++)

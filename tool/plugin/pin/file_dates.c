@@ -20,26 +20,22 @@
 #define PAUSE (4 * MILLISECOND)
 #define MAX_AGE (100 * MILLISECOND)
 
-#define LONGEST_TICK (10 * MILLISECOND)
-
-static void log_date(SharedValues *shared, ULong real_date, ULong date)
+static void log_date(ULong real_date, ULong date)
 {
     publish_record((SharedRecord){RECORD_DATE, .real_date = real_date, .date = date});
-    shared->dates.logged = date;
-    shared->dates.real_end = real_date;
-    SHARED_STATE_PUBLISH(*shared, dates);
+    shared_values->dates.logged = date;
+    shared_values->dates.real_end = real_date;
 }
 
 void file_dates_start(void)
 {
-    SharedValues shared = {0};
-    log_date(&shared, clock_real(VKI_CLOCK_REALTIME), clock_date());
+    log_date(clock_real(VKI_CLOCK_REALTIME), clock_date());
 }
 
 /* Returns that tick. The wait has a limit, in case the host's clock was set back. */
 static ULong await_tick_after(ULong real_date)
 {
-    const struct vki_timespec step = timespec_of(LONGEST_TICK / 20);
+    const struct vki_timespec step = timespec_of(MILLISECOND / 2);
     for (UInt i = 0; i < 100 && clock_real(CLOCK_REALTIME_COARSE) <= real_date; i++)
         SYSCALL(nanosleep, (Addr)&step);
     return clock_real(CLOCK_REALTIME_COARSE);
@@ -49,16 +45,13 @@ void file_dates_before_call(const Syscall *call)
 {
     if (!file_call_changes(call))
         return;
-    SharedValues shared = shared_state_values();
-    const ULong now = MAX(clock_date(), shared.dates.used);
-    if (now - shared.dates.used >= PAUSE || now - shared.dates.current >= MAX_AGE ||
-        now / SECOND != shared.dates.current / SECOND)
-        shared.dates.current = now;
-    shared.dates.used = now;
-    if (shared.dates.current != shared.dates.logged)
-        log_date(&shared, await_tick_after(shared.dates.real_end), shared.dates.current);
-    else
-        SHARED_STATE_PUBLISH(shared, dates);
+    const ULong now = MAX(clock_date(), shared_values->dates.used);
+    if (now - shared_values->dates.used >= PAUSE || now - shared_values->dates.current >= MAX_AGE ||
+        now / SECOND != shared_values->dates.current / SECOND)
+        shared_values->dates.current = now;
+    shared_values->dates.used = now;
+    if (shared_values->dates.current != shared_values->dates.logged)
+        log_date(await_tick_after(shared_values->dates.real_end), shared_values->dates.current);
 }
 
 /* A date that the program chooses must read back the same, even if the real clock passes it. */
@@ -67,8 +60,10 @@ static void log_chosen_dates(Addr pair)
     const ULong real_now = clock_real(VKI_CLOCK_REALTIME), day = 86400 * SECOND;
     for (UInt i = 0; i < 2; i++) {
         const ULong date = timeouts_read(pair + i * sizeof(struct vki_timespec), IN_TIMESPEC);
-        if (date - (real_now - day) < 2 * day)
+        if (date - (real_now - day) < 2 * day) {
+            shared_values->dates.any_was_chosen = True;
             publish_record((SharedRecord){RECORD_CHOSEN_DATE, .real_date = date});
+        }
     }
 }
 
@@ -82,10 +77,11 @@ static ULong look_up(ULong stamp)
 {
     SizeT count;
     const SharedRecord *const log = shared_state_log(&count);
-    if (count == 0 || stamp < log[0].real_date || stamp > clock_real(VKI_CLOCK_REALTIME))
+    if (count == 0 || stamp < log[0].real_date ||
+        (stamp > shared_values->dates.real_end && stamp > clock_real(VKI_CLOCK_REALTIME)))
         return NEVER;
     ULong date = NEVER;
-    while (count-- > 0) {
+    while (count-- > 0 && (date == NEVER || shared_values->dates.any_was_chosen)) {
         if (log[count].kind == RECORD_CHOSEN_DATE && log[count].real_date == stamp)
             return NEVER;
         if (log[count].kind == RECORD_DATE && log[count].real_date <= stamp && date == NEVER)
@@ -106,10 +102,9 @@ static void translate(FileDate *field)
     ULong date = field ? look_up(stamp_of(field)) : NEVER;
     if (date == NEVER)
         return;
-    SharedValues shared = shared_state_values();
-    if (stamp_of(field) > shared.dates.real_end) {
-        date = MAX(clock_date(), shared.dates.logged);
-        log_date(&shared, stamp_of(field), date);
+    if (stamp_of(field) > shared_values->dates.real_end) {
+        date = MAX(clock_date(), shared_values->dates.logged);
+        log_date(stamp_of(field), date);
     }
     set_date(field, date);
     /* Another process's clock may be ahead of ours. */
@@ -146,8 +141,7 @@ void file_dates_after_call(const Syscall *call)
         translate_all(&status);
     if (!file_call_changes(call))
         return;
-    const SharedValues now = {.dates.real_end = clock_real(VKI_CLOCK_REALTIME)};
-    SHARED_STATE_PUBLISH(now, dates.real_end);
+    shared_values->dates.real_end = clock_real(VKI_CLOCK_REALTIME);
     if (call->number == __NR_utimensat)
         log_chosen_dates(call->args[2]);
 }

@@ -39,13 +39,11 @@ static ULong inode_of(Int fd)
 
 void file_races_start(Bool is_first_program)
 {
-    SharedValues shared = shared_state_values();
-    family.changes_at_start = shared.changes.count_but_output;
+    family.changes_at_start = shared_values->changes.count_but_output;
     family.has_witness = True;
     if (is_first_program) {
-        shared.changes.outputs[0] = inode_of(1);
-        shared.changes.outputs[1] = inode_of(2);
-        SHARED_STATE_PUBLISH(shared, changes);
+        shared_values->changes.outputs[0] = inode_of(1);
+        shared_values->changes.outputs[1] = inode_of(2);
     }
 }
 
@@ -53,27 +51,25 @@ void file_races_before_fork(void)
 {
     family.has_witness = children_unreaped() > 0;
     if (!family.has_witness)
-        family.changes_at_start = shared_state_values().changes.count_but_output;
+        family.changes_at_start = shared_values->changes.count_but_output;
 }
 
 static void check_family(void)
 {
     if (children_unreaped() > 0 && family.has_witness &&
-        shared_state_values().changes.count_but_output != family.changes_at_start)
+        shared_values->changes.count_but_output != family.changes_at_start)
         note_unpinned("files or their locks changed while several processes ran, which may race");
 }
 
 /* Returns whether it was more than output. */
 static Bool count_change(const Syscall *call)
 {
-    SharedValues shared = shared_state_values();
     const Int fd = call_transfer(call).to;
     const ULong inode = fd == 1 || fd == 2 ? inode_of(fd) : 0;
-    const Bool is_output =
-        inode && (inode == shared.changes.outputs[0] || inode == shared.changes.outputs[1]);
-    shared.changes.count++;
-    shared.changes.count_but_output += !is_output;
-    SHARED_STATE_PUBLISH(shared, changes);
+    const Bool is_output = inode && (inode == shared_values->changes.outputs[0] ||
+                                     inode == shared_values->changes.outputs[1]);
+    shared_values->changes.count++;
+    shared_values->changes.count_but_output += !is_output;
     return !is_output;
 }
 
@@ -117,7 +113,7 @@ static void compare_with_last_lookup(const Syscall *call, const HChar *path, Wor
     if (!names_one_file)
         return;
     const ULong question = hash_question(call, path), answer = hash_answer(call, result);
-    const ULong changes = shared_state_values().changes.count;
+    const ULong changes = shared_values->changes.count;
     Lookup *const last = &lookups[question % COUNT_OF(lookups)];
     if (last->question == question && last->changes == changes && last->answer != answer)
         note_unpinned(

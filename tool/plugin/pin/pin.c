@@ -53,7 +53,8 @@ PinState pin_state(void)
 void pin_before_fork(void)
 {
     entropy_before_fork();
-    file_races_before_fork();
+    if (options.levers)
+        file_races_before_fork();
     children_before_fork();
     descriptors_share_all();
     mappings_before_fork();

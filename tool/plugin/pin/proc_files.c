@@ -167,6 +167,7 @@ void proc_files_after_call(const Syscall *call, Word fd)
     const Long flags = call_open_flags(call);
     if (flags < 0 || (flags & OPEN_PATH_ONLY))
         return;
+    descriptor_forget(fd);
     const Bool is_kernels = descriptor_kind(fd) == DESCRIPTOR_KERNEL;
     if (!is_kernels && !is_faked_by_core(call_path(call)))
         return;

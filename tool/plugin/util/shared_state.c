@@ -1,11 +1,21 @@
-/* The file holds the SharedValues, a byte for each pattern, and then the log. */
+/* The file holds a Header, which is mapped, and then the log. */
 #include "util/shared_state.h"
 
 #include "util/arch.h"
 
+#include <pub_tool_aspacemgr.h>
 #include <pub_tool_libcfile.h>
 #include <pub_tool_libcproc.h>
 
+typedef struct {
+    SharedValues values;
+    volatile ULong edition; /* of the log: a size and a pid, so new after each addition */
+    Bool matched[];
+} Header;
+
+SharedValues *shared_values;
+
+static Header *header;
 static Int fd = -1;
 static SizeT log_start;
 static ARRAY(SharedRecord) records; /* those that we have read */
@@ -32,13 +42,19 @@ static Int hide(Int file)
 
 void shared_state_start(UInt patterns, Int inherited)
 {
-    log_start = sizeof(SharedValues) + patterns;
+    log_start = sizeof(Header) + patterns;
     if (inherited >= 0) {
         fd = hide(inherited);
     } else if (may_grow_to(log_start)) {
         fd = hide((Int)SYSCALL(memfd_create, (Addr) "irgrind", 0));
         SYSCALL(ftruncate, fd, log_start);
     }
+    /* The core offers tools only private memory, so the file goes on top of some. */
+    header = VG_(am_shadow_alloc)(VG_PGROUNDUP(log_start));
+    tl_assert(header);
+    SYSCALL(mmap, (Addr)header, log_start, VKI_PROT_READ | VKI_PROT_WRITE,
+            VKI_MAP_SHARED | VKI_MAP_FIXED, fd, 0);
+    shared_values = &header->values;
 }
 
 Int shared_state_keep_across_exec(Bool keep)
@@ -47,25 +63,11 @@ Int shared_state_keep_across_exec(Bool keep)
     return fd;
 }
 
-void shared_state_write(const void *member, SizeT offset, SizeT size)
-{
-    if (may_grow_to(offset + size))
-        SYSCALL(pwrite64, fd, (Addr)member, size, offset);
-}
-
 void shared_state_sync_match(UInt pattern, Bool *matched)
 {
     if (*matched)
-        shared_state_write(matched, sizeof(SharedValues) + pattern, 1);
-    else
-        SYSCALL(pread64, fd, (Addr)matched, 1, sizeof(SharedValues) + pattern);
-}
-
-SharedValues shared_state_values(void)
-{
-    SharedValues values = {0};
-    SYSCALL(pread64, fd, (Addr)&values, sizeof values, 0);
-    return values;
+        header->matched[pattern] = True;
+    *matched = header->matched[pattern];
 }
 
 Bool shared_state_append(SharedRecord record)
@@ -73,11 +75,14 @@ Bool shared_state_append(SharedRecord record)
     enum { RWF_APPEND = 0x10, SPARE = 8 }; /* records that others may be adding just now */
     const struct vki_iovec part = {&record, sizeof record};
     struct vg_stat status;
-    return VG_(fstat)(fd, &status) == 0 && may_grow_to(status.size + SPARE * sizeof record) &&
-           SYSCALL(pwritev2, fd, (Addr)&part, 1, 0, 0, RWF_APPEND) == sizeof record;
+    if (VG_(fstat)(fd, &status) != 0 || !may_grow_to(status.size + SPARE * sizeof record) ||
+        SYSCALL(pwritev2, fd, (Addr)&part, 1, 0, 0, RWF_APPEND) != sizeof record)
+        return False;
+    header->edition = status.size << 24 | VG_(getpid)();
+    return True;
 }
 
-const SharedRecord *shared_state_log(SizeT *count)
+static void read_new_records(void)
 {
     SharedRecord batch[64] = {0};
     Word size;
@@ -87,6 +92,15 @@ const SharedRecord *shared_state_log(SizeT *count)
         for (Word i = 0; i < size / (Word)sizeof *batch; i++)
             ARRAY_PUSH(&records, batch[i]);
     } while (size == sizeof batch);
+}
+
+const SharedRecord *shared_state_log(SizeT *count)
+{
+    static ULong seen;
+    const ULong edition = header->edition;
+    if (edition != seen)
+        read_new_records();
+    seen = edition;
     *count = records.count;
     return records.items;
 }

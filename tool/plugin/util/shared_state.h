@@ -1,5 +1,6 @@
 /* State that all processes of a run share, in a memfd that they inherit. If that cannot be made,
- * writes do nothing and reads give zeros. The file is kept small, since `ulimit -f` holds for it.
+ * each process has values of its own, and no log. The file is kept small, since `ulimit -f` holds
+ * for it.
  */
 #ifndef IRGRIND_PLUGIN_UTIL_SHARED_STATE_H
 #define IRGRIND_PLUGIN_UTIL_SHARED_STATE_H
@@ -16,27 +17,21 @@ Int shared_state_keep_across_exec(Bool keep);
 /* Publishes that the pattern with that index has matched, or learns whether it has elsewhere. */
 void shared_state_sync_match(UInt pattern, Bool *matched);
 
-/* Values that any process may replace. */
+/* Any process may change these at any time. Those that run at once can lose each other's updates.
+ */
 typedef struct {
     ULong message_time; /* when a process last sent something */
     struct {
-        ULong count, count_but_output; /* not exact, but different after each change */
-        ULong outputs[2];              /* the inodes of the run's standard output and error */
-    } changes;                         /* to files: see pin/file_races.c */
+        ULong count, count_but_output;
+        ULong outputs[2]; /* the inodes of the run's standard output and error */
+    } changes;            /* to files: see pin/file_races.c */
     struct {
         ULong current, used, logged, real_end;
+        Bool any_was_chosen;
     } dates; /* see pin/file_dates.c */
 } SharedValues;
 
-/* All of them. */
-SharedValues shared_state_values(void);
-
-/* Publishes one member of a SharedValues. */
-#define SHARED_STATE_PUBLISH(values, member) \
-    shared_state_write(&(values).member, offsetof(SharedValues, member), sizeof(values).member)
-
-/* For SHARED_STATE_PUBLISH. */
-void shared_state_write(const void *member, SizeT offset, SizeT size);
+extern SharedValues *shared_values;
 
 /* An entry of the log, to which any process may add. */
 typedef struct {
