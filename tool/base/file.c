@@ -338,6 +338,15 @@ const char *file_path_within(const char *folder, const char *path)
     return within ? path + length : NULL;
 }
 
+char *file_path_rebase(const char *path, const char *from, const char *to)
+{
+    const char *const rest = file_path_within(from, path);
+    if (!rest)
+        return NULL;
+    return rest[0] && rest[1] ? mem_printf("%s%s", strcmp(to, "/") == 0 ? "" : to, rest)
+                              : mem_strdup(to);
+}
+
 char *file_parent(const char *path)
 {
     size_t length = strlen(path);

@@ -76,6 +76,9 @@ bool file_path_escapes(const char *path);
  * within it. Both are absolute and normalised. */
 const char *file_path_within(const char *folder, const char *path);
 
+/* `path` with `to` in place of the folder `from`, for free(); NULL if it is not within that. */
+char *file_path_rebase(const char *path, const char *from, const char *to);
+
 /* The folder that holds `path`, which is "." for a bare name; for free(). */
 char *file_parent(const char *path);
 

@@ -1,7 +1,6 @@
 #include "bench/definition.h"
 
 #include "base/digest.h"
-#include "base/file.h"
 #include "base/json.h"
 
 #include <stdlib.h>
@@ -41,15 +40,12 @@ json_t *definition_of(const Benchmark *benchmark)
 
 void definition_add_input(json_t *definition, const Suite *suite, const Benchmark *benchmark)
 {
-    if (!benchmark->input)
-        return;
-    char *const cwd = suite_cwd(suite, benchmark), *const path = file_join(cwd, benchmark->input);
-    char *const digest = digest_file(path);
+    char *const path = suite_input(suite, benchmark), *const digest =
+                                                          path ? digest_file(path) : NULL;
     if (digest)
         json_object_set_new(definition, "stdin_digest", json_string(digest));
     free(digest);
     free(path);
-    free(cwd);
 }
 
 char *definition_digest(const Suite *suite)

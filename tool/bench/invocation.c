@@ -20,8 +20,10 @@ typedef struct {
     const Invocation *invocation;
     const Benchmark *benchmark;
     Levers levers;
+    View view;
     const char *const *caller; /* the environment */
     char *cwd;                 /* absolute, as we see it */
+    char *audit_log;           /* as the command sees it; or NULL */
 } Setting;
 
 bool invocation_warms_up(const Benchmark *benchmark)
@@ -49,8 +51,7 @@ static void add_command(StrVec *argv, const Setting *setting)
 /* Valgrind expands % in the name of a file. */
 static void add_out_file(StrVec *argv, const Setting *setting)
 {
-    char *const folder =
-        session_seen_path(setting->session, setting->levers, setting->invocation->dumps);
+    char *const folder = view_seen_path(&setting->view, setting->invocation->dumps);
     char *const escaped = mem_alloc(strlen(folder) + 1, 2);
     char *end = escaped;
     for (const char *at = folder; *at; at++)
@@ -77,11 +78,12 @@ static void add_plugin_levers(StrVec *argv, const Setting *setting)
 
 static void add_valgrind(StrVec *argv, const Setting *setting)
 {
-    const char *const launcher = setting->session->install.launcher;
+    char *const launcher = view_hidden_path(&setting->view, setting->session->install.launcher);
     if (setting->levers & LEVER_LAUNCHER)
         strvec_add(argv, "%s", launcher);
     else
         strvec_add(argv, "%.*svalgrind", (int)(basename(launcher) - launcher), launcher);
+    free(launcher);
     strvec_add(argv, "--tool=irgrind");
     if (setting->levers & LEVER_OPTIONS)
         STRVEC_ADD_ALL(argv, "--command-line-only=yes", "--quiet", "--vgdb=no");
@@ -90,6 +92,10 @@ static void add_valgrind(StrVec *argv, const Setting *setting)
     strvec_add(argv, "--combine-dumps=no");
     strvec_add(argv, "--record=%s", setting->invocation->step == STEP_PROFILE ? "stacks" : "flat");
     strvec_add(argv, "--defer-lines=yes");
+    if (setting->audit_log)
+        strvec_add(argv, "--audit-log=%s", setting->audit_log);
+    if (setting->session->options->reviewer)
+        strvec_add(argv, "--audit-files=yes");
     add_plugin_levers(argv, setting);
     if (setting->benchmark->collect_requests)
         strvec_add(argv, "--collect-atstart=no");
@@ -113,7 +119,9 @@ static bool launch(Process *process, const Setting *setting, const char *input, 
                                            is_script ? 0 : setting->levers);
     StrVec argv = {0};
     if (counted) {
-        environment_set(&environment, "VALGRIND_LIB", setting->session->install.library);
+        char *const library = view_hidden_path(&setting->view, setting->session->install.library);
+        environment_set(&environment, "VALGRIND_LIB", library);
+        free(library);
         add_valgrind(&argv, setting);
     }
     if (!is_script)
@@ -125,12 +133,13 @@ static bool launch(Process *process, const Setting *setting, const char *input, 
     const char *const output =
         setting->levers & LEVER_STDOUT || benchmark->expect || !counted ? invocation->output : NULL;
 
-    char *const cwd = session_seen_path(setting->session, setting->levers, setting->cwd);
+    char *const cwd = view_seen_path(&setting->view, setting->cwd);
     const Launch command = {
         .argv = is_script ? shell : (const char *const *)argv.items,
         .envp = (const char *const *)environment.items,
         .cwd = cwd,
-        .fixed_root = setting->levers & LEVER_DIRECTORY ? setting->session->root : NULL,
+        .view = setting->view,
+        .audit_log = counted ? NULL : setting->audit_log,
         .least_pid = counted && setting->levers & LEVER_PIDS ? LEAST_PID : 0,
         .input = input || setting->levers & LEVER_STDIN || !counted ? input : "-",
         .output = is_script ? invocation->errors : output,
@@ -164,22 +173,28 @@ bool invocation_start(Process *process, const Session *session, const Invocation
     const char *const *const caller = session->options->envp;
     unlink(invocation->output);
     unlink(invocation->errors);
+    if (invocation->audit_log)
+        unlink(invocation->audit_log);
 
     char *const cwd = suite_cwd(session->suite, benchmark);
+    const View view = session_view(session, benchmark);
     const Setting setting = {
         .session = session,
         .invocation = invocation,
         .benchmark = benchmark,
         .levers = benchmark->levers & session->allowed,
+        .view = view,
+        .audit_log = invocation->audit_log ? view_seen_path(&view, invocation->audit_log) : NULL,
         .caller = caller ? caller : (const char *const *)environ,
         .cwd = realpath(cwd, NULL),
     };
     bool ok = setting.cwd || error_errno(error, "cannot enter its cwd %s", cwd);
     const bool has_input = ok && benchmark->input && invocation->step >= STEP_WARMUP;
-    char *const input = has_input ? file_join(setting.cwd, benchmark->input) : NULL;
+    char *const input = has_input ? suite_input(session->suite, benchmark) : NULL;
     ok = ok && (!input || check_input(input, error)) && launch(process, &setting, input, error);
     free(input);
     free(setting.cwd);
+    free(setting.audit_log);
     free(cwd);
     return ok;
 }

@@ -19,6 +19,7 @@ typedef struct {
     unsigned seed;
     const char *dumps;           /* an empty folder in the scratch space, for the plugin's files */
     const char *output, *errors; /* files, which are started anew */
+    const char *audit_log;       /* likewise, in the scratch space; NULL for none */
 } Invocation;
 
 /* Whether the benchmark gets a STEP_WARMUP. */

@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "bench/definition.h"
 #include "bench/output_check.h"
 #include "valgrind/failure.h"
@@ -23,6 +24,7 @@ Job job_new(const Recorder *recorder, const Benchmark *benchmark, size_t number)
         .dumps = mem_printf("%s/%zu", session->scratch, number),
         .output = store_path(recorder->store, benchmark->name, OUTPUT_SUFFIX),
         .errors = store_path(recorder->store, benchmark->name, ERRORS_SUFFIX),
+        .audit_log = mem_printf("%s/%zu.audit", session->scratch, number),
         .teardown_errors = mem_printf("%s/%zu.teardown", session->scratch, number),
     };
 }
@@ -33,7 +35,7 @@ static Result *whole_result(const Job *job)
 }
 
 /* The first failure stands, since a teardown may fail for the same cause. */
-static void fail(Job *job, const Error *failure)
+static void fail(Job *job, const Session *session, const Audit *audit, const Error *failure)
 {
     static const char *const subjects[] = {[STEP_SETUP] = "its setup",
                                            [STEP_TEARDOWN] = "its teardown",
@@ -45,6 +47,9 @@ static void fail(Job *job, const Error *failure)
         error_subject(&error, subjects[job->step]);
     else if (job->seed)
         error_set(&error, "%s, under seed %u", failure->message, job->seed);
+    const Reviewer *const reviewer = session->options->reviewer;
+    if (reviewer)
+        reviewer->explain(reviewer->context, job->measurement.benchmark, audit, &error);
     if (job->step < STEP_PROFILE || !valgrind_quote_failure(job->errors, &error))
         process_quote_errors(job->step == STEP_TEARDOWN ? job->teardown_errors : job->errors,
                              &error);
@@ -66,10 +71,21 @@ static bool choose_next_step(Job *job)
     return job->step != STEP_TEARDOWN || benchmark->teardown;
 }
 
+static bool is_audited(const Job *job, const Session *session)
+{
+    const Reviewer *const reviewer = session->options->reviewer;
+    return job->step >= STEP_PROFILE || (reviewer && reviewer->traces);
+}
+
 static bool start_step(Job *job, const Recorder *recorder, Error *error)
 {
-    Invocation invocation = {
-        job->measurement.benchmark, job->step, job->seed, job->dumps, job->output, job->errors};
+    Invocation invocation = {job->measurement.benchmark,
+                             job->step,
+                             job->seed,
+                             job->dumps,
+                             job->output,
+                             job->errors,
+                             is_audited(job, recorder->session) ? job->audit_log : NULL};
     if (job->step == STEP_TEARDOWN)
         invocation.output = invocation.errors = job->teardown_errors;
     if (job->step == STEP_PROFILE) /* setup may have made it */
@@ -83,36 +99,82 @@ void job_start(Job *job, const Recorder *recorder)
 {
     Error error;
     while (!(job->running = start_step(job, recorder, &error))) {
-        fail(job, &error);
+        fail(job, recorder->session, &(Audit){0}, &error);
         if (!choose_next_step(job))
             return;
     }
 }
 
-static bool take_counts(Job *job, Recorder *recorder, Error *error)
+static Audit read_audit(const Job *job, const Session *session)
 {
-    Dumps dumps;
+    if (!is_audited(job, session))
+        return (Audit){0};
+    const View view = session_view(session, job->measurement.benchmark);
+    Audit audit = audit_read(job->audit_log, &view, job->step < STEP_PROFILE);
+    char *const input = suite_input(session->suite, job->measurement.benchmark);
+    if (input && job->step >= STEP_PROFILE)
+        file_uses_follow(&audit.files, &(View){0}, input, USE_READ);
+    free(input);
+    return audit;
+}
+
+static bool leaves_children_out(const Benchmark *benchmark)
+{
+    VEC_EACH (option, &benchmark->options)
+        if (starts_with(*option, "--trace-children-skip") ||
+            strcmp(*option, "--trace-children=no") == 0)
+            return true;
+    return false;
+}
+
+/* A shell or a pool of workers may succeed although a process of theirs did not. */
+static bool check_audit(const Job *job, const Session *session, const Audit *audit, Error *error)
+{
+    const Benchmark *const benchmark = job->measurement.benchmark;
+    const Reviewer *const reviewer = session->options->reviewer;
+    if (audit->crashed)
+        return error_set(error, "%s", audit->crashed);
+    if (audit->uncounted && !leaves_children_out(benchmark))
+        return error_set(error,
+                         "%s; to leave it out, put --trace-children-skip=GLOB under `options`",
+                         audit->uncounted);
+    return !reviewer ||
+           reviewer->check(reviewer->context, benchmark, audit, job->step >= STEP_PROFILE, error);
+}
+
+static bool read_counts(const Job *job, const Session *session, Dumps *dumps, Error *error)
+{
+    return dumps_read(dumps, job->dumps, job->step == STEP_PROFILE ? KEEP_ALL : 0, error) &&
+           output_check(job->measurement.benchmark, job->output, error) &&
+           measurement_check(&job->measurement, session, dumps, error);
+}
+
+/* False if we failed, rather than the benchmark. */
+static bool finish_step(Job *job, Recorder *recorder, Error *error)
+{
+    const Session *const session = recorder->session;
+    const bool counted = job->step >= STEP_PROFILE;
     Error failure;
-    bool ok = true;
+    Dumps dumps = {0};
+    const bool succeeded = process_finish(&job->process, &failure);
+    Audit audit = read_audit(job, session);
     if (job->step == STEP_PROFILE)
         whole_result(job)->printed = (Printed){digest_file(job->output), digest_file(job->errors)};
-    if (dumps_read(&dumps, job->dumps, job->step == STEP_PROFILE ? KEEP_ALL : 0, &failure) &&
-        output_check(job->measurement.benchmark, job->output, &failure) &&
-        measurement_check(&job->measurement, &dumps, &failure))
+    bool ok = true;
+    if (!succeeded || !check_audit(job, session, &audit, &failure) ||
+        (counted && !read_counts(job, session, &dumps, &failure)))
+        fail(job, session, &audit, &failure);
+    else if (counted)
         ok = measurement_add(&job->measurement, recorder, &dumps, error);
-    else
-        fail(job, &failure);
     dumps_free(&dumps);
+    audit_free(&audit);
     return ok;
 }
 
 bool job_advance(Job *job, Recorder *recorder, Error *error)
 {
-    Error failure;
     job->running = false;
-    if (!process_finish(&job->process, &failure))
-        fail(job, &failure);
-    else if (job->step >= STEP_PROFILE && !take_counts(job, recorder, error))
+    if (!finish_step(job, recorder, error))
         return false;
     if ((whole_result(job)->error && !file_check_space(recorder->store->folder, error)) ||
         !file_remove_tree(job->dumps, error))
@@ -133,6 +195,7 @@ void job_free(Job *job)
     free(job->dumps);
     free(job->output);
     free(job->errors);
+    free(job->audit_log);
     free(job->teardown_errors);
     *job = (Job){0};
 }

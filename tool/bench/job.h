@@ -13,7 +13,7 @@ typedef struct {
     Process process;
     Step step;
     unsigned seed;
-    char *dumps, *output, *errors;
+    char *dumps, *output, *errors, *audit_log;
     char *teardown_errors; /* apart, so that the results keep what the benchmark printed */
 } Job;
 

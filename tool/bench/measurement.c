@@ -47,7 +47,8 @@ static bool has_function(const Profile *profile, const char *pattern)
     return found;
 }
 
-bool measurement_check(const Measurement *measurement, const Dumps *dumps, Error *error)
+bool measurement_check(const Measurement *measurement, const Session *session, const Dumps *dumps,
+                       Error *error)
 {
     const Profile *const profile = dumps->whole;
     const Benchmark *const benchmark = measurement->benchmark;
@@ -63,7 +64,7 @@ bool measurement_check(const Measurement *measurement, const Dumps *dumps, Error
     if (!profile->total[0])
         return error_set(error, "counted nothing%s",
                          benchmark->collect_requests ? ", as it never asked to be counted" : "");
-    if (measurement->results.items[0].metrics.count)
+    if (session->options->is_base || measurement->results.items[0].metrics.count)
         return true;
     VEC_EACH (limits, &benchmark->limits)
         VEC_EACH (limit, &limits->functions)
@@ -112,9 +113,9 @@ static void record_functions(Recorder *recorder, Result *result, const Profile *
 }
 
 /* A source file that was compiled outside the benchmark may be in the real FIXED_ROOT_PATH. */
-static char *outside_fixed_root(const void *session, const char *path)
+static char *outside_view(const void *view, const char *path)
 {
-    char *const real = session_real_path(session, LEVER_DIRECTORY, path);
+    char *const real = view_real_path(view, path);
     if (strcmp(real, path) == 0 || access(real, F_OK) == 0)
         return real;
     free(real);
@@ -125,9 +126,8 @@ static char *outside_fixed_root(const void *session, const char *path)
 static bool record_profile(const Measurement *measurement, Recorder *recorder, Result *result,
                            const Profile *deferred, Error *error)
 {
-    const bool moved =
-        measurement->benchmark->levers & recorder->session->allowed & LEVER_DIRECTORY;
-    const PathMap map = {moved ? outside_fixed_root : NULL, recorder->session};
+    const View view = session_view(recorder->session, measurement->benchmark);
+    const PathMap map = {view.fixed_root ? outside_view : NULL, &view};
     result->profile = store_path(recorder->store, result->name, PROFILE_SUFFIX);
     Output output;
     if (!output_open(&output, result->profile, error))

@@ -26,7 +26,8 @@ Measurement measurement_begin(const Session *session, const Benchmark *benchmark
 
 /* Whether a run that succeeded also measured what the benchmark asks for. If not, the error lacks a
  * subject, which is the benchmark. */
-bool measurement_check(const Measurement *measurement, const Dumps *dumps, Error *error);
+bool measurement_check(const Measurement *measurement, const Session *session, const Dumps *dumps,
+                       Error *error);
 
 /* Adds the next seed's counts, and stores the first one's profiles. Fails only if we cannot. */
 bool measurement_add(Measurement *measurement, Recorder *recorder, Dumps *dumps, Error *error);

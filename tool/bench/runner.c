@@ -145,11 +145,16 @@ static bool measure(const Session *session, const Store *store, Results *results
     return ok;
 }
 
-bool runner_build(const Suite *suite, const RunOptions *options, Error *error)
+bool runner_build(const Suite *suite, const RunOptions *options, const char *audit_log,
+                  Error *error)
 {
     const char *const argv[] = {"/bin/sh", "-ec", suite->build, NULL};
-    const Launch launch = {
-        .argv = argv, .envp = options->envp, .cwd = suite->folder, .interrupt = options->interrupt};
+    const Launch launch = {.argv = argv,
+                           .envp = options->envp,
+                           .cwd = suite->folder,
+                           .view = {.substitution = options->substitution},
+                           .audit_log = audit_log,
+                           .interrupt = options->interrupt};
     return process_run(&launch, error) || error_prefix(error, "the build failed");
 }
 

@@ -2,6 +2,7 @@
 #ifndef IRGRIND_BENCH_RUNNER_H
 #define IRGRIND_BENCH_RUNNER_H
 
+#include "os/audit.h"
 #include "os/git.h"
 #include "results/results.h"
 #include "suite/suite.h"
@@ -16,12 +17,26 @@ typedef struct {
     const char *stage;   /* a step worth a line in a log, such as a build; or NULL */
 } Progress;
 
+/* Is shown the files that each of a benchmark's commands used. Errors lack a subject. */
+typedef struct {
+    /* For a command that succeeded. False makes the benchmark an error. */
+    bool (*check)(void *context, const Benchmark *benchmark, const Audit *audit, bool counted,
+                  Error *error);
+    /* For one that failed, or did not start: may add the likely cause to the error. */
+    void (*explain)(void *context, const Benchmark *benchmark, const Audit *audit, Error *error);
+    void *context;
+    bool traces; /* the commands that are not counted, too */
+} Reviewer;
+
 /* Only `output` is required. */
 typedef struct {
     const char *output; /* the folder for the results; made if need be */
     /* The tree that the directory lever shows at FIXED_ROOT_PATH, so that two checkouts run at one
      * path. It holds the suite's folder. NULL: project_root. */
     const char *root;
+    Substitution substitution; /* comes with that lever too */
+    const Reviewer *reviewer;
+    bool is_base;           /* its function limits will not be enforced, and so need not match */
     const GitHead *head;    /* what the tree is a checkout of, for Provenance */
     StrVec filters;         /* globs, one of which a name must match; none: all */
     unsigned shard, shards; /* K of N; 0: the whole suite */
@@ -57,8 +72,10 @@ StrVec selection_skipped(const Suite *suite, const RunOptions *options);
 /* Fails if one of the filters matches no benchmark of the whole suite. */
 bool selection_check(const Suite *suite, const RunOptions *options, Error *error);
 
-/* Runs the suite's `build`, which it must have. What that prints goes to our standard error. */
-bool runner_build(const Suite *suite, const RunOptions *options, Error *error);
+/* Runs the suite's `build`, which it must have. What that prints goes to our standard error.
+ * `audit_log` is as in a Launch. */
+bool runner_build(const Suite *suite, const RunOptions *options, const char *audit_log,
+                  Error *error);
 
 /* Runs the selected benchmarks and fills `results`, in the suite's order. A benchmark that fails
  * becomes a Result with an error. False means that the run as a whole failed or was interrupted:

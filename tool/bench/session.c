@@ -7,24 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *rebase_path(const char *path, const char *from, const char *to)
+View session_view(const Session *session, const Benchmark *benchmark)
 {
-    const char *const rest = file_path_within(from, path);
-    if (!rest)
-        return mem_strdup(path);
-    return rest[0] && rest[1] ? file_join(to, rest + 1) : mem_strdup(to);
-}
-
-char *session_seen_path(const Session *session, Levers levers, const char *path)
-{
-    return levers & LEVER_DIRECTORY ? rebase_path(path, session->root, FIXED_ROOT_PATH)
-                                    : mem_strdup(path);
-}
-
-char *session_real_path(const Session *session, Levers levers, const char *path)
-{
-    return levers & LEVER_DIRECTORY ? rebase_path(path, FIXED_ROOT_PATH, session->root)
-                                    : mem_strdup(path);
+    return benchmark->levers & session->allowed & LEVER_DIRECTORY
+               ? (View){session->root, session->options->substitution}
+               : (View){0};
 }
 
 static bool can_fix_root(const Session *session, Error *error)
@@ -35,7 +22,7 @@ static bool can_fix_root(const Session *session, Error *error)
     for (size_t i = 0; i < COUNT_OF(needed); i++)
         if (file_path_within(FIXED_ROOT_PATH, needed[i]))
             return error_set(error, "it would hide %s", needed[i]);
-    return process_can_fix_root(session->root, error);
+    return process_can_have_view((View){.fixed_root = session->root}, error);
 }
 
 static void try_directory_lever(Session *session)

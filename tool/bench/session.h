@@ -22,10 +22,7 @@ bool session_open(Session *session, const Suite *suite, const RunOptions *option
 /* Frees what `session` holds. */
 void session_close(Session *session);
 
-/* The absolute `path` as a command under `levers` sees it, for free(). */
-char *session_seen_path(const Session *session, Levers levers, const char *path);
-
-/* The reverse: where a path in such a command's profile, such as an object's, is for us. */
-char *session_real_path(const Session *session, Levers levers, const char *path);
+/* What the benchmark's commands see. */
+View session_view(const Session *session, const Benchmark *benchmark);
 
 #endif

@@ -97,7 +97,7 @@ static bool build(const Suite *suite, Error *error)
 {
     if (!suite->build)
         return error_set(error, "--build was given, but the suite has no `build`");
-    return runner_build(suite, &cli_run_options, error);
+    return runner_build(suite, &cli_run_options, NULL, error);
 }
 
 static Status measure(const Suite *suite)

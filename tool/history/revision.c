@@ -101,7 +101,7 @@ static bool build_and_count(const Workspace *workspace, Revision revision, const
     bool ok = true;
     if (suite.build && (selection.count || !revision.commit)) {
         announce(workspace, "building", revision.title);
-        ok = runner_build(&suite, &run, error);
+        ok = runner_build(&suite, &run, NULL, error);
     }
     if (ok) {
         announce(workspace, "counting", revision.title);

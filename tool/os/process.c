@@ -98,6 +98,12 @@ char *process_capture_bytes(const Launch *launch, size_t *length, Error *error)
         text = file_read(output, MAX_CAPTURE, &size, error);
     else
         process_quote_errors(errors, error);
+    /* What it printed, or failed to, was cut short. */
+    if (!file_check_space(file_temporary_root(), error)) {
+        error_append(error, "; make room, or set TMPDIR");
+        free(text);
+        text = NULL;
+    }
     while (text && size && text[size - 1] == '\n')
         text[--size] = '\0';
     if (length)
@@ -145,10 +151,10 @@ unsigned process_cpu_count(void)
     return sched_getaffinity(0, sizeof set, &set) == 0 ? (unsigned)CPU_COUNT(&set) : 1;
 }
 
-bool process_can_fix_root(const char *folder, Error *error)
+bool process_can_have_view(View view, Error *error)
 {
     const char *const argv[] = {"/bin/sh", "-c", ":", NULL};
     Process process;
-    return process_start(&process, &(Launch){.argv = argv, .fixed_root = folder}, error) &&
+    return process_start(&process, &(Launch){.argv = argv, .view = view}, error) &&
            await_report(&process, error);
 }

@@ -3,29 +3,27 @@
 #ifndef IRGRIND_OS_PROCESS_H
 #define IRGRIND_OS_PROCESS_H
 
-#include "base/error.h"
+#include "os/view.h"
 
 #include <signal.h>
 #include <stdint.h>
 #include <sys/types.h>
 
-/* Where a folder appears to a command that has a `fixed_root`. */
-#define FIXED_ROOT_PATH "/srv"
-
 /* How often to look at an `interrupt`: a signal that arrives just before poll() does not end it. */
 enum { INTERRUPT_CHECK_MS = 200 };
 
-/* Only `argv` is required. Paths are opened before `fixed_root` and `cwd` apply. */
+/* Only `argv` is required. The streams are opened before `view` and `cwd` apply. */
 typedef struct {
     const char *const *argv; /* ends with NULL; argv[0] is looked up in the command's own PATH */
     const char *const *envp; /* NULL: ours */
     const char *cwd;         /* as the command sees it. NULL: ours, or FIXED_ROOT_PATH */
-    const char *fixed_root;  /* a folder to mount at FIXED_ROOT_PATH, for this command alone */
-    const char *input;       /* NULL: /dev/null. "-": ours */
-    const char *output;      /* appended to. NULL: our standard error */
-    const char *errors;      /* appended to. NULL: our standard error */
-    unsigned status;         /* the exit status that means success */
-    int64_t timeout_ms;      /* 0: none */
+    View view;
+    const char *audit_log; /* as it sees it: a file for tracer_start. NULL: it is not traced */
+    const char *input;     /* NULL: /dev/null. "-": ours */
+    const char *output;    /* appended to. NULL: our standard error */
+    const char *errors;    /* appended to. NULL: our standard error */
+    unsigned status;       /* the exit status that means success */
+    int64_t timeout_ms;    /* 0: none */
     /* Once it has succeeded, wait for what it left running: until the timeout or, without one, for
      * this long. To be left running then is a failure. 0: kill it at once, and succeed. */
     int64_t linger_ms;
@@ -69,7 +67,7 @@ bool process_quote_errors(const char *path, Error *error);
 /* How many CPUs we may run on. */
 unsigned process_cpu_count(void);
 
-/* Whether this machine lets a command have `folder` as its `fixed_root`; if not, says why. */
-bool process_can_fix_root(const char *folder, Error *error);
+/* Whether this machine lets a command have the view; if not, says why. */
+bool process_can_have_view(View view, Error *error);
 
 #endif

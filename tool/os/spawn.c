@@ -1,10 +1,11 @@
 #include "os/spawn.h"
 
+#include "os/tracer.h"
+
 #include <fcntl.h>
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mount.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -31,39 +32,6 @@ static bool connect_streams(const Launch *launch, Error *error)
     else if (!redirect(STDOUT_FILENO, launch->output, append, error))
         return false;
     return !launch->errors || redirect(STDERR_FILENO, launch->errors, append, error);
-}
-
-static bool write_setting(const char *path, const char *text)
-{
-    const int descriptor = open(path, O_WRONLY);
-    if (descriptor < 0)
-        return false;
-    const bool written = write(descriptor, text, strlen(text)) >= 0;
-    close(descriptor);
-    return written;
-}
-
-/* Lets an ordinary user mount, while staying the same user. */
-static bool enter_user_namespace(void)
-{
-    char users[32], groups[32];
-    snprintf(users, sizeof users, "%u %u 1", geteuid(), geteuid());
-    snprintf(groups, sizeof groups, "%u %u 1", getegid(), getegid());
-    return unshare(CLONE_NEWUSER | CLONE_NEWNS) == 0 &&
-           write_setting("/proc/self/uid_map", users) &&
-           write_setting("/proc/self/setgroups", "deny") &&
-           write_setting("/proc/self/gid_map", groups);
-}
-
-static bool fix_root(const char *folder, Error *error)
-{
-    if (unshare(CLONE_NEWNS) != 0 && !enter_user_namespace())
-        return error_errno(error, "cannot make a mount namespace");
-    if (mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0 ||
-        mount(folder, FIXED_ROOT_PATH, NULL, MS_REC | MS_BIND, NULL) != 0 ||
-        chdir(FIXED_ROOT_PATH) != 0)
-        return error_errno(error, "cannot mount %s at " FIXED_ROOT_PATH, folder);
-    return true;
 }
 
 /* Starts from the CPU we are on, so that confined commands do not all share the first. */
@@ -100,11 +68,12 @@ static bool exec_command(const Launch *launch, Error *error)
     reset_signals();
     if (launch->cpus)
         set_affinity(launch->cpus);
-    if (!connect_streams(launch, error) ||
-        (launch->fixed_root && !fix_root(launch->fixed_root, error)))
+    if (!connect_streams(launch, error) || !view_enter(&launch->view, error))
         return false;
     if (launch->cwd && chdir(launch->cwd) != 0)
         return error_errno(error, "cannot enter %s", launch->cwd);
+    if (launch->audit_log && !tracer_start(launch->audit_log, error))
+        return false;
     if (launch->envp)
         environ = (char **)launch->envp;
     execvp(launch->argv[0], (char *const *)launch->argv);

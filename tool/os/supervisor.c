@@ -1,21 +1,20 @@
 #include "os/supervisor.h"
 
 #include "base/file.h"
+#include "os/descriptors.h"
 #include "os/spawn.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { CHANNEL = 3, NEVER = 0, LONGEST_WAIT_MS = 60000 };
+enum { CHANNEL = KEPT_DESCRIPTOR, NEVER = 0, LONGEST_WAIT_MS = 60000 };
 
 typedef struct {
     const Launch *launch;
@@ -29,19 +28,6 @@ static int64_t now_ms(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
-/* A copy of another supervisor's channel or of a folder's lock would outlive its owner here. */
-static void close_all_but_channel(int channel)
-{
-    dup2(channel, CHANNEL);
-    fcntl(CHANNEL, F_SETFD, FD_CLOEXEC);
-#ifdef SYS_close_range
-    if (syscall(SYS_close_range, CHANNEL + 1, ~0U, 0) == 0)
-        return;
-#endif
-    for (int descriptor = CHANNEL + 1; descriptor < 4096; descriptor++)
-        close(descriptor);
 }
 
 /* Reaps all that have ended. Returns whether any child is left. */
@@ -165,7 +151,8 @@ static bool run_supervised(const Launch *launch, Error *error)
 
 _Noreturn void supervisor_run(const Launch *launch, int channel)
 {
-    close_all_but_channel(channel);
+    /* A copy of another supervisor's channel or of a folder's lock would outlive its owner here. */
+    descriptors_keep_only(channel);
     Error error = {0};
     if (run_supervised(launch, &error))
         *error.message = '\0';

@@ -13,6 +13,7 @@
 #include "output/dump.h"
 #include "pin/pin.h"
 #include "pin/syscalls.h"
+#include "process/audit_log.h"
 #include "process/lifecycle.h"
 #include "util/private_core.h"
 
@@ -116,6 +117,7 @@ static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt cou
     Syscall call = {.number = number};
     VG_(memcpy)(call.args, arguments, sizeof call.args);
     faults_before_syscall(&call);
+    audit_before_syscall(&call);
     process_before_syscall(thread_of(tid), &call);
 }
 
@@ -124,6 +126,7 @@ static void after_syscall(ThreadId tid, UInt number, UWord *arguments, UInt coun
 {
     (void)arguments, (void)count;
     Thread *const thread = thread_of(tid);
+    audit_after_syscall(number, result);
     process_after_syscall();
     if (number == __NR_prctl)
         thread_fetch_name(thread);
@@ -145,11 +148,13 @@ static void start(void)
     vex_finish_settings();
     triggers_start();
     process_start();
+    audit_start();
 }
 
 static void finish(Int status)
 {
     (void)status;
+    audit_finish();
     process_finish();
 }
 

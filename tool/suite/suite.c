@@ -29,6 +29,7 @@ void benchmark_free(Benchmark *benchmark)
     strvec_free(&benchmark->environment);
     free(benchmark->cwd);
     free(benchmark->input);
+    free(benchmark->given_input);
     free(benchmark->setup);
     free(benchmark->teardown);
     free(benchmark->expect);
@@ -45,6 +46,7 @@ Benchmark benchmark_copy(const Benchmark *original)
     copy.environment = strvec_copy(&original->environment);
     copy.cwd = mem_strdup_optional(original->cwd);
     copy.input = mem_strdup_optional(original->input);
+    copy.given_input = mem_strdup_optional(original->given_input);
     copy.setup = mem_strdup_optional(original->setup);
     copy.teardown = mem_strdup_optional(original->teardown);
     copy.expect = mem_strdup_optional(original->expect);
@@ -125,8 +127,8 @@ static bool read_paths(YamlFile *yaml, Node *node, StrVec *paths)
     if (!node_is_null(node) && !yaml_file_strings(yaml, node, paths))
         return false;
     VEC_EACH (path, paths)
-        if (!**path || **path == '/')
-            return yaml_file_fail(yaml, node, "write each path as from the suite file's folder");
+        if (!**path)
+            return yaml_file_fail(yaml, node, "a path is empty");
     return true;
 }
 
@@ -215,6 +217,15 @@ bool suite_load(Suite *suite, const char *path, Error *error)
 char *suite_cwd(const Suite *suite, const Benchmark *benchmark)
 {
     return file_join(suite->folder, benchmark->cwd ? benchmark->cwd : ".");
+}
+
+char *suite_input(const Suite *suite, const Benchmark *benchmark)
+{
+    if (benchmark->given_input || !benchmark->input)
+        return mem_strdup_optional(benchmark->given_input);
+    char *const cwd = suite_cwd(suite, benchmark), *const path = file_join(cwd, benchmark->input);
+    free(cwd);
+    return path;
 }
 
 void suite_free(Suite *suite)

@@ -25,6 +25,7 @@ typedef struct {
     StrVec environment;     /* NAME=VALUE, or a bare NAME whose value is the caller's */
     char *cwd;              /* relative to the suite's folder */
     char *input;            /* the file for standard input, relative to `cwd` */
+    char *given_input;      /* an absolute path to open in its place; no suite file sets it */
     char *setup, *teardown; /* lines for /bin/sh */
     char *expect;           /* an extended regular expression that standard output must match */
     unsigned status;        /* the exit status that it must end with */
@@ -57,6 +58,9 @@ void benchmark_free(Benchmark *benchmark);
 
 /* The benchmark's working folder, absolute but not resolved; for free(). */
 char *suite_cwd(const Suite *suite, const Benchmark *benchmark);
+
+/* The same for its standard input, or NULL if it has none. */
+char *suite_input(const Suite *suite, const Benchmark *benchmark);
 
 /* Frees what `suite` holds. */
 void suite_free(Suite *suite);

@@ -20,6 +20,8 @@ typedef struct {
     Levers levers;
     Long seed, start_time, cpus;
     Bool check_ir;
+    const HChar *audit_log; /* see protocol/audit.h */
+    Bool audit_files;
     const HChar *resume; /* see process/exec_state.h */
 
     Bool follow_calls;  /* something needs the shadow stack */

@@ -107,6 +107,31 @@ void core_pass_on_stack_limit(void)
 }
 #endif
 
+#ifdef HAVE_CORE_KILL_SELF
+static void (*on_fatal_signal)(Int signal);
+void kill_self(Int signal) __asm__("__real_vgPlain_kill_self");
+void report_and_kill_self(Int signal) __asm__("__wrap_vgPlain_kill_self");
+
+void report_and_kill_self(Int signal)
+{
+    if (on_fatal_signal)
+        on_fatal_signal(signal);
+    kill_self(signal);
+}
+
+Bool core_on_fatal_signal(void (*callback)(Int signal))
+{
+    on_fatal_signal = callback;
+    return True;
+}
+#else
+Bool core_on_fatal_signal(void (*callback)(Int signal))
+{
+    (void)callback;
+    return False;
+}
+#endif
+
 Bool core_skips_lines;
 Bool core_skips_unwind_tables;
 

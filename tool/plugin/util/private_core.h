@@ -25,6 +25,10 @@ Bool core_relock(ThreadId tid);
  * start with the old one. */
 void core_pass_on_stack_limit(void);
 
+/* Has `callback` called if the process, once the tool has finished, dies of a signal. False if the
+ * core cannot be made to tell. */
+Bool core_on_fatal_signal(void (*callback)(Int signal));
+
 /* Work that the core leaves out while these are set, where it can be made to. Without unwind tables
  * its own stack traces, such as the one for a fatal signal, are poorer. */
 extern Bool core_skips_lines;

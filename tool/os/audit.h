@@ -1,0 +1,23 @@
+/* Reads the log that protocol/audit.h describes. */
+#ifndef IRGRIND_OS_AUDIT_H
+#define IRGRIND_OS_AUDIT_H
+
+#include "os/file_uses.h"
+
+/* The strings are NULL if there is nothing to tell. Each continues a sentence about the command. */
+typedef struct {
+    FileUses files;
+    char *crashed;   /* a process of it died of a fault or aborted */
+    char *uncounted; /* one went on outside the plugin */
+    char *unseen;    /* `files` may not be all that it depends on */
+    bool hindered;   /* it did what may fail under the tracer or in a user namespace */
+} Audit;
+
+/* For a command with `view` that has just ended. `traced` tells that the tracer wrote the log, not
+ * the plugin. A log that is missing or cut short makes it `unseen`. Call audit_free. */
+Audit audit_read(const char *path, const View *view, bool traced);
+
+/* Frees what `audit` holds, and zeroes it. */
+void audit_free(Audit *audit);
+
+#endif

@@ -1,0 +1,235 @@
+/* A seccomp filter stops the command at the few system calls that name a file or a server, and
+ * ptrace shows us their arguments. Unlike a preloaded library, this sees static programs and Go. */
+#include "os/tracer.h"
+
+#include "base/intern.h"
+#include "base/text.h"
+#include "os/descriptors.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/audit.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/ptrace.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "protocol/audit.h"
+
+#ifdef __x86_64__
+#define NATIVE_ARCH AUDIT_ARCH_X86_64
+#else
+#define NATIVE_ARCH AUDIT_ARCH_AARCH64
+#endif
+
+#define NOT_ALLOWED "could not be traced, as this machine does not allow that"
+
+typedef struct {
+    FILE *log;
+    Interner written; /* the records so far */
+} Tracer;
+
+typedef VEC(struct sock_filter) Filter;
+
+static void filter_call(Filter *filter, unsigned number, uint32_t action)
+{
+    VEC_PUSH(filter, (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, number, 0, 1));
+    VEC_PUSH(filter, (struct sock_filter)BPF_STMT(BPF_RET | BPF_K, action));
+}
+
+static bool install_filter(void)
+{
+    static const struct sock_filter start[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, arch)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, NATIVE_ARCH, 1, 0),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRACE),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+    };
+    Filter filter = {0};
+    for (size_t i = 0; i < COUNT_OF(start); i++)
+        VEC_PUSH(&filter, start[i]);
+    for (size_t i = 0; i < AUDITED_CALLS; i++)
+        filter_call(&filter, audited_calls[i].number, SECCOMP_RET_TRACE);
+    filter_call(&filter, __NR_openat2, SECCOMP_RET_TRACE);
+    filter_call(&filter, __NR_connect, SECCOMP_RET_TRACE);
+    filter_call(&filter, __NR_ptrace, SECCOMP_RET_TRACE);
+    /* It would open files unseen. Programs do without it, as containers refuse it too. */
+    filter_call(&filter, __NR_io_uring_setup, SECCOMP_RET_ERRNO | ENOSYS);
+    VEC_PUSH(&filter, (struct sock_filter)BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW));
+
+    const struct sock_fprog program = {(unsigned short)filter.count, filter.items};
+    const unsigned long flags = SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    const bool installed =
+        syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) == 0 ||
+        (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && /* an ordinary user must promise this */
+         syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) == 0);
+    free(filter.items);
+    return installed;
+}
+
+static void record(Tracer *tracer, AuditKind kind, const char *text)
+{
+    char *const line = mem_printf("%c%s", kind, text);
+    const size_t known = tracer->written.strings.count;
+    if (intern_number(&tracer->written, line) == known)
+        fwrite(line, 1, strlen(line) + 1, tracer->log);
+    free(line);
+}
+
+/* Reads as much as is mapped; the rest of `buffer` stays as it was. */
+static void peek(Tracer *tracer, pid_t pid, uint64_t address, void *buffer, size_t size)
+{
+    const struct iovec ours = {buffer, size};
+    const struct iovec theirs = {(void *)(uintptr_t)address,
+                                 size}; // NOLINT(performance-no-int-to-ptr)
+    if (process_vm_readv(pid, &ours, 1, &theirs, 1, 0) < 0 && errno != EFAULT && errno != ESRCH)
+        record(tracer, AUDIT_UNSEEN, "ran a program that cannot be traced");
+}
+
+static void record_file(Tracer *tracer, pid_t pid, AuditKind kind, int folder, const char *name)
+{
+    char link[64], start[PATH_MAX] = "";
+    if (folder == AUDIT_AT_CWD)
+        snprintf(link, sizeof link, "/proc/%d/cwd", pid);
+    else
+        snprintf(link, sizeof link, "/proc/%d/fd/%d", pid, folder);
+    if (*name != '/' && (readlink(link, start, sizeof start - 1) < 0 || *start != '/'))
+        return;
+    char *const path = mem_printf("%s%s%s", start, *start && *name ? "/" : "", name);
+    record(tracer, kind, path);
+    free(path);
+}
+
+static void on_file_call(Tracer *tracer, pid_t pid, const AuditedCall *call, const uint64_t *args)
+{
+    char name[PATH_MAX + 1] = "";
+    if (call->path >= 0)
+        peek(tracer, pid, args[call->path], name, PATH_MAX);
+    if (*name || call->kind != AUDIT_LOOK) /* else it is an fstat */
+        record_file(tracer, pid,
+                    call->flags < 0 ? call->kind : audit_kind_of_open(args[call->flags]),
+                    call->folder < 0 ? AUDIT_AT_CWD : (int)args[call->folder], name);
+}
+
+/* A server, such as a package index or a build daemon, may answer otherwise next time. The system's
+ * own, for names and logs, are no part of a build. */
+static void on_connect(Tracer *tracer, pid_t pid, uint64_t pointer)
+{
+    struct {
+        struct sockaddr_un local;
+        char terminator;
+    } address = {0};
+    peek(tracer, pid, pointer, &address.local, sizeof address.local);
+    const char *const path = address.local.sun_path;
+    if (address.local.sun_family == AF_INET || address.local.sun_family == AF_INET6)
+        record(tracer, AUDIT_UNSEEN, "used the network");
+    else if (address.local.sun_family == AF_UNIX && !strstr(path, "/run/nscd/") &&
+             !starts_with(path, "/run/systemd/") && strcmp(path, "/dev/log") != 0)
+        record(tracer, AUDIT_UNSEEN, "asked a server on this machine");
+}
+
+static void on_call(Tracer *tracer, pid_t pid)
+{
+    struct __ptrace_syscall_info info = {0};
+    if (ptrace(PTRACE_GET_SYSCALL_INFO, pid, sizeof info, &info) < 0) {
+        if (errno != ESRCH)
+            record(tracer, AUDIT_UNSEEN, "could not be traced, which takes Linux 5.3");
+        return;
+    }
+    uint64_t *const args = info.seccomp.args;
+    if (info.arch != NATIVE_ARCH) {
+        record(tracer, AUDIT_UNSEEN, "ran a 32-bit program");
+    } else if (info.seccomp.nr == __NR_connect) {
+        on_connect(tracer, pid, args[1]);
+    } else if (info.seccomp.nr == __NR_ptrace) {
+        record(tracer, AUDIT_PTRACE, "");
+    } else if (info.seccomp.nr == __NR_openat2) {
+        peek(tracer, pid, args[2], &args[2],
+             sizeof args[2]); /* its structure starts with the flags */
+        on_file_call(tracer, pid, audited_call(__NR_openat), args);
+    } else if (audited_call(info.seccomp.nr)) {
+        on_file_call(tracer, pid, audited_call(info.seccomp.nr), args);
+    }
+}
+
+/* Returns the command's wait status. */
+static int trace(Tracer *tracer, pid_t command)
+{
+    int status = 0;
+    for (pid_t pid; (pid = waitpid(-1, &status, __WALL)) > 0;) {
+        if (!WIFSTOPPED(status)) {
+            if (pid == command)
+                break;
+            continue;
+        }
+        const int event = status >> 16, signal = WSTOPSIG(status);
+        if (event == PTRACE_EVENT_SECCOMP)
+            on_call(tracer, pid);
+        const bool is_job_control = event == PTRACE_EVENT_STOP && signal != SIGTRAP;
+        ptrace(is_job_control ? PTRACE_LISTEN : PTRACE_CONT, pid, 0L, (long)(event ? 0 : signal));
+    }
+    return status;
+}
+
+static _Noreturn void end_as(int status)
+{
+    if (WIFSIGNALED(status)) {
+        sigset_t fatal;
+        sigemptyset(&fatal);
+        sigaddset(&fatal, WTERMSIG(status));
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+        raise(WTERMSIG(status));
+        sigprocmask(SIG_UNBLOCK, &fatal, NULL);
+    }
+    _exit(WEXITSTATUS(status));
+}
+
+/* The child says over `channel` whether it has its filter, once it is told that it is traced. */
+static _Noreturn void run_tracer(pid_t command, int log, int channel)
+{
+    sigset_t all; /* a script may signal its whole group */
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, NULL);
+    const long options = PTRACE_O_TRACESECCOMP | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |
+                         PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC | PTRACE_O_EXITKILL;
+    bool works = ptrace(PTRACE_SEIZE, command, 0L, options) == 0;
+    works = write(channel, &works, 1) == 1 && read(channel, &works, 1) == 1 && works;
+    descriptors_keep_only(log);
+    Tracer tracer = {.log = fdopen(KEPT_DESCRIPTOR, "w")};
+    if (!tracer.log)
+        mem_exhausted();
+    if (!works)
+        record(&tracer, AUDIT_UNSEEN, NOT_ALLOWED);
+    const int status = trace(&tracer, command);
+    if (!ferror(tracer.log))
+        record(&tracer, AUDIT_END, "");
+    fclose(tracer.log);
+    end_as(status);
+}
+
+bool tracer_start(const char *log, Error *error)
+{
+    const int file = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    if (file < 0)
+        return error_errno(error, "cannot write %s", log);
+    int ends[2];
+    const pid_t child = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
+    if (child < 0)
+        return error_errno(error, "cannot trace it");
+    close(ends[child ? 1 : 0]);
+    if (child)
+        run_tracer(child, file, ends[0]);
+    bool works = false;
+    works = read(ends[1], &works, 1) == 1 && works && install_filter();
+    return write(ends[1], &works, 1) == 1 || error_errno(error, "cannot trace it");
+}
