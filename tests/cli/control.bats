@@ -120,3 +120,46 @@ cost_of_work() {
     assert_contains "$output" "No run"
     stop
 }
+
+has_state() {
+    grep -q "^State:.$2" "/proc/$1/status"
+}
+
+@test "a stopped run is passed over, or is an error if it was named or had something to do" {
+    start irgrind run
+    kill -STOP "$pid"
+    eventually has_state "$pid" T
+    run -0 timeout 20 irgrind control --stat
+    assert_contains "$output" "No status: it is stopped"
+    run -2 timeout 20 irgrind control --stat "$pid"
+    run -2 timeout 20 irgrind control --dump
+    assert_contains "$output" "kill -CONT $pid"
+    kill -CONT "$pid"
+    work
+    stop
+    [[ ! -e out.1 ]]
+}
+
+@test "a zombie is no active run" {
+    # Its parent becomes a cat, which never waits for it.
+    # shellcheck disable=SC2016
+    start bash -c 'exec 4<&0; "$@" <&4 & echo $! >child; exec cat <&4 >/dev/null' - irgrind run
+    eventually test -s child
+    kill -KILL "$(<child)"
+    eventually has_state "$(<child)" Z
+    run -0 timeout 20 irgrind control --stat
+    assert_equal "$output" "No run of irgrind or callgrind is active."
+    stop
+}
+
+@test "a run that does not answer in time is left unharmed" {
+    start irgrind run
+    mkfifo out.1 # opening it holds up the dump
+    run -2 timeout 20 irgrind control --timeout=1s --dump
+    assert_contains "$output" "PID $pid: no answer within 1s"
+    grep -q '^totals: ' out.1
+    work
+    stop
+    (($(cost_of_work out) > 3000))
+    run -2 irgrind control --timeout=soon
+}

@@ -11,6 +11,7 @@ typedef enum {
     ERROR_OTHER,
     ERROR_NOT_STARTED, /* a command could not be set up or executed */
     ERROR_EXIT_STATUS, /* a command ran to its end, and reported a failure */
+    ERROR_TIMED_OUT,   /* a run did not answer in time */
 } ErrorCode;
 
 /* Owns nothing. */

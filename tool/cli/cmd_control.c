@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "base/escape.h"
+#include "base/parse_number.h"
 #include "report/control_status.h"
 #include "valgrind/vgdb.h"
 
@@ -13,6 +14,7 @@ static StrVec actions; /* monitor commands, in the order given */
 static StatusView view;
 static const char *prefix;
 static bool verbose;
+static int64_t timeout_ms = 30000;
 
 /* callgrind_control also takes -d=TEXT. */
 static const char *without_sign(const char *value)
@@ -24,6 +26,11 @@ static bool parse_events(const Option *option, const char *value, Error *error)
 {
     view.costs = true;
     return option_text(option, without_sign(value), error);
+}
+
+static bool parse_timeout(const Option *option, const char *value, Error *error)
+{
+    return parse_duration(&timeout_ms, value, error) || option_failed(option, error);
 }
 
 /* The target is the monitor command, and the value its argument. */
@@ -48,6 +55,8 @@ static const Option options[] = {
     {'i', "instr", "on|off", "switch instrumentation", parse_action, .target = "instrumentation"},
     {'k', "kill", NULL, "end the run without a last part", parse_action, .target = "v.kill"},
     {0, "vgdb-prefix", "PATH", "the prefix that Valgrind was given, if any", INTO(prefix)},
+    {0, "timeout", "TIME", "give up on a run that is silent for so long (default: 30s)",
+     .parse = parse_timeout},
     {'v', NULL, NULL, "show each monitor command as it is sent", INTO(verbose)},
     VERSION_OPTION("irgrind_control-" PACKAGE_VERSION),
     HELP_OPTION,
@@ -87,13 +96,18 @@ static bool check_targets(const ActiveRuns *runs, const StrVec *targets, Error *
 
 static char *request(const ActiveRun *run, const char *command, Error *error)
 {
+    if (vgdb_run_state(run) == RUN_STOPPED) {
+        error_set(error, "it is stopped; `kill -CONT %d` resumes it", run->pid);
+        error_classify(error, ERROR_TIMED_OUT);
+        return NULL;
+    }
     if (verbose) {
         fputs("  Sending ", stdout);
         escape_write(stdout, ESCAPE_TERMINAL, command);
         putchar('\n');
     }
     fflush(stdout);
-    return vgdb_send(run, prefix, command, error);
+    return vgdb_send(run, prefix, command, timeout_ms, error);
 }
 
 static bool serve(const ActiveRun *run, Error *error)
@@ -127,8 +141,13 @@ static Status visit(const ActiveRun *run, bool is_named_by_user)
     if (serve(run, &error))
         return STATUS_OK;
     /* A harness that asks about all runs must not fail because a neighbour has just finished. */
-    if (!is_named_by_user && vgdb_run_has_ended(run)) {
+    if (!is_named_by_user && vgdb_run_state(run) == RUN_ENDED) {
         puts("  It has ended.");
+        return STATUS_OK;
+    }
+    /* Nor because one is silent, unless there was something for it to do. */
+    if (!is_named_by_user && error.code == ERROR_TIMED_OUT && !actions.count) {
+        printf("  No status: %s.\n", error.message);
         return STATUS_OK;
     }
     error_prefix(&error, "PID %d", run->pid);

@@ -7,10 +7,19 @@
 
 #include "config.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-enum { MAX_COMMAND_LINE = 16 << 20 };
+enum { MAX_COMMAND_LINE = 16 << 20, MAX_STAT = 4096 };
 
 #define VGDB VALGRIND_BINDIR "/vgdb"
 
@@ -21,21 +30,15 @@ static void add_vgdb(StrVec *argv, const char *prefix)
         strvec_add(argv, "--vgdb-prefix=%s", prefix);
 }
 
-/* Releases `argv`. */
-static char *capture(StrVec *argv, Error *error)
-{
-    char *const text = process_capture(&(Launch){.argv = (const char *const *)argv->items}, error);
-    strvec_free(argv);
-    return text;
-}
-
 /* vgdb ends every listing with the status 1. */
 static char *list_servers(const char *prefix, Error *error)
 {
     StrVec argv = {0};
     STRVEC_ADD_ALL(&argv, "/bin/sh", "-c", "\"$0\" \"$@\" -l || test $? = 1");
     add_vgdb(&argv, prefix);
-    return capture(&argv, error);
+    char *const text = process_capture(&(Launch){.argv = (const char *const *)argv.items}, error);
+    strvec_free(&argv);
+    return text;
 }
 
 /* Empty for a process that has ended, a zombie included. */
@@ -99,19 +102,96 @@ void vgdb_free_runs(ActiveRuns *runs)
     *runs = (ActiveRuns){0};
 }
 
-bool vgdb_run_has_ended(const ActiveRun *run)
+RunState vgdb_run_state(const ActiveRun *run)
 {
+    char *const path = mem_printf("/proc/%d/stat", run->pid);
+    Error ignored;
+    char *const fields = file_read(path, MAX_STAT, NULL, &ignored);
+    const char *const after_name = fields ? strrchr(fields, ')') : NULL;
+    const bool is_stopped = after_name && starts_with(after_name, ") T");
     StrVec line = command_line(run->pid);
-    const bool ended = line.count == 0;
+    const RunState state = line.count == 0 ? RUN_ENDED : is_stopped ? RUN_STOPPED : RUN_ACTIVE;
     strvec_free(&line);
-    return ended;
+    free(fields);
+    free(path);
+    return state;
 }
 
-char *vgdb_send(const ActiveRun *run, const char *prefix, const char *command, Error *error)
+/* One vgdb. It has no supervisor, which would kill it at a timeout: to reach a run that is blocked,
+ * vgdb makes it call a function through ptrace, and only vgdb can restore its registers. */
+typedef struct {
+    pid_t pid;
+    int output[2]; /* a pipe */
+    int errors;    /* a file in memory */
+} Exchange;
+
+static bool start_vgdb(Exchange *exchange, char *const *argv, Error *error)
+{
+    exchange->errors = memfd_create("vgdb", MFD_CLOEXEC);
+    if (exchange->errors < 0 || pipe2(exchange->output, O_CLOEXEC) != 0)
+        return error_errno(error, "cannot start " VGDB);
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, exchange->output[1], STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&files, exchange->errors, STDERR_FILENO);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    const int failure = posix_spawn(&exchange->pid, argv[0], &files, NULL, argv, environ);
+    posix_spawn_file_actions_destroy(&files);
+    close(exchange->output[1]);
+    errno = failure;
+    return !failure || error_errno(error, "cannot start " VGDB);
+}
+
+/* Reads until vgdb ends. False if it stays silent for too long. */
+static bool read_reply(const Exchange *exchange, int64_t timeout_ms, Bytes *reply)
+{
+    struct pollfd output = {.fd = exchange->output[0], .events = POLLIN};
+    char chunk[4096];
+    while (poll(&output, 1, timeout_ms ? (int)MIN(timeout_ms, INT_MAX) : -1) > 0) {
+        const ssize_t size = read(output.fd, chunk, sizeof chunk);
+        bytes_append(reply, chunk, size > 0 ? (size_t)size : 0);
+        if (size <= 0)
+            return true;
+    }
+    return false;
+}
+
+static bool finish_vgdb(const Exchange *exchange, int64_t timeout_ms, Bytes *reply, Error *error)
+{
+    if (!read_reply(exchange, timeout_ms, reply)) {
+        kill(exchange->pid, SIGTERM); /* it ends as soon as that is safe for the run */
+        error_set(error, "no answer within %gs; --timeout waits longer", (double)timeout_ms / 1000);
+        return error_classify(error, ERROR_TIMED_OUT);
+    }
+    int status = 0;
+    waitpid(exchange->pid, &status, 0);
+    if (status == 0)
+        return true;
+    char *const errors = mem_printf("/proc/self/fd/%d", exchange->errors);
+    error_set(error, VGDB " failed");
+    process_quote_errors(errors, error);
+    free(errors);
+    return false;
+}
+
+char *vgdb_send(const ActiveRun *run, const char *prefix, const char *command, int64_t timeout_ms,
+                Error *error)
 {
     StrVec argv = {0};
     add_vgdb(&argv, prefix);
     strvec_add(&argv, "--pid=%d", run->pid);
     strvec_add(&argv, "%s", command);
-    return capture(&argv, error);
+    Exchange exchange = {.output = {-1, -1}};
+    Bytes reply = {0};
+    const bool ok = start_vgdb(&exchange, argv.items, error) &&
+                    finish_vgdb(&exchange, timeout_ms, &reply, error);
+    if (exchange.output[0] >= 0)
+        close(exchange.output[0]);
+    if (exchange.errors >= 0)
+        close(exchange.errors);
+    strvec_free(&argv);
+    if (ok)
+        return reply.items;
+    free(reply.items);
+    return NULL;
 }

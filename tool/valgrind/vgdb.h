@@ -19,10 +19,15 @@ typedef VEC(ActiveRun) ActiveRuns;
 bool vgdb_find_runs(ActiveRuns *runs, const char *prefix, Error *error);
 void vgdb_free_runs(ActiveRuns *runs);
 
-/* Whether the process has ended since it was found. */
-bool vgdb_run_has_ended(const ActiveRun *run);
+/* A process whose first thread is a zombie has ended, as far as vgdb can tell. */
+typedef enum { RUN_ACTIVE, RUN_STOPPED, RUN_ENDED } RunState;
 
-/* Sends a monitor command and waits for it to be done. Returns the reply, for free(). */
-char *vgdb_send(const ActiveRun *run, const char *prefix, const char *command, Error *error);
+/* What the process is doing now. Only an active one answers. */
+RunState vgdb_run_state(const ActiveRun *run);
+
+/* Sends a monitor command and waits for it to be done, for at most `timeout_ms` unless that is 0.
+ * Returns the reply, for free(). After ERROR_TIMED_OUT the run may still carry the command out. */
+char *vgdb_send(const ActiveRun *run, const char *prefix, const char *command, int64_t timeout_ms,
+                Error *error);
 
 #endif
