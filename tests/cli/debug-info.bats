@@ -125,3 +125,85 @@ END
     run -0 irgrind report --view=folded out/profiles/twins.callgrind
     assert_contains "$output" ";work;twin;next "
 }
+
+# profiled PROGRAM [COMMAND...]: runs it under `irgrind run`, or that command, as `bench` would store it.
+profiled() {
+    local program=$1
+    shift
+    mkdir -p out/profiles
+    (($#)) || set -- irgrind run
+    run -0 "$@" -q --toggle-collect=work --callgrind-out-file="out/profiles/$program.callgrind" "./$program"
+}
+
+@test "run and the shim find the lines that Valgrind cannot read" {
+    echo 'int other(int n) { return n + 1; }' >other.c # it gives up only at a second unit
+    build split gcc -g -gsplit-dwarf other.c
+    build beside gcc -g -gsplit-dwarf other.c && split_off beside beside.debug
+    local program builds=(split beside)
+    if command -v clang; then
+        build clang clang -g other.c
+        builds+=(clang)
+    fi
+    for program in "${builds[@]}"; do
+        profiled "$program"
+        assert_equal "$output" ""
+        has_lines "$program"
+        profiled "$program" irgrind shim -- valgrind --tool=callgrind
+        assert_equal "$output" ""
+        has_lines "$program"
+    done
+}
+
+@test "a closed library keeps such lines, and a deleted program is named" {
+    gcc -g -gsplit-dwarf -shared -fPIC -DNAME=one -o one.so "$PROGRAMS/library.c"
+    gcc -g -o loader "$PROGRAMS/loader.c"
+    irgrind run -q --callgrind-out-file=closed -- ./loader ./one.so ./one.so
+    assert_contains "$(irgrind annotate --threshold=100 --auto=no closed)" library.c:enter
+
+    echo 'int unlink(const char *); int main(int n, char **v) { return unlink(v[0]); }' >gone.c
+    gcc -g -gsplit-dwarf -static -o gone gone.c
+    run -0 irgrind run -q --callgrind-out-file=gone.out -- ./gone
+    assert_contains "$output" "gone lacks source lines: keep the file in place"
+}
+
+@test "the program does not notice the process that finds its lines" {
+    cat >alone.c <<'END'
+#include <errno.h>
+#include <irgrind.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+int main(void)
+{
+    signal(SIGCHLD, _exit);
+    close(0);
+    IRGRIND_DUMP("first");
+    return wait(0) != -1 || errno != ECHILD || dup(1) != 0;
+}
+END
+    gcc -g -gsplit-dwarf -static -I"$ROOT/include" -o alone alone.c
+    irgrind run -q --callgrind-out-file=alone.out -- ./alone
+    grep -q 'alone\.c$' alone.out.1
+}
+
+@test "without its helper the plugin still counts, and names the remedy" {
+    build split gcc -g -gsplit-dwarf
+    mkdir -p moved/tool/plugin
+    cp "$BUILD/irgrind" moved
+    cp -R "$BUILD/tool/plugin/lib" moved/tool/plugin
+    rm moved/tool/plugin/lib/irgrind-lines
+    profiled split moved/irgrind run
+    assert_contains "$output" "build it with -gdwarf-4"
+    has_no_lines split
+}
+
+@test "debug sections in zstd leave the functions their names" {
+    build packed gcc -g
+    objcopy --compress-debug-sections=zstd packed || skip "objcopy has no zstd"
+    bench packed
+    grep -q '^c\?fn=.* work$' out/profiles/packed.callgrind
+    profiled packed
+    # libdw reads them from 0.189 on.
+    [[ $output == *"objcopy --decompress-debug-sections"* ]] || has_lines packed
+    grep -q '^c\?fn=.* work$' out/profiles/packed.callgrind
+}

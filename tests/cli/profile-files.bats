@@ -173,3 +173,20 @@ refuses_text() {
     assert_contains "$(<out)" "900,000 (100.0%)"
     assert_equal "$(irgrind annotate long 2>&1 >/dev/null)" ""
 }
+
+@test "CodSpeed's inlined frames count toward the function that holds them" {
+    printf '%s\n' 'events: Ir' fl=a.c fn=outer '3 10' 'cfni=(anonymous namespace)::f()' '8 15' \
+        'cfni=???' '4 5' >codspeed
+    run -0 irgrind annotate --auto=no codspeed
+    assert_contains "$output" "30 (100.0%)  a.c:outer"
+}
+
+@test "a symbol that would overflow the demangler's stack stays mangled" {
+    local count symbol
+    for count in 23000 400000; do
+        symbol=_Z1f$(head -c $count /dev/zero | tr '\0' P)i
+        printf '%s\n' 'events: Ir' "fn=$symbol" '1 1' >deep
+        run -0 irgrind annotate --auto=no deep
+        assert_contains "$output" "$symbol"
+    done
+}

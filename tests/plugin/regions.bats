@@ -180,3 +180,49 @@ send() {
     wait $!
     expect_of out 0 total
 }
+
+@test "a C++ name beyond 1,024 bytes is demangled and can be matched" {
+    local i types=()
+    {
+        for i in {1..150}; do
+            echo "struct parameter_type_$i;"
+            types+=("parameter_type_$i")
+        done
+        echo 'template <class... T> void lengthy() { __asm__ volatile("nop"); }'
+        echo "int main() { lengthy<$(IFS=, && echo "${types[*]}")>(); }"
+    } >lengthy.cpp
+    g++ -O1 -fno-inline -o program lengthy.cpp
+    local symbol name
+    symbol=$(nm program | awk '/lengthy/ { print $3 }')
+    ((${#symbol} > 2500))
+    name=$(c++filt --no-recurse-limit "$symbol")
+    profile --collect-in='void lengthy<*, parameter_type_150>()' ./program
+    expect "$name 2" functions
+    profile --demangle=no --collect-in='_Z7lengthy*' ./program
+    expect "$symbol 2" functions
+    assert_contains "$(irgrind annotate --auto=no out)" "$name"
+}
+
+@test "a pattern that an exec kept from matching is not blamed on inlining" {
+    cat >again.c <<'END'
+#include <sys/wait.h>
+#include <unistd.h>
+void work(void) {}
+int main(int count, char **words)
+{
+    if (count == 1)
+        work();
+    else if (words[1][0] == 's' || fork() == 0)
+        execl(words[0], words[0], NULL);
+    wait(NULL);
+}
+END
+    gcc -static -o program again.c
+    run -0 profile --collect-in=work ./program self
+    assert_contains "$output" "The program called exec, where counting ends: add --trace-children=yes"
+    assert_lacks "$output" inlined
+    run -0 profile --collect-in=work ./program child
+    assert_contains "$output" "A child process called exec"
+    run -0 profile --collect-in=work --trace-children=yes ./program self
+    assert_equal "$output" ""
+}

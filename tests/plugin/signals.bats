@@ -30,10 +30,10 @@ setup() {
     expect 'main;escapes;after 3' stacks after
 }
 
-@test "a division by zero counts nothing that never ran" {
-    profile ./program divides
+@test "a division by zero counts the instructions before it, and no others" {
+    profile --dump-instr=yes ./program divides
     expect 2100 self handling
-    (($(ask_of out self divide) <= 300))
+    expect '100 100 100' instructions divide
 }
 
 @test "an instruction that faults and is tried again counts once" {

@@ -71,6 +71,25 @@ main;interprets;eval;outer;eval;inner;outer;leaf 21" stacks leaf
     expect 18 total
 }
 
+@test "a class's destructors, which share a name, count as one function that recurses" {
+    cat >chain.cpp <<'END'
+struct Link {
+    Link *next;
+    Link(int more) : next(more ? new Link(more - 1) : nullptr) {}
+    virtual ~Link();
+};
+void drop(Link *link) { delete link; }
+Link::~Link() { drop(next); }
+int main() { Link first(3); }
+END
+    g++ -g -o program chain.cpp
+    profile ./program
+    expect '3 0' call 'drop(Link*)' 'Link::~Link()'
+    profile --toggle-collect='Link::~Link()' ./program
+    callgrind --separate-recs=1 --toggle-collect='Link::~Link()' ./program
+    expect_as_callgrind '' self 'Link::~Link()' 'drop(Link*)'
+}
+
 @test "a loop of tail calls is counted and stays shallow" {
     build flow.c
     profile ./program volley

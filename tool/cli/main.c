@@ -4,7 +4,9 @@
 
 #include "base/strvec.h"
 #include "cli/help.h"
+#include "cli/line_helper.h"
 #include "config.h"
+#include "protocol/line_helper.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -39,6 +41,8 @@ static Status dispatch(int argc, char **argv)
 {
     if (strcmp(basename(argv[0]), "valgrind") == 0)
         return shim_valgrind(argv);
+    if (strcmp(basename(argv[0]), LINE_HELPER_NAME) == 0)
+        return line_helper_main();
     /* Installed as irgrind_annotate or callgrind_control, the program is that command. */
     const char *const suffix = strrchr(basename(argv[0]), '_');
     const Command *command = suffix ? command_named(suffix + 1) : NULL;

@@ -16,6 +16,7 @@ irgrind_plugin_SOURCES = main.c \
 	util/private_core.h util/shared_state.c util/shared_state.h \
 	options/options.c options/options.h options/patterns.c options/patterns.h \
 	symbols/elf_file.c symbols/elf_file.h symbols/functions.c symbols/functions.h \
+	symbols/lines.c symbols/lines.h \
 	symbols/objects.c symbols/objects.h symbols/unmatched_patterns.c symbols/unmatched_patterns.h \
 	count/call_sites.c count/call_sites.h count/context_tree.c count/context_tree.h \
 	count/counters.c count/counters.h count/engine_interface.h count/runs.c count/runs.h \

@@ -140,11 +140,17 @@ static void on_thread_start(ThreadId tid)
     thread_note_start(thread_of(tid));
 }
 
+static Bool has_newer_dwarf(const HChar *path)
+{
+    return elf_dwarf_kind(path) != DWARF_PLAIN;
+}
+
 static void start(void)
 {
     options_finish();
     core_skips_lines = options.defer_lines || !options.dump_line;
     core_skips_unwind_tables = options.defer_lines;
+    core_cannot_read_dwarf = has_newer_dwarf;
     vex_finish_settings();
     triggers_start();
     process_start();

@@ -88,6 +88,10 @@ IRGRIND_CORE_FEATURE([HAVE_CORE_SIZES], [size its thread table and main stack],
    vgPlain_client_rlimit_stack], [IRGRIND_WRAP([vgPlain_split_up_argv])])
 IRGRIND_CORE_FEATURE([HAVE_CORE_KILL_SELF], [see fatal signals], [vgPlain_kill_self],
   [IRGRIND_WRAP([vgPlain_kill_self])])
+images="vgModuleLocal_img_from_local_file vgModuleLocal_img_done vgModuleLocal_img_strcmp_c"
+IRGRIND_CORE_FEATURE([HAVE_CORE_IMAGES], [hide DWARF from it], [$images], [IRGRIND_WRAP([$images])])
+IRGRIND_CORE_FEATURE([HAVE_CORE_DEMANGLER], [demangle long names],
+  [cplus_demangle_v3_callback vgPlain_clo_demangle vgModuleLocal_call_on_new_stack_0_1])
 rm -f core-symbols.log
 
 AM_CONDITIONAL([ARCH_AMD64], [test "$valgrind_arch" = amd64])

@@ -1,6 +1,7 @@
 #include "profile/demangle.h"
 
 #include "base/vec.h"
+#include "protocol/demangling.h"
 
 #include "config.h"
 
@@ -15,9 +16,6 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Back-references let a short symbol stand for an exponentially long name. */
-enum { MAX_DEMANGLED = 64 * 1024 };
 
 typedef struct {
     Bytes text;
@@ -35,11 +33,11 @@ static void receive(const char *text, size_t length, void *context)
 }
 
 static bool try_demangler(int (*demangler)(const char *, int, demangle_callbackref, void *),
-                          const char *symbol, Output *output)
+                          const char *symbol, int flags, Output *output)
 {
     const size_t start = output->text.count;
     if (setjmp(output->too_long) == 0) {
-        if (demangler(symbol, DMGL_PARAMS | DMGL_ANSI, receive, output))
+        if (demangler(symbol, DMGL_PARAMS | DMGL_ANSI | flags, receive, output))
             return true;
     }
     output->text.count = start;
@@ -56,9 +54,10 @@ static bool append_demangled(Output *output, const char *text, size_t length)
     if (!looks_mangled(text))
         return false;
     char *const symbol = mem_strndup(text, length);
+    const int unlimited = demangling_fits_stack(symbol) ? DMGL_NO_RECURSE_LIMIT : 0;
     /* Rust first: its legacy symbols are valid C++ ones too. */
-    const bool done = try_demangler(rust_demangle_callback, symbol, output) ||
-                      try_demangler(cplus_demangle_v3_callback, symbol, output);
+    const bool done = try_demangler(rust_demangle_callback, symbol, 0, output) ||
+                      try_demangler(cplus_demangle_v3_callback, symbol, unlimited, output);
     free(symbol);
     return done;
 }

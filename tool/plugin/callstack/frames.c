@@ -83,7 +83,7 @@ void frames_push_finding_node(Site *site, Addr sp, Addr return_to, UInt flags, U
 static void push_edge(Site *site, Edge *edge, Addr sp, Addr return_to, UInt flags, ULong now)
 {
     site->edge = edge;
-    site->callee_id = edge->callee->id;
+    site->callee_id = edge->callee->depth_id;
     site->callee = edge->callee->function;
     if (frames_have_nodes())
         frames_push_finding_node(site, sp, return_to, flags, now);
@@ -98,7 +98,7 @@ static void push_skipped(Site *origin, Function *callee, Addr sp, Addr return_to
                          .return_to = return_to,
                          .edge = counters_edge(active.thread->counter_set, origin, &callee->plain),
                          .node = active.top->node,
-                         .depth = &active.depths[callee->plain.id],
+                         .depth = &active.depths[callee->plain.depth_id],
                          .flags = flags | FRAME_SKIPPED};
     ++*frame.depth;
     *++active.top = frame;
@@ -109,7 +109,7 @@ void frames_open_uncached(Site *site, Function *callee, Addr sp, Addr return_to,
     Thread *const thread = active.thread;
     Site *const origin = frames_origin(site);
     frames_reserve();
-    if (callee->triggers && active.depths[callee->plain.id] == 0) {
+    if (callee->triggers && active.depths[callee->plain.depth_id] == 0) {
         flags |= FRAME_TRIGGER;
         trigger_hooks.enter(thread, callee);
     }
@@ -121,7 +121,7 @@ void frames_open_uncached(Site *site, Function *callee, Addr sp, Addr return_to,
         frames_reserve();
         if (context != &callee->plain) {
             flags |= FRAME_SPLIT;
-            active.depths[callee->plain.id]++;
+            active.depths[callee->plain.depth_id]++;
         }
         push_edge(&(Site){0}, counters_edge(thread->counter_set, origin, context), sp, return_to,
                   flags, time_now());
@@ -155,7 +155,7 @@ void frames_close(ULong now, Bool returned)
         frames_pop(now, frames_have_nodes());
     }
     if (flags & FRAME_SPLIT)
-        active.depths[function->plain.id]--;
+        active.depths[function->plain.depth_id]--;
     if (flags & FRAME_TRIGGER)
         trigger_hooks.leave(active.thread, function, returned);
 }

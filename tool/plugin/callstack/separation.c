@@ -33,7 +33,7 @@ Context *context_for_call(const CallStack *stack, Function *callee)
 
     Context *context = &callee->plain;
     const UInt levels = separation_depth(callee, TRIGGER_SEPARATE_RECS, options.separate_recs);
-    const UInt level = MIN(stack->depths[callee->plain.id] + 1, levels);
+    const UInt level = MIN(stack->depths[callee->plain.depth_id] + 1, levels);
     if (level > 1) {
         HChar digits[16];
         VG_(sprintf)(digits, "%u", level);

@@ -29,7 +29,7 @@ typedef struct CallStack {
     Frame *frames; /* the first is a sentinel with no edge */
     Frame *top;
     Frame *limit;
-    UInt *depths; /* open frames by context id */
+    UInt *depths; /* open frames by depth_id */
     UInt depth_count;
     ULong time_in_handlers;
 

@@ -22,7 +22,7 @@ NEVER_INLINE void call_uncached(Site *site, Addr target, Addr sp, ULong clock)
 /* The frame of `function` among the top one and those it was tail-called from, or NULL. */
 static const Frame *find_in_tail_chain(const Function *function)
 {
-    if (active.depths[function->plain.id] == 0)
+    if (active.depths[function->plain.depth_id] == 0)
         return NULL;
     for (const Frame *frame = active.top;; frame--) {
         if (frame->edge && frame->edge->callee->function == function)

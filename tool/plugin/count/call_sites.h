@@ -22,7 +22,7 @@ struct Site {
     Edge *edge;
     struct Node *caller_node, *callee_node;
     Function *callee;
-    UInt callee_id; /* of edge->callee */
+    UInt callee_id; /* the depth_id of edge->callee */
 
     Bool is_call;
     Addr return_to; /* the run-time address after the instruction */

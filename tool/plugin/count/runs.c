@@ -1,9 +1,22 @@
 #include "count/runs.h"
 
+#include "symbols/lines.h"
 #include "util/pairmap.h"
 
 static PairMap by_content;
 static ARRAY(Run *) by_counter;
+
+static void expect_lines(const Run *run)
+{
+    Object *const object = run->function->object;
+    Addr offset = run->offset;
+    for (UInt i = 0; i < run->count; offset += run->lengths[i++])
+        lines_expect(object, offset);
+    if (run->count == 0) {
+        lines_expect(object, run->offset);
+        lines_expect(object, run->target);
+    }
+}
 
 static Run *intern(const Run *wanted, const UChar *lengths)
 {
@@ -23,6 +36,8 @@ static Run *intern(const Run *wanted, const UChar *lengths)
     run->counter = (UInt)by_counter.count;
     ARRAY_PUSH(&by_counter, run);
     pairmap_add(&by_content, run->function, key, run);
+    if (run->function->object->needs_helper)
+        expect_lines(run);
     return run;
 }
 
@@ -55,7 +70,7 @@ UInt run_count(void)
 
 static SourceLine line_at(Function *function, Addr offset)
 {
-    const SourceLine source = object_source_line(function->object, offset);
+    const SourceLine source = lines_find(function->object, offset);
     /* Code without lines stays in its function's file: under --defer-lines, a placeholder. */
     return source.line ? source : (SourceLine){function_source(function).file, 0};
 }

@@ -137,8 +137,13 @@ static void publish_state(void)
 static void write_last_part(const HChar *trigger)
 {
     dump_last_part(trigger);
+    if (!patterns_first())
+        return;
+    shared_values->has_untraced_exec |= pending_exec == EXEC_UNTRACED;
     if (!is_child)
-        unmatched_patterns_warn();
+        unmatched_patterns_warn(pending_exec == EXEC_UNTRACED      ? UNTRACED_SELF
+                                : shared_values->has_untraced_exec ? UNTRACED_CHILD
+                                                                   : UNTRACED_NONE);
 }
 
 void process_before_syscall(Thread *thread, const Syscall *call)

@@ -69,24 +69,50 @@ static Elf64_Shdr *read_sections(Int fd, const Elf64_Ehdr *header)
     return read_table(fd, header->e_shoff, header->e_shnum * sizeof(Elf64_Shdr));
 }
 
+/* The sections' headers and names. Without them, `count` is 0. */
+typedef struct {
+    Elf64_Shdr *headers;
+    UInt count;
+    HChar *names;
+    SizeT names_size;
+} Sections;
+
+static Sections read_named_sections(Int fd, const Elf64_Ehdr *header)
+{
+    Sections sections = {.headers = header->e_shstrndx < header->e_shnum ? read_sections(fd, header)
+                                                                         : NULL};
+    if (!sections.headers)
+        return sections;
+    const Elf64_Shdr *const strings = &sections.headers[header->e_shstrndx];
+    sections.names = read_table(fd, strings->sh_offset, strings->sh_size);
+    sections.names_size = strings->sh_size;
+    sections.count = sections.names ? header->e_shnum : 0;
+    return sections;
+}
+
+static const HChar *section_name(const Sections *sections, UInt index)
+{
+    return sections->names + MIN(sections->headers[index].sh_name, sections->names_size);
+}
+
+static void free_sections(Sections *sections)
+{
+    VG_(free)(sections->names);
+    VG_(free)(sections->headers);
+}
+
 static void read_plts(Int fd, const Elf64_Ehdr *header, Elf *elf)
 {
-    Elf64_Shdr *const sections =
-        header->e_shstrndx < header->e_shnum ? read_sections(fd, header) : NULL;
-    if (!sections)
-        return;
-    const Elf64_Shdr *const strings = &sections[header->e_shstrndx];
-    HChar *const names = read_table(fd, strings->sh_offset, strings->sh_size);
-    for (UInt i = 0; names && i < header->e_shnum && elf->plt_count < COUNT_OF(elf->plts); i++) {
-        const Elf64_Shdr *const section = &sections[i];
-        const HChar *const name = names + MIN(section->sh_name, strings->sh_size);
+    Sections sections = read_named_sections(fd, header);
+    for (UInt i = 0; i < sections.count && elf->plt_count < COUNT_OF(elf->plts); i++) {
+        const Elf64_Shdr *const section = &sections.headers[i];
+        const HChar *const name = section_name(&sections, i);
         if (VG_STREQ(name, ".plt") || VG_STREQ(name, ".iplt") || starts_with(name, ".plt."))
             elf->plts[elf->plt_count++] =
                 (ElfPlt){{section->sh_addr, section->sh_addr + section->sh_size},
                          section->sh_entsize == 8 ? 8 : 16};
     }
-    VG_(free)(names);
-    VG_(free)(sections);
+    free_sections(&sections);
 }
 
 /* Returns the descriptor, or -1. */
@@ -115,6 +141,36 @@ Bool elf_read(const HChar *path, Addr address, ULong file_offset, Elf *elf, Addr
         read_plts(fd, &header, elf);
     VG_(close)(fd);
     return placed;
+}
+
+static Bool has_newer_compression(Int fd, const Elf64_Shdr *section)
+{
+    Elf64_Chdr *const header = section->sh_flags & SHF_COMPRESSED
+                                   ? read_table(fd, section->sh_offset, sizeof *header)
+                                   : NULL;
+    const Bool is_newer = header && header->ch_type != ELFCOMPRESS_ZLIB;
+    VG_(free)(header);
+    return is_newer;
+}
+
+DwarfKind elf_dwarf_kind(const HChar *path)
+{
+    Elf64_Ehdr header;
+    const Int fd = open_elf(path, &header);
+    if (fd < 0)
+        return DWARF_PLAIN;
+    Sections sections = read_named_sections(fd, &header);
+    DwarfKind kind = DWARF_PLAIN;
+    for (UInt i = 0; kind != DWARF_COMPRESSED && i < sections.count; i++) {
+        const HChar *const name = section_name(&sections, i);
+        if (has_newer_compression(fd, &sections.headers[i]))
+            kind = DWARF_COMPRESSED;
+        else if (ends_with(name, "debug_str_offsets") || ends_with(name, "debug_addr"))
+            kind = DWARF_INDEXED;
+    }
+    free_sections(&sections);
+    VG_(close)(fd);
+    return kind;
 }
 
 ElfSymbols elf_read_symbols(const HChar *path)

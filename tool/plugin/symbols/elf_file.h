@@ -22,6 +22,16 @@ typedef struct {
  * run-time address minus the link-time one. False if it is not such an ELF file. */
 Bool elf_read(const HChar *path, Addr address, ULong file_offset, Elf *elf, Addr *bias);
 
+/* Valgrind 3.19 gives up on all but the first. */
+typedef enum {
+    DWARF_PLAIN,      /* or none */
+    DWARF_INDEXED,    /* with tables of strings or addresses, as from Clang and -gsplit-dwarf */
+    DWARF_COMPRESSED, /* with anything but zlib */
+} DwarfKind;
+
+/* What kind the file itself has. */
+DwarfKind elf_dwarf_kind(const HChar *path);
+
 /* A file's symbol table. Zeroed, it is empty. */
 typedef struct {
     void *symbols;

@@ -6,6 +6,9 @@
 
 #include "options/options.h"
 #include "options/patterns.h"
+#include "symbols/lines.h"
+#include "util/pairmap.h"
+#include "util/private_core.h"
 
 #include <pub_tool_debuginfo.h>
 
@@ -17,21 +20,49 @@ static struct {
     Function *function;
 } recent[1 << 12];
 
+static Context new_context(Function *function, Name *name)
+{
+    const UInt id = contexts++;
+    return (Context){function, name, id, id};
+}
+
 static Function *create(Object *object, Span span, Name *name)
 {
     Function *const function = NEW(Function);
-    function->plain = (Context){function, name, contexts++};
+    function->plain = new_context(function, name);
     function->object = object;
     function->span = span;
     function->triggers = patterns_match(name->text);
     return function;
 }
 
+/* A reader tells functions apart by object, file and name. The helper's files are not known yet. */
+static void share_depth(Function *function)
+{
+    static PairMap firsts;
+    if (function->object->needs_helper)
+        return;
+    const UWord key = (UWord)function->plain.name->serial << 32 | function_source(function).file;
+    const Function *const first = pairmap_find(&firsts, function->object, key);
+    if (first)
+        function->plain.depth_id = first->plain.depth_id;
+    else
+        pairmap_add(&firsts, function->object, key, function);
+}
+
 static Function *add(Object *object, Span span, Name *name)
 {
     Function *const function = create(object, span, name);
     VG_(addToFM)(object->functions, span.start, (UWord)function);
+    lines_expect(object, span.start);
+    share_depth(function);
     return function;
+}
+
+static Function *add_named(Object *object, Span span, const HChar *name)
+{
+    const HChar *const demangled = core_demangle_long(name);
+    return add(object, span, name_intern(demangled ? demangled : name));
 }
 
 static Function *add_unnamed(Object *object, Span span, const HChar *suffix)
@@ -98,7 +129,7 @@ static Function *add_symbol(Object *object, Addr start, Addr inside)
     const Span span = {start, find_symbol_end(object, start, inside)};
     const HChar *name = "???";
     VG_(get_fnname)(VG_(current_DiEpoch)(), start + object->bias, &name);
-    return add(object, span, name_intern(name));
+    return add_named(object, span, name);
 }
 
 static Function *last_at_or_before(const Object *object, Addr offset)
@@ -128,7 +159,7 @@ static Function *look_up(Addr address, Bool is_called)
         return add_symbol(object, span.start, offset);
     const HChar *const name = elf_find_symbol(&object->symbols, offset, &span);
     if (name)
-        return add(object, span, name_intern(name));
+        return add_named(object, span, name);
     if (elf_find_function(&object->elf, object->bias, offset, &span) &&
         !find_symbol(object, span.start, &(Addr){0}) &&
         !(before && before->span.start >= span.start))
@@ -167,7 +198,7 @@ SourceLine function_source(Function *function)
     if (function->has_source)
         return function->source;
     function->has_source = True;
-    function->source = object_source_line(function->object, function->span.start);
+    function->source = lines_find(function->object, function->span.start);
     if (options.defer_lines && function->object->is_elf) {
         HChar placeholder[32];
         VG_(sprintf)(placeholder, "@0x%lx", function->span.start);
@@ -188,7 +219,7 @@ Function *function_synthetic(const HChar *name)
 Context *context_create(Function *function, Name *name)
 {
     Context *const context = NEW(Context);
-    *context = (Context){function, name, contexts++};
+    *context = new_context(function, name);
     return context;
 }
 

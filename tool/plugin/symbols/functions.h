@@ -12,6 +12,9 @@ typedef struct {
     Function *function;
     Name *name;
     UInt id; /* dense, from 0 */
+    /* Under which its open frames are counted. Symbols that a reader takes for one function, as a
+     * C++ class's destructors are, share the first one's id, so that their calls count once. */
+    UInt depth_id;
 } Context;
 
 struct Function {

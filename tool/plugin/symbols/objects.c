@@ -1,5 +1,7 @@
 #include "symbols/objects.h"
 
+#include "util/private_core.h"
+
 #include <pub_tool_aspacemgr.h>
 #include <pub_tool_debuginfo.h>
 #include <pub_tool_libcfile.h>
@@ -28,6 +30,11 @@ static void place_raw_code(Object *object, const NSegment *segment, Addr address
     object->elf = (Elf){.code = {0, span.end - span.start}};
 }
 
+static ULong modified_at(const struct vg_stat *status)
+{
+    return status->mtime * 1000000000 + status->mtime_nsec;
+}
+
 static Object describe_mapping(const NSegment *segment, Addr address)
 {
     Object object = {.mapped = True, .path = name_unknown()};
@@ -37,9 +44,11 @@ static Object describe_mapping(const NSegment *segment, Addr address)
         object.path = name_intern(path);
         if (file_exists(path, &status) && VKI_S_ISREG(status.mode)) {
             object.inode = status.ino;
-            object.modified = status.mtime * 1000000000 + status.mtime_nsec;
+            object.modified = modified_at(&status);
             object.is_elf = elf_read(path, address, segment->offset + (address - segment->start),
                                      &object.elf, &object.bias);
+            object.needs_helper =
+                object.is_elf && !core_skips_lines && core_missed_dwarf(object.path);
         }
     }
     if (!object.is_elf)
@@ -109,6 +118,13 @@ void objects_unmap(Addr start, SizeT size, void (*before)(Object *))
     }
 }
 
+Bool object_is_on_disk(const Object *object)
+{
+    struct vg_stat status;
+    return file_exists(object->path->text, &status) && status.ino == object->inode &&
+           modified_at(&status) == object->modified;
+}
+
 static Name *join_path(const HChar *folder, const HChar *file)
 {
     if (!folder[0] || file[0] == '/')
@@ -119,7 +135,7 @@ static Name *join_path(const HChar *folder, const HChar *file)
     return name;
 }
 
-SourceLine object_source_line(const Object *object, Addr offset)
+SourceLine object_core_line(const Object *object, Addr offset)
 {
     /* The core's strings do not move within an epoch, and neighbours mostly share a file. */
     static struct {

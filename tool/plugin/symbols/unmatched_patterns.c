@@ -53,7 +53,7 @@ static void consider(const Function *function, void *closure)
     search->nearest[at].distance = distance;
 }
 
-void unmatched_patterns_warn(void)
+void unmatched_patterns_warn(UntracedExec exec)
 {
     for (const Pattern *pattern = patterns_first(); pattern; pattern = pattern->next) {
         if (pattern->matched)
@@ -67,8 +67,12 @@ void unmatched_patterns_warn(void)
         print_message("warning: %s matched no function that ran.", pattern->option);
         for (UInt i = 0; i < SUGGESTIONS && search.nearest[i].name; i++)
             print_message("  nearest: %s", search.nearest[i].name->text);
-        print_message(
-            "  It may be inlined or stripped. A pattern must match the whole name, which in "
-            "C++ has the parameters: try a final *.");
+        if (exec != UNTRACED_NONE)
+            print_message("  %s called exec, where counting ends: add --trace-children=yes.",
+                          exec == UNTRACED_SELF ? "The program" : "A child process");
+        if (exec != UNTRACED_SELF)
+            print_message(
+                "  It may be inlined or stripped. A pattern must match the whole name, which in "
+                "C++ has the parameters: try a final *.");
     }
 }

@@ -1,10 +1,13 @@
 #include "util/private_core.h"
 
 #include "config.h"
+#include "protocol/demangling.h"
 #include "util/arch.h"
+#include "util/pairmap.h"
 
 #include <libvex.h>
 #include <pub_tool_libcproc.h>
+#include <pub_tool_libcsetjmp.h>
 #include <pub_tool_options.h>
 #include <pub_tool_transtab.h>
 
@@ -141,6 +144,120 @@ ARCH_WRAP_UNLESS("vgModuleLocal_read_debuginfo_dwarf3", "core_skips_lines");
 ARCH_WRAP_UNLESS("vgModuleLocal_read_callframe_info_dwarf3", "core_skips_unwind_tables");
 #endif
 
+Bool (*core_cannot_read_dwarf)(const HChar *path);
+static PairMap missed_dwarf; /* by the Name of the object's path */
+
+Bool core_missed_dwarf(const Name *path)
+{
+    return pairmap_find(&missed_dwarf, path, 0) != NULL;
+}
+
+#ifdef HAVE_CORE_IMAGES
+/* The core opens an object as an image, then any separate debug file, and closes the object last.
+ * It finds each section by comparing names, so a name that never compares equal hides one. */
+void *open_image(const HChar *path) __asm__("__real_vgModuleLocal_img_from_local_file");
+void *open_and_examine(const HChar *path) __asm__("__wrap_vgModuleLocal_img_from_local_file");
+void close_image(void *image) __asm__("__real_vgModuleLocal_img_done");
+void close_and_forget(void *image) __asm__("__wrap_vgModuleLocal_img_done");
+Int compare_name(void *image, ULong at,
+                 const HChar *name) __asm__("__real_vgModuleLocal_img_strcmp_c");
+Int compare_visible(void *image, ULong at,
+                    const HChar *name) __asm__("__wrap_vgModuleLocal_img_strcmp_c");
+
+static struct {
+    void *image;
+    Name *path;
+    Bool hides_dwarf;
+} reading;
+
+void *open_and_examine(const HChar *path)
+{
+    void *const image = open_image(path);
+    if (!image)
+        return NULL;
+    if (!reading.image) {
+        reading.image = image;
+        reading.path = name_intern(path);
+    }
+    reading.hides_dwarf = reading.hides_dwarf || core_cannot_read_dwarf(path);
+    if (reading.hides_dwarf && !core_missed_dwarf(reading.path))
+        pairmap_add(&missed_dwarf, reading.path, 0, reading.path);
+    return image;
+}
+
+void close_and_forget(void *image)
+{
+    if (image == reading.image) {
+        reading.image = NULL;
+        reading.hides_dwarf = False;
+    }
+    close_image(image);
+}
+
+Int compare_visible(void *image, ULong at, const HChar *name)
+{
+    const Bool is_hidden =
+        reading.hides_dwarf && (starts_with(name, ".debug_") || starts_with(name, ".zdebug_"));
+    return is_hidden ? 1 : compare_name(image, at, name);
+}
+#endif
+
+#ifdef HAVE_CORE_DEMANGLER
+extern Bool VG_(clo_demangle);
+Int cplus_demangle_v3_callback(const HChar *symbol, Int flags,
+                               void (*receive)(const HChar *, SizeT, void *), void *closure);
+__attribute__((noreturn)) void
+vgModuleLocal_call_on_new_stack_0_1(Addr stack, Addr return_to, void (*call)(Word), Word argument);
+
+/* The core's stacks are too small, so this runs on one of its own, and leaves it by a long jump. */
+static struct {
+    HChar text[MAX_DEMANGLED + 1];
+    SizeT length;
+    Bool is_whole;
+    VG_MINIMAL_JMP_BUF(end);
+} demangling;
+
+static void receive_text(const HChar *text, SizeT length, void *unused)
+{
+    (void)unused;
+    if (demangling.length + length > MAX_DEMANGLED)
+        VG_MINIMAL_LONGJMP(demangling.end);
+    VG_(memcpy)(demangling.text + demangling.length, text, length);
+    demangling.length += length;
+}
+
+static void demangle(Word symbol)
+{
+    enum { PARAMS = 1, ANSI = 2, NO_RECURSE_LIMIT = 1 << 18 }; /* libiberty's DMGL_ flags */
+    demangling.is_whole =
+        cplus_demangle_v3_callback((const HChar *)symbol, PARAMS | ANSI | NO_RECURSE_LIMIT,
+                                   receive_text, NULL) != 0;
+    VG_MINIMAL_LONGJMP(demangling.end);
+}
+
+const HChar *core_demangle_long(const HChar *symbol)
+{
+    enum { STACK_SIZE = DEMANGLING_STACK + (2 << 20) }; /* with room for printing */
+    static HChar *stack;
+    if (!VG_(clo_demangle) || !starts_with(symbol, "_Z") || !demangling_fits_stack(symbol))
+        return NULL;
+    if (!stack)
+        stack = VG_(malloc)("irgrind.demangling", STACK_SIZE);
+    demangling.length = 0;
+    demangling.is_whole = False;
+    if (!VG_MINIMAL_SETJMP(demangling.end))
+        vgModuleLocal_call_on_new_stack_0_1((Addr)stack + STACK_SIZE, 0, demangle, (Word)symbol);
+    demangling.text[demangling.length] = '\0';
+    return demangling.is_whole ? demangling.text : NULL;
+}
+#else
+const HChar *core_demangle_long(const HChar *symbol)
+{
+    (void)symbol;
+    return NULL;
+}
+#endif
+
 Bool core_skips_ir_checks;
 
 #ifdef HAVE_CORE_IR_CHECK
@@ -176,6 +293,8 @@ VexTranslateResult translate_at_level(VexTranslateArgs *job)
 {
     const Bool is_cold = core_skips_optimising(job->guest_bytes_addr);
     vex_control.iropt_level = is_cold ? 0 : VG_(clo_vex_control).iropt_level;
+    vex_control.iropt_register_updates_default =
+        VG_(clo_vex_control).iropt_register_updates_default; /* for generated code */
     return translate(job);
 }
 #endif

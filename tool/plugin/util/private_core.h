@@ -3,7 +3,7 @@
 #ifndef IRGRIND_PLUGIN_UTIL_PRIVATE_CORE_H
 #define IRGRIND_PLUGIN_UTIL_PRIVATE_CORE_H
 
-#include "util/common.h"
+#include "util/names.h"
 
 /* Throws away all translations. The public way to do that works only in a client request or a
  * monitor command. */
@@ -34,6 +34,17 @@ Bool core_on_fatal_signal(void (*callback)(Int signal));
 extern Bool core_skips_lines;
 extern Bool core_skips_unwind_tables;
 extern Bool core_skips_ir_checks;
+
+/* Must be set. Whether the core must not see the DWARF in the ELF file at `path`, which is an
+ * object or its separate debug file. It then reads only that object's symbols. */
+extern Bool (*core_cannot_read_dwarf)(const HChar *path);
+
+/* Whether that has kept the core from the DWARF of the object at `path`. */
+Bool core_missed_dwarf(const Name *path);
+
+/* The name of a C++ symbol that is too long for the core to demangle, or NULL. Good until the next
+ * call. */
+const HChar *core_demangle_long(const HChar *symbol);
 
 /* Must be set. Whether the superblock at `address` runs too rarely to be worth optimising. */
 extern Bool (*core_skips_optimising)(Addr address);

@@ -28,7 +28,8 @@ typedef struct {
     struct {
         ULong current, used, logged, real_end;
         Bool any_was_chosen;
-    } dates; /* see pin/file_dates.c */
+    } dates;                /* see pin/file_dates.c */
+    Bool has_untraced_exec; /* a process went on in a program that is not counted */
 } SharedValues;
 
 extern SharedValues *shared_values;

@@ -173,7 +173,8 @@ bool body_parse_key(Parser *parser, const char *key, size_t key_length, const ch
     const char *unused;
     if (KEY_IS("jfi"))
         return resolve(parser, NAME_FILE, value, &unused);
-    if (KEY_IS("jfn") || KEY_IS("frfn"))
+    /* CodSpeed's callgrind names the inlined function of the costs that follow with `cfni=`. */
+    if (KEY_IS("jfn") || KEY_IS("frfn") || KEY_IS("cfni"))
         return resolve(parser, NAME_FUNCTION, value, &unused);
     if (KEY_IS("bb") || KEY_IS("rec") || KEY_IS("ln"))
         return true;

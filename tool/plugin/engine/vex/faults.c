@@ -16,13 +16,21 @@ Bool faults_are_expected(void)
     return VG_(clo_px_file_backed) > VexRegUpdSpAtMemAccess;
 }
 
-/* The handler that `call` installs for faults, or 0. */
+/* How exact the registers must be to tell which instruction raised `signal`. A division need not
+ * touch memory. */
+static VexRegisterUpdates updates_for(UWord signal)
+{
+    if (signal == VKI_SIGFPE)
+        return VexRegUpdAllregsAtEachInsn;
+    return signal == VKI_SIGSEGV || signal == VKI_SIGBUS ? VexRegUpdAllregsAtMemAccess
+                                                         : VexRegUpdSpAtMemAccess;
+}
+
+/* The handler that `call`, a sigaction, installs; or 0. */
 static Addr handler_installed_by(const Syscall *call)
 {
-    const UWord signal = call->args[0];
     Addr handler = 0;
-    if (call->number == __NR_rt_sigaction && (signal == VKI_SIGSEGV || signal == VKI_SIGBUS))
-        copy_from_client(&handler, call->args[1], sizeof handler);
+    copy_from_client(&handler, call->args[1], sizeof handler);
     return handler == (Addr)VKI_SIG_IGN ? 0 : handler;
 }
 
@@ -37,11 +45,16 @@ static Bool only_reports_overflow(Addr handler)
 
 void faults_before_syscall(const Syscall *call)
 {
-    const Addr handler = handler_installed_by(call);
-    if (!handler || faults_are_expected() || !core_can_discard_anywhere() ||
-        only_reports_overflow(handler))
+    const VexRegisterUpdates needed = updates_for(call->args[0]);
+    if (call->number != __NR_rt_sigaction || needed <= VG_(clo_px_file_backed) ||
+        !core_can_discard_anywhere())
         return;
-    VG_(clo_px_file_backed) = VexRegUpdAllregsAtMemAccess;
+    const Addr handler = handler_installed_by(call);
+    if (!handler || only_reports_overflow(handler))
+        return;
+    VG_(clo_px_file_backed) = needed;
+    if (needed == VexRegUpdAllregsAtEachInsn) /* the default for generated code serves the others */
+        VG_(clo_vex_control).iropt_register_updates_default = needed;
     engine->discard_code();
 }
 

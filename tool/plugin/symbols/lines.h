@@ -1,0 +1,14 @@
+/* Source lines. The core gives those of the objects whose DWARF it has read. For the others the
+ * plugin runs a helper that has libdw, which protocol/line_helper.h describes. */
+#ifndef IRGRIND_PLUGIN_SYMBOLS_LINES_H
+#define IRGRIND_PLUGIN_SYMBOLS_LINES_H
+
+#include "symbols/objects.h"
+
+/* Notes that the line of `offset` will be wanted, so that one run of the helper finds many. */
+void lines_expect(Object *object, Addr offset);
+
+/* The source of the instruction at `offset`. Ask before the object is unmapped. */
+SourceLine lines_find(Object *object, Addr offset);
+
+#endif
