@@ -3,7 +3,6 @@
 
 #include "util/arch.h"
 
-#include <pub_tool_aspacemgr.h>
 #include <pub_tool_libcfile.h>
 #include <pub_tool_libcproc.h>
 
@@ -50,8 +49,8 @@ void shared_state_start(UInt patterns, Int inherited)
         SYSCALL(ftruncate, fd, log_start);
     }
     /* The core offers tools only private memory, so the file goes on top of some. */
-    header = VG_(am_shadow_alloc)(VG_PGROUNDUP(log_start));
-    tl_assert(header);
+    HChar *const block = VG_(calloc)("irgrind.shared", VG_PGROUNDUP(log_start) + VKI_PAGE_SIZE, 1);
+    header = (Header *)(block + (VG_PGROUNDUP(block) - (Addr)block));
     SYSCALL(mmap, (Addr)header, log_start, VKI_PROT_READ | VKI_PROT_WRITE,
             VKI_MAP_SHARED | VKI_MAP_FIXED, fd, 0);
     shared_values = &header->values;
