@@ -35,6 +35,14 @@ static ULong modified_at(const struct vg_stat *status)
     return status->mtime * 1000000000 + status->mtime_nsec;
 }
 
+static Bool needs_helper(const Name *path, Addr address)
+{
+    /* Newer cores read an object's DWARF only once they are asked about it. */
+    const HChar *name;
+    VG_(get_fnname)(VG_(current_DiEpoch)(), address, &name);
+    return !core_skips_lines && core_missed_dwarf(path);
+}
+
 static Object describe_mapping(const NSegment *segment, Addr address)
 {
     Object object = {.mapped = True, .path = name_unknown()};
@@ -47,8 +55,7 @@ static Object describe_mapping(const NSegment *segment, Addr address)
             object.modified = modified_at(&status);
             object.is_elf = elf_read(path, address, segment->offset + (address - segment->start),
                                      &object.elf, &object.bias);
-            object.needs_helper =
-                object.is_elf && !core_skips_lines && core_missed_dwarf(object.path);
+            object.needs_helper = object.is_elf && needs_helper(object.path, address);
         }
     }
     if (!object.is_elf)
