@@ -196,13 +196,27 @@ bool file_copy(const char *from, const char *to, Error *error)
     const bool copied = lstat(from, &status) == 0 &&
                         (S_ISLNK(status.st_mode) ? copy_link(from, to)
                                                  : copy_contents(from, to, status.st_mode & 0777));
-    return copied || error_errno(error, "cannot copy %s to %s", from, to);
+    return copied ? file_set_time(to, status.st_mtim, error)
+                  : error_errno(error, "cannot copy %s to %s", from, to);
+}
+
+bool file_set_time(const char *path, struct timespec time, Error *error)
+{
+    const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, time};
+    return utimensat(AT_FDCWD, path, times, AT_SYMLINK_NOFOLLOW) == 0 ||
+           error_errno(error, "cannot set the time of %s", path);
 }
 
 bool file_is_folder(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool file_exists(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0;
 }
 
 bool file_is_in(const char *folder, const char *name)
@@ -222,6 +236,12 @@ bool file_check_space(const char *folder, Error *error)
                       ((disk.f_blocks && disk.f_bavail * disk.f_frsize < LEAST_BYTES) ||
                        (disk.f_files && !disk.f_favail));
     return !full || error_set(error, "cannot write in %s: %s", folder, strerror(ENOSPC));
+}
+
+bool file_check_temporary_space(Error *error)
+{
+    return file_check_space(file_temporary_root(), error) ||
+           error_append(error, "; make room there, or set TMPDIR to another folder");
 }
 
 static bool is_one_file(const char *a, const char *b, mode_t type)
@@ -272,6 +292,18 @@ bool file_make_folders(const char *path, Error *error)
     return error_errno(error, "cannot make the folder %s", path);
 }
 
+bool file_make_real_parents(const char *top, const char *path, Error *error)
+{
+    char *const parent = file_parent(path);
+    struct stat status;
+    const bool ok = strlen(parent) <= strlen(top) ||
+                    (file_make_real_parents(top, parent, error) &&
+                     ((lstat(parent, &status) == 0 && S_ISDIR(status.st_mode)) ||
+                      (file_remove_tree(parent, error) && file_make_folders(parent, error))));
+    free(parent);
+    return ok;
+}
+
 const char *file_temporary_root(void)
 {
     const char *const root = getenv("TMPDIR");
@@ -315,6 +347,19 @@ bool file_remove_tree(const char *path, Error *error)
     return remove_at(AT_FDCWD, path) || error_errno(error, "cannot remove %s", path);
 }
 
+bool file_empty_folder(const char *folder, const char *spared, Error *error)
+{
+    StrVec names = {0};
+    bool ok = file_list(folder, &names, error);
+    VEC_EACH (name, &names) {
+        char *const path = file_join(folder, *name);
+        ok = ok && ((spared && strcmp(*name, spared) == 0) || file_remove_tree(path, error));
+        free(path);
+    }
+    strvec_free(&names);
+    return ok;
+}
+
 char *file_join(const char *folder, const char *path)
 {
     if (*path == '/' || !*folder)
@@ -336,6 +381,14 @@ const char *file_path_within(const char *folder, const char *path)
     const bool within =
         strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
     return within ? path + length : NULL;
+}
+
+bool file_path_within_any(const StrVec *folders, const char *path)
+{
+    VEC_EACH (folder, folders)
+        if (file_path_within(*folder, path))
+            return true;
+    return false;
 }
 
 char *file_path_rebase(const char *path, const char *from, const char *to)

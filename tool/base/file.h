@@ -6,6 +6,7 @@
 #include "base/strvec.h"
 
 #include <stdio.h>
+#include <time.h>
 
 /* A file being written. Until it is committed, whatever was at its path stays whole. */
 typedef struct {
@@ -33,11 +34,18 @@ bool file_write(const char *path, const void *data, size_t size, Error *error);
  * free(). Stores their length in `size` unless that is NULL. */
 char *file_read(const char *path, size_t limit, size_t *size, Error *error);
 
-/* Makes the new file `to` like `from`: a regular file with its permissions, or a symbolic link. */
+/* Makes the new file `to` like `from`: a regular file with its permissions, or a symbolic link. It
+ * gets the same modification time. */
 bool file_copy(const char *from, const char *to, Error *error);
+
+/* Sets the modification time of `path`, following no link. */
+bool file_set_time(const char *path, struct timespec time, Error *error);
 
 /* Whether `path` is a folder or a link to one. */
 bool file_is_folder(const char *path);
+
+/* Whether there is something at `path`, if only a link that leads nowhere. */
+bool file_exists(const char *path);
 
 /* Whether `folder` has something called `name`. */
 bool file_is_in(const char *folder, const char *name);
@@ -45,6 +53,9 @@ bool file_is_in(const char *folder, const char *name);
 /* Fails if the disk that holds `folder` is all but full. This explains the failure of a program
  * that had no room to say why. */
 bool file_check_space(const char *folder, Error *error);
+
+/* The same for $TMPDIR, with the remedy. */
+bool file_check_temporary_space(Error *error);
 
 /* Whether writing one path would replace the other: they are one regular file, or one new name. */
 bool file_is_same(const char *a, const char *b);
@@ -54,6 +65,10 @@ bool file_list(const char *folder, StrVec *names, Error *error);
 
 /* Makes a folder and its missing parents, as `mkdir -p` does. */
 bool file_make_folders(const char *path, Error *error);
+
+/* Makes the folders between `top` and `path`, which is within it, replacing any file or link in the
+ * way. What is then written at `path` cannot land outside `top`. */
+bool file_make_real_parents(const char *top, const char *path, Error *error);
 
 /* $TMPDIR, or else /tmp. */
 const char *file_temporary_root(void);
@@ -65,6 +80,9 @@ char *file_make_temporary_folder(Error *error);
  * not exist is no error. */
 bool file_remove_tree(const char *path, Error *error);
 
+/* Removes all that is in `folder`, but what is called `spared`, unless that is NULL. */
+bool file_empty_folder(const char *folder, const char *spared, Error *error);
+
 /* `path` if it is absolute, else `folder`/`path`; for free(). */
 char *file_join(const char *folder, const char *path);
 
@@ -75,6 +93,9 @@ bool file_path_escapes(const char *path);
 /* What follows `folder` in `path`: "" or a string that starts with '/'. NULL if `path` is not
  * within it. Both are absolute and normalised. */
 const char *file_path_within(const char *folder, const char *path);
+
+/* Whether `path` is within one of the `folders`. */
+bool file_path_within_any(const StrVec *folders, const char *path);
 
 /* `path` with `to` in place of the folder `from`, for free(); NULL if it is not within that. */
 char *file_path_rebase(const char *path, const char *from, const char *to);

@@ -49,6 +49,11 @@ bool strvec_contains(const StrVec *words, const char *word)
     return false;
 }
 
+bool strvec_contains_sorted(const StrVec *words, const char *word)
+{
+    return words->count && bsearch(&word, words->items, words->count, sizeof word, compare_strings);
+}
+
 char *strvec_join(const StrVec *words, const char *separator)
 {
     size_t size = 1;

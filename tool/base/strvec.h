@@ -38,6 +38,9 @@ void strvec_split(StrVec *words, const char *text, const char *separators);
 /* Whether one of the words equals `word`. */
 bool strvec_contains(const StrVec *words, const char *word);
 
+/* The same, quickly, for words that compare_strings has sorted. */
+bool strvec_contains_sorted(const StrVec *words, const char *word);
+
 /* The words with `separator` between them, for free(). */
 char *strvec_join(const StrVec *words, const char *separator);
 

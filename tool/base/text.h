@@ -18,6 +18,13 @@ static inline bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+/* Whether `text` ends with `suffix`. */
+static inline bool ends_with(const char *text, const char *suffix)
+{
+    const size_t length = strlen(text), tail = strlen(suffix);
+    return length >= tail && strcmp(text + length - tail, suffix) == 0;
+}
+
 /* The length of `prefix` if it does, else 0. */
 static inline size_t prefix_length(const char *text, const char *prefix)
 {

@@ -63,12 +63,13 @@ static const Option options[] = {
     {0},
 };
 
-static Status judge(const Results sides[SIDES], const StrVec *notes, Error *error)
+static Status judge(const Results *base, const Results *candidate, const StrVec *notes,
+                    Error *error)
 {
     static const Status statuses[] = {[VERDICT_PASS] = STATUS_OK,
                                       [VERDICT_REGRESSION] = STATUS_FOUND,
                                       [VERDICT_ERROR] = STATUS_ERROR};
-    Verdict verdict = verdict_judge(&sides[SIDE_BASE], &sides[SIDE_CANDIDATE], &policy);
+    Verdict verdict = verdict_judge(base, candidate, &policy);
     strvec_extend(&verdict.notes, notes);
     verdict_quote_errors(&verdict);
     verdict_find_hot_paths(&verdict, outputs.verbose);
@@ -85,7 +86,9 @@ static Status gate_stored(const StrVec *paths)
     bool ok = gate_outputs_open(&outputs, paths, &error);
     for (Side side = 0; side < SIDES; side++)
         ok = ok && results_load(&sides[side], paths->items[side], &error);
-    const Status status = ok ? judge(sides, &(StrVec){0}, &error) : cli_fail(&error);
+    const Status status =
+        ok ? judge(&sides[SIDE_BASE], &sides[SIDE_CANDIDATE], &(StrVec){0}, &error)
+           : cli_fail(&error);
     for (Side side = 0; side < SIDES; side++)
         results_free(&sides[side]);
     gate_outputs_close(&outputs);
@@ -103,12 +106,14 @@ static Status gate_against(void)
                                         .run = cli_run_options};
 
     Error error;
-    Against sides = {0};
+    Against against = {0};
     const StrVec inputs = {(char *[]){(char *)cli_suite_path}, 1, 1};
     const bool ok = gate_outputs_open(&outputs, &inputs, &error) &&
-                    against_measure(&sides, ref, keep, workspace, &error);
-    const Status status = ok ? judge(sides.results, &sides.notes, &error) : STATUS_ERROR;
-    against_free(&sides);
+                    against_measure(&against, ref, keep, workspace, &error);
+    const Status status = ok ? judge(&against.sides[SIDE_BASE].results,
+                                     &against.sides[SIDE_CANDIDATE].results, &against.notes, &error)
+                             : STATUS_ERROR;
+    against_free(&against);
     gate_outputs_close(&outputs);
     free(default_cache);
     cli_run_end();

@@ -6,10 +6,12 @@
 #include "history/revision.h"
 
 typedef struct {
-    Results results[SIDES];
-    StrVec notes; /* for the report */
+    Revision sides[SIDES];
+    char *commit, *title; /* of the base */
+    StrVec changed;       /* the paths in which their trees differ */
+    StrVec notes;         /* for the report */
     WorkspaceOptions options;
-    Workspace workspace; /* may hold the profiles */
+    Workspace workspace; /* holds the profiles */
 } Against;
 
 /* Measures both sides. `ref` is as git_resolve takes it. Unless `keep` is NULL, that folder gets

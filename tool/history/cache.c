@@ -3,7 +3,6 @@
 #include "base/digest.h"
 #include "base/file.h"
 #include "base/index.h"
-#include "base/json.h"
 #include "base/text.h"
 #include "results/store.h"
 
@@ -11,10 +10,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
 #define ENTRY_PREFIX "base-"
-#define OBJECTS_FILE "objects.json" /* in an entry: paths and their digests */
+#define CONDITIONS_FILE "conditions" /* in an entry: their digest, a NUL, and they */
 #define HEX_DIGITS "0123456789abcdef"
 
 enum { MAX_ENTRIES = 64, COMMIT_DIGITS = 40, HASH_DIGITS = 16 };
@@ -27,47 +27,60 @@ char *cache_default_folder(void)
     return home && *home ? file_join(home, ".cache/irgrind") : NULL;
 }
 
-char *cache_entry(const char *cache, const char *commit, const StrVec *key, const StrVec *objects)
+char *cache_entry(const char *cache, const char *commit, const StrVec *selection)
 {
     uint64_t hash = 0;
-    VEC_EACH (object, objects)
-        hash += hash_bytes(*object, strlen(*object)); /* in any order */
-    VEC_EACH (part, key)
+    VEC_EACH (part, selection)
         hash = hash_mix(hash, hash_bytes(*part, strlen(*part)));
     return mem_printf("%s/" ENTRY_PREFIX "%.*s-%0*" PRIx64, cache, COMMIT_DIGITS, commit,
                       HASH_DIGITS, hash);
 }
 
-/* Null if the file cannot be read. */
-static json_t *digest_json(const char *path)
+int cache_lock(const char *cache)
 {
-    char *const digest = digest_file(path);
-    json_t *const value = digest ? json_string(digest) : json_null();
-    free(digest);
-    return value;
+    Error ignored;
+    file_make_folders(cache, &ignored);
+    const int lock = open(cache, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock >= 0)
+        flock(lock, LOCK_EX);
+    return lock;
 }
 
-static bool objects_are_unchanged(const char *entry)
+bool cache_has_sibling(const char *entry)
 {
-    char *const file = file_join(entry, OBJECTS_FILE);
-    json_t *const stored = json_load_file(file, 0, NULL), *digest;
-    bool same = json_is_object(stored);
-    const char *path;
-    json_object_foreach (stored, path, digest) {
-        json_t *const current = same ? digest_json(path) : NULL;
-        same = json_is_string(current) && json_equal(digest, current);
-        json_decref(current);
-    }
-    json_decref(stored);
-    free(file);
-    return same;
+    char *const cache = file_parent(entry);
+    StrVec names = {0};
+    Error absent;
+    file_list(cache, &names, &absent);
+    bool found = false;
+    VEC_EACH (name, &names)
+        found |= strncmp(*name, basename(entry), strlen(ENTRY_PREFIX) + COMMIT_DIGITS) == 0;
+    strvec_free(&names);
+    free(cache);
+    return found;
+}
+
+bool cache_get_conditions(const char *entry, Bytes *conditions)
+{
+    char *const path = file_join(entry, CONDITIONS_FILE);
+    size_t size = 0;
+    Error absent;
+    char *const text = file_read(path, SIZE_MAX / 2, &size, &absent);
+    const size_t start = text ? strlen(text) + 1 : 0;
+    char *const digest = start < size ? digest_bytes(text + start, size - start) : NULL;
+    const bool is_whole = digest && strcmp(digest, text) == 0;
+    if (is_whole)
+        bytes_append(conditions, text + start, size - start);
+    free(digest);
+    free(text);
+    free(path);
+    return is_whole;
 }
 
 bool cache_get(const char *entry, const char *to, Results *results)
 {
     Error absent;
-    if (!objects_are_unchanged(entry) || !store_copy(entry, to, &absent) ||
-        !results_load(results, to, &absent))
+    if (!store_copy(entry, to, &absent) || !results_load(results, to, &absent))
         return false;
     utimensat(AT_FDCWD, entry, NULL, 0);
     return true;
@@ -106,21 +119,24 @@ static bool drop_oldest(const char *cache, Error *error)
     return ok;
 }
 
-static bool write_objects(const char *file, const StrVec *objects, Error *error)
+static bool write_conditions(const char *path, const Bytes *conditions, Error *error)
 {
-
-    json_t *const digests = json_object();
-    VEC_EACH (object, objects)
-        json_object_set_new(digests, *object, digest_json(*object));
-    return json_save_and_free(digests, file, error);
+    Output output;
+    if (!output_open(&output, path, error))
+        return false;
+    char *const digest = digest_bytes(conditions->items, conditions->count);
+    fwrite(digest, 1, strlen(digest) + 1, output.stream);
+    fwrite(conditions->items, 1, conditions->count, output.stream);
+    free(digest);
+    return output_commit(&output, error);
 }
 
-/* Without its list of objects an entry is not used, so that goes first and comes back last. */
-bool cache_put(const char *entry, const StrVec *objects, const char *from, Error *error)
+/* Without its conditions an entry is not used, so they go first and come back last. */
+bool cache_put(const char *entry, const Bytes *conditions, const char *from, Error *error)
 {
-    char *const cache = file_parent(entry), *const file = file_join(entry, OBJECTS_FILE);
+    char *const cache = file_parent(entry), *const file = file_join(entry, CONDITIONS_FILE);
     const bool ok = file_remove_tree(file, error) && store_copy(from, entry, error) &&
-                    write_objects(file, objects, error) && drop_oldest(cache, error);
+                    write_conditions(file, conditions, error) && drop_oldest(cache, error);
     free(file);
     free(cache);
     return ok;

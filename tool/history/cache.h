@@ -7,18 +7,24 @@
 /* $XDG_CACHE_HOME/irgrind or ~/.cache/irgrind, for free(); NULL if there is no home. */
 char *cache_default_folder(void);
 
-/* The folder in `cache` for `commit` as measured under `key`, for free(). `objects` are the
- * programs and libraries outside the project that other revisions have just run. If those differ,
- * the machine may have come to load others for this commit too, though no file that it ran has
- * changed. */
-char *cache_entry(const char *cache, const char *commit, const StrVec *key, const StrVec *objects);
+/* The folder in `cache` for the benchmarks of `commit` that `selection` names, for free(). */
+char *cache_entry(const char *cache, const char *commit, const StrVec *selection);
 
-/* Stores a copy of the results folder `from`, with the digests of `objects`: programs and libraries
- * outside the project. Drops the entry that has gone unused the longest. */
-bool cache_put(const char *entry, const StrVec *objects, const char *from, Error *error);
+/* Whether the cache has another entry for the same commit. */
+bool cache_has_sibling(const char *entry);
 
-/* Copies the entry to the results folder `to` and loads that, if it is whole and each of its
- * objects can be read and is unchanged. */
+/* Keeps other runs from the cache, which may store the same commit under other conditions. Returns
+ * a descriptor to close, or -1 if there is no cache to lock. */
+int cache_lock(const char *cache);
+
+/* Stores a copy of the results folder `from`, and the conditions under which it holds. Drops the
+ * entry that has gone unused the longest. */
+bool cache_put(const char *entry, const Bytes *conditions, const char *from, Error *error);
+
+/* Reads an entry's conditions, if they are whole; free `items`. */
+bool cache_get_conditions(const char *entry, Bytes *conditions);
+
+/* Copies the entry to the results folder `to` and loads that, if it is whole. */
 bool cache_get(const char *entry, const char *to, Results *results);
 
 #endif

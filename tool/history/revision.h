@@ -1,46 +1,36 @@
-/* Builds and counts any revision of a checkout: a commit, or the working tree. Each is copied to
- * one and the same path first, since paths end up in binaries. */
+/* Builds and counts a revision of a checkout: the working tree, or a commit to compare it with. */
 #ifndef IRGRIND_HISTORY_REVISION_H
 #define IRGRIND_HISTORY_REVISION_H
 
-#include "bench/runner.h"
-#include "os/git.h"
-#include "os/workdir.h"
+#include "history/conditions.h"
 
-typedef struct {
-    const char *suite_path; /* in the working tree */
-    const char *cache;      /* a folder; NULL to measure everything anew and keep nothing */
-    StrVec outputs;         /* the caller's own folders, which are no part of the working tree */
-    RunOptions run;         /* its selection, jobs, seeds, levers, interrupt and reporting */
-} WorkspaceOptions;
-
-/* Where revisions are measured, one after another. */
-typedef struct {
-    const WorkspaceOptions *options;
-    Workdir workdir;
-    Checkout checkout;
-    Suite suite; /* the working tree's, which decides what the filters and shards select */
-    char *suite_text;
-    size_t suite_size;
-    char *tree, *suite_folder, *suite_path; /* of the copy */
-    StrVec cache_key;                       /* all but the commit; empty until it is first needed */
-    StrVec outside_objects;                 /* that any revision has run so far */
-} Workspace;
-
-/* `options` must outlive the workspace. Call workspace_close either way, which removes the copy. */
-bool workspace_open(Workspace *workspace, const WorkspaceOptions *options, Error *error);
-void workspace_close(Workspace *workspace);
-
+/* Start with `commit` and `title`, and call revision_free. */
 typedef struct {
     const char *commit; /* a full id; NULL for the working tree */
     const char *title;  /* what messages call it */
+    Tree tree;
+    Suite suite;  /* a commit's own or, if it has none, the working tree's */
+    char *output; /* its results folder, in the workspace */
+    Results results;
+    Review review;         /* of its commands; empty if it came from the cache */
+    Conditions conditions; /* for the working tree: those of the run */
 } Revision;
 
-/* Fills the results folder `output` and `results` for the revision, by its own suite file or, if it
- * has none, by the working tree's. A commit comes from the cache if it can, and goes into it. A
- * benchmark that fails is a Result with an error; a build that fails is an error here, and leaves
- * nothing to free. */
-bool revision_measure(Workspace *workspace, Revision revision, const char *output, Results *results,
-                      Error *error);
+/* Writes its files, and reads its suite. */
+bool revision_prepare(Revision *revision, const Workspace *workspace, Error *error);
+
+/* Fills the results of the working tree, whose files differ from the base's in the sorted
+ * `changed`. A benchmark that fails is a Result with an error; a build that fails is an error here.
+ * If the tree is clean it goes into the cache, unless its commit is `base`. */
+bool revision_measure_working_tree(Revision *revision, Workspace *workspace, const StrVec *changed,
+                                   const char *base, Error *error);
+
+/* The same for a commit, counted as the `working` tree was. It comes from the cache if it can, and
+ * goes into it. */
+bool revision_measure_commit(Revision *revision, Workspace *workspace, const Revision *working,
+                             Error *error);
+
+/* Frees what `revision` holds. */
+void revision_free(Revision *revision);
 
 #endif

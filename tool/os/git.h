@@ -1,4 +1,4 @@
-/* The user's git checkout, which is only ever read, and copies of it to build in. */
+/* The user's git checkout, which is only ever read. */
 #ifndef IRGRIND_OS_GIT_H
 #define IRGRIND_OS_GIT_H
 
@@ -13,12 +13,13 @@ typedef struct {
     StrVec environment;
     StrVec excluded;     /* absolute folders that are no part of the working tree */
     const char *scratch; /* an absolute folder for git's own files */
+    const char *hidden;  /* a folder in that, which is the `hidden` of any Substitution for `top` */
     const volatile sig_atomic_t *interrupt;
 } Checkout;
 
 /* Finds the checkout that holds `folder`. Call git_close whether or not that succeeds. */
-bool git_open(Checkout *checkout, const char *folder, const char *scratch,
-              const volatile sig_atomic_t *interrupt, Error *error);
+bool git_open(Checkout *checkout, const char *folder, const volatile sig_atomic_t *interrupt,
+              Error *error);
 
 typedef struct {
     char *commit;  /* a full id; NULL if git does not say */
@@ -33,9 +34,31 @@ void git_head_free(GitHead *head);
 /* The full id of the commit that `ref` names, for free(). `REF...` is where HEAD left REF. */
 char *git_resolve(const Checkout *checkout, const char *ref, Error *error);
 
-/* Makes the new folder `tree` a checkout of `commit`, with the submodules that the user's has. For
- * NULL, it gets the working tree instead: every file that git does not ignore, as it is now. */
-bool git_copy(const Checkout *checkout, const char *commit, const char *tree, Error *error);
+/* Appends the absolute paths of the tracked files at or below the absolute `path`. */
+bool git_list_tracked(const Checkout *checkout, const char *path, StrVec *files, Error *error);
+
+/* A digest of the commit's ancestors and their tags, as far as the checkout has them; for free().
+ */
+char *git_digest_history(const Checkout *checkout, const char *commit, Error *error);
+
+#define GIT_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* One run of git in `folder`. Only that and `words` are required. */
+typedef struct {
+    const char *folder;
+    const char *const *words;
+    const char *repository; /* a git directory, for which `folder` is the work tree */
+    const char *index;      /* a file to use in place of the repository's own */
+} GitCommand;
+
+/* The output, less a final newline, for free(). None of the user's hooks or daemons runs. */
+char *git_output(const Checkout *checkout, GitCommand git, Error *error);
+
+/* The same for a command whose output is of no use. */
+bool git_run(const Checkout *checkout, GitCommand git, Error *error);
+
+/* Appends the items of an output in which each ends with a NUL. */
+bool git_list(const Checkout *checkout, GitCommand git, StrVec *items, Error *error);
 
 /* Frees what `checkout` holds. */
 void git_close(Checkout *checkout);

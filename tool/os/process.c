@@ -99,8 +99,7 @@ char *process_capture_bytes(const Launch *launch, size_t *length, Error *error)
     else
         process_quote_errors(errors, error);
     /* What it printed, or failed to, was cut short. */
-    if (!file_check_space(file_temporary_root(), error)) {
-        error_append(error, "; make room, or set TMPDIR");
+    if (!file_check_temporary_space(error)) {
         free(text);
         text = NULL;
     }

@@ -27,20 +27,6 @@ static int try_lock(const char *folder)
     return -1;
 }
 
-/* A run that was killed leaves its files to the next. */
-static bool empty_folder(const char *folder, Error *error)
-{
-    StrVec names = {0};
-    bool ok = file_list(folder, &names, error);
-    VEC_EACH (name, &names) {
-        char *const path = file_join(folder, *name);
-        ok = ok && file_remove_tree(path, error);
-        free(path);
-    }
-    strvec_free(&names);
-    return ok;
-}
-
 static bool open_in(Workdir *workdir, const char *root, Error *error)
 {
     for (unsigned number = 0; number < MAX_WORKDIRS; number++) {
@@ -50,7 +36,7 @@ static bool open_in(Workdir *workdir, const char *root, Error *error)
         const int lock = exists ? try_lock(folder) : -1;
         if (lock >= 0) {
             *workdir = (Workdir){folder, lock};
-            return empty_folder(folder, error);
+            return file_empty_folder(folder, NULL, error); /* after a run that was killed */
         }
         free(folder);
         if (!exists)

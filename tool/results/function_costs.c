@@ -165,13 +165,6 @@ bool results_move(Results *from, Results *to, Error *error)
     return ok;
 }
 
-void function_table_outside_objects(const FunctionTable *table, StrVec *objects)
-{
-    VEC_EACH (function, &table->list)
-        if (*function->object == '/')
-            strvec_add_once(objects, function->object);
-}
-
 void function_table_free(FunctionTable *table)
 {
     VEC_EACH (function, &table->list)

@@ -21,10 +21,6 @@ void function_costs_pack(Metric *metric, FunctionTable *table, const SymbolCosts
 /* Moves all benchmarks of `from` to the end of `to`, with the functions that they name. */
 bool results_move(Results *from, Results *to, Error *error);
 
-/* Adds the programs and libraries outside the project in which any benchmark ran, by absolute path,
- * unless `objects` has them. */
-void function_table_outside_objects(const FunctionTable *table, StrVec *objects);
-
 /* Pairs the functions of two runs, once for all of their benchmarks. `renames` may be NULL. */
 static inline Pairing function_tables_pair(const FunctionTable *base,
                                            const FunctionTable *candidate, const Renames *renames)

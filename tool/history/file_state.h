@@ -1,0 +1,11 @@
+/* What a program could have learnt of a file, as text that is only good for comparing. */
+#ifndef IRGRIND_HISTORY_FILE_STATE_H
+#define IRGRIND_HISTORY_FILE_STATE_H
+
+#include "os/file_uses.h"
+
+/* Its type and size, or where it links to; with USE_READ its contents, and with USE_LIST its
+ * entries. Times are no part of it, as they differ between machines. For free(). */
+char *file_state(const char *path, Use use);
+
+#endif

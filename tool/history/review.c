@@ -1,0 +1,224 @@
+#include "history/review.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "history/installed_copies.h"
+#include "os/git_lfs.h"
+#include "valgrind/install.h"
+
+#include <sys/stat.h>
+
+const char *review_relative(const Review *review, const char *path)
+{
+    const char *const rest = file_path_within(review->workspace->tree, path);
+    return rest && *rest ? rest + 1 : NULL;
+}
+
+bool review_is_shared(const Review *review, const char *path)
+{
+    char *const original = workspace_in_checkout(review->workspace, path);
+    const bool is_shared = original && file_path_within_any(&review->workspace->copied, original) &&
+                           file_exists(original) &&
+                           !tree_find(review->working, review_relative(review, path));
+    free(original);
+    return is_shared;
+}
+
+static void take_in(Review *review, const Benchmark *benchmark, const Audit *audit, bool counted)
+{
+    VEC_EACH (file, &audit->files.list) {
+        file_uses_add(&review->all, file->path, file->use);
+        if (counted)
+            file_uses_add(&review->counted, file->path, file->use);
+    }
+    if (audit->unseen && !review->unseen)
+        review->unseen =
+            mem_printf("%s %s", benchmark ? benchmark->name : "its build", audit->unseen);
+}
+
+static bool is_regular(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static bool is_bookkeeping(const char *path)
+{
+    return strstr(path, "/.git/") || ends_with(path, "/.git") || strstr(path, "/__pycache__");
+}
+
+static bool is_our_own(const char *path)
+{
+    Install install;
+    Error absent;
+    return install_locate(&install, &absent) && file_path_within(install.library, path);
+}
+
+/* What is found in the user's own checkout is the same for both sides, and hides any change to it.
+ */
+static bool check_checkout_use(const Review *review, const FileUse *file, Error *error)
+{
+    const Workspace *const workspace = review->workspace;
+    const char *const path = file->path;
+    if (!file_path_within(workspace->checkout.top, path) ||
+        file_path_within(workspace->workdir.folder, path) || strstr(path, "/.git/") ||
+        !is_regular(path))
+        return true;
+    if (file_path_within_any(&workspace->shared, path))
+        return !(file->use & USE_WRITE) || is_bookkeeping(path) ||
+               error_set(error,
+                         "wrote %s in your checkout, not in this side's copy of it, which cannot "
+                         "appear at that path here; "
+                         "name it by a relative path",
+                         path);
+    if (!(file->use & USE_READ) || file_path_within_any(&workspace->tools, path) ||
+        is_our_own(path) || (review_has_written(review, path) && !is_bookkeeping(path)))
+        return true;
+    return error_set(
+        error,
+        "opened %s in your checkout, which is the same for both sides. Their copies can appear at "
+        "that path only with the lever `directory`, which needs namespaces. Reach the file by a "
+        "relative path, such as with PYTHONPATH under `env`, or if it is no part of what is "
+        "measured and git ignores it, name it under `share`",
+        path);
+}
+
+/* The outermost part of `path` that the copy lacks, from the top, if the checkout has all of
+ * `path`; for free(). Else NULL. */
+static char *find_left_out(const Review *review, const char *path)
+{
+    char *const original = workspace_in_checkout(review->workspace, path);
+    const bool is_left_out = original && !is_bookkeeping(path) && !file_exists(path) &&
+                             file_exists(original) && !review_has_written(review, path) &&
+                             !file_path_within_any(&review->workspace->checkout.excluded, original);
+    free(original);
+    if (!is_left_out)
+        return NULL;
+    char *const parent = file_parent(path), *const outer = find_left_out(review, parent);
+    free(parent);
+    return outer ? outer : mem_strdup(review_relative(review, path));
+}
+
+/* A program may do without an input and yet succeed, on both sides, having done none of its work.
+ */
+static bool check_input(Review *review, const Benchmark *benchmark, const FileUse *file,
+                        Error *error)
+{
+    const char *const relative = review_relative(review, file->path);
+    if (!relative)
+        return true;
+    if (file->use & USE_READ && git_lfs_is_pointer(file->path))
+        return error_set(
+            error, "read %s, which is a Git LFS pointer; run `git lfs pull`, or check out with LFS",
+            relative);
+    char *const left_out = tree_has(review->working, relative) || tree_has(review->tree, relative)
+                               ? NULL
+                               : find_left_out(review, file->path);
+    if (!left_out)
+        return true;
+    char *const original = workspace_in_checkout(review->workspace, file->path);
+    const bool is_needed = file->use & USE_READ && is_regular(original);
+    error_set(error,
+              "looked for %s, which git ignores, so the copy lacks it; have `build` make it, or "
+              "name it under `share`",
+              left_out);
+    char *const note = mem_printf("%s %s.", benchmark->name, error->message);
+    if (!is_needed)
+        strvec_add_once(&review->notes, note);
+    free(note);
+    free(original);
+    free(left_out);
+    return !is_needed;
+}
+
+/* The files that we look for on the benchmark's behalf. */
+static void add_lookups(const Review *review, const Benchmark *benchmark, FileUses *uses)
+{
+    const char *const program = benchmark->command.items[0];
+    VEC_EACH (folder, &review->workspace->moved_search) {
+        char *const path = file_join(*folder, program);
+        if (!strchr(program, '/'))
+            file_uses_follow(uses, &(View){0}, path, USE_READ);
+        free(path);
+    }
+    Suite suite = {.folder = workspace_in_copy(review->workspace, review->workspace->suite.folder)};
+    char *const cwd = suite_cwd(&suite, benchmark), *const input = suite_input(&suite, benchmark);
+    char *const path = file_join(cwd, program);
+    const View view = {.substitution = workspace_run_options(review->workspace).substitution};
+    const char *const paths[] = {strchr(program, '/') ? path : NULL, input, cwd};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (paths[i])
+            file_uses_follow(uses, &view, paths[i], USE_READ);
+    free(path);
+    free(input);
+    free(cwd);
+    free(suite.folder);
+}
+
+static bool check(void *context, const Benchmark *benchmark, const Audit *audit, bool counted,
+                  Error *error)
+{
+    Review *const review = context;
+    take_in(review, benchmark, audit, counted);
+    bool ok = true;
+    VEC_EACH (file, &audit->files.list)
+        ok = ok && check_checkout_use(review, file, error) &&
+             (!counted || check_input(review, benchmark, file, error));
+    if (!counted)
+        return ok;
+    FileUses lookups = {0};
+    add_lookups(review, benchmark, &lookups);
+    VEC_EACH (file, &lookups.list)
+        ok = ok && check_input(review, benchmark, file, error);
+    file_uses_free(&lookups);
+    return ok && installed_copies_check(review, &audit->files, error);
+}
+
+/* The last file that was opened is a likelier cause than one that was only looked at. */
+static char *likeliest_left_out(const Review *review, const FileUses *uses)
+{
+    static const Use by_likelihood[] = {USE_READ, USE_LOOK};
+    char *left_out = NULL;
+    for (size_t kind = 0; kind < COUNT_OF(by_likelihood); kind++)
+        for (size_t i = uses->list.count; !left_out && i-- > 0;)
+            if (uses->list.items[i].use & by_likelihood[kind])
+                left_out = find_left_out(review, uses->list.items[i].path);
+    return left_out;
+}
+
+static void explain(void *context, const Benchmark *benchmark, const Audit *audit, Error *error)
+{
+    Review *const review = context;
+    take_in(review, benchmark, audit, false);
+    review->hindered |= audit->hindered;
+    FileUses lookups = {0};
+    if (benchmark)
+        add_lookups(review, benchmark, &lookups);
+    char *left_out = likeliest_left_out(review, &audit->files);
+    left_out = left_out ? left_out : likeliest_left_out(review, &lookups);
+    if (left_out && tree_has(review->working, left_out))
+        error_append(error,
+                     ". It looked for %s, which only the working tree has; if that is a part of "
+                     "the benchmarks, name it under `overlay`",
+                     left_out);
+    else if (left_out && !strstr(error->message, "`share`"))
+        error_append(error,
+                     ". It looked for %s, which git ignores; unless `build` should make that, name "
+                     "it under `share`",
+                     left_out);
+    free(left_out);
+    file_uses_free(&lookups);
+}
+
+Reviewer review_as_reviewer(Review *review)
+{
+    return (Reviewer){check, explain, review, review->workspace->traces};
+}
+
+void review_free(Review *review)
+{
+    file_uses_free(&review->all);
+    file_uses_free(&review->counted);
+    free(review->unseen);
+    strvec_free(&review->notes);
+}

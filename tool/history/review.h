@@ -1,0 +1,39 @@
+/* Follows the files that one side's commands use, to make sure that it measures its own code, with
+ * all of its inputs. */
+#ifndef IRGRIND_HISTORY_REVIEW_H
+#define IRGRIND_HISTORY_REVIEW_H
+
+#include "history/tree.h"
+
+typedef struct {
+    const Workspace *workspace;
+    const Tree *tree, *working; /* this side's, and the candidate's */
+    const StrVec *changed; /* the paths that the comparison is about, sorted; NULL for a base */
+
+    FileUses all;     /* of any command so far */
+    FileUses counted; /* of the counted ones */
+    char *unseen;     /* why `all` may lack some; else NULL */
+    bool hindered;    /* a command failed, perhaps for being traced */
+    StrVec notes;
+} Review;
+
+/* Passes a suite's commands to the review. For the build, call its functions without a benchmark.
+ */
+Reviewer review_as_reviewer(Review *review);
+
+/* Whether the file at the absolute `path` is one that this side's commands have written. */
+static inline bool review_has_written(const Review *review, const char *path)
+{
+    return file_uses_of(&review->all, path) & (USE_WRITE | USE_APPEND);
+}
+
+/* Whether `path`, in the copy, is within what it was given from the checkout's untracked files. */
+bool review_is_shared(const Review *review, const char *path);
+
+/* `path` as from the top of the copy, or NULL if it is not in there. */
+const char *review_relative(const Review *review, const char *path);
+
+/* Frees what `review` holds. */
+void review_free(Review *review);
+
+#endif

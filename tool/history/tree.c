@@ -1,0 +1,183 @@
+#include "history/tree.h"
+
+#include "base/digest.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "history/file_state.h"
+#include "history/shared_files.h"
+#include "os/git_copy.h"
+
+#include <sys/stat.h>
+
+static size_t first_from(const Tree *tree, const char *path)
+{
+    size_t at;
+    BINARY_SEARCH(at, tree->files.count, strcmp(tree->files.items[at].path, path) < 0)
+    return at;
+}
+
+const TreeFile *tree_find(const Tree *tree, const char *path)
+{
+    const size_t at = first_from(tree, path);
+    return at < tree->files.count && strcmp(tree->files.items[at].path, path) == 0
+               ? &tree->files.items[at]
+               : NULL;
+}
+
+bool tree_has(const Tree *tree, const char *path)
+{
+    char *const folder = mem_printf("%s/", path);
+    const size_t at = first_from(tree, folder);
+    const bool has_folder =
+        at < tree->files.count && starts_with(tree->files.items[at].path, folder);
+    free(folder);
+    return has_folder || tree_find(tree, path);
+}
+
+/* The file's counterpart in `tree`, if that is the same. */
+static const TreeFile *find_equal(const Tree *tree, const TreeFile *file)
+{
+    const TreeFile *const found = tree_find(tree, file->path);
+    return found && strcmp(found->state, file->state) == 0 ? found : NULL;
+}
+
+StrVec tree_differences(const Tree *one, const Tree *other)
+{
+    StrVec paths = {0};
+    VEC_EACH (file, &one->files)
+        if (!find_equal(other, file))
+            strvec_add(&paths, "%s", file->path);
+    VEC_EACH (file, &other->files)
+        if (!tree_find(one, file->path))
+            strvec_add(&paths, "%s", file->path);
+    VEC_SORT(&paths, compare_strings);
+    return paths;
+}
+
+char *tree_digest(const Tree *tree)
+{
+    Bytes all = {0};
+    VEC_EACH (file, &tree->files) {
+        bytes_append(&all, file->path, strlen(file->path) + 1);
+        bytes_append(&all, file->state, strlen(file->state) + 1);
+    }
+    char *const digest = digest_bytes(all.items, all.count);
+    free(all.items);
+    return digest;
+}
+
+static bool list_folder(Tree *tree, const char *folder, Error *error)
+{
+    StrVec names = {0};
+    bool ok = file_list(folder, &names, error);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        char *const path = file_join(folder, names.items[i]);
+        struct stat status;
+        if (lstat(path, &status) != 0)
+            ok = error_errno(error, "cannot read %s", path);
+        else if (!S_ISDIR(status.st_mode))
+            VEC_PUSH(&tree->files, (TreeFile){mem_strdup(path + strlen(tree->folder) + 1),
+                                              file_state(path, USE_READ), status.st_mtim});
+        else if (strcmp(names.items[i], ".git") != 0)
+            ok = list_folder(tree, path, error);
+        free(path);
+    }
+    strvec_free(&names);
+    return ok;
+}
+
+static bool list_files(Tree *tree, Error *error)
+{
+    const bool ok = list_folder(tree, tree->folder, error);
+    VEC_SORT(&tree->files, compare_strings); /* the path comes first */
+    return ok;
+}
+
+static void free_files(Tree *tree)
+{
+    VEC_EACH (file, &tree->files) {
+        free(file->path);
+        free(file->state);
+    }
+    free(tree->files.items);
+}
+
+static bool overlay_path(const Tree *tree, const Checkout *checkout, const char *path, Error *error)
+{
+    char *const target = file_path_rebase(path, checkout->top, tree->folder);
+    const bool ok =
+        file_make_real_parents(tree->folder, target, error) && file_remove_tree(target, error) &&
+        git_copy_part(checkout, path, tree->folder, error) &&
+        (file_exists(target) || error_set(error, "git ignores it; name it under `share`"));
+    free(target);
+    return ok || error_prefix(error, "`overlay` names %s", path);
+}
+
+static bool add_suite_file(const Tree *tree, const Workspace *workspace, Error *error)
+{
+    char *const path =
+        file_path_rebase(workspace->suite_path, workspace->checkout.top, tree->folder);
+    const bool ok = file_exists(path) ||
+                    (file_make_real_parents(tree->folder, path, error) &&
+                     file_write(path, workspace->suite_text, workspace->suite_size, error));
+    free(path);
+    return ok;
+}
+
+static bool write_commit(Tree *tree, const Workspace *workspace, const char *commit, Error *error)
+{
+    Tree own = {.folder = tree->folder};
+    bool ok = git_copy_commit(&workspace->checkout, commit, tree->folder, error) &&
+              add_suite_file(tree, workspace, error) &&
+              (!workspace->overlay.count || list_files(&own, error));
+    VEC_EACH (path, &workspace->overlay)
+        ok = ok && overlay_path(tree, &workspace->checkout, *path, error);
+    ok = ok && add_suite_file(tree, workspace, error) && list_files(tree, error);
+    if (workspace->overlay.count)
+        tree->overlaid = tree_differences(&own, tree);
+    free_files(&own);
+    return ok;
+}
+
+bool tree_write(Tree *tree, const Workspace *workspace, const char *commit, Error *error)
+{
+    *tree =
+        (Tree){.folder = mem_printf("%s/tree-%s", workspace->scratch, commit ? commit : "working")};
+    if (commit)
+        return write_commit(tree, workspace, commit, error);
+    return git_copy_working_tree(&workspace->checkout, tree->folder, error) &&
+           add_suite_file(tree, workspace, error) && list_files(tree, error);
+}
+
+/* The new ones get one time, so that none looks out of date for the order in which git wrote them.
+ */
+static bool set_times(const Tree *tree, const Tree *working, Error *error)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now); /* the clock that dates files */
+    bool ok = true;
+    VEC_EACH (file, &tree->files) {
+        const TreeFile *const same = find_equal(working, file);
+        char *const path = file_join(tree->folder, file->path);
+        ok = ok && file_set_time(path, same ? same->time : now, error);
+        free(path);
+    }
+    return ok;
+}
+
+bool tree_install(const Tree *tree, const Tree *working, const Workspace *workspace, Error *error)
+{
+    return file_empty_folder(workspace->workdir.folder, WORKSPACE_SCRATCH, error) &&
+           (tree == working || set_times(tree, working, error)) &&
+           (rename(tree->folder, workspace->tree) == 0 ||
+            error_errno(error, "cannot make %s", workspace->tree)) &&
+           shared_files_copy(workspace, error);
+}
+
+void tree_free(Tree *tree)
+{
+    free_files(tree);
+    free(tree->folder);
+    strvec_free(&tree->overlaid);
+    *tree = (Tree){0};
+}

@@ -1,0 +1,45 @@
+/* A revision's files, written out and ready to become the workspace's copy. */
+#ifndef IRGRIND_HISTORY_TREE_H
+#define IRGRIND_HISTORY_TREE_H
+
+#include "history/workspace.h"
+
+#include <time.h>
+
+typedef struct {
+    char *path;  /* from the top */
+    char *state; /* as from file_state */
+    struct timespec time;
+} TreeFile;
+
+typedef struct {
+    char *folder;        /* where it waits */
+    VEC(TreeFile) files; /* by path; as they were written, whatever a build does later */
+    StrVec overlaid;     /* the paths that `overlay` changed */
+} Tree;
+
+/* Writes `commit` with the workspace's overlay or, for NULL, the working tree. It gets the working
+ * tree's suite file if it has none. Call tree_free either way. */
+bool tree_write(Tree *tree, const Workspace *workspace, const char *commit, Error *error);
+
+/* Makes it the workspace's copy, in place of all that the last one left, and adds what is shared.
+ * Its files get the times that a checkout would leave: those that are as in `working` keep theirs,
+ * and the others are new. */
+bool tree_install(const Tree *tree, const Tree *working, const Workspace *workspace, Error *error);
+
+/* The file at `path`, or NULL. */
+const TreeFile *tree_find(const Tree *tree, const char *path);
+
+/* Whether `path` is a file of the tree, or a folder with one. */
+bool tree_has(const Tree *tree, const char *path);
+
+/* The paths that only one of the trees has, or that differ; sorted. */
+StrVec tree_differences(const Tree *one, const Tree *other);
+
+/* A digest of all paths and states, for free(). */
+char *tree_digest(const Tree *tree);
+
+/* Frees what `tree` holds, but leaves its folder. */
+void tree_free(Tree *tree);
+
+#endif
