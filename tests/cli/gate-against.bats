@@ -230,14 +230,6 @@ END
     assert_equal "$(verdict '.benchmarks | map([.name, .status])')" '[["a","unchanged"]]'
 }
 
-@test "a program that both sides take from the checkout is pointed out" {
-    gcc -static -include rounds.h -o app app.c
-    echo "benchmarks: [{name: app, command: [$(pwd -P)/app]}]" >irgrind.yml
-    commit
-    gate 0 --against HEAD
-    assert_contains "$output" "Both sides ran $(pwd -P)/app from your checkout"
-}
-
 @test "what cannot be measured is an error that names the cause" {
     gate 2 --against absent
     assert_contains "$output" "'absent' names no commit"

@@ -67,6 +67,15 @@ static bool uses_changed_file(const Against *against)
     return used || review->unseen;
 }
 
+/* Whether a benchmark failed, and its error names no key or command that would help. */
+static bool has_unexplained_error(const Results *results)
+{
+    VEC_EACH (result, &results->benchmarks)
+        if (result->error && !memchr(result->error, '`', strcspn(result->error, "\n")))
+            return true;
+    return false;
+}
+
 static void add_notes(Against *against)
 {
     const Revision *const base = &against->sides[SIDE_BASE], *const candidate =
@@ -81,13 +90,14 @@ static void add_notes(Against *against)
             notes,
             "`build` changed, and each side was built by its own:\nbase:      %s\ncandidate: %s",
             before ? before : "none", after ? after : "none");
-    if (results_count_errors(&candidate->results))
+    if (has_unexplained_error(&candidate->results))
         strvec_add(notes, "--against runs in a copy without the files that git ignores. `build` "
                           "must make those that are needed, or `share` name them.");
-    else if (results_count_errors(&base->results))
+    else if (has_unexplained_error(&base->results))
         strvec_add(notes,
                    "If the base lacks files of today's benchmarks, name them under `overlay`.");
-    else if (against->changed.count && !build_changed && !uses_changed_file(against))
+    else if (against->changed.count && !build_changed &&
+             !results_count_errors(&candidate->results) && !uses_changed_file(against))
         strvec_add(notes, "Neither the build nor a benchmark uses any of the files that changed.");
 }
 

@@ -171,6 +171,8 @@ static void move_search_path(Workspace *workspace)
     workspace->environment = strvec_copy(&workspace->checkout.environment);
     if (list)
         environment_set(&workspace->environment, "PATH", joined);
+    /* A shell would keep ours, as the checkout's path leads to the copy too. */
+    environment_set(&workspace->environment, "PWD", workspace->tree);
     free(joined);
     free(list);
 }
