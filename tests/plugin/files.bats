@@ -41,11 +41,11 @@ repeats() {
 }
 
 @test "a change by another program shows, with the program's date" {
-    mkfifo started changed
+    mkfifo changed
     touch -d @1000000000 watched
     pinned sh -c 'echo >started; read -r _ <changed; stat -c %Y watched' >seen &
-    read -r _ <started
-    sleep 0.05
+    eventually test -s started
+    sleep 0.05 # for the kernel's next tick
     touch watched
     echo >changed
     wait $!

@@ -26,9 +26,8 @@ marked() {
 }
 
 @test "a file that a process outside the run makes" {
-    mkfifo looked
     marked 'between two looks' poll_strangers_file >looked &
-    read -r _ <looked
+    eventually test -s looked
     touch ready
     wait $!
 }
