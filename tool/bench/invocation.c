@@ -90,7 +90,9 @@ static void add_valgrind(StrVec *argv, const Setting *setting)
     strvec_add(argv, "--trace-children=yes");
     add_out_file(argv, setting);
     strvec_add(argv, "--combine-dumps=no");
-    strvec_add(argv, "--record=%s", setting->invocation->step == STEP_PROFILE ? "stacks" : "flat");
+    strvec_add(argv, "--record=%s",
+               invocation_records_stacks(setting->benchmark, setting->invocation->step) ? "stacks"
+                                                                                        : "flat");
     strvec_add(argv, "--defer-lines=yes");
     if (setting->audit_log)
         strvec_add(argv, "--audit-log=%s", setting->audit_log);

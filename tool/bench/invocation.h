@@ -25,6 +25,13 @@ typedef struct {
 /* Whether the benchmark gets a STEP_WARMUP. */
 bool invocation_warms_up(const Benchmark *benchmark);
 
+/* Whether a counted step records whole stacks: for its profile, or for the functions that have
+ * limits. */
+static inline bool invocation_records_stacks(const Benchmark *benchmark, Step step)
+{
+    return step == STEP_PROFILE || benchmark->limited.count;
+}
+
 /* As process_start, whose errors lack a subject. */
 bool invocation_start(Process *process, const Session *session, const Invocation *invocation,
                       Error *error);

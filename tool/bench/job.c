@@ -19,7 +19,7 @@ Job job_new(const Recorder *recorder, const Benchmark *benchmark, size_t number)
     const Session *const session = recorder->session;
     return (Job){
         .measurement = measurement_begin(session, benchmark),
-        .seeds = session->options->seeds ? session->options->seeds : benchmark->seeds,
+        .seeds = session_seeds(session, benchmark),
         .step = benchmark->setup ? STEP_SETUP : step_after_setup(benchmark),
         .dumps = mem_printf("%s/%zu", session->scratch, number),
         .output = store_path(recorder->store, benchmark->name, OUTPUT_SUFFIX),
@@ -144,7 +144,10 @@ static bool check_audit(const Job *job, const Session *session, const Audit *aud
 
 static bool read_counts(const Job *job, const Session *session, Dumps *dumps, Error *error)
 {
-    return dumps_read(dumps, job->dumps, job->step == STEP_PROFILE ? KEEP_ALL : 0, error) &&
+    return dumps_read(dumps, job->dumps,
+                      invocation_records_stacks(job->measurement.benchmark, job->step) ? KEEP_ALL
+                                                                                       : 0,
+                      error) &&
            output_check(job->measurement.benchmark, job->output, error) &&
            measurement_check(&job->measurement, session, dumps, error);
 }

@@ -4,6 +4,7 @@
 #include "base/glob.h"
 #include "bench/definition.h"
 #include "bench/fingerprint.h"
+#include "diff/diff.h"
 #include "diff/normalize.h"
 #include "profile/callgrind/writer.h"
 #include "profile/dwarf/resolve_lines.h"
@@ -209,6 +210,36 @@ static void add_label_counts(Measurement *measurement, Dumps *dumps)
     }
 }
 
+/* It is 0 under each seed up to this one that did not run the function. */
+static int64_t *count_under_seed(Metrics *functions, const char *name, size_t seed)
+{
+    const Metric *function = metrics_find(functions, name);
+    while (!function || function->counts.count <= seed)
+        function = metrics_add_count(functions, name, 0);
+    return &function->counts.items[seed];
+}
+
+/* Functions of one name in different files add up. The gate sees that, and does without. */
+static void add_function_counts(Result *result, const StrVec *patterns, const Profile *profile)
+{
+    const size_t seed = result->metrics.items[0].counts.count - 1;
+    Diff itself; /* joins a function's parts as the gate does */
+    Error no_calls;
+    if (!diff_profiles(&itself, profile, profile, (DiffOptions){.inclusive = true}, &no_calls))
+        return;
+    VEC_EACH (row, &itself.functions) {
+        bool is_limited = false;
+        VEC_EACH (pattern, patterns)
+            is_limited = is_limited || glob_match(*pattern, row->function->name);
+        if (is_limited)
+            *count_under_seed(&result->function_counts, row->function->name, seed) +=
+                row->cost[SIDE_BASE];
+    }
+    diff_free(&itself);
+    for (size_t i = 0; i < result->function_counts.count; i++)
+        count_under_seed(&result->function_counts, result->function_counts.items[i].name, seed);
+}
+
 static void record_fingerprint(const Recorder *recorder, Levers levers, const Profile *profile)
 {
     const Session *const session = recorder->session;
@@ -221,6 +252,9 @@ bool measurement_add(Measurement *measurement, Recorder *recorder, Dumps *dumps,
     record_fingerprint(recorder, measurement->benchmark->levers, dumps->whole);
     Result *const whole = measurement->results.items;
     add_counts(whole, dumps->whole->total, dumps->whole);
+    if (measurement->benchmark->limited.count &&
+        session_seeds(recorder->session, measurement->benchmark) > 1)
+        add_function_counts(whole, &measurement->benchmark->limited, dumps->whole);
     if (whole->metrics.items[0].counts.count > 1) {
         add_label_counts(measurement, dumps);
         return true;

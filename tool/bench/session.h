@@ -22,6 +22,12 @@ bool session_open(Session *session, const Suite *suite, const RunOptions *option
 /* Frees what `session` holds. */
 void session_close(Session *session);
 
+/* How many seeds the benchmark is counted under. */
+static inline unsigned session_seeds(const Session *session, const Benchmark *benchmark)
+{
+    return session->options->seeds ? session->options->seeds : benchmark->seeds;
+}
+
 /* What the benchmark's commands see. */
 View session_view(const Session *session, const Benchmark *benchmark);
 

@@ -1,9 +1,8 @@
 #include "gate/rules.h"
 
 #include "base/glob.h"
-#include "base/number.h"
+#include "gate/function_limits.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,20 +35,9 @@ static bool is_accepted(const Policy *policy, const Finding *finding)
     return false;
 }
 
-static double median_percent(const SeedComparison *seeds)
-{
-    const int64_t base = seeds->counts[SIDE_BASE].median, delta = seeds->delta.median;
-    return !delta ? 0 : base ? 100 * (double)delta / (double)base : INFINITY;
-}
-
 double finding_percent(const Finding *finding)
 {
-    return median_percent(&finding->seeds);
-}
-
-static Number count_text(int64_t count)
-{
-    return number_count((uint64_t)count);
+    return seeds_percent(&finding->seeds);
 }
 
 static char *limits_text(const Limits *all)
@@ -87,19 +75,6 @@ static void note_differences(Finding *finding)
                    base_seeds, candidate_seeds);
 }
 
-static Outcome worse(Outcome a, Outcome b)
-{
-    return a < b ? a : b;
-}
-
-/* One metric of a benchmark under the candidate's limits for it. Each check adds its reasons to the
- * finding, and returns OUTCOME_UNCHANGED if it has nothing to say. */
-typedef struct {
-    Finding *finding;
-    const MetricLimits *limits;
-    SeedComparison seeds;
-} Check;
-
 static Outcome check_threshold(const Check *check)
 {
     const SeedComparison *const seeds = &check->seeds;
@@ -122,81 +97,8 @@ static Outcome check_threshold(const Check *check)
         return OUTCOME_IMPROVED;
     strvec_add(&check->finding->reasons, "%s %s (%s) is over the threshold of %s.",
                number_delta(delta).text, check->limits->metric,
-               number_change(median_percent(seeds)).text, threshold_text(threshold).text);
+               number_change(seeds_percent(seeds)).text, threshold_text(threshold).text);
     return OUTCOME_REGRESSED;
-}
-
-static bool is_over(const Check *check, Threshold threshold, const Change *change)
-{
-    const Cost delta = change_delta(change);
-    return delta > threshold_allowance(threshold, change->cost[SIDE_BASE]) &&
-           delta > check->limits->floor && delta > seeds_noise(&check->seeds);
-}
-
-/* `at_most` is the row's counterpart in FunctionChanges.at_most. */
-static Outcome check_function(const Check *check, const FunctionLimit *limit, const Change *change,
-                              const Change *at_most)
-{
-    const char *const name = change->function->name;
-    const ThresholdText threshold = threshold_text(limit->threshold);
-    if (!change->on[SIDE_BASE] && limit->threshold.relative) {
-        strvec_add(&check->finding->notes, "%s is new, so its limit of %s has no base yet.", name,
-                   threshold.text);
-    } else if (is_over(check, limit->threshold, change)) {
-        strvec_add(
-            &check->finding->reasons, "%s and its callees: %s (%s) is over the limit of %s for %s.",
-            name, number_delta(change_delta(change)).text,
-            number_change(cost_percent(change->cost[SIDE_BASE], change->cost[SIDE_CANDIDATE])).text,
-            threshold.text, limit->pattern);
-        return OUTCOME_REGRESSED;
-    } else if (is_over(check, limit->threshold, at_most)) {
-        strvec_add(
-            &check->finding->reasons,
-            "%s may be over its limit of %s: the compiler split it or --rename joined it, and "
-            "only profiles with complete stacks tell how its parts nest.",
-            name, threshold.text);
-        return OUTCOME_ERROR;
-    }
-    return OUTCOME_UNCHANGED;
-}
-
-static Outcome check_function_limit(const Check *check, const FunctionLimit *limit,
-                                    const FunctionChanges *changes)
-{
-    Outcome outcome = OUTCOME_UNCHANGED;
-    bool matched = false;
-    for (size_t i = 0; i < changes->at_least.count; i++) {
-        const Change *const change = &changes->at_least.items[i];
-        if (!change->on[SIDE_CANDIDATE] || !glob_match(limit->pattern, change->function->name))
-            continue;
-        outcome = worse(outcome, check_function(check, limit, change, &changes->at_most.items[i]));
-        matched = true;
-    }
-    if (!matched)
-        strvec_add(&check->finding->reasons,
-                   "The limit for %s matches no function. Was it inlined or renamed?",
-                   limit->pattern);
-    return matched ? outcome : OUTCOME_ERROR;
-}
-
-/* Leaves the functions that changed in `changes`. */
-static Outcome check_functions(const Check *check, Attribution *attribution,
-                               FunctionChanges *changes)
-{
-    Finding *const finding = check->finding;
-    Error error;
-    if (!attribution_functions(changes, attribution, finding->results, check->limits, &error)) {
-        strvec_add(&finding->reasons, "%s", error.message);
-        return OUTCOME_ERROR;
-    }
-    if (check->limits->functions.count && !changes->known) {
-        strvec_add(&finding->reasons, "It has function limits, but a side has no function costs.");
-        return OUTCOME_ERROR;
-    }
-    Outcome outcome = OUTCOME_UNCHANGED;
-    VEC_EACH (limit, &check->limits->functions)
-        outcome = worse(outcome, check_function_limit(check, limit, changes));
-    return outcome;
 }
 
 /* A hard budget holds for every seed, for a new benchmark, and whatever is accepted. */
@@ -225,7 +127,7 @@ static void compare_metric(Finding *finding, const MetricLimits *limits, Attribu
     const Outcome budget = check_budget(finding, limits);
     FunctionChanges changes = {0};
     if (worse(outcome, budget) < OUTCOME_WITHIN || limits->functions.count)
-        outcome = worse(outcome, check_functions(&check, attribution, &changes));
+        outcome = worse(outcome, function_limits_check(&check, attribution, &changes));
     outcome = worse(outcome == OUTCOME_REGRESSED && accepted ? OUTCOME_ACCEPTED : outcome, budget);
     if (outcome < finding->outcome && outcome < OUTCOME_WITHIN) {
         const Changes earlier = finding->functions;

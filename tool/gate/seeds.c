@@ -1,5 +1,6 @@
 #include "gate/seeds.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -65,6 +66,12 @@ SeedComparison seeds_compare(const Metric *base, const Metric *candidate)
         .delta = spread_from(candidate->counts.items, base->counts.items, seed_count),
         .one_way = goes_one_way(base, candidate, seed_count),
     };
+}
+
+double seeds_percent(const SeedComparison *seeds)
+{
+    const int64_t base = seeds->counts[SIDE_BASE].median, delta = seeds->delta.median;
+    return !delta ? 0 : base ? 100 * (double)delta / (double)base : INFINITY;
 }
 
 int64_t seeds_noise(const SeedComparison *seeds)

@@ -23,6 +23,9 @@ Spread spread_of(const Metric *metric);
 /* Over the seeds that both have. */
 SeedComparison seeds_compare(const Metric *base, const Metric *candidate);
 
+/* The median change in percent of the base's median. */
+double seeds_percent(const SeedComparison *seeds);
+
 /* The largest change that may come from an edit drawing other hash seeds or stack positions. It is
  * 0 if the seeds agree on the direction. The base's range bounds it, so that a change cannot excuse
  * itself by being erratic. */

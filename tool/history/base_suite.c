@@ -51,6 +51,7 @@ static Benchmark align(const Workspace *workspace, const Benchmark *own, const B
     json_decref(after);
     limits_free(&aligned.limits);
     aligned.limits = limits_copy(&own->limits);
+    strvec_extend(&aligned.limited, &candidate->limited);
     aligned.seeds = candidate->seeds;
     aligned.levers = candidate->levers;
     char *const input = kept_input(workspace, candidate);

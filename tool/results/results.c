@@ -12,21 +12,33 @@ const char *fingerprint_key(FingerprintField field)
     return keys[field];
 }
 
-const Metric *result_metric(const Result *result, const char *name)
+const Metric *metrics_find(const Metrics *metrics, const char *name)
 {
-    VEC_EACH (metric, &result->metrics)
+    VEC_EACH (metric, metrics)
         if (strcmp(metric->name, name) == 0)
             return metric;
     return NULL;
 }
 
-Metric *result_add_count(Result *result, const char *name, int64_t count)
+Metric *metrics_add_count(Metrics *metrics, const char *name, int64_t count)
 {
-    if (!result_metric(result, name))
-        VEC_PUSH(&result->metrics, (Metric){.name = mem_strdup(name)});
-    Metric *const metric = (Metric *)result_metric(result, name);
+    if (!metrics_find(metrics, name))
+        VEC_PUSH(metrics, (Metric){.name = mem_strdup(name)});
+    Metric *const metric = (Metric *)metrics_find(metrics, name);
     VEC_PUSH(&metric->counts, count);
     return metric;
+}
+
+static void metrics_free(Metrics *metrics)
+{
+    VEC_EACH (metric, metrics) {
+        free(metric->name);
+        free(metric->counts.items);
+        free(metric->costs);
+        free(metric->inner_calls);
+    }
+    free(metrics->items);
+    *metrics = (Metrics){0};
 }
 
 static void printed_free(Printed *printed)
@@ -39,13 +51,8 @@ static void printed_free(Printed *printed)
 static void drop_measurements(Result *result)
 {
     printed_free(&result->printed);
-    VEC_EACH (metric, &result->metrics) {
-        free(metric->name);
-        free(metric->counts.items);
-        free(metric->costs);
-        free(metric->inner_calls);
-    }
-    result->metrics.count = 0;
+    metrics_free(&result->metrics);
+    metrics_free(&result->function_counts);
     strvec_free(&result->unpinned);
     strvec_free(&result->outside);
     free(result->profile);
@@ -83,7 +90,6 @@ const char *results_repeated_name(const Results *results)
 void result_free(Result *result)
 {
     drop_measurements(result);
-    free(result->metrics.items);
     free(result->name);
     free(result->parent);
     json_decref(result->definition);

@@ -52,6 +52,8 @@ typedef struct {
     Printed printed;
 } Original;
 
+typedef VEC(Metric) Metrics;
+
 /* One benchmark. A labelled dump is one of its own, NAME/LABEL, that follows its parent, NAME. */
 typedef struct {
     char *name;
@@ -61,7 +63,10 @@ typedef struct {
     int64_t iterations; /* that were counted; the metrics are those of one */
     char *error;        /* why nothing was measured, with the end of its stderr; else NULL */
     /* None on error. Else METRIC_INSTRUCTIONS, which is positive, comes first. */
-    VEC(Metric) metrics;
+    Metrics metrics;
+    /* With several seeds: the inclusive instructions of each function that has a limit, by its
+     * name. */
+    Metrics function_counts;
     Limits limits;
     char *levers;    /* those it ran under; part of the fingerprint, to be compared as text */
     StrVec unpinned; /* what the levers could not pin, so that the counts may not repeat */
@@ -95,11 +100,22 @@ typedef struct {
     FunctionTable functions;
 } Results;
 
-/* The result's metric of that name, or NULL. */
-const Metric *result_metric(const Result *result, const char *name);
+/* The one of that name, or NULL. */
+const Metric *metrics_find(const Metrics *metrics, const char *name);
 
-/* Appends a seed's count to that metric, which is added if need be. */
-Metric *result_add_count(Result *result, const char *name, int64_t count);
+/* Appends a seed's count to that one, which is added if need be. */
+Metric *metrics_add_count(Metrics *metrics, const char *name, int64_t count);
+
+/* The same two for a result's `metrics`. */
+static inline const Metric *result_metric(const Result *result, const char *name)
+{
+    return metrics_find(&result->metrics, name);
+}
+
+static inline Metric *result_add_count(Result *result, const char *name, int64_t count)
+{
+    return metrics_add_count(&result->metrics, name, count);
+}
 
 /* The count under the first seed, of a result that is no error. */
 static inline int64_t result_instructions(const Result *result)

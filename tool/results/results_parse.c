@@ -151,6 +151,24 @@ static bool read_subject(Result *result, const json_t *object, Error *error)
            (!iterations || read_count(&result->iterations, iterations, 1, "iterations", error));
 }
 
+static bool read_function_counts(Metrics *functions, json_t *object, Error *error)
+{
+    const char *name;
+    json_t *counts;
+    json_object_foreach (object, name, counts) {
+        if (!json_array_size(counts))
+            return error_set(error, "one of the `function_counts` is not a list of counts");
+        VEC_PUSH(functions, (Metric){.name = mem_strdup(name)});
+        for (size_t i = 0; i < json_array_size(counts); i++) {
+            int64_t count;
+            if (!read_count(&count, json_array_get(counts, i), 0, "function_counts", error))
+                return false;
+            VEC_PUSH(&functions->items[functions->count - 1].counts, count);
+        }
+    }
+    return check_type(object, JSON_OBJECT, "function_counts", error);
+}
+
 static bool read_printed(Printed *printed, const json_t *object, Error *error)
 {
     return read_text(&printed->output, object, "output_digest", error) &&
@@ -203,6 +221,8 @@ static bool read_result(Result *result, const json_t *object, const char *folder
     return read_subject(result, object, error) &&
            read_text(&result->error, object, "error", error) &&
            read_metrics_and_limits(result, object, error) &&
+           read_function_counts(&result->function_counts, member(object, "function_counts"),
+                                error) &&
            read_printed(&result->printed, object, error) &&
            read_original(&result->original, member(object, "original"), error) &&
            read_text(&result->levers, object, "levers", error) &&

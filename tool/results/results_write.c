@@ -31,17 +31,21 @@ static json_t *details_of(json_t *benchmark, const char *metric)
     return object_under(object_under(benchmark, "metric_details"), metric);
 }
 
+static json_t *counts_json(const Metric *metric)
+{
+    json_t *const counts = json_array();
+    VEC_EACH (count, &metric->counts)
+        json_array_append_new(counts, json_integer(*count));
+    return counts;
+}
+
 static void set_counts(json_t *benchmark, const Metric *metric)
 {
     if (strcmp(metric->name, METRIC_INSTRUCTIONS) != 0)
         json_object_set_new(object_under(benchmark, "metrics"), metric->name,
                             json_integer(metric->counts.items[0]));
-    if (metric->counts.count == 1)
-        return;
-    json_t *const counts = json_array();
-    VEC_EACH (count, &metric->counts)
-        json_array_append_new(counts, json_integer(*count));
-    json_object_set_new(details_of(benchmark, metric->name), "counts", counts);
+    if (metric->counts.count > 1)
+        json_object_set_new(details_of(benchmark, metric->name), "counts", counts_json(metric));
 }
 
 static void set_limits(json_t *object, const MetricLimits *limits)
@@ -86,6 +90,9 @@ static json_t *result_json(const Result *result, const char *folder)
         set_counts(object, metric);
     VEC_EACH (limits, &result->limits)
         set_limits(details_of(object, limits->metric), limits);
+    VEC_EACH (function, &result->function_counts)
+        json_object_set_new(object_under(object, "function_counts"), function->name,
+                            counts_json(function));
     set_printed(object, &result->printed);
     if (result->original.definition)
         json_object_set_new(object, "original", original_json(&result->original));

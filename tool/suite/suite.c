@@ -26,6 +26,7 @@ void benchmark_free(Benchmark *benchmark)
     strvec_free(&benchmark->command);
     strvec_free(&benchmark->collect);
     limits_free(&benchmark->limits);
+    strvec_free(&benchmark->limited);
     strvec_free(&benchmark->environment);
     free(benchmark->cwd);
     free(benchmark->input);
@@ -43,6 +44,7 @@ Benchmark benchmark_copy(const Benchmark *original)
     copy.command = strvec_copy(&original->command);
     copy.collect = strvec_copy(&original->collect);
     copy.limits = limits_copy(&original->limits);
+    copy.limited = strvec_copy(&original->limited);
     copy.environment = strvec_copy(&original->environment);
     copy.cwd = mem_strdup_optional(original->cwd);
     copy.input = mem_strdup_optional(original->input);

@@ -22,10 +22,11 @@ typedef struct {
     StrVec collect;        /* globs for --collect-in */
     bool collect_requests; /* count only between the program's own requests */
     Limits limits;
-    StrVec environment;     /* NAME=VALUE, or a bare NAME whose value is the caller's */
-    char *cwd;              /* relative to the suite's folder */
-    char *input;            /* the file for standard input, relative to `cwd` */
-    char *given_input;      /* an absolute path to open in its place; no suite file sets it */
+    StrVec limited;     /* the globs of the functions that `limits` or another side's hold for */
+    StrVec environment; /* NAME=VALUE, or a bare NAME whose value is the caller's */
+    char *cwd;          /* relative to the suite's folder */
+    char *input;        /* the file for standard input, relative to `cwd` */
+    char *given_input;  /* an absolute path to open in its place; no suite file sets it */
     char *setup, *teardown; /* lines for /bin/sh */
     char *expect;           /* an extended regular expression that standard output must match */
     unsigned status;        /* the exit status that it must end with */

@@ -203,6 +203,7 @@ static bool read_functions(YamlFile *yaml, Node *node, Benchmark *benchmark)
         Threshold threshold;
         ok = text && (threshold_parse(&threshold, text, yaml->error) ||
                       yaml_file_locate(yaml, entry.value));
+        strvec_add(&benchmark->limited, "%s", node_text(entry.key));
         if (ok)
             VEC_PUSH(&instruction_limits(benchmark)->functions,
                      (FunctionLimit){mem_strdup(node_text(entry.key)), threshold});

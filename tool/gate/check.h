@@ -1,0 +1,28 @@
+/* What the rules for one metric share. */
+#ifndef IRGRIND_GATE_CHECK_H
+#define IRGRIND_GATE_CHECK_H
+
+#include "base/number.h"
+#include "gate/rules.h"
+
+/* One metric of a benchmark under the candidate's limits for it. Each check adds its reasons to the
+ * finding, and returns OUTCOME_UNCHANGED if it has nothing to say. */
+typedef struct {
+    Finding *finding;
+    const MetricLimits *limits;
+    SeedComparison seeds;
+} Check;
+
+/* The one that the report lists first. */
+static inline Outcome worse(Outcome a, Outcome b)
+{
+    return a < b ? a : b;
+}
+
+/* For a count that is not negative. */
+static inline Number count_text(int64_t count)
+{
+    return number_count((uint64_t)count);
+}
+
+#endif
