@@ -47,7 +47,7 @@ def run_pinned(module: str, folder: Path) -> Outcomes:
     (folder / "irgrind.yml").write_text(json.dumps({"benchmarks": [benchmark]}))
     subprocess.run(["irgrind", "bench", "-o", "results"], cwd=folder, capture_output=True)
     result = json.loads((folder / "results/results.json").read_text())["benchmarks"][0]
-    # A test that kills a child with SIGKILL leaves no count, but the outcomes are all there.
+    # Some tests kill a child or make it abort. That leaves no count, but all the outcomes.
     if "error" in result:
         print(f"test_{module} has no count: {result['error'].splitlines()[0]}")
     if "directory" not in result["levers"]:
