@@ -179,13 +179,17 @@ assert_has() {
     library unused 2
     unlink_all
     link origin unused unused
+    link origin used unused
     pull_request 100000
-    git -C work remote set-url origin "$GITHUB_SERVER_URL/own/project"
+    run -0 fetch_step
+    assert_equal "$output" ""
+    [[ ! -e work/.git/modules ]]
 
+    check_out_submodules used
     run -0 fetch_step
     assert_contains "$output" "::warning title=irgrind::cannot fetch commit $(git -C own/secret rev-parse HEAD)"
     assert_contains "$output" "transport 'file' not allowed"
-    assert_equal "$(ls work/.git/modules)" ""
+    assert_equal "$(ls work/.git/modules)" used
 
     git config -f credentials "http.$GITHUB_SERVER_URL/.extraheader" "$(authorization personal)"
     git -C work config "includeIf.gitdir:$PWD/work/.git.path" "$PWD/credentials"
@@ -193,5 +197,22 @@ assert_has() {
     run ! git -C work cat-file -e "$(id_of main)"
     fetch_step
     assert_has modules/secret secret HEAD
-    assert_equal "$(ls work/.git/modules)" secret
+    assert_equal "$(cd work/.git/modules && echo *)" "secret used"
+}
+
+@test "the gate finds what was fetched, when the change moves one submodule and removes another" {
+    prime
+    local build='build: cat */lib/turns >first && test -f gone/turns -o -d new'
+    library lib 100000
+    library gone 1
+    link origin old/lib lib "" lib
+    link origin gone gone
+    commit 1 "$build"
+    library lib 101000
+    unlink_all
+    link origin new/lib lib "" lib
+    pull_request 1 "$build"
+    check_out_submodules
+    run -1 job options=--filter=first
+    assert_contains "$(<summary.md)" +2,000
 }

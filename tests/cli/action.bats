@@ -55,6 +55,23 @@ saved_commits() {
     done | sort | xargs
 }
 
+@test "a push saves its own commit alone, for the next push and for pull requests" {
+    prime
+    push 100000
+    job options=--filter=first
+    assert_equal "$(saved_commits refs/heads/main)" "$(id_of main)"
+    push 100000
+    run -0 job options=--filter=first
+    assert_contains "$output" "using the cached counts"
+    assert_equal "$(saved_commits refs/heads/main)" "$(git -C origin rev-list -2 main | sort | xargs)"
+
+    pull_request 101000
+    run -1 job options=--filter=first
+    assert_contains "$output" "using the cached counts"
+    assert_contains "$(<summary.md)" +2,000
+    assert_equal "$(saved_commits refs/pull/7/merge)" ""
+}
+
 @test "a pull request saves its base alone, and again only when it was counted anew" {
     prime
     pull_request 100000
