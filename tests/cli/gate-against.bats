@@ -1,58 +1,8 @@
 #!/usr/bin/env bats
-# The gate on real git repositories. A spinner executes 2N + 1 instructions for N rounds.
+# The gate on real git repositories.
 
 load ../common
-
-setup() {
-    export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 EMAIL=test@example.org
-    export GIT_AUTHOR_NAME=Test GIT_COMMITTER_NAME=Test
-    export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache TMPDIR=$BATS_TEST_TMPDIR/tmp
-    mkdir "$TMPDIR" "$BATS_TEST_TMPDIR/project"
-    cd "$BATS_TEST_TMPDIR/project" || return
-    git init -q -b main
-    cp "$PROGRAMS/spin.h" .
-    cat >app.c <<'END'
-#include "spin.h"
-#include <stdio.h>
-#include <stdlib.h>
-SPINNER(checksum);
-static void header(void) { checksum(500000); }
-static void body(void) { checksum(ROUNDS); }
-int main(void) { header(); body(); return printf("%s %p\n", __FILE__, getenv("ABSENT")) < 0; }
-END
-    rounds 10000
-    echo app >.gitignore
-    cat >irgrind.yml <<'END'
-build: gcc -g -static -include rounds.h -o app "$PWD/app.c"
-benchmarks:
-  - {name: app, command: ./app}
-END
-    commit
-}
-
-rounds() {
-    echo "#define ROUNDS $1" >rounds.h
-}
-
-commit() {
-    git add -A
-    git commit -q --allow-empty -m Change
-}
-
-# gate STATUS OPTION...: leaves the text in $output and the JSON for `verdict`.
-gate() {
-    run "-$1" irgrind gate --format=json:"$BATS_TEST_TMPDIR/gate.json" "${@:2}"
-}
-
-# verdict FILTER
-verdict() {
-    jq -rc "$1" "$BATS_TEST_TMPDIR/gate.json"
-}
-
-# Every file of the checkout and its repository, with its time and contents.
-snapshot() {
-    find . -printf '%p %T@\n' -type f -exec cksum {} + | sort
-}
+load repository
 
 @test "a no-op is exactly 0 from anywhere, +0.44% fails and names the function, an improvement passes" {
     git switch -q -c topic
@@ -130,86 +80,10 @@ END
     assert_contains "$output" "static void body(void)"
 }
 
-@test "the base is cached until its compiler flags, its libraries or the cache itself change" {
-    library() {
-        echo "SPINNER(other); void work(void) { other($1); }" |
-            gcc -xc -include spin.h -shared -fPIC -Wl,-Bsymbolic -o ../libwork.so -
-    }
-    library 1000
-    echo 'void work(void); int main(void) { work(); }' >app.c
-    printf '%s\n' "build: gcc -o app app.c $BATS_TEST_TMPDIR/libwork.so" \
-        'benchmarks: [{name: app, command: ./app}]' >irgrind.yml
-    commit
-    gate 0 --against HEAD
-    gate 0 --against HEAD
-    assert_contains "$output" "using the cached counts of HEAD"
-    assert_lacks "$output" "building HEAD"
-    truncate -s 100 "$XDG_CACHE_HOME"/irgrind/base-*/results.json
-    gate 0 --against HEAD
-    assert_contains "$output" "building HEAD"
-    local entry=("$XDG_CACHE_HOME"/irgrind/base-*)
-    rm "${entry[0]}/results.json"
-    mkdir "${entry[0]}/results.json"
-    gate 0 --against HEAD --keep=../kept
-    assert_contains "$output" "the base was not cached"
-    [[ -s ../kept/base/profiles/app.callgrind ]]
-    CFLAGS=-O3 gate 0 --against HEAD
-    assert_contains "$output" "building HEAD"
-    library 90000
-    gate 0 --against HEAD
-    assert_equal "$(verdict '.benchmarks[0].delta')" 0
-}
-
-@test "a cached base is measured again when another library is loaded, though no file that it ran has changed" {
-    library() {
-        echo "SPINNER(other); void work(void) { other($2); }" |
-            gcc -xc -include spin.h -shared -fPIC -Wl,-Bsymbolic -o "../$1/libwork.so" -
-    }
-    mkdir ../first ../second
-    library second 90000
-    echo 'void work(void); int main(void) { work(); }' >app.c
-    local search=$BATS_TEST_TMPDIR/first:$BATS_TEST_TMPDIR/second
-    printf '%s\n' "build: gcc -o app app.c -L$BATS_TEST_TMPDIR/second -lwork -Wl,-rpath,$search" \
-        'benchmarks: [{name: app, command: ./app}]' >irgrind.yml
-    commit
-    gate 0 --against HEAD
-    library first 1000
-    gate 0 --against HEAD
-    assert_equal "$(verdict '.benchmarks[0].delta')" 0
-
-    ln -s second/libwork.so ../plugin.so
-    printf '%s\n' '#include <dlfcn.h>' "int main(void) { void *plugin = dlopen(\"$BATS_TEST_TMPDIR/plugin.so\", 1);" \
-        'if (plugin) ((void (*)(void))dlsym(plugin, "work"))(); }' >app.c
-    commit
-    gate 0 --against HEAD
-    rm ../plugin.so
-    gate 0 --against HEAD
-    assert_equal "$(verdict '.benchmarks[0].delta')" 0
-}
-
-@test "a cached base is not used if a library that it ran cannot be checked" {
-    local folder=$BATS_TEST_TMPDIR/caf$'\xe9' # results hold this path repaired, as UTF-8
-    library() {
-        echo "SPINNER(other); void work(void) { other($1); }" |
-            gcc -xc -include spin.h -shared -fPIC -Wl,-Bsymbolic -o "$folder/libwork.so" -
-    }
-    mkdir "$folder"
-    ln -s "$folder" ../lib
-    echo 'void work(void); int main(void) { work(); }' >app.c
-    printf '%s\n' "build: gcc -o app app.c -L$BATS_TEST_TMPDIR/lib -lwork -Wl,-rpath,$BATS_TEST_TMPDIR/lib" \
-        'benchmarks: [{name: app, command: ./app}]' >irgrind.yml
-    commit
-    library 90000
-    gate 0 --against HEAD
-    library 1000
-    gate 0 --against HEAD
-    assert_equal "$(verdict '.benchmarks[0].delta')" 0
-}
-
 @test "REF... is where the branch began, with its submodules, and gets a suite if it has none" {
     git init -q ../part
     (cd ../part && rounds 10000 && commit)
-    git -c protocol.file.allow=always submodule -q add ../part part
+    git submodule -q add ../part part
     echo '#include "part/rounds.h"' >rounds.h
     git rm -q --cached irgrind.yml
     git commit -qam Change
@@ -261,4 +135,91 @@ END
     assert_equal "$status" 143
     is_gone "$(cat ../pid)"
     assert_equal "$(ls "$TMPDIR")$(git status --porcelain)" " M irgrind.yml"
+}
+
+@test "the call path is not fooled by a function that was renamed, extracted or inlined" {
+    program() {
+        printf '%s\n' '#include "spin.h"' 'SPINNER(emit); SPINNER(emit_all); SPINNER(lex); SPINNER(extra);' "$@" >app.c
+    }
+    path() {
+        gate 1 --against HEAD
+        assert_equal "$(verdict '.benchmarks[0].call_path | [.functions, .delta]')" "$1"
+    }
+    program 'void stage(void) { emit(500000); }' 'int main(void) { stage(); lex(1000); }'
+    commit
+    program 'void stage(void) { emit_all(500000); }' 'int main(void) { stage(); lex(3500); }'
+    path '[["main","lex"],5000]'
+    program 'void phase(void) { emit(502500); }' 'int main(void) { phase(); lex(1001); }'
+    path '[["main","phase","emit"],5000]'
+    program 'void stage(void) { emit_all(502500); }' 'int main(void) { stage(); lex(1001); }'
+    path '[["main","stage","emit_all"],5000]'
+    program 'void part(void) { emit(500000); }' 'void stage(void) { part(); }' 'int main(void) { stage(); lex(3500); }'
+    path '[["main","lex"],5000]'
+    program 'int main(void) { emit(500000); lex(3500); }'
+    path '[["main","lex"],5000]'
+    program 'void stage(void) { emit_all(500000); extra(2500); }' 'int main(void) { stage(); lex(1000); }'
+    path '[["main","stage","extra"],5001]'
+}
+
+@test "the base is counted by the candidate's definition, and by its own for the report" {
+    echo '  - {name: other, command: ./app}' >>irgrind.yml
+    commit
+    sed -i 's/name: app,/& collect: body,/' irgrind.yml
+    rounds 20000
+    gate 1 --against HEAD --filter=app --keep=../kept
+    assert_delta 20000
+    (($(verdict '.benchmarks[0].base') < 20100))
+    assert_contains "$output" 'By its own, it counts 1,0'
+    assert_contains "$output" 'collect: not set → ["body"]'
+    run -1 irgrind gate ../kept/base ../kept/candidate
+    assert_contains "$output" 'collect: not set → ["body"]'
+}
+
+@test "a smaller input hides no regression, and a mistyped one is an error" {
+    add_reader
+    input data 90000
+    sed -i 's/command: .\/app/&, stdin: data/' irgrind.yml
+    commit
+    input data 50000
+    sed -i 's/checksum(rounds)/checksum(rounds + 5000)/' app.c
+    gate 1 --against HEAD
+    assert_equal "$(verdict '.benchmarks[0].functions[0] | [.name, .delta]')" '["checksum",10000]'
+    assert_contains "$output" "stdin_digest: "
+
+    git checkout -q .
+    sed -i 's/app, stdin: data/app dta/' irgrind.yml
+    gate 2 --against HEAD
+    assert_contains "$output" "By its new definition it does far less"
+    assert_contains "$output" "no input: No such file or directory"
+    gate 0 --against HEAD --accept=app
+}
+
+@test "a base that cannot run the new definition is an error until accepted" {
+    sed -i 's/^int main(void) {/int main(int argc, char **argv) { if (argc > 1) return 9;/' app.c
+    commit
+    git checkout -q HEAD~ app.c
+    sed -i 's/command: .\/app/& --new/' irgrind.yml
+    gate 2 --against HEAD
+    assert_contains "$output" "It ran by the candidate's definition."
+    gate 0 --against HEAD --accept=app
+}
+
+@test "kept results do not outlive a run that failed" {
+    gate 0 --against HEAD --keep=../kept
+    echo broken >>app.c
+    gate 2 --against HEAD --keep=../kept
+    run -2 irgrind gate ../kept/base ../kept/candidate
+    assert_contains "$output" "the latest run into ../kept/base failed"
+}
+
+@test "a full TMPDIR says so" {
+    unshare -Urm true 2>/dev/null || skip "no user namespaces"
+    head -c 3M /dev/zero >large
+    local size
+    for size in 4k 2m; do
+        # shellcheck disable=SC2016
+        run -2 unshare -Urm sh -c 'mount -t tmpfs -o "size=$0" none "$TMPDIR" && irgrind gate --against HEAD' "$size"
+        assert_contains "$output" "cannot write in $TMPDIR: No space left on device; make room there, or set TMPDIR"
+        assert_lacks "$output" "git checkout"
+    done
 }

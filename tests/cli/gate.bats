@@ -183,3 +183,91 @@ outcomes() {
     run -2 irgrind gate --filter=a a a
     assert_contains "$output" "need --against"
 }
+
+@test "--accept covers a benchmark's labels, but no other benchmark below its name" {
+    results a 'name: ("a", "a/big"), definition: {}, instructions: 100' 'name: "a/label", parent: "a", instructions: 100'
+    cp -r a b
+    edit b '.benchmarks[].instructions = 200'
+    assert_equal "$(outcomes 1 --accept=a)" "a/big:regressed a:accepted a/label:accepted"
+}
+
+@test "a change within the floor passes thresholds and function limits, but no budget" {
+    results a 'name: ("at", "over", "down", "budget"), instructions: 100, costs: "3:100:100:1"'
+    results b 'name: "at", instructions: 150, floor: 50, costs: "3:150:150:1", functions: {lex: "1%"}' \
+        'name: "over", instructions: 151, floor: 50' 'name: "down", instructions: 50, floor: 50' \
+        'name: "budget", instructions: 150, floor: 50, max: 149'
+    assert_equal "$(outcomes 1)" "over:regressed budget:regressed at:within down:within"
+    assert_contains "$(jq -r '.benchmarks[2].notes[]' gate.json)" "floor 50"
+}
+
+@test "a change that the seeds agree on counts, however wide the base's range" {
+    local wide='[range(20) | 100000 + . * 10000]'
+    results a 'name: ("up", "down"), instructions: 1000, counts: [1000, 900000, 5000]' \
+        "name: (\"most\", \"chance\"), instructions: 100000, counts: $wide"
+    # Of 20 coin tosses, 2.1% have at most 5 heads, and 5.8% at most 6.
+    results b 'name: "up", instructions: 1060, counts: [1060, 900060, 5060]' \
+        'name: "down", instructions: 940, counts: [940, 899940, 4940]' \
+        "name: \"most\", instructions: 99000, counts: ($wide | [.[:5][] - 1000] + [.[5:][] + 1000])" \
+        "name: \"chance\", instructions: 99000, counts: ($wide | [.[:6][] - 1000] + [.[6:][] + 1000])"
+    assert_equal "$(outcomes 1)" "up:regressed most:regressed down:improved chance:within"
+}
+
+@test "a function's limit goes by its own costs under the seeds" {
+    results a 'name: ("steady", "drawn", "unknown"), instructions: 1000, counts: [1000, 5000, 3000],
+        costs: "0:900:1000:1 3:100:100:1"'
+    results b 'name: ("steady", "drawn", "unknown"), instructions: 1100, counts: [1100, 3000, 3000],
+        costs: "0:900:1100:1 3:200:200:1", functions: {lex: "1%"}'
+    edit a '.benchmarks[0].function_counts.lex = [100, 100, 100] | .benchmarks[1].function_counts.lex = [100, 300, 200]'
+    edit b '.benchmarks[0].function_counts.lex = [200, 200, 200] | .benchmarks[1].function_counts.lex = [200, 100, 300]'
+    assert_equal "$(outcomes 2)" "unknown:error steady:regressed drawn:within"
+}
+
+@test "a changed definition is always shown, and passes only if the count is equal or it is accepted" {
+    results a 'name: ("less", "near", "more", "same"), definition: {command: ["a"], cwd: "x"}, instructions: 1000'
+    results b 'name: "less", instructions: 900' 'name: "near", instructions: 1001' 'name: "more", instructions: 1100' \
+        'name: "same", instructions: 1000'
+    edit b '.benchmarks[].definition = {command: ["b"], cpus: 2}'
+    assert_equal "$(outcomes 2)" "less:error near:error more:regressed same:unchanged"
+    assert_equal "$(outcomes 0 --accept='*')" "more:accepted less:improved near:within same:unchanged"
+    assert_equal "$(jq -r '[.benchmarks[].notes] | unique[][]' gate.json)" \
+        $'Its definition changed:\ncommand: ["a"] → ["b"]\ncwd: "x" → not set\ncpus: not set → 2'
+}
+
+@test "a large drop with other output is flagged at the top, with the new stderr" {
+    results a 'name: ("early", "small", "faster"), instructions: 1000, output_digest: "a", stderr_digest: "a"'
+    results b 'name: "early", instructions: 800, stderr_digest: "b", profile: "early.callgrind"' \
+        'name: "small", instructions: 801, output_digest: "b"' 'name: "faster", instructions: 8, output_digest: "a"'
+    echo 'out of cheese' >b/early.stderr
+    run -0 irgrind gate --format=markdown:gate.md --format=json:gate.json a b
+    assert_contains "${lines[0]}" "Warning: early fell by 20.00%, from 1,000 to 800, and its output changed."
+    assert_equal "${lines[1]}" "    out of cheese"
+    assert_equal "${lines[-1]}" "Passed: 3 improved (output changed)"
+    assert_contains "$(head -n 3 gate.md)" "Warning: early fell"
+    assert_equal "$(jq -c '[.benchmarks[] | select(.warning) | .name]' gate.json)" '["early"]'
+    mv b/early.stderr secret
+    ln -s ../secret b/early.stderr
+    run -0 irgrind gate a b
+    assert_lacks "$output" cheese
+}
+
+@test "shards are of one commit, one set of changes and one suite, and one is no base" {
+    results whole 'name: ("x", "y"), instructions: 100'
+    shards() {
+        results a/1 'name: "x", instructions: 100'
+        results a/2 'name: "y", instructions: 100'
+        edit a/1 '.shard = {number: 1, of: 2} | .run = {commit: "c", suite: "s"}'
+        edit a/2 ".shard = {number: 2, of: 2} | .run = {commit: \"c\", suite: \"s\"} | $1"
+    }
+    local key
+    for key in commit changes suite; do
+        shards ".run.$key = \"other\""
+        run -2 irgrind gate a whole
+        assert_contains "$output" "$key: '"
+        run -2 irgrind gate whole a
+    done
+    shards .
+    run -0 irgrind gate a whole
+    run -0 irgrind gate a/1 a/1
+    run -2 irgrind gate a/1 whole
+    assert_contains "$output" "The base is only shard 1 of 2"
+}

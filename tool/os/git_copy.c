@@ -117,15 +117,14 @@ static bool is_empty_folder(const char *path)
     return is_empty;
 }
 
-/* It stays empty if it is so in the user's checkout, or if that has no submodule filled in at all.
+/* It stays empty if it is so in the user's checkout, or if a sparse one leaves it out.
  */
 static bool write_submodule(const Copy *parent, const char *path, const char *commit, Error *error)
 {
     char *const working = file_join(parent->working, path), *const tree =
                                                                 file_join(parent->tree, path);
-    StrVec repositories = file_is_folder(tree) && !is_empty_folder(working)
-                              ? submodule_repositories(parent, path, working)
-                              : (StrVec){0};
+    const bool is_wanted = file_is_folder(tree) && !is_empty_folder(working);
+    StrVec repositories = is_wanted ? submodule_repositories(parent, path, working) : (StrVec){0};
     Copy copy = {parent->checkout, NULL, working, tree};
     VEC_EACH (repository, &repositories) {
         const GitCommand has_commit = {tree, GIT_WORDS("cat-file", "-e", commit),
@@ -136,7 +135,7 @@ static bool write_submodule(const Copy *parent, const char *path, const char *co
     const bool ok =
         copy.repository
             ? write_commit(&copy, commit, error) || error_prefix(error, "the submodule %s", path)
-            : !repositories.count ||
+            : !is_wanted ||
                   error_set(error,
                             "cannot get commit %s of the submodule %s; `git fetch` it there or, if "
                             "that is gone, "

@@ -1,0 +1,245 @@
+#!/usr/bin/env bats
+# What each side of `gate --against` holds, and that it runs nothing else.
+
+load ../common
+load repository
+
+READER='gcc -static -o app app.c'
+
+@test "make rebuilds a committed file exactly when it would in the checkout" {
+    # shellcheck disable=SC2016
+    printf '%s\n' 'app: app.c rounds.h; gcc -static -include rounds.h -o app app.c' \
+        'rounds.h: z.in; echo "#define ROUNDS $$(cat z.in)" >$@' 'app.c: z.y; false' >Makefile
+    echo 10000 >z.in
+    touch -d '1 hour ago' z.in z.y
+    sed -i 's/^build: .*/build: make -s/' irgrind.yml
+    commit
+    touch -d '1 minute ago' rounds.h
+    echo 20000 >z.in
+    gate 1 --against HEAD
+    assert_delta 20000
+}
+
+@test "products outside the tree are never taken for the other side's" {
+    local out=$BATS_TEST_TMPDIR/out
+    echo "$out: rounds.h; gcc -static -include rounds.h -o $out app.c" >Makefile
+    suite "build: make -s; cp $out app" 'benchmarks: [{name: app, command: ./app}]'
+    commit
+    rounds 20000
+    local _
+    for _ in first second; do
+        gate 1 --against HEAD --no-cache
+        assert_delta 20000
+    done
+}
+
+@test "each side is written by its own attributes" {
+    git config filter.z.clean 'gzip -n'
+    git config filter.z.smudge 'gzip -d'
+    echo 'rounds.h filter=z' >.gitattributes
+    git add --renormalize .
+    commit
+    echo >.gitattributes
+    git add --renormalize .
+    commit
+    gate 0 --against HEAD~
+    assert_delta 0
+}
+
+@test "a submodule may have moved or be gone, but its commit must be there" {
+    git init -q ../part
+    (cd ../part && rounds 10000 && commit)
+    git submodule -q add ../part part
+    echo '#include "part/rounds.h"' >rounds.h
+    sed -i 's/^build: /&test ! -d part || git -C part rev-parse HEAD:rounds.h; /' irgrind.yml
+    commit
+    git tag base
+    git mv part moved
+    echo '#include "moved/rounds.h"' >rounds.h
+    (cd moved && rounds 13000 && commit)
+    commit
+    gate 1 --against base
+    assert_delta 6000
+
+    git update-index --cacheinfo "160000,$(git rev-parse HEAD),moved"
+    git commit -q -m Change
+    gate 2 --against HEAD
+    assert_contains "$output" "of the submodule moved; \`git fetch\` it there"
+
+    git rm -qf moved
+    rounds 14000
+    gate 1 --against base --no-cache
+    assert_delta 8000
+}
+
+@test "a sparse checkout has a sparse base, and partial clones work" {
+    mkdir extra
+    echo 'SPINNER(pad); __attribute__((constructor)) void more(void) { pad(90000); }' >extra/more.h
+    printf '%s\n' '#if __has_include("extra/more.h")' '#include "extra/more.h"' '#endif' >>app.c
+    commit
+    rounds 20000
+    commit
+    git config uploadpack.allowFilter true
+    git config uploadpack.allowAnySHA1InWant true
+    local option
+    for option in --sparse --filter=blob:none --filter=tree:0; do
+        git clone -q "$option" "file://$PWD" "../clone$option"
+        gate 1 --against HEAD~ -c "../clone$option/irgrind.yml"
+        assert_delta 20000
+    done
+}
+
+@test "LFS files are filled in as the user's are, and a pointer is an error" {
+    needs git-lfs
+    git lfs install --local --skip-repo
+    git lfs track data
+    add_reader
+    suite "build: $READER" 'benchmarks: [{name: app, command: ./app data}]'
+    input data 10000
+    commit
+    input data 20000
+    commit
+    gate 1 --against HEAD~
+    assert_delta 20000
+    git cat-file blob HEAD:data >data
+    gate 2 --against HEAD
+    assert_contains "$output" "read data, which is a Git LFS pointer"
+}
+
+@test "absolute paths and PATH lead to each side's own files, or are an error" {
+    local top
+    top=$(pwd -P)
+    gcc -static -include rounds.h -o app app.c
+    suite "build: cd $top; git log -1; gcc -g -static -include rounds.h -o app app.c" 'benchmarks:' \
+        "- {name: absolute, command: $top/app}" '- {name: searched, command: app}'
+    commit
+    rounds 20000
+    if unshare -Urm true 2>/dev/null; then
+        local before
+        before=$(snapshot)
+        PATH=$top:$PATH gate 1 --against HEAD
+        assert_equal "$(verdict '.benchmarks | map(.functions[0] | [.name, .delta])')" '[["checksum",20000],["checksum",20000]]'
+        assert_equal "$(snapshot)" "$before"
+    fi
+    gate 2 --against HEAD --off=directory
+    assert_contains "$output" "the build opened $top/"
+    sed -i 's/cd [^;]*;//' irgrind.yml
+    git commit -q -m Change irgrind.yml
+    PATH=$top:$PATH gate 2 --against HEAD --off=directory
+    assert_contains "$output" "opened $top/app in your checkout"
+    assert_equal "$(verdict '.benchmarks[1] | [.name, .delta]')" '["searched",20000]'
+}
+
+@test "an editable install imports each side's package, and any other is an error" {
+    unshare -Urm true 2>/dev/null || skip "no user namespaces"
+    mkdir -p src/words bench
+    echo 'sum(range(10000))' >src/words/__init__.py
+    echo 'import words' >bench/run.py
+    printf '%s\n' .venv __pycache__ >.gitignore
+    /usr/bin/python3 -m venv --without-pip .venv
+    local packages=(.venv/lib/python*/site-packages)
+    echo "$PWD/src" >"${packages[0]}/words.pth"
+    suite 'benchmarks: [{name: words, command: python bench/run.py}]'
+    commit
+    echo 'sum(range(90000))' >src/words/__init__.py
+    PATH=$PWD/.venv/bin:$PATH
+    gate 1 --against HEAD
+    gate 2 --against HEAD --off=directory
+    assert_contains "$output" "opened $(pwd -P)/src/words/"
+    cp -r src/words "${packages[0]}"
+    gate 2 --against HEAD
+    assert_contains "$output" "site-packages/words/__init__.py in place of the project's src/words/__init__.py"
+}
+
+@test "a copy that was installed or built before is an error" {
+    local bin=$BATS_TEST_TMPDIR/bin
+    mkdir "$bin"
+    gcc -static -include rounds.h -o "$bin/app" app.c
+    sed -i 's/command: .\/app/command: app/' irgrind.yml
+    commit
+    rounds 20000
+    PATH=$bin:$PATH gate 2 --against HEAD
+    assert_contains "$output" "used $bin/app in place of the project's app"
+    echo "share: [$bin/app]" >>irgrind.yml
+    PATH=$bin:$PATH gate 0 --against HEAD
+
+    gcc -g -static -include rounds.h -o "$bin/tool" "$(pwd -P)/app.c"
+    suite "benchmarks: [{name: app, command: $bin/tool}]"
+    commit
+    rounds 30000
+    gate 0 --against HEAD
+    assert_contains "$output" "Neither the build nor a benchmark uses any of the files that changed."
+    echo >>app.c
+    gate 2 --against HEAD
+    assert_contains "$output" "ran $bin/tool, which was built from app.c before"
+
+    cp "$bin/app" .
+    suite 'share: [app]' 'benchmarks: [{name: app, command: ./app}]'
+    gate 2 --against HEAD
+    assert_contains "$output" "ran app, which is shared"
+}
+
+@test "overlay lets the change that adds a benchmark pass, and the error names it" {
+    git rm -q --cached app.c irgrind.yml
+    git commit -q -m Change
+    gate 2 --against HEAD
+    assert_contains "$output" "It looked for app.c, which only the working tree has; if that is a part of the benchmarks, name it under \`overlay\`"
+    echo 'overlay: [app.c]' >>irgrind.yml
+    gate 0 --against HEAD
+    assert_contains "$output" "the base too has the working tree's app.c, so those changes are not measured"
+    rounds 20000
+    gate 1 --against HEAD
+    assert_delta 20000
+}
+
+@test "overlay replaces a folder whole, and writes through no link of the base's" {
+    mkdir ../outside
+    echo precious >../outside/rounds.h
+    ln -s "$BATS_TEST_TMPDIR/outside" linked
+    mkdir bench
+    touch bench/old
+    sed -i 's/^build: /&test ! -e bench\/old; /; s/rounds.h/linked\/&/' irgrind.yml
+    commit
+    rm linked
+    mkdir linked
+    mv rounds.h linked
+    mv bench/old bench/new
+    echo 'overlay: [bench/, linked/rounds.h]' >>irgrind.yml
+    gate 0 --against HEAD
+    assert_delta 0
+    assert_equal "$(cat ../outside/rounds.h)" precious
+}
+
+@test "share gives each side its own copy of ignored files, and the errors name it" {
+    add_reader
+    input data/large 10000
+    echo data >>.gitignore
+    suite "build: $READER" 'benchmarks: [{name: app, command: ./app data/large, teardown: rm -rf data}]'
+    commit
+    gate 2 --against HEAD
+    assert_contains "$output" "looked for data, which git ignores, so the copy lacks it; have \`build\` make it, or name it under \`share\`"
+    sed -i 's/app data.large/app, stdin: data\/large/' irgrind.yml
+    gate 2 --against HEAD
+    assert_contains "$output" "It looked for data, which git ignores"
+    git checkout -q irgrind.yml
+    echo 'share: data' >>irgrind.yml
+    sed -i 's/checksum(rounds)/checksum(rounds + 5000)/' app.c
+    gate 1 --against HEAD
+    assert_equal "$(verdict '.benchmarks[0].functions[0].delta')" 10000
+    [[ -s data/large ]]
+}
+
+@test "overlay and share refuse what would compare nothing" {
+    touch app
+    refuses() {
+        git checkout -q irgrind.yml
+        echo "$1" >>irgrind.yml
+        gate 2 --against HEAD
+        assert_contains "$output" "$2"
+    }
+    refuses 'overlay: [.]' 'the whole checkout'
+    refuses 'overlay: [absent]' 'names absent, which is not in'
+    refuses 'overlay: [../tmp]' 'outside the checkout'
+    refuses 'overlay: [app]' 'git ignores it; name it under'
+    refuses 'share: [app.c]' 'which git tracks'
+}
