@@ -68,6 +68,14 @@ write_pair() {
     assert_contains "$output" "no function of either profile matches 'pars'"
 }
 
+@test "--function follows lines that several edits moved" {
+    profile a fl=a.c fn=f '1 10' '2 20' '3 30' '4 40' '5 50'
+    profile b fl=a.c fn=f '1 10' '3 25' '5 30' '7 45' '9 50'
+    run -0 irgrind diff --function=f --format=json a b
+    assert_equal "$(jq -c '[.functions[0].lines[] | [.base_line, .candidate_line, .delta]]' <<<"$output")" \
+        '[[2,3,5],[4,7,5]]'
+}
+
 @test "static functions of one name stay apart, and are told apart" {
     profile a fl=/x/net/util.c fn=init '1 10' fl=/x/disk/util.c fn=init '1 20'
     profile b fl=/y/disk/util.c fn=init '1 10' fl=/y/net/util.c fn=init '1 20'

@@ -78,8 +78,19 @@ static void join_lines(Changes *rows, const Function *function, Run base, Run ca
     }
 }
 
+/* Of two lists of one length. */
+static size_t count_differences(Run base, Run candidate)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < base.count; i++)
+        count += base.items[i].cost != candidate.items[i].cost;
+    return count;
+}
+
 /* An edit renumbers the lines below it. Takes the lines at either end that cost the same for the
- * same lines, and shifts the rest as their nearest such neighbour was. */
+ * same lines, and shifts the rest as their nearest such neighbour was. If as many are left on each
+ * side, there may have been several edits, and they are paired in order where that gives fewer
+ * rows. */
 static void join_moved_lines(Changes *rows, const Function *function, Run base, Run candidate)
 {
     int64_t shift = (int64_t)candidate.items->line - base.items->line;
@@ -96,6 +107,11 @@ static void join_moved_lines(Changes *rows, const Function *function, Run base, 
             shift = (int64_t)to->line - from->line;
     }
     join_lines(rows, function, base, candidate, shift);
+    if (base.count != candidate.count || count_differences(base, candidate) >= rows->count)
+        return;
+    rows->count = 0;
+    for (size_t i = 0; i < base.count; i++)
+        add_row(rows, function, &base.items[i], &candidate.items[i]);
 }
 
 /* Keeps whichever reading of the line numbers needs fewer rows. */
