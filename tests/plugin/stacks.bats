@@ -151,6 +151,12 @@ END
     expect 'main;generates;after 3' stacks after
 }
 
+@test "tail calls into generated code tell its functions apart" {
+    build flow.c
+    profile ./program dispatches
+    expect '201 601' self 0x0000000000000100 0x0000000000000200
+}
+
 @test "stripped code is named by its link-time address" {
     build flow.c -pie -fPIE
     address=$(nm program | sed -n 's/ T leaf$//p')

@@ -167,6 +167,18 @@ static void generates(void)
     after(1);
 }
 
+__asm__(".text\n.type dispatch,@function\ndispatch: jmp *%rsi\n.size dispatch,.-dispatch");
+void dispatch(long n, void *code);
+
+static void dispatches(void)
+{
+    static const unsigned char spin[] = {0x48, 0xff, 0xcf, 0x75, 0xfb, 0xc3};
+    char *const code =
+        mmap(NULL, 4096, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    dispatch(100, memcpy(code + 0x100, spin, sizeof spin));
+    dispatch(300, memcpy(code + 0x200, spin, sizeof spin));
+}
+
 static ucontext_t scheduler, coroutines[2];
 
 static void coroutine(int self)
@@ -203,6 +215,7 @@ int main(int argc, char **argv)
     SCENARIO(unwinds)
     SCENARIO(binds)
     SCENARIO(generates)
+    SCENARIO(dispatches)
     SCENARIO(switches)
     return 2;
 }

@@ -57,10 +57,21 @@ static Bool returns_below_frame(const Function *function, Addr target, Addr sp)
            target - function->object->bias != function->span.start;
 }
 
+/* A tail call into generated code from outside it shows where a function begins, as a call does. */
+static Function *function_reached(const Site *site, Addr target, Addr sp, Bool is_return)
+{
+    const Function *const from = site ? site->caller->function : NULL;
+    const Bool is_tail_call =
+        !is_return && from && from->object->is_elf && sp + ARCH_CALL_PUSHES == active.top->sp;
+    Function *const function = function_at(target);
+    return is_tail_call && function && !function->object->is_elf ? function_called_at(target)
+                                                                 : function;
+}
+
 /* Any jump, or a return that does not go where the top frame expects. */
 NEVER_INLINE void transfer_slowly(Site *site, Addr target, Addr sp, ULong clock, Bool is_return)
 {
-    Function *const function = function_at(target);
+    Function *const function = function_reached(site, target, sp, is_return);
     if (!function)
         return;
     while (!span_holds(active.thread->stack->bounds, sp))
