@@ -97,9 +97,9 @@ tree_rows() {
 
 @test "python3" {
     local script='import json; json.loads(json.dumps(eval("[[1, (2, 3)], {4: [5]}]")))'
-    echo "$script" >script.py
-    calls_agree /usr/bin/python3 -S script.py
-    all_agree '/usr/bin/python3 -S script.py' _PyEval_EvalFrameDefault PyObject_Vectorcall
+    echo "$script" >script.py # -I keeps Python from listing this folder, which changes
+    calls_agree /usr/bin/python3 -IS script.py
+    all_agree '/usr/bin/python3 -IS script.py' _PyEval_EvalFrameDefault PyObject_Vectorcall
 }
 
 @test "cc1plus" {
