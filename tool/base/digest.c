@@ -1,9 +1,8 @@
 #include "base/digest.h"
 
-#include "base/memory.h"
+#include "base/file.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 #include <zlib.h>
 
 #define DIGEST_FORMAT "crc32:%08lx"
@@ -15,9 +14,7 @@ char *digest_bytes(const void *bytes, size_t size)
 
 char *digest_file(const char *path)
 {
-    struct stat status;
-    FILE *const file =
-        stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+    FILE *const file = file_is_regular(path) ? fopen(path, "re") : NULL;
     if (!file)
         return NULL;
     unsigned long crc = 0;

@@ -44,6 +44,9 @@ bool file_set_time(const char *path, struct timespec time, Error *error);
 /* Whether `path` is a folder or a link to one. */
 bool file_is_folder(const char *path);
 
+/* Whether `path` is a regular file or a link to one. */
+bool file_is_regular(const char *path);
+
 /* Whether there is something at `path`, if only a link that leads nowhere. */
 bool file_exists(const char *path);
 

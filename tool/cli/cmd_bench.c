@@ -1,12 +1,15 @@
 #include "cli/command.h"
 
+#include "base/file.h"
 #include "base/number.h"
+#include "bench/project_root.h"
 #include "cli/suite_run.h"
 #include "cli/terminal.h"
 #include "gate/seeds.h"
 #include "results/store.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 static bool list_only, build_first;
 
@@ -100,6 +103,30 @@ static bool build(const Suite *suite, Error *error)
     return runner_build(suite, &cli_run_options, NULL, error);
 }
 
+/* Without --build, the programs are whatever was built last. Their debug information says of what.
+ */
+static void warn_if_stale(const Suite *suite, const Results *results)
+{
+    char *const root = project_root(suite);
+    bool warned = false;
+    VEC_EACH (function, &results->functions.list) {
+        if (warned || *function->object == '/' || *function->file == '/')
+            continue;
+        char *const object = file_join(root, function->object), *const source =
+                                                                    file_join(root, function->file);
+        struct stat built, edited;
+        warned = stat(object, &built) == 0 && stat(source, &edited) == 0 &&
+                 S_ISREG(edited.st_mode) && edited.st_mtime > built.st_mtime;
+        if (warned)
+            cli_warn(
+                "warning: %s is older than its source %s; --build runs the suite's `build` first",
+                function->object, function->file);
+        free(source);
+        free(object);
+    }
+    free(root);
+}
+
 static Status measure(const Suite *suite)
 {
     Error error;
@@ -114,6 +141,8 @@ static Status measure(const Suite *suite)
     cli_run_end();
     if (!ran)
         return cli_fail(&error);
+    if (suite->build && !build_first)
+        warn_if_stale(suite, &results);
     const Status status = summarize(&results);
     results_free(&results);
     return status;

@@ -86,6 +86,8 @@ static Status gate_stored(const StrVec *paths)
     bool ok = gate_outputs_open(&outputs, paths, &error);
     for (Side side = 0; side < SIDES; side++)
         ok = ok && results_load(&sides[side], paths->items[side], &error);
+    if (ok && strcmp(paths->items[SIDE_BASE], paths->items[SIDE_CANDIDATE]) == 0)
+        cli_warn("warning: %s is compared with itself", paths->items[SIDE_BASE]);
     const Status status =
         ok ? judge(&sides[SIDE_BASE], &sides[SIDE_CANDIDATE], &(StrVec){0}, &error)
            : cli_fail(&error);

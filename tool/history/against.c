@@ -1,12 +1,13 @@
 #include "history/against.h"
 
 #include "base/file.h"
+#include "history/products.h"
+#include "history/revision_cache.h"
+#include "history/side_notes.h"
 #include "results/store.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_PATHS_LISTED = 5 };
 
 /* The copy will be gone, so its files are named as from the top of the checkout. */
 static bool strip_copy_path(const char *tree, const char *profile, Error *error)
@@ -38,70 +39,64 @@ static bool keep_results(const Against *against, Side side, Error *error)
     return ok && store_copy(revision->output, against->options.outputs.items[side], error);
 }
 
-static void note_overlay(Against *against)
+static bool measure_base(Against *against, const Conditions *run, Error *error)
 {
-    const StrVec *const paths = &against->sides[SIDE_BASE].tree.overlaid;
-    StrVec listed = {0};
-    for (size_t i = 0; i < paths->count && i < MOST_PATHS_LISTED; i++)
-        strvec_add(&listed, "%s", paths->items[i]);
-    if (paths->count > listed.count)
-        strvec_add(&listed, "and %zu more", paths->count - MOST_PATHS_LISTED);
-    char *const list = strvec_join_and_free(&listed, ", ");
-    if (paths->count)
-        strvec_add(&against->notes,
-                   "By `overlay`, the base too has the working tree's %s, so those changes are not "
-                   "measured.",
-                   list);
-    free(list);
+    Revision *const base = &against->sides[SIDE_BASE];
+    const Revision *const candidate = &against->sides[SIDE_CANDIDATE];
+    if (revision_cache_load(base, candidate, run))
+        return true;
+    if (!revision_measure(base, &against->workspace, candidate, &against->changed, error))
+        return false;
+    const char *const borrowed = products_find_borrowed(&base->review, &candidate->review, true);
+    if (borrowed)
+        return error_set(
+            error,
+            "%s ran %s, which only the working tree's build made. Build inside the tree, or name "
+            "the suite file under "
+            "`overlay`; if it is not made of this project, name its absolute path under `share`",
+            base->title, borrowed);
+    revision_cache_store(base, run);
+    return true;
 }
 
-static bool uses_changed_file(const Against *against)
+/* A clean candidate is cached too, as the base of changes to come. */
+static bool measure_candidate(Against *against, Conditions *run, Error *error)
 {
-    const Review *const review = &against->sides[SIDE_CANDIDATE].review;
-    bool used = false;
-    VEC_EACH (relative, &against->changed) {
-        char *const path = file_join(against->workspace.tree, *relative);
-        used = used || file_uses_of(&review->all, path) || !tree_find(review->tree, *relative);
-        free(path);
-    }
-    return used || review->unseen;
+    Revision *const candidate = &against->sides[SIDE_CANDIDATE];
+    if (!revision_measure(candidate, &against->workspace, &against->sides[SIDE_BASE],
+                          &against->changed, error))
+        return false;
+    free(run->items);
+    *run = conditions_of_run(&candidate->review, &candidate->results);
+    const char *const head = candidate->results.run.commit;
+    if (head && strcmp(head, against->commit) != 0)
+        revision_cache_store(candidate, run);
+    return true;
 }
 
-/* Whether a benchmark failed, and its error names no key or command that would help. */
-static bool has_unexplained_error(const Results *results)
+/* That a file outside the tree is a product shows only once the base has made it. If the candidate
+ * took it as it was, as a run that was killed may leave it, it is measured again: the file is out
+ * of date by now. */
+static bool redo_stale_candidate(Against *against, Conditions *run, Error *error)
 {
-    VEC_EACH (result, &results->benchmarks)
-        if (result->error && !memchr(result->error, '`', strcspn(result->error, "\n")))
-            return true;
-    return false;
+    const Review *const base = &against->sides[SIDE_BASE].review,
+                        *const candidate = &against->sides[SIDE_CANDIDATE].review;
+    const char *stale = products_find_borrowed(candidate, base, false);
+    if (!stale)
+        return true;
+    workspace_announce(&against->workspace,
+                       "the working tree used %s as an earlier build left it; trying again", stale);
+    if (!measure_candidate(against, run, error))
+        return false;
+    stale = products_find_borrowed(candidate, base, true);
+    return !stale ||
+           error_set(
+               error,
+               "the working tree ran %s, which only the base's build made; have `build` make it",
+               stale);
 }
 
-static void add_notes(Against *against)
-{
-    const Revision *const base = &against->sides[SIDE_BASE], *const candidate =
-                                                                 &against->sides[SIDE_CANDIDATE];
-    const char *const before = base->suite.build, *const after = candidate->suite.build;
-    const bool build_changed = strcmp(before ? before : "", after ? after : "") != 0;
-    StrVec *const notes = &against->notes;
-    strvec_extend(notes, &candidate->review.notes);
-    note_overlay(against);
-    if (build_changed)
-        strvec_add(
-            notes,
-            "`build` changed, and each side was built by its own:\nbase:      %s\ncandidate: %s",
-            before ? before : "none", after ? after : "none");
-    if (has_unexplained_error(&candidate->results))
-        strvec_add(notes, "--against runs in a copy without the files that git ignores. `build` "
-                          "must make those that are needed, or `share` name them.");
-    else if (has_unexplained_error(&base->results))
-        strvec_add(notes,
-                   "If the base lacks files of today's benchmarks, name them under `overlay`.");
-    else if (against->changed.count && !build_changed &&
-             !results_count_errors(&candidate->results) && !uses_changed_file(against))
-        strvec_add(notes, "Neither the build nor a benchmark uses any of the files that changed.");
-}
-
-static bool measure_sides(Against *against, const char *ref, bool keeps, Error *error)
+static bool measure_sides(Against *against, const char *ref, Error *error)
 {
     Workspace *const workspace = &against->workspace;
     Revision *const base = &against->sides[SIDE_BASE], *const candidate =
@@ -116,11 +111,11 @@ static bool measure_sides(Against *against, const char *ref, bool keeps, Error *
         return false;
     against->changed = tree_differences(&base->tree, &candidate->tree);
     /* The candidate goes first, as the likelier to fail, and the base is counted as it was. */
-    return revision_measure_working_tree(candidate, workspace, &against->changed, base->commit,
-                                         error) &&
-           (!keeps || keep_results(against, SIDE_CANDIDATE, error)) &&
-           revision_measure_commit(base, workspace, candidate, error) &&
-           (!keeps || keep_results(against, SIDE_BASE, error));
+    Conditions run = {0};
+    const bool ok = measure_candidate(against, &run, error) && measure_base(against, &run, error) &&
+                    redo_stale_candidate(against, &run, error);
+    free(run.items);
+    return ok;
 }
 
 bool against_measure(Against *against, const char *ref, const char *keep, WorkspaceOptions options,
@@ -132,12 +127,14 @@ bool against_measure(Against *against, const char *ref, const char *keep, Worksp
     VEC_EACH (folder, &against->options.outputs)
         if (!store_invalidate(*folder, error))
             return false;
-    if (!measure_sides(against, ref, keep != NULL, error)) {
+    if (!measure_sides(against, ref, error)) {
         file_check_temporary_space(error); /* the true cause, whatever failed */
         return false;
     }
-    add_notes(against);
-    return true;
+    against->notes =
+        side_notes(&against->sides[SIDE_BASE], &against->sides[SIDE_CANDIDATE], &against->changed);
+    return !keep || (keep_results(against, SIDE_BASE, error) &&
+                     keep_results(against, SIDE_CANDIDATE, error));
 }
 
 void against_free(Against *against)

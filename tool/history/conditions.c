@@ -20,9 +20,10 @@ typedef enum {
     KIND_TREE = 't',
     KIND_HISTORY = 'h',
     KIND_VARIABLE = 'v',
-    KIND_LOOKED = 'l', /* these three name a file */
+    KIND_LOOKED = 'l', /* these name a file */
     KIND_READ = 'r',
     KIND_LISTED = 'd',
+    KIND_PRODUCT = 'p', /* a file that the side both wrote and read */
 } Kind;
 
 /* Takes `state`, for which NULL stands for an unknown one. */
@@ -160,6 +161,7 @@ static char *current_state(const Subject *subject, Kind kind, const char *name)
     case KIND_LOOKED:
         return file_state(name, USE_LOOK);
     case KIND_READ:
+    case KIND_PRODUCT:
         return file_state(name, USE_READ);
     case KIND_LISTED:
         return file_state(name, USE_LIST);
@@ -173,14 +175,14 @@ static void add_current(Conditions *conditions, const Subject *subject, Kind kin
     add(conditions, kind, name, current_state(subject, kind, name));
 }
 
-/* What the side wrote outside is an input if it was read too, as it may have been there before. The
- * exception is the record that a compiler's cache keeps of itself, which every build changes. */
-static bool is_input(const Review *side, const FileUse *file)
+/* For a file outside the copy. */
+static Kind kind_of(const Review *side, const FileUse *file)
 {
-    if (!review_has_written(side, file->path))
-        return true;
-    return file->use & USE_READ &&
-           (file_uses_of(&side->counted, file->path) || !strcasestr(file->path, "cache"));
+    if (file->use & USE_LIST)
+        return KIND_LISTED;
+    if (review_has_written(side, file->path) && !review_relative(side, file->path))
+        return KIND_PRODUCT;
+    return file->use & USE_READ ? KIND_READ : KIND_LOOKED;
 }
 
 /* Where the file comes from, for free(); NULL if that is the commit, or the side itself. */
@@ -192,7 +194,8 @@ static char *find_origin(const Review *side, const FileUse *file)
         !tree_find(side->working, review_relative(side, file->path)))
         return original;
     free(original);
-    return !file_path_within(workspace->workdir.folder, file->path) && is_input(side, file)
+    return !file_path_within(workspace->workdir.folder, file->path) &&
+                   (file->use & USE_READ || !review_has_written(side, file->path))
                ? mem_strdup(file->path)
                : NULL;
 }
@@ -214,11 +217,7 @@ Conditions conditions_of_side(const Conditions *run, const Review *side, const c
         char *const origin = is_of_git ? NULL : find_origin(side, file);
         read_history |= is_of_git && file->use & USE_READ;
         if (origin)
-            add_current(&conditions, &subject,
-                        file->use & USE_LIST   ? KIND_LISTED
-                        : file->use & USE_READ ? KIND_READ
-                                               : KIND_LOOKED,
-                        origin);
+            add_current(&conditions, &subject, kind_of(side, file), origin);
         free(origin);
     }
     if (read_history)
@@ -260,8 +259,9 @@ static char *describe_change(Condition condition)
 }
 
 char *conditions_find_change(const Conditions *stored, const Conditions *run,
-                             const Workspace *workspace, const Tree *tree, const char *commit)
+                             const Review *candidate, const Tree *tree, const char *commit)
 {
+    const Workspace *const workspace = candidate->workspace;
     size_t at = 0;
     Condition then, now;
     for (size_t run_at = 0; next(run, &run_at, &now);)
@@ -273,6 +273,11 @@ char *conditions_find_change(const Conditions *stored, const Conditions *run,
     StrVec variables = {0};
     char *change = NULL;
     while (!change && next(stored, &at, &then)) {
+        /* The commit would make it again, unless the candidate's taking it as it was shows
+         * otherwise. */
+        if (then.kind == KIND_PRODUCT && (review_has_written(candidate, then.name) ||
+                                          !(file_uses_of(&candidate->all, then.name) & USE_READ)))
+            continue;
         char *const state = current_state(&subject, then.kind, then.name);
         change = state && strcmp(state, then.state) == 0 ? NULL : describe_change(then);
         if (then.kind == KIND_VARIABLE)

@@ -16,9 +16,9 @@ Conditions conditions_of_run(const Review *candidate, const Results *results);
  * it is still the copy. */
 Conditions conditions_of_side(const Conditions *run, const Review *side, const char *commit);
 
-/* What keeps `stored` from holding for the commit with `tree` under `run`, as "the variable CC
- * changed", for free(). NULL if nothing does. */
+/* What keeps `stored` from holding for the commit with `tree` under `run`, which is `candidate`'s,
+ * as "the variable CC changed", for free(). NULL if nothing does. */
 char *conditions_find_change(const Conditions *stored, const Conditions *run,
-                             const Workspace *workspace, const Tree *tree, const char *commit);
+                             const Review *candidate, const Tree *tree, const char *commit);
 
 #endif

@@ -2,65 +2,62 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "history/file_kinds.h"
+#include "history/file_state.h"
 
 #include <unistd.h>
 
-#define REMEDY                                                                              \
-    "Have `build` make it, and the benchmark use that. If it is another program, name its " \
-    "absolute path under `share`"
+#define CONSEQUENCE "so both sides would run the same code"
+#define REMEDY                                                                                    \
+    "Have `build` make it, and use that; a base with another `build` needs the suite file under " \
+    "`overlay`. "                                                                                 \
+    "If it is no copy of this project, name its absolute path under `share`"
 
-/* Whether the file is there before the build, is the same for both sides, and is not meant to be.
+enum { MAX_SEARCHED = 256 << 20 };
+
+/* One file that a command used. Each rule below gives the project's own file that it stands in for,
+ * as from the top, or NULL. */
+typedef struct {
+    const Review *review;
+    const FileUses *uses; /* of that command */
+    const char *path;
+} Suspect;
+
+/* Whether the file was there before this side's build, and is not declared to be the same for both.
  */
 static bool is_foreign(const Review *review, const char *path)
 {
     const char *const relative = review_relative(review, path);
     return !(relative && tree_find(review->tree, relative)) && !review_has_written(review, path) &&
-           !file_path_within_any(&review->workspace->shared, path) && file_exists(path) &&
-           (!relative || review_is_shared(review, path));
+           !file_path_within_any(&review->workspace->shared, path) && !is_bookkeeping(path) &&
+           file_is_regular(path) && (!relative || review_is_shared(review, path));
 }
 
-/* What follows the innermost folder of installed packages in `path`, or NULL. */
-static const char *package_path(const char *path)
+static bool is_of_system(const char *path)
 {
-    static const char *const folders[] = {"/site-packages/", "/dist-packages/", "/node_modules/"};
-    const char *rest = NULL;
-    for (size_t i = 0; i < COUNT_OF(folders); i++)
-        for (const char *at = rest ? rest : path; (at = strstr(at, folders[i])); at++)
-            rest = at + strlen(folders[i]);
-    return rest;
+    return (starts_with(path, "/usr/") && !starts_with(path, "/usr/local/")) ||
+           starts_with(path, "/lib") || starts_with(path, "/bin/");
 }
 
-static bool is_unused(const Review *review, const FileUses *uses, const char *relative)
-{
-    char *const path = file_join(review->workspace->tree, relative);
-    const bool unused = !file_uses_of(uses, path);
-    free(path);
-    return unused;
-}
-
-/* The project's own source for an installed module: a changed file, or the top of a package. */
-static const char *find_source(const Review *review, const char *module)
+/* An installed module whose source has changed, or the top of a package that the project has. */
+static const char *by_module_name(const Suspect *suspect)
 {
     static const char *const roots[] = {"", "src/", "lib/", "python/"};
-    const TreeFile *top = NULL;
-    for (size_t i = 0; !top && i < COUNT_OF(roots) && ends_with(module, "/__init__.py"); i++) {
-        char *const path = mem_printf("%s%s", roots[i], module);
-        top = tree_find(review->tree, path);
-        free(path);
-    }
-    VEC_EACH (path, review->changed) {
+    const char *const module = package_path(suspect->path);
+    if (!module)
+        return NULL;
+    VEC_EACH (path, suspect->review->changed) {
         const size_t before = strlen(*path) - strlen(module);
         if (ends_with(*path, module) && (!before || (*path)[before - 1] == '/'))
             return *path;
     }
+    const TreeFile *top = NULL;
+    for (size_t i = 0; !top && i < COUNT_OF(roots) && ends_with(module, "/__init__.py"); i++) {
+        char *const path = mem_printf("%s%s", roots[i], module);
+        top = tree_find(suspect->review->tree, path);
+        free(path);
+    }
     return top ? top->path : NULL;
-}
-
-/* The length of a library's name without its version, or 0 for any other file. */
-static size_t library_stem(const char *name)
-{
-    const char *const suffix = strstr(name, ".so");
-    return suffix && (!suffix[3] || suffix[3] == '.') ? (size_t)(suffix + 3 - name) : 0;
 }
 
 static bool is_namesake(const char *path, const char *other)
@@ -73,30 +70,96 @@ static bool is_namesake(const char *path, const char *other)
     return strcmp(name, other_name) == 0 && access(other, X_OK) == 0 && !file_is_folder(other);
 }
 
-/* A program or library of that name which the build made, or else NULL. Also NULL if one was used.
+/* A program or library with the name of one that the build made, unless one of those is in `used`.
  */
-static const char *find_built(const Review *review, const FileUses *uses, const char *path)
+static const char *by_product_name(const Suspect *suspect, const FileUses *used)
 {
+    const Review *const review = suspect->review;
     const char *built = NULL;
     VEC_EACH (file, &review->all.list) {
         if (!(file->use & USE_WRITE) || !review_relative(review, file->path) ||
-            !is_namesake(path, file->path))
+            !is_namesake(suspect->path, file->path))
             continue;
-        if (file_uses_of(uses, file->path) & USE_READ)
+        if (file_uses_of(used, file->path) & USE_READ)
             return NULL;
         built = review_relative(review, file->path);
     }
     return built;
 }
 
-static const char *find_changed_script(const Review *review, const char *path)
+static bool has_contents(const Tree *tree, const char *relative, const char *state)
 {
+    const TreeFile *const file = tree_find(tree, relative);
+    return file &&
+           strcmp(strchr(file->state, ' '), strchr(state, ' ')) == 0; /* whatever its mode */
+}
+
+/* A file with the name of one that changed: an installed script, or one that holds either version.
+ */
+static const char *by_changed_name(const Suspect *suspect, bool is_run)
+{
+    const Review *const review = suspect->review;
     const char *found = NULL;
     VEC_EACH (relative, review->changed) {
-        char *const script = file_join(review->workspace->tree, *relative);
-        found = is_namesake(path, script) ? *relative : found;
-        free(script);
+        if (found || strcmp(basename(*relative), basename(suspect->path)) != 0)
+            continue;
+        char *const own = file_join(review->workspace->tree, *relative), *const state = file_state(
+                                                                             suspect->path,
+                                                                             USE_READ);
+        const bool is_empty = strstr(state, " 0 ");
+        if ((is_run && is_namesake(suspect->path, own)) ||
+            (!is_empty && (has_contents(review->tree, *relative, state) ||
+                           has_contents(review->other, *relative, state))))
+            found = *relative;
+        free(state);
+        free(own);
     }
+    return found;
+}
+
+/* The same file in another clone or worktree, which has the suite file too, or one that changed. */
+static const char *by_checkout(const Suspect *suspect)
+{
+    const Review *const review = suspect->review;
+    const char *const suite =
+        file_path_within(review->workspace->checkout.top, review->workspace->suite_path) + 1;
+    const TreeFile *found = NULL;
+    for (const char *slash = suspect->path; !found && (slash = strchr(slash + 1, '/'));) {
+        const TreeFile *const file = tree_find(review->tree, slash + 1);
+        char *const top = mem_strndup(suspect->path, (size_t)(slash - suspect->path));
+        if (file && file_is_in(top, ".git") &&
+            (file_is_in(top, suite) || strvec_contains_sorted(review->changed, file->path)))
+            found = file;
+        free(top);
+    }
+    return found ? found->path : NULL;
+}
+
+/* Shared code whose symbols name a changed source file that this side never read. Such names recur
+ * too often to say anything of other code. */
+static const char *by_symbol(const Suspect *suspect)
+{
+    const Review *const review = suspect->review;
+    if (!review_relative(review, suspect->path) || package_path(suspect->path) ||
+        !is_object_code(suspect->path))
+        return NULL;
+    const char *found = NULL;
+    char *contents = NULL;
+    size_t size = 0;
+    Error too_large;
+    VEC_EACH (relative, review->changed) {
+        if (found || !is_source_name(*relative) || !tree_find(review->tree, *relative) ||
+            review_use_of(review, &review->all, *relative) & USE_READ)
+            continue;
+        if (!contents && !(contents = file_read(suspect->path, MAX_SEARCHED, &size, &too_large)))
+            return NULL;
+        char *const symbol = mem_printf("/%s", basename(*relative));
+        const size_t length = strlen(symbol) + 1;
+        *symbol = '\0';
+        found = memmem(contents, size, symbol, length) ? *relative : NULL;
+        free(symbol);
+    }
+    free(contents);
     return found;
 }
 
@@ -108,44 +171,77 @@ static bool runs_own_program(const Review *review, const FileUses *uses)
     return false;
 }
 
-static bool check_file(const Review *review, const FileUses *uses, const FileUse *file,
-                       Error *error)
+/* Using the project's own file as well shows that the other is meant. */
+static const char *unless_used(const Suspect *suspect, const char *own)
 {
-    const char *const path = file->path, *const module = package_path(path);
-    const bool is_code = file->use & USE_RUN ? !runs_own_program(review, uses)
-                                             : file->use & USE_READ && library_stem(basename(path));
-    if (!(module || is_code) || !is_foreign(review, path) || file_is_folder(path))
-        return true;
-    const char *own = module ? find_source(review, module) : NULL;
-    own = own || !is_code ? own : find_built(review, uses, path);
-    own = own || !is_code ? own : find_changed_script(review, path);
-    const char *const relative = review_relative(review, path), *const name =
-                                                                    relative ? relative : path;
-    if (own && is_unused(review, uses, own))
-        return error_set(
-            error,
-            "used %s in place of the project's %s, so both sides would run the same code. %s", name,
-            own, relative ? "Have `build` install it" : REMEDY);
-
-    char *const original = workspace_in_checkout(review->workspace, path);
-    const bool is_unbuilt = is_code && original && !module && !review->workspace->suite.build &&
-                            !file_path_within_any(&review->workspace->tools, original) &&
-                            !strstr(path, "venv/");
-    free(original);
-    return !is_unbuilt ||
-           error_set(
-               error,
-               "ran %s, which is shared, so both sides would run the same code. Add the `build` "
-               "that makes it; if it is not made from this repository, write `build: \":\"`",
-               name);
+    return own && review_use_of(suspect->review, suspect->uses, own) & USE_READ ? NULL : own;
 }
 
-bool installed_copies_check(const Review *review, const FileUses *uses, Error *error)
+static const char *original_for_benchmark(const Suspect *suspect, bool is_code)
+{
+    const char *own = unless_used(suspect, by_module_name(suspect));
+    own = own ? own : unless_used(suspect, by_changed_name(suspect, is_code));
+    own = own ? own : unless_used(suspect, by_checkout(suspect));
+    own = own || !is_code ? own : by_product_name(suspect, suspect->uses);
+    return own || !is_code ? own : by_symbol(suspect);
+}
+
+/* A build's tools may well be an earlier release of the project. Only what it compiles or links
+ * goes into the benchmarks. It reads its own archives in any case, to index them. */
+static const char *original_for_build(const Suspect *suspect, Use use)
+{
+    const char *const path = suspect->path;
+    if (!(use & USE_READ) || use & USE_RUN || package_path(path))
+        return NULL;
+    if (is_source_name(path)) {
+        const char *const own = unless_used(suspect, by_changed_name(suspect, false));
+        return own ? own : unless_used(suspect, by_checkout(suspect));
+    }
+    if (!ends_with(path, ".a") && !ends_with(path, ".o"))
+        return NULL;
+    const char *const own = is_of_system(path) ? NULL : by_product_name(suspect, &(FileUses){0});
+    return own ? own : by_symbol(suspect);
+}
+
+static bool check_file(const Review *review, const FileUses *uses, const FileUse *file,
+                       bool counted, Error *error)
+{
+    const char *const path = file->path;
+    if (!is_foreign(review, path))
+        return true;
+    const bool is_code =
+        counted && (file->use & USE_RUN ? !runs_own_program(review, uses)
+                                        : file->use & USE_READ && library_stem(basename(path)));
+    const Suspect suspect = {review, uses, path};
+    const char *const own = counted ? original_for_benchmark(&suspect, is_code)
+                                    : original_for_build(&suspect, file->use);
+    const char *const relative = review_relative(review, path);
+    if (own && relative)
+        return error_set(error,
+                         "used the shared %s in place of the project's %s, " CONSEQUENCE
+                         ". Have `build` make it",
+                         relative, own);
+    if (own)
+        return error_set(error, "used %s in place of the project's %s, " CONSEQUENCE ". " REMEDY,
+                         path, own);
+
+    char *const original = workspace_in_checkout(review->workspace, path);
+    const bool is_unbuilt =
+        is_code && original && !package_path(path) && !review->workspace->suite.build &&
+        !file_path_within_any(&review->workspace->tools, original) && !strstr(path, "venv/");
+    free(original);
+    return !is_unbuilt ||
+           error_set(error,
+                     "ran %s, which is shared, " CONSEQUENCE ". Add the `build` "
+                     "that makes it; if it is not made from this repository, write `build: \":\"`",
+                     relative);
+}
+
+bool installed_copies_check(const Review *review, const FileUses *uses, bool counted, Error *error)
 {
     bool ok = true;
     VEC_EACH (file, &uses->list)
-        ok = ok &&
-             (!review->changed || !review->changed->count || check_file(review, uses, file, error));
+        ok = ok && (!review->changed->count || check_file(review, uses, file, counted, error));
     return ok;
 }
 
@@ -161,8 +257,8 @@ bool installed_copies_check_sources(const Review *review, const Results *results
         char *const object = file_join(workspace->tree, function->object);
         ok = !is_foreign(review, object) ||
              error_set(error,
-                       "the benchmarks ran %s, which was built from %s before, so both sides would "
-                       "run the same code. " REMEDY,
+                       "the benchmarks ran %s, which was built from %s before, " CONSEQUENCE
+                       ". " REMEDY,
                        function->object, source);
         free(object);
     }

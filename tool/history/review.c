@@ -2,16 +2,23 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "history/file_kinds.h"
 #include "history/installed_copies.h"
 #include "os/git_lfs.h"
 #include "valgrind/install.h"
-
-#include <sys/stat.h>
 
 const char *review_relative(const Review *review, const char *path)
 {
     const char *const rest = file_path_within(review->workspace->tree, path);
     return rest && *rest ? rest + 1 : NULL;
+}
+
+Use review_use_of(const Review *review, const FileUses *uses, const char *relative)
+{
+    char *const path = file_join(review->workspace->tree, relative);
+    const Use use = file_uses_of(uses, path);
+    free(path);
+    return use;
 }
 
 bool review_is_shared(const Review *review, const char *path)
@@ -36,17 +43,6 @@ static void take_in(Review *review, const Benchmark *benchmark, const Audit *aud
             mem_printf("%s %s", benchmark ? benchmark->name : "its build", audit->unseen);
 }
 
-static bool is_regular(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-static bool is_bookkeeping(const char *path)
-{
-    return strstr(path, "/.git/") || ends_with(path, "/.git") || strstr(path, "/__pycache__");
-}
-
 static bool is_our_own(const char *path)
 {
     Install install;
@@ -62,7 +58,7 @@ static bool check_checkout_use(const Review *review, const FileUse *file, Error 
     const char *const path = file->path;
     if (!file_path_within(workspace->checkout.top, path) ||
         file_path_within(workspace->workdir.folder, path) || strstr(path, "/.git/") ||
-        !is_regular(path))
+        !file_is_regular(path))
         return true;
     if (file_path_within_any(&workspace->shared, path))
         return !(file->use & USE_WRITE) || is_bookkeeping(path) ||
@@ -117,7 +113,7 @@ static bool check_input(Review *review, const Benchmark *benchmark, const FileUs
     if (!left_out)
         return true;
     char *const original = workspace_in_checkout(review->workspace, file->path);
-    const bool is_needed = file->use & USE_READ && is_regular(original);
+    const bool is_needed = file->use & USE_READ && file_is_regular(original);
     error_set(error,
               "looked for %s, which git ignores, so the copy lacks it; have `build` make it, or "
               "name it under `share`",
@@ -164,6 +160,7 @@ static bool check(void *context, const Benchmark *benchmark, const Audit *audit,
     VEC_EACH (file, &audit->files.list)
         ok = ok && check_checkout_use(review, file, error) &&
              (!counted || check_input(review, benchmark, file, error));
+    ok = ok && installed_copies_check(review, &audit->files, counted, error);
     if (!counted)
         return ok;
     FileUses lookups = {0};
@@ -171,19 +168,27 @@ static bool check(void *context, const Benchmark *benchmark, const Audit *audit,
     VEC_EACH (file, &lookups.list)
         ok = ok && check_input(review, benchmark, file, error);
     file_uses_free(&lookups);
-    return ok && installed_copies_check(review, &audit->files, error);
+    return ok;
 }
 
-/* The last file that was opened is a likelier cause than one that was only looked at. */
-static char *likeliest_left_out(const Review *review, const FileUses *uses)
+/* The last file that was opened is a likelier cause than one that was only looked at. A build also
+ * looks at each file that it is about to make. */
+static char *likeliest_left_out(const Review *review, const FileUses *uses, bool is_build)
 {
     static const Use by_likelihood[] = {USE_READ, USE_LOOK};
-    char *left_out = NULL;
-    for (size_t kind = 0; kind < COUNT_OF(by_likelihood); kind++)
-        for (size_t i = uses->list.count; !left_out && i-- > 0;)
-            if (uses->list.items[i].use & by_likelihood[kind])
-                left_out = find_left_out(review, uses->list.items[i].path);
-    return left_out;
+    for (size_t kind = 0; kind < COUNT_OF(by_likelihood); kind++) {
+        for (size_t i = uses->list.count; i-- > 0;) {
+            const FileUse *const file = &uses->list.items[i];
+            char *const left_out =
+                file->use & by_likelihood[kind] ? find_left_out(review, file->path) : NULL;
+            if (left_out &&
+                (!is_build || file->use & USE_READ || tree_has(review->working, left_out) ||
+                 ends_with(left_out, "node_modules")))
+                return left_out;
+            free(left_out);
+        }
+    }
+    return NULL;
 }
 
 static void explain(void *context, const Benchmark *benchmark, const Audit *audit, Error *error)
@@ -194,8 +199,8 @@ static void explain(void *context, const Benchmark *benchmark, const Audit *audi
     FileUses lookups = {0};
     if (benchmark)
         add_lookups(review, benchmark, &lookups);
-    char *left_out = likeliest_left_out(review, &audit->files);
-    left_out = left_out ? left_out : likeliest_left_out(review, &lookups);
+    char *left_out = likeliest_left_out(review, &audit->files, !benchmark);
+    left_out = left_out ? left_out : likeliest_left_out(review, &lookups, false);
     if (left_out && tree_has(review->working, left_out))
         error_append(error,
                      ". It looked for %s, which only the working tree has; if that is a part of "
@@ -221,4 +226,5 @@ void review_free(Review *review)
     file_uses_free(&review->counted);
     free(review->unseen);
     strvec_free(&review->notes);
+    *review = (Review){0};
 }

@@ -7,8 +7,8 @@
 
 typedef struct {
     const Workspace *workspace;
-    const Tree *tree, *working; /* this side's, and the candidate's */
-    const StrVec *changed; /* the paths that the comparison is about, sorted; NULL for a base */
+    const Tree *tree, *other, *working; /* this side's, the other side's, and the candidate's */
+    const StrVec *changed;              /* the paths in which the two differ, sorted */
 
     FileUses all;     /* of any command so far */
     FileUses counted; /* of the counted ones */
@@ -26,6 +26,9 @@ static inline bool review_has_written(const Review *review, const char *path)
 {
     return file_uses_of(&review->all, path) & (USE_WRITE | USE_APPEND);
 }
+
+/* What `uses` has for the file of the copy at `relative`. */
+Use review_use_of(const Review *review, const FileUses *uses, const char *relative);
 
 /* Whether `path`, in the copy, is within what it was given from the checkout's untracked files. */
 bool review_is_shared(const Review *review, const char *path);

@@ -2,7 +2,7 @@
 #ifndef IRGRIND_HISTORY_REVISION_H
 #define IRGRIND_HISTORY_REVISION_H
 
-#include "history/conditions.h"
+#include "history/review.h"
 
 /* Start with `commit` and `title`, and call revision_free. */
 typedef struct {
@@ -12,23 +12,18 @@ typedef struct {
     Suite suite;  /* a commit's own or, if it has none, the working tree's */
     char *output; /* its results folder, in the workspace */
     Results results;
-    Review review;         /* of its commands; empty if it came from the cache */
-    Conditions conditions; /* for the working tree: those of the run */
+    Review review; /* of its commands; empty if it came from the cache */
 } Revision;
 
 /* Writes its files, and reads its suite. */
 bool revision_prepare(Revision *revision, const Workspace *workspace, Error *error);
 
-/* Fills the results of the working tree, whose files differ from the base's in the sorted
- * `changed`. A benchmark that fails is a Result with an error; a build that fails is an error here.
- * If the tree is clean it goes into the cache, unless its commit is `base`. */
-bool revision_measure_working_tree(Revision *revision, Workspace *workspace, const StrVec *changed,
-                                   const char *base, Error *error);
-
-/* The same for a commit, counted as the `working` tree was. It comes from the cache if it can, and
- * goes into it. */
-bool revision_measure_commit(Revision *revision, Workspace *workspace, const Revision *working,
-                             Error *error);
+/* Fills its results, in place of any earlier ones. It is to be compared with `other`, from which it
+ * differs in the sorted `changed`; both are prepared, and one is the working tree. A commit is
+ * counted as that was, so it comes second. A benchmark that fails is a Result with an error; a
+ * build that fails is an error here. */
+bool revision_measure(Revision *revision, Workspace *workspace, const Revision *other,
+                      const StrVec *changed, Error *error);
 
 /* Frees what `revision` holds. */
 void revision_free(Revision *revision);

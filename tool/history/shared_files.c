@@ -1,6 +1,7 @@
 #include "history/shared_files.h"
 
 #include "base/file.h"
+#include "history/file_kinds.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -24,6 +25,14 @@ static bool copy_link(const Sharing *sharing, const char *source, const char *ta
     return ok;
 }
 
+/* Compiled code was made of the working tree, at best. A build that knows how should make it anew.
+ */
+static bool copy_file(const char *source, const char *target, Error *error)
+{
+    return file_copy(source, target, error) && (package_path(source) || !is_object_code(source) ||
+                                                file_set_time(target, LONG_AGO, error));
+}
+
 static bool copy(Sharing *sharing, const char *source, const char *target, Error *error)
 {
     const Checkout *const checkout = &sharing->workspace->checkout;
@@ -42,7 +51,7 @@ static bool copy(Sharing *sharing, const char *source, const char *target, Error
     if (!S_ISDIR(status.st_mode))
         return S_ISLNK(status.st_mode)
                    ? copy_link(sharing, source, target, error)
-                   : !S_ISREG(status.st_mode) || file_copy(source, target, error);
+                   : !S_ISREG(status.st_mode) || copy_file(source, target, error);
     StrVec names = {0};
     bool ok = file_make_folders(target, error) && file_list(source, &names, error);
     for (size_t i = 0; ok && i < names.count; i++) {

@@ -5,7 +5,6 @@
 #include "bench/environment.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 
 #define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
@@ -50,11 +49,9 @@ static void add_words(Interner *words, const char *text)
 /* A binary file ends at its first NUL. */
 static void add_words_of_file(Interner *words, const char *path)
 {
-    struct stat status;
     Error too_large;
-    char *const text = stat(path, &status) == 0 && S_ISREG(status.st_mode)
-                           ? file_read(path, MAX_SEARCHED, NULL, &too_large)
-                           : NULL;
+    char *const text =
+        file_is_regular(path) ? file_read(path, MAX_SEARCHED, NULL, &too_large) : NULL;
     if (text)
         add_words(words, text);
     free(text);

@@ -1,5 +1,7 @@
 #include "os/audit.h"
 
+#include "base/file.h"
+
 #include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -62,8 +64,7 @@ static void read_signal(Reader *reader, int signal, const char *program)
 static void read_denial(Reader *reader, const char *program)
 {
     char *const path = view_real_path(reader->view, program);
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0)
+    if (file_is_regular(path) && access(path, X_OK) == 0)
         keep_first(
             &reader->audit.uncounted,
             mem_printf("could not start %s, as Valgrind runs no privileged program", program));

@@ -4,7 +4,6 @@
 #include "base/text.h"
 
 #include <limits.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MAX_LINKS = 40, MAX_SHEBANG = 256 }; /* as in Linux */
@@ -70,9 +69,7 @@ static char *resolve(FileUses *uses, const View *view, const char *path)
 
 static void add_interpreter(FileUses *uses, const View *view, const char *script)
 {
-    struct stat status;
-    FILE *const file =
-        stat(script, &status) == 0 && S_ISREG(status.st_mode) ? fopen(script, "re") : NULL;
+    FILE *const file = file_is_regular(script) ? fopen(script, "re") : NULL;
     char line[MAX_SHEBANG];
     if (file && fgets(line, sizeof line, file) && starts_with(line, "#!")) {
         char *const interpreter = line + 2 + strspn(line + 2, " \t");

@@ -204,6 +204,33 @@ static bool is_excluded(const Checkout *checkout, const char *path)
            starts_with(basename(path), ".irgrind-"); /* a report under way */
 }
 
+/* A submodule may be ahead of the commit that is recorded for it. If it is not, switching branches
+ * has left it behind, and the change that would be merged is not the one that is here. */
+static bool check_submodules(const Checkout *checkout, const char *working, Error *error)
+{
+    StrVec entries = {0}; /* "MODE ID STAGE\tPATH" */
+    bool ok =
+        git_list(checkout, (GitCommand){working, .words = GIT_WORDS("ls-files", "-z", "--stage")},
+                 &entries, error);
+    for (size_t i = 0; ok && i < entries.count; i++) {
+        char *rest = entries.items[i];
+        if (strcmp(strsep(&rest, " "), "160000") != 0)
+            continue;
+        const char *const commit = strsep(&rest, " ");
+        char *const folder = file_join(working, strchr(rest, '\t') + 1);
+        const GitCommand is_ahead = {
+            folder, .words = GIT_WORDS("merge-base", "--is-ancestor", commit, "HEAD")};
+        ok = !file_is_in(folder, ".git") || git_run(checkout, is_ahead, error) ||
+             error_set(error,
+                       "the submodule %s lacks the commit that is recorded for it; run `git "
+                       "submodule update`, or `git add` it if that is meant",
+                       folder);
+        free(folder);
+    }
+    strvec_free(&entries);
+    return ok;
+}
+
 static bool write_working_tree(const Checkout *checkout, const char *part, const char *from,
                                const char *to, Error *error);
 
@@ -235,7 +262,8 @@ static bool write_working_tree(const Checkout *checkout, const char *part, const
         from, .words = GIT_WORDS("ls-files", "-z", "--cached", "--others", "--exclude-standard")};
     StrVec paths = {0};
     char *const repository = repository_of(checkout, from, error);
-    bool ok = repository && git_list(checkout, list, &paths, error) &&
+    bool ok = repository && check_submodules(checkout, from, error) &&
+              git_list(checkout, list, &paths, error) &&
               (file_is_in(to, ".git") ||
                make_repository(&(Copy){checkout, repository, from, to}, NULL, error));
     for (size_t i = 0; ok && i < paths.count; i++) {

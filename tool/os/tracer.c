@@ -12,6 +12,7 @@
 #include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -55,6 +56,14 @@ static bool install_filter(void)
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRACE),
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
     };
+    /* LeakSanitizer starts a thread that escapes us, and whose filtered calls then fail. */
+    static const struct sock_filter end[] = {
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, __NR_clone, 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[0])),
+        BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, CLONE_UNTRACED, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRACE),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
     Filter filter = {0};
     for (size_t i = 0; i < COUNT_OF(start); i++)
         VEC_PUSH(&filter, start[i]);
@@ -65,7 +74,8 @@ static bool install_filter(void)
     filter_call(&filter, __NR_ptrace, SECCOMP_RET_TRACE);
     /* It would open files unseen. Programs do without it, as containers refuse it too. */
     filter_call(&filter, __NR_io_uring_setup, SECCOMP_RET_ERRNO | ENOSYS);
-    VEC_PUSH(&filter, (struct sock_filter)BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW));
+    for (size_t i = 0; i < COUNT_OF(end); i++)
+        VEC_PUSH(&filter, end[i]);
 
     const struct sock_fprog program = {(unsigned short)filter.count, filter.items};
     const unsigned long flags = SECCOMP_FILTER_FLAG_SPEC_ALLOW;
@@ -151,7 +161,7 @@ static void on_call(Tracer *tracer, pid_t pid)
         record(tracer, AUDIT_UNSEEN, "ran a 32-bit program");
     } else if (info.seccomp.nr == __NR_connect) {
         on_connect(tracer, pid, args[1]);
-    } else if (info.seccomp.nr == __NR_ptrace) {
+    } else if (info.seccomp.nr == __NR_ptrace || info.seccomp.nr == __NR_clone) {
         record(tracer, AUDIT_PTRACE, "");
     } else if (info.seccomp.nr == __NR_openat2) {
         peek(tracer, pid, args[2], &args[2],

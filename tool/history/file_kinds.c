@@ -1,0 +1,51 @@
+#include "history/file_kinds.h"
+
+#include "base/file.h"
+#include "base/text.h"
+
+#include <ar.h>
+#include <elf.h>
+
+const char *package_path(const char *path)
+{
+    static const char *const folders[] = {"/site-packages/", "/dist-packages/", "/node_modules/"};
+    const char *rest = NULL;
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        for (const char *at = rest ? rest : path; (at = strstr(at, folders[i])); at++)
+            rest = at + strlen(folders[i]);
+    return rest;
+}
+
+size_t library_stem(const char *name)
+{
+    const char *const suffix = strstr(name, ".so");
+    if (suffix && (!suffix[3] || suffix[3] == '.'))
+        return (size_t)(suffix - name);
+    return starts_with(name, "lib") && ends_with(name, ".a") ? strlen(name) - strlen(".a") : 0;
+}
+
+bool is_object_code(const char *path)
+{
+    char start[SARMAG + 1] = "";
+    FILE *const file = file_is_regular(path) ? fopen(path, "re") : NULL;
+    const bool has_start = file && fread(start, SARMAG, 1, file) == 1;
+    if (file)
+        fclose(file);
+    return has_start && (starts_with(start, ELFMAG) || starts_with(start, ARMAG));
+}
+
+bool is_source_name(const char *path)
+{
+    static const char suffixes[] = " c h cc cpp cxx hh hpp s S rs go zig py pyx js mjs cjs ts lua "
+                                   "rb pl pm php sh awk tcl R jl java ";
+    const char *const dot = strrchr(basename(path), '.');
+    char *const spaced = mem_printf(" %s ", dot ? dot + 1 : "");
+    const bool is_source = strstr(suffixes, spaced);
+    free(spaced);
+    return is_source;
+}
+
+bool is_bookkeeping(const char *path)
+{
+    return strstr(path, "/.git/") || ends_with(path, "/.git") || strstr(path, "/__pycache__");
+}

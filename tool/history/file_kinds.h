@@ -1,0 +1,28 @@
+/* What a file is to a build, as far as its path or first bytes tell. */
+#ifndef IRGRIND_HISTORY_FILE_KINDS_H
+#define IRGRIND_HISTORY_FILE_KINDS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <time.h>
+
+/* A date for a file that every build should take to be out of date: 1980, the earliest that zip
+ * takes. */
+#define LONG_AGO ((struct timespec){.tv_sec = 315619200})
+
+/* What follows the innermost folder of installed packages in `path`, or NULL. */
+const char *package_path(const char *path);
+
+/* The length of a library's file name without its version; 0 for any other name. */
+size_t library_stem(const char *name);
+
+/* Whether it is an ELF file or an archive. */
+bool is_object_code(const char *path);
+
+/* Whether the name ends as that of a program's source does. */
+bool is_source_name(const char *path);
+
+/* Whether it is git's or Python's own record of other files. */
+bool is_bookkeeping(const char *path);
+
+#endif

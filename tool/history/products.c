@@ -1,0 +1,57 @@
+#include "history/products.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "history/file_kinds.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Installed packages are not made by their times, and Python's compiled files go by their sources'.
+ */
+static bool is_product(const Review *side, const char *path)
+{
+    return !file_path_within(side->workspace->workdir.folder, path) && !is_bookkeeping(path) &&
+           !package_path(path) && !file_path_within_any(&side->workspace->shared, path);
+}
+
+/* A default that CMake has taken up stays, whatever the sources say later. A cache that names the
+ * copy is none of the user's. */
+static bool is_our_cmake_cache(const Review *side, const char *path)
+{
+    Error unreadable;
+    char *const text = ends_with(path, "/CMakeCache.txt")
+                           ? file_read(path, SIZE_MAX / 2, NULL, &unreadable)
+                           : NULL;
+    char *const line = mem_printf("\nCMAKE_HOME_DIRECTORY:INTERNAL=%s", side->workspace->tree);
+    const bool is_ours = text && strstr(text, line);
+    free(line);
+    free(text);
+    return is_ours;
+}
+
+void products_expire(const Review *side, time_t start)
+{
+    VEC_EACH (file, &side->all.list) {
+        struct stat status;
+        Error ignored;
+        if (!(file->use & USE_WRITE) || !is_product(side, file->path) ||
+            lstat(file->path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_mtime < start)
+            continue;
+        if (is_our_cmake_cache(side, file->path))
+            unlink(file->path);
+        else
+            file_set_time(file->path, LONG_AGO, &ignored);
+    }
+}
+
+const char *products_find_borrowed(const Review *side, const Review *other, bool only_counted)
+{
+    const FileUses *const uses = only_counted ? &side->counted : &side->all;
+    VEC_EACH (file, &uses->list)
+        if (file->use & USE_READ && file_uses_of(&other->all, file->path) & USE_WRITE &&
+            !review_has_written(side, file->path) && is_product(side, file->path) &&
+            (file->use & USE_RUN || is_object_code(file->path) || is_source_name(file->path)))
+            return file->path;
+    return NULL;
+}

@@ -1,0 +1,15 @@
+/* What a build makes outside its tree, or is given ready made, where it outlasts one side. Nothing
+ * of one side's may pass for the other's. */
+#ifndef IRGRIND_HISTORY_PRODUCTS_H
+#define IRGRIND_HISTORY_PRODUCTS_H
+
+#include "history/review.h"
+
+/* Makes all that the side wrote outside since `start` look out of date to the next build: it is
+ * dated long ago or, if it is CMake's record of the copy's settings, removed. */
+void products_expire(const Review *side, time_t start);
+
+/* Code outside the copy that `side` read without making it, but that `other` made; or NULL. */
+const char *products_find_borrowed(const Review *side, const Review *other, bool only_counted);
+
+#endif

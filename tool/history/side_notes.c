@@ -1,0 +1,139 @@
+#include "history/side_notes.h"
+
+#include "base/file.h"
+#include "history/file_kinds.h"
+
+enum { MOST_PATHS_LISTED = 5 };
+
+/* Adds a note with the paths between `before` and `after`, if there are any. */
+static void note_paths(StrVec *notes, const char *before, const StrVec *paths, const char *after)
+{
+    StrVec listed = {0};
+    for (size_t i = 0; i < paths->count && i < MOST_PATHS_LISTED; i++)
+        strvec_add(&listed, "%s", paths->items[i]);
+    if (paths->count > listed.count)
+        strvec_add(&listed, "and %zu more", paths->count - MOST_PATHS_LISTED);
+    char *const list = strvec_join_and_free(&listed, ", ");
+    if (paths->count)
+        strvec_add(notes, "%s%s%s", before, list, after);
+    free(list);
+}
+
+/* The base is given the candidate's. */
+static bool is_standard_input(const Workspace *workspace, const char *relative)
+{
+    char *const path = file_join(workspace->checkout.top, relative);
+    bool found = false;
+    VEC_EACH (benchmark, &workspace->suite.benchmarks) {
+        char *const input = suite_input(&workspace->suite, benchmark);
+        found = found || (input && file_is_same(input, path));
+        free(input);
+    }
+    free(path);
+    return found;
+}
+
+static void note_inputs(StrVec *notes, const Review *candidate)
+{
+    StrVec inputs = {0};
+    VEC_EACH (path, candidate->changed)
+        if (review_use_of(candidate, &candidate->counted, *path) & USE_READ &&
+            !(review_use_of(candidate, &candidate->counted, *path) & USE_RUN) &&
+            !is_source_name(*path) && !is_standard_input(candidate->workspace, *path))
+            strvec_add(&inputs, "%s", *path);
+    note_paths(notes, "Each side's benchmarks read their own ", &inputs,
+               ". If that is their input, the sides did different work; name it under `overlay`.");
+    strvec_free(&inputs);
+}
+
+/* A wildcard finds these in the checkout. What the build makes itself is no loss. */
+static void add_ignored_sources(StrVec *paths, const Review *review, const char *folder)
+{
+    char *const original = workspace_in_checkout(review->workspace, folder);
+    StrVec names = {0};
+    Error absent;
+    if (original)
+        file_list(original, &names, &absent);
+    VEC_EACH (name, &names) {
+        char *const path = file_join(folder, *name);
+        const char *const relative = review_relative(review, path);
+        if (is_source_name(path) && !tree_has(review->tree, relative) &&
+            !review_has_written(review, path) && !review_is_shared(review, path))
+            strvec_add(paths, "%s", relative);
+        free(path);
+    }
+    strvec_free(&names);
+    free(original);
+}
+
+static void note_ignored_sources(StrVec *notes, const Review *candidate)
+{
+    StrVec paths = {0};
+    VEC_EACH (file, &candidate->all.list)
+        if (file->use & USE_LIST)
+            add_ignored_sources(&paths, candidate, file->path);
+    note_paths(notes, "git ignores ", &paths, ", so the candidate was measured without.");
+    strvec_free(&paths);
+}
+
+static void note_installation(StrVec *notes, const Review *base)
+{
+    VEC_EACH (file, &base->all.list) {
+        const char *const module = package_path(file->path);
+        if (module && file->use & USE_WRITE && !is_bookkeeping(file->path) &&
+            !file_path_within(base->workspace->workdir.folder, file->path) &&
+            file_exists(file->path)) {
+            strvec_add(notes,
+                       "The base's build installed into %.*s, which is left so. To spare that, "
+                       "have `build` make an environment in the tree.",
+                       (int)(module - file->path - 1), file->path);
+            return;
+        }
+    }
+}
+
+static bool uses_changed_file(const Review *candidate)
+{
+    VEC_EACH (path, candidate->changed)
+        if (review_use_of(candidate, &candidate->all, *path) || !tree_find(candidate->tree, *path))
+            return true;
+    return candidate->unseen;
+}
+
+/* Whether a benchmark failed, and its error names no key or command that would help. */
+static bool has_unexplained_error(const Results *results)
+{
+    VEC_EACH (result, &results->benchmarks)
+        if (result->error && !memchr(result->error, '`', strcspn(result->error, "\n")))
+            return true;
+    return false;
+}
+
+StrVec side_notes(const Revision *base, const Revision *candidate, const StrVec *changed)
+{
+    const char *const before = base->suite.build, *const after = candidate->suite.build;
+    const bool build_changed = strcmp(before ? before : "", after ? after : "") != 0;
+    StrVec notes = strvec_copy(&candidate->review.notes);
+    note_paths(&notes, "By `overlay`, the base too has the working tree's ", &base->tree.overlaid,
+               ", so those changes are not measured.");
+    note_inputs(&notes, &candidate->review);
+    note_ignored_sources(&notes, &candidate->review);
+    note_installation(&notes, &base->review);
+    if (build_changed)
+        strvec_add(
+            &notes,
+            "`build` changed, and each side was built by its own:\nbase:      %s\ncandidate: %s",
+            before ? before : "none", after ? after : "none");
+    if (has_unexplained_error(&candidate->results))
+        strvec_add(&notes, "--against runs in a copy without the files that git ignores. `build` "
+                           "must make those that are needed, or `share` name them.");
+    else if (has_unexplained_error(&base->results))
+        strvec_add(&notes,
+                   "If the base lacks files of today's benchmarks, name them under `overlay`.");
+    else if (!changed->count && !base->tree.overlaid.count)
+        strvec_add(&notes, "The working tree is the same as %s.", base->title);
+    else if (changed->count && !build_changed && !results_count_errors(&candidate->results) &&
+             !uses_changed_file(&candidate->review))
+        strvec_add(&notes, "Neither the build nor a benchmark uses any of the files that changed.");
+    return notes;
+}
