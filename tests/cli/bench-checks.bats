@@ -107,3 +107,14 @@ int main(void) { pthread_t id; for (int i = 0; i < 9; i++) pthread_create(&id, 0
     run -2 irgrind gate base/results.json part
     assert_contains "$output" "the latest run into base failed"
 }
+
+@test "a program that is older than its source gets a warning" {
+    echo 'int main(void) { return 0; }' >app.c
+    printf '%s\n' 'build: gcc -g -static -o app app.c' 'benchmarks: [{name: a, command: ./app}]' >irgrind.yml
+    irgrind bench --build -o out
+    run -0 irgrind bench -o out
+    assert_lacks "$output" warning
+    touch -d yesterday app
+    run -0 irgrind bench -o out
+    assert_contains "$output" "app is older than its source app.c"
+}

@@ -33,7 +33,7 @@ await_bench() {
     run -2 irgrind bench -j2 -o out
     assert_contains "$output" "a: its setup timed out after 1s"
     assert_contains "$output" "b: timed out after 1s"
-    is_gone "$(<pid)"
+    flock -n pid true
     run -1 pgrep -f "$PWD/out"
 }
 
@@ -47,7 +47,7 @@ await_bench() {
     start_hanging_run
     kill -INT "$bench"
     await_bench 130
-    is_gone "$(<pid)"
+    flock -n pid true
     diff -r -x results.unfinished before out
     run -2 irgrind gate before out
     assert_contains "$output" "the latest run into out failed, was killed"
@@ -59,7 +59,7 @@ await_bench() {
     assert_contains "$output" "another irgrind is writing to out"
     kill -KILL "$bench"
     await_bench 137
-    eventually is_gone "$(<pid)"
+    eventually flock -n pid true
     diff -r -x .irgrind-running -x results.unfinished before out
     irgrind bench --filter=a -o out
     assert_equal "$(ls -A out)" $'profiles\nresults.json'

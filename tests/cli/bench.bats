@@ -163,11 +163,22 @@ stdin mine 1"
     assert_contains "$output" no-such-option
 }
 
+@test "a benchmark has the same pid in every run, and another benchmark another" {
+    unshare -Urmpf --mount-proc true 2>/dev/null || skip "no pid namespaces"
+    local command="command: [sh, -c, 'read -r pid _ </proc/self/stat; echo \$\$ \$pid \$PPID']" pid
+    suite "name: a, $command" "name: b, $command"
+    irgrind bench -o first
+    irgrind bench -o out
+    read -r pid _ <out/profiles/a.stdout
+    assert_equal "$(cat {first,out}/profiles/a.stdout)" "$pid $pid 1"$'\n'"$pid $pid 1"
+    run -1 cmp out/profiles/{a,b}.stdout
+}
+
 @test "a benchmark in a fresh container does not get a small pid" {
     local fresh=(unshare --map-root-user --pid --fork --mount-proc)
     "${fresh[@]}" true || skip "no pid namespaces"
     suite "name: off, command: [sh, -c, 'echo \$\$'], isolate: no-pids" \
-        "name: on, command: [sh, -c, 'echo \$\$']"
+        "name: on, command: [sh, -c, 'echo \$\$'], isolate: no-directory"
     "${fresh[@]}" irgrind bench -j1 -o out
     (($(<out/profiles/off.stdout) < 100))
     (($(<out/profiles/on.stdout) >= 10000))

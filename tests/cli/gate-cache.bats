@@ -180,11 +180,28 @@ END
 
 @test "a build that fails for being traced runs untraced" {
     echo '#include <sys/ptrace.h>
-int main(void) { return ptrace(PTRACE_TRACEME, 0, 0, 0) != 0; }' >debugger.c
-    sed -i 's/^build: /&gcc -o debugger debugger.c; .\/debugger; /' irgrind.yml
+int main(void) { return ptrace(PTRACE_TRACEME, 0, 0, 0) != 0; }' | gcc -o ../debugger -xc -
+    echo 'int main(void) { return 0; }' | gcc -fsanitize=leak -o ../sanitized -xc -
+    rounds 20000
+    local program
+    for program in debugger sanitized; do
+        git checkout -q irgrind.yml
+        sed -i "s|^build: |&$BATS_TEST_TMPDIR/$program; |" irgrind.yml
+        gate 1 --against HEAD
+        assert_delta 20000
+        assert_contains "$output" "the base was not cached: its build cannot be traced"
+    done
+}
+
+@test "products outside the tree do not spoil it, and a file that is only made once does" {
+    local out=$BATS_TEST_TMPDIR/out
+    sed -i "s|^build: .*|build: test -f $out.h \\|\\| echo >$out.h; gcc -static -include rounds.h -include $out.h -o $out app.c; cp $out app|" irgrind.yml
     commit
     rounds 20000
     gate 1 --against HEAD
-    assert_delta 20000
-    assert_contains "$output" "the base was not cached: its build cannot be traced"
+    gate 1 --against HEAD
+    assert_contains "$output" "using the cached counts"
+    echo '#define ROUNDS 5' >"$out.h"
+    gate 0 --against HEAD
+    assert_contains "$output" "the cached base was not used: $out.h changed"
 }

@@ -63,6 +63,7 @@ READER='gcc -static -o app app.c'
 
     git update-index --cacheinfo "160000,$(git rev-parse HEAD),moved"
     git commit -q -m Change
+    git add moved
     gate 2 --against HEAD
     assert_contains "$output" "of the submodule moved; \`git fetch\` it there"
 
@@ -149,6 +150,9 @@ READER='gcc -static -o app app.c'
     cp -r src/words "${packages[0]}"
     gate 2 --against HEAD
     assert_contains "$output" "site-packages/words/__init__.py in place of the project's src/words/__init__.py"
+    echo "build: cp -r src/words ${packages[0]}" >>irgrind.yml
+    gate 2 --against HEAD
+    assert_contains "$output" "The base failed: used the shared"
 }
 
 @test "a copy that was installed or built before is an error" {
@@ -173,7 +177,7 @@ READER='gcc -static -o app app.c'
     gate 2 --against HEAD
     assert_contains "$output" "ran $bin/tool, which was built from app.c before"
 
-    cp "$bin/app" .
+    strip -o app "$bin/app"
     suite 'share: [app]' 'benchmarks: [{name: app, command: ./app}]'
     gate 2 --against HEAD
     assert_contains "$output" "ran app, which is shared"
@@ -242,4 +246,100 @@ READER='gcc -static -o app app.c'
     refuses 'overlay: [../tmp]' 'outside the checkout'
     refuses 'overlay: [app]' 'git ignores it; name it under'
     refuses 'share: [app.c]' 'which git tracks'
+}
+
+@test "nor are they when only the build's rules change, or a killed run left them" {
+    local out=$BATS_TEST_TMPDIR/out
+    echo "$out: app.c; gcc -static -DROUNDS=10000 -o $out app.c" >Makefile
+    suite 'build: make -s' "benchmarks: [{name: app, command: $out}]"
+    commit
+    sed -i s/10000/20000/ Makefile
+    gate 1 --against HEAD --no-cache
+    assert_delta 20000
+    touch "$out"
+    gate 2 --against HEAD --no-cache
+    assert_contains "$output" "ran $out as an earlier build left it"
+    echo >>app.c
+    touch "$out"
+    gate 1 --against HEAD --no-cache
+    assert_contains "$output" "the working tree used $out as an earlier build left it"
+    assert_delta 20000
+    sed -i "s|$out|&-new|g" Makefile irgrind.yml
+    gate 2 --against HEAD
+    assert_contains "$output" "ran $out-new, which only the working tree's build made"
+}
+
+@test "CMake's settings outside the tree do not carry over" {
+    needs cmake
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.10)' 'project(app NONE)' 'set(ROUNDS 10000 CACHE STRING "")' \
+        'configure_file(rounds.in rounds.h)' >CMakeLists.txt
+    echo '#define ROUNDS @ROUNDS@' >rounds.in
+    sed -i "s|^build: |&cmake -B $BATS_TEST_TMPDIR/out; cp $BATS_TEST_TMPDIR/out/rounds.h .; |" irgrind.yml
+    commit
+    sed -i s/10000/20000/ CMakeLists.txt
+    gate 1 --against HEAD
+    assert_delta 20000
+}
+
+@test "a build may not take the project's code from another worktree, an installed header or an old archive" {
+    local old=$BATS_TEST_TMPDIR/old
+    refuses() {
+        suite "build: $1" "${3-}" 'benchmarks: [{name: app, command: ./app}]'
+        gate 2 --against HEAD
+        assert_contains "$output" "the build used $2"
+    }
+    git worktree add -q --detach "$old"
+    mkdir ../include out
+    cp rounds.h ../include
+    echo out >>.gitignore
+    gcc -c -include rounds.h app.c -o out/app.o
+    ar rc out/libapp.a out/app.o
+    cp out/libapp.a ../include
+    rounds 20000
+    echo >>app.c
+    refuses "gcc -include rounds.h -o app $old/app.c" "$old/"
+    refuses "gcc -include $BATS_TEST_TMPDIR/include/rounds.h -o app app.c" "$BATS_TEST_TMPDIR/include/rounds.h in place"
+    refuses "gcc -c -include rounds.h app.c; ar rc libapp.a app.o; gcc -o app -L$BATS_TEST_TMPDIR/include -L. -lapp" \
+        "$BATS_TEST_TMPDIR/include/libapp.a in place of the project's libapp.a"
+    refuses 'gcc -o app out/libapp.a' "the shared out/libapp.a in place of the project's app.c" 'share: [out]'
+}
+
+@test "shared products are made anew by each side" {
+    echo 'app: app.c; gcc -static -DROUNDS=10000 -o app app.c' >Makefile
+    suite 'build: make -s' 'share: [app]' 'benchmarks: [{name: app, command: ./app}]'
+    commit
+    sed -i s/10000/20000/ Makefile
+    make -s
+    gate 1 --against HEAD
+    assert_delta 20000
+}
+
+@test "a submodule that a switch of branches left behind is an error" {
+    git init -q ../part
+    (cd ../part && commit && commit)
+    git submodule -q add ../part part
+    commit
+    git -C part checkout -q HEAD~
+    gate 2 --against HEAD
+    assert_contains "$output" "run \`git submodule update\`"
+}
+
+@test "an input that shrinks as the code slows is an error, and an ignored source is pointed out" {
+    add_reader
+    input data 20000
+    suite 'build: gcc -static -o app *.c' 'benchmarks: [{name: app, command: ./app data}]'
+    echo 'gen*' >>.gitignore
+    commit
+    input data 9000
+    touch generic.c
+    gate 0 --against HEAD
+    assert_contains "$output" "Each side's benchmarks read their own data."
+    assert_contains "$output" "git ignores generic.c"
+    sed -i 's/checksum(rounds)/checksum(2 * rounds)/' app.c
+    gate 2 --against HEAD --keep=../kept
+    assert_contains "$output" 'inputs: ["data crc32:'
+    run -2 irgrind gate ../kept/base ../kept/candidate
+    echo 'overlay: [data]' >>irgrind.yml
+    gate 1 --against HEAD
+    assert_equal "$(verdict '.benchmarks[0].functions[0].delta')" 18000
 }

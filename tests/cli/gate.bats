@@ -128,6 +128,9 @@ outcomes() {
     assert_equal "$output" $'Passed: 1 unchanged (not pinned)\nNot pinned in a: a timer signal'
     assert_equal "$(head -n 1 gate.md)" "## Passed: 1 unchanged (not pinned)"
     jq -e '.exact == false and .benchmarks[0].inexact_reasons == ["a timer signal"]' gate.json
+    edit a '.benchmarks[0].outside_reasons = ["a timer signal"]'
+    run -0 irgrind gate a b
+    assert_contains "$output" "a timer signal (outside the counted region)"
 }
 
 @test "seeds are compared one by one, and what the seeds alone move passes" {

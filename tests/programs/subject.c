@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/random.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -50,14 +51,16 @@ static void spin_in_child(const char *self, const char *turns)
     wait(NULL);
 }
 
-/* Leaves a process in another session, writes down its pid, and never ends. */
+/* Leaves a process in another session, which locks the file and writes down its pid. Neither ends.
+ */
 static void hang(const char *path)
 {
     if (fork() == 0) {
         setsid();
         FILE *const file = fopen(path, "w");
+        flock(fileno(file), LOCK_EX);
         fprintf(file, "%d\n", getpid());
-        fclose(file);
+        fflush(file);
     }
     for (;;)
         pause();

@@ -107,9 +107,14 @@ static void add_valgrind(StrVec *argv, const Setting *setting)
     strvec_add(argv, "--");
 }
 
-/* Each digit of a pid costs a program that formats it. A fresh container's start at 1, and on most
- * machines they keep five digits for long, or for ever. */
-enum { LEAST_PID = 10000 };
+/* Benchmarks that run at once may name their temporary files by it, so each name has its own. */
+static pid_t choose_pid(const Invocation *invocation)
+{
+    enum { CHOICES = 20000 }; /* below the usual limit of 32,768 */
+    const char *const name = invocation->benchmark->name ? invocation->benchmark->name : "";
+    return LEAST_PID +
+           (pid_t)(hash_mix(hash_bytes(name, strlen(name)), invocation->seed) % CHOICES);
+}
 
 static bool launch(Process *process, const Setting *setting, const char *input, Error *error)
 {
@@ -136,13 +141,16 @@ static bool launch(Process *process, const Setting *setting, const char *input, 
         setting->levers & LEVER_STDOUT || benchmark->expect || !counted ? invocation->output : NULL;
 
     char *const cwd = view_seen_path(&setting->view, setting->cwd);
+    const bool pins_pids = counted && setting->levers & LEVER_PIDS;
+    const bool fixes_pids = pins_pids && setting->view.fixed_root && setting->session->fixes_pids;
     const Launch command = {
         .argv = is_script ? shell : (const char *const *)argv.items,
         .envp = (const char *const *)environment.items,
         .cwd = cwd,
         .view = setting->view,
         .audit_log = counted ? NULL : setting->audit_log,
-        .least_pid = counted && setting->levers & LEVER_PIDS ? LEAST_PID : 0,
+        .least_pid = pins_pids && !fixes_pids ? LEAST_PID : 0,
+        .fixed_pid = fixes_pids ? choose_pid(invocation) : 0,
         .input = input || setting->levers & LEVER_STDIN || !counted ? input : "-",
         .output = is_script ? invocation->errors : output,
         .errors = invocation->errors,

@@ -22,7 +22,7 @@ static bool can_fix_root(const Session *session, Error *error)
     for (size_t i = 0; i < COUNT_OF(needed); i++)
         if (file_path_within(FIXED_ROOT_PATH, needed[i]))
             return error_set(error, "it would hide %s", needed[i]);
-    return process_can_have_view((View){.fixed_root = session->root}, error);
+    return process_can_isolate((Launch){.view = {.fixed_root = session->root}}, error);
 }
 
 static void try_directory_lever(Session *session)
@@ -49,6 +49,11 @@ bool session_open(Session *session, const Suite *suite, const RunOptions *option
     if (!session->root)
         return error_errno(error, "cannot find %s", options->root);
     try_directory_lever(session);
+    Error refused; /* the lever then makes do */
+    session->fixes_pids =
+        session->allowed & LEVER_DIRECTORY && session->allowed & LEVER_PIDS &&
+        process_can_isolate((Launch){.view = {.fixed_root = session->root}, .fixed_pid = LEAST_PID},
+                            &refused);
     return true;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     const char *scratch; /* an absolute folder for the plugin's own files */
     char *root;          /* the tree that the directory lever shows at FIXED_ROOT_PATH */
     Levers allowed;      /* all but those turned off by an option or refused by the machine */
+    bool fixes_pids;     /* a command with the directory lever can have a pid namespace too */
 } Session;
 
 /* Finds the plugin and the root, and reports a warning if the directory lever cannot work here. The
@@ -21,6 +22,10 @@ bool session_open(Session *session, const Suite *suite, const RunOptions *option
 
 /* Frees what `session` holds. */
 void session_close(Session *session);
+
+/* Each digit of a pid costs a program that formats it. A fresh container's start at 1, and on most
+ * machines they keep five digits for long, or for ever. */
+enum { LEAST_PID = 10000 };
 
 /* How many seeds the benchmark is counted under. */
 static inline unsigned session_seeds(const Session *session, const Benchmark *benchmark)

@@ -55,9 +55,8 @@ static char *remarks(const Result *result)
     if (max && spread.max > max)
         strvec_add(&notes, "over its budget of %s", number_count((uint64_t)max).text);
     VEC_EACH (reason, &result->unpinned)
-        strvec_add(
-            &notes, "%s%s%s", reason == result->unpinned.items ? "not pinned: " : "", *reason,
-            strvec_contains(&result->outside, *reason) ? " (outside the counted region)" : "");
+        strvec_add(&notes, "%s%s%s", reason == result->unpinned.items ? "not pinned: " : "",
+                   *reason, strvec_contains(&result->outside, *reason) ? OUTSIDE_MARK : "");
     return strvec_join_and_free(&notes, "; ");
 }
 

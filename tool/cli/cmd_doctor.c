@@ -123,7 +123,7 @@ static void check_link(const Install *install)
 static void check_namespaces(const char *scratch)
 {
     Error error;
-    if (process_can_have_view((View){.fixed_root = scratch}, &error)) {
+    if (process_can_isolate((Launch){.view = {.fixed_root = scratch}}, &error)) {
         report(HEALTH_FINE, "isolation",
                "benchmarks can run at a fixed path, wherever they are checked out");
         return;

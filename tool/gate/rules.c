@@ -174,9 +174,8 @@ static Outcome check_likeness(Finding *finding, bool accepted)
                    "else to standard error. If that is meant, pass --accept with its name.");
     else if (!likeness->counted_alike && finding->outcome > OUTCOME_ACCEPTED &&
              finding->outcome != OUTCOME_UNCHANGED)
-        strvec_add(&finding->reasons,
-                   "The sides did not measure the same thing. Measure the base by the new "
-                   "definition, as --against does, or pass --accept with its name.");
+        strvec_add(&finding->reasons, "The sides did not measure the same thing. Measure both by "
+                                      "one definition, or pass --accept with its name.");
     else
         return OUTCOME_UNCHANGED;
     return OUTCOME_ERROR;
@@ -254,6 +253,12 @@ static Outcome judge(Finding *finding, Attribution *attribution, const Policy *p
     return judge_new(finding);
 }
 
+static bool arose_inside(const Result *result, const char *reason)
+{
+    return result && strvec_contains(&result->unpinned, reason) &&
+           !strvec_contains(&result->outside, reason);
+}
+
 Finding finding_judge(Attribution *attribution, const ResultPair *pair, const Policy *policy)
 {
     const Result *const *const results = pair->results;
@@ -272,6 +277,10 @@ Finding finding_judge(Attribution *attribution, const ResultPair *pair, const Po
         VEC_EACH (reason, &result->unpinned)
             strvec_add_once(&finding.unpinned, *reason);
     }
+    VEC_EACH (reason, &finding.unpinned)
+        if (!arose_inside(results[SIDE_BASE], *reason) &&
+            !arose_inside(results[SIDE_CANDIDATE], *reason))
+            strvec_add(&finding.outside, "%s", *reason);
     finding.outcome = judge(&finding, attribution, policy, pair->skipped_by_base);
     return finding;
 }
@@ -282,6 +291,7 @@ void finding_free(Finding *finding)
     strvec_free(&finding->notes);
     likeness_free(&finding->likeness);
     strvec_free(&finding->unpinned);
+    strvec_free(&finding->outside);
     free(finding->functions.items);
     strvec_free(&finding->hot_path.path);
 }

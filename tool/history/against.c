@@ -1,6 +1,7 @@
 #include "history/against.h"
 
 #include "base/file.h"
+#include "history/changed_inputs.h"
 #include "history/products.h"
 #include "history/revision_cache.h"
 #include "history/side_notes.h"
@@ -55,6 +56,12 @@ static bool measure_base(Against *against, const Conditions *run, Error *error)
             "the suite file under "
             "`overlay`; if it is not made of this project, name its absolute path under `share`",
             base->title, borrowed);
+    const char *const unmade = against->changed.count ? products_find_unmade(&base->review) : NULL;
+    if (unmade)
+        return error_set(error,
+                         "%s ran %s as an earlier build left it, perhaps of other sources. Remove "
+                         "it, or build inside the tree",
+                         base->title, unmade);
     revision_cache_store(base, run);
     return true;
 }
@@ -113,7 +120,8 @@ static bool measure_sides(Against *against, const char *ref, Error *error)
     /* The candidate goes first, as the likelier to fail, and the base is counted as it was. */
     Conditions run = {0};
     const bool ok = measure_candidate(against, &run, error) && measure_base(against, &run, error) &&
-                    redo_stale_candidate(against, &run, error);
+                    redo_stale_candidate(against, &run, error) &&
+                    changed_inputs_mark(base, candidate, error);
     free(run.items);
     return ok;
 }

@@ -175,11 +175,23 @@ static void add_current(Conditions *conditions, const Subject *subject, Kind kin
     add(conditions, kind, name, current_state(subject, kind, name));
 }
 
-/* For a file outside the copy. */
-static Kind kind_of(const Review *side, const FileUse *file)
+/* The folders whose entries the side itself has changed. */
+static FileUses written_folders(const Review *side)
+{
+    FileUses folders = {0};
+    VEC_EACH (file, &side->all.list) {
+        char *const parent = file_parent(file->path);
+        if (file->use & USE_WRITE)
+            file_uses_add(&folders, parent, USE_WRITE);
+        free(parent);
+    }
+    return folders;
+}
+
+static Kind kind_of(const Review *side, const FileUses *written, const FileUse *file)
 {
     if (file->use & USE_LIST)
-        return KIND_LISTED;
+        return file_uses_of(written, file->path) ? KIND_LOOKED : KIND_LISTED;
     if (review_has_written(side, file->path) && !review_relative(side, file->path))
         return KIND_PRODUCT;
     return file->use & USE_READ ? KIND_READ : KIND_LOOKED;
@@ -211,15 +223,17 @@ Conditions conditions_of_side(const Conditions *run, const Review *side, const c
         add_current(&conditions, &subject, KIND_VARIABLE, *name);
     strvec_free(&variables);
 
+    FileUses written = written_folders(side);
     bool read_history = false;
     VEC_EACH (file, &side->all.list) {
         const bool is_of_git = strstr(file->path, "/.git/");
         char *const origin = is_of_git ? NULL : find_origin(side, file);
         read_history |= is_of_git && file->use & USE_READ;
         if (origin)
-            add_current(&conditions, &subject, kind_of(side, file), origin);
+            add_current(&conditions, &subject, kind_of(side, &written, file), origin);
         free(origin);
     }
+    file_uses_free(&written);
     if (read_history)
         add_current(&conditions, &subject, KIND_HISTORY, "");
     return conditions;

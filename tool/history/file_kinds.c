@@ -24,6 +24,12 @@ size_t library_stem(const char *name)
     return starts_with(name, "lib") && ends_with(name, ".a") ? strlen(name) - strlen(".a") : 0;
 }
 
+bool is_of_system(const char *path)
+{
+    return (starts_with(path, "/usr/") && !starts_with(path, "/usr/local/")) ||
+           starts_with(path, "/lib") || starts_with(path, "/bin/");
+}
+
 bool is_object_code(const char *path)
 {
     char start[SARMAG + 1] = "";

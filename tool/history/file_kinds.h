@@ -16,6 +16,9 @@ const char *package_path(const char *path);
 /* The length of a library's file name without its version; 0 for any other name. */
 size_t library_stem(const char *name);
 
+/* Whether it is in a folder that belongs to the distribution. */
+bool is_of_system(const char *path);
+
 /* Whether it is an ELF file or an archive. */
 bool is_object_code(const char *path);
 

@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 #define CONSEQUENCE "so both sides would run the same code"
-#define REMEDY                                                                                    \
-    "Have `build` make it, and use that; a base with another `build` needs the suite file under " \
-    "`overlay`. "                                                                                 \
-    "If it is no copy of this project, name its absolute path under `share`"
+#define REMEDY                                                                                  \
+    "Use the project's by a relative path, or have `build` install it; a base with another "    \
+    "`build` needs the suite file under `overlay`. If it is no copy of this project, name its " \
+    "absolute path under `share`"
 
 enum { MAX_SEARCHED = 256 << 20 };
 
@@ -31,12 +31,6 @@ static bool is_foreign(const Review *review, const char *path)
     return !(relative && tree_find(review->tree, relative)) && !review_has_written(review, path) &&
            !file_path_within_any(&review->workspace->shared, path) && !is_bookkeeping(path) &&
            file_is_regular(path) && (!relative || review_is_shared(review, path));
-}
-
-static bool is_of_system(const char *path)
-{
-    return (starts_with(path, "/usr/") && !starts_with(path, "/usr/local/")) ||
-           starts_with(path, "/lib") || starts_with(path, "/bin/");
 }
 
 /* An installed module whose source has changed, or the top of a package that the project has. */

@@ -55,3 +55,17 @@ const char *products_find_borrowed(const Review *side, const Review *other, bool
             return file->path;
     return NULL;
 }
+
+const char *products_find_unmade(const Review *side)
+{
+    const char *unmade = NULL;
+    VEC_EACH (file, &side->counted.list) {
+        if (file->use & USE_READ && file_uses_of(&side->built, file->path) & USE_WRITE)
+            return NULL;
+        if (file->use & USE_RUN && file_uses_of(&side->built, file->path) == USE_LOOK &&
+            is_product(side, file->path) && !is_of_system(file->path) &&
+            !review_has_written(side, file->path) && file_is_regular(file->path))
+            unmade = file->path;
+    }
+    return unmade;
+}

@@ -12,4 +12,8 @@ void products_expire(const Review *side, time_t start);
 /* Code outside the copy that `side` read without making it, but that `other` made; or NULL. */
 const char *products_find_borrowed(const Review *side, const Review *other, bool only_counted);
 
+/* A program outside that the side's benchmarks ran, when its build only found that to be up to date
+ * and made nothing else that they use; or NULL. Of which sources it was made is not known. */
+const char *products_find_unmade(const Review *side);
+
 #endif

@@ -35,8 +35,8 @@ static void take_in(Review *review, const Benchmark *benchmark, const Audit *aud
 {
     VEC_EACH (file, &audit->files.list) {
         file_uses_add(&review->all, file->path, file->use);
-        if (counted)
-            file_uses_add(&review->counted, file->path, file->use);
+        if (counted || !benchmark)
+            file_uses_add(counted ? &review->counted : &review->built, file->path, file->use);
     }
     if (audit->unseen && !review->unseen)
         review->unseen =
@@ -223,6 +223,7 @@ Reviewer review_as_reviewer(Review *review)
 void review_free(Review *review)
 {
     file_uses_free(&review->all);
+    file_uses_free(&review->built);
     file_uses_free(&review->counted);
     free(review->unseen);
     strvec_free(&review->notes);

@@ -11,6 +11,7 @@ typedef struct {
     const StrVec *changed;              /* the paths in which the two differ, sorted */
 
     FileUses all;     /* of any command so far */
+    FileUses built;   /* of the build */
     FileUses counted; /* of the counted ones */
     char *unseen;     /* why `all` may lack some; else NULL */
     bool hindered;    /* a command failed, perhaps for being traced */

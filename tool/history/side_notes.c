@@ -1,6 +1,7 @@
 #include "history/side_notes.h"
 
 #include "base/file.h"
+#include "history/changed_inputs.h"
 #include "history/file_kinds.h"
 
 enum { MOST_PATHS_LISTED = 5 };
@@ -19,28 +20,9 @@ static void note_paths(StrVec *notes, const char *before, const StrVec *paths, c
     free(list);
 }
 
-/* The base is given the candidate's. */
-static bool is_standard_input(const Workspace *workspace, const char *relative)
-{
-    char *const path = file_join(workspace->checkout.top, relative);
-    bool found = false;
-    VEC_EACH (benchmark, &workspace->suite.benchmarks) {
-        char *const input = suite_input(&workspace->suite, benchmark);
-        found = found || (input && file_is_same(input, path));
-        free(input);
-    }
-    free(path);
-    return found;
-}
-
 static void note_inputs(StrVec *notes, const Review *candidate)
 {
-    StrVec inputs = {0};
-    VEC_EACH (path, candidate->changed)
-        if (review_use_of(candidate, &candidate->counted, *path) & USE_READ &&
-            !(review_use_of(candidate, &candidate->counted, *path) & USE_RUN) &&
-            !is_source_name(*path) && !is_standard_input(candidate->workspace, *path))
-            strvec_add(&inputs, "%s", *path);
+    StrVec inputs = changed_inputs_of(candidate);
     note_paths(notes, "Each side's benchmarks read their own ", &inputs,
                ". If that is their input, the sides did different work; name it under `overlay`.");
     strvec_free(&inputs);

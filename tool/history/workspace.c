@@ -50,7 +50,8 @@ static bool can_substitute(const Workspace *workspace)
     return workspace->suite.levers & ~workspace->options->run.levers_off & LEVER_DIRECTORY &&
            !file_path_within(top, workspace->workdir.folder) &&
            !(home && file_path_within(top, home)) &&
-           process_can_have_view((View){.substitution = substitution_of(workspace)}, &refused);
+           process_can_isolate((Launch){.view = {.substitution = substitution_of(workspace)}},
+                               &refused);
 }
 
 /* A link at the end stays, as it is the thing that is named. NULL if there is no such file. */

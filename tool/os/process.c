@@ -150,10 +150,10 @@ unsigned process_cpu_count(void)
     return sched_getaffinity(0, sizeof set, &set) == 0 ? (unsigned)CPU_COUNT(&set) : 1;
 }
 
-bool process_can_have_view(View view, Error *error)
+bool process_can_isolate(Launch launch, Error *error)
 {
     const char *const argv[] = {"/bin/sh", "-c", ":", NULL};
+    launch.argv = argv;
     Process process;
-    return process_start(&process, &(Launch){.argv = argv, .view = view}, error) &&
-           await_report(&process, error);
+    return process_start(&process, &launch, error) && await_report(&process, error);
 }

@@ -28,6 +28,7 @@ typedef struct {
      * this long. To be left running then is a failure. 0: kill it at once, and succeed. */
     int64_t linger_ms;
     pid_t least_pid; /* use up the process ids below this first; 0: none */
+    pid_t fixed_pid; /* its id in a namespace of its own, which takes a `view`; 0: none */
     unsigned cpus;   /* confine it to this many of our CPUs; 0: all */
     /* When our signal handler sets this, process_run and process_capture stop the command. */
     const volatile sig_atomic_t *interrupt;
@@ -67,7 +68,8 @@ bool process_quote_errors(const char *path, Error *error);
 /* How many CPUs we may run on. */
 unsigned process_cpu_count(void);
 
-/* Whether this machine lets a command have the view; if not, says why. */
-bool process_can_have_view(View view, Error *error);
+/* Whether this machine lets a command have the view and pid that `launch` asks for; if not, says
+ * why. */
+bool process_can_isolate(Launch launch, Error *error);
 
 #endif

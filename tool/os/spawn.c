@@ -1,5 +1,6 @@
 #include "os/spawn.h"
 
+#include "os/pid_namespace.h"
 #include "os/tracer.h"
 
 #include <fcntl.h>
@@ -72,6 +73,8 @@ static bool exec_command(const Launch *launch, Error *error)
         return false;
     if (launch->cwd && chdir(launch->cwd) != 0)
         return error_errno(error, "cannot enter %s", launch->cwd);
+    if (launch->fixed_pid && !pid_namespace_enter(launch->fixed_pid, error))
+        return false;
     if (launch->audit_log && !tracer_start(launch->audit_log, error))
         return false;
     if (launch->envp)

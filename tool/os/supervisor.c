@@ -1,7 +1,7 @@
 #include "os/supervisor.h"
 
 #include "base/file.h"
-#include "os/descriptors.h"
+#include "os/forked.h"
 #include "os/spawn.h"
 
 #include <dirent.h>
@@ -152,7 +152,7 @@ static bool run_supervised(const Launch *launch, Error *error)
 _Noreturn void supervisor_run(const Launch *launch, int channel)
 {
     /* A copy of another supervisor's channel or of a folder's lock would outlive its owner here. */
-    descriptors_keep_only(channel);
+    forked_keep_only(channel);
     Error error = {0};
     if (run_supervised(launch, &error))
         *error.message = '\0';

@@ -4,7 +4,7 @@
 
 #include "base/intern.h"
 #include "base/text.h"
-#include "os/descriptors.h"
+#include "os/forked.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,7 +17,6 @@
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
@@ -191,30 +190,15 @@ static int trace(Tracer *tracer, pid_t command)
     return status;
 }
 
-static _Noreturn void end_as(int status)
-{
-    if (WIFSIGNALED(status)) {
-        sigset_t fatal;
-        sigemptyset(&fatal);
-        sigaddset(&fatal, WTERMSIG(status));
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-        raise(WTERMSIG(status));
-        sigprocmask(SIG_UNBLOCK, &fatal, NULL);
-    }
-    _exit(WEXITSTATUS(status));
-}
-
 /* The child says over `channel` whether it has its filter, once it is told that it is traced. */
 static _Noreturn void run_tracer(pid_t command, int log, int channel)
 {
-    sigset_t all; /* a script may signal its whole group */
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, NULL);
+    forked_block_signals(); /* a script may signal its whole group */
     const long options = PTRACE_O_TRACESECCOMP | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |
                          PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC | PTRACE_O_EXITKILL;
     bool works = ptrace(PTRACE_SEIZE, command, 0L, options) == 0;
     works = write(channel, &works, 1) == 1 && read(channel, &works, 1) == 1 && works;
-    descriptors_keep_only(log);
+    forked_keep_only(log);
     Tracer tracer = {.log = fdopen(KEPT_DESCRIPTOR, "w")};
     if (!tracer.log)
         mem_exhausted();
@@ -224,7 +208,7 @@ static _Noreturn void run_tracer(pid_t command, int log, int channel)
     if (!ferror(tracer.log))
         record(&tracer, AUDIT_END, "");
     fclose(tracer.log);
-    end_as(status);
+    forked_end_as(status);
 }
 
 bool tracer_start(const char *log, Error *error)

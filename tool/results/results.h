@@ -14,6 +14,9 @@
 #define UNFINISHED_FILE \
     "results.unfinished" /* beside it, from the start of a run until it is stored */
 
+/* What follows a reason that is among a Result's `outside`, where it is shown. */
+#define OUTSIDE_MARK " (outside the counted region)"
+
 typedef enum {
     FINGERPRINT_IRGRIND,
     FINGERPRINT_VALGRIND,

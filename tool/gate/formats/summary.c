@@ -98,7 +98,10 @@ static void write_unpinned(Summary *summary)
     VEC(Affected) by_reason = {0};
     VEC_EACH (finding, &summary->verdict->findings) {
         VEC_EACH (reason, &finding->unpinned) {
-            const uint32_t id = intern_number(&reasons, *reason);
+            char *const text = mem_printf(
+                "%s%s", *reason, strvec_contains(&finding->outside, *reason) ? OUTSIDE_MARK : "");
+            const uint32_t id = intern_number(&reasons, text);
+            free(text);
             if (id >= by_reason.count)
                 VEC_PUSH(&by_reason, (Affected){0});
             if (by_reason.items[id].count++ < MOST_NAMES_PER_REASON)

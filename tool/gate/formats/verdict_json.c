@@ -62,6 +62,7 @@ static json_t *finding_json(const Finding *finding, size_t most_functions)
         {"seeds", seeds_json(finding)},
         {"exact", json_boolean(!finding->unpinned.count)},
         {"inexact_reasons", strvec_json(&finding->unpinned)},
+        {"outside_reasons", strvec_json(&finding->outside)},
         {"reasons", strvec_json(&finding->reasons)},
         {"notes", strvec_json(&finding->notes)},
         {"warning",

@@ -1,0 +1,16 @@
+/* A change that edits both the code and a file that a benchmark's command names may hide the one
+ * behind the other, as a smaller input does a slower program. */
+#ifndef IRGRIND_HISTORY_CHANGED_INPUTS_H
+#define IRGRIND_HISTORY_CHANGED_INPUTS_H
+
+#include "history/revision.h"
+
+/* The changed files, as from the top, that the measured candidate's benchmarks read as data, and
+ * each side has its own version of. */
+StrVec changed_inputs_of(const Review *candidate);
+
+/* For such a change, adds `inputs` to the benchmark's definition on both sides, which then differ.
+ */
+bool changed_inputs_mark(Revision *base, Revision *candidate, Error *error);
+
+#endif
