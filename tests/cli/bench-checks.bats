@@ -21,6 +21,7 @@ load subject
     cp subject privileged
     chmod u+s privileged
     # A program for a platform that has no plugin.
+    # shellcheck disable=SC2016
     echo '.globl _start; _start: mov $1, %eax; xor %ebx, %ebx; int $0x80' | gcc -m32 -nostdlib -static -o old -xassembler -
     suite "name: privileged, command: [sh, -c, './privileged spin 1; true']" \
         "name: old, command: [sh, -c, './old; true']" "name: absent, command: [sh, -c, './absent; ./irgrind.yml; true']" \
@@ -29,6 +30,23 @@ load subject
     assert_contains "$(result privileged .error)" "privileged, as Valgrind runs no privileged program"
     assert_contains "$(result old .error)" "old, which could not be counted"
     assert_equal "$(result absent .error) $(result skipped .error)" "null null"
+}
+
+@test "a child that is ended as it starts is no error" {
+    echo '#include <fcntl.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+int main(void) {
+    int started[2], child;
+    pipe2(started, O_CLOEXEC);
+    if (!(child = fork())) execlp("sleep", "sleep", "60", NULL);
+    close(started[1]);
+    read(started[0], started, 1);
+    return kill(child, SIGTERM) || wait(0) != child;
+}' | gcc -D_GNU_SOURCE -static -o parent -xc -
+    suite 'name: a, command: ./parent, seeds: 3'
+    irgrind bench -o out
 }
 
 @test "expect and status say how a run must end" {

@@ -139,7 +139,9 @@ profiled() {
     echo 'int other(int n) { return n + 1; }' >other.c # it gives up only at a second unit
     build split gcc -g -gsplit-dwarf other.c
     build beside gcc -g -gsplit-dwarf other.c && split_off beside beside.debug
-    local program builds=(split beside)
+    build wide gcc -g -gdwarf64 other.c
+    build types gcc -g -fdebug-types-section -include sys/resource.h -fno-eliminate-unused-debug-types other.c
+    local program builds=(split beside wide types)
     if command -v clang; then
         build clang clang -g other.c
         builds+=(clang)

@@ -143,15 +143,15 @@ READER='gcc -static -o app app.c'
     suite 'benchmarks: [{name: words, command: python bench/run.py}]'
     commit
     echo 'sum(range(90000))' >src/words/__init__.py
-    PATH=$PWD/.venv/bin:$PATH
-    gate 1 --against HEAD
-    gate 2 --against HEAD --off=directory
+    local search=$PWD/.venv/bin:$PATH
+    PATH=$search gate 1 --against HEAD
+    PATH=$search gate 2 --against HEAD --off=directory
     assert_contains "$output" "opened $(pwd -P)/src/words/"
     cp -r src/words "${packages[0]}"
-    gate 2 --against HEAD
+    PATH=$search gate 2 --against HEAD
     assert_contains "$output" "site-packages/words/__init__.py in place of the project's src/words/__init__.py"
     echo "build: cp -r src/words ${packages[0]}" >>irgrind.yml
-    gate 2 --against HEAD
+    PATH=$search gate 2 --against HEAD
     assert_contains "$output" "The base failed: used the shared"
 }
 
@@ -177,7 +177,8 @@ READER='gcc -static -o app app.c'
     gate 2 --against HEAD
     assert_contains "$output" "ran $bin/tool, which was built from app.c before"
 
-    strip -o app "$bin/app"
+    git checkout -q app.c
+    cp "$bin/app" .
     suite 'share: [app]' 'benchmarks: [{name: app, command: ./app}]'
     gate 2 --against HEAD
     assert_contains "$output" "ran app, which is shared"
@@ -295,6 +296,8 @@ READER='gcc -static -o app app.c'
     gcc -c -include rounds.h app.c -o out/app.o
     ar rc out/libapp.a out/app.o
     cp out/libapp.a ../include
+    rounds 15000
+    commit
     rounds 20000
     echo >>app.c
     refuses "gcc -include rounds.h -o app $old/app.c" "$old/"
@@ -342,4 +345,85 @@ READER='gcc -static -o app app.c'
     echo 'overlay: [data]' >>irgrind.yml
     gate 1 --against HEAD
     assert_equal "$(verdict '.benchmarks[0].functions[0].delta')" 18000
+}
+
+@test "a folder of inputs counts as they do" {
+    input corpus/a 20000
+    input corpus/b 20000
+    add_reader
+    # shellcheck disable=SC2016
+    suite "build: $READER" 'benchmarks: [{name: app, command: [sh, -c, "for f in corpus/*; do ./app $f; done"]}]'
+    commit
+    rm corpus/b
+    sed -i 's/checksum(rounds)/checksum(2 * rounds)/' app.c
+    gate 2 --against HEAD
+    assert_contains "$output" '["corpus/b missing"]'
+}
+
+@test "a product of a setup is an error each time, and a leftover program is made anew" {
+    local out=$BATS_TEST_TMPDIR/out _
+    suite "benchmarks: [{name: app, command: $out, setup: test -f $out || gcc -static -include rounds.h -o $out app.c}]"
+    commit
+    rounds 20000
+    for _ in first second; do
+        gate 2 --against HEAD
+        assert_contains "$output" "ran $out"
+    done
+
+    echo 'program: app.c; gcc -static -include rounds.h -o program app.c' >Makefile
+    suite 'build: make -s' 'benchmarks: [{name: app, command: ./program}]'
+    commit
+    make -s
+    rounds 30000
+    gate 1 --against HEAD
+    assert_delta 20000
+}
+
+@test "scripts may not come from a package of the project's name, or from shared products" {
+    local vendor=node_modules/own
+    mkdir -p "$vendor" dist tool/formats
+    printf '%s\n' node_modules dist >.gitignore
+    echo '{"name": "own"}' >package.json
+    echo ': 1' | tee index.js dist/bundle.js tool/formats/other.js
+    echo ': 0' | tee "$vendor/index.js" node_modules/other.js
+    runs() {
+        suite 'share: [node_modules, dist, /absent/elsewhere]' "benchmarks: [{name: a, command: sh $2}]"
+        gate "$1" --against HEAD
+    }
+    suite 'benchmarks: [{name: a, command: sh index.js}]'
+    commit
+    echo ': 2' | tee index.js tool/formats/other.js
+    runs 2 "$vendor/index.js"
+    assert_contains "$output" "in place of the project's index.js"
+    runs 2 dist/bundle.js
+    assert_contains "$output" "ran dist/bundle.js, which is shared"
+    runs 0 node_modules/other.js
+}
+
+@test "a library of the project's name is an error only if its own program asks for it" {
+    local lib=$BATS_TEST_TMPDIR/lib
+    mkdir "$lib"
+    echo 'void work(void) {}' >work.c
+    gcc -shared -fPIC -o "$lib/libwork.so" work.c
+    echo '#include <unistd.h>
+void work(void); int main(int argc, char **argv) { work(); return argc > 1 && execv(argv[1], argv + 1); }' >driver.c
+    gcc -o ../driver driver.c -L"$lib" -lwork -Wl,-rpath,"$lib"
+    local build="gcc -O1 -shared -fPIC -o libwork.so work.c; gcc -o linked driver.c -L. -lwork -Wl,-rpath,$lib; gcc -o whole driver.c work.c"
+    suite "build: $build" 'benchmarks:' '- {name: linked, command: ./linked}' \
+        "- {name: driven, command: $BATS_TEST_TMPDIR/driver ./whole}"
+    commit
+    echo >>work.c
+    gate 2 --against HEAD
+    assert_equal "$(verdict '.benchmarks | map([.name, .status])')" '[["linked","error"],["driven","unchanged"]]'
+    assert_contains "$output" "used $lib/libwork.so in place of the project's libwork.so"
+}
+
+@test "a benchmark that lacks an ignored Python extension is an error" {
+    mkdir package
+    touch package/__init__.py package/_fast.abi3.so
+    echo '*.so' >.gitignore
+    suite 'benchmarks: [{name: a, command: ls package}]'
+    commit
+    gate 2 --against HEAD
+    assert_contains "$output" "package/_fast.abi3.so, which git ignores"
 }

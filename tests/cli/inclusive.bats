@@ -116,3 +116,21 @@ tree_rows() {
     calls_agree node script.js
     all_agree "$(command -v node) script.js" Builtins_BaselineOutOfLinePrologue
 }
+
+@test "the row of an inlined file costs no more than its function" {
+    echo 'void again(int), leaf(long);
+static inline __attribute__((always_inline)) void step(int n) { if (n) again(n); else leaf(100000); }' >step.h
+    echo '#include "spin.h"
+#include "step.h"
+SPINNER(leaf);
+SPINNER(other);
+void f(int n) { step(n); }
+void again(int n) { f(n - 1); }
+int main(void) { other(900000); f(2); }' >f.c
+    gcc -g -static -I"$PROGRAMS" -o f f.c
+    irgrind run -q --callgrind-out-file=out -- ./f
+    run -0 irgrind annotate --inclusive=yes --auto=no --show-percs=no out
+    local whole part
+    whole=$(awk '/f\.c:f( |$)/ { print $1 }' <<<"$output") part=$(awk '/step\.h:f( |$)/ { print $1 }' <<<"$output")
+    ((${whole//,/} < 200200 && ${part//,/} > 200001 && ${part//,/} <= ${whole//,/}))
+}

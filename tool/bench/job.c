@@ -8,6 +8,8 @@
 #include "valgrind/failure.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static Step step_after_setup(const Benchmark *benchmark)
 {
@@ -142,6 +144,19 @@ static bool check_audit(const Job *job, const Session *session, const Audit *aud
            reviewer->check(reviewer->context, benchmark, audit, job->step >= STEP_PROFILE, error);
 }
 
+/* The plugin makes its file before the program starts, and an empty one means a count that was
+ * lost. */
+static void drop_unstarted(const Job *job, const Audit *audit)
+{
+    VEC_EACH (pid, &audit->unstarted) {
+        char *const path = file_join(job->dumps, *pid);
+        struct stat status;
+        if (stat(path, &status) == 0 && !status.st_size)
+            unlink(path);
+        free(path);
+    }
+}
+
 static bool read_counts(const Job *job, const Session *session, Dumps *dumps, Error *error)
 {
     return dumps_read(dumps, job->dumps,
@@ -161,6 +176,7 @@ static bool finish_step(Job *job, Recorder *recorder, Error *error)
     Dumps dumps = {0};
     const bool succeeded = process_finish(&job->process, &failure);
     Audit audit = read_audit(job, session);
+    drop_unstarted(job, &audit);
     if (job->step == STEP_PROFILE)
         whole_result(job)->printed = (Printed){digest_file(job->output), digest_file(job->errors)};
     bool ok = true;

@@ -67,7 +67,7 @@ bool cache_get_conditions(const char *entry, Bytes *conditions)
     Error absent;
     char *const text = file_read(path, SIZE_MAX / 2, &size, &absent);
     const size_t start = text ? strlen(text) + 1 : 0;
-    char *const digest = start < size ? digest_bytes(text + start, size - start) : NULL;
+    char *const digest = text && start < size ? digest_bytes(text + start, size - start) : NULL;
     const bool is_whole = digest && strcmp(digest, text) == 0;
     if (is_whole)
         bytes_append(conditions, text + start, size - start);

@@ -18,14 +18,35 @@ static bool is_standard_input(const Workspace *workspace, const char *relative)
     return found;
 }
 
+/* The length of the outermost folder of `path` that a benchmark listed and that holds no code; else
+ * 0. */
+static size_t data_folder(const Review *candidate, const char *path)
+{
+    size_t found = 0;
+    for (const char *slash = path; !found && (slash = strchr(slash + 1, '/'));) {
+        char *const folder = mem_strndup(path, (size_t)(slash - path));
+        bool is_data = review_use_of(candidate, &candidate->counted, folder) & USE_LIST;
+        for (size_t i = 0; is_data && i < candidate->tree->files.count; i++) {
+            const char *const file = candidate->tree->files.items[i].path;
+            is_data = !file_path_within(folder, file) || !is_source_name(file);
+        }
+        found = is_data ? strlen(folder) : 0;
+        free(folder);
+    }
+    return found;
+}
+
 StrVec changed_inputs_of(const Review *candidate)
 {
     StrVec inputs = {0};
-    VEC_EACH (path, candidate->changed)
-        if ((review_use_of(candidate, &candidate->counted, *path) & (USE_READ | USE_RUN)) ==
-                USE_READ &&
-            !is_source_name(*path) && !is_standard_input(candidate->workspace, *path))
+    VEC_EACH (path, candidate->changed) {
+        const bool is_read = (review_use_of(candidate, &candidate->counted, *path) &
+                              (USE_READ | USE_RUN)) == USE_READ;
+        const bool is_gone = !tree_find(candidate->tree, *path) && data_folder(candidate, *path);
+        if ((is_read || is_gone) && !is_source_name(*path) &&
+            !is_standard_input(candidate->workspace, *path))
             strvec_add(&inputs, "%s", *path);
+    }
     return inputs;
 }
 
@@ -38,17 +59,22 @@ static bool code_changed(const Review *candidate, const StrVec *inputs)
     return false;
 }
 
-/* By its name alone, since it may stand in an option or a line for a shell. */
-static bool names_file(const Result *result, const char *path)
+/* By its name alone, or its folder's, since that may stand in an option or a line for a shell. */
+static bool names_file(const Review *candidate, const Result *result, const char *path)
 {
     const json_t *const command = json_object_get(result->definition, "command");
-    for (size_t i = 0; i < json_array_size(command); i++)
-        if (strstr(json_string_value(json_array_get(command, i)), basename(path)))
-            return true;
-    return false;
+    char *const folder = mem_strndup(path, data_folder(candidate, path));
+    bool names = false;
+    for (size_t i = 0; i < json_array_size(command); i++) {
+        const char *const word = json_string_value(json_array_get(command, i));
+        names =
+            names || strstr(word, basename(path)) || (*folder && strstr(word, basename(folder)));
+    }
+    free(folder);
+    return names;
 }
 
-static bool mark(Revision *side, const StrVec *inputs, Error *error)
+static bool mark(Revision *side, const Review *candidate, const StrVec *inputs, Error *error)
 {
     VEC_EACH (result, &side->results.benchmarks) {
         json_t *const digests = json_array();
@@ -56,7 +82,7 @@ static bool mark(Revision *side, const StrVec *inputs, Error *error)
             const TreeFile *const file = tree_find(&side->tree, *path);
             char *const text =
                 mem_printf("%s %s", *path, file ? strrchr(file->state, ' ') + 1 : "missing");
-            if (names_file(result, *path))
+            if (names_file(candidate, result, *path))
                 json_array_append_new(digests, escape_json(text));
             free(text);
         }
@@ -71,7 +97,8 @@ bool changed_inputs_mark(Revision *base, Revision *candidate, Error *error)
 {
     StrVec inputs = changed_inputs_of(&candidate->review);
     const bool ok = !inputs.count || !code_changed(&candidate->review, &inputs) ||
-                    (mark(base, &inputs, error) && mark(candidate, &inputs, error));
+                    (mark(base, &candidate->review, &inputs, error) &&
+                     mark(candidate, &candidate->review, &inputs, error));
     strvec_free(&inputs);
     return ok;
 }

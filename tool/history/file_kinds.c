@@ -5,6 +5,13 @@
 
 #include <ar.h>
 #include <elf.h>
+#include <sys/stat.h>
+
+bool is_expired(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_mtime == LONG_AGO.tv_sec;
+}
 
 const char *package_path(const char *path)
 {

@@ -10,6 +10,9 @@
  * takes. */
 #define LONG_AGO ((struct timespec){.tv_sec = 315619200})
 
+/* Whether the file has that date. */
+bool is_expired(const char *path);
+
 /* What follows the innermost folder of installed packages in `path`, or NULL. */
 const char *package_path(const char *path);
 

@@ -5,6 +5,7 @@
 #include "history/file_kinds.h"
 #include "history/file_state.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define CONSEQUENCE "so both sides would run the same code"
@@ -33,25 +34,56 @@ static bool is_foreign(const Review *review, const char *path)
            file_is_regular(path) && (!relative || review_is_shared(review, path));
 }
 
-/* An installed module whose source has changed, or the top of a package that the project has. */
+/* Using the project's own file as well shows that the other is meant. */
+static const char *unless_used(const Suspect *suspect, const char *own)
+{
+    return own && review_use_of(suspect->review, suspect->uses, own) & USE_READ ? NULL : own;
+}
+
+/* Where a project keeps the top of what it installs. Further in, the name is a part of another. */
+static bool is_install_root(const char *path, size_t length)
+{
+    char *const folder = mem_printf("/%.*s", (int)length, path);
+    const bool is_root = !length || ends_with(folder, "/src/") || ends_with(folder, "/packages/") ||
+                         strcmp(folder, "/lib/") == 0 || strcmp(folder, "/python/") == 0;
+    free(folder);
+    return is_root;
+}
+
+/* The project's file for one of a Node package that has the project's name. */
+static const TreeFile *find_in_node_package(const Review *review, const char *module)
+{
+    char *const path = file_join(review->workspace->tree, "package.json");
+    json_t *const manifest = json_load_file(path, 0, NULL);
+    const char *const name = json_string_value(json_object_get(manifest, "name"));
+    const char *const rest = name ? file_path_within(name, module) : NULL;
+    const TreeFile *const file =
+        rest && *rest && is_source_name(rest) ? tree_find(review->tree, rest + 1) : NULL;
+    json_decref(manifest);
+    free(path);
+    return file;
+}
+
+/* An installed module whose source has changed, or one of a package that the project is. */
 static const char *by_module_name(const Suspect *suspect)
 {
     static const char *const roots[] = {"", "src/", "lib/", "python/"};
+    const Review *const review = suspect->review;
     const char *const module = package_path(suspect->path);
     if (!module)
         return NULL;
-    VEC_EACH (path, suspect->review->changed) {
-        const size_t before = strlen(*path) - strlen(module);
-        if (ends_with(*path, module) && (!before || (*path)[before - 1] == '/'))
-            return *path;
-    }
-    const TreeFile *top = NULL;
-    for (size_t i = 0; !top && i < COUNT_OF(roots) && ends_with(module, "/__init__.py"); i++) {
+    const TreeFile *own =
+        strstr(suspect->path, "/node_modules/") ? find_in_node_package(review, module) : NULL;
+    VEC_EACH (path, review->changed)
+        if (!own && ends_with(*path, module) &&
+            is_install_root(*path, strlen(*path) - strlen(module)))
+            own = tree_find(review->tree, *path);
+    for (size_t i = 0; !own && i < COUNT_OF(roots) && ends_with(module, "/__init__.py"); i++) {
         char *const path = mem_printf("%s%s", roots[i], module);
-        top = tree_find(suspect->review->tree, path);
+        own = tree_find(review->tree, path);
         free(path);
     }
-    return top ? top->path : NULL;
+    return own ? own->path : NULL;
 }
 
 static bool is_namesake(const char *path, const char *other)
@@ -64,8 +96,18 @@ static bool is_namesake(const char *path, const char *other)
     return strcmp(name, other_name) == 0 && access(other, X_OK) == 0 && !file_is_folder(other);
 }
 
+static bool has_same_contents(const char *path, const char *other)
+{
+    char *const state = file_state(path, USE_READ), *const other_state =
+                                                        file_state(other, USE_READ);
+    const bool same = strcmp(state, other_state) == 0;
+    free(other_state);
+    free(state);
+    return same;
+}
+
 /* A program or library with the name of one that the build made, unless one of those is in `used`.
- */
+ * One that the build only copied is the same on both sides in any case. */
 static const char *by_product_name(const Suspect *suspect, const FileUses *used)
 {
     const Review *const review = suspect->review;
@@ -74,38 +116,52 @@ static const char *by_product_name(const Suspect *suspect, const FileUses *used)
         if (!(file->use & USE_WRITE) || !review_relative(review, file->path) ||
             !is_namesake(suspect->path, file->path))
             continue;
-        if (file_uses_of(used, file->path) & USE_READ)
+        if (file_uses_of(used, file->path) & USE_READ ||
+            (file_uses_of(&review->built, suspect->path) & USE_RUN &&
+             has_same_contents(suspect->path, file->path)))
             return NULL;
         built = review_relative(review, file->path);
     }
     return built;
 }
 
-static bool has_contents(const Tree *tree, const char *relative, const char *state)
+/* Whether the file's contents were ever committed, or are those that the working tree has at
+ * `relative`. */
+static bool is_version_of(const Suspect *suspect, const char *relative)
 {
-    const TreeFile *const file = tree_find(tree, relative);
-    return file &&
-           strcmp(strchr(file->state, ' '), strchr(state, ' ')) == 0; /* whatever its mode */
+    const Checkout *const checkout = &suspect->review->workspace->checkout;
+    char *const working = file_join(checkout->top, relative);
+    Error absent;
+    char *const blob =
+        git_output(checkout,
+                   (GitCommand){checkout->top, .words = GIT_WORDS("hash-object", "--no-filters",
+                                                                  "--", suspect->path)},
+                   &absent);
+    struct stat status;
+    const bool is_version =
+        stat(suspect->path, &status) == 0 && status.st_size &&
+        (has_same_contents(suspect->path, working) ||
+         (blob &&
+          git_run(checkout, (GitCommand){checkout->top, .words = GIT_WORDS("cat-file", "-e", blob)},
+                  &absent)));
+    free(blob);
+    free(working);
+    return is_version;
 }
 
-/* A file with the name of one that changed: an installed script, or one that holds either version.
- */
+/* A file with the name of one that changed and is not used: an installed script, or some version of
+ * it. */
 static const char *by_changed_name(const Suspect *suspect, bool is_run)
 {
     const Review *const review = suspect->review;
     const char *found = NULL;
     VEC_EACH (relative, review->changed) {
-        if (found || strcmp(basename(*relative), basename(suspect->path)) != 0)
+        if (found || strcmp(basename(*relative), basename(suspect->path)) != 0 ||
+            !unless_used(suspect, *relative) || ends_with(*relative, "/__init__.py"))
             continue;
-        char *const own = file_join(review->workspace->tree, *relative), *const state = file_state(
-                                                                             suspect->path,
-                                                                             USE_READ);
-        const bool is_empty = strstr(state, " 0 ");
-        if ((is_run && is_namesake(suspect->path, own)) ||
-            (!is_empty && (has_contents(review->tree, *relative, state) ||
-                           has_contents(review->other, *relative, state))))
+        char *const own = file_join(review->workspace->tree, *relative);
+        if ((is_run && is_namesake(suspect->path, own)) || is_version_of(suspect, *relative))
             found = *relative;
-        free(state);
         free(own);
     }
     return found;
@@ -157,24 +213,39 @@ static const char *by_symbol(const Suspect *suspect)
     return found;
 }
 
-static bool runs_own_program(const Review *review, const FileUses *uses)
+static bool mentions(const char *path, const char *bytes, size_t length)
 {
-    VEC_EACH (file, &uses->list)
-        if (file->use & USE_RUN && review_has_written(review, file->path))
-            return true;
-    return false;
+    size_t size = 0;
+    Error too_large;
+    char *const contents = file_read(path, MAX_SEARCHED, &size, &too_large);
+    const bool found = !contents || memmem(contents, size, bytes, length);
+    free(contents);
+    return found;
 }
 
-/* Using the project's own file as well shows that the other is meant. */
-static const char *unless_used(const Suspect *suspect, const char *own)
+/* Whether it is a program or library that may be the one under test. Beside a program that this
+ * side made, other programs only drive that, and so do the libraries that it does not ask for. */
+static bool may_be_under_test(const Review *review, const FileUses *uses, const FileUse *file)
 {
-    return own && review_use_of(suspect->review, suspect->uses, own) & USE_READ ? NULL : own;
+    const char *const name = basename(file->path);
+    const size_t stem = library_stem(name);
+    if (!(file->use & USE_RUN) && !(file->use & USE_READ && stem))
+        return false;
+    bool runs_own = false;
+    VEC_EACH (own, &uses->list) {
+        if (!(own->use & USE_RUN) || !review_has_written(review, own->path))
+            continue;
+        if (stem && mentions(own->path, name, stem + strlen(".s")))
+            return true;
+        runs_own = true;
+    }
+    return !runs_own;
 }
 
 static const char *original_for_benchmark(const Suspect *suspect, bool is_code)
 {
     const char *own = unless_used(suspect, by_module_name(suspect));
-    own = own ? own : unless_used(suspect, by_changed_name(suspect, is_code));
+    own = own ? own : by_changed_name(suspect, is_code);
     own = own ? own : unless_used(suspect, by_checkout(suspect));
     own = own || !is_code ? own : by_product_name(suspect, suspect->uses);
     return own || !is_code ? own : by_symbol(suspect);
@@ -188,7 +259,7 @@ static const char *original_for_build(const Suspect *suspect, Use use)
     if (!(use & USE_READ) || use & USE_RUN || package_path(path))
         return NULL;
     if (is_source_name(path)) {
-        const char *const own = unless_used(suspect, by_changed_name(suspect, false));
+        const char *const own = by_changed_name(suspect, false);
         return own ? own : unless_used(suspect, by_checkout(suspect));
     }
     if (!ends_with(path, ".a") && !ends_with(path, ".o"))
@@ -203,9 +274,7 @@ static bool check_file(const Review *review, const FileUses *uses, const FileUse
     const char *const path = file->path;
     if (!is_foreign(review, path))
         return true;
-    const bool is_code =
-        counted && (file->use & USE_RUN ? !runs_own_program(review, uses)
-                                        : file->use & USE_READ && library_stem(basename(path)));
+    const bool is_code = counted && may_be_under_test(review, uses, file);
     const Suspect suspect = {review, uses, path};
     const char *const own = counted ? original_for_benchmark(&suspect, is_code)
                                     : original_for_build(&suspect, file->use);
@@ -219,9 +288,17 @@ static bool check_file(const Review *review, const FileUses *uses, const FileUse
         return error_set(error, "used %s in place of the project's %s, " CONSEQUENCE ". " REMEDY,
                          path, own);
 
+    if (is_code && !relative && is_expired(path))
+        return error_set(
+            error,
+            "ran %s as an earlier run left it, perhaps of other sources. Have `build` make it each "
+            "time; if it is not made of this project, name its absolute path under `share`",
+            path);
+
     char *const original = workspace_in_checkout(review->workspace, path);
     const bool is_unbuilt =
-        is_code && original && !package_path(path) && !review->workspace->suite.build &&
+        (is_code || (counted && file->use & USE_READ && is_source_name(path))) && original &&
+        !package_path(path) && !review->workspace->suite.build &&
         !file_path_within_any(&review->workspace->tools, original) && !strstr(path, "venv/");
     free(original);
     return !is_unbuilt ||

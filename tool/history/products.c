@@ -45,6 +45,22 @@ void products_expire(const Review *side, time_t start)
     }
 }
 
+void products_warn_of_packages(const Review *side, const char *title)
+{
+    VEC_EACH (file, &side->all.list) {
+        const char *const module = package_path(file->path);
+        if (module && file->use & USE_WRITE && !is_bookkeeping(file->path) &&
+            !file_path_within(side->workspace->workdir.folder, file->path) &&
+            file_exists(file->path)) {
+            workspace_announce(side->workspace,
+                               "warning: %s was installed into %.*s, and stays there; to spare "
+                               "that, have `build` make an environment in the tree",
+                               title, (int)(module - file->path - 1), file->path);
+            return;
+        }
+    }
+}
+
 const char *products_find_borrowed(const Review *side, const Review *other, bool only_counted)
 {
     const FileUses *const uses = only_counted ? &side->counted : &side->all;

@@ -9,6 +9,9 @@
  * dated long ago or, if it is CMake's record of the copy's settings, removed. */
 void products_expire(const Review *side, time_t start);
 
+/* Warns if the side has installed packages outside its copy. */
+void products_warn_of_packages(const Review *side, const char *title);
+
 /* Code outside the copy that `side` read without making it, but that `other` made; or NULL. */
 const char *products_find_borrowed(const Review *side, const Review *other, bool only_counted);
 

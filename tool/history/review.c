@@ -127,6 +127,32 @@ static bool check_input(Review *review, const Benchmark *benchmark, const FileUs
     return !is_needed;
 }
 
+/* Python goes by a folder's entries, and a package may fall back on other code without a word. */
+static bool check_listing(const Review *review, const char *folder, Error *error)
+{
+    char *const original = workspace_in_checkout(review->workspace, folder);
+    StrVec names = {0}, present = {0};
+    Error absent;
+    if (original && file_list(original, &names, &absent))
+        file_list(folder, &present, &absent);
+    bool ok = true;
+    VEC_EACH (name, &names) {
+        bool is_missing =
+            ends_with(*name, ".so") && (strstr(*name, ".cpython-") || strstr(*name, ".abi3."));
+        VEC_EACH (other, &present)
+            is_missing = is_missing && !(ends_with(*other, ".so") &&
+                                         strncmp(*name, *other, strcspn(*name, ".") + 1) == 0);
+        if (ok && is_missing)
+            ok = error_set(
+                error, "ran without the extension %s/%s, which git ignores; have `build` make it",
+                original, *name);
+    }
+    strvec_free(&present);
+    strvec_free(&names);
+    free(original);
+    return ok;
+}
+
 /* The files that we look for on the benchmark's behalf. */
 static void add_lookups(const Review *review, const Benchmark *benchmark, FileUses *uses)
 {
@@ -159,7 +185,8 @@ static bool check(void *context, const Benchmark *benchmark, const Audit *audit,
     bool ok = true;
     VEC_EACH (file, &audit->files.list)
         ok = ok && check_checkout_use(review, file, error) &&
-             (!counted || check_input(review, benchmark, file, error));
+             (!counted || check_input(review, benchmark, file, error)) &&
+             (!counted || !(file->use & USE_LIST) || check_listing(review, file->path, error));
     ok = ok && installed_copies_check(review, &audit->files, counted, error);
     if (!counted)
         return ok;

@@ -91,13 +91,15 @@ static bool measure_once(Revision *revision, const Workspace *workspace, const R
         if (!tree_write(&revision->tree, workspace, revision->commit, error))
             return false;
     }
-    GitHead head = revision->commit ? (GitHead){.commit = mem_strdup(revision->commit)}
-                                    : git_head(workspace->checkout.top);
+    GitHead head = {.commit = mem_strdup_optional(revision->commit)};
+    if (!revision->commit)
+        head = git_head(workspace->checkout.top);
     const time_t start = time(NULL);
     const bool ok = build_and_count(revision, workspace, &head, error) &&
                     installed_copies_check_sources(&revision->review, &revision->results, error) &&
                     (revision->commit || base_suite_keep_inputs(workspace, error));
     products_expire(&revision->review, start);
+    products_warn_of_packages(&revision->review, revision->title);
     git_head_free(&head);
     return ok;
 }

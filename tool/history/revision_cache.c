@@ -17,29 +17,13 @@ static char *entry_of(const Workspace *workspace, const char *commit)
     return entry;
 }
 
-/* Whether the working tree has no files besides those of its commit. */
-static bool is_all_tracked(const Revision *revision, const Workspace *workspace)
-{
-    StrVec tracked = {0};
-    Error unknown;
-    bool all = git_list_tracked(&workspace->checkout, workspace->checkout.top, &tracked, &unknown);
-    VEC_SORT(&tracked, compare_strings);
-    VEC_EACH (file, &revision->tree.files) {
-        char *const path = file_join(workspace->checkout.top, file->path);
-        all = all && strvec_contains_sorted(&tracked, path);
-        free(path);
-    }
-    strvec_free(&tracked);
-    return all;
-}
-
 void revision_cache_store(const Revision *revision, const Conditions *run)
 {
     const Workspace *const workspace = revision->review.workspace;
     const Provenance *const head = &revision->results.run;
     const char *const subject = revision->commit ? "the base" : revision->title;
     if (!workspace->options->cache || head->modified || results_count_errors(&revision->results) ||
-        (!revision->commit && !is_all_tracked(revision, workspace)))
+        revision->tree.untracked.count)
         return;
     if (revision->review.unseen) {
         workspace_announce(workspace, "%s was not cached: %s", subject, revision->review.unseen);

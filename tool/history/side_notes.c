@@ -58,22 +58,6 @@ static void note_ignored_sources(StrVec *notes, const Review *candidate)
     strvec_free(&paths);
 }
 
-static void note_installation(StrVec *notes, const Review *base)
-{
-    VEC_EACH (file, &base->all.list) {
-        const char *const module = package_path(file->path);
-        if (module && file->use & USE_WRITE && !is_bookkeeping(file->path) &&
-            !file_path_within(base->workspace->workdir.folder, file->path) &&
-            file_exists(file->path)) {
-            strvec_add(notes,
-                       "The base's build installed into %.*s, which is left so. To spare that, "
-                       "have `build` make an environment in the tree.",
-                       (int)(module - file->path - 1), file->path);
-            return;
-        }
-    }
-}
-
 static bool uses_changed_file(const Review *candidate)
 {
     VEC_EACH (path, candidate->changed)
@@ -100,7 +84,6 @@ StrVec side_notes(const Revision *base, const Revision *candidate, const StrVec 
                ", so those changes are not measured.");
     note_inputs(&notes, &candidate->review);
     note_ignored_sources(&notes, &candidate->review);
-    note_installation(&notes, &base->review);
     if (build_changed)
         strvec_add(
             &notes,

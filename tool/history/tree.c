@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "history/file_kinds.h"
 #include "history/file_state.h"
 #include "history/shared_files.h"
 #include "os/git_copy.h"
@@ -139,6 +140,26 @@ static bool write_commit(Tree *tree, const Workspace *workspace, const char *com
     return ok;
 }
 
+/* Compiled code among them is a leftover of some build, which the base will not have. */
+static bool find_untracked(Tree *tree, const Checkout *checkout, Error *error)
+{
+    StrVec tracked = {0};
+    bool ok = git_list_tracked(checkout, checkout->top, &tracked, error);
+    VEC_SORT(&tracked, compare_strings);
+    VEC_EACH (file, &tree->files) {
+        char *const original = file_join(checkout->top, file->path), *const path = file_join(
+                                                                         tree->folder, file->path);
+        if (!strvec_contains_sorted(&tracked, original)) {
+            strvec_add(&tree->untracked, "%s", file->path);
+            ok = ok && (!is_object_code(path) || file_set_time(path, LONG_AGO, error));
+        }
+        free(path);
+        free(original);
+    }
+    strvec_free(&tracked);
+    return ok;
+}
+
 bool tree_write(Tree *tree, const Workspace *workspace, const char *commit, Error *error)
 {
     *tree =
@@ -146,7 +167,8 @@ bool tree_write(Tree *tree, const Workspace *workspace, const char *commit, Erro
     if (commit)
         return write_commit(tree, workspace, commit, error);
     return git_copy_working_tree(&workspace->checkout, tree->folder, error) &&
-           add_suite_file(tree, workspace, error) && list_files(tree, error);
+           add_suite_file(tree, workspace, error) && list_files(tree, error) &&
+           find_untracked(tree, &workspace->checkout, error);
 }
 
 /* The new ones get one time, so that none looks out of date for the order in which git wrote them.
@@ -178,6 +200,7 @@ void tree_free(Tree *tree)
 {
     free_files(tree);
     free(tree->folder);
+    strvec_free(&tree->untracked);
     strvec_free(&tree->overlaid);
     *tree = (Tree){0};
 }

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     char *folder;        /* where it waits */
     VEC(TreeFile) files; /* by path; as they were written, whatever a build does later */
+    StrVec untracked;    /* the working tree's paths that git does not know */
     StrVec overlaid;     /* the paths that `overlay` changed */
 } Tree;
 

@@ -76,6 +76,9 @@ static bool locate_all(const Workspace *workspace, const char *key, const StrVec
 {
     VEC_EACH (name, written) {
         char *const path = locate(&workspace->suite, *name);
+        if (!path && **name == '/' && !file_path_within(workspace->checkout.top, *name) &&
+            paths == &workspace->shared)
+            continue; /* it only says that both sides may use it, on the machines that have it */
         if (!path)
             return error_set(error, "`%s` names %s, which is not in %s", key, *name,
                              workspace->suite.folder);

@@ -11,10 +11,16 @@
 #include "protocol/audit.h"
 
 typedef struct {
+    char *exec; /* the program of an exec that is not over, or NULL */
+    bool was_signalled;
+} Child;
+
+typedef struct {
     Audit audit;
     const View *view;
     Interner pids;
-    VEC(char *) execs; /* for each of `pids`: the program of an exec that is not over, or NULL */
+    VEC(Child) children; /* for each of `pids` */
+    bool group_was_signalled;
     bool ended;
 } Reader;
 
@@ -79,10 +85,16 @@ static void read_event(Reader *reader, AuditKind kind, char *text)
         return;
     }
     const uint32_t id = intern_number(&reader->pids, number);
-    if (id == reader->execs.count)
-        VEC_PUSH(&reader->execs, NULL);
-    free(reader->execs.items[id]);
-    reader->execs.items[id] = kind == AUDIT_EXEC ? mem_strdup(program) : NULL;
+    if (id == reader->children.count)
+        VEC_PUSH(&reader->children, (Child){0});
+    Child *const child = &reader->children.items[id];
+    if (kind == AUDIT_KILL) {
+        child->was_signalled = true;
+        reader->group_was_signalled |= *number == '-' || *number == '0';
+        return;
+    }
+    free(child->exec);
+    child->exec = kind == AUDIT_EXEC ? mem_strdup(program) : NULL;
     if (kind == AUDIT_EXEC_DENIED)
         read_denial(reader, program);
 }
@@ -121,17 +133,20 @@ Audit audit_read(const char *path, const View *view, bool traced)
     if (!log || (traced && !reader.ended))
         keep_first(&reader.audit.unseen,
                    mem_strdup("left no whole list of the files that it used"));
-    VEC_EACH (program, &reader.execs) {
-        if (*program)
+    for (size_t id = 0; id < reader.children.count; id++) {
+        const Child child = reader.children.items[id];
+        if (child.exec && (child.was_signalled || reader.group_was_signalled))
+            strvec_add(&reader.audit.unstarted, "%s", reader.pids.strings.items[id]);
+        else if (child.exec)
             keep_first(&reader.audit.uncounted,
-                       mem_printf("started %s, which could not be counted", *program));
-        free(*program);
+                       mem_printf("started %s, which could not be counted", child.exec));
+        free(child.exec);
     }
     reader.audit.hindered |= traced && ran_privileged_program(&reader.audit.files);
     if (log)
         fclose(log);
     free(record);
-    free(reader.execs.items);
+    free(reader.children.items);
     interner_free(&reader.pids);
     return reader.audit;
 }
@@ -142,5 +157,6 @@ void audit_free(Audit *audit)
     free(audit->crashed);
     free(audit->uncounted);
     free(audit->unseen);
+    strvec_free(&audit->unstarted);
     *audit = (Audit){0};
 }

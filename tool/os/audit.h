@@ -2,15 +2,17 @@
 #ifndef IRGRIND_OS_AUDIT_H
 #define IRGRIND_OS_AUDIT_H
 
+#include "base/strvec.h"
 #include "os/file_uses.h"
 
 /* The strings are NULL if there is nothing to tell. Each continues a sentence about the command. */
 typedef struct {
     FileUses files;
-    char *crashed;   /* a process of it died of a fault or aborted */
-    char *uncounted; /* one went on outside the plugin */
-    char *unseen;    /* `files` may not be all that it depends on */
-    bool hindered;   /* it did what may fail under the tracer or in a user namespace */
+    char *crashed;    /* a process of it died of a fault or aborted */
+    char *uncounted;  /* one went on outside the plugin */
+    char *unseen;     /* `files` may not be all that it depends on */
+    bool hindered;    /* it did what may fail under the tracer or in a user namespace */
+    StrVec unstarted; /* the ids of processes that were ended before their new program ran */
 } Audit;
 
 /* For a command with `view` that has just ended. `traced` tells that the tracer wrote the log, not

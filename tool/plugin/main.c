@@ -138,6 +138,7 @@ static void after_syscall(ThreadId tid, UInt number, UWord *arguments, UInt coun
 static void on_thread_start(ThreadId tid)
 {
     thread_note_start(thread_of(tid));
+    audit_start();
 }
 
 static Bool has_newer_dwarf(const HChar *path)
@@ -154,7 +155,6 @@ static void start(void)
     vex_finish_settings();
     triggers_start();
     process_start();
-    audit_start();
 }
 
 static void finish(Int status)

@@ -15,9 +15,11 @@ typedef enum {
     AUDIT_APPEND = 'a',
 
     /* From the plugin. The text is a process id, a space and a program. */
-    AUDIT_EXEC = 'E',         /* of that program is about to be tried */
-    AUDIT_EXEC_OVER = 'O',    /* it failed, or the new program is being counted */
-    AUDIT_EXEC_DENIED = 'D',  /* it failed with EACCES, which may be Valgrind's doing */
+    AUDIT_EXEC = 'E',        /* of that program is about to be tried */
+    AUDIT_EXEC_OVER = 'O',   /* it failed, or the new program is being counted */
+    AUDIT_EXEC_DENIED = 'D', /* it failed with EACCES, which may be Valgrind's doing */
+    AUDIT_KILL = 'K', /* that program sent a signal to that process, or to a group if the id is not
+                         positive */
     AUDIT_FATAL_SIGNAL = 'S', /* has the signal in place of the process id; 0 if that is unknown */
 
     /* From the tracer. */

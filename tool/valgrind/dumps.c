@@ -17,7 +17,7 @@ static bool read_files(Profile *profile, const StrVec *paths, Error *error)
         struct stat status;
         if (stat(*path, &status) == 0 && status.st_size == 0)
             return error_set(error, "lost the counts of a process, which was killed or found the "
-                                    "disk full");
+                                    "disk full; end a child with SIGTERM rather than SIGKILL");
         if (!profile_read(profile, *path, NULL, error))
             return error_prefix(error, "left a profile that cannot be read");
     }

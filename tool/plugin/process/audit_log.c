@@ -83,8 +83,10 @@ static void record_program(const HChar *name)
 
 void audit_start(void)
 {
-    if (!options.audit_log)
+    static Bool started;
+    if (!options.audit_log || started)
         return;
+    started = True;
     record_event(AUDIT_EXEC_OVER, VG_(getpid)(), VG_(args_the_exename));
     record_program(VG_(args_the_exename));
 }
@@ -92,6 +94,8 @@ void audit_start(void)
 void audit_before_syscall(const Syscall *call)
 {
     called_exit = call->number == __NR_exit_group || call->number == __NR_exit;
+    if (options.audit_log && call->number == __NR_kill && (Int)call->args[1] != 0)
+        record_event(AUDIT_KILL, (Int)call->args[0], VG_(args_the_exename));
     const AuditedCall *const row = options.audit_log ? audited_call(call->number) : NULL;
     if (!row || !(options.audit_files || row->kind == AUDIT_RUN))
         return;

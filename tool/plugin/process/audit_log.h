@@ -5,10 +5,11 @@
 
 #include "util/arch.h"
 
-/* Records the program. Call once the options are final. */
+/* Records the program. Call before a thread's first instruction; only the first call does anything.
+ */
 void audit_start(void);
 
-/* Records an exec, and with --audit-files=yes, the file that a call names. */
+/* Records an exec or a kill, and with --audit-files=yes, the file that a call names. */
 void audit_before_syscall(const Syscall *call);
 
 /* Records an exec that failed. */

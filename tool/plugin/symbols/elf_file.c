@@ -153,6 +153,27 @@ static Bool has_newer_compression(Int fd, const Elf64_Shdr *section)
     return is_newer;
 }
 
+/* Whether a unit has 64-bit offsets, or holds a type in the way of DWARF 5. */
+static Bool has_newer_unit(Int fd, const Elf64_Shdr *section)
+{
+    enum { UNIT_TYPE = 2 };
+    typedef struct {
+        UInt length;
+        UShort version;
+        UChar type;
+    } UnitStart;
+    Bool is_newer = False;
+    for (ULong at = 0; !is_newer && at + sizeof(UnitStart) <= section->sh_size;) {
+        UnitStart *const unit = read_table(fd, section->sh_offset + at, sizeof *unit);
+        if (!unit)
+            break;
+        is_newer = unit->length == ~0U || (unit->version >= 5 && unit->type == UNIT_TYPE);
+        at += sizeof unit->length + unit->length;
+        VG_(free)(unit);
+    }
+    return is_newer;
+}
+
 DwarfKind elf_dwarf_kind(const HChar *path)
 {
     Elf64_Ehdr header;
@@ -165,8 +186,12 @@ DwarfKind elf_dwarf_kind(const HChar *path)
         const HChar *const name = section_name(&sections, i);
         if (has_newer_compression(fd, &sections.headers[i]))
             kind = DWARF_COMPRESSED;
-        else if (ends_with(name, "debug_str_offsets") || ends_with(name, "debug_addr"))
-            kind = DWARF_INDEXED;
+        else if (ends_with(name, "debug_str_offsets") || ends_with(name, "debug_addr") ||
+                 (VG_STREQ(name, ".debug_info") &&
+                  !(sections.headers[i].sh_flags & SHF_COMPRESSED) &&
+                  sections.headers[i].sh_type != SHT_NOBITS &&
+                  has_newer_unit(fd, &sections.headers[i])))
+            kind = DWARF_NEWER;
     }
     free_sections(&sections);
     VG_(close)(fd);

@@ -25,7 +25,7 @@ Bool elf_read(const HChar *path, Addr address, ULong file_offset, Elf *elf, Addr
 /* Valgrind 3.19 gives up on all but the first. */
 typedef enum {
     DWARF_PLAIN,      /* or none */
-    DWARF_INDEXED,    /* with tables of strings or addresses, as from Clang and -gsplit-dwarf */
+    DWARF_NEWER,      /* as from Clang, -gsplit-dwarf, -gdwarf64 and -fdebug-types-section */
     DWARF_COMPRESSED, /* with anything but zlib */
 } DwarfKind;
 

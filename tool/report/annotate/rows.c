@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 const char *rows_file(Rows *rows, const char *file)
 {
@@ -146,6 +147,35 @@ static void take_recorded_costs(Rows *rows)
     inclusive_free(&inclusive);
 }
 
+/* The row of an inlined file counts a call that recurses through it at each level, but it is a part
+ * of its functions. */
+static void cap_inlined_rows(Rows *rows)
+{
+    const Profile *const profile = rows->profile;
+    CostTable ceilings = {.width = profile->events.count};
+    cost_table_extend(&ceilings, rows->rows.count);
+    RowId *const counted =
+        mem_alloc(rows->rows.count, sizeof *counted); /* 1 more than the last one added */
+    for (FunctionId id = 0; id < profile->functions.count; id++)
+        counted[rows->function_rows[id]] = NO_ID; /* it is a function's own */
+    for (size_t id = 0; id < profile->positions.count; id++) {
+        const Position *const position = &profile->positions.items[id];
+        const RowId part = row_at(rows, position->function, position->place.file);
+        const RowId whole = rows->function_rows[position->function];
+        if (counted[part] != NO_ID && counted[part] != whole + 1) {
+            costs_add(cost_row(&ceilings, part), cost_row(&rows->row_costs, whole), ceilings.width);
+            counted[part] = whole + 1;
+        }
+    }
+    for (RowId id = 0; id < rows->rows.count; id++)
+        for (size_t event = 0; counted[id] && counted[id] != NO_ID && event < ceilings.width;
+             event++)
+            cost_row(&rows->row_costs, id)[event] =
+                MIN(cost_row(&rows->row_costs, id)[event], cost_row(&ceilings, id)[event]);
+    free(counted);
+    cost_table_free(&ceilings);
+}
+
 /* A function that is called costs what its calls did; any other, its own costs and its calls'. */
 void rows_make_inclusive(Rows *rows, const Cost *total)
 {
@@ -172,8 +202,10 @@ void rows_make_inclusive(Rows *rows, const Cost *total)
             add_to_row(rows, caller, site_amount(profile, id));
     }
     free(called);
-    if (profile_extension(profile) > 0)
+    if (profile_extension(profile) > 0) {
         take_recorded_costs(rows);
+        cap_inlined_rows(rows);
+    }
     cap_rows(rows, total);
 }
 
