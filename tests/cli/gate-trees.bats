@@ -304,6 +304,10 @@ READER='gcc -static -o app app.c'
     refuses "gcc -include $BATS_TEST_TMPDIR/include/rounds.h -o app app.c" "$BATS_TEST_TMPDIR/include/rounds.h in place"
     refuses "gcc -c -include rounds.h app.c; ar rc libapp.a app.o; gcc -o app -L$BATS_TEST_TMPDIR/include -L. -lapp" \
         "$BATS_TEST_TMPDIR/include/libapp.a in place of the project's libapp.a"
+    mkdir include
+    echo '/* new */' >include/public.h
+    echo '/* of some release */' >../include/public.h
+    refuses "gcc -include rounds.h -I$BATS_TEST_TMPDIR/include -include public.h -o app app.c" "$BATS_TEST_TMPDIR/include/public.h in place"
     refuses 'gcc -o app out/libapp.a' "the shared out/libapp.a in place of the project's app.c" 'share: [out]'
 }
 

@@ -149,8 +149,15 @@ static bool is_version_of(const Suspect *suspect, const char *relative)
     return is_version;
 }
 
-/* A file with the name of one that changed and is not used: an installed script, or some version of
- * it. */
+/* Whether the same #include finds it and the project's public header, whatever release it is of. */
+static bool is_included_alike(const char *path, const char *relative)
+{
+    const char *const folder = strstr(relative, "include/");
+    return folder && !is_of_system(path) && ends_with(path, folder + strlen("include"));
+}
+
+/* A file with the name of one that changed and is not used: an installed script or header, or some
+ * version of it. */
 static const char *by_changed_name(const Suspect *suspect, bool is_run)
 {
     const Review *const review = suspect->review;
@@ -160,7 +167,8 @@ static const char *by_changed_name(const Suspect *suspect, bool is_run)
             !unless_used(suspect, *relative) || ends_with(*relative, "/__init__.py"))
             continue;
         char *const own = file_join(review->workspace->tree, *relative);
-        if ((is_run && is_namesake(suspect->path, own)) || is_version_of(suspect, *relative))
+        if ((is_run && is_namesake(suspect->path, own)) ||
+            is_included_alike(suspect->path, *relative) || is_version_of(suspect, *relative))
             found = *relative;
         free(own);
     }
