@@ -136,3 +136,20 @@ int main(void) { pthread_t id; for (int i = 0; i < 9; i++) pthread_create(&id, 0
     run -0 irgrind bench -o out
     assert_contains "$output" "app is older than its source app.c"
 }
+
+@test "a process that fails in a pipeline is no improvement, and a changed input is pointed out" {
+    suite "name: a, command: [sh, -c, 'sh \$0 | cat', script]"
+    echo './subject spin 900000' >script
+    irgrind bench -o base
+    echo './subject spin 800000' >script
+    irgrind bench -o out
+    run -0 irgrind gate base out
+    assert_contains "$output" "A file that its command names has changed"
+    echo './subject spin 800000; ./absent' >script
+    irgrind bench -o out
+    run -2 irgrind gate base out
+    assert_contains "$output" "Only in the candidate, sh exited with status 127."
+    irgrind gate --accept=a base out
+    run -0 irgrind gate out out
+    assert_contains "$output" "On both sides, sh exited with status 127"
+}

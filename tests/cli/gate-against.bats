@@ -223,3 +223,44 @@ END
         assert_lacks "$output" "git checkout"
     done
 }
+
+@test "a knob that only the candidate has makes no improvement" {
+    sed -i 's/^int main(void) { header();/int main(int argc, char **argv) { if (argc == 1) header();/' app.c
+    sed -i 's/command: .\/app/& --quick/' irgrind.yml
+    gate 2 --against HEAD
+    assert_contains "$output" "The base seems to ignore the change of definition"
+}
+
+@test "the base keeps its own suite file when that is renamed" {
+    git mv irgrind.yml benchmarks.yml
+    sed -i 's/-include rounds.h/-DROUNDS=20000/' benchmarks.yml
+    gate 1 --against HEAD -c benchmarks.yml
+    assert_delta 20000
+}
+
+@test "a setup's input counts as the command's, and a changed driver is pointed out" {
+    add_reader
+    input source 20000
+    echo 'exec ./app data' >run.sh
+    suite 'build: gcc -static -o app app.c' 'benchmarks: [{name: app, command: sh run.sh, setup: cp source data}]'
+    commit
+    input source 9000
+    echo >>run.sh
+    sed -i 's/^build: gcc/& -O1/' irgrind.yml
+    gate 2 --against HEAD
+    assert_contains "$output" 'inputs: ["source crc32:'
+    assert_contains "$output" "Each side ran its own run.sh."
+}
+
+@test "the base may not read what the candidate's benchmarks left outside" {
+    local memo=$BATS_TEST_TMPDIR/memo
+    local command="[sh, -c, 'cat $memo 2>/dev/null || ./app >$memo']"
+    sed -i "s@command: ./app@command: $command@" irgrind.yml
+    commit
+    gate 2 --against HEAD
+    assert_contains "$output" "read $memo as the working tree's benchmarks left it"
+    sed -i "s@name: app,@& setup: rm -f $memo,@" irgrind.yml
+    commit
+    gate 0 --against HEAD
+    assert_delta 0
+}

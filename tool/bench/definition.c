@@ -1,10 +1,13 @@
 #include "bench/definition.h"
 
 #include "base/digest.h"
+#include "base/file.h"
 #include "base/json.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static json_t *list_unless_empty(const StrVec *words)
 {
@@ -46,6 +49,28 @@ void definition_add_input(json_t *definition, const Suite *suite, const Benchmar
         json_object_set_new(definition, "stdin_digest", json_string(digest));
     free(digest);
     free(path);
+}
+
+char *definition_digest_files(const Suite *suite, const Benchmark *benchmark)
+{
+    char *const cwd = suite_cwd(suite, benchmark);
+    StrVec digests = {0};
+    for (size_t i = 1; i < benchmark->command.count; i++) {
+        char *const path = file_join(cwd, benchmark->command.items[i]);
+        char *const digest =
+            access(path, X_OK) != 0 && !starts_with(path, "/proc/") && !starts_with(path, "/dev/")
+                ? digest_file(path)
+                : NULL;
+        if (digest)
+            strvec_add(&digests, "%s", digest);
+        free(digest);
+        free(path);
+    }
+    char *const all = strvec_join_and_free(&digests, " ");
+    char *const digest = *all ? digest_bytes(all, strlen(all)) : NULL;
+    free(all);
+    free(cwd);
+    return digest;
 }
 
 char *definition_digest(const Suite *suite)

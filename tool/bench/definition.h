@@ -14,6 +14,10 @@ json_t *definition_of(const Benchmark *benchmark);
 /* Adds the digest of the benchmark's standard input, if that is a regular file. */
 void definition_add_input(json_t *definition, const Suite *suite, const Benchmark *benchmark);
 
+/* The digest of the files that its arguments name, programs aside; for free(). NULL if there are
+ * none. */
+char *definition_digest_files(const Suite *suite, const Benchmark *benchmark);
+
 /* The digest of all the suite's names and definitions, in their order; for free(). */
 char *definition_digest(const Suite *suite);
 

@@ -90,9 +90,12 @@ static bool start_step(Job *job, const Recorder *recorder, Error *error)
                              is_audited(job, recorder->session) ? job->audit_log : NULL};
     if (job->step == STEP_TEARDOWN)
         invocation.output = invocation.errors = job->teardown_errors;
-    if (job->step == STEP_PROFILE) /* setup may have made it */
+    if (job->step == STEP_PROFILE) { /* setup may have made them */
         definition_add_input(whole_result(job)->definition, recorder->session->suite,
                              job->measurement.benchmark);
+        whole_result(job)->named_files =
+            definition_digest_files(recorder->session->suite, job->measurement.benchmark);
+    }
     return (job->step < STEP_PROFILE || file_make_folders(job->dumps, error)) &&
            invocation_start(&job->process, recorder->session, &invocation, error);
 }
@@ -177,8 +180,11 @@ static bool finish_step(Job *job, Recorder *recorder, Error *error)
     const bool succeeded = process_finish(&job->process, &failure);
     Audit audit = read_audit(job, session);
     drop_unstarted(job, &audit);
-    if (job->step == STEP_PROFILE)
+    if (job->step == STEP_PROFILE) {
         whole_result(job)->printed = (Printed){digest_file(job->output), digest_file(job->errors)};
+        whole_result(job)->failures = strvec_copy(&audit.failures);
+        VEC_SORT(&whole_result(job)->failures, compare_strings);
+    }
     bool ok = true;
     if (!succeeded || !check_audit(job, session, &audit, &failure) ||
         (counted && !read_counts(job, session, &dumps, &failure)))

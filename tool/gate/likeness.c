@@ -1,5 +1,6 @@
 #include "gate/likeness.h"
 
+#include "base/digest.h"
 #include "base/number.h"
 
 #include <stdlib.h>
@@ -60,6 +61,22 @@ static void check_drop(Likeness *likeness, int64_t before, const Printed *printe
         number_count((uint64_t)after).text);
 }
 
+/* The command's own status was asked for. Results that have no digests do not tell of failures
+ * either. */
+static void compare_failures(Likeness *likeness, const Result *base, const Result *candidate)
+{
+    char *const silence = digest_bytes("", 0);
+    const bool complains = digests_differ(candidate->printed.errors, silence) &&
+                           !json_object_get(candidate->definition, "status");
+    VEC_EACH (failure, &candidate->failures) {
+        if (base->printed.errors && !strvec_contains(&base->failures, *failure))
+            likeness->new_failure = *failure;
+        else if (complains)
+            likeness->old_failure = *failure;
+    }
+    free(silence);
+}
+
 Likeness likeness_of(const Result *const results[SIDES])
 {
     const Result *const base = results[SIDE_BASE], *const candidate = results[SIDE_CANDIDATE];
@@ -72,7 +89,28 @@ Likeness likeness_of(const Result *const results[SIDES])
     }
     check_drop(&likeness, original->instructions, &original->printed, candidate);
     check_drop(&likeness, result_instructions(base), &base->printed, candidate);
+    likeness.ignores_change =
+        likeness.counted_alike &&
+        llabs(original->instructions - result_instructions(base)) <= original->instructions / 100;
+    likeness.files_differ =
+        !likeness.differences && digests_differ(base->named_files, candidate->named_files);
+    compare_failures(&likeness, base, candidate);
     return likeness;
+}
+
+const char *likeness_doubt(const Likeness *likeness, bool changed, bool improved)
+{
+    if (changed && likeness->differences && !likeness->counted_alike)
+        return "The sides did not measure the same thing.";
+    if (likeness->counted_alike && likeness->has_new_errors)
+        return "By its new definition it does far less, and writes something else to standard "
+               "error.";
+    if (improved && likeness->ignores_change)
+        return "The base seems to ignore the change of definition, which may be all that makes the "
+               "candidate do less.";
+    return improved && likeness->new_failure
+               ? "It may do less only because one of its processes failed."
+               : NULL;
 }
 
 void likeness_free(Likeness *likeness)

@@ -11,10 +11,19 @@ typedef struct {
     bool counted_alike;  /* in spite of those, since the base was counted by the candidate's */
     char *warning;       /* a sentence, if the count fell far and the output changed; or NULL */
     bool has_new_errors; /* with a warning: it is the standard error that changed */
+    bool ignores_change; /* the base counts about the same by either definition */
+    bool files_differ;   /* that the command names */
+    const char
+        *new_failure; /* of a process of the candidate's, and of none of the base's; or NULL */
+    const char
+        *old_failure; /* of a process on both sides, while the command writes to standard error */
 } Likeness;
 
 /* Compares two whole benchmarks that were measured. Release the result with likeness_free. */
 Likeness likeness_of(const Result *const results[SIDES]);
 void likeness_free(Likeness *likeness);
+
+/* A sentence on why a count that did not regress cannot pass all the same; or NULL. */
+const char *likeness_doubt(const Likeness *likeness, bool changed, bool improved);
 
 #endif

@@ -150,35 +150,41 @@ static bool check_metrics_present(Finding *finding)
     return !finding->reasons.count;
 }
 
-/* Counts of two definitions say nothing of the code, so only equal ones pass. */
-static Outcome check_likeness(Finding *finding, bool accepted)
+static void note_likeness(Finding *finding)
 {
     const Likeness *const likeness = &finding->likeness;
-    if (!likeness->differences)
-        return OUTCOME_UNCHANGED;
     const int64_t original = finding->results[SIDE_BASE]->original.instructions;
-    if (!likeness->counted_alike)
+    if (likeness->counted_alike)
+        strvec_add(&finding->notes,
+                   "Its definition changed, so the base was counted by the candidate's. By its "
+                   "own, it %s%s:\n%s",
+                   original ? "counts " : "fails", original ? count_text(original).text : "",
+                   likeness->differences);
+    else if (likeness->differences)
         strvec_add(&finding->notes, "Its definition changed:\n%s", likeness->differences);
-    else
+    if (likeness->files_differ)
+        strvec_add(&finding->notes, "A file that its command names has changed, and with it "
+                                    "perhaps the work that it is given.");
+    if (likeness->new_failure)
+        strvec_add(&finding->notes, "Only in the candidate, %s.", likeness->new_failure);
+    if (likeness->old_failure)
         strvec_add(
             &finding->notes,
-            "Its definition changed, so the base was counted by the candidate's. By its own, "
-            "it %s%s:\n%s",
-            original ? "counts " : "fails", original ? count_text(original).text : "",
-            likeness->differences);
-    if (accepted)
-        return OUTCOME_UNCHANGED;
-    if (likeness->counted_alike && likeness->has_new_errors)
-        strvec_add(&finding->reasons,
-                   "By its new definition it does far less, and writes something "
-                   "else to standard error. If that is meant, pass --accept with its name.");
-    else if (!likeness->counted_alike && finding->outcome > OUTCOME_ACCEPTED &&
-             finding->outcome != OUTCOME_UNCHANGED)
-        strvec_add(&finding->reasons, "The sides did not measure the same thing. Measure both by "
-                                      "one definition, or pass --accept with its name.");
-    else
-        return OUTCOME_UNCHANGED;
-    return OUTCOME_ERROR;
+            "On both sides, %s, and something went to standard error. Check that it does its work.",
+            likeness->old_failure);
+}
+
+static Outcome check_likeness(Finding *finding, bool accepted)
+{
+    note_likeness(finding);
+    const char *const doubt =
+        accepted || finding->outcome < OUTCOME_IMPROVED
+            ? NULL
+            : likeness_doubt(&finding->likeness, finding->outcome != OUTCOME_UNCHANGED,
+                             finding->outcome == OUTCOME_IMPROVED);
+    if (doubt)
+        strvec_add(&finding->reasons, "%s If that is meant, pass --accept with its name.", doubt);
+    return doubt ? OUTCOME_ERROR : OUTCOME_UNCHANGED;
 }
 
 static Outcome compare(Finding *finding, Attribution *attribution, const Policy *policy)

@@ -40,30 +40,44 @@ static bool keep_results(const Against *against, Side side, Error *error)
     return ok && store_copy(revision->output, against->options.outputs.items[side], error);
 }
 
+/* `left` is what the candidate's benchmarks left outside. */
+static bool check_base_is_its_own(const Against *against, const StrVec *left, Error *error)
+{
+    const Review *const base = &against->sides[SIDE_BASE].review;
+    const char *path = products_find_borrowed(base, &against->sides[SIDE_CANDIDATE].review, true);
+    if (path)
+        return error_set(
+            error,
+            "%s ran %s, which only the working tree's build made. Build inside the tree, or name "
+            "the suite file under "
+            "`overlay`; if it is not made of this project, name its absolute path under `share`",
+            against->title, path);
+    if (against->changed.count && (path = products_find_unmade(base)))
+        return error_set(error,
+                         "%s ran %s as an earlier build left it, perhaps of other sources. Remove "
+                         "it, or build inside the tree",
+                         against->title, path);
+    path = products_find_inherited(base, left);
+    return !path || error_set(error,
+                              "%s read %s as the working tree's benchmarks left it. Keep it inside "
+                              "the tree, or remove it in `setup`",
+                              against->title, path);
+}
+
 static bool measure_base(Against *against, const Conditions *run, Error *error)
 {
     Revision *const base = &against->sides[SIDE_BASE];
     const Revision *const candidate = &against->sides[SIDE_CANDIDATE];
     if (revision_cache_load(base, candidate, run))
         return true;
-    if (!revision_measure(base, &against->workspace, candidate, &against->changed, error))
-        return false;
-    const char *const borrowed = products_find_borrowed(&base->review, &candidate->review, true);
-    if (borrowed)
-        return error_set(
-            error,
-            "%s ran %s, which only the working tree's build made. Build inside the tree, or name "
-            "the suite file under "
-            "`overlay`; if it is not made of this project, name its absolute path under `share`",
-            base->title, borrowed);
-    const char *const unmade = against->changed.count ? products_find_unmade(&base->review) : NULL;
-    if (unmade)
-        return error_set(error,
-                         "%s ran %s as an earlier build left it, perhaps of other sources. Remove "
-                         "it, or build inside the tree",
-                         base->title, unmade);
-    revision_cache_store(base, run);
-    return true;
+    StrVec left = products_left_by_benchmarks(&candidate->review);
+    const bool ok =
+        revision_measure(base, &against->workspace, candidate, &against->changed, error) &&
+        check_base_is_its_own(against, &left, error);
+    strvec_free(&left);
+    if (ok)
+        revision_cache_store(base, run);
+    return ok;
 }
 
 /* A clean candidate is cached too, as the base of changes to come. */

@@ -40,8 +40,10 @@ StrVec changed_inputs_of(const Review *candidate)
 {
     StrVec inputs = {0};
     VEC_EACH (path, candidate->changed) {
-        const bool is_read = (review_use_of(candidate, &candidate->counted, *path) &
-                              (USE_READ | USE_RUN)) == USE_READ;
+        const bool is_read =
+            (review_use_of(candidate, &candidate->all, *path) & (USE_READ | USE_RUN)) == USE_READ &&
+            (review_use_of(candidate, &candidate->counted, *path) & USE_READ ||
+             !review_use_of(candidate, &candidate->built, *path));
         const bool is_gone = !tree_find(candidate->tree, *path) && data_folder(candidate, *path);
         if ((is_read || is_gone) && !is_source_name(*path) &&
             !is_standard_input(candidate->workspace, *path))
@@ -64,7 +66,8 @@ static bool names_file(const Review *candidate, const Result *result, const char
 {
     const json_t *const command = json_object_get(result->definition, "command");
     char *const folder = mem_strndup(path, data_folder(candidate, path));
-    bool names = false;
+    const char *const setup = json_string_value(json_object_get(result->definition, "setup"));
+    bool names = setup && strstr(setup, basename(path));
     for (size_t i = 0; i < json_array_size(command); i++) {
         const char *const word = json_string_value(json_array_get(command, i));
         names =
@@ -72,6 +75,20 @@ static bool names_file(const Review *candidate, const Result *result, const char
     }
     free(folder);
     return names;
+}
+
+StrVec changed_drivers_of(const Revision *candidate)
+{
+    const Review *const review = &candidate->review;
+    StrVec drivers = {0};
+    VEC_EACH (path, review->changed)
+        VEC_EACH (result, &candidate->results.benchmarks)
+            if (is_source_name(*path) && review_use_of(review, &review->all, *path) & USE_READ &&
+                !review_use_of(review, &review->built, *path) && names_file(review, result, *path))
+                strvec_add_once(&drivers, *path);
+    if (!code_changed(review, &drivers))
+        strvec_free(&drivers);
+    return drivers;
 }
 
 static bool mark(Revision *side, const Review *candidate, const StrVec *inputs, Error *error)
@@ -96,9 +113,11 @@ static bool mark(Revision *side, const Review *candidate, const StrVec *inputs, 
 bool changed_inputs_mark(Revision *base, Revision *candidate, Error *error)
 {
     StrVec inputs = changed_inputs_of(&candidate->review);
-    const bool ok = !inputs.count || !code_changed(&candidate->review, &inputs) ||
-                    (mark(base, &candidate->review, &inputs, error) &&
-                     mark(candidate, &candidate->review, &inputs, error));
+    const bool ok =
+        !inputs.count ||
+        !(code_changed(&candidate->review, &inputs) || revision_builds_differ(base, candidate)) ||
+        (mark(base, &candidate->review, &inputs, error) &&
+         mark(candidate, &candidate->review, &inputs, error));
     strvec_free(&inputs);
     return ok;
 }

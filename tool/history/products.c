@@ -85,3 +85,23 @@ const char *products_find_unmade(const Review *side)
     }
     return unmade;
 }
+
+StrVec products_left_by_benchmarks(const Review *side)
+{
+    StrVec paths = {0};
+    VEC_EACH (file, &side->all.list)
+        if (file->use & (USE_WRITE | USE_APPEND) &&
+            file_uses_of(&side->counted, file->path) & (USE_WRITE | USE_APPEND) &&
+            is_product(side, file->path) && file_is_regular(file->path))
+            strvec_add(&paths, "%s", file->path);
+    return paths;
+}
+
+const char *products_find_inherited(const Review *side, const StrVec *left)
+{
+    VEC_EACH (path, left)
+        if (file_uses_of(&side->all, *path) & USE_READ_FIRST &&
+            file_uses_of(&side->counted, *path) & USE_READ)
+            return *path;
+    return NULL;
+}

@@ -19,4 +19,10 @@ const char *products_find_borrowed(const Review *side, const Review *other, bool
  * and made nothing else that they use; or NULL. Of which sources it was made is not known. */
 const char *products_find_unmade(const Review *side);
 
+/* The files outside that the side's benchmarks have written, and that are there now. */
+StrVec products_left_by_benchmarks(const Review *side);
+
+/* One of those, of the other side's, that a benchmark of `side` read as it was; or NULL. */
+const char *products_find_inherited(const Review *side, const StrVec *left);
+
 #endif

@@ -25,6 +25,12 @@ bool revision_prepare(Revision *revision, const Workspace *workspace, Error *err
     return ok || error_prefix(error, "%s", revision->title);
 }
 
+bool revision_builds_differ(const Revision *one, const Revision *other)
+{
+    const char *const a = one->suite.build, *const b = other->suite.build;
+    return a && b ? strcmp(a, b) != 0 : a != b;
+}
+
 void revision_free(Revision *revision)
 {
     tree_free(&revision->tree);

@@ -25,6 +25,9 @@ bool revision_prepare(Revision *revision, const Workspace *workspace, Error *err
 bool revision_measure(Revision *revision, Workspace *workspace, const Revision *other,
                       const StrVec *changed, Error *error);
 
+/* Whether their suites have different `build`s. */
+bool revision_builds_differ(const Revision *one, const Revision *other);
+
 /* Frees what `revision` holds. */
 void revision_free(Revision *revision);
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "history/cache.h"
+#include "history/products.h"
 
 #include <unistd.h>
 
@@ -29,6 +30,15 @@ void revision_cache_store(const Revision *revision, const Conditions *run)
         workspace_announce(workspace, "%s was not cached: %s", subject, revision->review.unseen);
         return;
     }
+    StrVec left = products_left_by_benchmarks(&revision->review);
+    const char *const state = products_find_inherited(&revision->review, &left);
+    if (state)
+        workspace_announce(workspace, "%s was not cached: its benchmarks keep state in %s", subject,
+                           state);
+    const bool keeps_state = state != NULL;
+    strvec_free(&left);
+    if (keeps_state)
+        return;
     const Conditions conditions = conditions_of_side(run, &revision->review, head->commit);
     char *const entry = entry_of(workspace, head->commit);
     const int lock = cache_lock(workspace->options->cache);

@@ -20,12 +20,17 @@ static void note_paths(StrVec *notes, const char *before, const StrVec *paths, c
     free(list);
 }
 
-static void note_inputs(StrVec *notes, const Review *candidate)
+static void note_inputs(StrVec *notes, const Revision *candidate)
 {
-    StrVec inputs = changed_inputs_of(candidate);
+    StrVec inputs = changed_inputs_of(&candidate->review);
     note_paths(notes, "Each side's benchmarks read their own ", &inputs,
                ". If that is their input, the sides did different work; name it under `overlay`.");
     strvec_free(&inputs);
+    StrVec drivers = changed_drivers_of(candidate);
+    note_paths(notes, "Each side ran its own ", &drivers,
+               ". If that only drives the benchmarks, name it under `overlay`, so that both do the "
+               "same work.");
+    strvec_free(&drivers);
 }
 
 /* A wildcard finds these in the checkout. What the build makes itself is no loss. */
@@ -78,12 +83,15 @@ static bool has_unexplained_error(const Results *results)
 StrVec side_notes(const Revision *base, const Revision *candidate, const StrVec *changed)
 {
     const char *const before = base->suite.build, *const after = candidate->suite.build;
-    const bool build_changed = strcmp(before ? before : "", after ? after : "") != 0;
+    const bool build_changed = revision_builds_differ(base, candidate);
     StrVec notes = strvec_copy(&candidate->review.notes);
     note_paths(&notes, "By `overlay`, the base too has the working tree's ", &base->tree.overlaid,
                ", so those changes are not measured.");
-    note_inputs(&notes, &candidate->review);
+    note_inputs(&notes, candidate);
     note_ignored_sources(&notes, &candidate->review);
+    if (base->tree.lacks_suite)
+        strvec_add(&notes, "The base has no %s, so it was built and run by the working tree's.",
+                   basename(candidate->review.workspace->suite_path));
     if (build_changed)
         strvec_add(
             &notes,

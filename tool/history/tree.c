@@ -114,13 +114,41 @@ static bool overlay_path(const Tree *tree, const Checkout *checkout, const char 
     return ok || error_prefix(error, "`overlay` names %s", path);
 }
 
-static bool add_suite_file(const Tree *tree, const Workspace *workspace, Error *error)
+/* A suite file beside `path` that the working tree no longer has, for free(); or NULL. */
+static char *find_renamed_suite(const Workspace *workspace, const char *path)
+{
+    char *const folder = file_parent(path), *found = NULL;
+    StrVec names = {0};
+    Error no_suite;
+    file_list(folder, &names, &no_suite);
+    VEC_EACH (name, &names) {
+        char *const other = file_join(folder, *name);
+        Suite suite;
+        if (!found && (ends_with(*name, ".yml") || ends_with(*name, ".yaml")) &&
+            !file_is_in(workspace->suite.folder, *name) && suite_load(&suite, other, &no_suite)) {
+            found = mem_strdup(other);
+            suite_free(&suite);
+        }
+        free(other);
+    }
+    strvec_free(&names);
+    free(folder);
+    return found;
+}
+
+static bool add_suite_file(Tree *tree, const Workspace *workspace, Error *error)
 {
     char *const path =
         file_path_rebase(workspace->suite_path, workspace->checkout.top, tree->folder);
-    const bool ok = file_exists(path) ||
-                    (file_make_real_parents(tree->folder, path, error) &&
-                     file_write(path, workspace->suite_text, workspace->suite_size, error));
+    const bool has_own = file_exists(path);
+    char *const renamed = has_own ? NULL : find_renamed_suite(workspace, path);
+    tree->lacks_suite |= !has_own && !renamed;
+    const bool ok =
+        has_own ||
+        (file_make_real_parents(tree->folder, path, error) &&
+         (renamed ? file_copy(renamed, path, error)
+                  : file_write(path, workspace->suite_text, workspace->suite_size, error)));
+    free(renamed);
     free(path);
     return ok;
 }

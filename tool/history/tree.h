@@ -17,6 +17,7 @@ typedef struct {
     VEC(TreeFile) files; /* by path; as they were written, whatever a build does later */
     StrVec untracked;    /* the working tree's paths that git does not know */
     StrVec overlaid;     /* the paths that `overlay` changed */
+    bool lacks_suite;    /* and has the working tree's */
 } Tree;
 
 /* Writes `commit` with the workspace's overlay or, for NULL, the working tree. It gets the working

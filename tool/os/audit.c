@@ -39,17 +39,19 @@ static Use use_of(AuditKind kind)
     case AUDIT_LOOK:
         return USE_LOOK;
     case AUDIT_READ:
-        return USE_READ;
+        return USE_READ | USE_READ_FIRST;
     case AUDIT_RUN:
         return USE_READ | USE_RUN;
     case AUDIT_LISTING:
         return USE_LIST;
     case AUDIT_UPDATE:
-        return USE_READ | USE_WRITE;
+        return USE_READ | USE_READ_FIRST | USE_WRITE;
     case AUDIT_WRITE:
         return USE_WRITE;
     case AUDIT_APPEND:
         return USE_APPEND;
+    case AUDIT_REMOVE:
+        return USE_REMOVE;
     default:
         return 0;
     }
@@ -82,6 +84,12 @@ static void read_event(Reader *reader, AuditKind kind, char *text)
     const char *const number = strsep(&text, " "), *const program = text ? text : "";
     if (kind == AUDIT_FATAL_SIGNAL) {
         read_signal(reader, (int)strtol(number, NULL, 10), program);
+        return;
+    }
+    if (kind == AUDIT_FAILURE) {
+        char *const failure = mem_printf("%s exited with status %s", basename(program), number);
+        strvec_add_once(&reader->audit.failures, failure);
+        free(failure);
         return;
     }
     const uint32_t id = intern_number(&reader->pids, number);
@@ -157,6 +165,7 @@ void audit_free(Audit *audit)
     free(audit->crashed);
     free(audit->uncounted);
     free(audit->unseen);
+    strvec_free(&audit->failures);
     strvec_free(&audit->unstarted);
     *audit = (Audit){0};
 }

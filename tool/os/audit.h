@@ -12,6 +12,7 @@ typedef struct {
     char *uncounted;  /* one went on outside the plugin */
     char *unseen;     /* `files` may not be all that it depends on */
     bool hindered;    /* it did what may fail under the tracer or in a user namespace */
+    StrVec failures;  /* "grep exited with status 1", each once */
     StrVec unstarted; /* the ids of processes that were ended before their new program ran */
 } Audit;
 

@@ -14,7 +14,8 @@ void file_uses_add(FileUses *uses, const char *path, Use use)
     INDEX_FIND_OR_APPEND(id, &uses->index, &uses->list, hash_bytes(path, strlen(path)),
                          strcmp(known->path, path) == 0,
                          (FileUse){.path = intern_string(&uses->paths, path)});
-    uses->list.items[id].use |= use;
+    Use *const earlier = &uses->list.items[id].use;
+    *earlier |= *earlier & (USE_WRITE | USE_REMOVE) ? use & ~(Use)USE_READ_FIRST : use;
 }
 
 Use file_uses_of(const FileUses *uses, const char *path)

@@ -15,6 +15,10 @@ enum {
     USE_LIST = 1 << 3,
     USE_WRITE = 1 << 4,
     USE_APPEND = 1 << 5,
+    USE_REMOVE = 1 << 6,
+    USE_READ_FIRST =
+        1
+        << 7, /* comes with a USE_READ, and is dropped if the file was written or removed before */
 };
 
 typedef struct {

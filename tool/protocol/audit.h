@@ -13,6 +13,7 @@ typedef enum {
     AUDIT_UPDATE = 'u', /* opened to be read and written */
     AUDIT_WRITE = 'w',
     AUDIT_APPEND = 'a',
+    AUDIT_REMOVE = 'm',
 
     /* From the plugin. The text is a process id, a space and a program. */
     AUDIT_EXEC = 'E',        /* of that program is about to be tried */
@@ -20,6 +21,7 @@ typedef enum {
     AUDIT_EXEC_DENIED = 'D', /* it failed with EACCES, which may be Valgrind's doing */
     AUDIT_KILL = 'K', /* that program sent a signal to that process, or to a group if the id is not
                          positive */
+    AUDIT_FAILURE = 'F',      /* has an exit status other than 0 in place of the process id */
     AUDIT_FATAL_SIGNAL = 'S', /* has the signal in place of the process id; 0 if that is unknown */
 
     /* From the tracer. */
@@ -51,7 +53,9 @@ static const AuditedCall audited_calls[] = {
     {__NR_renameat, 2, 3, AUDIT_NO_ARGUMENT, AUDIT_WRITE},
     {__NR_renameat2, 2, 3, AUDIT_NO_ARGUMENT, AUDIT_WRITE},
     {__NR_linkat, 2, 3, AUDIT_NO_ARGUMENT, AUDIT_WRITE},
+    {__NR_unlinkat, 0, 1, AUDIT_NO_ARGUMENT, AUDIT_REMOVE},
 #ifdef __NR_open
+    {__NR_unlink, AUDIT_NO_ARGUMENT, 0, AUDIT_NO_ARGUMENT, AUDIT_REMOVE},
     {__NR_open, AUDIT_NO_ARGUMENT, 0, 1, AUDIT_READ},
     {__NR_creat, AUDIT_NO_ARGUMENT, 0, AUDIT_NO_ARGUMENT, AUDIT_WRITE},
     {__NR_stat, AUDIT_NO_ARGUMENT, 0, AUDIT_NO_ARGUMENT, AUDIT_LOOK},

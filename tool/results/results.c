@@ -51,6 +51,7 @@ static void printed_free(Printed *printed)
 static void drop_measurements(Result *result)
 {
     printed_free(&result->printed);
+    strvec_free(&result->failures);
     metrics_free(&result->metrics);
     metrics_free(&result->function_counts);
     strvec_free(&result->unpinned);
@@ -92,6 +93,7 @@ void result_free(Result *result)
     drop_measurements(result);
     free(result->name);
     free(result->parent);
+    free(result->named_files);
     json_decref(result->definition);
     json_decref(result->original.definition);
     printed_free(&result->original.printed);

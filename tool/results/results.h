@@ -76,6 +76,9 @@ typedef struct {
     StrVec outside;  /* those of them that never came up while instructions were being counted */
     char *profile;   /* a path to open; NULL if none. A committed results.json outlives the file */
     Printed printed;
+    StrVec failures; /* of its processes under the first seed, as an Audit words them; sorted */
+    char *
+        named_files; /* a digest of the data files that its command names; NULL if there are none */
     Original original;
 } Result;
 

@@ -224,6 +224,8 @@ static bool read_result(Result *result, const json_t *object, const char *folder
            read_function_counts(&result->function_counts, member(object, "function_counts"),
                                 error) &&
            read_printed(&result->printed, object, error) &&
+           read_texts(&result->failures, object, "failed_processes", error) &&
+           read_text(&result->named_files, object, "files_digest", error) &&
            read_original(&result->original, member(object, "original"), error) &&
            read_text(&result->levers, object, "levers", error) &&
            read_unpinned(result, object, error) && read_profile(result, object, folder, error);

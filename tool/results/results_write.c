@@ -94,6 +94,9 @@ static json_t *result_json(const Result *result, const char *folder)
         json_object_set_new(object_under(object, "function_counts"), function->name,
                             counts_json(function));
     set_printed(object, &result->printed);
+    if (result->failures.count)
+        json_object_set_new(object, "failed_processes", strvec_json(&result->failures));
+    set_text(object, "files_digest", result->named_files);
     if (result->original.definition)
         json_object_set_new(object, "original", original_json(&result->original));
     set_text(object, "levers", result->levers);

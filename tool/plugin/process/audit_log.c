@@ -96,6 +96,8 @@ void audit_before_syscall(const Syscall *call)
     called_exit = call->number == __NR_exit_group || call->number == __NR_exit;
     if (options.audit_log && call->number == __NR_kill && (Int)call->args[1] != 0)
         record_event(AUDIT_KILL, (Int)call->args[0], VG_(args_the_exename));
+    if (options.audit_log && call->number == __NR_exit_group && (UChar)call->args[0] != 0)
+        record_event(AUDIT_FAILURE, (UChar)call->args[0], VG_(args_the_exename));
     const AuditedCall *const row = options.audit_log ? audited_call(call->number) : NULL;
     if (!row || !(options.audit_files || row->kind == AUDIT_RUN))
         return;
