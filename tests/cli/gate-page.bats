@@ -16,6 +16,11 @@ measure() {
     irgrind bench -o "$1" >/dev/null
 }
 
+# The counts differ by the benchmarks' arguments, which passes only where it is accepted.
+gate() {
+    irgrind gate --accept=shrank --accept=crept "$@"
+}
+
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     gcc -g -static -fno-builtin -o subject "$PROGRAMS/subject.c"
@@ -32,7 +37,7 @@ setup() {
 
 @test "each changed benchmark has a graph, which adds up on both sides" {
     needs jq
-    run -1 irgrind gate --format=html:gate.html base candidate
+    run -1 gate --format=html:gate.html base candidate
     total() { jq '.benchmarks[] | select(.name == "grew") | .instructions' "$1/results.json"; }
     python3 "$HELPERS/graphs.py" gate.html >graphs
     assert_equal "$(cut -f 1,4 graphs)" "grew	spin +500000
@@ -44,7 +49,7 @@ crept	spin +20"
 
 @test "a base without profiles gets its tables, and a reason for the missing graph" {
     cp base/results.json baseline.json
-    run -1 irgrind gate --format=html baseline.json candidate
+    run -1 gate --format=html baseline.json candidate
     assert_contains "$output" "Failed: 2 regressed, 1 improved, 1 new, 1 within limits, 1 unchanged"
     assert_contains "$output" "+500,000"
     assert_contains "$output" "No flame graph, since that takes both runs"
@@ -53,7 +58,7 @@ crept	spin +20"
 
 @test "a profile of another run is not drawn" {
     cp base/profiles/{same,grew}.callgrind
-    run -1 irgrind gate --format=html -o gate.html base candidate
+    run -1 gate --format=html -o gate.html base candidate
     assert_contains "$(<gate.html)" "is the profile of another run"
     assert_lacks "$(python3 "$HELPERS/graphs.py" gate.html)" grew
 }
