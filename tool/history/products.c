@@ -99,9 +99,9 @@ StrVec products_left_by_benchmarks(const Review *side)
 
 const char *products_find_inherited(const Review *side, const StrVec *left)
 {
-    VEC_EACH (path, left)
-        if (file_uses_of(&side->all, *path) & USE_READ_FIRST &&
-            file_uses_of(&side->counted, *path) & USE_READ)
-            return *path;
+    for (size_t i = 0; i < left->count; i++)
+        if (file_uses_of(&side->all, left->items[i]) & USE_READ_FIRST &&
+            file_uses_of(&side->counted, left->items[i]) & USE_READ)
+            return left->items[i];
     return NULL;
 }
