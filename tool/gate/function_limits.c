@@ -42,11 +42,10 @@ static Outcome check_function(const Check *check, const FunctionLimit *limit, co
         if (seeds.seed_count > 1 ||
             !is_over(check, limit->threshold, at_most->cost[SIDE_BASE], change_delta(at_most)))
             return OUTCOME_UNCHANGED;
-        strvec_add(
-            &finding->reasons,
-            "%s may be over its limit of %s: the compiler split it or --rename joined it, and "
-            "only profiles with complete stacks tell how its parts nest.",
-            name, threshold.text);
+        strvec_add(&finding->reasons,
+                   "%s may be over its limit of %s: the compiler split it or --rename joined it, "
+                   "and only profiles with complete stacks tell how its parts nest.",
+                   name, threshold.text);
         return OUTCOME_ERROR;
     }
     if (delta <= seeds_noise(&seeds)) {
@@ -59,8 +58,7 @@ static Outcome check_function(const Check *check, const FunctionLimit *limit, co
     if (seeds.seed_count == 1 && delta <= seeds_noise(&check->seeds)) {
         strvec_add(&finding->reasons,
                    "%s is over its limit of %s under seed 0, which may be chance, and a side has "
-                   "no other seed's cost for it. "
-                   "Measure both with that limit.",
+                   "no other seed's cost for it. Measure both with that limit.",
                    name, threshold.text);
         return OUTCOME_ERROR;
     }

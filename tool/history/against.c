@@ -46,12 +46,11 @@ static bool check_base_is_its_own(const Against *against, const StrVec *left, Er
     const Review *const base = &against->sides[SIDE_BASE].review;
     const char *path = products_find_borrowed(base, &against->sides[SIDE_CANDIDATE].review, true);
     if (path)
-        return error_set(
-            error,
-            "%s ran %s, which only the working tree's build made. Build inside the tree, or name "
-            "the suite file under "
-            "`overlay`; if it is not made of this project, name its absolute path under `share`",
-            against->title, path);
+        return error_set(error,
+                         "%s ran %s, which only the working tree's build made. Build inside the "
+                         "tree, or name the suite file under `overlay`; if it is not made of this "
+                         "project, name its absolute path under `share`",
+                         against->title, path);
     if (against->changed.count && (path = products_find_unmade(base)))
         return error_set(error,
                          "%s ran %s as an earlier build left it, perhaps of other sources. Remove "
@@ -100,8 +99,8 @@ static bool measure_candidate(Against *against, Conditions *run, Error *error)
  * of date by now. */
 static bool redo_stale_candidate(Against *against, Conditions *run, Error *error)
 {
-    const Review *const base = &against->sides[SIDE_BASE].review,
-                        *const candidate = &against->sides[SIDE_CANDIDATE].review;
+    const Review *const base = &against->sides[SIDE_BASE].review;
+    const Review *const candidate = &against->sides[SIDE_CANDIDATE].review;
     const char *stale = products_find_borrowed(candidate, base, false);
     if (!stale)
         return true;
@@ -120,8 +119,8 @@ static bool redo_stale_candidate(Against *against, Conditions *run, Error *error
 static bool measure_sides(Against *against, const char *ref, Error *error)
 {
     Workspace *const workspace = &against->workspace;
-    Revision *const base = &against->sides[SIDE_BASE], *const candidate =
-                                                           &against->sides[SIDE_CANDIDATE];
+    Revision *const base = &against->sides[SIDE_BASE];
+    Revision *const candidate = &against->sides[SIDE_CANDIDATE];
     if (!workspace_open(workspace, &against->options, error) ||
         !(against->commit = git_resolve(&workspace->checkout, ref, error)))
         return false;
@@ -151,6 +150,9 @@ bool against_measure(Against *against, const char *ref, const char *keep, Worksp
             return false;
     if (!measure_sides(against, ref, error)) {
         file_check_temporary_space(error); /* the true cause, whatever failed */
+        Error ignored;
+        if (keep && against->sides[SIDE_CANDIDATE].results.benchmarks.count)
+            keep_results(against, SIDE_CANDIDATE, &ignored);
         return false;
     }
     against->notes =

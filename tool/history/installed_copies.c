@@ -98,8 +98,8 @@ static bool is_namesake(const char *path, const char *other)
 
 static bool has_same_contents(const char *path, const char *other)
 {
-    char *const state = file_state(path, USE_READ), *const other_state =
-                                                        file_state(other, USE_READ);
+    char *const state = file_state(path, USE_READ);
+    char *const other_state = file_state(other, USE_READ);
     const bool same = strcmp(state, other_state) == 0;
     free(other_state);
     free(state);
@@ -309,11 +309,11 @@ static bool check_file(const Review *review, const FileUses *uses, const FileUse
         !package_path(path) && !review->workspace->suite.build &&
         !file_path_within_any(&review->workspace->tools, original) && !strstr(path, "venv/");
     free(original);
-    return !is_unbuilt ||
-           error_set(error,
-                     "ran %s, which is shared, " CONSEQUENCE ". Add the `build` "
-                     "that makes it; if it is not made from this repository, write `build: \":\"`",
-                     relative);
+    return !is_unbuilt || error_set(error,
+                                    "ran %s, which is shared, " CONSEQUENCE
+                                    ". Add the `build` that makes it; if it is not made from this "
+                                    "repository, write `build: \":\"`",
+                                    relative);
 }
 
 bool installed_copies_check(const Review *review, const FileUses *uses, bool counted, Error *error)

@@ -64,8 +64,7 @@ static bool check_checkout_use(const Review *review, const FileUse *file, Error 
         return !(file->use & USE_WRITE) || is_bookkeeping(path) ||
                error_set(error,
                          "wrote %s in your checkout, not in this side's copy of it, which cannot "
-                         "appear at that path here; "
-                         "name it by a relative path",
+                         "appear at that path here; name it by a relative path",
                          path);
     if (!(file->use & USE_READ) || file_path_within_any(&workspace->tools, path) ||
         is_our_own(path) || (review_has_written(review, path) && !is_bookkeeping(path)))

@@ -18,6 +18,19 @@ static char *entry_of(const Workspace *workspace, const char *commit)
     return entry;
 }
 
+/* Why the side's counts may not hold another time, whatever its conditions; for free(). Or NULL. */
+static char *find_obstacle(const Review *side)
+{
+    StrVec left = products_left_by_benchmarks(side);
+    const char *const state = products_find_inherited(side, &left);
+    const char *const unmade = products_find_unmade(side);
+    char *const obstacle = state    ? mem_printf("its benchmarks keep state in %s", state)
+                           : unmade ? mem_printf("it ran %s as an earlier build left it", unmade)
+                                    : mem_strdup_optional(side->unseen);
+    strvec_free(&left);
+    return obstacle;
+}
+
 void revision_cache_store(const Revision *revision, const Conditions *run)
 {
     const Workspace *const workspace = revision->review.workspace;
@@ -26,19 +39,12 @@ void revision_cache_store(const Revision *revision, const Conditions *run)
     if (!workspace->options->cache || head->modified || results_count_errors(&revision->results) ||
         revision->tree.untracked.count)
         return;
-    if (revision->review.unseen) {
-        workspace_announce(workspace, "%s was not cached: %s", subject, revision->review.unseen);
+    char *const obstacle = find_obstacle(&revision->review);
+    if (obstacle) {
+        workspace_announce(workspace, "%s was not cached: %s", subject, obstacle);
+        free(obstacle);
         return;
     }
-    StrVec left = products_left_by_benchmarks(&revision->review);
-    const char *const state = products_find_inherited(&revision->review, &left);
-    if (state)
-        workspace_announce(workspace, "%s was not cached: its benchmarks keep state in %s", subject,
-                           state);
-    const bool keeps_state = state != NULL;
-    strvec_free(&left);
-    if (keeps_state)
-        return;
     const Conditions conditions = conditions_of_side(run, &revision->review, head->commit);
     char *const entry = entry_of(workspace, head->commit);
     const int lock = cache_lock(workspace->options->cache);

@@ -136,11 +136,11 @@ static bool write_submodule(const Copy *parent, const char *path, const char *co
         copy.repository
             ? write_commit(&copy, commit, error) || error_prefix(error, "the submodule %s", path)
             : !is_wanted ||
-                  error_set(error,
-                            "cannot get commit %s of the submodule %s; `git fetch` it there or, if "
-                            "that is gone, "
-                            "run `git submodule update --init --recursive` once on this commit",
-                            commit, path);
+                  error_set(
+                      error,
+                      "cannot get commit %s of the submodule %s; `git fetch` it there or, if that "
+                      "is gone, run `git submodule update --init --recursive` once on this commit",
+                      commit, path);
     strvec_free(&repositories);
     free(tree);
     free(working);

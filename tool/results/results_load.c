@@ -142,8 +142,8 @@ static bool load_shards(Results *results, const char *folder, Error *error)
     bool ok = list_inner_files(folder, &paths, error);
     if (ok && !paths.count)
         ok = error_set(error,
-                       "there is no " RESULTS_FILE " in %s or the folders in it; "
-                       "`irgrind bench -o DIR` writes one",
+                       "there is no " RESULTS_FILE
+                       " in %s or the folders in it; `irgrind bench -o DIR` writes one",
                        folder);
     Join join = {.results = results};
     for (size_t i = 0; ok && i < paths.count; i++)
@@ -168,8 +168,8 @@ static bool check_no_shards(const char *folder, const char *file, Error *error)
         Results inner = {0};
         if (load_file(&inner, paths.items[i], &ignored) && inner.shards)
             ok = error_set(error,
-                           "there are both %s and the shard %s; remove the one that is out "
-                           "of date, or name the file",
+                           "there are both %s and the shard %s; remove the one that is out of "
+                           "date, or name the file",
                            file, paths.items[i]);
         results_free(&inner);
     }
