@@ -8,7 +8,7 @@ ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 BUILD=${IRGRIND_BUILD:-$ROOT/build/default}
 PROGRAMS=$ROOT/tests/programs
 PATH=$BUILD:$PATH
-unset MAKEFLAGS # names a job server whose descriptors make has closed, which rustc does not survive
+unset MAKEFLAGS MFLAGS # they name a job server whose descriptors are closed, which rustc dies of
 
 # Other people's profiles are not distributed; see docs/development.md.
 FOREIGN_PROFILES=${IRGRIND_FOREIGN_PROFILES:-$ROOT/../shared/profiles}
