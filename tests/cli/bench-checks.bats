@@ -25,11 +25,20 @@ load subject
     echo '.globl _start; _start: mov $1, %eax; xor %ebx, %ebx; int $0x80' | gcc -m32 -nostdlib -static -o old -xassembler -
     suite "name: privileged, command: [sh, -c, './privileged spin 1; true']" \
         "name: old, command: [sh, -c, './old; true']" "name: absent, command: [sh, -c, './absent; ./irgrind.yml; true']" \
-        "name: skipped, command: [sh, -c, './privileged spin 1'], options: --trace-children-skip=*/privileged"
+        "name: skipped, command: [sh, -c, './privileged spin 1'], options: --trace-children-skip=*/privileged" \
+        "name: by-arg, command: [sh, -c, './privileged spin 1; ./old spin'], options: '--trace-children-skip-by-arg=x,sp?n'" \
+        "name: none, command: [sh, -c, './old; true'], options: --trace-children=no" \
+        "name: other, command: [sh, -c, './privileged spin 1; ./old; true'], options: --trace-children-skip=./privileged" \
+        "name: other-arg, command: [sh, -c, './old; true'], options: --trace-children-skip-by-arg=*old" \
+        "name: undone, command: [sh, -c, './old; true'], options: --trace-children=no --trace-children=yes"
     run -2 irgrind bench -o out
     assert_contains "$(result privileged .error)" "privileged, as Valgrind runs no privileged program"
     assert_contains "$(result old .error)" "old, which could not be counted"
-    assert_equal "$(result absent .error) $(result skipped .error)" "null null"
+    assert_equal "$(result absent .error) $(result skipped .error) $(result by-arg .error) $(result none .error)" "null null null null"
+    local name
+    for name in other other-arg undone; do
+        assert_contains "$(result $name .error)" "old, which could not be counted"
+    done
 }
 
 @test "a child that is ended as it starts is no error" {

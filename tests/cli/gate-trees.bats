@@ -33,6 +33,36 @@ READER='gcc -static -o app app.c'
     done
 }
 
+@test "nor are those of a build that is not traced" {
+    local out=$BATS_TEST_TMPDIR/out _
+    echo '#include <sys/ptrace.h>
+int main(void) { return ptrace(PTRACE_TRACEME, 0, 0, 0) != 0; }' | gcc -o ../debugger -xc -
+    printf '%s\n' "$out: rounds.h; gcc -static -include rounds.h -o $out app.c" 'app.c: spin.h; false' >Makefile
+    touch app.c # which must stay the newer
+    suite "build: ${out%/*}/debugger; make -s; cp $out app" 'benchmarks: [{name: app, command: ./app}]'
+    commit
+    rounds 20000
+    for _ in first second; do
+        gate 1 --against HEAD
+        assert_delta 20000
+    done
+
+    suite "build: make -s; cp $out app" 'benchmarks: [{name: app, command: ./app}]'
+    git commit -qm Change irgrind.yml
+    gcc -o ../no-ptrace "$PROGRAMS/no_ptrace.c"
+    run -1 ../no-ptrace irgrind gate --against HEAD
+    assert_contains "$output" "trying again with every file new"
+    assert_contains "$output" "+20,000"
+
+    rm "$out"
+    suite "build: test -f $out || make -s" "benchmarks: [{name: app, command: $out}]"
+    git commit -qm Change irgrind.yml
+    for _ in first second; do
+        run -2 ../no-ptrace irgrind gate --against HEAD
+        assert_contains "$output" "ran $out"
+    done
+}
+
 @test "each side is written by its own attributes" {
     git config filter.z.clean 'gzip -n'
     git config filter.z.smudge 'gzip -d'

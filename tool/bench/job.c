@@ -2,7 +2,6 @@
 
 #include "base/digest.h"
 #include "base/file.h"
-#include "base/text.h"
 #include "bench/definition.h"
 #include "bench/output_check.h"
 #include "valgrind/failure.h"
@@ -100,36 +99,34 @@ static bool start_step(Job *job, const Recorder *recorder, Error *error)
            invocation_start(&job->process, recorder->session, &invocation, error);
 }
 
+/* Of a command that has ended or could not start. Its standard input is opened by us. */
+static Audit read_audit(const Job *job, const Session *session, bool started)
+{
+    const Benchmark *const benchmark = job->measurement.benchmark;
+    const Reviewer *const reviewer = session->options->reviewer;
+    const View view = session_view(session, benchmark);
+    Audit audit = started && is_audited(job, session)
+                      ? audit_read(job->audit_log, &view, job->step < STEP_PROFILE)
+                      : (Audit){0};
+    char *const input = suite_input(session->suite, benchmark);
+    if (input && job->step >= STEP_WARMUP)
+        file_uses_follow(&audit.files, &(View){0}, input, USE_READ);
+    free(input);
+    if (reviewer)
+        reviewer->take_in(reviewer->context, benchmark, &audit, job->step >= STEP_PROFILE);
+    return audit;
+}
+
 void job_start(Job *job, const Recorder *recorder)
 {
     Error error;
     while (!(job->running = start_step(job, recorder, &error))) {
-        fail(job, recorder->session, &(Audit){0}, &error);
+        Audit audit = read_audit(job, recorder->session, false);
+        fail(job, recorder->session, &audit, &error);
+        audit_free(&audit);
         if (!choose_next_step(job))
             return;
     }
-}
-
-static Audit read_audit(const Job *job, const Session *session)
-{
-    if (!is_audited(job, session))
-        return (Audit){0};
-    const View view = session_view(session, job->measurement.benchmark);
-    Audit audit = audit_read(job->audit_log, &view, job->step < STEP_PROFILE);
-    char *const input = suite_input(session->suite, job->measurement.benchmark);
-    if (input && job->step >= STEP_PROFILE)
-        file_uses_follow(&audit.files, &(View){0}, input, USE_READ);
-    free(input);
-    return audit;
-}
-
-static bool leaves_children_out(const Benchmark *benchmark)
-{
-    VEC_EACH (option, &benchmark->options)
-        if (starts_with(*option, "--trace-children-skip") ||
-            strcmp(*option, "--trace-children=no") == 0)
-            return true;
-    return false;
 }
 
 /* A shell or a pool of workers may succeed although a process of theirs did not. */
@@ -139,7 +136,7 @@ static bool check_audit(const Job *job, const Session *session, const Audit *aud
     const Reviewer *const reviewer = session->options->reviewer;
     if (audit->crashed)
         return error_set(error, "%s", audit->crashed);
-    if (audit->uncounted && !leaves_children_out(benchmark))
+    if (audit->uncounted)
         return error_set(error,
                          "%s; to leave it out, put --trace-children-skip=GLOB under `options`",
                          audit->uncounted);
@@ -178,7 +175,7 @@ static bool finish_step(Job *job, Recorder *recorder, Error *error)
     Error failure;
     Dumps dumps = {0};
     const bool succeeded = process_finish(&job->process, &failure);
-    Audit audit = read_audit(job, session);
+    Audit audit = read_audit(job, session, true);
     drop_unstarted(job, &audit);
     if (job->step == STEP_PROFILE) {
         whole_result(job)->printed = (Printed){digest_file(job->output), digest_file(job->errors)};

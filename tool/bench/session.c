@@ -14,7 +14,8 @@ View session_view(const Session *session, const Benchmark *benchmark)
                : (View){0};
 }
 
-static bool can_fix_root(const Session *session, Error *error)
+/* Also finds out about pids, in one trial where both work. */
+static bool can_fix_root(Session *session, Error *error)
 {
     const char *const needed[] = {
         session->install.library, session->install.launcher,
@@ -22,7 +23,11 @@ static bool can_fix_root(const Session *session, Error *error)
     for (size_t i = 0; i < COUNT_OF(needed); i++)
         if (file_path_within(FIXED_ROOT_PATH, needed[i]))
             return error_set(error, "it would hide %s", needed[i]);
-    return process_can_isolate((Launch){.view = {.fixed_root = session->root}}, error);
+    const View view = {.fixed_root = session->root};
+    session->fixes_pids =
+        session->allowed & LEVER_PIDS &&
+        process_can_isolate((Launch){.view = view, .fixed_pid = LEAST_PID}, error);
+    return session->fixes_pids || process_can_isolate((Launch){.view = view}, error);
 }
 
 static void try_directory_lever(Session *session)
@@ -49,11 +54,6 @@ bool session_open(Session *session, const Suite *suite, const RunOptions *option
     if (!session->root)
         return error_errno(error, "cannot find %s", options->root);
     try_directory_lever(session);
-    Error refused; /* the lever then makes do */
-    session->fixes_pids =
-        session->allowed & LEVER_DIRECTORY && session->allowed & LEVER_PIDS &&
-        process_can_isolate((Launch){.view = {.fixed_root = session->root}, .fixed_pid = LEAST_PID},
-                            &refused);
     return true;
 }
 

@@ -61,15 +61,11 @@ static char *describe_machine(void)
     return strvec_join_and_free(&parts, "\n");
 }
 
-static char *describe_irgrind(void)
+static char *describe_irgrind(const Install *install)
 {
-    Install install;
-    Error absent;
-    if (!install_locate(&install, &absent))
-        return NULL;
-    char *const plugin = file_join(install.library, "irgrind-" VALGRIND_PLATFORM);
-    char *const ours = file_state(install.self, USE_READ), *const its =
-                                                               file_state(plugin, USE_READ);
+    char *const plugin = file_join(install->library, "irgrind-" VALGRIND_PLATFORM);
+    char *const ours = file_state(install->self, USE_READ), *const its =
+                                                                file_state(plugin, USE_READ);
     char *const state = mem_printf("%s %s", ours, its);
     free(its);
     free(ours);
@@ -120,7 +116,7 @@ Conditions conditions_of_run(const Review *candidate, const Results *results)
     const Workspace *const workspace = candidate->workspace;
     const RunOptions *const options = &workspace->options->run;
     Conditions run = {0};
-    add(&run, KIND_SETTING, "irgrind", describe_irgrind());
+    add(&run, KIND_SETTING, "irgrind", describe_irgrind(&workspace->install));
     add(&run, KIND_SETTING, "the suite file",
         digest_bytes(workspace->suite_text, workspace->suite_size));
     add(&run, KIND_SETTING, "--seeds or --off",

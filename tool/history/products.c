@@ -30,6 +30,36 @@ static bool is_our_cmake_cache(const Review *side, const char *path)
     return is_ours;
 }
 
+static bool is_newer(const char *path, struct timespec start)
+{
+    struct stat status;
+    return stat(path, &status) == 0 &&
+           (status.st_mtime != start.tv_sec ? status.st_mtime > start.tv_sec
+                                            : status.st_mtim.tv_nsec > start.tv_nsec);
+}
+
+static void infer_cmake_cache(Review *side, const char *product)
+{
+    char *const folder = file_parent(product), *const cache = file_join(folder, "CMakeCache.txt");
+    if (is_our_cmake_cache(side, cache))
+        file_uses_add(&side->all, cache, USE_WRITE);
+    else if (strcmp(folder, "/") != 0)
+        infer_cmake_cache(side, folder);
+    free(cache);
+    free(folder);
+}
+
+void products_infer(Review *side, struct timespec start)
+{
+    VEC_EACH (file, &side->counted.list) {
+        if (file->use & USE_READ && is_product(side, file->path) && !is_of_system(file->path) &&
+            is_newer(file->path, start) && is_object_code(file->path)) {
+            file_uses_add(&side->all, file->path, USE_WRITE);
+            infer_cmake_cache(side, file->path);
+        }
+    }
+}
+
 void products_expire(const Review *side, time_t start)
 {
     VEC_EACH (file, &side->all.list) {

@@ -5,6 +5,10 @@
 
 #include "history/review.h"
 
+/* For a side that was not traced: takes the compiled code outside that its benchmarks used, and
+ * that is newer than `start`, to be of its making. */
+void products_infer(Review *side, struct timespec start);
+
 /* Makes all that the side wrote outside since `start` look out of date to the next build: it is
  * dated long ago or, if it is CMake's record of the copy's settings, removed. */
 void products_expire(const Review *side, time_t start);

@@ -5,7 +5,6 @@
 #include "history/file_kinds.h"
 #include "history/installed_copies.h"
 #include "os/git_lfs.h"
-#include "valgrind/install.h"
 
 const char *review_relative(const Review *review, const char *path)
 {
@@ -31,23 +30,18 @@ bool review_is_shared(const Review *review, const char *path)
     return is_shared;
 }
 
-static void take_in(Review *review, const Benchmark *benchmark, const Audit *audit, bool counted)
+static void take_in(void *context, const Benchmark *benchmark, const Audit *audit, bool counted)
 {
+    Review *const review = context;
     VEC_EACH (file, &audit->files.list) {
         file_uses_add(&review->all, file->path, file->use);
         if (counted || !benchmark)
             file_uses_add(counted ? &review->counted : &review->built, file->path, file->use);
     }
+    review->untraced |= audit->untraced;
     if (audit->unseen && !review->unseen)
         review->unseen =
             mem_printf("%s %s", benchmark ? benchmark->name : "its build", audit->unseen);
-}
-
-static bool is_our_own(const char *path)
-{
-    Install install;
-    Error absent;
-    return install_locate(&install, &absent) && file_path_within(install.library, path);
 }
 
 /* What is found in the user's own checkout is the same for both sides, and hides any change to it.
@@ -67,7 +61,8 @@ static bool check_checkout_use(const Review *review, const FileUse *file, Error 
                          "appear at that path here; name it by a relative path",
                          path);
     if (!(file->use & USE_READ) || file_path_within_any(&workspace->tools, path) ||
-        is_our_own(path) || (review_has_written(review, path) && !is_bookkeeping(path)))
+        file_path_within(workspace->install.library, path) ||
+        (review_has_written(review, path) && !is_bookkeeping(path)))
         return true;
     return error_set(
         error,
@@ -163,15 +158,14 @@ static void add_lookups(const Review *review, const Benchmark *benchmark, FileUs
         free(path);
     }
     Suite suite = {.folder = workspace_in_copy(review->workspace, review->workspace->suite.folder)};
-    char *const cwd = suite_cwd(&suite, benchmark), *const input = suite_input(&suite, benchmark);
+    char *const cwd = suite_cwd(&suite, benchmark);
     char *const path = file_join(cwd, program);
     const View view = {.substitution = workspace_run_options(review->workspace).substitution};
-    const char *const paths[] = {strchr(program, '/') ? path : NULL, input, cwd};
+    const char *const paths[] = {strchr(program, '/') ? path : NULL, cwd};
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         if (paths[i])
             file_uses_follow(uses, &view, paths[i], USE_READ);
     free(path);
-    free(input);
     free(cwd);
     free(suite.folder);
 }
@@ -180,7 +174,6 @@ static bool check(void *context, const Benchmark *benchmark, const Audit *audit,
                   Error *error)
 {
     Review *const review = context;
-    take_in(review, benchmark, audit, counted);
     bool ok = true;
     VEC_EACH (file, &audit->files.list)
         ok = ok && check_checkout_use(review, file, error) &&
@@ -220,7 +213,6 @@ static char *likeliest_left_out(const Review *review, const FileUses *uses, bool
 static void explain(void *context, const Benchmark *benchmark, const Audit *audit, Error *error)
 {
     Review *const review = context;
-    take_in(review, benchmark, audit, false);
     review->hindered |= audit->hindered;
     FileUses lookups = {0};
     if (benchmark)
@@ -243,7 +235,7 @@ static void explain(void *context, const Benchmark *benchmark, const Audit *audi
 
 Reviewer review_as_reviewer(Review *review)
 {
-    return (Reviewer){check, explain, review, review->workspace->traces};
+    return (Reviewer){take_in, check, explain, review, review->workspace->traces};
 }
 
 void review_free(Review *review)

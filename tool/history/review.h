@@ -14,6 +14,7 @@ typedef struct {
     FileUses built;   /* of the build */
     FileUses counted; /* of the counted ones */
     char *unseen;     /* why `all` may lack some; else NULL */
+    bool untraced;    /* even some that were written */
     bool hindered;    /* a command failed, perhaps for being traced */
     StrVec notes;
 } Review;

@@ -49,6 +49,7 @@ static bool build(Revision *revision, const Workspace *workspace, RunOptions run
     Audit audit =
         log ? audit_read(log, &(View){.substitution = run.substitution}, true) : (Audit){0};
     const Reviewer *const reviewer = run.reviewer;
+    reviewer->take_in(reviewer->context, NULL, &audit, false);
     if (!built)
         reviewer->explain(reviewer->context, NULL, &audit, error);
     if (!built && revision->commit && !strstr(error->message, "`overlay`"))
@@ -60,6 +61,12 @@ static bool build(Revision *revision, const Workspace *workspace, RunOptions run
     return ok;
 }
 
+/* Its build may have taken products for up to date that an earlier one could not expire. */
+static bool needs_renewal(const Revision *revision, const Workspace *workspace)
+{
+    return revision->review.untraced && !workspace->renews;
+}
+
 static bool build_and_count(Revision *revision, const Workspace *workspace, const GitHead *head,
                             Error *error)
 {
@@ -68,7 +75,7 @@ static bool build_and_count(Revision *revision, const Workspace *workspace, cons
     run.output = revision->output;
     run.head = head;
     run.reviewer = &reviewer;
-    if (!workspace->traces)
+    if ((revision->review.untraced = !workspace->traces))
         revision->review.unseen = mem_strdup("its build cannot be traced");
 
     /* A commit may predate all that is selected. The working tree must build in any case. */
@@ -78,6 +85,8 @@ static bool build_and_count(Revision *revision, const Workspace *workspace, cons
     if (!tree_install(&revision->tree, revision->review.working, workspace, error) ||
         (builds && !build(revision, workspace, run, error)))
         return false;
+    if (needs_renewal(revision, workspace))
+        return error_set(error, "%s", revision->review.unseen);
     workspace_announce(workspace, "counting %s", revision->title);
     return revision->commit
                ? base_suite_run(workspace, &revision->suite, &run, &revision->results, error)
@@ -85,7 +94,7 @@ static bool build_and_count(Revision *revision, const Workspace *workspace, cons
 }
 
 static bool measure_once(Revision *revision, const Workspace *workspace, const Revision *other,
-                         const StrVec *changed, Error *error)
+                         const StrVec *changed, struct timespec start, Error *error)
 {
     results_free(&revision->results);
     review_free(&revision->review);
@@ -100,11 +109,12 @@ static bool measure_once(Revision *revision, const Workspace *workspace, const R
     GitHead head = {.commit = mem_strdup_optional(revision->commit)};
     if (!revision->commit)
         head = git_head(workspace->checkout.top);
-    const time_t start = time(NULL);
     const bool ok = build_and_count(revision, workspace, &head, error) &&
                     installed_copies_check_sources(&revision->review, &revision->results, error) &&
                     (revision->commit || base_suite_keep_inputs(workspace, error));
-    products_expire(&revision->review, start);
+    if (revision->review.untraced)
+        products_infer(&revision->review, start);
+    products_expire(&revision->review, start.tv_sec);
     products_warn_of_packages(&revision->review, revision->title);
     git_head_free(&head);
     return ok;
@@ -113,13 +123,23 @@ static bool measure_once(Revision *revision, const Workspace *workspace, const R
 bool revision_measure(Revision *revision, Workspace *workspace, const Revision *other,
                       const StrVec *changed, Error *error)
 {
-    bool ok = measure_once(revision, workspace, other, changed, error);
-    if (revision->review
-            .hindered) { /* sudo, a debugger and LeakSanitizer all fail under the tracer */
+    struct timespec start;
+    clock_gettime(CLOCK_REALTIME_COARSE, &start); /* the clock that dates files */
+    bool ok = measure_once(revision, workspace, other, changed, start, error);
+    if (needs_renewal(revision, workspace) && !revision->review.hindered) {
+        workspace_announce(workspace,
+                           "%s; trying again with every file new, lest an old product be used",
+                           revision->review.unseen);
+        workspace->renews = true;
+        ok = measure_once(revision, workspace, other, changed, start, error);
+    }
+    /* sudo, a debugger and LeakSanitizer all fail under the tracer. */
+    if (revision->review.hindered) {
         workspace_announce(workspace,
                            "that may have failed for being traced; trying again without");
         workspace->traces = false;
-        ok = measure_once(revision, workspace, other, changed, error);
+        workspace->renews = true;
+        ok = measure_once(revision, workspace, other, changed, start, error);
     }
     return ok || error_prefix(error, "%s", revision->title);
 }

@@ -199,26 +199,53 @@ bool tree_write(Tree *tree, const Workspace *workspace, const char *commit, Erro
            find_untracked(tree, &workspace->checkout, error);
 }
 
+static int compare_times(const void *one, const void *other)
+{
+    const struct timespec a = ((const TreeFile *)one)->time, b = ((const TreeFile *)other)->time;
+    return a.tv_sec != b.tv_sec ? (a.tv_sec > b.tv_sec) - (a.tv_sec < b.tv_sec)
+                                : (a.tv_nsec > b.tv_nsec) - (a.tv_nsec < b.tv_nsec);
+}
+
+/* Moves the times up to `now`, a nanosecond apart, so that their order stays. */
+static void renew(TreeFile *files, size_t count, struct timespec now)
+{
+    qsort(files, count, sizeof *files, compare_times);
+    for (size_t i = count; i-- > 0;) {
+        const bool is_first_of_its_time = i == 0 || compare_times(&files[i - 1], &files[i]) != 0;
+        files[i].time = now;
+        if (is_first_of_its_time && now.tv_nsec-- == 0)
+            now = (struct timespec){now.tv_sec - 1, 999999999};
+    }
+}
+
 /* The new ones get one time, so that none looks out of date for the order in which git wrote them.
  */
-static bool set_times(const Tree *tree, const Tree *working, Error *error)
+static bool set_times(const Tree *tree, const Tree *working, bool renews, Error *error)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME_COARSE, &now); /* the clock that dates files */
+    TreeFile *const files = mem_alloc(tree->files.count, sizeof *files);
+    for (size_t i = 0; i < tree->files.count; i++) {
+        const TreeFile *const same = find_equal(working, &tree->files.items[i]);
+        files[i] = (TreeFile){tree->files.items[i].path, .time = same ? same->time : now};
+    }
+    if (renews)
+        renew(files, tree->files.count, now);
     bool ok = true;
-    VEC_EACH (file, &tree->files) {
-        const TreeFile *const same = find_equal(working, file);
-        char *const path = file_join(tree->folder, file->path);
-        ok = ok && file_set_time(path, same ? same->time : now, error);
+    for (size_t i = 0; ok && i < tree->files.count; i++) {
+        char *const path = file_join(tree->folder, files[i].path);
+        ok = is_expired(path) || file_set_time(path, files[i].time, error);
         free(path);
     }
+    free(files);
     return ok;
 }
 
 bool tree_install(const Tree *tree, const Tree *working, const Workspace *workspace, Error *error)
 {
     return file_empty_folder(workspace->workdir.folder, WORKSPACE_SCRATCH, error) &&
-           (tree == working || set_times(tree, working, error)) &&
+           ((tree == working && !workspace->renews) ||
+            set_times(tree, working, workspace->renews, error)) &&
            (rename(tree->folder, workspace->tree) == 0 ||
             error_errno(error, "cannot make %s", workspace->tree)) &&
            shared_files_copy(workspace, error);

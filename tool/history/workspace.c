@@ -206,7 +206,8 @@ bool workspace_open(Workspace *workspace, const WorkspaceOptions *options, Error
 {
     *workspace = (Workspace){.options = options, .traces = true};
     Checkout *const checkout = &workspace->checkout;
-    if (!read_suite(workspace, error) || !workdir_open(&workspace->workdir, error) ||
+    if (!read_suite(workspace, error) || !install_locate(&workspace->install, error) ||
+        !workdir_open(&workspace->workdir, error) ||
         !git_open(checkout, workspace->suite.folder, options->run.interrupt, error))
         return false;
     if (!file_path_within(checkout->top, workspace->suite.folder))

@@ -5,6 +5,7 @@
 
 #include "bench/runner.h"
 #include "os/workdir.h"
+#include "valgrind/install.h"
 
 #define WORKSPACE_SCRATCH ".irgrind" /* beside the copy */
 
@@ -18,6 +19,7 @@ typedef struct {
 /* All paths are absolute. */
 typedef struct {
     const WorkspaceOptions *options;
+    Install install;
     Workdir workdir;
     Checkout checkout;
     Suite suite; /* the working tree's */
@@ -29,6 +31,7 @@ typedef struct {
     char *hidden;     /* in that; see Substitution */
     bool substitutes; /* the copy can appear at the checkout's path */
     bool traces; /* builds run in that view, and under the tracer; false once that hindered one */
+    bool renews; /* each copy is dated now, as some command's products could not be found */
     StrVec environment;  /* ours, with PATH leading into the copy in place of the checkout */
     StrVec moved_search; /* the folders of PATH that do so */
     StrVec overlay;      /* in the checkout, as are those of the next two but some of `shared` */

@@ -109,9 +109,10 @@ static void read_event(Reader *reader, AuditKind kind, char *text)
 
 static void read_record(Reader *reader, AuditKind kind, char *text)
 {
+    reader->audit.untraced |= kind == AUDIT_UNTRACED;
     if (use_of(kind))
         file_uses_follow(&reader->audit.files, reader->view, text, use_of(kind));
-    else if (kind == AUDIT_UNSEEN)
+    else if (kind == AUDIT_UNSEEN || kind == AUDIT_UNTRACED)
         keep_first(&reader->audit.unseen, mem_strdup(text));
     else if (kind == AUDIT_PTRACE)
         reader->audit.hindered = true;

@@ -9,8 +9,9 @@
 typedef struct {
     FileUses files;
     char *crashed;    /* a process of it died of a fault or aborted */
-    char *uncounted;  /* one went on outside the plugin */
+    char *uncounted;  /* one went on outside the plugin, though the options did not say so */
     char *unseen;     /* `files` may not be all that it depends on */
+    bool untraced;    /* and may lack what its own processes wrote */
     bool hindered;    /* it did what may fail under the tracer or in a user namespace */
     StrVec failures;  /* "grep exited with status 1", each once */
     StrVec unstarted; /* the ids of processes that were ended before their new program ran */

@@ -102,7 +102,7 @@ static void peek(Tracer *tracer, pid_t pid, uint64_t address, void *buffer, size
     const struct iovec theirs = {(void *)(uintptr_t)address,
                                  size}; // NOLINT(performance-no-int-to-ptr)
     if (process_vm_readv(pid, &ours, 1, &theirs, 1, 0) < 0 && errno != EFAULT && errno != ESRCH)
-        record(tracer, AUDIT_UNSEEN, "ran a program that cannot be traced");
+        record(tracer, AUDIT_UNTRACED, "ran a program that cannot be traced");
 }
 
 static void record_file(Tracer *tracer, pid_t pid, AuditKind kind, int folder, const char *name)
@@ -152,12 +152,12 @@ static void on_call(Tracer *tracer, pid_t pid)
     struct __ptrace_syscall_info info = {0};
     if (ptrace(PTRACE_GET_SYSCALL_INFO, pid, sizeof info, &info) < 0) {
         if (errno != ESRCH)
-            record(tracer, AUDIT_UNSEEN, "could not be traced, which takes Linux 5.3");
+            record(tracer, AUDIT_UNTRACED, "could not be traced, which takes Linux 5.3");
         return;
     }
     uint64_t *const args = info.seccomp.args;
     if (info.arch != NATIVE_ARCH) {
-        record(tracer, AUDIT_UNSEEN, "ran a 32-bit program");
+        record(tracer, AUDIT_UNTRACED, "ran a 32-bit program");
     } else if (info.seccomp.nr == __NR_connect) {
         on_connect(tracer, pid, args[1]);
     } else if (info.seccomp.nr == __NR_ptrace || info.seccomp.nr == __NR_clone) {
@@ -203,7 +203,7 @@ static _Noreturn void run_tracer(pid_t command, int log, int channel)
     if (!tracer.log)
         mem_exhausted();
     if (!works)
-        record(&tracer, AUDIT_UNSEEN, NOT_ALLOWED);
+        record(&tracer, AUDIT_UNTRACED, NOT_ALLOWED);
     const int status = trace(&tracer, command);
     if (!ferror(tracer.log))
         record(&tracer, AUDIT_END, "");

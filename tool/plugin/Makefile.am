@@ -39,7 +39,7 @@ irgrind_plugin_SOURCES = main.c \
 	output/blocks.c output/blocks.h output/callgrind_writer.c output/callgrind_writer.h \
 	output/dump.c output/dump.h output/extension_writer.c output/extension_writer.h \
 	output/file_names.c output/file_names.h output/out_file.c output/out_file.h \
-	process/audit_log.c process/audit_log.h \
+	process/audit_log.c process/audit_log.h process/traced_exec.c process/traced_exec.h \
 	process/exec_state.c process/exec_state.h process/lifecycle.c process/lifecycle.h \
 	control/client_requests.c control/client_requests.h control/collection.c control/collection.h \
 	control/monitor_commands.c control/monitor_commands.h control/triggers.c control/triggers.h \

@@ -25,8 +25,9 @@ typedef enum {
     AUDIT_FATAL_SIGNAL = 'S', /* has the signal in place of the process id; 0 if that is unknown */
 
     /* From the tracer. */
-    AUDIT_UNSEEN = 'U', /* the text says what the command did that the log cannot show */
-    AUDIT_PTRACE = 'P', /* it tried to trace a process, which fails while we do */
+    AUDIT_UNSEEN = 'U',   /* the text says what the command did that the log cannot show */
+    AUDIT_UNTRACED = 'T', /* likewise, where that includes the files that it wrote */
+    AUDIT_PTRACE = 'P',   /* it tried to trace a process, which fails while we do */
     AUDIT_END = '.',
 } AuditKind;
 

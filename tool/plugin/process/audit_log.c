@@ -2,6 +2,7 @@
 
 #include "options/options.h"
 #include "output/out_file.h"
+#include "process/traced_exec.h"
 #include "protocol/audit.h"
 #include "util/client.h"
 #include "util/private_core.h"
@@ -107,7 +108,8 @@ void audit_before_syscall(const Syscall *call)
     HChar *const path =
         absolute_path(row->folder < 0 ? AUDIT_AT_CWD : (Int)call->args[row->folder], name);
     record_file(row->flags < 0 ? row->kind : audit_kind_of_open(call->args[row->flags]), path);
-    if (row->kind == AUDIT_RUN) {
+    if (row->kind == AUDIT_RUN &&
+        !exec_is_left_out(call, call->number == __NR_execve || !path ? name : path)) {
         exec_path = format_string("%s", path ? path : name);
         record_event(AUDIT_EXEC, VG_(getpid)(), exec_path);
     }

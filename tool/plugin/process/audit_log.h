@@ -9,7 +9,8 @@
  */
 void audit_start(void);
 
-/* Records an exec, a kill or a failure, and with --audit-files=yes, the file that a call names. */
+/* Records an exec that is to be followed, a kill or a failure, and with --audit-files=yes, the file
+ * that a call names. */
 void audit_before_syscall(const Syscall *call);
 
 /* Records an exec that failed. */

@@ -9,6 +9,7 @@
 #include "pin/initial_stack.h"
 #include "pin/pin.h"
 #include "process/exec_state.h"
+#include "process/traced_exec.h"
 #include "symbols/unmatched_patterns.h"
 #include "util/client.h"
 #include "util/private_core.h"
@@ -87,27 +88,9 @@ Bool process_starts_in_region(void)
     return starts_in_region;
 }
 
-static Bool traces_children(void)
-{
-    Bool traces = False;
-    for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_valgrind)); i++) {
-        const HChar *const argument = *(const HChar **)VG_(indexXA)(VG_(args_for_valgrind), i);
-        if (starts_with(argument, "--trace-children="))
-            traces = ends_with(argument, "=yes");
-    }
-    return traces;
-}
-
-/* Given no arguments, the kernel supplies an empty one. */
-static const HChar *argv0_of(const Syscall *exec)
-{
-    Addr first = 0;
-    copy_from_client(&first, exec->args[exec->number == __NR_execve ? 1 : 2], sizeof first);
-    return client_string(first) ? (const HChar *)first : "";
-}
-
 static void prepare_traced_exec(const Thread *thread, const Syscall *exec)
 {
+    const HChar *const first = exec_argument(exec, 0); /* if none, the kernel adds an empty one */
     const Series *const series = dump_series();
     const ExecState state = {series->parts,
                              series->total,
@@ -117,7 +100,7 @@ static void prepare_traced_exec(const Thread *thread, const Syscall *exec)
                              (ULong)shared_state_keep_across_exec(True),
                              pin_state(),
                              series->base,
-                             argv0_of(exec)};
+                             first ? first : ""};
     exec_state_add_options(&state);
 
     /* --trace-children-skip may leave the empty file unwritten. */
