@@ -4,6 +4,7 @@
 #include "base/glob.h"
 #include "bench/environment.h"
 #include "bench/find_program.h"
+#include "bench/time_box.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -72,6 +73,8 @@ static void add_plugin_levers(StrVec *argv, const Setting *setting)
     strvec_add(argv, "--seed=%u", setting->invocation->seed);
     if (setting->benchmark->start_time >= 0)
         strvec_add(argv, "--start-time=%" PRId64, setting->benchmark->start_time);
+    if (setting->invocation->step == STEP_SLOW_CLOCK)
+        strvec_add(argv, "--slow-clock=%d", TIME_BOX_SLOWDOWN);
     if (setting->benchmark->cpus)
         strvec_add(argv, "--cpus=%u", setting->benchmark->cpus);
 }
@@ -155,7 +158,8 @@ static bool launch(Process *process, const Setting *setting, const char *input, 
         .output = is_script ? invocation->errors : output,
         .errors = invocation->errors,
         .status = is_script ? 0 : benchmark->status,
-        .timeout_ms = benchmark->timeout_ms,
+        .timeout_ms =
+            benchmark->timeout_ms * (invocation->step == STEP_SLOW_CLOCK ? TIME_BOX_SLOWDOWN : 1),
         .linger_ms = counted ? LINGER_MS : 0,
         .cpus = setting->session->options->cpus,
     };

@@ -8,9 +8,11 @@
 typedef enum {
     STEP_SETUP,
     STEP_TEARDOWN,
-    STEP_WARMUP,  /* the command, without Valgrind */
-    STEP_PROFILE, /* the command, under the plugin */
-    STEP_COUNT,   /* the same, as cheaply as gives the totals */
+    STEP_WARMUP,     /* the command, without Valgrind */
+    STEP_PROFILE,    /* the command, under the plugin */
+    STEP_COUNT,      /* the same, as cheaply as gives the totals */
+    STEP_SLOW_CLOCK, /* the same, for the two trials of time_box.h */
+    STEP_CONTROL,
 } Step;
 
 typedef struct {
@@ -29,7 +31,7 @@ bool invocation_warms_up(const Benchmark *benchmark);
  * limits. */
 static inline bool invocation_records_stacks(const Benchmark *benchmark, Step step)
 {
-    return step == STEP_PROFILE || benchmark->limited.count;
+    return step == STEP_PROFILE || (step == STEP_COUNT && benchmark->limited.count);
 }
 
 /* As process_start, whose errors lack a subject. */

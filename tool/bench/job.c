@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "bench/definition.h"
 #include "bench/output_check.h"
+#include "bench/time_box.h"
 #include "valgrind/failure.h"
 
 #include <stdlib.h>
@@ -57,14 +58,33 @@ static void fail(Job *job, const Session *session, const Audit *audit, const Err
     measurement_fail(&job->measurement, error.message);
 }
 
+static bool is_trial(Step step)
+{
+    return step == STEP_SLOW_CLOCK || step == STEP_CONTROL;
+}
+
+/* What follows the last seed, or a trial. */
+static Step step_after_counts(const Job *job, const Session *session)
+{
+    if (!is_trial(job->step) && job->watched_clock &&
+        time_box_is_checked(session, job->measurement.benchmark))
+        return STEP_SLOW_CLOCK;
+    return job->step == STEP_SLOW_CLOCK &&
+                   time_box_is_suspected(result_instructions(whole_result(job)), job->slow_count)
+               ? STEP_CONTROL
+               : STEP_TEARDOWN;
+}
+
 /* Moves on from a step that has ended or could not start. False if it was the last. */
-static bool choose_next_step(Job *job)
+static bool choose_next_step(Job *job, const Session *session)
 {
     const Benchmark *const benchmark = job->measurement.benchmark;
     if (job->step == STEP_TEARDOWN)
         return false;
-    if (whole_result(job)->error || (job->step >= STEP_PROFILE && ++job->seed == job->seeds))
+    if (whole_result(job)->error)
         job->step = STEP_TEARDOWN;
+    else if (is_trial(job->step) || (job->step >= STEP_PROFILE && ++job->seed == job->seeds))
+        job->step = step_after_counts(job, session);
     else if (job->step == STEP_SETUP)
         job->step = step_after_setup(benchmark);
     else
@@ -82,12 +102,12 @@ static bool start_step(Job *job, const Recorder *recorder, Error *error)
 {
     Invocation invocation = {job->measurement.benchmark,
                              job->step,
-                             job->seed,
+                             is_trial(job->step) ? 0 : job->seed,
                              job->dumps,
                              job->output,
                              job->errors,
                              is_audited(job, recorder->session) ? job->audit_log : NULL};
-    if (job->step == STEP_TEARDOWN)
+    if (job->step == STEP_TEARDOWN || is_trial(job->step))
         invocation.output = invocation.errors = job->teardown_errors;
     if (job->step == STEP_PROFILE) { /* setup may have made them */
         definition_add_input(whole_result(job)->definition, recorder->session->suite,
@@ -124,7 +144,7 @@ void job_start(Job *job, const Recorder *recorder)
         Audit audit = read_audit(job, recorder->session, false);
         fail(job, recorder->session, &audit, &error);
         audit_free(&audit);
-        if (!choose_next_step(job))
+        if (!choose_next_step(job, recorder->session))
             return;
     }
 }
@@ -167,6 +187,20 @@ static bool read_counts(const Job *job, const Session *session, Dumps *dumps, Er
            measurement_check(&job->measurement, session, dumps, error);
 }
 
+static void finish_trial(Job *job, const Session *session, bool succeeded)
+{
+    Error failure;
+    Dumps dumps = {0};
+    const int64_t count = succeeded && dumps_read(&dumps, job->dumps, 0, &failure)
+                              ? (int64_t)dumps.whole->total[0]
+                              : TRIAL_FAILED;
+    dumps_free(&dumps);
+    if (job->step == STEP_SLOW_CLOCK)
+        job->slow_count = count;
+    else
+        time_box_conclude(session, whole_result(job), job->slow_count, count);
+}
+
 /* False if we failed, rather than the benchmark. */
 static bool finish_step(Job *job, Recorder *recorder, Error *error)
 {
@@ -178,13 +212,16 @@ static bool finish_step(Job *job, Recorder *recorder, Error *error)
     Audit audit = read_audit(job, session, true);
     drop_unstarted(job, &audit);
     if (job->step == STEP_PROFILE) {
+        job->watched_clock = audit.watched_clock;
         whole_result(job)->printed = (Printed){digest_file(job->output), digest_file(job->errors)};
         whole_result(job)->failures = strvec_copy(&audit.failures);
         VEC_SORT(&whole_result(job)->failures, compare_strings);
     }
     bool ok = true;
-    if (!succeeded || !check_audit(job, session, &audit, &failure) ||
-        (counted && !read_counts(job, session, &dumps, &failure)))
+    if (is_trial(job->step))
+        finish_trial(job, session, succeeded);
+    else if (!succeeded || !check_audit(job, session, &audit, &failure) ||
+             (counted && !read_counts(job, session, &dumps, &failure)))
         fail(job, session, &audit, &failure);
     else if (counted)
         ok = measurement_add(&job->measurement, recorder, &dumps, error);
@@ -201,7 +238,7 @@ bool job_advance(Job *job, Recorder *recorder, Error *error)
     if ((whole_result(job)->error && !file_check_space(recorder->store->folder, error)) ||
         !file_remove_tree(job->dumps, error))
         return false;
-    if (choose_next_step(job))
+    if (choose_next_step(job, recorder->session))
         job_start(job, recorder);
     return true;
 }

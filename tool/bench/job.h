@@ -14,7 +14,10 @@ typedef struct {
     Step step;
     unsigned seed;
     char *dumps, *output, *errors, *audit_log;
-    char *teardown_errors; /* apart, so that the results keep what the benchmark printed */
+    /* Of the teardown and of trials: apart, so that the results keep what the benchmark printed. */
+    char *teardown_errors;
+    bool watched_clock; /* under the first seed */
+    int64_t slow_count; /* of STEP_SLOW_CLOCK */
 } Job;
 
 /* Prepares the job. No two jobs of a run have the same `number`. */

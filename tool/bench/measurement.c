@@ -28,6 +28,7 @@ Measurement measurement_begin(const Session *session, const Benchmark *benchmark
         .iterations = 1,
         .limits = limits_copy(&benchmark->limits),
         .levers = levers_text(levers),
+        .time_box = benchmark->time_boxed ? TIME_BOX_MEANT : TIME_BOX_NONE,
     };
     if (!(levers & PLUGIN_LEVERS))
         strvec_add(&whole.unpinned, "it ran with `deterministic: no`");

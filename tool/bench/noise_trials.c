@@ -113,6 +113,7 @@ static bool run_trial(Experiment *experiment, Trial *trial, Error *error)
     options.output = output;
     options.root = experiment->copy;
     options.seeds = 1;
+    options.skips_time_box = true;
     options.report = relay;
     options.context = experiment;
     if (trial->variation & VARY_ENVIRONMENT)

@@ -39,6 +39,7 @@ typedef struct {
     Substitution substitution; /* comes with that lever too */
     const Reviewer *reviewer;
     bool is_base;           /* its function limits will not be enforced, and so need not match */
+    bool skips_time_box;    /* the results are for no gate */
     const GitHead *head;    /* what the tree is a checkout of, for Provenance */
     StrVec filters;         /* globs, one of which a name must match; none: all */
     unsigned shard, shards; /* K of N; 0: the whole suite */

@@ -54,6 +54,8 @@ static char *remarks(const Result *result)
                    number_count((uint64_t)spread.max).text, metric->counts.count);
     if (max && spread.max > max)
         strvec_add(&notes, "over its budget of %s", number_count((uint64_t)max).text);
+    if (result->time_box == TIME_BOX_FOUND)
+        strvec_add(&notes, "runs for a set time, which the gate refuses");
     VEC_EACH (reason, &result->unpinned)
         strvec_add(&notes, "%s%s%s", reason == result->unpinned.items ? "not pinned: " : "",
                    *reason, strvec_contains(&result->outside, *reason) ? OUTSIDE_MARK : "");
@@ -78,7 +80,8 @@ static Status summarize(const Results *results)
         table_text(table, result->name);
         char *const text = remarks(result);
         table_text(table, text);
-        table_tone(table, result->unpinned.count ? TONE_WARN : TONE_DIM);
+        table_tone(table, result->unpinned.count || result->time_box == TIME_BOX_FOUND ? TONE_WARN
+                                                                                       : TONE_DIM);
         free(text);
     }
     table_write_text(table, stdout, cli_terminal(stdout, true), NULL, NULL);

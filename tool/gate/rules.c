@@ -187,6 +187,24 @@ static Outcome check_likeness(Finding *finding, bool accepted)
     return doubt ? OUTCOME_ERROR : OUTCOME_UNCHANGED;
 }
 
+static Outcome check_time_box(Finding *finding, bool accepted)
+{
+    const Result *const base = finding->results[SIDE_BASE];
+    const TimeBox candidate = finding->results[SIDE_CANDIDATE]->time_box;
+    if (candidate == TIME_BOX_FOUND)
+        strvec_add(&finding->reasons,
+                   "It runs for a set time: under a slower clock it does more. Slower code would "
+                   "do fewer rounds, and count the same. Name its framework under `harness`, or "
+                   "give it a fixed number of rounds. If this is meant, set `time-boxed: true`.");
+    else if (base && base->time_box == TIME_BOX_FOUND && candidate == TIME_BOX_NONE && !accepted)
+        strvec_add(&finding->reasons,
+                   "The base ran for a set time, so its count says nothing of its speed. If the "
+                   "candidate repairs that, pass --accept with its name.");
+    else
+        return OUTCOME_UNCHANGED;
+    return OUTCOME_ERROR;
+}
+
 static Outcome compare(Finding *finding, Attribution *attribution, const Policy *policy)
 {
     const Result *const base = finding->results[SIDE_BASE];
@@ -288,6 +306,9 @@ Finding finding_judge(Attribution *attribution, const ResultPair *pair, const Po
             !arose_inside(results[SIDE_CANDIDATE], *reason))
             strvec_add(&finding.outside, "%s", *reason);
     finding.outcome = judge(&finding, attribution, policy, pair->skipped_by_base);
+    if (finding.measured[SIDE_CANDIDATE])
+        finding.outcome =
+            worse(finding.outcome, check_time_box(&finding, is_accepted(policy, &finding)));
     return finding;
 }
 

@@ -53,6 +53,7 @@ static Benchmark align(const Workspace *workspace, const Benchmark *own, const B
     aligned.limits = limits_copy(&own->limits);
     strvec_extend(&aligned.limited, &candidate->limited);
     aligned.seeds = candidate->seeds;
+    aligned.time_boxed = candidate->time_boxed;
     aligned.levers = candidate->levers;
     char *const input = kept_input(workspace, candidate);
     aligned.given_input = file_exists(input) ? mem_strdup(input) : NULL;
@@ -116,6 +117,7 @@ static bool run_originals(const Workspace *workspace, const Suite *redefined,
     run.filters = (StrVec){0};
     run.shard = run.shards = 0;
     run.seeds = 1;
+    run.skips_time_box = true;
     Results originals;
     const bool ran = runner_run(redefined, &run, &originals, error);
     if (ran) {

@@ -116,6 +116,8 @@ static void read_record(Reader *reader, AuditKind kind, char *text)
         keep_first(&reader->audit.unseen, mem_strdup(text));
     else if (kind == AUDIT_PTRACE)
         reader->audit.hindered = true;
+    else if (kind == AUDIT_CLOCK)
+        reader->audit.watched_clock = true;
     else if (kind == AUDIT_END)
         reader->ended = true;
     else

@@ -8,13 +8,14 @@
 /* The strings are NULL if there is nothing to tell. Each continues a sentence about the command. */
 typedef struct {
     FileUses files;
-    char *crashed;    /* a process of it died of a fault or aborted */
-    char *uncounted;  /* one went on outside the plugin, though the options did not say so */
-    char *unseen;     /* `files` may not be all that it depends on */
-    bool untraced;    /* and may lack what its own processes wrote */
-    bool hindered;    /* it did what may fail under the tracer or in a user namespace */
-    StrVec failures;  /* "grep exited with status 1", each once */
-    StrVec unstarted; /* the ids of processes that were ended before their new program ran */
+    char *crashed;      /* a process of it died of a fault or aborted */
+    char *uncounted;    /* one went on outside the plugin, though the options did not say so */
+    char *unseen;       /* `files` may not be all that it depends on */
+    bool untraced;      /* and may lack what its own processes wrote */
+    bool hindered;      /* it did what may fail under the tracer or in a user namespace */
+    bool watched_clock; /* enough for that to have decided how much it did */
+    StrVec failures;    /* "grep exited with status 1", each once */
+    StrVec unstarted;   /* the ids of processes that were ended before their new program ran */
 } Audit;
 
 /* For a command with `view` that has just ended. `traced` tells that the tracer wrote the log, not

@@ -57,6 +57,9 @@ typedef struct {
 
 typedef VEC(Metric) Metrics;
 
+/* Whether a count follows the clock, as was found by trial or as the suite says. */
+typedef enum { TIME_BOX_NONE, TIME_BOX_FOUND, TIME_BOX_MEANT } TimeBox;
+
 /* One benchmark. A labelled dump is one of its own, NAME/LABEL, that follows its parent, NAME. */
 typedef struct {
     char *name;
@@ -80,6 +83,7 @@ typedef struct {
     char *
         named_files; /* a digest of the data files that its command names; NULL if there are none */
     Original original;
+    TimeBox time_box;
 } Result;
 
 /* What a run was of. Each string is NULL if unknown. */

@@ -212,6 +212,16 @@ static bool read_profile(Result *result, const json_t *object, const char *folde
     return !escapes || error_set(error, "`profile` lies outside the results' folder");
 }
 
+static bool read_time_box(TimeBox *time_box, const json_t *object, Error *error)
+{
+    char *text = NULL;
+    const bool ok = read_text(&text, object, "time_boxed", error);
+    if (text)
+        *time_box = strcmp(text, "meant") == 0 ? TIME_BOX_MEANT : TIME_BOX_FOUND;
+    free(text);
+    return ok;
+}
+
 static bool read_result(Result *result, const json_t *object, const char *folder, Error *error)
 {
     if (!read_text(&result->name, object, "name", error))
@@ -226,6 +236,7 @@ static bool read_result(Result *result, const json_t *object, const char *folder
            read_printed(&result->printed, object, error) &&
            read_texts(&result->failures, object, "failed_processes", error) &&
            read_text(&result->named_files, object, "files_digest", error) &&
+           read_time_box(&result->time_box, object, error) &&
            read_original(&result->original, member(object, "original"), error) &&
            read_text(&result->levers, object, "levers", error) &&
            read_unpinned(result, object, error) && read_profile(result, object, folder, error);

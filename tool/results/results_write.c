@@ -97,6 +97,8 @@ static json_t *result_json(const Result *result, const char *folder)
     if (result->failures.count)
         json_object_set_new(object, "failed_processes", strvec_json(&result->failures));
     set_text(object, "files_digest", result->named_files);
+    if (result->time_box)
+        set_text(object, "time_boxed", result->time_box == TIME_BOX_MEANT ? "meant" : "found");
     if (result->original.definition)
         json_object_set_new(object, "original", original_json(&result->original));
     set_text(object, "levers", result->levers);

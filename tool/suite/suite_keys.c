@@ -94,15 +94,28 @@ static bool parse_status(Benchmark *benchmark, const char *text, Error *error)
     return parse_count_between(&benchmark->status, text, 0, MAX_STATUS, error);
 }
 
-static bool parse_warmup(Benchmark *benchmark, const char *text, Error *error)
+static bool parse_switch(bool *value, const char *text, Error *error)
 {
     static const char *const answers[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
     for (size_t i = 0; i < COUNT_OF(answers); i++)
         if (strcasecmp(text, answers[i]) == 0) {
-            benchmark->warmup = i % 2 ? WARMUP_ALWAYS : WARMUP_NEVER;
+            *value = i % 2;
             return true;
         }
     return error_set(error, "'%.60s' is neither true nor false", text);
+}
+
+static bool parse_warmup(Benchmark *benchmark, const char *text, Error *error)
+{
+    bool always = false;
+    const bool ok = parse_switch(&always, text, error);
+    benchmark->warmup = always ? WARMUP_ALWAYS : WARMUP_NEVER;
+    return ok;
+}
+
+static bool parse_time_boxed(Benchmark *benchmark, const char *text, Error *error)
+{
+    return parse_switch(&benchmark->time_boxed, text, error);
 }
 
 static bool parse_timeout(Benchmark *benchmark, const char *text, Error *error)
@@ -300,6 +313,7 @@ static const Key keys[] = {
     {"setup", ANYWHERE, " prepare before ", parse_setup, NULL},
     {"teardown", ANYWHERE, " cleanup conclude after ", parse_teardown, NULL},
     {"warmup", ANYWHERE, "", parse_warmup, NULL},
+    {"time-boxed", ANYWHERE, " timed ", parse_time_boxed, NULL},
     {"timeout", ANYWHERE, "", parse_timeout, NULL},
     {"seeds", ANYWHERE, " runs ", parse_seeds, NULL},
     {"deterministic", ANYWHERE, " determinism ", NULL, read_deterministic},

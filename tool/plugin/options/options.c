@@ -19,6 +19,7 @@ Options options = {
     .separate_recs = 1,
     .max_contexts = 8000000,
     .start_time = DEFAULT_START_TIME,
+    .slow_clock = 1,
     .cpus = DEFAULT_CPUS,
 };
 
@@ -124,6 +125,8 @@ static const Option debug_options[] = {
     {"audit-log", "FILE", "append each exec and fatal signal, for `irgrind bench`",
      TEXT(audit_log)},
     {"audit-files", "no|yes", "and each file that is used [no]", SWITCH(audit_files)},
+    {"slow-clock", "N", "let N instructions take a nanosecond, and timers N times as long [1]",
+     NUMBER(slow_clock, 1, 1000)},
     {"resume-after-exec", "STATE", "how a traced program hands over to the next", TEXT(resume)},
     {"trace-jump", NULL, NULL, SWITCH(collect_jumps)},
     {"instr-at-start", NULL, NULL, SWITCH(instrumenting)},

@@ -18,7 +18,7 @@ typedef struct {
     Bool separate_threads, skip_plt, skip_direct_rec;
     Long separate_callers, separate_recs, max_contexts;
     Levers levers;
-    Long seed, start_time, cpus;
+    Long seed, start_time, cpus, slow_clock;
     Bool check_ir;
     const HChar *audit_log; /* see protocol/audit.h */
     Bool audit_files;

@@ -31,6 +31,26 @@ static struct {
     Bool has_expired;
 } next_timer = {.real = NEVER};
 
+static ULong instruction_time(void)
+{
+    return threads_total_clock() / options.slow_clock;
+}
+
+static ULong thread_time(const Task *task)
+{
+    return thread_clock(task->thread) / options.slow_clock;
+}
+
+void clock_note_use(ClockUse use)
+{
+    shared_values->clock_uses += use;
+}
+
+Bool clock_was_watched(void)
+{
+    return shared_values->clock_uses >= CLOCK_INTERRUPTS;
+}
+
 void clock_start(const PinState *inherited)
 {
     time_offset = inherited ? inherited->time + EXEC_TIME : UPTIME_AT_START;
@@ -40,7 +60,7 @@ void clock_start(const PinState *inherited)
 
 static ULong process_cpu_time(void)
 {
-    return threads_total_clock() + cpu_offset;
+    return instruction_time() + cpu_offset;
 }
 
 void clock_save(PinState *state)
@@ -52,8 +72,8 @@ void clock_save(PinState *state)
 
 void clock_in_forked_child(Task *self)
 {
-    cpu_offset = -threads_total_clock();
-    self->cpu_time = -thread_clock(self->thread);
+    cpu_offset = -instruction_time();
+    self->cpu_time = -thread_time(self);
     children_cpu_time = 0;
     /* If the child is killed, its parent must not find the times of an earlier owner of the pid. */
     clock_publish_times();
@@ -106,7 +126,7 @@ ULong clock_real(Int id)
 
 void clock_advance_to(ULong time)
 {
-    const ULong now = threads_total_clock() + time_offset;
+    const ULong now = instruction_time() + time_offset;
     if (time > now)
         time_offset += time - now;
 }
@@ -116,10 +136,12 @@ static void follow_real_time(void)
     const ULong real = clock_real(VKI_CLOCK_MONOTONIC);
     if (real < next_timer.real)
         return;
-    if (!next_timer.has_expired)
+    if (!next_timer.has_expired) {
         note_unpinned("a timer of the kernel's expired, and those run on real time");
+        clock_note_use(CLOCK_INTERRUPTS);
+    }
     clock_advance_to(next_timer.time + (real - next_timer.real));
-    next_timer.time = threads_total_clock() + time_offset;
+    next_timer.time = instruction_time() + time_offset;
     next_timer.real = real;
     next_timer.has_expired = True;
 }
@@ -130,7 +152,7 @@ ULong clock_now(void)
         return clock_real(VKI_CLOCK_MONOTONIC);
     if (next_timer.real != NEVER)
         follow_real_time();
-    return threads_total_clock() + time_offset;
+    return instruction_time() + time_offset;
 }
 
 void clock_expect_timer(ULong time, ULong real_time)
@@ -159,7 +181,7 @@ static ULong read_cpu_time(Int id, const Task *task)
         return !owner || owner == VG_(getpid)() ? process_cpu_time() : NEVER;
     if (owner)
         task = task_with_kernel_id(owner);
-    return task ? thread_clock(task->thread) + task->cpu_time : NEVER;
+    return task ? thread_time(task) + task->cpu_time : NEVER;
 }
 
 ULong clock_read(Int id, const Task *task)
@@ -185,6 +207,7 @@ ULong clock_children_cpu_time(void)
 
 void clock_charge(Task *task, ULong time)
 {
+    time /= options.slow_clock;
     time_offset += time;
     cpu_offset += time;
     task->cpu_time += time;
@@ -192,6 +215,10 @@ void clock_charge(Task *task, ULong time)
 
 ULong clock_read_counter(void)
 {
+    enum { READS_BY_LOADER = 10 }; /* glibc's times itself */
+    static ULong reads;
+    if (++reads > READS_BY_LOADER)
+        clock_note_use(CLOCK_IS_READ);
     clock_charge(task_running(), MICROSECOND);
     return clock_now();
 }

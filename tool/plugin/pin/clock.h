@@ -12,6 +12,17 @@
 /* Starts the clock, or carries on with the one from before exec. */
 void clock_start(const PinState *inherited);
 
+/* How much each weighs. Two readings only time something; with four, the first time can have
+ * decided what was timed next. */
+typedef enum { CLOCK_IS_READ = 1, CLOCK_INTERRUPTS = 4 } ClockUse;
+
+/* Records that the program has read the time, or that a timer or a timeout has cut in on its work.
+ */
+void clock_note_use(ClockUse use);
+
+/* Whether the run's processes have done enough of that for the clock to decide how much they do. */
+Bool clock_was_watched(void);
+
 /* Stores the times. */
 void clock_save(PinState *state);
 

@@ -103,10 +103,12 @@ static void end_finished_waits(void)
     const ULong now = waiting.first ? clock_now() : 0;
     for (Task *task = waiting.first, *next; task; task = next) {
         next = task->next;
-        if (task->wait.probe && task->wait.probe(task))
+        if (task->wait.probe && task->wait.probe(task)) {
             end_wait(task, WAIT_WOKEN);
-        else if (task->call.timeout.deadline <= now)
+        } else if (task->call.timeout.deadline <= now) {
+            clock_note_use(CLOCK_INTERRUPTS);
             end_wait(task, WAIT_TIMED_OUT);
+        }
     }
 }
 

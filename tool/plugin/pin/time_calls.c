@@ -45,8 +45,16 @@ static void after_sysinfo(struct vki_sysinfo *info, const Task *task)
     stand_ins_pin_memory(info);
 }
 
+static Bool reads_clock(UInt number)
+{
+    return number == __NR_clock_gettime || number == __NR_gettimeofday || number == NR_TIME ||
+           number == __NR_times || number == __NR_getrusage;
+}
+
 Word time_calls_after_call(const Task *task, Word result)
 {
+    if (reads_clock(task->call.requested.number))
+        clock_note_use(CLOCK_IS_READ);
     const UWord *const args = task->call.requested.args;
     switch (task->call.requested.number) {
     case __NR_clock_gettime: {

@@ -1,5 +1,6 @@
 #include "pin/timers.h"
 
+#include "options/options.h"
 #include "pin/clock.h"
 #include "pin/timeouts.h"
 #include "pin/unpinned.h"
@@ -48,7 +49,7 @@ static void set_timer(TimerKind kind, Int id, ULong span)
     Timer *const timer = find_or_add(kind, id);
     const Bool runs = span != 0 && span != NEVER;
     timer->expiry = runs ? clock_now() + span : NEVER;
-    timer->real_expiry = runs ? clock_real(VKI_CLOCK_MONOTONIC) + span : NEVER;
+    timer->real_expiry = runs ? clock_real(VKI_CLOCK_MONOTONIC) + span * options.slow_clock : NEVER;
     report_earliest();
 }
 
@@ -102,17 +103,35 @@ static void make_relative(SyscallState *call)
     call->issued.args[2] = (Addr)call->times;
 }
 
+/* For --slow-clock. */
+static void stretch(SyscallState *call, UInt argument, TimeFormat format)
+{
+    if (options.slow_clock == 1 || call->timer_span > NEVER / 2 / options.slow_clock ||
+        !copy_from_client(call->times, call->requested.args[argument], sizeof call->times))
+        return;
+    const ULong span = call->timer_span * options.slow_clock;
+    call->times[1] = timespec_of(span);
+    if (format == IN_TIMEVAL)
+        call->times[1].tv_nsec = timeval_of(span).tv_usec;
+    call->issued.args[argument] = (Addr)call->times;
+}
+
 /* The setting is read now, since the kernel may put the old one in its place. */
 void timers_before_call(SyscallState *call)
 {
     const Syscall *const requested = &call->requested;
-    if (requested->number == __NR_setitimer) {
+    if (requested->number == NR_ALARM) {
+        call->issued.args[0] = MIN((UInt)requested->args[0] * options.slow_clock, (UInt)-1);
+    } else if (requested->number == __NR_setitimer) {
         call->timer_span = timeouts_read(first_expiry(requested->args[1]), IN_TIMEVAL);
+        stretch(call, 1, IN_TIMEVAL);
     } else if (requested->number == __NR_timer_settime ||
                requested->number == __NR_timerfd_settime) {
         call->timer_span = timeouts_read(first_expiry(requested->args[2]), IN_TIMESPEC);
         if (requested->args[1] & TIMER_ABSTIME)
             make_relative(call);
+        if (!(call->issued.args[1] & TIMER_ABSTIME))
+            stretch(call, 2, IN_TIMESPEC);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "options/options.h"
 #include "output/out_file.h"
+#include "pin/clock.h"
 #include "process/traced_exec.h"
 #include "protocol/audit.h"
 #include "util/client.h"
@@ -133,6 +134,8 @@ static void record_fatal_signal(Int signal)
 
 void audit_finish(void)
 {
+    if (options.audit_log && clock_was_watched())
+        append((const HChar[]){AUDIT_CLOCK, '\0'});
     if (options.audit_log && !core_on_fatal_signal(record_fatal_signal) && !called_exit)
         record_fatal_signal(0);
 }

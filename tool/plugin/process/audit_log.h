@@ -16,7 +16,7 @@ void audit_before_syscall(const Syscall *call);
 /* Records an exec that failed. */
 void audit_after_syscall(UInt number, SysRes result);
 
-/* Call as the process ends, so that a fatal signal is recorded. */
+/* Call as the process ends, so that a fatal signal and the use of the clock are recorded. */
 void audit_finish(void);
 
 #endif

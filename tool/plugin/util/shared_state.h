@@ -21,6 +21,7 @@ void shared_state_sync_match(UInt pattern, Bool *matched);
  */
 typedef struct {
     ULong message_time; /* when a process last sent something */
+    ULong clock_uses;   /* see clock_note_use */
     struct {
         ULong count, count_but_output;
         ULong outputs[2]; /* the inodes of the run's standard output and error */
