@@ -87,6 +87,19 @@ newest_valgrind() {
     echo "$prefix/alone"
 }
 
+# conda_install NAME PACKAGE...: installs those from conda-forge in build/NAME, unless it has them.
+conda_install() {
+    local prefix=$ROOT/build/$1
+    shift
+    if ! command -v micromamba >/dev/null; then
+        echo "There is no micromamba, so the tests that need $* are skipped." >&2
+    elif [[ $(cat "$prefix/packages" 2>/dev/null) != "$*" ]]; then
+        micromamba create --yes --quiet --prefix "$prefix" --override-channels \
+            --channel conda-forge "$@" >&2
+        echo "$*" >"$prefix/packages"
+    fi
+}
+
 # run_tests NAME TARGET: runs tests in build/NAME and shows the failures. summarize_tests judges.
 run_tests() {
     local tree=build/$1

@@ -7,6 +7,7 @@ bats_require_minimum_version 1.5.0
 ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 BUILD=${IRGRIND_BUILD:-$ROOT/build/default}
 PROGRAMS=$ROOT/tests/programs
+NEWEST_PYTHON=$ROOT/build/python/bin/python3 # from scripts/test
 PATH=$BUILD:$PATH
 unset MAKEFLAGS MFLAGS # they name a job server whose descriptors are closed, which rustc dies of
 

@@ -373,7 +373,7 @@ static void a_million_edges_in_one_cycle_need_no_deep_stack(void **state)
     const Place place = {profile_string(profile, ""), 0, 0};
     for (FunctionId id = 0; id < FUNCTIONS; id++) {
         const char *const name = intern(&profile->strings, (const char *)&id, sizeof id);
-        profile_add_function(profile, (Function){place.file, place.file, name, 0, false});
+        profile_add_function(profile, (Function){place.file, place.file, name, 0, false, 0});
         assert_true(profile_add_self(profile, id, place, &(Cost){1}, 1, &error));
         for (uint32_t step = 1; step <= CALLEES; step++)
             assert_true(profile_add_call(profile, (Edge){id, (id + step) % FUNCTIONS, 1}, place,

@@ -8,6 +8,7 @@
 #include "diff/normalize.h"
 #include "profile/callgrind/writer.h"
 #include "profile/dwarf/resolve_lines.h"
+#include "profile/script_frames.h"
 #include "results/function_costs.h"
 
 #include <stdlib.h>
@@ -97,7 +98,8 @@ static void record_functions(Recorder *recorder, Result *result, const Profile *
         const Function *const symbol = &profile->functions.items[id];
         names[id] = (Function){.object = from_root(recorder, symbol->object),
                                .file = from_root(recorder, symbol->file),
-                               .name = symbol->name};
+                               .name = symbol->name,
+                               .line = symbol->line};
         char *const name = normalize_function(symbol->name, NULL);
         function_of[id] = intern_number(&normalized, name);
         free(name);
@@ -135,8 +137,9 @@ static bool record_profile(const Measurement *measurement, Recorder *recorder, R
     if (!output_open(&output, result->profile, error))
         return false;
     Profile *const profile = profile_resolve_lines(deferred, &recorder->debug, map);
-    record_functions(recorder, result, profile);
     profile_write(profile, output.stream);
+    profile_keep_script_frames(profile);
+    record_functions(recorder, result, profile);
     profile_free(profile);
     return output_commit(&output, error);
 }

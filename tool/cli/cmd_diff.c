@@ -2,6 +2,7 @@
 
 #include "cli/output_file.h"
 #include "cli/terminal.h"
+#include "profile/script_frames.h"
 #include "report/diff_report.h"
 
 #include <stdlib.h>
@@ -13,7 +14,7 @@ static Renames renames;
 static DiffOptions diff_options = {.renames = &renames};
 static const char *glob, *format, *output_path;
 static size_t limit;
-static bool full_names;
+static bool full_names, native;
 
 static const Option options[] = {
     HEADING("Options"),
@@ -22,6 +23,8 @@ static const Option options[] = {
     {0, "function", "GLOB", "show the lines and callees of the matching functions", INTO(glob)},
     {0, "rename", "REGEX=TEXT", "rewrite names and paths on both sides first; repeatable",
      INTO(renames)},
+    {0, "native", NULL, "show the interpreter's functions too, not only the script's",
+     INTO(native)},
     {0, "event", "NAME", "the event to compare (default: Ir, else the first shared)",
      INTO(diff_options.event)},
     {0, "format", "FORMAT", "text, markdown or json", INTO(format), .choices = FORMATS},
@@ -69,9 +72,11 @@ static Status run(const Arguments *arguments)
     Profile *profiles[SIDES];
     bool ok = true;
     for (Side side = 0; side < SIDES; side++) {
-        profiles[side] =
-            profile_new((glob ? KEEP_LINES : 0) | (diff_options.inclusive ? KEEP_STACKS : 0));
+        profiles[side] = profile_new((glob ? KEEP_LINES : 0) |
+                                     (diff_options.inclusive || !native ? KEEP_STACKS : 0));
         ok = ok && profile_read(profiles[side], paths[side], &read_options, &error);
+        if (ok && !native)
+            profile_keep_script_frames(profiles[side]);
     }
     ok = output_file_finish(&output, ok && write_report(profiles, output.stream, &error), &error);
     for (Side side = 0; side < SIDES; side++)

@@ -3,6 +3,7 @@
 #include "base/parse_number.h"
 #include "cli/output_file.h"
 #include "cli/terminal.h"
+#include "profile/script_frames.h"
 #include "report/report.h"
 
 #include <stdlib.h>
@@ -29,7 +30,7 @@ static ReportOptions settings = {.percent_limit = -1};
 static const char *view, *format, *sort, *order = "caller", *output_path;
 static StrVec bases;
 static enum { INLINE_BY_VIEW, INLINE_YES, INLINE_NO } inlining;
-static bool full_names;
+static bool full_names, native;
 
 static bool parse_inlining(const Option *option, const char *value, Error *error)
 {
@@ -93,6 +94,8 @@ static const Option options[] = {
      .parse = parse_inlining},
     {0, "no-inline", NULL, "count them toward the function that holds them",
      .parse = parse_inlining},
+    {0, "native", NULL, "show the interpreter's functions too, not only the script's",
+     INTO(native)},
     {0, "percent-limit", "N", "sum up what is below N%; default: 0.5 for tree, else 0",
      parse_percent_limit, .modes = ~(unsigned)HTML},
     {0, "focus", "GLOB", "keep only stacks with a matching function; repeatable", parse_glob,
@@ -180,6 +183,8 @@ static bool read_profiles(Profile *profile, const StrVec *paths, Error *error)
     VEC_EACH (path, paths)
         if (!profile_read(profile, *path, &read_options, error))
             return false;
+    if (paths->count && !native)
+        profile_keep_script_frames(profile);
     return true;
 }
 

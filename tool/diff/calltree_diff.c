@@ -13,6 +13,7 @@ static Functions functions_of(const CallTree *tree)
         if (frame->kind <= FRAME_INLINED)
             VEC_PUSH(&functions, (Function){.object = frame->object,
                                             .file = frame->file,
+                                            .line = frame->line,
                                             .name = frame->name,
                                             .inlined = frame->kind == FRAME_INLINED});
     return functions;
@@ -28,7 +29,8 @@ static uint32_t *shared_frames(CallTree *both, const CallTree *tree, const Pairi
         Frame frame = tree->frames.items[i];
         if (frame.kind <= FRAME_INLINED) {
             const Function *const paired = &pairing->functions.items[*id++];
-            frame = (Frame){frame.kind, paired->name, paired->object, paired->file};
+            frame = (Frame){frame.kind, paired->name, paired->object, paired->file,
+                            function_line(paired)};
         }
         frames[i] = calltree_frame(both, frame);
     }

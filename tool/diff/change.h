@@ -9,9 +9,8 @@ typedef struct {
     bool on[SIDES];           /* false on one side for what is new or removed */
     Cost cost[SIDES];
     int64_t calls[SIDES];
-    /* For a line of the function, else NULL and 0. The numbers differ where the line has moved. */
-    const char *file;
-    uint32_t line[SIDES];
+    const char *file;     /* for a line of the function, else NULL */
+    uint32_t line[SIDES]; /* that line, or where a script function is defined; else 0 */
 } Change;
 
 typedef VEC(Change) Changes;

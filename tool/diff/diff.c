@@ -36,7 +36,8 @@ typedef struct {
     Cost largest; /* the inclusive cost of one symbol */
     int64_t calls_of_largest;
     uint32_t symbols;
-    uint32_t name;    /* of a symbol, as in Pairing.names */
+    uint32_t name; /* of a symbol, as in Pairing.names */
+    uint32_t line;
     bool may_overlap; /* in ways that the inner calls do not tell */
 } Sum;
 
@@ -84,6 +85,7 @@ static void fill_side(Changes *rows, const Merge *merge, Side side, const Symbol
         const uint32_t name = merge->pairing->names[side][cost->symbol];
         sums[row].may_overlap |= sums[row].symbols > 0 && sums[row].name != name;
         sums[row].name = name;
+        sums[row].line = line_merge(sums[row].line, merge->pairing->lines[side][cost->symbol]);
         add_symbol(&sums[row], cost, is_nested(merge, row, kind),
                    kind == SYMBOL_WHOLE || !merge->lacks_inner_calls);
         total += cost->self;
@@ -108,6 +110,7 @@ static void fill_side(Changes *rows, const Merge *merge, Side side, const Symbol
         const __int128 merged = is_summed ? MIN(sum->inclusive, total) : sum->largest;
         const bool only_fragments_ran = merge->lacks_inner_calls && sum->inclusive < sum->largest;
         row->on[side] = sum->symbols > 0;
+        row->line[side] = sum->line == SEVERAL_LINES ? 0 : sum->line;
         row->cost[side] = (Cost)(merge->kind == COSTS_SELF ? sum->self : MAX(merged, sum->largest));
         row->calls[side] = only_fragments_ran ? sum->calls_of_largest : saturated(sum->calls);
     }

@@ -1,6 +1,7 @@
 #include "diff/normalize.h"
 
 #include "base/text.h"
+#include "protocol/scripts.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -158,6 +159,9 @@ static size_t varying_length(const char *text)
 char *normalize_function(const char *name, const Renames *renames)
 {
     char *const text = renamed(name, renames);
+    const size_t anonymous = prefix_length(text, ANONYMOUS_PREFIX ":");
+    if (anonymous && strcmp(text + anonymous + strspn(text + anonymous, DIGITS), ")") == 0)
+        memcpy(text + anonymous - 1, ")", sizeof ")");
     char *out = text;
     for (const char *in = text; *in;) {
         const size_t skip = in == text ? 0 : varying_length(in);

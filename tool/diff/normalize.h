@@ -23,7 +23,7 @@ bool renames_add(Renames *renames, const char *rule, Error *error);
 void renames_free(Renames *renames);
 
 /* A function's name without clone suffixes (.cold, .isra.0, .llvm.123), recursion level ('2), Rust
- * hash or symbol version; for free(). `renames` may be NULL. */
+ * hash, symbol version or an anonymous function's line; for free(). `renames` may be NULL. */
 char *normalize_function(const char *name, const Renames *renames);
 
 /* What a symbol is to the function of its normalised name. */

@@ -176,6 +176,9 @@ static void list_functions(Pairing *pairing, const Pairer *pairer, const size_t 
             while (matches[group].same_as != group)
                 group = matches[group].same_as;
             pairing->ids[side][i] = listed_as[group];
+            Function *const function = &pairing->functions.items[listed_as[group]];
+            if (side == SIDE_CANDIDATE)
+                function->line = line_merge(function->line, pairing->lines[side][i]);
         }
     }
     free(listed_as);
@@ -215,10 +218,12 @@ Pairing pairing_of_functions(const Function *base, size_t base_count, const Func
     for (Side side = 0; side < SIDES; side++) {
         pairing.ids[side] = mem_alloc(counts[side], sizeof *pairing.ids[side]);
         pairing.kinds[side] = mem_alloc(counts[side], sizeof *pairing.kinds[side]);
+        pairing.lines[side] = mem_alloc(counts[side], sizeof *pairing.lines[side]);
         for (size_t i = 0; i < counts[side]; i++) {
             pairing.ids[side][i] =
                 add_function(&pairer, side, &functions[side][i], handles[side][i]);
             pairing.kinds[side][i] = (uint8_t)symbol_kind(functions[side][i].name);
+            pairing.lines[side][i] = functions[side][i].line;
         }
         pairing.names[side] = number_own_names(functions[side], counts[side], renames);
         free(handles[side]);
@@ -249,6 +254,7 @@ void pairing_free(Pairing *pairing)
         free(pairing->ids[side]);
         free(pairing->kinds[side]);
         free(pairing->names[side]);
+        free(pairing->lines[side]);
     }
     free(pairing->row_of);
     interner_free(&pairing->strings);

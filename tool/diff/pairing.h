@@ -13,6 +13,7 @@ typedef struct {
     uint32_t *ids[SIDES];   /* for each function of a side, its index in `functions` */
     uint8_t *kinds[SIDES];  /* and its SymbolKind */
     uint32_t *names[SIDES]; /* and a number that tells apart those which only a rename joins */
+    uint32_t *lines[SIDES]; /* and its Function.line */
     uint32_t *row_of; /* for each of `functions`: room for diff_functions, 0 between its calls */
     Interner strings;
 } Pairing;

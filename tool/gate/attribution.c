@@ -5,6 +5,7 @@
 #include "diff/diff.h"
 #include "profile/callgrind/reader.h"
 #include "profile/calltree_build.h"
+#include "profile/script_frames.h"
 #include "results/inner_calls.h"
 
 #include <stdlib.h>
@@ -78,6 +79,7 @@ static bool read_stacks(Profile *profile, const Result *result, Error *error)
         return false;
     if (profile->total[0] != result_instructions(result))
         return error_set(error, "%s is the profile of another run", result->profile);
+    profile_keep_script_frames(profile);
     return profile_call_detail(profile) == CALLS_STACKS ||
            error_set(error, "%s has no call stacks", result->profile);
 }

@@ -16,7 +16,7 @@ irgrind_plugin_SOURCES = main.c \
 	util/private_core.h util/shared_state.c util/shared_state.h \
 	options/options.c options/options.h options/patterns.c options/patterns.h \
 	symbols/elf_file.c symbols/elf_file.h symbols/functions.c symbols/functions.h \
-	symbols/lines.c symbols/lines.h \
+	symbols/lines.c symbols/lines.h symbols/perf_map.c symbols/perf_map.h \
 	symbols/objects.c symbols/objects.h symbols/unmatched_patterns.c symbols/unmatched_patterns.h \
 	count/call_sites.c count/call_sites.h count/context_tree.c count/context_tree.h \
 	count/counters.c count/counters.h count/engine_interface.h count/runs.c count/runs.h \
@@ -41,6 +41,7 @@ irgrind_plugin_SOURCES = main.c \
 	output/file_names.c output/file_names.h output/out_file.c output/out_file.h \
 	process/audit_log.c process/audit_log.h process/traced_exec.c process/traced_exec.h \
 	process/exec_state.c process/exec_state.h process/lifecycle.c process/lifecycle.h \
+	process/perf_map_file.c process/perf_map_file.h \
 	control/client_requests.c control/client_requests.h control/collection.c control/collection.h \
 	control/monitor_commands.c control/monitor_commands.h control/triggers.c control/triggers.h \
 	engine/plan.c engine/plan.h \

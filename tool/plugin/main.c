@@ -15,6 +15,8 @@
 #include "pin/syscalls.h"
 #include "process/audit_log.h"
 #include "process/lifecycle.h"
+#include "process/perf_map_file.h"
+#include "symbols/perf_map.h"
 #include "util/private_core.h"
 
 #include <pub_tool_options.h>
@@ -100,6 +102,7 @@ static void before_object_unmap(Object *object)
 static void on_unmap(Addr start, SizeT size)
 {
     objects_unmap(start, size, before_object_unmap);
+    perf_map_remove((Span){start, start + size});
 }
 
 /* A mapping may replace another without unmapping it. */
@@ -117,6 +120,7 @@ static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt cou
     Syscall call = {.number = number};
     VG_(memcpy)(call.args, arguments, sizeof call.args);
     faults_before_syscall(&call);
+    perf_map_before_syscall(&call);
     audit_before_syscall(&call);
     process_before_syscall(thread_of(tid), &call);
 }
@@ -124,15 +128,18 @@ static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt cou
 // NOLINTNEXTLINE(readability-non-const-parameter): the core sets the type
 static void after_syscall(ThreadId tid, UInt number, UWord *arguments, UInt count, SysRes result)
 {
-    (void)arguments, (void)count;
+    (void)count;
     Thread *const thread = thread_of(tid);
+    Syscall call = {.number = number};
+    VG_(memcpy)(call.args, arguments, sizeof call.args);
+    const Word value = sr_isError(result) ? -(Word)sr_Err(result) : (Word)sr_Res(result);
     audit_after_syscall(number, result);
     process_after_syscall();
     if (number == __NR_prctl)
         thread_fetch_name(thread);
     if (options.levers)
-        pin_after_syscall(thread,
-                          sr_isError(result) ? -(Word)sr_Err(result) : (Word)sr_Res(result));
+        pin_after_syscall(thread, value);
+    perf_map_after_syscall(&call, value);
 }
 
 static void on_thread_start(ThreadId tid)

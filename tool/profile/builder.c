@@ -107,6 +107,8 @@ FunctionId profile_add_function(Profile *profile, Function function)
         known->name == function.name && known->file == function.file &&
             known->object == function.object && known->inlined == function.inlined,
         function);
+    profile->functions.items[id].line =
+        line_merge(profile->functions.items[id].line, function.line);
     cost_row_or_append(&profile->self_costs, id);
     cost_row_or_append(&profile->root_costs, id);
     return id;
@@ -283,5 +285,35 @@ ContextTree profile_take_contexts(Profile *profile)
     profile->contexts = (ContextTree){.self_costs.width = profile->events.count};
     VEC_EACH (context, &taken.nodes)
         profile->keys->extension_magnitude -= (uint64_t)context->calls;
+    return taken;
+}
+
+#define MOVE(table, costs)                                         \
+    (taken->table = profile->table, taken->costs = profile->costs, \
+     memset(&profile->table, 0, sizeof profile->table), profile->costs = none)
+
+Profile *profile_take_functions(Profile *profile)
+{
+    const size_t events = profile->events.count;
+    const CostTable none = {.width = events};
+    Profile *const taken = profile_new(profile->keep);
+    taken->contexts = profile_take_contexts(profile);
+    MOVE(functions, self_costs);
+    MOVE(positions, position_costs);
+    MOVE(edges, edge_costs);
+    MOVE(sites, site_costs);
+    MOVE(blocks, block_costs);
+    MOVE(call_instructions, call_instruction_costs);
+    taken->root_costs = profile->root_costs;
+    profile->root_costs = none;
+
+    struct ProfileKeys *const keys = profile->keys;
+    static const KeyKind moved[] = {KEY_FUNCTION, KEY_POSITION, KEY_EDGE,
+                                    KEY_SITE,     KEY_BLOCK,    KEY_CALL_INSTRUCTION};
+    for (size_t i = 0; i < COUNT_OF(moved); i++)
+        index_free(&keys->index[moved[i]]);
+    keys->call_magnitude = keys->extension_magnitude = 0;
+    memset(keys->event_magnitudes, 0, events * sizeof *keys->event_magnitudes);
+    memset(profile->total, 0, events * sizeof *profile->total);
     return taken;
 }

@@ -58,4 +58,8 @@ bool profile_add_context(Profile *profile, ContextTree *tree, Context context, c
  * toward the bound, so write those to the table directly. Call context_tree_free on the result. */
 ContextTree profile_take_contexts(Profile *profile);
 
+/* Moves the functions, and all that refers to them, to a new profile that borrows the strings. The
+ * total becomes 0, but the parts keep their costs. */
+Profile *profile_take_functions(Profile *profile);
+
 #endif

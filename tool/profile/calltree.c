@@ -33,7 +33,8 @@ CallTree calltree_like(const CallTree *model)
 uint32_t calltree_function_frame(CallTree *tree, Function function)
 {
     const FrameKind kind = function.inlined ? FRAME_INLINED : FRAME_FUNCTION;
-    VEC_PUSH(&tree->frames, (Frame){kind, function.name, function.object, function.file});
+    VEC_PUSH(&tree->frames, (Frame){kind, function.name, function.object, function.file,
+                                    function_line(&function)});
     return (uint32_t)tree->frames.count - 1;
 }
 
@@ -41,7 +42,7 @@ uint32_t calltree_frame(CallTree *tree, Frame frame)
 {
     frame = (Frame){frame.kind, intern_string(&tree->strings, frame.name),
                     intern_string(&tree->strings, frame.object),
-                    intern_string(&tree->strings, frame.file)};
+                    intern_string(&tree->strings, frame.file), frame.line};
     const uint64_t hash =
         hash_mix(hash_mix(interned_number(frame.name), interned_number(frame.object)),
                  interned_number(frame.file));
@@ -55,7 +56,7 @@ uint32_t calltree_frame(CallTree *tree, Frame frame)
 
 uint32_t calltree_named_frame(CallTree *tree, FrameKind kind, const char *name)
 {
-    return calltree_frame(tree, (Frame){kind, name, "", ""});
+    return calltree_frame(tree, (Frame){kind, name, "", "", 0});
 }
 
 uint32_t calltree_add(CallTree *tree, uint32_t parent, uint32_t frame, TreeNode amounts)
@@ -182,6 +183,10 @@ FrameTotal *calltree_frame_totals(const CallTree *tree)
 
 char *frame_title(const Frame *frame)
 {
+    if (object_is_script(frame->object) && frame->line)
+        return mem_printf("%s (%s:%u)", frame->name, path_title(frame->file), frame->line);
+    if (object_is_script(frame->object))
+        return mem_printf("%s (%s)", frame->name, path_title(frame->file));
     return mem_printf("%s%s", *frame->name ? frame->name : UNKNOWN_NAME,
                       frame->kind == FRAME_INLINED ? INLINED_MARK : "");
 }

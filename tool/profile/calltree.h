@@ -18,6 +18,7 @@ typedef struct {
     const char *name;
     const char *object; /* "" unless it is a function */
     const char *file;
+    uint32_t line; /* as in Function; not part of its key */
 } Frame;
 
 typedef struct {
@@ -107,7 +108,7 @@ FrameTotal *calltree_frame_totals(const CallTree *tree);
 
 #define INLINED_MARK " (inlined)"
 
-/* The name to show, with INLINED_MARK where that is so; for free(). */
+/* The name to show, with INLINED_MARK, or a script function's file and line; for free(). */
 char *frame_title(const Frame *frame);
 
 /* The last step of a path, or "???" for none. */

@@ -17,6 +17,7 @@
 #include "base/vec.h"
 #include "profile/costs.h"
 #include "protocol/extension.h"
+#include "protocol/scripts.h"
 
 #include <stdbool.h>
 
@@ -35,15 +36,37 @@ typedef struct {
     bool in_extension; /* blocks, call instructions, contexts and scopes hold it too */
 } Event;
 
-/* Keyed by all but `record`. */
+/* Keyed by all but `record` and `line`. */
 typedef struct {
     const char *object;
     const char *file;
     const char *name;
     uint32_t
-        record;   /* which `fn=` line, from 1, last named it; 0 if none did, as for some callees */
-    bool inlined; /* a frame that the compiler inlined, not a symbol */
+        record;    /* which `fn=` line, from 1, last named it; 0 if none did, as for some callees */
+    bool inlined;  /* a frame that the compiler inlined, not a symbol */
+    uint32_t line; /* where a script function is defined; else 0. Read it with function_line. */
 } Function;
+
+/* In place of the line of functions that count as one, but are defined apart. */
+#define SEVERAL_LINES UINT32_MAX
+
+/* The line of two functions that count as one. */
+static inline uint32_t line_merge(uint32_t a, uint32_t b)
+{
+    return !a || a == b ? b : !b ? a : SEVERAL_LINES;
+}
+
+/* The one line where it is defined, or 0. */
+static inline uint32_t function_line(const Function *function)
+{
+    return function->line == SEVERAL_LINES ? 0 : function->line;
+}
+
+/* Whether an object stands for the functions of Python or JavaScript. */
+static inline bool object_is_script(const char *object)
+{
+    return strcmp(object, OBJECT_PYTHON) == 0 || strcmp(object, OBJECT_JAVASCRIPT) == 0;
+}
 
 /* Whether a file or object is not known, in either spelling. */
 static inline bool name_is_unknown(const char *name)

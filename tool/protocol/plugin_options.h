@@ -16,6 +16,8 @@
     OPTION("collect-jumps", "no|yes", "count jumps too [no]", SWITCH(collect_jumps))               \
     OPTION("skip-plt", "no|yes", "give the cost of PLT stubs to their callers [yes]",              \
            SWITCH(skip_plt))                                                                       \
+    OPTION("perf-map", "no|yes", "take names from the program's /tmp/perf-PID.map [yes]",          \
+           SWITCH(perf_map))                                                                       \
     OPTION("fn-skip", "GLOB", "give a function's cost and calls to its callers",                   \
            PATTERN(TRIGGER_SKIP))                                                                  \
     OPTION("skip-direct-rec", "no|yes", "leave out a function's calls to itself [no]",             \

@@ -75,12 +75,19 @@ static const char *home_of(const Function *function)
     return name_is_unknown(function->file) ? function->object : function->file;
 }
 
-static char *function_label(const Function *function, bool whole_path)
+static uint32_t latest_line(const Change *change)
 {
-    const char *const home = home_of(function);
+    return change->line[change->on[SIDE_CANDIDATE] ? SIDE_CANDIDATE : SIDE_BASE];
+}
+
+static char *function_label(const Change *change, bool whole_path)
+{
+    const char *const name = change->function->name, *const home = home_of(change->function);
+    const char *const shown = whole_path ? home : basename(home);
     if (name_is_unknown(home))
-        return mem_strdup(function->name);
-    return mem_printf("%s (%s)", function->name, whole_path ? home : basename(home));
+        return mem_strdup(name);
+    return latest_line(change) ? mem_printf("%s (%s:%u)", name, shown, latest_line(change))
+                               : mem_printf("%s (%s)", name, shown);
 }
 
 /* Labels the rows. Those that would look alike get their whole paths. For free(), each and all. */
@@ -91,7 +98,7 @@ static char **row_labels(const Changes *changes, size_t count)
     Interner seen = {0};
     for (uint32_t i = 0; i < count; i++) {
         const Change *const change = &changes->items[i];
-        labels[i] = change->file ? line_label(change) : function_label(change->function, false);
+        labels[i] = change->file ? line_label(change) : function_label(change, false);
         const size_t known = seen.strings.count;
         const uint32_t number = intern_number(&seen, labels[i]);
         if (number == known) {
@@ -100,7 +107,7 @@ static char **row_labels(const Changes *changes, size_t count)
             const uint32_t alike[] = {first_row[number], i};
             for (size_t k = 0; k < COUNT_OF(alike); k++) {
                 free(labels[alike[k]]);
-                labels[alike[k]] = function_label(changes->items[alike[k]].function, true);
+                labels[alike[k]] = function_label(&changes->items[alike[k]], true);
             }
         }
     }
@@ -178,6 +185,8 @@ json_t *change_json(const Change *change)
                         escape_json(function->file), "object", escape_json(function->object),
                         "base_calls", (json_int_t)change->calls[SIDE_BASE], "candidate_calls",
                         (json_int_t)change->calls[SIDE_CANDIDATE]);
+    if (!change->file && latest_line(change))
+        json_object_set_new(row, "line", json_integer(latest_line(change)));
     json_object_set_new(row, "status", json_string(change_status(change)));
     json_t *const costs = costs_json(change->cost[SIDE_BASE], change->cost[SIDE_CANDIDATE]);
     json_object_update(row, costs);

@@ -72,7 +72,7 @@ static void add_stacks(Flat *flat)
 
 static void add_lines(Flat *flat)
 {
-    static const Frame excluded = {FRAME_LABEL, HIDDEN_LABEL, "", HIDDEN_LABEL};
+    static const Frame excluded = {FRAME_LABEL, HIDDEN_LABEL, "", HIDDEN_LABEL, 0};
     const Report *const report = flat->report;
     const CallTree *const tree = &report->tree;
     const Filter *const filter = &report->options->filter;

@@ -18,7 +18,7 @@ typedef struct {
     uint32_t *ids; /* for each of `names`: 1 more than its number, or 0 until it is first met */
 } Numbering;
 
-static char *join_names(const Function *function)
+char *function_table_join(const Function *function)
 {
     char *const joined = mem_printf("%s\t%s\t%s", function->name, function->file, function->object);
     const size_t first = strlen(function->name), second = first + 1 + strlen(function->file);
@@ -27,22 +27,29 @@ static char *join_names(const Function *function)
             *tab = '?';
     char *const repaired = encoding_repair(joined);
     free(joined);
-    return repaired;
+    if (!function_line(function))
+        return repaired;
+    char *const with_line = mem_printf("%s\t%" PRIu32, repaired, function->line);
+    free(repaired);
+    return with_line;
 }
 
 void function_table_append(FunctionTable *table, const char *joined)
 {
     char *rest = mem_strdup(joined);
     const char *const name = strsep(&rest, "\t"), *const file = strsep(&rest, "\t");
-    VEC_PUSH(&table->list,
-             (Function){.name = name, .file = file ? file : "", .object = rest ? rest : ""});
+    const char *const object = strsep(&rest, "\t");
+    VEC_PUSH(&table->list, (Function){.name = name,
+                                      .file = file ? file : "",
+                                      .object = object ? object : "",
+                                      .line = rest ? (uint32_t)strtoul(rest, NULL, 10) : 0});
 }
 
 static int64_t number_of(Numbering numbering, FunctionId symbol)
 {
     FunctionTable *const table = numbering.table;
     if (!numbering.ids[symbol]) {
-        char *const joined = join_names(&numbering.names[symbol]);
+        char *const joined = function_table_join(&numbering.names[symbol]);
         const uint32_t key = intern_number(&table->keys, joined);
         if (key == table->ids.count) {
             VEC_PUSH(&table->ids, (uint32_t)table->list.count);

@@ -18,6 +18,9 @@ bool function_costs_unpack(SymbolCosts *costs, const FunctionTable *table, const
 void function_costs_pack(Metric *metric, FunctionTable *table, const SymbolCosts *costs,
                          const Function *names, size_t count);
 
+/* A function as results.json lists it; for free(). */
+char *function_table_join(const Function *function);
+
 /* Moves all benchmarks of `from` to the end of `to`, with the functions that they name. */
 bool results_move(Results *from, Results *to, Error *error);
 

@@ -1,6 +1,7 @@
 #include "results/inner_calls.h"
 
 #include "profile/callgrind/reader.h"
+#include "profile/script_frames.h"
 #include "profile/stack_costs.h"
 
 #include <stdlib.h>
@@ -81,6 +82,7 @@ void inner_calls_read(SymbolCosts *costs, const Result *result, const FunctionTa
     Profile *const profile = profile_new(KEEP_STACKS);
     if (result->profile && profile_read(profile, result->profile, NULL, &ignored) &&
         profile->total[0] == result_instructions(result) && stacks_give_inclusive(profile, 0)) {
+        profile_keep_script_frames(profile);
         uint32_t *const places = mem_alloc(profile->functions.count, sizeof *places);
         if (find_symbols(places, profile, costs, table))
             replace_costs(costs, profile, places, pairing, side);

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "results/function_costs.h"
 
 #include <stdlib.h>
 
@@ -137,9 +138,11 @@ static json_t *results_json(const Results *results, const char *folder)
     json_t *const benchmarks = json_array(), *const functions = json_array();
     VEC_EACH (result, &results->benchmarks)
         json_array_append_new(benchmarks, result_json(result, folder));
-    VEC_EACH (function, &results->functions.list)
-        json_array_append_new(functions, json_sprintf("%s\t%s\t%s", function->name, function->file,
-                                                      function->object));
+    VEC_EACH (function, &results->functions.list) {
+        char *const joined = function_table_join(function);
+        json_array_append_new(functions, json_string(joined));
+        free(joined);
+    }
     json_object_set_new(root, "benchmarks", benchmarks);
     json_object_set_new(root, "functions", functions);
     return root;

@@ -66,12 +66,23 @@ static Bool is_on_path(const Node *node, const Function *function)
     return node->parent != NULL;
 }
 
+/* The node that a repeat of `function` goes below. The interpreter repeats below each script
+ * function, and must leave that in place: the last one on a path is the one that is running. */
+static Node *above_repeats(Node *node, const Function *function)
+{
+    if (node->is_repeat && !node->function->object->is_script)
+        node = node->parent;
+    if (node->is_repeat && node->function->object->is_script && function->object->is_script)
+        node = node->parent;
+    return node;
+}
+
 static Node *enter_uncached(Node *caller, Function *function)
 {
     /* Past the limit not even a link is added, so that memory stays bounded. */
     const Bool is_full = node_count == (ULong)options.max_contexts;
     const Bool is_repeat = is_on_path(caller, function);
-    Node *const parent = is_repeat && caller->is_repeat ? caller->parent : caller;
+    Node *const parent = is_repeat ? above_repeats(caller, function) : caller;
     Node *node = parent->function == function ? parent : tree_find(parent, function);
     if (is_full)
         return node ? node : merged_child(caller);

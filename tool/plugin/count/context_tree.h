@@ -2,7 +2,8 @@
  *
  * Recursion is folded so that a path still names every function on its stack. It holds the first
  * occurrence of each. A call to one that is already on it adds a *repeat* node, in place of any
- * repeat that ends the path, which bounds the depth. A dump visits only the nodes marked dirty
+ * repeat that ends the path, which bounds the depth. Only a script function takes the place of a
+ * script function. A dump visits only the nodes marked dirty
  * since the last. */
 #ifndef IRGRIND_PLUGIN_COUNT_CONTEXT_TREE_H
 #define IRGRIND_PLUGIN_COUNT_CONTEXT_TREE_H

@@ -70,6 +70,8 @@ UInt run_count(void)
 
 static SourceLine line_at(Function *function, Addr offset)
 {
+    if (function->object->is_script)
+        return function_source(function);
     const SourceLine source = lines_find(function->object, offset);
     /* Code without lines stays in its function's file: under --defer-lines, a placeholder. */
     return source.line ? source : (SourceLine){function_source(function).file, 0};

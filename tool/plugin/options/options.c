@@ -16,6 +16,7 @@ Options options = {
     .collect_atstart = True,
     .instrumenting = True,
     .skip_plt = True,
+    .perf_map = True,
     .separate_recs = 1,
     .max_contexts = 8000000,
     .start_time = DEFAULT_START_TIME,

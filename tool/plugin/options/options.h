@@ -15,7 +15,7 @@ typedef struct {
     Long dump_every_bb;
     Bool collect_atstart, collect_jumps;
     Bool instrumenting; /* starts as --instr-atstart; only control/collection.c changes it */
-    Bool separate_threads, skip_plt, skip_direct_rec;
+    Bool separate_threads, skip_plt, skip_direct_rec, perf_map;
     Long separate_callers, separate_recs, max_contexts;
     Levers levers;
     Long seed, start_time, cpus, slow_clock;

@@ -40,6 +40,8 @@ static UInt function_id(Function *function)
         put_format("#:function %u %u %u ", function->part_id.id, object, file);
         put_text(function->plain.name->text);
         put_char('\n');
+        if (function->object->is_script && function->source.line)
+            put_format("#:defined %u %u\n", function->part_id.id, function->source.line);
     }
     return function->part_id.id;
 }

@@ -65,6 +65,8 @@ static DescriptorKind examine(Int fd)
     if (VKI_S_ISCHR(status.mode) && status.rdev >> 8 == MEMORY_DEVICES)
         return status.rdev == RANDOM || status.rdev == URANDOM ? DESCRIPTOR_RANDOM
                                                                : DESCRIPTOR_NULL;
+    if (status.nlink == 0 && starts_with(descriptor_path(fd), "/memfd:" PERF_MAP_NAME))
+        return DESCRIPTOR_NULL;
     if (VKI_S_ISREG(status.mode) || VKI_S_ISDIR(status.mode) || VKI_S_ISBLK(status.mode))
         return is_kernels(fd, &status) ? DESCRIPTOR_KERNEL : DESCRIPTOR_FILE;
     if (VKI_S_ISSOCK(status.mode)) {

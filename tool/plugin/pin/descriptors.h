@@ -22,6 +22,9 @@ DescriptorKind descriptor_kind(UWord argument);
 /* How the name of a stand-in's memfd begins. */
 #define STAND_IN_NAME "irgrind-file:"
 
+/* The name of the memfd that takes the place of a perf map. */
+#define PERF_MAP_NAME "irgrind-perf-map"
+
 /* What /proc calls its file, or "", in a buffer that the next call reuses. */
 const HChar *descriptor_path(UWord argument);
 

@@ -1,12 +1,13 @@
-/* Functions are made on first use, from the best source that covers the address: a PLT section, the
- * core's symbols, our own reading of the symbol table, the unwind table, and last the address
- * alone. A function of that last kind is known only by its entry, so code that is not called
- * belongs to the nearest such entry below it. */
+/* Functions are made on first use, from the best source that covers the address: a perf map, a PLT
+ * section, the core's symbols, our own reading of the symbol table, the unwind table, and last the
+ * address alone. A function of that last kind is known only by its entry, so code that is not
+ * called belongs to the nearest such entry below it. */
 #include "symbols/functions.h"
 
 #include "options/options.h"
 #include "options/patterns.h"
 #include "symbols/lines.h"
+#include "symbols/perf_map.h"
 #include "util/pairmap.h"
 #include "util/private_core.h"
 
@@ -140,11 +141,25 @@ static Function *last_at_or_before(const Object *object, Addr offset)
     return (Function *)function;
 }
 
+static Function *function_of_code(NamedCode *code)
+{
+    if (!code->function) {
+        code->function = create(code->object, code->span, code->name);
+        code->function->source = code->source;
+        code->function->has_source = True;
+        share_depth(code->function);
+    }
+    return code->function;
+}
+
 static Function *look_up(Addr address, Bool is_called)
 {
     Object *const object = object_at(address);
     if (!object)
         return NULL;
+    NamedCode *const code = object->is_elf ? NULL : perf_map_find(address);
+    if (code)
+        return function_of_code(code);
     const Addr offset = address - object->bias;
     Function *const before = last_at_or_before(object, offset);
     if (before && (span_holds(before->span, offset) || before->span.start == offset))
@@ -235,7 +250,21 @@ void functions_before_unmap(Object *object)
     while (VG_(nextIterFM)(object->functions, NULL, &function))
         function_source((Function *)function);
     VG_(doneIterFM)(object->functions);
+    functions_drop_cache();
+}
+
+void functions_drop_cache(void)
+{
     VG_(memset)(recent, 0, sizeof recent);
+}
+
+Bool functions_have_unnamed(Span span)
+{
+    const Object *const object = object_seen_at(span.start);
+    if (!object || object->is_elf)
+        return False;
+    const Function *const last = last_at_or_before(object, span.end - 1 - object->bias);
+    return last && span_holds(span, last->span.start + object->bias);
 }
 
 void functions_visit(void (*visit)(const Function *, void *), void *closure)

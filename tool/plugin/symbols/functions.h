@@ -29,8 +29,9 @@ struct Function {
     PartId part_id;
 };
 
-/* The function at a run-time address, or NULL if no code can run there. Its bounds come from the
- * symbol table, else from the unwind table, else from the calls seen so far. Never freed. */
+/* The function at a run-time address, or NULL if no code can run there. Its bounds come from a
+ * perf map or the symbol table, else from the unwind table, else from the calls seen so far. Never
+ * freed. */
 Function *function_at(Addr address);
 
 /* As function_at, knowing that a call leads to `address`. */
@@ -63,6 +64,12 @@ UInt context_count(void);
 
 /* Looks up the sources of the object's functions while it is mapped, and drops cached addresses. */
 void functions_before_unmap(Object *object);
+
+/* Drops cached addresses. Call when code has got another name. */
+void functions_drop_cache(void);
+
+/* Whether generated code without a name has been entered at one of these run-time addresses. */
+Bool functions_have_unnamed(Span span);
 
 /* Calls `visit` on every function, in no stated order. */
 void functions_visit(void (*visit)(const Function *, void *), void *closure);

@@ -96,11 +96,19 @@ static Object *find_or_add(const Object *mapping)
     return *link;
 }
 
-Object *object_at(Addr address)
+Object *object_seen_at(Addr address)
 {
     for (Object *object = first; object; object = object->next)
         if (object->mapped && span_holds(mapped_span(object), address))
             return object;
+    return NULL;
+}
+
+Object *object_at(Addr address)
+{
+    Object *const seen = object_seen_at(address);
+    if (seen)
+        return seen;
 
     const NSegment *const segment = VG_(am_find_nsegment)(address);
     if (!segment || segment->kind == SkResvn || !segment->hasX)

@@ -14,6 +14,7 @@ typedef struct Object {
     Addr bias;  /* run-time address minus offset, while it is mapped */
     Bool mapped;
     Bool is_elf;
+    Bool is_script;        /* holds the Python or JavaScript functions that a perf map names */
     Bool needs_helper;     /* for its lines, since the core has not read its DWARF */
     ULong inode, modified; /* tell a rebuilt library from the one that was closed */
     WordFM *functions;     /* by first offset; kept by functions.c */
@@ -30,6 +31,9 @@ typedef struct {
 
 /* The object mapped at `address`, or NULL if no code can run there. Objects are never freed. */
 Object *object_at(Addr address);
+
+/* The same, but NULL too if object_at has not been asked about that object. */
+Object *object_seen_at(Addr address);
 
 /* The first object that was seen; follow `next` for the rest. */
 Object *objects_first(void);

@@ -14,9 +14,9 @@
 #ifdef HAVE_CORE_DISCARD
 void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
 
-void core_discard_translations(void)
+void core_discard_range(Span span)
 {
-    VG_(discard_translations)(VKI_PAGE_SIZE, ~0ULL - VKI_PAGE_SIZE, "irgrind");
+    VG_(discard_translations)(span.start, span.end - span.start, "irgrind");
 }
 
 Bool core_can_discard_anywhere(void)
@@ -24,9 +24,9 @@ Bool core_can_discard_anywhere(void)
     return True;
 }
 #else
-void core_discard_translations(void)
+void core_discard_range(Span span)
 {
-    VG_(discard_translations_safely)(VKI_PAGE_SIZE, ~0ULL - VKI_PAGE_SIZE, "irgrind");
+    VG_(discard_translations_safely)(span.start, span.end - span.start, "irgrind");
 }
 
 Bool core_can_discard_anywhere(void)
@@ -34,6 +34,11 @@ Bool core_can_discard_anywhere(void)
     return False;
 }
 #endif
+
+void core_discard_translations(void)
+{
+    core_discard_range((Span){VKI_PAGE_SIZE, ~(Addr)0});
+}
 
 #ifdef HAVE_CORE_LOCK
 enum { THREAD_YIELDING = 4 }; /* the core's VgTs_Yielding */

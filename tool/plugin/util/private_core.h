@@ -9,7 +9,10 @@
  * monitor command. */
 void core_discard_translations(void);
 
-/* Whether core_discard_translations works in a system call's hook too. */
+/* The same for the translations of the code at these addresses. */
+void core_discard_range(Span span);
+
+/* Whether those two work in a system call's hook too. */
 Bool core_can_discard_anywhere(void);
 
 /* Whether core_unlock and core_relock can be used. */

@@ -160,6 +160,17 @@ static bool parse_function(Fields *fields)
     return true;
 }
 
+static bool parse_defined(Fields *fields)
+{
+    const FunctionId id = take_function(fields);
+    const uint32_t line = take_small(fields);
+    if (!well_formed(fields))
+        return false;
+    Function *const function = &fields->parser->profile->functions.items[id];
+    function->line = line_merge(function->line, line);
+    return true;
+}
+
 static bool parse_block(Fields *fields)
 {
     Parser *const parser = fields->parser;
@@ -262,7 +273,7 @@ bool extension_parse(Parser *parser, const char *text)
         {"node", parse_node},     {"block", parse_block},       {"site", parse_site},
         {"file", parse_file},     {"function", parse_function}, {"scope", parse_scope},
         {"object", parse_object}, {"thread", parse_thread},     {"process", parse_process},
-        {"record", parse_record}, {"root", parse_root},
+        {"record", parse_record}, {"root", parse_root},         {"defined", parse_defined},
     };
     const size_t length = word_length(text);
     Fields fields = {parser, skip_blanks(text + length), true};

@@ -291,6 +291,8 @@ static uint32_t extension_function(const Writer *writer, FunctionId id)
     fprintf(writer->stream, "%s#:function %" PRIu32 " %" PRIu32 " %" PRIu32 " ",
             function->inlined ? "#:inlined\n" : "", id + 1, id_of(function->object), file);
     put_last(writer, function->name);
+    if (function_line(function))
+        fprintf(writer->stream, "#:defined %" PRIu32 " %" PRIu32 "\n", id + 1, function->line);
     return id + 1;
 }
 

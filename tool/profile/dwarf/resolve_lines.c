@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "profile/builder.h"
+#include "profile/python_lines.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,10 +47,14 @@ static Place look_up(Resolver *resolver, const char *path, uint64_t address, con
     return (Place){resolver->last_copy, address, source.line};
 }
 
-static Place resolve_place(Resolver *resolver, FunctionId old, uint64_t address)
+static Place resolve_place(Resolver *resolver, FunctionId old, Place place)
 {
-    return look_up(resolver, resolver->from->functions.items[old].object, address,
-                   resolver->to->functions.items[resolver->functions[old]].file);
+    const Function *const function = &resolver->to->functions.items[resolver->functions[old]];
+    if (object_is_script(function->object))
+        return (Place){function->file, place.address,
+                       place.line ? place.line : function_line(function)};
+    return look_up(resolver, resolver->from->functions.items[old].object, place.address,
+                   function->file);
 }
 
 static FunctionId resolve_function(Resolver *resolver, const Function *old)
@@ -58,12 +63,13 @@ static FunctionId resolve_function(Resolver *resolver, const Function *old)
         .object = copy_path(resolver, old->object),
         .name = copy(resolver, old->name),
         .inlined = old->inlined,
+        .line = old->line,
     };
     if (starts_with(old->file, ENTRY_PREFIX)) {
         const uint64_t entry = strtoull(old->file + strlen(ENTRY_PREFIX), NULL, 16);
         function.file = look_up(resolver, old->object, entry, copy(resolver, UNKNOWN_NAME)).file;
     } else {
-        function.file = copy(resolver, old->file);
+        function.file = copy_path(resolver, old->file);
     }
     return old->record ? profile_add_record(resolver->to, function)
                        : profile_add_function(resolver->to, function);
@@ -114,7 +120,7 @@ static void resolve_body(Resolver *resolver)
     for (size_t i = 0; i < from->positions.count; i++) {
         const Position *const position = &from->positions.items[i];
         profile_add_self(to, resolver->functions[position->function],
-                         resolve_place(resolver, position->function, position->place.address),
+                         resolve_place(resolver, position->function, position->place),
                          cost_row(&from->position_costs, i), position->given, &resolver->unused);
     }
 
@@ -124,7 +130,7 @@ static void resolve_body(Resolver *resolver)
         const Edge edge = {resolver->functions[old->caller], resolver->functions[old->callee],
                            site->calls};
         /* A call between two symbols that merged has become a recursion, which has no cost. */
-        profile_add_call(to, edge, resolve_place(resolver, old->caller, site->place.address),
+        profile_add_call(to, edge, resolve_place(resolver, old->caller, site->place),
                          edge.caller == edge.callee ? resolver->zeros
                                                     : cost_row(&from->site_costs, i),
                          site->given, &resolver->unused);
@@ -142,7 +148,7 @@ static void resolve_blocks(Resolver *resolver)
     const uint32_t events = (uint32_t)from->events.count;
     for (size_t i = 0; i < from->blocks.count; i++) {
         Block block = from->blocks.items[i];
-        block.place = resolve_place(resolver, block.function, block.place.address);
+        block.place = resolve_place(resolver, block.function, block.place);
         block.function = resolver->functions[block.function];
         block.lengths = copy(resolver, block.lengths);
         profile_add_block(resolver->to, block, cost_row(&from->block_costs, i), events,
@@ -208,6 +214,7 @@ Profile *profile_resolve_lines(const Profile *deferred, DebugCache *cache, PathM
         profile_add_root(resolver.to, resolver.functions[id], cost_row(&deferred->root_costs, id),
                          (uint32_t)deferred->events.count, &resolver.unused);
     }
+    profile_find_python_lines(resolver.to);
     resolve_body(&resolver);
     resolve_blocks(&resolver);
     copy_threads(&resolver);
