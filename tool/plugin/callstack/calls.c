@@ -1,6 +1,7 @@
 #include "callstack/calls.h"
 
 #include "callstack/frames.h"
+#include "callstack/goroutines.h"
 #include "util/arch.h"
 
 #include <pub_tool_machine.h>
@@ -64,6 +65,7 @@ void calls_leave_signal(Thread *thread)
     Thread *const before = frames_activate(thread);
     if (thread->stack->interrupted)
         frames_leave_handler(True);
+    goroutines_after_signal();
     frames_activate(before);
 }
 
@@ -76,6 +78,7 @@ void calls_discard(Thread *thread)
     frames_activate(NULL);
     stack_release(thread->stack);
     thread->stack = NULL;
+    thread->goroutine = NULL;
     frames_activate(before == thread ? NULL : before);
 }
 

@@ -160,6 +160,32 @@ void frames_close(ULong now, Bool returned)
         trigger_hooks.leave(active.thread, function, returned);
 }
 
+SavedFrame frames_suspend(void)
+{
+    Frame *const top = active.top;
+    const SavedFrame saved = {top->edge->site, top->edge->callee, top->sp, top->return_to,
+                              top->flags};
+    top->flags &= ~FRAME_TRIGGER;
+    frames_close(time_now(), False);
+    return saved;
+}
+
+void frames_resume(const SavedFrame *frame)
+{
+    Function *const function = frame->callee->function;
+    if (frame->flags & FRAME_SKIPPED) {
+        push_skipped(frame->site, function, frame->sp, frame->return_to, frame->flags);
+        return;
+    }
+    frames_reserve();
+    active.depths[function->plain.depth_id] += (frame->flags & FRAME_SPLIT) != 0;
+    const ULong now = time_now(), mask = active.mask;
+    active.mask = 0;
+    push_edge(&(Site){0}, counters_edge(active.thread->counter_set, frame->site, frame->callee),
+              frame->sp, frame->return_to, frame->flags, now);
+    active.mask = mask;
+}
+
 void frames_close_all(Bool returned)
 {
     while (active.top->edge)

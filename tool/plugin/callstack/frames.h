@@ -2,7 +2,7 @@
  *
  * A frame records the stack's time when it opens, and the difference when it closes is the call's
  * inclusive cost. That time stands still while the thread is not collecting, so an open frame needs
- * no update when collection is switched. Only calls.c and transfers.c look inside the stack. */
+ * no update when collection is switched. Only this folder looks inside the stack. */
 #ifndef IRGRIND_PLUGIN_CALLSTACK_FRAMES_H
 #define IRGRIND_PLUGIN_CALLSTACK_FRAMES_H
 
@@ -102,6 +102,20 @@ void frames_open_uncached(Site *site, Function *callee, Addr sp, Addr return_to,
 
 /* Closes the top frame, whatever its flags. `returned` is passed to the trigger hook. */
 void frames_close(ULong now, Bool returned);
+
+/* What it takes to open a frame again, in any thread. */
+typedef struct {
+    Site *site;
+    Context *callee;
+    Addr sp, return_to;
+    UInt flags;
+} SavedFrame;
+
+/* Closes the top frame for the time being, and so runs no trigger. */
+SavedFrame frames_suspend(void);
+
+/* Opens such a frame again, which counts as no call. */
+void frames_resume(const SavedFrame *frame);
 
 /* Closes every frame. */
 void frames_close_all(Bool returned);

@@ -5,6 +5,7 @@
 #include "callstack/transfers.h"
 
 #include "callstack/frames.h"
+#include "callstack/goroutines.h"
 #include "util/arch.h"
 
 /* ---- The slow paths ---- */
@@ -245,6 +246,29 @@ SPECIALIZE(on_jump)
 SPECIALIZE(on_return)
 SPECIALIZE(on_leave_plt)
 
+/* ---- Go ---- */
+
+static void on_call_go(Site *site, Addr target, Addr sp, ULong clock)
+{
+    on_call(site, target, goroutines_before_call(site, sp), clock, frames_have_nodes());
+}
+
+static void on_jump_go(Site *site, Addr target, Addr sp, ULong clock)
+{
+    on_jump(site, target, goroutines_before_jump(site, target, sp), clock, frames_have_nodes());
+}
+
+static void on_return_go(Site *from, Addr target, Addr sp, ULong clock)
+{
+    on_return(from, target, goroutines_before_return(sp), clock, frames_have_nodes());
+}
+
+/* Only C has a PLT, and it never runs on a goroutine's stack. */
+static void on_leave_plt_go(Site *site, Addr target, Addr sp, ULong clock)
+{
+    on_leave_plt(site, target, sp, clock, frames_have_nodes());
+}
+
 #define HELPERS(variant)                                                                      \
     {                                                                                         \
         .call = on_call_##variant, .jump = on_jump_##variant, .ret = on_return_##variant,     \
@@ -256,5 +280,6 @@ const TransferHelpers *transfer_helpers(void)
 {
     static const TransferHelpers graph = HELPERS(graph);
     static const TransferHelpers stacks = HELPERS(stacks);
-    return frames_have_nodes() ? &stacks : &graph;
+    static const TransferHelpers go = HELPERS(go);
+    return objects_have_go() ? &go : frames_have_nodes() ? &stacks : &graph;
 }

@@ -27,7 +27,8 @@ typedef struct {
     Frame *const *top;
 } TransferHelpers;
 
-/* The helpers for the options in force. */
+/* The helpers for the options in force. Once the plan has met code of Go's they are others, which
+ * read registers and keep frames by another stack pointer: see goroutines.h. */
 const TransferHelpers *transfer_helpers(void);
 
 #endif

@@ -26,8 +26,9 @@ typedef struct Thread {
     ULong collected_base; /* see thread_collected */
     ULong collected_at_snapshot;
 
-    struct CallStack *stack; /* the innermost: a signal handler has its own */
-    Site *last_site;         /* see callstack/transfers.h */
+    struct CallStack *stack;     /* the innermost: a signal handler has its own */
+    Site *last_site;             /* see callstack/transfers.h */
+    struct Goroutine *goroutine; /* whose frames are on the stack, or NULL */
     Tree contexts;
     Tree scopes;
     ARRAY(Node *) open_scopes;

@@ -126,7 +126,8 @@ static void call_itself(Plan *plan)
         leave_function(plan, ACTION_CALL, plan->function, ALWAYS);
         return;
     }
-    plan->function->recurses = True;
+    /* Generated code cannot compare a goroutine's stack pointer with a frame's. */
+    plan->function->recurses = !plan->function->object->elf.is_go;
     add(plan, (Action){ACTION_RECURSE, .site = current_site(plan, True)});
 }
 

@@ -101,16 +101,21 @@ static void free_sections(Sections *sections)
     VG_(free)(sections->headers);
 }
 
-static void read_plts(Int fd, const Elf64_Ehdr *header, Elf *elf)
+static void note_sections(Int fd, const Elf64_Ehdr *header, Elf *elf)
 {
     Sections sections = read_named_sections(fd, header);
-    for (UInt i = 0; i < sections.count && elf->plt_count < COUNT_OF(elf->plts); i++) {
+    for (UInt i = 0; i < sections.count; i++) {
         const Elf64_Shdr *const section = &sections.headers[i];
         const HChar *const name = section_name(&sections, i);
-        if (VG_STREQ(name, ".plt") || VG_STREQ(name, ".iplt") || starts_with(name, ".plt."))
-            elf->plts[elf->plt_count++] =
-                (ElfPlt){{section->sh_addr, section->sh_addr + section->sh_size},
-                         section->sh_entsize == 8 ? 8 : 16};
+        const Span span = {section->sh_addr, section->sh_addr + section->sh_size};
+        if ((VG_STREQ(name, ".plt") || VG_STREQ(name, ".iplt") || starts_with(name, ".plt.")) &&
+            elf->plt_count < COUNT_OF(elf->plts))
+            elf->plts[elf->plt_count++] = (ElfPlt){span, section->sh_entsize == 8 ? 8 : 16};
+        if (VG_STREQ(name, ".text"))
+            elf->text = span;
+        if (ends_with(name, ".gopclntab"))
+            elf->go_table = span;
+        elf->is_go |= VG_STREQ(name, ".go.buildinfo");
     }
     free_sections(&sections);
 }
@@ -138,7 +143,7 @@ Bool elf_read(const HChar *path, Addr address, ULong file_offset, Elf *elf, Addr
         return False;
     const Bool placed = read_segments(fd, &header, address, file_offset, elf, bias);
     if (placed)
-        read_plts(fd, &header, elf);
+        note_sections(fd, &header, elf);
     VG_(close)(fd);
     return placed;
 }

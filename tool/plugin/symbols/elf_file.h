@@ -15,6 +15,8 @@ typedef struct {
     Span unwind_index; /* .eh_frame_hdr; may be empty */
     ElfPlt plts[4];    /* .plt, .plt.got, .plt.sec and .iplt */
     UInt plt_count;
+    Bool is_go;
+    Span text, go_table;        /* .text and .gopclntab; may be empty */
     HChar build_id[2 * 32 + 1]; /* hex; empty if there is none */
 } Elf;
 

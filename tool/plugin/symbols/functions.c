@@ -1,7 +1,7 @@
 /* Functions are made on first use, from the best source that covers the address: a perf map, a PLT
- * section, the core's symbols, our own reading of the symbol table, the unwind table, and last the
- * address alone. A function of that last kind is known only by its entry, so code that is not
- * called belongs to the nearest such entry below it. */
+ * section, the core's symbols, our own reading of the symbol table, Go's table, the unwind table,
+ * and last the address alone. A function of that last kind is known only by its entry, so code that
+ * is not called belongs to the nearest such entry below it. */
 #include "symbols/functions.h"
 
 #include "options/options.h"
@@ -34,6 +34,7 @@ static Function *create(Object *object, Span span, Name *name)
     function->object = object;
     function->span = span;
     function->triggers = patterns_match(name->text);
+    function->go_role = object->elf.is_go ? go_role_of(name->text) : GO_NO_ROLE;
     return function;
 }
 
@@ -172,7 +173,9 @@ static Function *look_up(Addr address, Bool is_called)
     Span span;
     if (find_symbol(object, offset, &span.start))
         return add_symbol(object, span.start, offset);
-    const HChar *const name = elf_find_symbol(&object->symbols, offset, &span);
+    const HChar *name = elf_find_symbol(&object->symbols, offset, &span);
+    if (!name)
+        name = go_find_function(&object->elf, object->bias, offset, &span);
     if (name)
         return add_named(object, span, name);
     if (elf_find_function(&object->elf, object->bias, offset, &span) &&

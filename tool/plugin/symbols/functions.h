@@ -2,6 +2,7 @@
 #ifndef IRGRIND_PLUGIN_SYMBOLS_FUNCTIONS_H
 #define IRGRIND_PLUGIN_SYMBOLS_FUNCTIONS_H
 
+#include "symbols/go_symbols.h"
 #include "symbols/objects.h"
 
 typedef struct Function Function;
@@ -23,8 +24,9 @@ struct Function {
     Span span;     /* empty where only the entry is known: then it reaches to the next function */
     UInt triggers; /* the Triggers whose patterns match its name */
     Bool is_plt;   /* a PLT section whose cost goes to its callers */
-    Bool recurses; /* has been seen to call itself directly */
+    Bool recurses; /* has been seen to call itself directly, and is not Go */
     Bool has_source;
+    UChar go_role;     /* a GoRole */
     SourceLine source; /* of the entry; see function_source */
     PartId part_id;
 };

@@ -7,6 +7,7 @@
 #include <pub_tool_libcfile.h>
 
 static Object *first;
+static Bool has_go;
 
 static Span mapped_span(const Object *object)
 {
@@ -90,6 +91,7 @@ static Object *find_or_add(const Object *mapping)
     }
     *link = NEW(Object);
     **link = *mapping;
+    has_go |= mapping->elf.is_go;
     (*link)->functions = VG_(newFM)(VG_(malloc), "irgrind.functions", VG_(free), NULL);
     if (mapping->is_elf && !core_has_read(mapping))
         (*link)->symbols = elf_read_symbols(mapping->path->text);
@@ -115,6 +117,11 @@ Object *object_at(Addr address)
         return NULL;
     const Object mapping = describe_mapping(segment, address);
     return find_or_add(&mapping);
+}
+
+Bool objects_have_go(void)
+{
+    return has_go;
 }
 
 Object *objects_first(void)

@@ -35,6 +35,9 @@ Object *object_at(Addr address);
 /* The same, but NULL too if object_at has not been asked about that object. */
 Object *object_seen_at(Addr address);
 
+/* Whether any object so far was built by Go. */
+Bool objects_have_go(void);
+
 /* The first object that was seen; follow `next` for the rest. */
 Object *objects_first(void);
 

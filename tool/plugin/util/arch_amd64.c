@@ -11,6 +11,7 @@ const ArchAbi arch_abi = {
     .result = REGISTER(RAX),
     .ip = REGISTER(RIP),
     .sp = REGISTER(RSP),
+    .goroutine = REGISTER(R14),
     .syscall_length = 2,
     .clone_child_tid = 3,
 };

@@ -11,6 +11,7 @@ const ArchAbi arch_abi = {
     .result = REGISTER(X0),
     .ip = REGISTER(PC),
     .sp = REGISTER(XSP),
+    .goroutine = REGISTER(X28),
     .syscall_length = 4,
     .clone_child_tid = 4,
 };

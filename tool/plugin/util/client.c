@@ -39,7 +39,7 @@ Bool copy_from_client(void *to, Addr from, SizeT size)
     return can;
 }
 
-static UWord get_register(ThreadId tid, PtrdiffT offset)
+UWord client_get_register(ThreadId tid, PtrdiffT offset)
 {
     UWord value;
     VG_(get_shadow_regs_area)(tid, (UChar *)&value, 0, offset, sizeof value);
@@ -53,9 +53,9 @@ void client_set_register(ThreadId tid, PtrdiffT offset, UWord value)
 
 Syscall client_get_syscall(ThreadId tid)
 {
-    Syscall call = {.number = get_register(tid, arch_abi.number)};
+    Syscall call = {.number = client_get_register(tid, arch_abi.number)};
     for (UInt i = 0; i < SYSCALL_ARGUMENTS; i++)
-        call.args[i] = get_register(tid, arch_abi.arguments[i]);
+        call.args[i] = client_get_register(tid, arch_abi.arguments[i]);
     return call;
 }
 

@@ -16,7 +16,8 @@ Bool copy_to_client(Addr to, const void *from, SizeT size);
 /* Copies `size` bytes from the program's memory. False if the program may not read there. */
 Bool copy_from_client(void *to, Addr from, SizeT size);
 
-/* Sets one of the thread's registers, which arch_abi names. */
+/* Get and set one of the thread's registers, which arch_abi names. */
+UWord client_get_register(ThreadId tid, PtrdiffT offset);
 void client_set_register(ThreadId tid, PtrdiffT offset, UWord value);
 
 /* The call that the thread, stopped at a system call instruction, is about to make. */
