@@ -31,6 +31,7 @@ unit_tests =
 include tool/sources.am
 include tool/render/web/embed.am
 include tool/cli/shim.am
+include tool/hooks/hooks.am
 include tests/tests.am
 include tests/fuzz/fuzz.am
 include tool/manual/manual.am

@@ -37,9 +37,10 @@ boxed() {
     suite 'name: once, command: [sh, -c, "./subject; echo >>once"]' \
         'name: log, command: [sh, -c, "./subject log >/dev/null; echo run >>log; cat log"]' \
         'name: meant, command: [sh, -c, "./subject loop; echo >>meant"], time-boxed: true' \
+        'name: real, command: [sh, -c, "./subject log; echo >>real"], deterministic: no' \
         'name: single, command: [sh, -c, "./subject log; mkdir made"]'
     run -0 irgrind bench -o out
-    assert_equal "$(wc -l <once) $(wc -l <log) $(wc -l <meant)" "1 2 1"
+    assert_equal "$(wc -l <once) $(wc -l <log) $(wc -l <meant) $(wc -l <real)" "1 2 1 1"
     assert_equal "$(cat out/profiles/log.stdout)" run
     assert_equal "$(boxed)" ""
     assert_contains "$output" "single watches the clock, and fails when it is run again"

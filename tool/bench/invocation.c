@@ -1,10 +1,10 @@
 #include "bench/invocation.h"
 
 #include "base/file.h"
-#include "base/glob.h"
 #include "bench/environment.h"
 #include "bench/find_program.h"
 #include "bench/time_box.h"
+#include "valgrind/python.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -29,14 +29,22 @@ typedef struct {
 
 bool invocation_warms_up(const Benchmark *benchmark)
 {
-    static const char *const python[] = {"*python*", "*pypy*", "*pytest*", "*.py"};
-    if (benchmark->warmup != WARMUP_IF_PYTHON)
-        return benchmark->warmup == WARMUP_ALWAYS;
-    VEC_EACH (word, &benchmark->command)
-        for (size_t i = 0; i < COUNT_OF(python); i++)
-            if (glob_match(python[i], basename(*word)))
-                return true;
-    return false;
+    return benchmark->warmup == WARMUP_IF_PYTHON ? python_is_named(benchmark->command.items)
+                                                 : benchmark->warmup == WARMUP_ALWAYS;
+}
+
+/* Not for all Python: each import would search the folder, at a cost that depends on its path. */
+static void offer_python_module(StrVec *environment, const Setting *setting)
+{
+    if (!setting->benchmark->collect_requests ||
+        !python_is_named(setting->benchmark->command.items))
+        return;
+    char *const library = view_hidden_path(&setting->view, setting->session->install.library);
+    char *const path = python_path(
+        environment_get((const char *const *)environment->items, "PYTHONPATH"), library);
+    environment_set(environment, "PYTHONPATH", path);
+    free(path);
+    free(library);
 }
 
 static void add_command(StrVec *argv, const Setting *setting)
@@ -134,8 +142,10 @@ static bool launch(Process *process, const Setting *setting, const char *input, 
         free(library);
         add_valgrind(&argv, setting);
     }
-    if (!is_script)
+    if (!is_script) {
+        offer_python_module(&environment, setting);
         add_command(&argv, setting);
+    }
     const char *const script =
         invocation->step == STEP_SETUP ? benchmark->setup : benchmark->teardown;
     const char *const shell[] = {"/bin/sh", "-ec", script, NULL};

@@ -4,6 +4,7 @@
 #include "protocol/levers.h"
 #include "protocol/plugin_options.h"
 #include "valgrind/install.h"
+#include "valgrind/python.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,6 +57,12 @@ static Status run(const Arguments *arguments)
     StrVec argv = {0};
     STRVEC_ADD_ALL(&argv, install.launcher, "--tool=irgrind", "--record=stacks");
     strvec_extend(&argv, words);
+
+    if (python_is_named(words->items + program)) {
+        char *const path = python_path(getenv("PYTHONPATH"), install.library);
+        setenv("PYTHONPATH", path, 1);
+        free(path);
+    }
 
     /* Becoming Valgrind leaves signals, the pid and the exit status to the program. */
     if (setenv("VALGRIND_LIB", install.library, 1) == 0)

@@ -38,6 +38,7 @@ irgrind_plugin_SOURCES = main.c \
 	pin/task.c pin/task.h pin/time_calls.c pin/time_calls.h pin/timeouts.c pin/timeouts.h \
 	pin/timers.c pin/timers.h pin/unpinned.c pin/unpinned.h \
 	output/blocks.c output/blocks.h output/callgrind_writer.c output/callgrind_writer.h \
+	output/cases.c output/cases.h \
 	output/dump.c output/dump.h output/extension_writer.c output/extension_writer.h \
 	output/file_names.c output/file_names.h output/out_file.c output/out_file.h \
 	process/audit_log.c process/audit_log.h process/traced_exec.c process/traced_exec.h \

@@ -6,6 +6,8 @@
 
 #include <limits.h>
 
+#define INSTALL_HOOKS "hooks" /* in the library's folder: the files of tool/hooks */
+
 /* All paths are absolute. */
 typedef struct {
     char self[PATH_MAX];     /* the running program */

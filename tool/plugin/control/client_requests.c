@@ -6,7 +6,9 @@
 #include "control/collection.h"
 #include "control/monitor_commands.h"
 #include "options/options.h"
+#include "output/cases.h"
 #include "output/dump.h"
+#include "protocol/cases.h"
 #include "util/client.h"
 #include "util/notes.h"
 
@@ -86,6 +88,12 @@ static Bool handle_request(Thread *thread, const UWord *arguments)
         return True;
     case IRGRIND_REQUEST_SCOPE_END:
         scopes_end(thread);
+        return True;
+    case REQUEST_CASE_BEGIN:
+        case_begin(text_argument(arguments[1]));
+        return True;
+    case REQUEST_CASE_END:
+        case_end();
         return True;
     case CACHEGRIND_START:
     case CACHEGRIND_STOP:

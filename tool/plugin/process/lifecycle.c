@@ -4,6 +4,7 @@
 #include "callstack/scopes.h"
 #include "options/options.h"
 #include "options/patterns.h"
+#include "output/cases.h"
 #include "output/dump.h"
 #include "output/file_names.h"
 #include "pin/initial_stack.h"
@@ -39,7 +40,7 @@ static void start_shared_state(Int inherited)
     UInt patterns = 0;
     for (const Pattern *pattern = patterns_first(); pattern; pattern = pattern->next)
         patterns++;
-    if (patterns > 0 || options.levers)
+    if (patterns > 0 || options.levers || options.audit_log)
         shared_state_start(patterns, inherited);
 }
 
@@ -119,7 +120,7 @@ static void publish_state(void)
 /* Only the first process warns, once it knows what matched in the others. */
 static void write_last_part(const HChar *trigger)
 {
-    dump_last_part(trigger);
+    dump_last_part(case_trigger_or(trigger));
     if (!patterns_first())
         return;
     shared_values->has_untraced_exec |= pending_exec == EXEC_UNTRACED;
@@ -143,7 +144,7 @@ void process_before_syscall(Thread *thread, const Syscall *call)
     publish_state();
     core_pass_on_stack_limit();
     if (pending_exec == EXEC_TRACED) {
-        dump_part(NULL, "exec");
+        dump_part(NULL, case_trigger_or("exec"));
         prepare_traced_exec(thread, call);
     } else {
         write_last_part("exec");

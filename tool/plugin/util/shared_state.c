@@ -12,7 +12,8 @@ typedef struct {
     Bool matched[];
 } Header;
 
-SharedValues *shared_values;
+static SharedValues own_values; /* in a run that shares nothing */
+SharedValues *shared_values = &own_values;
 
 static Header *header;
 static Int fd = -1;

@@ -5,6 +5,7 @@
 #ifndef IRGRIND_PLUGIN_UTIL_SHARED_STATE_H
 #define IRGRIND_PLUGIN_UTIL_SHARED_STATE_H
 
+#include "protocol/cases.h"
 #include "util/common.h"
 
 /* Makes the file, with room for that many patterns, or takes over the descriptor, not -1, that
@@ -29,8 +30,9 @@ typedef struct {
     struct {
         ULong current, used, logged, real_end;
         Bool any_was_chosen;
-    } dates;                /* see pin/file_dates.c */
-    Bool has_untraced_exec; /* a process went on in a program that is not counted */
+    } dates;                          /* see pin/file_dates.c */
+    Bool has_untraced_exec;           /* a process went on in a program that is not counted */
+    HChar case_label[MAX_CASE_LABEL]; /* see output/cases.h; empty outside a case */
 } SharedValues;
 
 extern SharedValues *shared_values;

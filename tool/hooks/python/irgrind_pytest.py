@@ -1,0 +1,165 @@
+"""The pytest plugin of `harness: pytest`: counts one call of what each test gives to `benchmark`.
+
+bench/harness/hooks.h says how it is driven.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import gc
+import json
+import os
+import sys
+import time
+from typing import Any, Callable, Generator
+
+import irgrind
+import pytest
+
+# CPython specialises a function over its first calls. For one that takes longer than these, under a
+# clock that counts instructions, that no longer matters.
+WARM_UPS = 20
+SECONDS_THAT_END_WARM_UP = (1.0, 0.01)  # of the first call, and of the second
+
+FOLDER = os.environ["IRGRIND_HOOK_FOLDER"]
+IS_COUNTED = bool(irgrind._library.irgrind_is_running())
+
+PYTHON_CALL = ctypes.cast(ctypes.pythonapi.PyObject_Call, ctypes.c_void_p)
+call = irgrind._library.irgrind_call
+call.argtypes = [ctypes.c_char_p, ctypes.c_void_p] + [ctypes.py_object] * 3
+call.restype = ctypes.py_object
+
+Function = Callable[..., Any]
+counted: set[str] = set()
+
+# A pytest that a test starts is none of ours.
+os.environ["PYTEST_PLUGINS"] = ",".join(
+    name for name in os.environ["PYTEST_PLUGINS"].split(",") if name != __name__
+)
+
+
+def count_call(name: str, function: Function, args: Any, kwargs: Any) -> Any:
+    """When the collector runs depends on all that was allocated before, so it stays out."""
+    label = json.dumps({"case": name, "id": len(counted)}).encode()
+    counted.add(name)
+    collects, tracer, profiler = gc.isenabled(), sys.gettrace(), sys.getprofile()
+    if tracer or profiler:
+        sys.settrace(None)
+        sys.setprofile(None)
+    gc.collect()
+    gc.disable()
+    try:
+        return call(label, PYTHON_CALL, function, tuple(args), dict(kwargs))
+    finally:
+        if collects:
+            gc.enable()
+        if tracer or profiler:
+            sys.settrace(tracer)
+            sys.setprofile(profiler)
+
+
+def measure(fixture: Any, run_round: Callable[[bool], Any], warm_ups: int) -> Any:
+    """`run_round` is told whether to count. The fixture gets statistics, since tests read them."""
+    for number in range(min(warm_ups, WARM_UPS) if IS_COUNTED else 0):
+        start = time.perf_counter()
+        run_round(False)
+        if number < 2 and time.perf_counter() - start > SECONDS_THAT_END_WARM_UP[number]:
+            break
+    start = time.perf_counter()
+    result = run_round(True)
+    fixture._add_stats = lambda stats: None  # and the session none, lest it save or compare them
+    fixture._make_stats(1).update(time.perf_counter() - start)
+    return result
+
+
+def run_plain(fixture: Any, function: Function, /, *args: Any, **kwargs: Any) -> Any:
+    return run_pedantic(fixture, function, args, kwargs, warmup_rounds=WARM_UPS)
+
+
+def run_pedantic(
+    fixture: Any,
+    target: Function,
+    args: Any = (),
+    kwargs: Any = None,
+    setup: Function | None = None,
+    teardown: Function | None = None,
+    rounds: int = 1,
+    warmup_rounds: int = 0,
+    iterations: int = 1,
+) -> Any:
+    """The target may not bear more calls than the test asks for."""
+
+    def run_round(counts: bool) -> Any:
+        made = setup() if setup else None
+        if made and (args or kwargs):
+            raise TypeError("`setup` returns arguments, but `args` or `kwargs` are given too")
+        own_args, own_kwargs = made or (args, kwargs or {})
+        if counts:
+            result = count_call(fixture.fullname, target, own_args, own_kwargs)
+        else:
+            result = target(*own_args, **own_kwargs)
+        if teardown:
+            teardown(*own_args, **own_kwargs)
+        return result
+
+    return measure(fixture, run_round, (warmup_rounds + rounds) * iterations - 1)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config: pytest.Config) -> None:
+    if not hasattr(config.option, "benchmark_only"):
+        raise pytest.UsageError("`harness: pytest` needs pytest-benchmark, which is not loaded")
+    from pytest_benchmark.fixture import BenchmarkFixture
+
+    BenchmarkFixture._raw = run_plain
+    BenchmarkFixture._raw_pedantic = run_pedantic
+    # What a project sets for its everyday tests, including pytest-xdist's workers.
+    vars(config.option).update(
+        benchmark_skip=False, benchmark_disable=False, maxfail=0, dist="no", tx=[]
+    )
+    if IS_COUNTED and hasattr(sys, "activate_stack_trampoline"):
+        try:
+            sys.activate_stack_trampoline("perf")
+        except ValueError:  # a build without them
+            pass
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    items[:] = [item for item in items if "benchmark" in getattr(item, "fixturenames", ())]
+    if os.path.exists(FOLDER + "/selected"):
+        with open(FOLDER + "/selected", encoding="utf-8") as file:
+            selected = set(json.load(file))
+        items[:] = [item for item in items if item.nodeid in selected]
+        gc.collect()
+        gc.freeze()  # which spares each case's collection all of pytest
+    else:
+        with open(FOLDER + "/listed", "a", encoding="ascii") as file:
+            file.writelines(json.dumps(item.nodeid) + "\n" for item in items)
+        items.clear()
+
+
+def pytest_runtest_logreport(report: pytest.TestReport) -> None:
+    if report.failed:
+        crash = getattr(report.longrepr, "reprcrash", None)
+        message = (crash.message if crash else report.longreprtext)[-300:]
+        where = "" if report.when == "call" else f" in a fixture's {report.when}"
+        irgrind.dump(json.dumps({"case": report.nodeid, "error": f"failed{where}: {message}"}))
+    elif report.skipped or (report.when == "call" and report.nodeid not in counted):
+        irgrind.dump(json.dumps({"case": report.nodeid, "skipped": True}))
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_sessionfinish(session: pytest.Session) -> Generator[None, None, None]:
+    """A test that fails is an error by itself, and leaves the others their counts."""
+    yield
+    if session.exitstatus in (pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED):
+        session.exitstatus = pytest.ExitCode.OK
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_collectreport(report: pytest.CollectReport) -> Generator[None, None, None]:
+    """An error of the run's is explained by its standard error."""
+    yield
+    if report.failed and sys.__stderr__:
+        print(report.longreprtext, file=sys.__stderr__)
