@@ -25,3 +25,12 @@ bool glob_match(const char *pattern, const char *text)
         pattern++;
     return *pattern == '\0';
 }
+
+bool glob_may_match(const char *pattern, const char *prefix)
+{
+    while (*prefix && *pattern != '*' && (*pattern == '?' || *pattern == *prefix)) {
+        pattern++;
+        prefix++;
+    }
+    return !*prefix || *pattern == '*';
+}

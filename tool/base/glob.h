@@ -8,4 +8,7 @@
  * and backslashes are ordinary, since C++ names are full of them. */
 bool glob_match(const char *pattern, const char *text);
 
+/* Whether it matches some text that starts with `prefix`. */
+bool glob_may_match(const char *pattern, const char *prefix);
+
 #endif

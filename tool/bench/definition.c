@@ -22,6 +22,7 @@ json_t *definition_of(const Benchmark *benchmark)
         json_t *value; /* NULL if it is not set */
     } members[] = {
         {"command", strvec_json(&benchmark->command)},
+        {"harness", json_string(benchmark->harness)},
         {"collect", benchmark->collect_requests ? json_pack("[s]", "requests")
                                                 : list_unless_empty(&benchmark->collect)},
         {"env", list_unless_empty(&benchmark->environment)},

@@ -110,6 +110,8 @@ static void add_valgrind(StrVec *argv, const Setting *setting)
     if (setting->session->options->reviewer)
         strvec_add(argv, "--audit-files=yes");
     add_plugin_levers(argv, setting);
+    if (setting->benchmark->harness) /* which tries several patterns for one purpose */
+        strvec_add(argv, "--warn-unmatched=no");
     if (setting->benchmark->collect_requests)
         strvec_add(argv, "--collect-atstart=no");
     VEC_EACH (pattern, &setting->benchmark->collect)
@@ -151,7 +153,9 @@ static bool launch(Process *process, const Setting *setting, const char *input, 
     const char *const shell[] = {"/bin/sh", "-ec", script, NULL};
     /* Never our standard output, which may carry a report. */
     const char *const output =
-        setting->levers & LEVER_STDOUT || benchmark->expect || !counted ? invocation->output : NULL;
+        setting->levers & LEVER_STDOUT || benchmark->expect || benchmark->harness || !counted
+            ? invocation->output
+            : NULL;
 
     char *const cwd = view_seen_path(&setting->view, setting->cwd);
     const bool pins_pids = counted && setting->levers & LEVER_PIDS;

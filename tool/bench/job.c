@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/file.h"
+#include "bench/case_results.h"
 #include "bench/definition.h"
 #include "bench/output_check.h"
 #include "bench/time_box.h"
@@ -100,6 +101,8 @@ static bool is_audited(const Job *job, const Session *session)
 
 static bool start_step(Job *job, const Recorder *recorder, Error *error)
 {
+    if (job->batch && !batch_prepare(job->batch, error))
+        return false;
     Invocation invocation = {job->measurement.benchmark,
                              job->step,
                              is_trial(job->step) ? 0 : job->seed,
@@ -109,7 +112,7 @@ static bool start_step(Job *job, const Recorder *recorder, Error *error)
                              is_audited(job, recorder->session) ? job->audit_log : NULL};
     if (job->step == STEP_TEARDOWN || is_trial(job->step))
         invocation.output = invocation.errors = job->teardown_errors;
-    if (job->step == STEP_PROFILE) { /* setup may have made them */
+    if (job->step == STEP_PROFILE && !job->batch) { /* setup may have made them */
         definition_add_input(whole_result(job)->definition, recorder->session->suite,
                              job->measurement.benchmark);
         whole_result(job)->named_files =
@@ -177,8 +180,23 @@ static void drop_unstarted(const Job *job, const Audit *audit)
     }
 }
 
-static bool read_counts(const Job *job, const Session *session, Dumps *dumps, Error *error)
+static bool read_cases(const Job *job, Dumps *dumps, Reading *reading, Error *error)
 {
+    const BatchRun *const batch = job->batch;
+    return dumps_read(dumps, job->dumps, 0, error) &&
+           harness_of(&batch->run)
+               ->read(&batch->context, &batch->batch, &(RunOutput){dumps, job->output, job->errors},
+                      reading, error) &&
+           output_check(&batch->run, job->output, error) &&
+           (!reading->lacks_symbols || (!batch->batch.falls_back && !job->seed) ||
+            error_set(error, "ran none of the functions by which its harness finds a case"));
+}
+
+static bool read_counts(const Job *job, const Session *session, Dumps *dumps, Reading *reading,
+                        Error *error)
+{
+    if (job->batch)
+        return read_cases(job, dumps, reading, error);
     return dumps_read(dumps, job->dumps,
                       invocation_records_stacks(job->measurement.benchmark, job->step) ? KEEP_ALL
                                                                                        : 0,
@@ -201,19 +219,23 @@ static void finish_trial(Job *job, const Session *session, bool succeeded)
         time_box_conclude(session, whole_result(job), job->slow_count, count);
 }
 
-/* False if we failed, rather than the benchmark. */
-static bool finish_step(Job *job, Recorder *recorder, Error *error)
+/* False if we failed, rather than the benchmark. Sets `*again` if the step is to be repeated. */
+static bool finish_step(Job *job, Recorder *recorder, bool *again, Error *error)
 {
     const Session *const session = recorder->session;
     const bool counted = job->step >= STEP_PROFILE;
     Error failure;
     Dumps dumps = {0};
+    Reading reading = {0};
     const bool succeeded = process_finish(&job->process, &failure);
     Audit audit = read_audit(job, session, true);
     drop_unstarted(job, &audit);
     if (job->step == STEP_PROFILE) {
-        job->watched_clock = audit.watched_clock;
-        whole_result(job)->printed = (Printed){digest_file(job->output), digest_file(job->errors)};
+        job->watched_clock = audit.watched_clock && !job->batch;
+        if (!job->batch) /* a framework prints its timings */
+            whole_result(job)->printed =
+                (Printed){digest_file(job->output), digest_file(job->errors)};
+        strvec_free(&whole_result(job)->failures);
         whole_result(job)->failures = strvec_copy(&audit.failures);
         VEC_SORT(&whole_result(job)->failures, compare_strings);
     }
@@ -221,10 +243,16 @@ static bool finish_step(Job *job, Recorder *recorder, Error *error)
     if (is_trial(job->step))
         finish_trial(job, session, succeeded);
     else if (!succeeded || !check_audit(job, session, &audit, &failure) ||
-             (counted && !read_counts(job, session, &dumps, &failure)))
+             (counted && !read_counts(job, session, &dumps, &reading, &failure)))
         fail(job, session, &audit, &failure);
+    else if (reading.lacks_symbols)
+        *again = job->batch->batch.falls_back = true;
+    else if (counted && job->batch)
+        ok = case_results_add(&job->measurement, recorder, job->batch, &reading, &dumps, job->seed,
+                              error);
     else if (counted)
         ok = measurement_add(&job->measurement, recorder, &dumps, error);
+    reading_free(&reading);
     dumps_free(&dumps);
     audit_free(&audit);
     return ok;
@@ -233,12 +261,13 @@ static bool finish_step(Job *job, Recorder *recorder, Error *error)
 bool job_advance(Job *job, Recorder *recorder, Error *error)
 {
     job->running = false;
-    if (!finish_step(job, recorder, error))
+    bool again = false;
+    if (!finish_step(job, recorder, &again, error))
         return false;
     if ((whole_result(job)->error && !file_check_space(recorder->store->folder, error)) ||
         !file_remove_tree(job->dumps, error))
         return false;
-    if (choose_next_step(job, recorder->session))
+    if (again || choose_next_step(job, recorder->session))
         job_start(job, recorder);
     return true;
 }

@@ -3,11 +3,13 @@
 #ifndef IRGRIND_BENCH_JOB_H
 #define IRGRIND_BENCH_JOB_H
 
+#include "bench/case_plan.h"
 #include "bench/invocation.h"
 #include "bench/measurement.h"
 
 typedef struct {
     Measurement measurement;
+    BatchRun *batch; /* the cases that it counts; NULL without a harness */
     unsigned seeds;
     bool running; /* `process` is under way; once false after job_start, the job is done */
     Process process;

@@ -20,7 +20,7 @@ static const struct {
     const char *metric, *event;
 } recorded[] = {{METRIC_INSTRUCTIONS, "Ir"}};
 
-Measurement measurement_begin(const Session *session, const Benchmark *benchmark)
+Result measurement_new_result(const Session *session, const Benchmark *benchmark)
 {
     const Levers levers = benchmark->levers & session->allowed;
     Result whole = {
@@ -33,13 +33,18 @@ Measurement measurement_begin(const Session *session, const Benchmark *benchmark
     };
     if (!(levers & PLUGIN_LEVERS))
         strvec_add(&whole.unpinned, "it ran with `deterministic: no`");
+    return whole;
+}
+
+Measurement measurement_begin(const Session *session, const Benchmark *benchmark)
+{
     Measurement measurement = {.benchmark = benchmark};
-    VEC_PUSH(&measurement.results, whole);
+    VEC_PUSH(&measurement.results, measurement_new_result(session, benchmark));
     return measurement;
 }
 
 /* By the names that the gate will match, or a limit could be accepted here and never enforced. */
-static bool has_function(const Profile *profile, const char *pattern)
+bool measurement_has_function(const Profile *profile, const char *pattern)
 {
     bool found = false;
     for (size_t i = 0; !found && i < profile->functions.count; i++) {
@@ -71,7 +76,7 @@ bool measurement_check(const Measurement *measurement, const Session *session, c
         return true;
     VEC_EACH (limits, &benchmark->limits)
         VEC_EACH (limit, &limits->functions)
-            if (!has_function(profile, limit->pattern))
+            if (!measurement_has_function(profile, limit->pattern))
                 return error_set(
                     error,
                     "counted no function that matches `%s` under `functions`; check that "
@@ -127,8 +132,8 @@ static char *outside_view(const void *view, const char *path)
 }
 
 /* Lines are looked up now, while the programs exist, and paths become those that the user knows. */
-static bool record_profile(const Measurement *measurement, Recorder *recorder, Result *result,
-                           const Profile *deferred, Error *error)
+bool measurement_record_profile(const Measurement *measurement, Recorder *recorder, Result *result,
+                                const Profile *deferred, Error *error)
 {
     const View view = session_view(recorder->session, measurement->benchmark);
     const PathMap map = {view.fixed_root ? outside_view : NULL, &view};
@@ -145,7 +150,7 @@ static bool record_profile(const Measurement *measurement, Recorder *recorder, R
 }
 
 /* A reason is outside the count only if it is so in every process, under every seed. */
-static void add_reasons(Result *result, const Profile *profile)
+void measurement_add_reasons(Result *result, const Profile *profile)
 {
     StrVec inside = {0}, outside = {0};
     VEC_EACH (reason, &result->unpinned)
@@ -168,7 +173,7 @@ static void add_counts(Result *result, const Cost *costs, const Profile *profile
     for (size_t i = 0; i < COUNT_OF(recorded); i++)
         result_add_count(result, recorded[i].metric,
                          costs[profile_find_event(profile, recorded[i].event)]);
-    add_reasons(result, profile);
+    measurement_add_reasons(result, profile);
 }
 
 static bool add_label(Measurement *measurement, Recorder *recorder, const Dumps *dumps,
@@ -189,7 +194,7 @@ static bool add_label(Measurement *measurement, Recorder *recorder, const Dumps 
     if (*cost_row(&dumps->label_costs, number)) {
         add_counts(&result, cost_row(&dumps->label_costs, number), dumps->whole);
         Profile *const profile = dumps_read_label(label, error);
-        ok = profile && record_profile(measurement, recorder, &result, profile, error);
+        ok = profile && measurement_record_profile(measurement, recorder, &result, profile, error);
         profile_free(profile);
     } else {
         result_fail(&result, "counted nothing before its dump");
@@ -244,21 +249,29 @@ static void add_function_counts(Result *result, const StrVec *patterns, const Pr
         count_under_seed(&result->function_counts, result->function_counts.items[i].name, seed);
 }
 
-static void record_fingerprint(const Recorder *recorder, Levers levers, const Profile *profile)
+void measurement_record_fingerprint(const Measurement *measurement, const Recorder *recorder,
+                                    const Profile *profile)
 {
+    const Levers levers = measurement->benchmark->levers;
     const Session *const session = recorder->session;
     if (levers == session->suite->levers && !recorder->fingerprint->fields[0])
         *recorder->fingerprint = fingerprint_of_profile(profile, levers & session->allowed);
 }
 
-bool measurement_add(Measurement *measurement, Recorder *recorder, Dumps *dumps, Error *error)
+void measurement_add_counts(const Measurement *measurement, const Recorder *recorder,
+                            Result *result, const Profile *profile)
 {
-    record_fingerprint(recorder, measurement->benchmark->levers, dumps->whole);
-    Result *const whole = measurement->results.items;
-    add_counts(whole, dumps->whole->total, dumps->whole);
+    add_counts(result, profile->total, profile);
     if (measurement->benchmark->limited.count &&
         session_seeds(recorder->session, measurement->benchmark) > 1)
-        add_function_counts(whole, &measurement->benchmark->limited, dumps->whole);
+        add_function_counts(result, &measurement->benchmark->limited, profile);
+}
+
+bool measurement_add(Measurement *measurement, Recorder *recorder, Dumps *dumps, Error *error)
+{
+    measurement_record_fingerprint(measurement, recorder, dumps->whole);
+    Result *const whole = measurement->results.items;
+    measurement_add_counts(measurement, recorder, whole, dumps->whole);
     if (whole->metrics.items[0].counts.count > 1) {
         add_label_counts(measurement, dumps);
         return true;
@@ -266,7 +279,8 @@ bool measurement_add(Measurement *measurement, Recorder *recorder, Dumps *dumps,
     for (size_t number = 0; number < dumps->labels.count; number++)
         if (!add_label(measurement, recorder, dumps, number, error))
             return false;
-    return record_profile(measurement, recorder, measurement->results.items, dumps->whole, error);
+    return measurement_record_profile(measurement, recorder, measurement->results.items,
+                                      dumps->whole, error);
 }
 
 void measurement_fail(Measurement *measurement, const char *message)

@@ -21,6 +21,9 @@ typedef struct {
     VEC(Result) results; /* the whole, then its labels */
 } Measurement;
 
+/* The benchmark's result, without counts. */
+Result measurement_new_result(const Session *session, const Benchmark *benchmark);
+
 /* A measurement with one result and no counts. */
 Measurement measurement_begin(const Session *session, const Benchmark *benchmark);
 
@@ -31,6 +34,26 @@ bool measurement_check(const Measurement *measurement, const Session *session, c
 
 /* Adds the next seed's counts, and stores the first one's profiles. Fails only if we cannot. */
 bool measurement_add(Measurement *measurement, Recorder *recorder, Dumps *dumps, Error *error);
+
+/* The parts of measurement_add, for a result that has a `profile` of its own. */
+
+/* Adds the next seed's total, the costs of the functions that have limits, and the reasons. */
+void measurement_add_counts(const Measurement *measurement, const Recorder *recorder,
+                            Result *result, const Profile *profile);
+
+/* Adds what the levers could not pin. */
+void measurement_add_reasons(Result *result, const Profile *profile);
+
+/* Stores the profile, and puts its functions' costs in the result, which has counts. */
+bool measurement_record_profile(const Measurement *measurement, Recorder *recorder, Result *result,
+                                const Profile *deferred, Error *error);
+
+/* Takes the run's fingerprint from the profile, unless it has one. */
+void measurement_record_fingerprint(const Measurement *measurement, const Recorder *recorder,
+                                    const Profile *profile);
+
+/* Whether the gate will find a function in the profile that matches the glob. */
+bool measurement_has_function(const Profile *profile, const char *pattern);
 
 /* Leaves just the whole, as an error. */
 void measurement_fail(Measurement *measurement, const char *message);

@@ -2,6 +2,7 @@
 #include "bench/runner.h"
 
 #include "base/file.h"
+#include "bench/case_results.h"
 #include "bench/definition.h"
 #include "bench/fingerprint.h"
 #include "bench/job.h"
@@ -13,7 +14,11 @@
 
 typedef struct {
     Recorder recorder;
-    VEC(Job) jobs;
+    Selection selection;
+    size_t queued; /* of the selection */
+    CasePlan
+        *plans; /* one for each of the selection; zeroed unless it has a harness and is queued */
+    VEC(Job *) jobs;
     size_t started;
     VEC(Job *) active;
     size_t done, total; /* as in Progress */
@@ -27,17 +32,84 @@ static void report(const Schedule *schedule)
                              .running = oldest ? oldest->measurement.benchmark->name : NULL});
 }
 
-static void finish_job(Schedule *schedule, const Job *job)
+static Job *add_job(Schedule *schedule, const Benchmark *benchmark)
+{
+    Job *const job = mem_alloc(1, sizeof *job);
+    *job = job_new(&schedule->recorder, benchmark, schedule->jobs.count);
+    VEC_PUSH(&schedule->jobs, job);
+    return job;
+}
+
+/* `failure` is NULL unless the plan could not be made. What fails here is no one case, so the
+ * benchmark itself gets a result, from a job that never runs. */
+static void finish_plan(Schedule *schedule, CasePlan *plan, const Error *failure)
+{
+    Error error;
+    if ((!case_plan_tear_down(plan, &error) || !case_plan_check(plan, &error)) && !failure)
+        failure = &error;
+    if (!failure)
+        return;
+    plan->has_failures = true;
+    Job *const job = add_job(schedule, plan->benchmark);
+    job->seeds = 0;
+    measurement_fail(&job->measurement, failure->message);
+}
+
+/* Cases are listed only now, so that with -j 1 no other benchmark runs between a setup and its
+ * teardown. */
+static void queue_next(Schedule *schedule)
+{
+    const Session *const session = schedule->recorder.session;
+    const size_t number = schedule->queued++;
+    const Benchmark *const benchmark = schedule->selection.items[number];
+    if (!benchmark->harness) {
+        add_job(schedule, benchmark);
+        return;
+    }
+    runner_report(session->options,
+                  (Progress){schedule->done, schedule->total, .running = benchmark->name});
+    CasePlan *const plan = &schedule->plans[number];
+    Error error;
+    const bool opened = case_plan_open(plan, session, benchmark, number, &error);
+    schedule->total -= session_seeds(session, benchmark);
+    if (!opened || !plan->batches.count) {
+        finish_plan(schedule, plan, opened ? NULL : &error);
+        return;
+    }
+    VEC_EACH (batch, &plan->batches) {
+        add_job(schedule, &batch->run)->batch = batch;
+        schedule->total += session_seeds(session, benchmark);
+    }
+}
+
+static void finish_job(Schedule *schedule, Job *job)
 {
     schedule->done += job->seeds - job->seed;
+    if (job->batch) {
+        case_results_finish(&job->measurement, job->batch);
+        if (!--job->batch->plan->unfinished)
+            finish_plan(schedule, job->batch->plan, NULL);
+    }
     report(schedule);
+}
+
+static bool is_interrupted(const RunOptions *options)
+{
+    return options->interrupt && *options->interrupt;
 }
 
 static void start_jobs(Schedule *schedule, size_t limit)
 {
-    while (schedule->active.count < limit && schedule->started < schedule->jobs.count) {
-        Job *const job = &schedule->jobs.items[schedule->started++];
-        job_start(job, &schedule->recorder);
+    while (schedule->active.count < limit && !is_interrupted(schedule->recorder.session->options)) {
+        if (schedule->started == schedule->jobs.count) {
+            if (schedule->queued == schedule->selection.count)
+                return;
+            queue_next(schedule);
+            continue;
+        }
+        Job *const job = schedule->jobs.items[schedule->started++];
+        if (job->seeds)
+            job_start(job, &schedule->recorder);
         if (job->running)
             VEC_PUSH(&schedule->active, job);
         else
@@ -78,9 +150,9 @@ static bool advance(Schedule *schedule, size_t index, Error *error)
 static bool run_jobs(Schedule *schedule, const RunOptions *options, Error *error)
 {
     const size_t limit = options->jobs ? options->jobs : process_cpu_count();
-    while (!(options->interrupt && *options->interrupt)) {
+    while (!is_interrupted(options)) {
         start_jobs(schedule, limit);
-        if (!schedule->active.count)
+        if (!schedule->active.count && !is_interrupted(options))
             return true;
         report(schedule);
         const size_t ended = await_job(schedule);
@@ -101,8 +173,11 @@ static void fail_clashes(Results *results)
             results->benchmarks.items[kept++] = *result;
             continue;
         }
-        result_fail(&results->benchmarks.items[number],
-                    "is the name of a labelled dump and of another benchmark; rename one");
+        Result *const first = &results->benchmarks.items[number];
+        if (!first->error)
+            result_fail(first,
+                        "is the name of a labelled dump or a case, and of another benchmark; "
+                        "rename one");
         result_free(result);
     }
     results->benchmarks.count = kept;
@@ -114,30 +189,53 @@ static bool gather(Schedule *schedule, Results *results, Error *error)
 {
     Results *const all = &schedule->recorder.names;
     VEC_EACH (job, &schedule->jobs) {
-        VEC_EACH (result, &job->measurement.results)
+        VEC_EACH (result, &(*job)->measurement.results)
             VEC_PUSH(&all->benchmarks, *result);
-        job->measurement.results.count = 0;
+        (*job)->measurement.results.count = 0;
     }
     fail_clashes(all);
     return results_move(all, results, error);
+}
+
+/* A filter may have been meant for a case that failed to show, or that only the candidate has. */
+static bool account_for_cases(const Schedule *schedule, Results *results, Error *error)
+{
+    const Session *const session = schedule->recorder.session;
+    StrVec cases = {0};
+    bool is_known = !session->options->is_base;
+    for (size_t i = 0; i < schedule->selection.count; i++) {
+        const CasePlan *const plan = &schedule->plans[i];
+        case_plan_add_skipped(plan, &results->run.skipped);
+        VEC_EACH (name, &plan->cases.strings)
+            strvec_add(&cases, "%s", *name);
+        is_known = is_known && !plan->has_failures;
+    }
+    const bool ok =
+        !is_known || selection_check_cases(session->suite, &cases, session->options, error);
+    strvec_free(&cases);
+    return ok;
 }
 
 static bool measure(const Session *session, const Store *store, Results *results, Error *error)
 {
     Schedule schedule = {
         .recorder = {.session = session, .store = store, .fingerprint = &results->fingerprint}};
-    const Selection selection = selection_of(session->suite, session->options);
-    for (size_t i = 0; i < selection.count; i++) {
-        const Job job = job_new(&schedule.recorder, selection.items[i], i);
-        VEC_PUSH(&schedule.jobs, job);
-        schedule.total += job.seeds;
-    }
-    free(selection.items);
+    schedule.selection = selection_of(session->suite, session->options);
+    schedule.plans = mem_alloc(schedule.selection.count, sizeof *schedule.plans);
+    VEC_EACH (benchmark, &schedule.selection)
+        schedule.total += session_seeds(session, *benchmark);
 
-    const bool ok =
-        run_jobs(&schedule, session->options, error) && gather(&schedule, results, error);
-    VEC_EACH (job, &schedule.jobs)
-        job_free(job);
+    const bool ok = run_jobs(&schedule, session->options, error) &&
+                    account_for_cases(&schedule, results, error) &&
+                    gather(&schedule, results, error);
+    VEC_EACH (job, &schedule.jobs) {
+        job_free(*job);
+        free(*job);
+    }
+    for (size_t i = 0; i < schedule.selection.count; i++)
+        case_plan_free(&schedule.plans[i]);
+    free(schedule.plans);
+    free(schedule.selection.items);
     free(schedule.jobs.items);
     free(schedule.active.items);
     results_free(&schedule.recorder.names);

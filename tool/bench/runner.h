@@ -66,14 +66,26 @@ static inline void runner_report(const RunOptions *options, Progress progress)
 
 typedef VEC(const Benchmark *) Selection;
 
-/* The benchmarks that the filters and the shard select, in the suite's order. Free `items`. */
+/* The benchmarks that the filters and the shard select, in the suite's order, and those with a
+ * harness that may have a case that they select. Free `items`. */
 Selection selection_of(const Suite *suite, const RunOptions *options);
 
 /* The names of the others. */
 StrVec selection_skipped(const Suite *suite, const RunOptions *options);
 
-/* Fails if one of the filters matches no benchmark of the whole suite. */
+/* Whether they select the benchmark's case with the full name `name`. */
+bool selection_has_case(const Benchmark *benchmark, const char *name, const RunOptions *options);
+
+/* Fails if one of the filters can match no benchmark of the whole suite, nor a case of one. */
 bool selection_check(const Suite *suite, const RunOptions *options, Error *error);
+
+/* The same once `cases` holds the full names of the cases. */
+bool selection_check_cases(const Suite *suite, const StrVec *cases, const RunOptions *options,
+                           Error *error);
+
+/* Appends the names of the selected benchmarks, or of their cases where a harness can list them.
+ * For that it runs their setup, their programs and their teardown. */
+bool runner_list(const Suite *suite, const RunOptions *options, StrVec *names, Error *error);
 
 /* Runs the suite's `build`, which it must have. What that prints goes to our standard error.
  * `audit_log` is as in a Launch. */

@@ -5,10 +5,25 @@
 
 #include <string.h>
 
+static bool may_select(const char *filter, const Benchmark *benchmark)
+{
+    char *const prefix = mem_printf("%s/", benchmark->name);
+    const bool selects = glob_match(filter, benchmark->name) ||
+                         (benchmark->harness && glob_may_match(filter, prefix));
+    free(prefix);
+    return selects;
+}
+
+static bool refuse_filter(const char *filter, Error *error)
+{
+    return error_set(error, "no benchmark's name matches '%s'%s", filter,
+                     strchr(filter, '*') ? "" : "; add * to match a part of one");
+}
+
 static bool passes_filters(const Benchmark *benchmark, const RunOptions *options)
 {
     VEC_EACH (filter, &options->filters)
-        if (glob_match(*filter, benchmark->name))
+        if (may_select(*filter, benchmark))
             return true;
     return !options->filters.count;
 }
@@ -18,12 +33,36 @@ bool selection_check(const Suite *suite, const RunOptions *options, Error *error
     VEC_EACH (filter, &options->filters) {
         bool matched = false;
         VEC_EACH (benchmark, &suite->benchmarks)
-            matched = matched || glob_match(*filter, benchmark->name);
+            matched = matched || may_select(*filter, benchmark);
         if (!matched)
-            return error_set(error, "no benchmark's name matches '%s'%s", *filter,
-                             strchr(*filter, '*') ? "" : "; add * to match a part of one");
+            return refuse_filter(*filter, error);
     }
     return true;
+}
+
+bool selection_check_cases(const Suite *suite, const StrVec *cases, const RunOptions *options,
+                           Error *error)
+{
+    VEC_EACH (filter, &options->filters) {
+        bool matched = false;
+        VEC_EACH (benchmark, &suite->benchmarks)
+            matched = matched || glob_match(*filter, benchmark->name);
+        VEC_EACH (name, cases)
+            matched = matched || glob_match(*filter, *name);
+        if (!matched)
+            return refuse_filter(*filter, error);
+    }
+    return true;
+}
+
+/* A case's shard follows from its name, so that it is the same in two revisions. */
+bool selection_has_case(const Benchmark *benchmark, const char *name, const RunOptions *options)
+{
+    bool passes = !options->filters.count;
+    VEC_EACH (filter, &options->filters)
+        passes = passes || glob_match(*filter, benchmark->name) || glob_match(*filter, name);
+    return passes && (!options->shards ||
+                      hash_bytes(name, strlen(name)) % options->shards == options->shard - 1);
 }
 
 Selection selection_of(const Suite *suite, const RunOptions *options)
@@ -37,8 +76,8 @@ Selection selection_of(const Suite *suite, const RunOptions *options)
         const Benchmark *const benchmark = &suite->benchmarks.items[i];
         const uint32_t known = intern_number(&names, benchmark->name);
         const size_t place = known < reference->benchmarks.count ? known : i;
-        if (passes_filters(benchmark, options) &&
-            (!options->shards || place % options->shards == options->shard - 1))
+        if (passes_filters(benchmark, options) && (!options->shards || benchmark->harness ||
+                                                   place % options->shards == options->shard - 1))
             VEC_PUSH(&selection, benchmark);
     }
     interner_free(&names);

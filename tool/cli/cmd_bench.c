@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "base/escape.h"
 #include "base/file.h"
 #include "base/number.h"
 #include "bench/project_root.h"
@@ -25,23 +26,11 @@ static const Option options[] = {
                "environment, launcher, options, stdout, stdin, argv,\n"
                "tunables, directory and pids, or all"),
     {0, "build", NULL, "run the suite's `build` first", INTO(build_first)},
-    {0, "list", NULL, "print the names of the selected benchmarks, and run nothing",
+    {0, "list", NULL, "print the names of the selected benchmarks, and count nothing",
      INTO(list_only)},
     HELP_OPTION,
     {0},
 };
-
-static Status list(const Suite *suite)
-{
-    Error error;
-    if (!selection_check(suite, &cli_run_options, &error))
-        return cli_fail(&error);
-    const Selection selection = selection_of(suite, &cli_run_options);
-    VEC_EACH (benchmark, &selection)
-        puts((*benchmark)->name);
-    free(selection.items);
-    return STATUS_OK;
-}
 
 static char *remarks(const Result *result)
 {
@@ -52,6 +41,8 @@ static char *remarks(const Result *result)
     if (metric && metric->counts.count > 1)
         strvec_add(&notes, "%s to %s over %zu seeds", number_count((uint64_t)spread.min).text,
                    number_count((uint64_t)spread.max).text, metric->counts.count);
+    if (result->reported)
+        strvec_add(&notes, REPORTED_REMARK);
     if (max && spread.max > max)
         strvec_add(&notes, "over its budget of %s", number_count((uint64_t)max).text);
     if (result->time_box == TIME_BOX_FOUND)
@@ -103,6 +94,22 @@ static bool build(const Suite *suite, Error *error)
     if (!suite->build)
         return error_set(error, "--build was given, but the suite has no `build`");
     return runner_build(suite, &cli_run_options, NULL, error);
+}
+
+static Status list(const Suite *suite)
+{
+    Error error;
+    StrVec names = {0};
+    cli_run_begin();
+    const bool ok = (!build_first || build(suite, &error)) &&
+                    runner_list(suite, &cli_run_options, &names, &error);
+    cli_run_end();
+    for (size_t i = 0; ok && i < names.count; i++) {
+        escape_write(stdout, ESCAPE_TERMINAL, names.items[i]);
+        putchar('\n');
+    }
+    strvec_free(&names);
+    return ok ? STATUS_OK : cli_fail(&error);
 }
 
 /* Without --build, the programs are whatever was built last. Their debug information says of what.

@@ -94,12 +94,15 @@ Likeness likeness_of(const Result *const results[SIDES])
         llabs(original->instructions - result_instructions(base)) <= original->instructions / 100;
     likeness.files_differ =
         !likeness.differences && digests_differ(base->named_files, candidate->named_files);
+    likeness.sources_differ = base->reported != candidate->reported;
     compare_failures(&likeness, base, candidate);
     return likeness;
 }
 
 const char *likeness_doubt(const Likeness *likeness, bool changed, bool improved)
 {
+    if (likeness->sources_differ)
+        return "Only one side has its framework's symbols, so the two were not counted alike.";
     if (changed && likeness->differences && !likeness->counted_alike)
         return "The sides did not measure the same thing.";
     if (likeness->counted_alike && likeness->has_new_errors)

@@ -12,6 +12,7 @@ typedef struct {
     char *warning;       /* a sentence, if the count fell far and the output changed; or NULL */
     bool has_new_errors; /* with a warning: it is the standard error that changed */
     bool ignores_change; /* the base counts about the same by either definition */
+    bool sources_differ; /* one count is `reported`, and the other is not */
     bool files_differ;   /* that the command names */
     const char
         *new_failure; /* of a process of the candidate's, and of none of the base's; or NULL */

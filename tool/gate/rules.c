@@ -162,6 +162,10 @@ static void note_likeness(Finding *finding)
                    likeness->differences);
     else if (likeness->differences)
         strvec_add(&finding->notes, "Its definition changed:\n%s", likeness->differences);
+    for (Side side = 0; side < SIDES; side++)
+        if (finding->results[side]->reported &&
+            (likeness->sources_differ || side == SIDE_CANDIDATE))
+            strvec_add(&finding->notes, "The %s's count is " REPORTED_REMARK ".", side_name(side));
     if (likeness->files_differ)
         strvec_add(&finding->notes, "A file that its command names has changed, and with it "
                                     "perhaps the work that it is given.");

@@ -39,6 +39,7 @@ bool policy_covers(const char *accepted, const Result *result);
 typedef struct {
     const Result *results[SIDES]; /* NULL where it is absent; not both are */
     bool skipped_by_base;         /* which has it in its suite, but did not run it */
+    bool stands_for_cases; /* the base's failure is judged with the candidate's cases instead */
 } ResultPair;
 
 typedef struct {

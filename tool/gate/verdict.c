@@ -49,6 +49,32 @@ static void compare_shards(Verdict *verdict, const Results *base, const Results 
                    base->shard, base->shards);
 }
 
+/* A case has no base if its whole benchmark failed there or was left out, and is not new for that.
+ * The failure then stands for each case, and not for itself. */
+static void pair_with_parents(ResultPair *pairs, size_t count, Interner *names)
+{
+    for (ResultPair *pair = pairs; pair < pairs + count; pair++) {
+        const Result *const candidate = pair->results[SIDE_CANDIDATE];
+        if (pair->results[SIDE_BASE] || !candidate || !candidate->parent || !candidate->definition)
+            continue;
+        char *const name = mem_strdup(candidate->name);
+        for (char *slash; !pair->results[SIDE_BASE] && strlen(name) > strlen(candidate->parent) &&
+                          (slash = strrchr(name, '/'));) {
+            *slash = '\0';
+            const uint32_t id = intern_number(names, name);
+            ResultPair *const whole = id < count ? &pairs[id] : NULL;
+            if (!whole || whole->results[SIDE_CANDIDATE])
+                continue;
+            pair->skipped_by_base |= whole->skipped_by_base && strcmp(name, candidate->parent) == 0;
+            if (whole->results[SIDE_BASE] && whole->results[SIDE_BASE]->error) {
+                pair->results[SIDE_BASE] = whole->results[SIDE_BASE];
+                whole->stands_for_cases = true;
+            }
+        }
+        free(name);
+    }
+}
+
 static void judge_benchmarks(Verdict *verdict)
 {
     Interner names = {0};
@@ -63,11 +89,15 @@ static void judge_benchmarks(Verdict *verdict)
     }
     VEC_EACH (name, &verdict->attribution.runs[SIDE_BASE]->run.skipped) {
         const uint32_t id = intern_number(&names, *name);
-        if (id < pairs.count)
-            pairs.items[id].skipped_by_base = true;
+        if (id >= pairs.count)
+            VEC_PUSH(&pairs, (ResultPair){0});
+        pairs.items[id].skipped_by_base = true;
     }
+    pair_with_parents(pairs.items, pairs.count, &names);
     VEC_EACH (pair, &pairs)
-        VEC_PUSH(&verdict->findings, finding_judge(&verdict->attribution, pair, verdict->policy));
+        if (pair->results[SIDE_CANDIDATE] || (pair->results[SIDE_BASE] && !pair->stands_for_cases))
+            VEC_PUSH(&verdict->findings,
+                     finding_judge(&verdict->attribution, pair, verdict->policy));
     free(pairs.items);
     interner_free(&names);
 }

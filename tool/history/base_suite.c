@@ -79,9 +79,12 @@ static Suite redefined_suite(const Suite *suite, const Results *results)
 {
     Suite redefined = {.folder = mem_strdup(suite->folder), .levers = suite->levers};
     Interner names = {0};
+    Interner seen = {0}; /* each of a benchmark's cases has its definition */
     VEC_EACH (result, &results->benchmarks) {
+        const char *const name = result->parent ? result->parent : result->name;
+        const size_t known = seen.strings.count;
         const Benchmark *const own =
-            result->parent ? NULL : find_benchmark(suite, &names, result->name);
+            intern_number(&seen, name) < known ? NULL : find_benchmark(suite, &names, name);
         json_t *const definition = own ? definition_of(own) : NULL;
         if (own)
             definition_add_input(definition, suite, own);
@@ -89,23 +92,27 @@ static Suite redefined_suite(const Suite *suite, const Results *results)
             VEC_PUSH(&redefined.benchmarks, benchmark_copy(own));
         json_decref(definition);
     }
+    interner_free(&seen);
     interner_free(&names);
     return redefined;
 }
 
-/* Both are in the suite's order. */
 static void attach_originals(Results *results, const Results *originals)
 {
-    Result *result = results->benchmarks.items, *const end = result + results->benchmarks.count;
+    Interner names = {0};
+    VEC_EACH (result, &results->benchmarks)
+        intern_number(&names, result->name);
     VEC_EACH (own, &originals->benchmarks) {
-        while (!own->parent && result < end && strcmp(result->name, own->name) != 0)
-            result++;
-        if (own->parent || result == end || json_equal(own->definition, result->definition))
+        const uint32_t number = intern_number(&names, own->name);
+        Result *const result =
+            number < results->benchmarks.count ? &results->benchmarks.items[number] : NULL;
+        if (!own->definition || !result || json_equal(own->definition, result->definition))
             continue;
         result->original = (Original){json_incref(own->definition),
                                       own->error ? 0 : result_instructions(own), own->printed};
         own->printed = (Printed){0};
     }
+    interner_free(&names);
 }
 
 static bool run_originals(const Workspace *workspace, const Suite *redefined,
@@ -114,7 +121,6 @@ static bool run_originals(const Workspace *workspace, const Suite *redefined,
     char *const output = file_join(workspace->scratch, "originals");
     RunOptions run = *options;
     run.output = output;
-    run.filters = (StrVec){0};
     run.shard = run.shards = 0;
     run.seeds = 1;
     run.skips_time_box = true;

@@ -34,6 +34,9 @@
     HEADING("when it is recorded")                                                                 \
     OPTION("collect-in", "GLOB", "while a match is active, and in what it starts",                 \
            PATTERN(TRIGGER_COLLECT_IN))                                                            \
+    OPTION("collect-after", "GLOB", "in all threads, from leaving a match",                        \
+           PATTERN(TRIGGER_COLLECT_AFTER))                                                         \
+    OPTION("collect-until", "GLOB", "to entering a match", PATTERN(TRIGGER_COLLECT_UNTIL))         \
     OPTION("toggle-collect", "GLOB", "flip collection on entering and leaving a match",            \
            PATTERN(TRIGGER_TOGGLE))                                                                \
     OPTION("collect-atstart", "no|yes", "collect from the start [yes, unless a GLOB says when]",   \

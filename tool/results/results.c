@@ -51,6 +51,7 @@ static void printed_free(Printed *printed)
 static void drop_measurements(Result *result)
 {
     printed_free(&result->printed);
+    result->reported = false;
     strvec_free(&result->failures);
     metrics_free(&result->metrics);
     metrics_free(&result->function_counts);

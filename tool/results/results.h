@@ -17,6 +17,9 @@
 /* What follows a reason that is among a Result's `outside`, where it is shown. */
 #define OUTSIDE_MARK " (outside the counted region)"
 
+/* What is said of a Result that is `reported`. */
+#define REPORTED_REMARK "the framework's own figure, as its symbols are gone; no profile"
+
 typedef enum {
     FINGERPRINT_IRGRIND,
     FINGERPRINT_VALGRIND,
@@ -60,13 +63,15 @@ typedef VEC(Metric) Metrics;
 /* Whether a count follows the clock, as was found by trial or as the suite says. */
 typedef enum { TIME_BOX_NONE, TIME_BOX_FOUND, TIME_BOX_MEANT } TimeBox;
 
-/* One benchmark. A labelled dump is one of its own, NAME/LABEL, that follows its parent, NAME. */
+/* One benchmark. A labelled dump is one of its own, NAME/LABEL, that follows its parent, NAME. So
+ * is a harness's case, but its parent has a result only if that is an error. */
 typedef struct {
     char *name;
     char *parent;       /* the benchmark that it is a part of, or NULL */
-    json_t *definition; /* how it was run, to be compared with json_equal; NULL for a part, or if
+    json_t *definition; /* how it was run, to be compared with json_equal; NULL for a label, or if
                            unknown */
     int64_t iterations; /* that were counted; the metrics are those of one */
+    bool reported;      /* the count is the framework's own figure, under the virtual clock */
     char *error;        /* why nothing was measured, with the end of its stderr; else NULL */
     /* None on error. Else METRIC_INSTRUCTIONS, which is positive, comes first. */
     Metrics metrics;

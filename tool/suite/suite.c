@@ -1,6 +1,7 @@
 #include "suite/suite.h"
 
 #include "base/file.h"
+#include "base/glob.h"
 #include "base/intern.h"
 #include "base/parse_number.h"
 #include "base/text.h"
@@ -26,6 +27,11 @@ void benchmark_free(Benchmark *benchmark)
     strvec_free(&benchmark->command);
     strvec_free(&benchmark->collect);
     limits_free(&benchmark->limits);
+    VEC_EACH (some, &benchmark->cases) {
+        free(some->pattern);
+        limits_free(&some->limits);
+    }
+    free(benchmark->cases.items);
     strvec_free(&benchmark->limited);
     strvec_free(&benchmark->environment);
     free(benchmark->cwd);
@@ -44,6 +50,9 @@ Benchmark benchmark_copy(const Benchmark *original)
     copy.command = strvec_copy(&original->command);
     copy.collect = strvec_copy(&original->collect);
     copy.limits = limits_copy(&original->limits);
+    memset(&copy.cases, 0, sizeof copy.cases);
+    VEC_EACH (some, &original->cases)
+        VEC_PUSH(&copy.cases, (CaseLimits){mem_strdup(some->pattern), limits_copy(&some->limits)});
     copy.limited = strvec_copy(&original->limited);
     copy.environment = strvec_copy(&original->environment);
     copy.cwd = mem_strdup_optional(original->cwd);
@@ -54,6 +63,34 @@ Benchmark benchmark_copy(const Benchmark *original)
     copy.expect = mem_strdup_optional(original->expect);
     copy.options = strvec_copy(&original->options);
     return copy;
+}
+
+static void override(MetricLimits *limits, const MetricLimits *with)
+{
+    if (with->threshold.amount >= 0)
+        limits->threshold = with->threshold;
+    if (with->floor >= 0)
+        limits->floor = with->floor;
+    if (with->max >= 0)
+        limits->max = with->max;
+    VEC_EACH (limit, &with->functions) {
+        size_t at = 0;
+        while (at < limits->functions.count &&
+               strcmp(limits->functions.items[at].pattern, limit->pattern) != 0)
+            at++;
+        if (at == limits->functions.count)
+            VEC_PUSH(&limits->functions, (FunctionLimit){.pattern = mem_strdup(limit->pattern)});
+        limits->functions.items[at].threshold = limit->threshold;
+    }
+}
+
+Limits benchmark_case_limits(const Benchmark *benchmark, const char *name)
+{
+    const Limits limits = limits_copy(&benchmark->limits);
+    VEC_EACH (some, &benchmark->cases)
+        if (glob_match(some->pattern, name))
+            override(limits.items, some->limits.items);
+    return limits;
 }
 
 static Node *find_value(const Entries *entries, const char *key)
@@ -95,6 +132,14 @@ static bool read_benchmark(Reader *reader, Node *node)
         return yaml_file_fail(yaml, node, "this benchmark has no `name`; add one");
     if (!benchmark.command.count)
         return yaml_file_fail(yaml, node, "'%s' has no `command`; add one", benchmark.name);
+    if (benchmark.harness && (benchmark.collect.count || benchmark.collect_requests))
+        return yaml_file_fail(yaml, node,
+                              "'%s' has a `harness`, which says what is counted; remove `collect`, "
+                              "or write `collect: []` to set the suite's aside",
+                              benchmark.name);
+    if (benchmark.cases.count && !benchmark.harness)
+        return yaml_file_fail(yaml, node, "'%s' has `cases`, but no `harness` to find them",
+                              benchmark.name);
     return check_unique_name(reader, name);
 }
 

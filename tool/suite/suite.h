@@ -15,18 +15,26 @@
 
 typedef enum { WARMUP_IF_PYTHON, WARMUP_NEVER, WARMUP_ALWAYS } Warmup;
 
+/* Limits for the cases whose names match. A number that is not set is negative. */
+typedef struct {
+    char *pattern;
+    Limits limits;
+} CaseLimits;
+
 /* One benchmark, with the suite's defaults filled in. An absent string is NULL. */
 typedef struct {
     char *name;
     StrVec command;
+    const char *harness;   /* one of the names in harness_names.h, or NULL */
     StrVec collect;        /* globs for --collect-in */
     bool collect_requests; /* count only between the program's own requests */
     Limits limits;
-    StrVec limited;     /* the globs of the functions that `limits` or another side's hold for */
-    StrVec environment; /* NAME=VALUE, or a bare NAME whose value is the caller's */
-    char *cwd;          /* relative to the suite's folder */
-    char *input;        /* the file for standard input, relative to `cwd` */
-    char *given_input;  /* an absolute path to open in its place; no suite file sets it */
+    VEC(CaseLimits) cases; /* in the order given */
+    StrVec limited;        /* the globs of the functions that `limits` or another side's hold for */
+    StrVec environment;    /* NAME=VALUE, or a bare NAME whose value is the caller's */
+    char *cwd;             /* relative to the suite's folder */
+    char *input;           /* the file for standard input, relative to `cwd` */
+    char *given_input;     /* an absolute path to open in its place; no suite file sets it */
     char *setup, *teardown; /* lines for /bin/sh */
     char *expect;           /* an extended regular expression that standard output must match */
     unsigned status;        /* the exit status that it must end with */
@@ -57,6 +65,9 @@ bool suite_parse(Suite *suite, const char *name, const char *text, size_t size, 
 /* A copy that shares nothing with `original`, for benchmark_free. */
 Benchmark benchmark_copy(const Benchmark *original);
 void benchmark_free(Benchmark *benchmark);
+
+/* The limits of its case NAME/`name`, for limits_free. */
+Limits benchmark_case_limits(const Benchmark *benchmark, const char *name);
 
 /* The benchmark's working folder, absolute but not resolved; for free(). */
 char *suite_cwd(const Suite *suite, const Benchmark *benchmark);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/parse_number.h"
 #include "base/text.h"
+#include "suite/harness_names.h"
 #include "suite/shell_split.h"
 
 #include <ctype.h>
@@ -35,6 +36,19 @@ static bool parse_name(Benchmark *benchmark, const char *text, Error *error)
     if (file_path_escapes(text))
         return error_set(error, "a name is not a path; remove the leading / or the ..");
     return replace(&benchmark->name, text);
+}
+
+static bool parse_harness(Benchmark *benchmark, const char *text, Error *error)
+{
+#define AS_ITEM(identifier, name) name,
+#define AS_TEXT(identifier, name) name ", "
+    static const char *const names[] = {HARNESSES(AS_ITEM)};
+    benchmark->harness = NULL;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(text, names[i]) == 0)
+            benchmark->harness = names[i];
+    return benchmark->harness || strcmp(text, "none") == 0 ||
+           error_set(error, "'%.60s' is no harness; write " HARNESSES(AS_TEXT) "or none", text);
 }
 
 static bool parse_threshold(Benchmark *benchmark, const char *text, Error *error)
@@ -225,6 +239,41 @@ static bool read_functions(YamlFile *yaml, Node *node, Benchmark *benchmark)
     return ok;
 }
 
+static bool read_case_limits(YamlFile *yaml, Entry glob, Benchmark *benchmark)
+{
+    Benchmark some = {0};
+    MetricLimits *const limits = limits_add(&some.limits, METRIC_INSTRUCTIONS);
+    limits->threshold.amount = limits->floor = limits->max = -1;
+    Entries entries = {0};
+    bool ok = yaml_file_entries(yaml, glob.value, &entries);
+    VEC_EACH (entry, &entries) {
+        const char *const key = node_text(entry->key);
+        const bool is_limit = strcmp(key, "threshold") == 0 || strcmp(key, "floor") == 0 ||
+                              strcmp(key, "max") == 0 || strcmp(key, "functions") == 0;
+        ok = ok && (is_limit ? suite_read_key(yaml, *entry, false, &some)
+                             : yaml_file_fail(yaml, entry->key,
+                                              "cases take threshold, floor, max and functions, "
+                                              "not `%.60s`",
+                                              key));
+    }
+    free(entries.items);
+    VEC_PUSH(&benchmark->cases,
+             (CaseLimits){mem_strdup(node_text(glob.key)), limits_copy(&some.limits)});
+    strvec_extend(&benchmark->limited, &some.limited);
+    benchmark_free(&some);
+    return ok;
+}
+
+static bool read_cases(YamlFile *yaml, Node *node, Benchmark *benchmark)
+{
+    Entries entries = {0};
+    bool ok = yaml_file_entries(yaml, node, &entries);
+    VEC_EACH (entry, &entries)
+        ok = ok && read_case_limits(yaml, *entry, benchmark);
+    free(entries.items);
+    return ok;
+}
+
 static bool read_variable(YamlFile *yaml, Entry entry, StrVec *environment)
 {
     const char *const name = node_text(entry.key);
@@ -301,6 +350,8 @@ static const Key keys[] = {
     {"name", IN_BENCHMARK, " id title ", parse_name, NULL},
     {"command", IN_BENCHMARK, " cmd run exec args ", NULL, read_command},
     {"functions", IN_BENCHMARK, "", NULL, read_functions},
+    {"cases", IN_BENCHMARK, "", NULL, read_cases},
+    {"harness", ANYWHERE, " framework ", parse_harness, NULL},
     {"collect", ANYWHERE, " collect-in toggle-collect ", NULL, read_collect},
     {"threshold", ANYWHERE, " tolerance ", parse_threshold, NULL},
     {"max", ANYWHERE, " budget limit maximum ", parse_max, NULL},
@@ -357,6 +408,8 @@ bool suite_read_key(YamlFile *yaml, Entry entry, bool at_top, Benchmark *benchma
     while (strcmp(key->name, node_text(entry.key)) != 0)
         if (++key == keys + COUNT_OF(keys))
             return refuse_unknown(yaml, entry.key, elsewhere);
+    if (at_top && key->read == read_cases) /* there, it likelier means `benchmarks` */
+        return refuse_unknown(yaml, entry.key, elsewhere);
     if (key->place == elsewhere)
         return yaml_file_fail(yaml, entry.key, "`%s` belongs %s", key->name,
                               at_top ? "in an item of the list `benchmarks`; indent it"

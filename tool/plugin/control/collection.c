@@ -22,6 +22,17 @@ void collection_set_region(Thread *thread, Bool started)
     collection_apply(thread);
 }
 
+void collection_set_interval(Thread *thread, Interval interval)
+{
+    if (!thread_set_interval(thread, interval)) {
+        collection_apply(thread);
+        return;
+    }
+    for (Thread *other = threads_first(); other; other = other->next)
+        if (!other->exited)
+            collection_apply(other);
+}
+
 void collection_set_instrumenting(Bool on)
 {
     if (on == options.instrumenting)

@@ -13,6 +13,9 @@ void collection_toggle(Thread *thread);
 /* Starts or stops a region, whatever the state was. */
 void collection_set_region(Thread *thread, Bool started);
 
+/* Opens or closes the thread's interval, and with it that of the threads that have none. */
+void collection_set_interval(Thread *thread, Interval interval);
+
 /* Switches instrumentation for all threads, keeping the costs and discarding the call stacks. Only
  * for client requests and monitor commands. */
 void collection_set_instrumenting(Bool on);

@@ -24,6 +24,8 @@ static void switch_collection(Thread *thread, const Function *function, Int dire
 static void on_enter(Thread *thread, const Function *function)
 {
     patterns_mark_matched(function->plain.name->text);
+    if (function->triggers & TRIGGER_COLLECT_UNTIL)
+        collection_set_interval(thread, INTERVAL_CLOSED);
     if (function->triggers & TRIGGER_DUMP_BEFORE)
         dump_at(thread, "--dump-before", function);
     else if (function->triggers & TRIGGER_ZERO_BEFORE)
@@ -35,6 +37,8 @@ static void on_leave(Thread *thread, const Function *function, Bool returned)
 {
     if (returned && (function->triggers & TRIGGER_DUMP_AFTER))
         dump_at(thread, "--dump-after", function);
+    if (returned && (function->triggers & TRIGGER_COLLECT_AFTER))
+        collection_set_interval(thread, INTERVAL_OPEN);
     switch_collection(thread, function, -1);
 }
 

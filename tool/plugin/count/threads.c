@@ -14,6 +14,13 @@ static UInt created;
 static ULong total_clock;     /* but for what `running` has added since it was fetched */
 static const Thread *running; /* the one in generated code, or NULL */
 static Bool clocks_were_started;
+static UInt open_intervals;
+
+/* A new thread belongs to these for life, but to an interval only until that ends. */
+static Bool in_lasting_region(const Thread *thread)
+{
+    return thread->collection.started || thread->collection.inside > 0;
+}
 
 Thread *thread_create(const Thread *parent, ThreadId tid)
 {
@@ -27,7 +34,7 @@ Thread *thread_create(const Thread *parent, ThreadId tid)
     thread->engine_state.deadline = ~0ULL;
     thread->last_site = site_unknown();
     thread->collection.toggled = options.collect_atstart;
-    thread->collection.started = parent && thread_in_region(parent);
+    thread->collection.started = parent && in_lasting_region(parent);
     thread_apply_collection(thread);
     /* The kernel's name for the first thread is the plugin's, not the program's. */
     VG_(strncpy)
@@ -53,6 +60,10 @@ void thread_exit(Thread *thread)
 {
     thread->exited = True;
     by_id[thread->tid] = NULL;
+    if (thread_set_interval(thread, INTERVAL_CLOSED))
+        for (Thread *other = first; other; other = other->next)
+            if (!other->exited)
+                thread_apply_collection(other);
 }
 
 void threads_drop_exited(const CounterSet *set)
@@ -148,9 +159,19 @@ void thread_apply_collection(Thread *thread)
     thread_refresh_counters(thread);
 }
 
+Bool thread_set_interval(Thread *thread, Interval interval)
+{
+    const Bool was_any = open_intervals > 0;
+    open_intervals += (interval == INTERVAL_OPEN) - (thread->collection.interval == INTERVAL_OPEN);
+    thread->collection.interval = interval;
+    return was_any != (open_intervals > 0);
+}
+
 Bool thread_in_region(const Thread *thread)
 {
-    return thread->collection.started || thread->collection.inside > 0;
+    const Interval interval = thread->collection.interval;
+    return in_lasting_region(thread) || interval == INTERVAL_OPEN ||
+           (interval == INTERVAL_OF_OTHERS && open_intervals > 0);
 }
 
 void thread_note_start(Thread *thread)

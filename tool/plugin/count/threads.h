@@ -6,11 +6,16 @@
 #include "count/counters.h"
 #include "count/engine_interface.h"
 
+/* Between --collect-after and --collect-until. A thread that has met neither, such as one of a
+ * pool, is in an interval whenever another is. */
+typedef enum { INTERVAL_OF_OTHERS, INTERVAL_OPEN, INTERVAL_CLOSED } Interval;
+
 /* A thread collects while any of these holds. */
 typedef struct {
     Bool toggled; /* callgrind's switch */
     Bool started; /* by IRGRIND_START, or by being created inside a region */
     UInt inside;  /* activations of --collect-in functions */
+    Interval interval;
 } Collection;
 
 typedef struct Thread {
@@ -86,7 +91,10 @@ static inline ULong thread_collected(const Thread *thread)
 /* Makes a change to thread->collection, or to whether code is instrumented, take effect. */
 void thread_apply_collection(Thread *thread);
 
-/* Whether a thread or process that this one starts now belongs to a region. */
+/* Opens or closes the thread's interval. True if that may concern other threads too. */
+Bool thread_set_interval(Thread *thread, Interval interval);
+
+/* Whether the thread is in a region, to which a process that it starts now belongs too. */
 Bool thread_in_region(const Thread *thread);
 
 /* Call in the thread itself, when it starts and after a fork. */

@@ -17,6 +17,7 @@ Options options = {
     .instrumenting = True,
     .skip_plt = True,
     .perf_map = True,
+    .warn_unmatched = True,
     .separate_recs = 1,
     .max_contexts = 8000000,
     .start_time = DEFAULT_START_TIME,
@@ -84,7 +85,7 @@ static void take_pattern(const Option *option, const HChar *argument, const HCha
     const Bool has_depth = option->trigger & (TRIGGER_SEPARATE_CALLERS | TRIGGER_SEPARATE_RECS);
     patterns_add(option->trigger, argument,
                  has_depth ? (UInt)parse_number(argument, value, '=', 0, MAX_SEPARATION) : 0);
-    if (option->trigger & (TRIGGER_TOGGLE | TRIGGER_COLLECT_IN))
+    if (option->trigger & (TRIGGER_TOGGLE | TRIGGER_COLLECT_IN | TRIGGER_COLLECT_AFTER))
         options.collect_atstart = False;
 }
 
@@ -128,6 +129,8 @@ static const Option debug_options[] = {
     {"audit-files", "no|yes", "and each file that is used [no]", SWITCH(audit_files)},
     {"slow-clock", "N", "let N instructions take a nanosecond, and timers N times as long [1]",
      NUMBER(slow_clock, 1, 1000)},
+    {"warn-unmatched", "no|yes", "warn of a GLOB that matched nothing [yes]",
+     SWITCH(warn_unmatched)},
     {"resume-after-exec", "STATE", "how a traced program hands over to the next", TEXT(resume)},
     {"trace-jump", NULL, NULL, SWITCH(collect_jumps)},
     {"instr-at-start", NULL, NULL, SWITCH(instrumenting)},

@@ -22,6 +22,7 @@ typedef struct {
     Bool check_ir;
     const HChar *audit_log; /* see protocol/audit.h */
     Bool audit_files;
+    Bool warn_unmatched;
     const HChar *resume; /* see process/exec_state.h */
 
     Bool follow_calls;  /* something needs the shadow stack */

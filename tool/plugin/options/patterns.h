@@ -13,6 +13,8 @@ typedef enum {
     TRIGGER_SKIP = 1 << 5,
     TRIGGER_SEPARATE_CALLERS = 1 << 6,
     TRIGGER_SEPARATE_RECS = 1 << 7,
+    TRIGGER_COLLECT_AFTER = 1 << 8,
+    TRIGGER_COLLECT_UNTIL = 1 << 9,
 } Trigger;
 
 typedef struct Pattern {

@@ -53,10 +53,12 @@ static void before_fork(ThreadId tid)
 static void in_forked_child(ThreadId tid)
 {
     Thread *const self = thread_of(tid);
+    self->collection.started = thread_in_region(self);
     for (Thread *thread = threads_first(); thread; thread = thread->next)
         if (thread != self && !thread->exited)
             process_end_thread(thread);
-    self->collection.started = thread_in_region(self);
+    thread_apply_collection(self);
+    calls_refresh(self);
     is_child = True;
     thread_note_start(self);
     dump_zero(NULL);
@@ -124,7 +126,7 @@ static void write_last_part(const HChar *trigger)
     if (!patterns_first())
         return;
     shared_values->has_untraced_exec |= pending_exec == EXEC_UNTRACED;
-    if (!is_child)
+    if (!is_child && options.warn_unmatched)
         unmatched_patterns_warn(pending_exec == EXEC_UNTRACED      ? UNTRACED_SELF
                                 : shared_values->has_untraced_exec ? UNTRACED_CHILD
                                                                    : UNTRACED_NONE);

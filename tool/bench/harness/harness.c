@@ -1,0 +1,119 @@
+#include "bench/harness/harness.h"
+
+#include "base/encoding.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "bench/uncounted.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_REPORT = 256 << 20 };
+
+const Harness *harness_of(const Benchmark *benchmark)
+{
+#define AS_ROW(identifier, name) {name, &(identifier)},
+    static const struct {
+        const char *name;
+        const Harness *harness;
+    } table[] = {HARNESSES(AS_ROW)};
+    size_t row = 0;
+    while (row + 1 < COUNT_OF(table) && strcmp(table[row].name, benchmark->harness) != 0)
+        row++;
+    return table[row].harness;
+}
+
+Target *targets_add(Targets *targets, const char *name, const Benchmark *benchmark)
+{
+    VEC_PUSH(targets, (Target){mem_strdup_optional(name), .benchmark = benchmark_copy(benchmark)});
+    return &targets->items[targets->count - 1];
+}
+
+void cases_add(Cases *cases, const char *name, const char *group)
+{
+    VEC_PUSH(cases, (Case){mem_strdup(name), mem_strdup_optional(group)});
+}
+
+char *harness_run(const HarnessContext *context, const Benchmark *benchmark,
+                  const char *const *arguments, Error *error)
+{
+    Benchmark run = benchmark_copy(benchmark);
+    strvec_add_list(&run.command, arguments);
+    run.status = 0;
+    char *output = NULL;
+    uncounted_run(context->session, &run, STEP_WARMUP, &output, error);
+    benchmark_free(&run);
+    return output;
+}
+
+char *harness_build(const HarnessContext *context, const Benchmark *benchmark,
+                    const StrVec *command, Error *error)
+{
+    return uncounted_build(context->session, benchmark, command, error);
+}
+
+CaseCount *reading_add(Reading *reading, const char *name)
+{
+    VEC_PUSH(&reading->counts, (CaseCount){mem_strdup(name), .iterations = 1});
+    return &reading->counts.items[reading->counts.count - 1];
+}
+
+CaseCount *reading_add_whole(Reading *reading, const char *name, const Dumps *dumps)
+{
+    CaseCount *const count = reading_add(reading, name);
+    VEC_EACH (part, &dumps->whole->parts)
+        strvec_add_once(&count->dumps, part->path);
+    return count;
+}
+
+void reading_add_labels(Reading *reading, const Dumps *dumps)
+{
+    for (size_t i = 0; i < dumps->labels.count; i++)
+        reading_add(reading, dumps->names.strings.items[i])->dumps =
+            strvec_copy(&dumps->labels.items[i].paths);
+}
+
+void reading_free(Reading *reading)
+{
+    VEC_EACH (count, &reading->counts) {
+        free(count->name);
+        strvec_free(&count->dumps);
+        free(count->error);
+    }
+    free(reading->counts.items);
+    *reading = (Reading){0};
+}
+
+bool run_output_matched(const RunOutput *run, const char *option)
+{
+    VEC_EACH (note, &run->dumps->whole->notes)
+        if (note->kind == NOTE_MATCHED && strcmp(note->text, strchr(option, '=') + 1) == 0)
+            return true;
+    return false;
+}
+
+char *harness_read(const HarnessContext *context, const char *name, Error *error)
+{
+    char *const path = file_join(context->folder, name);
+    char *const bytes = file_exists(path) ? file_read(path, MAX_REPORT, NULL, error) : NULL;
+    if (!file_exists(path))
+        error_set(error, "wrote no report; is `harness` the framework that it uses?");
+    else if (!bytes)
+        error_prefix(error, "wrote a report that cannot be read");
+    char *const text = bytes ? encoding_repair(bytes) : NULL;
+    free(bytes);
+    free(path);
+    return text;
+}
+
+json_t *harness_read_json(const HarnessContext *context, const char *name, Error *error)
+{
+    char *const text = harness_read(context, name, error);
+    json_error_t problem;
+    json_t *const root = text ? json_loads(text, 0, &problem) : NULL;
+    if (text && !root)
+        error_set(error, "wrote a report that is not JSON: line %d: %s", problem.line,
+                  problem.text);
+    free(text);
+    return root;
+}

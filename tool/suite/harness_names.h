@@ -1,0 +1,12 @@
+/* The values of the key `harness`. */
+#ifndef IRGRIND_SUITE_HARNESS_NAMES_H
+#define IRGRIND_SUITE_HARNESS_NAMES_H
+
+/* HARNESS gets the identifier of one that a file in bench/harness defines, and its name. */
+/* clang-format off */
+#define HARNESSES(HARNESS) \
+    HARNESS(google_benchmark_harness, "google-benchmark") \
+    /* end */
+/* clang-format on */
+
+#endif
