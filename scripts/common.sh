@@ -100,6 +100,16 @@ conda_install() {
     fi
 }
 
+# npm_install FOLDER NAME: installs what FOLDER's lock file names in build/NAME, unless it has that.
+npm_install() {
+    local prefix=$ROOT/build/$2
+    cmp -s "$1/package-lock.json" "$prefix/installed" && return
+    mkdir -p "$prefix"
+    cp "$1"/package*.json "$prefix"
+    (cd "$prefix" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >/dev/null)
+    cp "$prefix/package-lock.json" "$prefix/installed"
+}
+
 # run_tests NAME TARGET: runs tests in build/NAME and shows the failures. summarize_tests judges.
 run_tests() {
     local tree=build/$1

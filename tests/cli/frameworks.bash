@@ -40,3 +40,15 @@ assert_only_regression() {
         "$(jq -nc --arg name "$3" --arg function "${4-}" \
             '[[$name, "regressed", 10, ($function | select(. != "")) // null]]')"
 }
+
+# assert_near ACTUAL EXPECTED PERCENT
+assert_near() {
+    (($1 * 100 >= $2 * (100 - $3) && $1 * 100 <= $2 * (100 + $3))) || fail "$1 is not within $3% of $2"
+}
+
+# assert_script_regression BASE CANDIDATE NAME FUNCTION: by about 10%, while the rest pass.
+assert_script_regression() {
+    run -1 irgrind gate --format=json:gate.json "$1" "$2"
+    assert_equal "$(jq -r '.benchmarks[] | select(.status != "unchanged" and .status != "within") |
+        "\(.name) \(.status) \(.percent > 9 and .percent < 11) \(.functions[0].name)"' gate.json)" "$3 regressed true $4"
+}

@@ -198,7 +198,6 @@ bool invocation_start(Process *process, const Session *session, const Invocation
                       Error *error)
 {
     const Benchmark *const benchmark = invocation->benchmark;
-    const char *const *const caller = session->options->envp;
     unlink(invocation->output);
     unlink(invocation->errors);
     if (invocation->audit_log)
@@ -213,7 +212,7 @@ bool invocation_start(Process *process, const Session *session, const Invocation
         .levers = benchmark->levers & session->allowed,
         .view = view,
         .audit_log = invocation->audit_log ? view_seen_path(&view, invocation->audit_log) : NULL,
-        .caller = caller ? caller : (const char *const *)environ,
+        .caller = session_environment(session),
         .cwd = realpath(cwd, NULL),
     };
     bool ok = setting.cwd || error_errno(error, "cannot enter its cwd %s", cwd);

@@ -5,6 +5,8 @@
 #include "bench/runner.h"
 #include "valgrind/install.h"
 
+#include <unistd.h>
+
 typedef struct {
     const Suite *suite;
     const RunOptions *options;
@@ -31,6 +33,12 @@ enum { LEAST_PID = 10000 };
 static inline unsigned session_seeds(const Session *session, const Benchmark *benchmark)
 {
     return session->options->seeds ? session->options->seeds : benchmark->seeds;
+}
+
+/* The caller's variables. */
+static inline const char *const *session_environment(const Session *session)
+{
+    return session->options->envp ? session->options->envp : (const char *const *)environ;
 }
 
 /* What the benchmark's commands see. */

@@ -82,8 +82,8 @@ char *uncounted_build(const Session *session, const Benchmark *benchmark, const 
 {
     const RunOptions *const options = session->options;
     Files files = files_new(session);
-    StrVec environment = environment_build(
-        options->envp ? options->envp : (const char *const *)environ, &benchmark->environment, 0);
+    StrVec environment =
+        environment_build(session_environment(session), &benchmark->environment, 0);
     char *const cwd = suite_cwd(session->suite, benchmark);
     const Launch launch = {
         .argv = (const char *const *)command->items,

@@ -6,8 +6,9 @@
 #define IRGRIND_PROTOCOL_CASES_H
 
 enum {
-    /* Takes a label, and zeroes the costs of all threads. Until the case ends, other processes give
-     * that label to what they write at an exec or their exit. */
+    /* Takes a label, turns instrumentation on, and zeroes the costs of all threads. Until the case
+     * ends, new programs are instrumented too, and other processes give that label to what they
+     * write at an exec or their exit. */
     REQUEST_CASE_BEGIN = 0x49520100,
     /* Writes the costs of all threads under that label. */
     REQUEST_CASE_END,

@@ -6,6 +6,10 @@
 /* clang-format off */
 #define HARNESSES(HARNESS) \
     HARNESS(google_benchmark_harness, "google-benchmark") \
+    HARNESS(pytest_harness, "pytest") \
+    HARNESS(tinybench_harness, "tinybench") \
+    HARNESS(vitest_harness, "vitest") \
+    HARNESS(codspeed_harness, "codspeed") \
     /* end */
 /* clang-format on */
 

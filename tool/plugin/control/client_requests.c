@@ -90,6 +90,7 @@ static Bool handle_request(Thread *thread, const UWord *arguments)
         scopes_end(thread);
         return True;
     case REQUEST_CASE_BEGIN:
+        collection_set_instrumenting(True);
         case_begin(text_argument(arguments[1]));
         return True;
     case REQUEST_CASE_END:

@@ -28,10 +28,15 @@ void case_end(void)
     dump_part(NULL, own_trigger);
 }
 
+Bool case_is_under_way(void)
+{
+    return shared_values->case_label[0] != '\0';
+}
+
 const HChar *case_trigger_or(const HChar *usual)
 {
     static HChar trigger[sizeof own_trigger];
-    if (!shared_values->case_label[0] || owner == VG_(getpid)())
+    if (!case_is_under_way() || owner == VG_(getpid)())
         return usual;
     VG_(snprintf)(trigger, sizeof trigger, PREFIX "%s", shared_values->case_label);
     return trigger;

@@ -77,6 +77,7 @@ void process_start(void)
     starts_in_region = state.in_region != 0;
     argv0 = state.argv0;
     start_shared_state((Int)state.shared_fd);
+    options.instrumenting |= case_is_under_way();
     pin_start(options.resume ? &state.pins : NULL);
     VG_(atfork)(before_fork, NULL, in_forked_child);
 }

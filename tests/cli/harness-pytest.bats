@@ -1,0 +1,55 @@
+#!/usr/bin/env bats
+# pytest-benchmark.
+
+load ../common
+load frameworks
+
+setup() {
+    "$NEWEST_PYTHON" -c 'import pytest_benchmark' 2>/dev/null || skip "scripts/test installs pytest-benchmark"
+    PATH=${NEWEST_PYTHON%/*}:$PATH
+    mkdir "$BATS_TEST_TMPDIR/project"
+    cd "$BATS_TEST_TMPDIR/project" || return
+    cp "$FRAMEWORKS"/python/*.py .
+}
+
+@test "each test counts one call, whichever ran before, and fails alone, by its function" {
+    suite pytest 'python -m pytest test_work.py'
+    irgrind bench -o ../base
+    local b=b/test_work.py::test
+    assert_equal "$(names ../base)" "${b}_sum ${b}_rows[few] ${b}_rows[more] ${b}_empty ${b}_pedantic"
+    assert_count ../base ${b}_empty 1 1000
+    assert_count ../base ${b}_pedantic 1 1000
+    assert_near "$(field ../base "${b}_rows[more]" instructions)" $((2 * $(field ../base "${b}_rows[few]" instructions))) 10
+
+    sed -i s/10000/11000/ work.py
+    irgrind bench -o ../candidate
+    assert_script_regression ../base ../candidate ${b}_sum checksum
+
+    # With what a project may set for its everyday tests.
+    printf '%s\n' '[pytest]' 'addopts = -x --benchmark-skip' >pytest.ini
+    gcc -static -o subject "$PROGRAMS/subject.c"
+    suite pytest pytest
+    run -2 irgrind bench -o ../out --filter='*others*' --filter='*more*'
+    local more
+    more=$(field ../base "${b}_rows[more]" instructions)
+    assert_near "$(field ../out "${b}_rows[more]" instructions)" "$more" 1
+    b=b/test_others.py::test
+    assert_contains "$(field ../out ${b}_raises error)" "failed: ValueError: invalid literal"
+    assert_contains "$(field ../out ${b}_wrong_result error)" "failed: assert 0 == 7"
+    assert_contains "$(field ../out ${b}_fixture error)" "setup: OSError: no such table"
+    assert_near "$(field ../out ${b}_pool instructions)" "$more" 10
+    assert_count ../out ${b}_child 10000001 2000000
+}
+
+@test "no case, a module that does not load and a missing plugin are errors" {
+    suite pytest 'pytest -k nothing'
+    run -2 irgrind bench -o ../out
+    assert_contains "$output" "has no case"
+    suite pytest 'pytest -p no:benchmark'
+    run -2 irgrind bench -o ../out
+    assert_contains "$output" "needs pytest-benchmark"
+    echo 'import absent' >test_broken.py
+    suite pytest pytest
+    run -2 irgrind bench -o ../out
+    assert_contains "$output" "No module named 'absent'"
+}
