@@ -1,9 +1,13 @@
 #include "cli/command.h"
 
+#include "base/escape.h"
 #include "base/file.h"
+#include "suite/init/survey.h"
 #include "suite/suite.h"
 
+#include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static const char *path = SUITE_DEFAULT_PATH;
@@ -23,7 +27,7 @@ typedef struct {
     const char *command;
 } Starter;
 
-/* The last fits any project. */
+/* For a project without benchmarks. The last fits any. */
 static const Starter starters[] = {
     {"Cargo.toml", "build: cargo build --release", "target/release/app input.txt"},
     {"CMakeLists.txt",
@@ -36,18 +40,21 @@ static const Starter starters[] = {
     {".", "# build: make -s", "./app input.txt"},
 };
 
+#define HEAD_TEXT                                                       \
+    "# Benchmarks for irgrind. Paths start at this file's folder.\n"    \
+    "#   irgrind bench -o results      counts them\n"                   \
+    "#   irgrind gate --against main   fails if they grew since main\n" \
+    "\n"
+
+#define BUILD_COMMENT "# How `gate --against` builds each side.\n"
+
+#define LIMITS_TEXT                                                               \
+    "# The growth that still passes: a percentage, or a count of instructions.\n" \
+    "threshold: 0.2%\n"                                                           \
+    "\n"                                                                          \
+    "benchmarks:\n"
+
 #define STARTER_TEXT                                                                         \
-    "# Benchmarks for irgrind. Paths start at this file's folder.\n"                         \
-    "#   irgrind bench -o results      counts them\n"                                        \
-    "#   irgrind gate --against main   fails if they grew since main\n"                      \
-    "\n"                                                                                     \
-    "# How `gate --against` builds each side.\n"                                             \
-    "%s\n"                                                                                   \
-    "\n"                                                                                     \
-    "# The growth that still passes: a percentage, or a count of instructions.\n"            \
-    "threshold: 0.2%%\n"                                                                     \
-    "\n"                                                                                     \
-    "benchmarks:\n"                                                                          \
     "  - name: example\n"                                                                    \
     "    # Put your own program in place of `true`, such as: %s\n"                           \
     "    # It is split as a shell would, but run without one.\n"                             \
@@ -64,14 +71,85 @@ static const Starter starters[] = {
     "    # timeout: 60s\n"                                                                   \
     "    # seeds: 5                    # count under several seeds and stack offsets\n"
 
-static const Starter *choose_starter(void)
+static void write_starter(FILE *out, const char *folder)
 {
-    char *const folder = file_parent(path);
     const Starter *starter = starters;
     while (starter != starters + COUNT_OF(starters) - 1 && !file_is_in(folder, starter->marker))
         starter++;
-    free(folder);
-    return starter;
+    fprintf(out, HEAD_TEXT BUILD_COMMENT "%s\n\n%s" STARTER_TEXT, starter->build, LIMITS_TEXT,
+            starter->command);
+}
+
+/* Whether neither YAML nor the splitting of a command would take it for more than a word. */
+static bool is_plain(const char *word)
+{
+    const char *at = word;
+    while (isalnum((unsigned char)*at) || (*at && strchr("_-+./=", *at)))
+        at++;
+    return at > word && !*at;
+}
+
+/* JSON's strings are YAML's too. */
+static void write_word(FILE *out, const char *word)
+{
+    json_t *const string = escape_json(word);
+    if (is_plain(word))
+        fputs(word, out);
+    else
+        json_dumpf(string, out, JSON_ENCODE_ANY);
+    json_decref(string);
+}
+
+static void write_command(FILE *out, const StrVec *command)
+{
+    bool is_list = false;
+    VEC_EACH (word, command)
+        is_list = is_list || !is_plain(*word);
+    VEC_EACH (word, command) {
+        fputs(!is_list ? " " : word == command->items ? " [" : ", ", out);
+        write_word(out, *word);
+    }
+    fputs(is_list ? "]" : "", out);
+}
+
+static void write_survey(FILE *out, const Survey *survey)
+{
+    char *const build = strvec_join(&survey->build, " && ");
+    fprintf(out, HEAD_TEXT "%s%s%s%s", *build ? BUILD_COMMENT "build: " : "", build,
+            *build ? "\n\n" : "", LIMITS_TEXT);
+    free(build);
+    VEC_EACH (proposal, &survey->benchmarks) {
+        fputs("  - name: ", out);
+        write_word(out, proposal->name);
+        fputs("\n    command:", out);
+        write_command(out, &proposal->command);
+        fprintf(out, "%s\n    harness: %s\n", proposal->is_guess ? " # a guess" : "",
+                proposal->harness);
+        if (proposal->cwd) {
+            fputs("    cwd: ", out);
+            write_word(out, proposal->cwd);
+            fputc('\n', out);
+        }
+    }
+}
+
+static void tell(const Survey *survey)
+{
+    StrVec harnesses = {0};
+    VEC_EACH (proposal, &survey->benchmarks) {
+        strvec_add_once(&harnesses, proposal->harness);
+        if (proposal->is_guess)
+            cli_warn("the build's files do not say which program is %s; check its `command`",
+                     proposal->name);
+    }
+    char *const list = strvec_join_and_free(&harnesses, ", ");
+    if (*list)
+        fprintf(stderr, "Wrote %s, for %s. Now run %s`irgrind bench -o results`.\n", path, list,
+                survey->build.count ? "its `build`, then " : "");
+    else
+        fprintf(stderr, "Wrote %s. Name your program in it, then run `irgrind bench -o results`.\n",
+                path);
+    free(list);
 }
 
 static Status run(const Arguments *arguments)
@@ -87,21 +165,28 @@ static Status run(const Arguments *arguments)
     Output output;
     if (!output_open(&output, path, &error))
         return cli_fail(&error);
-    const Starter *const starter = choose_starter();
-    fprintf(output.stream, STARTER_TEXT, starter->build, starter->command);
-    if (!output_commit(&output, &error))
-        return cli_fail(&error);
-    fprintf(stderr, "Wrote %s. Name your program in it, then run `irgrind bench -o results`.\n",
-            path);
-    return STATUS_OK;
+    char *const folder = file_parent(path);
+    Survey survey = survey_project(folder);
+    if (survey.benchmarks.count)
+        write_survey(output.stream, &survey);
+    else
+        write_starter(output.stream, folder);
+    const bool ok = output_commit(&output, &error);
+    if (ok)
+        tell(&survey);
+    survey_free(&survey);
+    free(folder);
+    return ok ? STATUS_OK : cli_fail(&error);
 }
 
 const Command init_command = {
     .name = "init",
-    .summary = "write a commented suite file to start from",
+    .summary = "write a suite file for the project's benchmarks",
     .usage = "[OPTIONS]\n",
-    .description =
-        "Writes irgrind.yml, with a build command that suits the project in its folder.\n",
+    .description = "Writes irgrind.yml, with a build line and a harness for each benchmark "
+                   "framework that the\n"
+                   "project in its folder uses. Where there is none, it writes a commented one to "
+                   "start from.\n",
     .options = options,
     .examples = "irgrind init\n"
                 "irgrind init -c bench/irgrind.yml\n",

@@ -1,0 +1,85 @@
+#!/usr/bin/env bats
+# What `irgrind init` makes of a project.
+
+load ../common
+
+# put PATH LINE...
+put() {
+    mkdir -p "$(dirname "$1")"
+    printf '%s\n' "${@:2}" >"$1"
+}
+
+# Prints the build line, then a line for each benchmark, as another parser of YAML reads them.
+proposed() {
+    irgrind init --force 2>said
+    /usr/bin/python3 -c '
+import yaml
+suite = yaml.safe_load(open("irgrind.yml"))
+print(suite.get("build"))
+for b in suite["benchmarks"]:
+    print(b["name"], b.get("harness"), b["command"], *filter(None, [b.get("cwd")]), sep=" | ")'
+}
+
+@test "each language's frameworks are found, but not those of other people's code" {
+    put go.mod 'module a'
+    put codec/a_test.go '' 'func BenchmarkA(b *testing.B) {}'
+    put tools/go.mod 'module b'
+    put tools/b_test.go '' 'func BenchmarkB(b *testing.B) {}'
+    put Cargo.toml '[package]'
+    put benches/a.rs 'criterion_main!(all);'
+    put src/lib.rs '#[bench]'
+    put 'perf/bench "a".py' 'def test_a(benchmark): benchmark(len, "")'
+    put tests/test_b.py 'def test_b(): pass'
+    put package.json '{}'
+    put package-lock.json '{}'
+    put src/a.bench.ts 'import { bench } from "vitest";'
+    put bench/sort.mjs 'import { Bench } from "tinybench"; new Bench();'
+    put node_modules/x/bench.js 'require("tinybench"); new Bench();'
+    put env/pyvenv.cfg ''
+    put env/lib/test_c.py 'def test_c(benchmark): benchmark(len, "")'
+    assert_equal "$(proposed)" "npm ci
+go | go | go test -bench=. ./...
+tools | go | go test -bench=. ./... | tools
+criterion | criterion | cargo bench
+libtest | libtest | cargo bench
+pytest | pytest | ['python3', '-m', 'pytest', 'perf/bench \"a\".py']
+vitest | vitest | npx vitest bench
+sort | tinybench | node bench/sort.mjs"
+}
+
+@test "a suite that uses CodSpeed's plugin gets that harness, and a virtual environment's Python" {
+    put pyproject.toml 'dev = ["pytest-codspeed"]'
+    put tests/test_a.py '@pytest.mark.benchmark' 'def test_a(): pass'
+    put .venv/bin/python3 ''
+    assert_equal "$(proposed)" "None
+pytest | codspeed | .venv/bin/python3 -m pytest --codspeed tests/test_a.py"
+}
+
+@test "C++ programs are looked up in the files of CMake, Meson and make" {
+    put bench/a.cpp 'void f(benchmark::State &); BENCHMARK(f);'
+    put bench/b.cpp 'void g(benchmark::State &); BENCHMARK(g);'
+    put bench/c.cpp '#include <catch2/catch_all.hpp>' 'BENCHMARK("c") {};'
+    put test/t.cc '#include <gtest/gtest.h>' 'TEST(A, B) {}'
+
+    put Makefile 'a.o: bench/a.cpp' 'speed: a.o bench/b.cpp' 'caught: bench/c.cpp'
+    assert_equal "$(proposed)" "make -s speed caught
+speed | google-benchmark | ./speed
+caught | catch2 | ./caught"
+
+    put meson.build "executable('caught', 'bench/c.cpp')" "subdir('bench')"
+    put meson_options.txt "option('benchmarks', type: 'boolean', value: false)"
+    put bench/meson.build "executable('speed', ['a.cpp', 'b.cpp'])" "executable('other', 'o.cpp')"
+    assert_equal "$(proposed)" "meson setup build --buildtype=debugoptimized -Dbenchmarks=true && meson compile -C build speed caught
+speed | google-benchmark | build/bench/speed
+caught | catch2 | build/caught"
+
+    # shellcheck disable=SC2016
+    put CMakeLists.txt 'set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)' 'option(WITH_TESTS "" OFF)'
+    put test/CMakeLists.txt "add_executable(checks \${SOURCES})"
+    rm bench/[bc].cpp
+    assert_contains "$(proposed)" 'a | google-benchmark | build/bin/a'
+    assert_contains "$(<said)" 'do not say which program is a'
+    rm bench/a.cpp
+    assert_equal "$(proposed)" "cmake -S . -B build -DCMAKE_BUILD_TYPE=RelWithDebInfo -DWITH_TESTS=ON && cmake --build build --target checks
+checks | gtest | build/bin/checks"
+}
