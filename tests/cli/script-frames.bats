@@ -66,7 +66,8 @@ sum_of_stacks() {
     count candidate '' "$node work.js 20000"
     run -1 irgrind gate --format=json base candidate
     assert_equal "$(blamed)" 'checksum work.js:1'
-    run -0 irgrind report --view=folded base/profiles/work.callgrind
-    assert_contains "$output" ';steady (work.js:7);(anonymous:8) (work.js:8) '
-    assert_equal "$(grep -c ';checksum (work.js:1) [0-9]*$' <<<"$output")" 1
+    stacks=$(irgrind report --view=folded base/profiles/work.callgrind | grep work.js)
+    assert_equal "$(grep -c 'steady.*catches' <<<"$stacks")" 0
+    assert_contains "$stacks" ';catches (work.js:15);steady (work.js:7);(anonymous:8) (work.js:8) '
+    assert_equal "$(grep -c ';checksum (work.js:1) [0-9]*$' <<<"$stacks")" 1
 }

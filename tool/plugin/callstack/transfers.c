@@ -20,7 +20,9 @@ NEVER_INLINE void call_uncached(Site *site, Addr target, Addr sp, ULong clock)
                     frames_time_at(clock));
 }
 
-/* The frame of `function` among the top one and those it was tail-called from, or NULL. */
+/* The frame of `function` among the top one and those it was tail-called from, or NULL.
+ * After an exception V8 jumps back into its interpreter, which then runs for the same script
+ * function and must not close that one's frame. */
 static const Frame *find_in_tail_chain(const Function *function)
 {
     if (active.depths[function->plain.depth_id] == 0)
@@ -28,7 +30,8 @@ static const Frame *find_in_tail_chain(const Function *function)
     for (const Frame *frame = active.top;; frame--) {
         if (frame->edge && frame->edge->callee->function == function)
             return frame;
-        if (!(frame->flags & FRAME_TAIL))
+        if (!(frame->flags & FRAME_TAIL) ||
+            (frame->edge->callee->function->object->is_script && !function->object->is_script))
             return NULL;
     }
 }

@@ -85,7 +85,6 @@ static void take_line(HChar *line)
 {
     NamedCode code;
     if (!perf_map_parse(line, &code)) {
-        /* A name with a newline in it, such as a regular expression's, leaves such a line too. */
         note_warning("the perf map has lines that are not `START SIZE NAME`, which are left out");
         return;
     }
