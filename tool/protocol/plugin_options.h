@@ -44,6 +44,7 @@
     OPTION("instr-atstart", "no|yes", "instrument from the start [yes]", SWITCH(instrumenting))    \
     OPTION("zero-before", "GLOB", "forget the costs so far on entering a match",                   \
            PATTERN(TRIGGER_ZERO_BEFORE))                                                           \
+    OPTION("zero-after", "GLOB", "the same on leaving one", PATTERN(TRIGGER_ZERO_AFTER))           \
     HEADING("the profile")                                                                         \
     OPTION("callgrind-out-file", "FILE", "takes %p, %n and %q{VARIABLE} [callgrind.out.%p]",       \
            TEXT(out_file))                                                                         \

@@ -10,6 +10,7 @@
     HARNESS(tinybench_harness, "tinybench") \
     HARNESS(vitest_harness, "vitest") \
     HARNESS(codspeed_harness, "codspeed") \
+    HARNESS(go_harness, "go") \
     /* end */
 /* clang-format on */
 

@@ -51,11 +51,14 @@ static inline Addr frame_sp(Addr sp)
 
 static Collection outside_regions(void)
 {
-    return (Collection){.toggled = options.collect_atstart, .started = process_is_in_region};
+    return (Collection){.toggled = options.collect_atstart,
+                        .started = process_is_in_region,
+                        .interval = INTERVAL_CLOSED};
 }
 
 static void set_collection(Collection collection)
 {
+    thread_set_interval(active.thread, collection.interval);
     active.thread->collection = collection;
     thread_apply_collection(active.thread);
     frames_refresh();
@@ -107,8 +110,10 @@ Addr goroutines_before_call(const Site *site, Addr sp)
         /* The runtime starts threads as it likes, so none belongs to its creator's region. */
         if (thread->number == 1)
             process_is_in_region = thread->collection.started;
-        thread->collection.started = process_is_in_region;
-        set_collection(thread->collection);
+        Collection collection = outside_regions();
+        collection.toggled = thread->collection.toggled;
+        collection.inside = thread->collection.inside;
+        set_collection(collection);
     } else if (UNLIKELY(caller->go_role == GO_STOPS) && thread->goroutine &&
                !is_on_stack(thread->goroutine, sp)) {
         stop_running();

@@ -24,7 +24,9 @@ void collection_set_region(Thread *thread, Bool started)
 
 void collection_set_interval(Thread *thread, Interval interval)
 {
-    if (!thread_set_interval(thread, interval)) {
+    /* Goroutines share one, as they do the timer of a benchmark. */
+    if (!(thread->goroutine ? threads_set_shared_interval(interval)
+                            : thread_set_interval(thread, interval))) {
         collection_apply(thread);
         return;
     }

@@ -37,6 +37,8 @@ static void on_leave(Thread *thread, const Function *function, Bool returned)
 {
     if (returned && (function->triggers & TRIGGER_DUMP_AFTER))
         dump_at(thread, "--dump-after", function);
+    else if (returned && (function->triggers & TRIGGER_ZERO_AFTER))
+        dump_zero(thread);
     if (returned && (function->triggers & TRIGGER_COLLECT_AFTER))
         collection_set_interval(thread, INTERVAL_OPEN);
     switch_collection(thread, function, -1);

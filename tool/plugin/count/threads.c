@@ -167,6 +167,12 @@ Bool thread_set_interval(Thread *thread, Interval interval)
     return was_any != (open_intervals > 0);
 }
 
+Bool threads_set_shared_interval(Interval interval)
+{
+    static Thread nobody;
+    return thread_set_interval(&nobody, interval);
+}
+
 Bool thread_in_region(const Thread *thread)
 {
     const Interval interval = thread->collection.interval;

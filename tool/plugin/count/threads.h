@@ -94,6 +94,9 @@ void thread_apply_collection(Thread *thread);
 /* Opens or closes the thread's interval. True if that may concern other threads too. */
 Bool thread_set_interval(Thread *thread, Interval interval);
 
+/* The same for an interval that is no thread's own, and that any may close. */
+Bool threads_set_shared_interval(Interval interval);
+
 /* Whether the thread is in a region, to which a process that it starts now belongs too. */
 Bool thread_in_region(const Thread *thread);
 

@@ -15,6 +15,7 @@ typedef enum {
     TRIGGER_SEPARATE_RECS = 1 << 7,
     TRIGGER_COLLECT_AFTER = 1 << 8,
     TRIGGER_COLLECT_UNTIL = 1 << 9,
+    TRIGGER_ZERO_AFTER = 1 << 10,
 } Trigger;
 
 typedef struct Pattern {

@@ -1,0 +1,77 @@
+#!/usr/bin/env bats
+# Go's own benchmarks.
+
+load ../common
+load frameworks
+
+setup() {
+    needs go
+    export GOCACHE=$ROOT/build/go-cache
+    cp -r "$PROGRAMS/go/suite" "$BATS_TEST_TMPDIR" && cd "$BATS_TEST_TMPDIR/suite" || return
+}
+
+# The instructions in a round of Checksum, from its machine code: those up to the backward branch.
+round() {
+    go test -c -o one.test
+    objdump -d --no-show-raw-insn --disassemble=example.com/suite.Checksum one.test | awk -F '[:\t ]+' '
+        /^ +[0-9a-f]+:/ { place[$2] = ++count; if ($3 ~ /^j/ && $4 in place) print count - place[$4] + 1 }'
+}
+
+@test "each case counts an iteration without set-up and pauses, repeats, and fails alone" {
+    irgrind init
+    irgrind bench -o base
+    same=go/BenchmarkSame
+    assert_equal "$(names base)" "go/BenchmarkChecksum $same/plain_(a+b) $same/plain_(a+b)/paused $same/worker go/inner/BenchmarkEmpty"
+    round=$(round)
+    assert_count base go/BenchmarkChecksum $((100000 * round)) 30
+    assert_count base "$same/plain_(a+b)" $((50000 * round)) 30
+    assert_count base "$same/plain_(a+b)/paused" $((50000 * round)) 30
+    assert_count base $same/worker $((50000 * round)) 2500
+    assert_count base go/inner/BenchmarkEmpty 1 10
+    assert_equal "$(jq '[.benchmarks[].unpinned // []] | add | length' base/results.json)" 0
+
+    sed -i 's/Rounds = 100000/Rounds = 110000/' work.go
+    irgrind bench -o a-folder-with-a-longer-name
+    assert_only_regression base a-folder-with-a-longer-name go/BenchmarkChecksum example.com/suite.Checksum
+}
+
+@test "the command's flags hold, and a stripped program keeps its names" {
+    suite go 'go test -run X -bench Checksum -benchtime 3x -count=5 -cpu 2 -ldflags "-s -w" .'
+    irgrind bench -o out
+    assert_equal "$(names out) $(field out b/BenchmarkChecksum iterations)" 'b/BenchmarkChecksum 3'
+    assert_count out b/BenchmarkChecksum $((100000 * $(round))) 30
+    assert_contains "$(irgrind report out/profiles/*.callgrind)" example.com/suite.Checksum
+}
+
+@test "a program without any names falls back on its own report" {
+    work=$((100000 * $(round)))
+    go test -c -ldflags=-s -o stripped.test
+    sed -i 's/\.gopclntab/.something/' stripped.test
+    suite go './stripped.test -test.bench=Checksum'
+    run -0 irgrind bench -o out
+    assert_count out b/BenchmarkChecksum $work 2000
+    assert_equal "$(field out b/BenchmarkChecksum profile)" null
+}
+
+@test "a case that fails, a build that fails and a flag that cannot hold are errors" {
+    suite go 'go test -bench=Nothing .'
+    run -2 irgrind bench -o out
+    assert_contains "$output" 'has no case'
+    suite go 'go test -cpu 1,2'
+    run -2 irgrind bench -o out
+    assert_contains "$output" 'give one number'
+    suite go 'go test -cover'
+    run -2 irgrind bench -o out
+    assert_contains "$output" 'has -cover in its command'
+    suite go 'go test -bench'
+    run -2 irgrind bench -o out
+    assert_contains "$output" 'no value for -bench'
+
+    suite go 'go test -bench=. ./inner'
+    sed -i 's/Stat("inner/Stat("absent/' inner/inner_test.go
+    run -2 irgrind bench -o out
+    assert_contains "$output" "not run in the package's folder"
+    echo 'var _ int = ""' >>inner/inner_test.go
+    run -2 irgrind bench -o out
+    assert_contains "$output" 'inner_test.go:'
+}
