@@ -28,7 +28,8 @@ round() {
     assert_count base "$same/plain_(a+b)/paused" $((50000 * round)) 30
     assert_count base $same/worker $((50000 * round)) 2500
     assert_count base go/inner/BenchmarkEmpty 1 10
-    assert_equal "$(jq '[.benchmarks[].unpinned // []] | add | length' base/results.json)" 0
+    assert_contains "$(jq -r '.functions[]' base/results.json)" $'.Checksum\twork.go\t'
+    assert_equal "$(jq '[.benchmarks[].exact] | all' base/results.json)" true
 
     sed -i 's/Rounds = 100000/Rounds = 110000/' work.go
     irgrind bench -o a-folder-with-a-longer-name
@@ -67,10 +68,13 @@ round() {
     run -2 irgrind bench -o out
     assert_contains "$output" 'no value for -bench'
 
-    suite go 'go test -bench=. ./inner'
+    suite go '[go, test, -bench=Checksum|Empty|Fails, ./...]'
+    echo 'func BenchmarkFails(b *testing.B) { b.Run("inner", func(b *testing.B) { b.Fail() }) }' >>work_test.go
     sed -i 's/Stat("inner/Stat("absent/' inner/inner_test.go
     run -2 irgrind bench -o out
     assert_contains "$output" "not run in the package's folder"
+    assert_equal "$(jq -c '[.benchmarks[] | [.name, has("error")]]' out/results.json)" \
+        '[["b/BenchmarkChecksum",false],["b/BenchmarkFails/inner",true],["b/inner/BenchmarkEmpty",true]]'
     echo 'var _ int = ""' >>inner/inner_test.go
     run -2 irgrind bench -o out
     assert_contains "$output" 'inner_test.go:'

@@ -53,9 +53,14 @@ static void fail(Job *job, const Session *session, const Audit *audit, const Err
     const Reviewer *const reviewer = session->options->reviewer;
     if (reviewer)
         reviewer->explain(reviewer->context, job->measurement.benchmark, audit, &error);
+    const size_t unquoted = strlen(error.message);
     if (job->step < STEP_PROFILE || !valgrind_quote_failure(job->errors, &error))
         process_quote_errors(job->step == STEP_TEARDOWN ? job->teardown_errors : job->errors,
                              &error);
+    /* Some frameworks report a failure among their results. */
+    if (!error.message[unquoted] && error.code == ERROR_EXIT_STATUS &&
+        job->measurement.benchmark->harness)
+        process_quote_errors(job->output, &error);
     measurement_fail(&job->measurement, error.message);
 }
 

@@ -28,6 +28,10 @@ static char *enclosing_checkout(const char *start)
 static void cover_ascents(char **root, const char *start, const char *text)
 {
     while (text && (text = strstr(text, ".."))) {
+        if (text[2] == '.') { /* as in Go's ./... */
+            text += strspn(text, ".");
+            continue;
+        }
         char *folder = mem_strdup(start);
         for (; starts_with(text, "../") || strcmp(text, "..") == 0; text += text[2] ? 3 : 2)
             ascend(&folder);

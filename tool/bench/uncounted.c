@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#define OUTPUT_FILE "uncounted.stdout"
+
 enum { MAX_OUTPUT = 256 << 20 };
 
 /* One such command runs at a time, so they share their files. */
@@ -19,8 +21,7 @@ static Files files_new(const Session *session)
 {
     const Reviewer *const reviewer = session->options->reviewer;
     const Files files = {
-        file_join(session->scratch, "uncounted.stdout"),
-        file_join(session->scratch, "uncounted.stderr"),
+        file_join(session->scratch, OUTPUT_FILE), file_join(session->scratch, "uncounted.stderr"),
         reviewer && reviewer->traces ? file_join(session->scratch, "uncounted.audit") : NULL};
     unlink(files.output);
     unlink(files.errors);
@@ -75,6 +76,15 @@ bool uncounted_run(const Session *session, const Benchmark *benchmark, Step step
                     (!output || (*output = file_read(files.output, MAX_OUTPUT, NULL, error)));
     files_free(&files);
     return ok;
+}
+
+char *uncounted_last_output(const Session *session)
+{
+    char *const path = file_join(session->scratch, OUTPUT_FILE);
+    Error ignored;
+    char *const output = file_read(path, MAX_OUTPUT, NULL, &ignored);
+    free(path);
+    return output;
 }
 
 char *uncounted_build(const Session *session, const Benchmark *benchmark, const StrVec *command,

@@ -14,4 +14,7 @@ bool uncounted_run(const Session *session, const Benchmark *benchmark, Step step
 char *uncounted_build(const Session *session, const Benchmark *benchmark, const StrVec *command,
                       Error *error);
 
+/* What the last of these printed, even if it failed; for free(). NULL if that is lost. */
+char *uncounted_last_output(const Session *session);
+
 #endif

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "bench/harness/go_command.h"
+#include "bench/uncounted.h"
 
 #include <stdlib.h>
 
@@ -156,24 +157,46 @@ static char *name_in_line(const char *line, const Target *target)
     return NULL;
 }
 
-/* Only running a benchmark shows the cases inside it. */
+/* Adds the case that the line reports as failed, unless one inside it was the last. */
+static void note_failure(StrVec *failed, const char *line)
+{
+    static const char mark[] = "--- FAIL: ";
+    const char *const report = strstr(line, mark), *const name =
+                                                       report ? report + strlen(mark) : "";
+    if (starts_with(name, "Benchmark") &&
+        !(failed->count && file_path_within(name, failed->items[failed->count - 1])))
+        strvec_add(failed, "%s", name);
+}
+
+/* Only running a benchmark shows the cases inside it. One that fails will do so again when it is
+ * counted, and the others can still be. */
 static bool list(const HarnessContext *context, Target *target, Cases *cases, Error *error)
 {
     Benchmark once = benchmark_copy(&target->benchmark);
     set_word(&once.command, WORD_BENCHTIME, mem_strdup("-test.benchtime=1x"));
-    char *const output = harness_run(context, &once, (const char *const[]){NULL}, error);
-    StrVec lines = {0};
+    char *output = harness_run(context, &once, (const char *const[]){NULL}, error);
+    const bool succeeded = output != NULL;
+    if (!succeeded && error->code == ERROR_EXIT_STATUS)
+        output = uncounted_last_output(context->session);
+    StrVec lines = {0}, failed = {0};
     strvec_split(&lines, output ? output : "", "\n");
     VEC_EACH (line, &lines) {
         char *const name = name_in_line(*line, target);
         if (name)
             cases_add(cases, name, name);
+        else
+            note_failure(&failed, *line);
         free(name);
     }
+    const bool ok =
+        succeeded || (failed.count && strcmp(lines.items[lines.count - 1], "FAIL") == 0);
+    VEC_EACH (name, &failed)
+        cases_add(cases, *name, *name);
+    strvec_free(&failed);
     strvec_free(&lines);
     benchmark_free(&once);
     free(output);
-    return output != NULL;
+    return ok;
 }
 
 /* The framework matches each level of a name by itself. */
