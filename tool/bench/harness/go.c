@@ -10,7 +10,8 @@
 
 #include <stdlib.h>
 
-#define DEFAULT_ITERATIONS "10x"
+/* With fewer, what the runtime samples at random, such as one system call in eight, shows. */
+#define DEFAULT_ITERATIONS "100x"
 #define DIGITS "0123456789"
 #define END_OF_CASE "--dump-after=testing.(*B).launch"
 

@@ -27,7 +27,7 @@ func BenchmarkSame(b *testing.B) {
 		b.ResetTimer()
 		for i := 0; i < b.N; i++ {
 			b.StopTimer()
-			Checksum(500000)
+			Checksum(5000)
 			b.StartTimer()
 			Checksum(50000)
 		}
