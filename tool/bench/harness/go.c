@@ -50,11 +50,12 @@ static Target *add_target(Targets *targets, const char *name, const Benchmark *b
     strvec_add(words, "-test.run=^$");
     strvec_extend(words, &command->arguments);
 
-    /* A collection would fall inside the count or outside it by chance, as would a signal. */
+    /* A collection would fall inside the count or outside it by chance, as would a signal
+     * or a sample of the memory profiler. */
     StrVec *const environment = &target->benchmark.environment;
     set_unless_given(environment, "GOGC", "off");
     set_unless_given(environment, "GOMEMLIMIT", "2GiB");
-    set_unless_given(environment, "GODEBUG", "asyncpreemptoff=1");
+    set_unless_given(environment, "GODEBUG", "asyncpreemptoff=1,memprofilerate=0");
     set_unless_given(environment, "GOMAXPROCS", cpu);
     return target;
 }

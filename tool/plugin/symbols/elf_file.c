@@ -115,6 +115,11 @@ static void note_sections(Int fd, const Elf64_Ehdr *header, Elf *elf)
             elf->text = span;
         if (ends_with(name, ".gopclntab"))
             elf->go_table = span;
+        /* Go's linker leaves it out of the segment of notes. */
+        if (!elf->build_id[0] && VG_STREQ(name, ".note.gnu.build-id"))
+            read_build_id(
+                fd, &(Elf64_Phdr){.p_offset = section->sh_offset, .p_filesz = section->sh_size},
+                elf);
         elf->is_go |= VG_STREQ(name, ".go.buildinfo");
     }
     free_sections(&sections);
