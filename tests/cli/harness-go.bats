@@ -18,6 +18,7 @@ round() {
 }
 
 @test "each case counts an iteration without set-up and pauses, repeats, and fails alone" {
+    export GOFLAGS=-ldflags=-B=0x1234 # a build id, as newer versions give by default
     irgrind init
     irgrind bench -o base
     same=go/BenchmarkSame

@@ -3,9 +3,9 @@
 
 load ../common
 
-# count FOLDER ENV COMMAND: counts a suite with the one benchmark `work`.
+# count FOLDER ROUNDS
 count() {
-    echo "benchmarks: [{name: work, env: {$2}, command: '$3', warmup: false}]" >irgrind.yml
+    echo "benchmarks: [{name: work, command: '$NEWEST_PYTHON -S -X perf work.py $2', warmup: false}]" >irgrind.yml
     irgrind bench -o "$1" >/dev/null
 }
 
@@ -21,9 +21,9 @@ sum_of_stacks() {
 @test "a Python regression is blamed on its function, also in recursion and after its line moved" {
     needs "$NEWEST_PYTHON"
     cp "$PROGRAMS/scripts/work.py" .
-    count base 'PYTHONPERFSUPPORT: 1' "$NEWEST_PYTHON -S work.py 2000"
+    count base 2000
     sed -i '1i # a new line' work.py
-    count candidate 'PYTHONPERFSUPPORT: 1' "$NEWEST_PYTHON -S work.py 4000"
+    count candidate 4000
     rm work.py
 
     run -1 irgrind gate --format=json base candidate
@@ -58,15 +58,13 @@ sum_of_stacks() {
     assert_contains "$(irgrind report --view=folded out)" $'\n<module> (work.py:1);call (work.py:2);spin '
 }
 
-@test "a JavaScript regression is blamed on one function for all its tiers" {
+@test "a JavaScript function is one frame in all its tiers, and stays after it catches" {
     needs node
-    cp "$PROGRAMS/scripts/work.js" .
-    node="$(command -v node) --perf-basic-prof --interpreted-frames-native-stack --no-logfile-per-isolate --logfile=+"
-    count base '' "$node work.js 2000"
-    count candidate '' "$node work.js 20000"
-    run -1 irgrind gate --format=json base candidate
-    assert_equal "$(blamed)" 'checksum work.js:1'
-    stacks=$(irgrind report --view=folded base/profiles/work.callgrind | grep work.js)
+    irgrind run -q --defer-lines=yes --callgrind-out-file=out -- node --perf-basic-prof \
+        --interpreted-frames-native-stack --no-logfile-per-isolate --logfile=+ "$PROGRAMS/scripts/work.js" 5000
+    assert_equal "$(ls)" out
+    (($(grep -c '^#:function .* checksum$' out) > 1))
+    stacks=$(irgrind report --view=folded out | grep work.js)
     assert_equal "$(grep -c 'steady.*catches' <<<"$stacks")" 0
     assert_contains "$stacks" ';catches (work.js:15);steady (work.js:7);(anonymous:8) (work.js:8) '
     assert_equal "$(grep -c ';checksum (work.js:1) [0-9]*$' <<<"$stacks")" 1

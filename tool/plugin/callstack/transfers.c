@@ -27,13 +27,15 @@ static const Frame *find_in_tail_chain(const Function *function)
 {
     if (active.depths[function->plain.depth_id] == 0)
         return NULL;
-    for (const Frame *frame = active.top;; frame--) {
-        if (frame->edge && frame->edge->callee->function == function)
+    for (const Frame *frame = active.top; frame->edge; frame--) {
+        const Function *const own = frame->edge->callee->function;
+        if (own == function)
             return frame;
         if (!(frame->flags & FRAME_TAIL) ||
-            (frame->edge->callee->function->object->is_script && !function->object->is_script))
-            return NULL;
+            (own->object->is_script && !function->object->is_script))
+            break;
     }
+    return NULL;
 }
 
 /* A loop of tail calls reuses its frames, so that the stack stays bounded. */

@@ -20,14 +20,14 @@ static void *read_table(Int fd, ULong offset, ULong size)
     return NULL;
 }
 
-static void read_build_id(Int fd, const Elf64_Phdr *segment, Elf *elf)
+static void read_build_id(Int fd, ULong offset, ULong size, ULong aligned_to, Elf *elf)
 {
-    UChar *const notes = read_table(fd, segment->p_offset, segment->p_filesz);
-    const SizeT alignment = segment->p_align == 8 ? 8 : 4;
-    for (SizeT at = 0; notes && at + sizeof(Elf64_Nhdr) <= segment->p_filesz;) {
+    UChar *const notes = read_table(fd, offset, size);
+    const SizeT alignment = aligned_to == 8 ? 8 : 4;
+    for (SizeT at = 0; notes && at + sizeof(Elf64_Nhdr) <= size;) {
         const Elf64_Nhdr *const note = (const Elf64_Nhdr *)(notes + at);
         const SizeT value = VG_ROUNDUP(at + sizeof *note + note->n_namesz, alignment);
-        if (value + note->n_descsz > segment->p_filesz)
+        if (value + note->n_descsz > size)
             break;
         if (note->n_type == NT_GNU_BUILD_ID && note->n_namesz == 4 &&
             VG_(memcmp)(note + 1, "GNU", 4) == 0 && note->n_descsz <= sizeof elf->build_id / 2)
@@ -49,7 +49,7 @@ static Bool read_segments(Int fd, const Elf64_Ehdr *header, Addr address, ULong 
         const Elf64_Phdr *const segment = &segments[i];
         const Span span = {segment->p_vaddr, segment->p_vaddr + segment->p_memsz};
         if (segment->p_type == PT_NOTE)
-            read_build_id(fd, segment, elf);
+            read_build_id(fd, segment->p_offset, segment->p_filesz, segment->p_align, elf);
         if (segment->p_type == PT_GNU_EH_FRAME)
             elf->unwind_index = span;
         if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X))
@@ -117,9 +117,7 @@ static void note_sections(Int fd, const Elf64_Ehdr *header, Elf *elf)
             elf->go_table = span;
         /* Go's linker leaves it out of the segment of notes. */
         if (!elf->build_id[0] && VG_STREQ(name, ".note.gnu.build-id"))
-            read_build_id(
-                fd, &(Elf64_Phdr){.p_offset = section->sh_offset, .p_filesz = section->sh_size},
-                elf);
+            read_build_id(fd, section->sh_offset, section->sh_size, section->sh_addralign, elf);
         elf->is_go |= VG_STREQ(name, ".go.buildinfo");
     }
     free_sections(&sections);
