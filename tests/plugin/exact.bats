@@ -89,8 +89,11 @@ assert_as_callgrind() {
 
 @test "counts survive eviction from the translation cache" {
     build sprawl.S
-    run -0 profile --num-transtab-sectors=2 --avg-transtab-entry-size=50 --stats=yes -v ./program
+    run -0 profile --engine=vex --num-transtab-sectors=2 --avg-transtab-entry-size=50 --stats=yes -v ./program
     [[ $output =~ 'sectors recycled '[1-9] ]]
+    expect '180003 180000' self sprawl leaf
+    expect '180000 180000' call sprawl leaf
+    profile --code-cache=64 ./program
     expect '180003 180000' self sprawl leaf
     expect '180000 180000' call sprawl leaf
 }

@@ -19,9 +19,11 @@ int main(int argc, char **argv)
     int status;
     long steps = 0;
     while (waitpid(child, &status, 0) == child && WIFSTOPPED(status)) {
-        if (WSTOPSIG(status) != SIGTRAP || ptrace(PTRACE_SINGLESTEP, child, NULL, NULL) != 0)
+        /* The step that met a signal executed nothing, and nor does the one into its handler. */
+        const long signal = WSTOPSIG(status) == SIGTRAP ? 0 : WSTOPSIG(status);
+        if (ptrace(PTRACE_SINGLESTEP, child, NULL, signal) != 0)
             return 2;
-        steps++;
+        steps += signal ? -1 : 1;
     }
     printf("%ld\n", steps);
     return steps > 0 && WIFEXITED(status) ? 0 : 2;

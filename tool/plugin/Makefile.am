@@ -1,9 +1,10 @@
 # The plugin runs without libc, at a fixed address, so it takes none of the user's CFLAGS or LDFLAGS:
-# a distribution's stack protector, PIE or LTO would break it. Add to PLUGIN_CFLAGS instead.
-PLUGIN_CFLAGS = -O2 -g -fno-tree-slp-vectorize
+# a distribution's stack protector, PIE or LTO would break it. Add to PLUGIN_CFLAGS instead. It uses
+# no vector register, since the direct engine calls some of it with the program's values in those.
+PLUGIN_CFLAGS = -O2 -g
 plugin_flags = -I$(srcdir) -iquote $(top_srcdir)/tool -I$(top_builddir) -I$(top_srcdir)/include \
 	-std=gnu11 $(WARNINGS) $(PLUGIN_CFLAGS) -fno-stack-protector -fno-builtin -fno-pie \
-	-fno-strict-aliasing -U_FORTIFY_SOURCE
+	-fno-strict-aliasing -U_FORTIFY_SOURCE -mgeneral-regs-only
 COMPILE = $(CC) $(PLUGIN_CPPFLAGS) $(plugin_flags)
 LINK = $(CC) $(PLUGIN_LDFLAGS) -o $@
 LDADD = $(PLUGIN_LIBS)
@@ -46,14 +47,28 @@ irgrind_plugin_SOURCES = main.c \
 	process/perf_map_file.c process/perf_map_file.h \
 	control/client_requests.c control/client_requests.h control/collection.c control/collection.h \
 	control/monitor_commands.c control/monitor_commands.h control/triggers.c control/triggers.h \
-	engine/plan.c engine/plan.h \
+	engine/plan.c engine/plan.h engine/direct/direct_engine.h \
 	engine/vex/emit.c engine/vex/emit.h engine/vex/faults.c engine/vex/faults.h \
 	engine/vex/instrument.c engine/vex/instrument.h engine/vex/ir.h engine/vex/pin_hooks.h \
 	engine/vex/settings.c engine/vex/settings.h engine/vex/vex_engine.c engine/vex/vex_engine.h
 if ARCH_AMD64
-irgrind_plugin_SOURCES += util/arch_amd64.c pin/processor_amd64.c engine/vex/pin_hooks_amd64.c
+irgrind_plugin_SOURCES += util/arch_amd64.c pin/processor_amd64.c engine/vex/pin_hooks_amd64.c \
+	util/decode_amd64.c util/decode_amd64.h
 else
 irgrind_plugin_SOURCES += util/arch_arm64.c pin/processor_arm64.c engine/vex/pin_hooks_arm64.c
+endif
+if DIRECT_ENGINE
+irgrind_plugin_SOURCES += engine/direct/actions.c engine/direct/actions.h \
+	engine/direct/assembler.c engine/direct/assembler.h engine/direct/cache.c \
+	engine/direct/cache.h engine/direct/copy.c engine/direct/copy.h engine/direct/cpu.c \
+	engine/direct/cpu.h \
+	engine/direct/direct_engine.c engine/direct/dispatch.c engine/direct/dispatch.h \
+	engine/direct/fast_paths.c engine/direct/fast_paths.h engine/direct/recovery.c \
+	engine/direct/recovery.h engine/direct/routines.c engine/direct/routines.h \
+	engine/direct/source.c engine/direct/source.h engine/direct/translate.c \
+	engine/direct/translate.h
+else
+irgrind_plugin_SOURCES += engine/direct/absent.c
 endif
 
 plugin = irgrind-$(VALGRIND_PLATFORM)
@@ -91,7 +106,8 @@ uninstall-local:
 # Compiles, but cannot link or run, the plugin for arm64 on an x86-64 machine.
 ARM64_TARGET = --target=aarch64-linux-gnu -isystem /usr/aarch64-linux-gnu/include
 ARM64_CC = clang $(ARM64_TARGET)
-arm64_sources = $(subst amd64,arm64,$(filter %.c,$(irgrind_plugin_SOURCES)))
+arm64_sources = engine/direct/absent.c \
+	$(subst amd64,arm64,$(filter-out engine/direct/% util/decode_%,$(filter %.c,$(irgrind_plugin_SOURCES))))
 
 check-arm64: $(arm64_sources:%=%-for-arm64)
 

@@ -5,6 +5,7 @@
 #include "config.h"
 #include "control/client_requests.h"
 #include "control/triggers.h"
+#include "engine/direct/direct_engine.h"
 #include "engine/vex/faults.h"
 #include "engine/vex/instrument.h"
 #include "engine/vex/settings.h"
@@ -59,11 +60,17 @@ static void on_resume(ThreadId tid, ULong blocks)
     calls_resume(thread);
 }
 
+static void correct_counts_after_fault(Thread *thread)
+{
+    direct_correct_counts(thread);
+    faults_count_open_run(thread);
+}
+
 static void on_pause(ThreadId tid, ULong blocks)
 {
     static ULong blocks_at_dump;
     Thread *const thread = thread_of(tid);
-    faults_count_open_run(thread);
+    correct_counts_after_fault(thread);
     thread_pause(thread);
     if (options.dump_every_bb && blocks - blocks_at_dump >= (ULong)options.dump_every_bb) {
         HChar trigger[64];
@@ -78,7 +85,7 @@ static void on_pause(ThreadId tid, ULong blocks)
 static void on_signal(ThreadId tid, Int signal, Bool on_alternate_stack)
 {
     Thread *const thread = thread_of(tid);
-    faults_count_open_run(thread);
+    correct_counts_after_fault(thread);
     calls_enter_signal(thread, on_alternate_stack);
     if (options.levers)
         pin_before_signal(thread, signal);
@@ -101,6 +108,7 @@ static void before_object_unmap(Object *object)
 
 static void on_unmap(Addr start, SizeT size)
 {
+    direct_note_mapping(start, size);
     objects_unmap(start, size, before_object_unmap);
     perf_map_remove((Span){start, start + size});
 }
@@ -111,6 +119,18 @@ static void on_map(Addr start, SizeT size, Bool readable, Bool writable, Bool ex
 {
     (void)readable, (void)writable, (void)executable, (void)debug_info;
     on_unmap(start, size);
+}
+
+static void on_protect(Addr start, SizeT size, Bool readable, Bool writable, Bool executable)
+{
+    (void)readable, (void)writable, (void)executable;
+    direct_note_mapping(start, size);
+}
+
+static void on_remap(Addr from, Addr to, SizeT size)
+{
+    (void)from;
+    on_unmap(to, size);
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the core sets the type
@@ -145,6 +165,7 @@ static void after_syscall(ThreadId tid, UInt number, UWord *arguments, UInt coun
 static void on_thread_start(ThreadId tid)
 {
     thread_note_start(thread_of(tid));
+    direct_start_thread(tid);
     audit_start();
 }
 
@@ -160,6 +181,7 @@ static void start(void)
     core_skips_unwind_tables = options.defer_lines;
     core_cannot_read_dwarf = has_newer_dwarf;
     vex_finish_settings();
+    direct_start();
     triggers_start();
     process_start();
 }
@@ -194,6 +216,8 @@ static void register_tool(void)
     VG_(track_post_deliver_signal)(on_signal_return);
     VG_(track_new_mem_mmap)(on_map);
     VG_(track_die_mem_munmap)(on_unmap);
+    VG_(track_change_mem_mprotect)(on_protect);
+    VG_(track_copy_mem_remap)(on_remap);
     vex_set_defaults();
 }
 

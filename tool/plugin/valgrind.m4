@@ -92,6 +92,13 @@ images="vgModuleLocal_img_from_local_file vgModuleLocal_img_done vgModuleLocal_i
 IRGRIND_CORE_FEATURE([HAVE_CORE_IMAGES], [hide DWARF from it], [$images], [IRGRIND_WRAP([$images])])
 IRGRIND_CORE_FEATURE([HAVE_CORE_DEMANGLER], [demangle long names],
   [cplus_demangle_v3_callback vgPlain_clo_demangle vgModuleLocal_call_on_new_stack_0_1])
+has_direct_engine=no
+AS_IF([test "$valgrind_arch" = amd64], [
+  hooked="vgPlain_sigaction vgPlain_discard_translations"
+  IRGRIND_CORE_FEATURE([HAVE_DIRECT_ENGINE], [run code without VEX],
+    [$hooked vgPlain_redir_do_lookup vgPlain_clo_smc_check vgPlain_clo_vgdb remote_connected],
+    [IRGRIND_WRAP([$hooked]); has_direct_engine=yes])])
+AM_CONDITIONAL([DIRECT_ENGINE], [test $has_direct_engine = yes])
 rm -f core-symbols.log
 
 AM_CONDITIONAL([ARCH_AMD64], [test "$valgrind_arch" = amd64])

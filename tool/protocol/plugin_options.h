@@ -70,6 +70,9 @@
            NUMBER(seed, 0, 1LL << 62))                                                             \
     OPTION("start-time", "SECONDS", "the date at start-up, since 1970 [1893456000: 2030]",         \
            NUMBER(start_time, 0, MAX_START_TIME))                                                  \
-    OPTION("cpus", "N", "the CPUs that the program sees [4]", NUMBER(cpus, 1, MAX_CPUS))
+    OPTION("cpus", "N", "the CPUs that the program sees [4]", NUMBER(cpus, 1, MAX_CPUS))           \
+    HEADING("speed")                                                                               \
+    OPTION("engine", "direct|vex", "run the code as it is where possible, or all on VEX [direct]", \
+           CUSTOM(take_engine))
 
 #endif

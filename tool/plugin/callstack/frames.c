@@ -82,9 +82,7 @@ void frames_push_finding_node(Site *site, Addr sp, Addr return_to, UInt flags, U
 
 static void push_edge(Site *site, Edge *edge, Addr sp, Addr return_to, UInt flags, ULong now)
 {
-    site->edge = edge;
-    site->callee_id = edge->callee->depth_id;
-    site->callee = edge->callee->function;
+    site_cache_edge(site, edge);
     if (frames_have_nodes())
         frames_push_finding_node(site, sp, return_to, flags, now);
     else

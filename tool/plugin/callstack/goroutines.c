@@ -7,19 +7,9 @@
  * addresses are real, then nests below the goroutine's frames by the usual rules. */
 #include "callstack/goroutines.h"
 
-#include "callstack/frames.h"
 #include "util/client.h"
 
 #include <pub_tool_machine.h>
-
-#define STACK_TOP ((Addr)1 << 62)
-
-typedef struct Goroutine {
-    const Span *stack; /* in the program's memory: how the runtime's `g`, never freed, begins */
-    ARRAY(SavedFrame) frames; /* innermost first */
-    Collection collection;
-    Bool is_new;
-} Goroutine;
 
 static PairMap by_address;
 
@@ -46,7 +36,7 @@ static inline Bool is_on_stack(const Goroutine *goroutine, Addr sp)
 static inline Addr frame_sp(Addr sp)
 {
     const Goroutine *const goroutine = active.thread->goroutine;
-    return is_on_stack(goroutine, sp) ? STACK_TOP - (goroutine->stack->end - sp) : sp;
+    return is_on_stack(goroutine, sp) ? GOROUTINE_STACK_TOP - (goroutine->stack->end - sp) : sp;
 }
 
 static Collection outside_regions(void)
@@ -68,7 +58,7 @@ static void set_collection(Collection collection)
 static void stop_running(void)
 {
     Goroutine *const goroutine = active.thread->goroutine;
-    while (active.top->edge && (!goroutine || active.top->sp < STACK_TOP / 2))
+    while (active.top->edge && (!goroutine || active.top->sp < GOROUTINE_STACK_TOP / 2))
         frames_close(frames_time_at(thread_clock(active.thread)), False);
     if (!goroutine)
         return;

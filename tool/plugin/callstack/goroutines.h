@@ -6,7 +6,17 @@
 #ifndef IRGRIND_PLUGIN_CALLSTACK_GOROUTINES_H
 #define IRGRIND_PLUGIN_CALLSTACK_GOROUTINES_H
 
-#include "count/call_sites.h"
+#include "callstack/frames.h"
+
+/* Where frames take the top of every goroutine's stack to be. */
+#define GOROUTINE_STACK_TOP ((Addr)1 << 62)
+
+typedef struct Goroutine {
+    const Span *stack; /* in the program's memory: how the runtime's `g`, never freed, begins */
+    ARRAY(SavedFrame) frames; /* innermost first */
+    Collection collection;
+    Bool is_new;
+} Goroutine;
 
 /* Call ahead of the helper of each kind. */
 Addr goroutines_before_call(const Site *site, Addr sp);

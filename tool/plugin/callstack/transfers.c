@@ -158,16 +158,44 @@ static void on_bind(Site *site, Addr target, Addr sp, ULong clock)
 /* ---- The fast paths ----
  * These leave only by tail calls, so that they save no registers. */
 
-NEVER_INLINE void push_in_other_context(Site *site, Addr sp, Addr return_to, UInt flags, ULong now)
+ALWAYS_INLINE Bool recache_node(Site *site)
 {
     Node *const node = tree_find(active.top->node, site->callee);
-    if (UNLIKELY(!node || !node->number)) {
-        frames_push_finding_node(site, sp, return_to, flags, now);
-        return;
-    }
+    if (UNLIKELY(!node || !node->number))
+        return False;
     site->caller_node = active.top->node;
     site->callee_node = node;
-    frames_push(site, sp, return_to, flags, now, True);
+    return True;
+}
+
+NEVER_INLINE void push_in_other_context(Site *site, Addr sp, Addr return_to, UInt flags, ULong now)
+{
+    if (LIKELY(recache_node(site)))
+        frames_push(site, sp, return_to, flags, now, True);
+    else
+        frames_push_finding_node(site, sp, return_to, flags, now);
+}
+
+static Bool recache_callee(Site *site, Addr target)
+{
+    Function *const callee = function_if_cached(target);
+    if (!callee || callee->triggers || (!site->is_call && target == active.top->return_to))
+        return False;
+    Edge *const edge = counters_find_edge(active.thread->counter_set, site, &callee->plain);
+    if (!edge || !edge->dirty)
+        return False;
+    site->target = target;
+    site->epoch = active.epoch;
+    site_cache_edge(site, edge);
+    site->caller_node = NULL;
+    return True;
+}
+
+Bool transfer_recache(Site *site, Addr target)
+{
+    if ((site->target != target || site->epoch != active.epoch) && !recache_callee(site, target))
+        return False;
+    return !frames_have_nodes() || recache_node(site);
 }
 
 ALWAYS_INLINE void push(Site *site, Addr sp, Addr return_to, UInt flags, ULong clock,

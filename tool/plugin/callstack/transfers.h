@@ -27,6 +27,10 @@ typedef struct {
     Frame *const *top;
 } TransferHelpers;
 
+/* Tries to make the site's cache hold a transfer to `target` from the top frame, by lookups alone.
+ * It calls nothing of the core's, and so uses no vector register. */
+Bool transfer_recache(Site *site, Addr target);
+
 /* The helpers for the options in force. Once the plan has met code of Go's they are others, which
  * read registers and keep frames by another stack pointer: see goroutines.h. */
 const TransferHelpers *transfer_helpers(void);

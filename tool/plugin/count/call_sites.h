@@ -31,6 +31,14 @@ struct Site {
     UWord counter_offset; /* of that run's counter, in bytes, for generated code to load */
 };
 
+/* Puts an edge in the site's cache, with what follows from it. */
+static inline void site_cache_edge(Site *site, Edge *edge)
+{
+    site->edge = edge;
+    site->callee_id = edge->callee->depth_id;
+    site->callee = edge->callee->function;
+}
+
 /* The site at `offset` of `caller`. Sites are never freed. */
 Site *site_at(Context *caller, Addr offset);
 

@@ -69,7 +69,7 @@ static void add_to_snapshot(Cost cost)
 {
     ARRAY_PUSH(&snapshot.costs, cost);
     snapshot.total += cost.count * run_weight(cost.run);
-    snapshot.blocks += cost.run->count ? cost.count : 0;
+    snapshot.blocks += cost.run->ends_block ? cost.count : 0;
 }
 
 /* Returns whether the chunk held anything. */

@@ -19,7 +19,7 @@ typedef struct {
     ARRAY(Edge) edges; /* by calling function, context and offset */
     ARRAY(Edge) roots; /* the edges without a site, by callee */
     ULong total;       /* Ir */
-    ULong blocks;      /* executions of runs */
+    ULong blocks;      /* executions of runs that end a basic block */
 } Snapshot;
 
 /* One counter per run. */
@@ -62,10 +62,17 @@ static inline void counters_mark_dirty(CounterSet *set, Edge *edge)
     }
 }
 
-/* The edge from `site`, which may be NULL, to `callee`. It is marked dirty. */
+/* The edge from `site`, which may be NULL, to `callee`; or NULL if there has been none. */
+static inline Edge *counters_find_edge(const CounterSet *set, const Site *site,
+                                       const Context *callee)
+{
+    return pairmap_find(&set->edges, site, (UWord)callee);
+}
+
+/* That edge, made if need be. It is marked dirty. */
 static inline Edge *counters_edge(CounterSet *set, Site *site, Context *callee)
 {
-    Edge *edge = pairmap_find(&set->edges, site, (UWord)callee);
+    Edge *edge = counters_find_edge(set, site, callee);
     if (UNLIKELY(!edge)) {
         edge = NEW(Edge);
         *edge = (Edge){.site = site, .callee = callee};

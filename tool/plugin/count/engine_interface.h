@@ -9,7 +9,7 @@
 typedef struct {
     ULong *counters; /* the counter base: a run's counter is counters[run->counter] */
     ULong clock;     /* the instructions that the thread has executed */
-    ULong deadline;  /* under the threads lever, the clock at which it must yield */
+    ULong deadline;  /* under the threads lever, the clock from which it may be preempted */
 } EngineState;
 
 typedef struct {

@@ -116,6 +116,13 @@ void thread_refresh_counters(Thread *thread)
     }
 }
 
+void thread_stop(Thread *thread)
+{
+    fetch_clock(thread);
+    thread->engine_state.deadline = 0;
+    engine->load_state(thread->tid, &thread->engine_state);
+}
+
 Bool threads_have_clocks(void)
 {
     return options.follow_calls || options.levers || clocks_were_started;

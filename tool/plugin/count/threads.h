@@ -67,6 +67,9 @@ void thread_pause(Thread *thread);
 /* Updates a running thread's counter base. Call after anything that may have made a new run. */
 void thread_refresh_counters(Thread *thread);
 
+/* Makes the running thread go back to the core before its next block. */
+void thread_stop(Thread *thread);
+
 /* Whether generated code must keep the threads' clocks. A flat profile can do without them. */
 Bool threads_have_clocks(void);
 

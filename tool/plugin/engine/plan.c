@@ -10,6 +10,7 @@
 #include "options/options.h"
 #include "options/patterns.h"
 #include "pin/scheduler.h"
+#include "util/arch.h"
 
 static void add(Plan *plan, Action action)
 {
@@ -159,6 +160,15 @@ static void transfer_at_end(Plan *plan, BlockEnd end, Addr target, Bool has_stor
     }
 }
 
+/* A thread is preempted only after a jump or a call to an address no higher than its own. Every
+ * loop has one, and unlike the end of a block, it is the same place in any engine. */
+static void preempt_if_backward(Plan *plan, Addr target, Condition condition)
+{
+    if (scheduler_may_preempt() && target <= plan->current &&
+        !(target == plan->current && arch_repeats(plan->next)))
+        add(plan, (Action){ACTION_PREEMPT, condition, .address = plan->current});
+}
+
 /* ---- The steps ---- */
 
 Bool plan_is_needed(void)
@@ -195,12 +205,8 @@ Bool plan_instruction(Plan *plan, Addr address, UInt length)
     return plan->count == 1 && plan->function;
 }
 
-void plan_branch(Plan *plan, Addr target, Addr otherwise)
+static void follow_branch(Plan *plan, Addr target, Addr otherwise)
 {
-    plan->action_count = 0;
-    close_run(plan, True);
-    if (!plan->function)
-        return;
     plan->has_branched = True;
 
     /* An instruction that repeats itself, as with a `rep` prefix, is no jump. */
@@ -211,6 +217,15 @@ void plan_branch(Plan *plan, Addr target, Addr otherwise)
         count_jump(plan, RUN_TAKEN, jumps_to, is_inverted ? IF_EXIT_NOT_TAKEN : IF_EXIT_TAKEN);
     }
     jump_to(plan, target, IF_EXIT_TAKEN);
+}
+
+void plan_branch(Plan *plan, Addr target, Addr otherwise)
+{
+    plan->action_count = 0;
+    close_run(plan, True);
+    if (plan->function)
+        follow_branch(plan, target, otherwise);
+    preempt_if_backward(plan, target, IF_EXIT_TAKEN);
 }
 
 void plan_split(Plan *plan)
@@ -224,7 +239,8 @@ void plan_end(Plan *plan, BlockEnd end, Addr target, Bool has_stored)
     plan->action_count = 0;
     if (end == END_FAULT && target == plan->current && plan->count > 0)
         plan->count--;
-    close_run(plan, target != plan->next || end == END_CALL);
+    close_run(plan,
+              target != plan->next || arch_may_jump(plan->current, target) || end == END_CALL);
 
     if (end == END_CLIENT_REQUEST)
         add(plan, (Action){ACTION_STORE_REQUEST_RUN, .run = plan->last_run});
@@ -234,4 +250,6 @@ void plan_end(Plan *plan, BlockEnd end, Addr target, Bool has_stored)
         add(plan, (Action){.kind = ACTION_SPIN});
     else if (plan->function)
         transfer_at_end(plan, end, target, has_stored);
+    if (end == END_JUMP || end == END_CALL)
+        preempt_if_backward(plan, target, ALWAYS);
 }

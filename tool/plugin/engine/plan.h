@@ -35,10 +35,12 @@ typedef enum {
     ACTION_STORE_REQUEST_RUN, /* store `run`, which may be NULL, in request_run */
     ACTION_SYSCALL,           /* call pin_before_syscall for `run`, which may be NULL */
     ACTION_SPIN,              /* call scheduler_spin */
-    ACTION_YIELD_IF_DUE,      /* go back to the core if the clock has reached the deadline */
+    ACTION_PREEMPT,           /* at the deadline, call scheduler_preempt for `address` */
+    ACTION_YIELD_IF_DUE,      /* go back to the core if the deadline is 0 */
+    ACTION_KINDS
 } ActionKind;
 
-/* Only counts, charges, jumps and returns have a condition. */
+/* Only counts, charges, jumps, returns and preemptions have a condition. */
 typedef enum {
     ALWAYS,
     IF_EXIT_TAKEN,
@@ -69,8 +71,9 @@ typedef enum {
     END_OTHER,
 } BlockEnd;
 
-/* A branch has the most: three to close its run, two to count it and one to follow it. */
-enum { MAX_ACTIONS = 6 };
+/* A branch has the most: three to close its run, two to count it, one to follow it and one to
+ * preempt the thread. */
+enum { MAX_ACTIONS = 7 };
 
 typedef struct {
     /* For the engine to read. */

@@ -20,6 +20,7 @@ Options options = {
     .warn_unmatched = True,
     .separate_recs = 1,
     .max_contexts = 8000000,
+    .code_cache = 1 << 20,
     .start_time = DEFAULT_START_TIME,
     .slow_clock = 1,
     .cpus = DEFAULT_CPUS,
@@ -98,6 +99,14 @@ static void take_record(const Option *option, const HChar *argument, const HChar
     refuse(argument, "the value must be flat, graph or stacks");
 }
 
+static void take_engine(const Option *option, const HChar *argument, const HChar *value)
+{
+    (void)option;
+    if (!VG_STREQ(value, "direct") && !VG_STREQ(value, "vex"))
+        refuse(argument, "the value must be direct or vex");
+    options.engine = value[0] == 'd' ? ENGINE_DIRECT : ENGINE_VEX;
+}
+
 static void take_levers(const Option *option, const HChar *argument, const HChar *value)
 {
     (void)option;
@@ -124,6 +133,8 @@ static const Option debug_options[] = {
     {"defer-lines", "no|yes", "read no DWARF; leave lines to `irgrind bench` [no]",
      SWITCH(defer_lines)},
     {"check-ir", "no|yes", "let VEX type-check every superblock [no]", SWITCH(check_ir)},
+    {"code-cache", "KIB", "flush the direct engine's code at this size, if below 96 MiB",
+     NUMBER(code_cache, 64, 1 << 20)},
     {"audit-log", "FILE", "append each exec and fatal signal, for `irgrind bench`",
      TEXT(audit_log)},
     {"audit-files", "no|yes", "and each file that is used [no]", SWITCH(audit_files)},

@@ -7,8 +7,12 @@
 
 typedef enum { RECORD_FLAT, RECORD_GRAPH, RECORD_STACKS } Record;
 
+typedef enum { ENGINE_DIRECT, ENGINE_VEX } EngineChoice;
+
 typedef struct {
     Record record;
+    EngineChoice engine;
+    Long code_cache; /* in KiB */
     const HChar *out_file;
     Bool dump_line, dump_instr, dump_blocks, defer_lines;
     Bool compress_strings, compress_pos, combine_dumps;

@@ -298,20 +298,31 @@ ULong scheduler_deadline(Task *task)
 {
     const ULong clock = thread_clock(task->thread);
     /* The system call instruction alone may always run again. */
-    if (task->call.rewound)
-        return clock + 1;
-    if (task == holder && tasks == 1)
+    if (task->call.rewound || (task == holder && tasks == 1))
         return NEVER;
-    if (task == holder && clock >= task->slice_end) {
+    /* Where else the core resumes a thread depends on the engine. */
+    const Bool may_switch = task == holder && task->may_switch;
+    task->may_switch &= !may_switch;
+    if (may_switch && clock >= task->slice_end) {
         end_finished_waits();
         make_ready(task);
         give_token_to_next();
     }
-    return task == holder ? task->slice_end : 0;
+    return task == holder ? MAX(task->slice_end, 1) : 0;
 }
 
-void scheduler_note_call(void)
+void scheduler_preempt(Addr from, Addr to)
 {
+    Task *const task = task_running();
+    if (to <= from) {
+        task->may_switch = True;
+        thread_stop(task->thread);
+    }
+}
+
+void scheduler_note_call(Task *task)
+{
+    task->may_switch = True;
     syscalls++;
 }
 

@@ -26,8 +26,13 @@ void scheduler_remove(Task *task);
 /* Drops all threads but `self`. */
 void scheduler_in_forked_child(Task *self);
 
-/* The clock at which the task, about to run, must stop. 0 if it is not its turn. */
+/* The clock from which the task, about to run, is to be preempted. 0 if it is not its turn. A slice
+ * ends only after scheduler_preempt or a system call. */
 ULong scheduler_deadline(Task *task);
+
+/* A helper for a jump or a call from one address to another, once the deadline has come. If it goes
+ * backward, it stops the thread before its next block. */
+void scheduler_preempt(Addr from, Addr to);
 
 /* Sleeps until it is the task's turn or it must exit. Releases the core's lock meanwhile. */
 void scheduler_sleep(Task *task);
@@ -39,7 +44,7 @@ void scheduler_sleep_in_call(Task *task);
 void scheduler_wake_sleepers(void);
 
 /* Call as any system call begins. */
-void scheduler_note_call(void);
+void scheduler_note_call(Task *task);
 
 /* Shortens the task's slice by the time, in nanoseconds, that a system call is charged. */
 void scheduler_charge(Task *task, ULong time);

@@ -44,7 +44,7 @@ static void begin_call(Task *task)
 {
     SyscallState *const call = &task->call;
     charge(task, MICROSECOND);
-    scheduler_note_call();
+    scheduler_note_call(task);
     task->wait = (Wait){0};
     *call = (SyscallState){.requested = client_get_syscall(task->thread->tid)};
     call->timeout = timeouts_of(&call->requested, task);

@@ -91,6 +91,7 @@ struct Task {
     Task *next;
     UInt wake_futex;       /* the futex on which the thread sleeps while it is not its turn */
     ULong slice_end;       /* by the thread's clock */
+    Bool may_switch;       /* it has stopped at a place where a slice may end */
     ULong blocked_in_turn; /* the turn in which it blocked in the kernel */
 };
 

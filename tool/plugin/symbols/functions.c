@@ -187,9 +187,19 @@ static Function *look_up(Addr address, Bool is_called)
     return add_unnamed(object, (Span){offset, offset}, "");
 }
 
+static inline SizeT slot_of(Addr address)
+{
+    return (address ^ address >> 12) % COUNT_OF(recent);
+}
+
+Function *function_if_cached(Addr address)
+{
+    return recent[slot_of(address)].address == address ? recent[slot_of(address)].function : NULL;
+}
+
 static inline Function *look_up_cached(Addr address, Bool is_called)
 {
-    const SizeT slot = (address ^ address >> 12) % COUNT_OF(recent);
+    const SizeT slot = slot_of(address);
     if (recent[slot].address == address)
         return recent[slot].function;
     Function *const function = look_up(address, is_called);

@@ -39,6 +39,9 @@ Function *function_at(Addr address);
 /* As function_at, knowing that a call leads to `address`. */
 Function *function_called_at(Addr address);
 
+/* What both of those would return, if a cache has it; else NULL. It calls nothing. */
+Function *function_if_cached(Addr address);
+
 /* Whether the run-time `address` is known to lie in the function without asking function_at. */
 static inline Bool function_spans(const Function *function, Addr address)
 {

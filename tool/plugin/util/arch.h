@@ -26,6 +26,14 @@
                            "cbnz w16, 1f; b __real_" function "; 1: ret")
 #endif
 
+/* Whether the instruction from `start` up to `end` is of a kind that can go elsewhere than to the
+ * next. Only where there are two engines: VEX drops a jump that it can prove to go straight on. */
+Bool arch_may_jump(Addr start, Addr end);
+
+/* Whether the instruction before `end`, which may be its own successor, is so because it
+ * repeats, as with a `rep` prefix, and not because it jumps. */
+Bool arch_repeats(Addr end);
+
 #define SYSCALL_ARGUMENTS 6
 
 typedef struct {

@@ -1,5 +1,7 @@
 #include "util/arch.h"
 
+#include "util/decode_amd64.h"
+
 #include <libvex_guest_amd64.h>
 
 #define REGISTER(name) offsetof(VexGuestAMD64State, guest_##name)
@@ -15,6 +17,17 @@ const ArchAbi arch_abi = {
     .syscall_length = 2,
     .clone_child_tid = 3,
 };
+
+Bool arch_may_jump(Addr start, Addr end)
+{
+    return decode((const UChar *)start, end - start).kind >= KIND_REPEAT;
+}
+
+/* A string instruction ends with its opcode, and a jump to itself with a small negative number. */
+Bool arch_repeats(Addr end)
+{
+    return (*(const UChar *)(end - 1) & 0xf0) == 0xa0;
+}
 
 Word arch_syscall(Syscall call)
 {

@@ -16,6 +16,18 @@ const ArchAbi arch_abi = {
     .clone_child_tid = 4,
 };
 
+Bool arch_may_jump(Addr start, Addr end)
+{
+    (void)start, (void)end;
+    return False;
+}
+
+Bool arch_repeats(Addr end)
+{
+    (void)end;
+    return False;
+}
+
 Word arch_syscall(Syscall call)
 {
     register UWord x8 __asm__("x8") = call.number;

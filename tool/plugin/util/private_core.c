@@ -288,6 +288,7 @@ void skip_dead_code(IRSB *block)
 #endif
 
 Bool (*core_skips_optimising)(Addr address);
+Bool (*core_discards_block)(Addr address);
 
 #ifdef HAVE_CORE_VEX_CONTROL
 extern VexControl vex_control;
@@ -296,10 +297,92 @@ VexTranslateResult translate_at_level(VexTranslateArgs *job) __asm__("__wrap_Lib
 
 VexTranslateResult translate_at_level(VexTranslateArgs *job)
 {
-    const Bool is_cold = core_skips_optimising(job->guest_bytes_addr);
+    const Bool is_discarded = core_discards_block(job->guest_bytes_addr);
+    const Bool is_cold = core_skips_optimising(job->guest_bytes_addr) || is_discarded;
+    vex_control.guest_max_insns = is_discarded ? 1 : VG_(clo_vex_control).guest_max_insns;
     vex_control.iropt_level = is_cold ? 0 : VG_(clo_vex_control).iropt_level;
     vex_control.iropt_register_updates_default =
         VG_(clo_vex_control).iropt_register_updates_default; /* for generated code */
     return translate(job);
+}
+#endif
+
+#ifdef HAVE_DIRECT_ENGINE
+enum { SMC_CHECK_ALL = 2, VGDB_FULL = 2 }; /* the core's Vg_SmcAll and Vg_VgdbFull */
+extern UInt VG_(clo_smc_check), VG_(clo_vgdb);
+Addr VG_(redir_do_lookup)(Addr address, Bool *is_wrapper);
+Bool remote_connected(void);
+
+CoreHooks core_hooks;
+
+Bool core_redirects(Addr address)
+{
+    return VG_(redir_do_lookup)(address, NULL) != address;
+}
+
+Bool core_checks_all_code(void)
+{
+    return VG_(clo_smc_check) == SMC_CHECK_ALL;
+}
+
+Bool core_expects_debugger(void)
+{
+    return VG_(clo_vgdb) == VGDB_FULL;
+}
+
+void discard(Addr start, ULong size,
+             const HChar *who) __asm__("__real_vgPlain_discard_translations");
+void report_and_discard(Addr start, ULong size,
+                        const HChar *who) __asm__("__wrap_vgPlain_discard_translations");
+
+void report_and_discard(Addr start, ULong size, const HChar *who)
+{
+    if (core_hooks.on_discard && !VG_(strstr)(who, "INVALICACHE"))
+        core_hooks.on_discard((Span){start, start + size},
+                              remote_connected() && !VG_STREQ(who, "irgrind"));
+    discard(start, size, who);
+}
+
+void core_discard_vex_range(Span span)
+{
+    discard(span.start, span.end - span.start, "irgrind");
+}
+
+typedef void SignalHandler(Int signal, vki_siginfo_t *info, struct vki_ucontext *context);
+Int set_action(Int signal, const vki_sigaction_toK_t *action,
+               vki_sigaction_fromK_t *old) __asm__("__real_vgPlain_sigaction");
+Int set_hooked_action(Int signal, const vki_sigaction_toK_t *action,
+                      vki_sigaction_fromK_t *old) __asm__("__wrap_vgPlain_sigaction");
+
+static SignalHandler *fault_handlers[VKI_SIGSEGV + 1]; /* the core's */
+
+static void on_fault(Int signal, vki_siginfo_t *info, struct vki_ucontext *context)
+{
+    core_hooks.before_fault(signal, info, context);
+    fault_handlers[signal](signal, info, context);
+    core_hooks.after_fault();
+}
+
+/* The core checks that the action it replaces is the one that it set, so it must not see ours. */
+Int set_hooked_action(Int signal, const vki_sigaction_toK_t *action, vki_sigaction_fromK_t *old)
+{
+    const Bool is_fault = signal == VKI_SIGSEGV || signal == VKI_SIGBUS || signal == VKI_SIGFPE ||
+                          signal == VKI_SIGILL;
+    if (!is_fault || !core_hooks.before_fault)
+        return set_action(signal, action, old);
+
+    SignalHandler *const before = fault_handlers[signal];
+    vki_sigaction_toK_t hooked = action ? *action : (vki_sigaction_toK_t){0};
+    if ((Addr)hooked.ksa_handler > (Addr)VKI_SIG_IGN) {
+        fault_handlers[signal] = (SignalHandler *)(Addr)hooked.ksa_handler;
+        hooked.ksa_handler = (__vki_sighandler_t)(Addr)on_fault;
+        hooked.sa_flags |= VKI_SA_ONSTACK;
+    }
+    const Int result = set_action(signal, action ? &hooked : NULL, old);
+    if (old && (Addr)old->ksa_handler == (Addr)on_fault) {
+        old->ksa_handler = (__vki_sighandler_t)(Addr)before;
+        old->sa_flags &= ~VKI_SA_ONSTACK;
+    }
+    return result;
 }
 #endif

@@ -52,4 +52,34 @@ const HChar *core_demangle_long(const HChar *symbol);
 /* Must be set. Whether the superblock at `address` runs too rarely to be worth optimising. */
 extern Bool (*core_skips_optimising)(Addr address);
 
+/* Must be set. Whether the tool will throw that superblock away, so that one instruction will do.
+ */
+extern Bool (*core_discards_block)(Addr address);
+
+/* The rest exists only where the direct engine does. */
+
+/* Whether the core runs other code in place of that at `address`, as for a function wrapper. */
+Bool core_redirects(Addr address);
+
+/* Whether --smc-check says that even code from a file may change. */
+Bool core_checks_all_code(void);
+
+/* Whether --vgdb says that a debugger must be able to stop at every instruction. */
+Bool core_expects_debugger(void);
+
+typedef struct {
+    /* Run before the core's handler for a fault, and after it if it returns. All three run on the
+     * thread's signal stack. */
+    void (*before_fault)(Int signal, vki_siginfo_t *info, const struct vki_ucontext *context);
+    void (*after_fault)(void);
+    /* Runs when translations are thrown away, unless by a check of VEX's own. */
+    void (*on_discard)(Span span, Bool is_for_debugger);
+} CoreHooks;
+
+/* Set all or none, at start-up. */
+extern CoreHooks core_hooks;
+
+/* As core_discard_range, unseen by the hook. */
+void core_discard_vex_range(Span span);
+
 #endif

@@ -115,10 +115,18 @@ static void count_at_site(Emitter *e, UInt instructions)
     add_to_counter(e, ir_load(e->out, field), ir_word(instructions));
 }
 
-static void yield_if_due(Emitter *e, IRConst *block)
+static void preempt(Emitter *e, Addr from, IRExpr *destination, IRExpr *guard)
 {
     IRExpr *const clock = clock_of(e);
-    IRExpr *const due = ir_at_least(e->out, clock, ir_get(e->out, STATE_FIELD(e, deadline)));
+    IRExpr *due = ir_at_least(e->out, clock, ir_get(e->out, STATE_FIELD(e, deadline)));
+    if (guard)
+        due = ir_let(e->out, Ity_I1, IRExpr_Binop(Iop_And1, guard, due));
+    call_helper(e, "preempt", scheduler_preempt, mkIRExprVec_2(ir_word(from), destination), due);
+}
+
+static void yield_if_due(Emitter *e, IRConst *block)
+{
+    IRExpr *const due = ir_at_least(e->out, ir_word(0), ir_get(e->out, STATE_FIELD(e, deadline)));
     addStmtToIRSB(e->out, IRStmt_Exit(due, Ijk_Yield, block, e->layout->offset_IP));
 }
 
@@ -170,8 +178,13 @@ static void emit_action(Emitter *e, const Action *action, IRExpr *destination, I
     case ACTION_SPIN:
         CALL_HELPER(e, scheduler_spin, mkIRExprVec_0());
         break;
+    case ACTION_PREEMPT:
+        preempt(e, action->address, destination, guard);
+        break;
     case ACTION_YIELD_IF_DUE:
         yield_if_due(e, destination->Iex.Const.con);
+        break;
+    case ACTION_KINDS:
         break;
     }
 }

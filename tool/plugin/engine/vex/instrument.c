@@ -1,5 +1,6 @@
 #include "engine/vex/instrument.h"
 
+#include "engine/direct/direct_engine.h"
 #include "engine/vex/emit.h"
 #include "engine/vex/faults.h"
 #include "engine/vex/ir.h"
@@ -95,13 +96,18 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
                  IRType host_word)
 {
     (void)extents, (void)host, (void)guest_word, (void)host_word;
-    if (!plan_is_needed())
+    const Bool is_direct = closure->nraddr == closure->readdr && direct_takes(closure->nraddr);
+    if (!plan_is_needed() && !is_direct)
         return in;
 
     IRSB *const out = deepCopyIRSBExceptStmts(in);
     Walk walk = {.in = in, .emitter = {.out = out, .layout = layout}};
     plan_begin(&walk.plan);
     emit_actions(&walk.emitter, &walk.plan, ir_word(closure->nraddr), NULL);
+    if (is_direct) {
+        direct_emit_entry(out, closure->nraddr, layout);
+        return out;
+    }
     for (Int i = 0; i < in->stmts_used; i++) {
         IRStmt *const statement = in->stmts[i];
         if (statement->tag == Ist_NoOp)

@@ -1,5 +1,6 @@
 #include "engine/vex/settings.h"
 
+#include "engine/direct/direct_engine.h"
 #include "options/options.h"
 #include "util/private_core.h"
 
@@ -20,13 +21,14 @@ static Bool is_start_up(Addr address)
     return !has_started && VG_(string_match)("ld-linux*", soname);
 }
 
-/* The rest stays as Valgrind has it. Longer blocks, more or less unrolling and the older register
+/* The rest stays as Valgrind has it. Longer blocks and the older register
  * allocator each gain under 1%, or lose. Optimising at level 1 gains 2% on short runs and nothing
  * on long ones, and risks slower vector code. Huge pages for the core's tables gain 7% on short
  * runs only, and cost 8 MB. */
 void vex_set_defaults(void)
 {
     core_skips_optimising = is_start_up;
+    core_discards_block = direct_takes;
     VG_(clo_px_file_backed) = VexRegUpdSpAtMemAccess;
 }
 
@@ -34,6 +36,8 @@ void vex_finish_settings(void)
 {
     /* Chasing merges nearby branches, and instructions that they skip would be counted. */
     VG_(clo_vex_control).guest_chase = False;
+    /* Unrolling hides the backward jumps at which a thread may be preempted. */
+    VG_(clo_vex_control).iropt_unroll_thresh = 0;
     core_skips_ir_checks = !options.check_ir;
 
     /* Whoever asks for precise registers everywhere means code from files as well. */

@@ -1,0 +1,180 @@
+#include "engine/direct/actions.h"
+
+#include "callstack/transfers.h"
+#include "engine/direct/cpu.h"
+#include "engine/direct/routines.h"
+
+const Action *take_action(Translation *t, ActionKind kind)
+{
+    const Action *const action = &t->plan.actions[t->next_action];
+    if (t->next_action == t->plan.action_count || action->kind != kind)
+        return NULL;
+    t->next_action++;
+    return action;
+}
+
+void emit_store(UWord *variable, UWord value)
+{
+    if (fits_32_bits((Long)value)) {
+        mov(VARIABLE(*variable), imm((Long)value));
+    } else {
+        movq(SCRATCH, cache_constant(value));
+        movq(VARIABLE(*variable), SCRATCH);
+    }
+}
+
+/* ---- Counting ---- */
+
+/* MMX takes no immediates. */
+static Operand number(UInt value)
+{
+    static ULong numbers[MAX_BLOCK_LENGTH + 1];
+    numbers[value] = value;
+    return VARIABLE(numbers[value]);
+}
+
+static Operand counter_of(const Run *run)
+{
+    return in_gs(absolute(run->counter * sizeof(ULong)));
+}
+
+static void add_without_flags(Operand counter, Operand amount)
+{
+    movq(SCRATCH, amount);
+    paddq(SCRATCH, counter);
+    movq(counter, SCRATCH);
+}
+
+void emit_count(const Run *run, Bool keeps_flags)
+{
+    if (keeps_flags)
+        add_without_flags(counter_of(run), number(1));
+    else
+        inc(counter_of(run));
+}
+
+static Operand last_site(void)
+{
+    return VARIABLE(*transfer_helpers()->last_site);
+}
+
+static void count_at_site(Operand instructions)
+{
+    spill(R11);
+    mov(R11, last_site());
+    mov(R11, FIELD(R11, Site, counter_offset));
+    add_without_flags(in_gs(memory(R11, 0)), instructions);
+    unspill(R11);
+}
+
+void emit_additions(Translation *t)
+{
+    const Action *action = take_action(t, ACTION_COUNT_AT_SITE);
+    if (action)
+        count_at_site(number(action->instructions));
+    action = take_action(t, ACTION_ADVANCE_CLOCK);
+    if (action)
+        paddq(CLOCK, number(action->instructions));
+}
+
+void emit_repeated_count(Translation *t, const Run *run)
+{
+    const Operand times = STACK_SLOT; /* which is free here */
+    movq(times, RCX);
+    paddq(times, number(1));
+    if (run)
+        add_without_flags(counter_of(run), times);
+    if (take_action(t, ACTION_COUNT_AT_SITE))
+        count_at_site(times);
+    if (take_action(t, ACTION_ADVANCE_CLOCK))
+        paddq(CLOCK, times);
+}
+
+/* ---- Transfers ---- */
+
+/* Writes a branch that is taken if SCRATCH is from 0 to 2^48. It overwrites RCX. */
+static UChar *if_not_negative(void)
+{
+    pextrw(RCX, SCRATCH, 3);
+    return jrcxz();
+}
+
+static UChar *if_staying(const Function *function)
+{
+    const Operand target = STACK_SLOT; /* which a jump does not need */
+    const Addr bias = function->object->bias;
+    movq(target, RCX);
+    movq(SCRATCH, cache_constant(function->span.end - 1 + bias));
+    psubq(SCRATCH, target);
+    psubq(target, cache_constant(function->span.start + bias));
+    por(SCRATCH, target);
+    return if_not_negative();
+}
+
+/* `operand` is an immediate or a variable. */
+static void call_helper(const Translation *t, ActionKind kind, Operand operand, Addr destination)
+{
+    if (!destination)
+        unspill(RCX);
+    else if (kind != ACTION_RECURSE)
+        emit_store(&cpu.target, destination);
+    spill(R11);
+    mov(R11, operand);
+    emit_helper(kind, t->plan.function, !source_flags_are_dead_at(&t->source, destination));
+}
+
+/* The helper ends the thread's stay in the cache, so a call must be finished first. */
+static void preempt_if_due(const Translation *t, Addr from, Addr destination, Bool is_call)
+{
+    if (destination)
+        spill(RCX);
+    movq(SCRATCH, VARIABLE(cpu.last_clock));
+    psubq(SCRATCH, CLOCK);
+    UChar *const is_early = if_not_negative();
+    if (destination)
+        unspill(RCX);
+    if (is_call) {
+        lea(RSP, memory(RSP, -8));
+        movq(memory(RSP, 0), STACK_SLOT);
+    }
+    call_helper(t, ACTION_PREEMPT, imm((Long)from), destination);
+    land_short(is_early);
+    if (destination)
+        unspill(RCX);
+}
+
+static void emit_transfer_action(const Translation *t, const Action *action, Addr destination,
+                                 Bool is_call)
+{
+    switch (action->kind) {
+    case ACTION_CALL:
+    case ACTION_JUMP:
+    case ACTION_RECURSE:
+        call_helper(t, action->kind, imm((Long)action->site), destination);
+        break;
+    case ACTION_BIND:
+    case ACTION_LEAVE_PLT:
+        call_helper(t, action->kind, last_site(), destination);
+        break;
+    case ACTION_STORE_SITE:
+        emit_store((UWord *)transfer_helpers()->last_site, (UWord)action->site);
+        break;
+    case ACTION_PREEMPT:
+        preempt_if_due(t, action->address, destination, is_call);
+        break;
+    default: /* the others come only with instructions or options that are VEX's */
+        tl_assert(0);
+    }
+}
+
+void emit_transfer_actions(Translation *t, Addr destination, Bool is_call)
+{
+    for (; t->next_action < t->plan.action_count; t->next_action++) {
+        const Action *const action = &t->plan.actions[t->next_action];
+        UChar *const is_staying =
+            action->condition == IF_LEAVING ? if_staying(t->plan.function) : NULL;
+        emit_transfer_action(t, action, destination, is_call);
+        if (is_staying)
+            land_short(is_staying);
+    }
+}

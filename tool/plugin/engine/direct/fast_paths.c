@@ -1,0 +1,318 @@
+/* Each function here writes the code of its namesake in transfers.c or frames.h. The tests compare
+ * whole profiles between the engines, which keeps the two alike. */
+#include "engine/direct/fast_paths.h"
+
+#include "callstack/goroutines.h"
+#include "callstack/transfers.h"
+#include "engine/direct/cpu.h"
+#include "util/arch.h"
+
+#define SITE(member) FIELD(R11, Site, member)
+#define FRAME(member) FIELD(R10, Frame, member)
+#define FRAME_BELOW(member) moved(FRAME(member), -(Long)sizeof(Frame))
+
+static Operand moved(Operand field, Long bytes)
+{
+    field.value += bytes;
+    return field;
+}
+
+static void rarely(FastPath *path, ConditionCode condition)
+{
+    tl_assert(path->rare_count < COUNT_OF(path->to_rare));
+    path->to_rare[path->rare_count++] = jcc(condition, NULL);
+}
+
+static void frames_time(Operand to)
+{
+    movq(to, CLOCK);
+    and_(to, VARIABLE(active.mask));
+    add(to, VARIABLE(active.time_base));
+}
+
+/* ---- The stack pointer ---- */
+
+static Addr go_frame_sp;
+
+/* Overwrites R9 and R10. */
+static void frame_sp(Long offset)
+{
+    lea(R9, memory(RSP, offset));
+    mov(R10, VARIABLE(active.thread));
+    mov(R10, FIELD(R10, Thread, goroutine));
+    test(R10, R10);
+    const Jump has_none = jcc(IF_EQUAL, NULL);
+    mov(R10, FIELD(R10, Goroutine, stack));
+    cmp(R9, FIELD(R10, Span, start));
+    const Jump is_below = jcc(IF_BELOW, NULL);
+    cmp(R9, FIELD(R10, Span, end));
+    const Jump is_above = jcc(IF_NOT_BELOW, NULL);
+    sub(R9, FIELD(R10, Span, end));
+    mov(R10, imm((Long)GOROUTINE_STACK_TOP));
+    add(R9, R10);
+    land(has_none);
+    land(is_below);
+    land(is_above);
+    mov(VARIABLE(go_frame_sp), R9);
+}
+
+/* A return has yet to pop its slot. */
+static Long sp_offset(const FastPath *path)
+{
+    return path->kind == ACTION_RETURN ? ARCH_CALL_PUSHES : 0;
+}
+
+/* Leaves in R9 the helper's `sp`, plus `offset`. */
+static void load_sp(const FastPath *path, Long offset)
+{
+    if (path->variant == PATH_GO) {
+        mov(R9, VARIABLE(go_frame_sp));
+        add(R9, imm(offset));
+    } else {
+        lea(R9, memory(RSP, sp_offset(path) + offset));
+    }
+}
+
+/* ---- Calls and jumps ---- */
+
+/* Leaves the top frame in R10. */
+static void is_cached(FastPath *path)
+{
+    mov(R9, VARIABLE(cpu.target));
+    cmp(R9, SITE(target));
+    rarely(path, IF_NOT_EQUAL);
+    mov(R9, VARIABLE(active.epoch));
+    cmp(R9, SITE(epoch));
+    rarely(path, IF_NOT_EQUAL);
+    mov(R10, VARIABLE(active.top));
+    cmp(R10, VARIABLE(active.last));
+    jcc(IF_EQUAL, path->slow_path);
+    if (frames_have_nodes()) {
+        mov(R9, FRAME(node));
+        cmp(R9, SITE(caller_node));
+        rarely(path, IF_NOT_EQUAL);
+    }
+}
+
+/* Leaves the address of the callee's depth in R9. */
+static void find_depth(void)
+{
+    mov(dword(R9), SITE(callee_id));
+    shl(R9, 2);
+    add(R9, VARIABLE(active.depths));
+}
+
+/* The new frame is in R10, and has its stack pointer, return address and flags. */
+static void push_frame(void)
+{
+    mov(VARIABLE(active.top), R10);
+    frames_time(R9);
+    mov(FRAME(entered), R9);
+    find_depth();
+    mov(FRAME(depth), R9);
+    inc(dword(memory(R9, 0)));
+    mov(R9, SITE(edge));
+    mov(FRAME(edge), R9);
+    if (frames_have_nodes()) {
+        mov(R11, SITE(callee_node));
+        mov(FRAME(node), R11);
+    }
+    mov(R10, VARIABLE(active.mask));
+    sub(FIELD(R9, Edge, calls), R10);
+    if (frames_have_nodes())
+        sub(FIELD(R11, Node, calls), R10);
+}
+
+static void begin_call_frame(const FastPath *path)
+{
+    add(R10, imm(sizeof(Frame)));
+    load_sp(path, ARCH_CALL_PUSHES);
+    mov(FRAME(sp), R9);
+    mov(R9, SITE(return_to));
+    mov(FRAME(return_to), R9);
+    mov(FRAME(flags), imm(0));
+}
+
+static void begin_tail_frame(const FastPath *path)
+{
+    load_sp(path, 0);
+    cmp(R9, FRAME(sp));
+    jcc(IF_NOT_BELOW, path->slow_path);
+    find_depth();
+    cmp(dword(memory(R9, 0)), imm(0));
+    jcc(IF_NOT_EQUAL, path->slow_path);
+    mov(R9, VARIABLE(active.thread));
+    mov(R9, FIELD(R9, Thread, stack));
+    cmp(FIELD(R9, CallStack, interrupted), imm(0));
+    jcc(IF_NOT_EQUAL, path->slow_path);
+
+    add(R10, imm(sizeof(Frame)));
+    mov(R9, FRAME_BELOW(sp));
+    mov(FRAME(sp), R9);
+    mov(R9, FRAME_BELOW(return_to));
+    mov(FRAME(return_to), R9);
+    mov(FRAME(flags), imm(FRAME_TAIL));
+}
+
+static void on_leave_plt(const FastPath *path)
+{
+    cmp(SITE(is_call), imm(0));
+    const Jump is_call = jcc(IF_NOT_EQUAL, NULL);
+    begin_tail_frame(path);
+    const Jump is_begun = jmp(NULL);
+    land(is_call);
+    begin_call_frame(path);
+    land(is_begun);
+}
+
+/* transfer_recache uses no vector register, so the general ones are all that it can overwrite. */
+static void recache_and_retry(const FastPath *path)
+{
+    static const UChar caller_saved[] = {0, 1, 2, 6, 7, 8, 11};
+    mov(R10, RSP);
+    mov(RSP, VARIABLE(cpu.host_sp));
+    push(R10);
+    for (SizeT i = 0; i < COUNT_OF(caller_saved); i++)
+        push(GPR(caller_saved[i]));
+    mov(RDI, R11);
+    mov(RSI, VARIABLE(cpu.target));
+    call((const UChar *)(Addr)transfer_recache);
+    test(sized(RAX, 1), sized(RAX, 1));
+    for (SizeT i = COUNT_OF(caller_saved); i-- > 0;)
+        pop(GPR(caller_saved[i]));
+    pop(RSP);
+    jcc(IF_NOT_EQUAL, path->start);
+    jmp(path->slow_path);
+}
+
+static void on_recurse(const FastPath *path)
+{
+    mov(R9, VARIABLE(active.epoch));
+    cmp(R9, SITE(epoch));
+    jcc(IF_NOT_EQUAL, path->slow_path);
+    mov(R10, VARIABLE(active.mask));
+    mov(R9, SITE(edge));
+    sub(FIELD(R9, Edge, calls), R10);
+    if (frames_have_nodes()) {
+        mov(R9, VARIABLE(active.top));
+        mov(R9, FIELD(R9, Frame, node));
+        sub(FIELD(R9, Node, calls), R10);
+    }
+}
+
+/* ---- Returns ---- */
+
+/* Leaves R10 at the frame beneath. */
+static void pop_frame(void)
+{
+    frames_time(R11);
+    sub(R11, FRAME(entered));
+    mov(R9, FRAME(depth));
+    dec(dword(memory(R9, 0)));
+    const Jump is_inner = jcc(IF_NOT_EQUAL, NULL);
+    mov(R9, FRAME(edge));
+    add(FIELD(R9, Edge, inclusive), R11);
+    land(is_inner);
+    if (frames_have_nodes()) {
+        mov(R9, FRAME(node));
+        add(FIELD(R9, Node, self), R11);
+        mov(R9, FRAME_BELOW(node));
+        sub(FIELD(R9, Node, self), R11);
+    }
+    sub(R10, imm(sizeof(Frame)));
+    mov(VARIABLE(active.top), R10);
+}
+
+static void on_return(FastPath *path)
+{
+    mov(R10, VARIABLE(active.top));
+    load_sp(path, 0);
+    cmp(R9, FRAME(sp));
+    rarely(path, IF_NOT_EQUAL);
+    cmp(R11, FRAME(return_to));
+    jcc(IF_NOT_EQUAL, path->slow_path);
+
+    const UChar *const next_frame = here;
+    test(FRAME(flags), imm(~FRAME_TAIL));
+    jcc(IF_NOT_EQUAL, path->slow_path);
+    pop_frame();
+    cmp(moved(FRAME(flags), sizeof(Frame)), imm(0));
+    jcc(IF_NOT_EQUAL, next_frame);
+}
+
+/* Follows the comparison of the stack pointer with the top frame's. */
+static void ends_recursive_call(const FastPath *path)
+{
+    jcc(IF_NOT_BELOW, path->slow_path);
+    mov(R9, FRAME(edge));
+    test(R9, R9);
+    jcc(IF_EQUAL, path->slow_path);
+    mov(R9, FIELD(R9, Edge, callee));
+    mov(R9, FIELD(R9, Context, function));
+    mov(R10, FIELD(R9, Function, object));
+    sub(R11, FIELD(R10, Object, bias));
+    cmp(R11, FIELD(R9, Function, span.start));
+    jcc(IF_BELOW, path->slow_path);
+    cmp(R11, FIELD(R9, Function, span.end));
+    jcc(IF_BELOW, path->done);
+    jmp(path->slow_path);
+}
+
+/* ---- The steps ---- */
+
+PathVariant fast_path_variant(const Function *function)
+{
+    if (!function || !function->object->elf.is_go)
+        return PATH_PLAIN;
+    return function->go_role ? PATH_NONE : PATH_GO;
+}
+
+FastPath fast_path_begin(ActionKind kind, PathVariant variant, const UChar *slow_path)
+{
+    return (FastPath){.kind = kind, .variant = variant, .slow_path = slow_path};
+}
+
+void fast_path_emit(FastPath *path)
+{
+    if (path->variant == PATH_GO)
+        frame_sp(sp_offset(path));
+    path->start = here;
+    switch (path->variant == PATH_NONE ? ACTION_KINDS : path->kind) {
+    case ACTION_CALL:
+        is_cached(path);
+        begin_call_frame(path);
+        push_frame();
+        break;
+    case ACTION_JUMP:
+        is_cached(path);
+        begin_tail_frame(path);
+        push_frame();
+        break;
+    case ACTION_LEAVE_PLT:
+        is_cached(path);
+        on_leave_plt(path);
+        push_frame();
+        break;
+    case ACTION_RECURSE:
+        on_recurse(path);
+        break;
+    case ACTION_RETURN:
+        on_return(path);
+        break;
+    default:
+        jmp(path->slow_path);
+    }
+    path->done = here;
+}
+
+void fast_path_end(FastPath *path)
+{
+    if (path->rare_count == 0)
+        return;
+    for (UInt i = 0; i < path->rare_count; i++)
+        land(path->to_rare[i]);
+    if (path->kind == ACTION_RETURN)
+        ends_recursive_call(path);
+    else
+        recache_and_retry(path);
+}

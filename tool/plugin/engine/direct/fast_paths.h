@@ -1,0 +1,40 @@
+/* The fast paths of callstack/transfers.c as machine code. Going to C and back costs more than ten
+ * of them. They decide nothing: whatever is not the plainest case goes to the helper. */
+#ifndef IRGRIND_PLUGIN_ENGINE_DIRECT_FAST_PATHS_H
+#define IRGRIND_PLUGIN_ENGINE_DIRECT_FAST_PATHS_H
+
+#include "engine/direct/assembler.h"
+#include "engine/plan.h"
+
+typedef enum {
+    PATH_PLAIN,
+    PATH_GO,   /* frames are kept by the stack pointer of callstack/goroutines.h */
+    PATH_NONE, /* every transfer goes to the helper */
+    PATH_VARIANTS
+} PathVariant;
+
+/* The variant for transfers out of `function`. */
+PathVariant fast_path_variant(const Function *function);
+
+typedef struct {
+    ActionKind kind;
+    PathVariant variant;
+    const UChar *slow_path;
+    /* Jumps to the rarer cases, and where those come back. */
+    Jump to_rare[6];
+    UInt rare_count;
+    const UChar *start, *done;
+} FastPath;
+
+/* Starts the fast path of an action. It leaves for `slow_path` with R11 as it was, except for a
+ * return. */
+FastPath fast_path_begin(ActionKind kind, PathVariant variant, const UChar *slow_path);
+
+/* Writes the usual case, which runs on into what is written next. It takes the site in R11, or for
+ * a return the target, and overwrites R9 to R11 and the flags. */
+void fast_path_emit(FastPath *path);
+
+/* Writes the rarer cases, where no code runs into them. */
+void fast_path_end(FastPath *path);
+
+#endif

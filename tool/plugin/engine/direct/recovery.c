@@ -1,0 +1,135 @@
+/* The core's handler expects the program's registers in the guest state, and its own stack beneath
+ * it. In the cache neither holds. So the kernel is given a signal stack for each thread, and we
+ * run first: the newest mark at or before the faulting code says which instruction that was. */
+#include "engine/direct/recovery.h"
+
+#include "callstack/charge.h"
+#include "engine/direct/cache.h"
+#include "engine/direct/cpu.h"
+#include "util/arch.h"
+
+#include <pub_tool_aspacemgr.h>
+#include <pub_tool_threadstate.h>
+
+/* There are two or three for each block, so they are packed. */
+typedef struct {
+    UInt code;
+    UInt counter; /* of the run, plus 1; or 0 */
+    Addr address : 56;
+    UChar state; /* the byte of a Mark that follows `run` */
+} StoredMark;
+
+enum { MAX_MARKS = 4 << 20, MARK_STATE_AT = sizeof(Run *) };
+
+static StoredMark marks[MAX_MARKS]; /* in the order of their code */
+static SizeT mark_count;
+
+static struct {
+    Mark mark; /* without a run unless there has been a fault */
+    Addr address;
+    ULong repeats_left;
+} fault;
+
+void recovery_mark(Addr address, Mark mark)
+{
+    marks[mark_count++] = (StoredMark){(UInt)(Addr)here, mark.run ? mark.run->counter + 1 : 0,
+                                       address, ((const UChar *)&mark)[MARK_STATE_AT]};
+}
+
+Bool recovery_is_full(void)
+{
+    return mark_count + 1024 > MAX_MARKS;
+}
+
+void recovery_forget_marks(void)
+{
+    mark_count = 0;
+}
+
+void recovery_start_thread(ThreadId tid)
+{
+    enum { STACK_SIZE = 1 << 20 }; /* as the core's own; its handler may talk to a debugger */
+    static void **stacks;
+    if (!stacks)
+        stacks = VG_(calloc)("irgrind.signal_stacks", VG_N_THREADS, sizeof *stacks);
+    if (!stacks[tid])
+        stacks[tid] = VG_(am_shadow_alloc)(STACK_SIZE);
+    const vki_stack_t stack = {.ss_sp = stacks[tid], .ss_size = STACK_SIZE};
+    const Word result = SYSCALL(sigaltstack, (Addr)&stack, 0);
+    tl_assert(result == 0);
+}
+
+static const StoredMark *mark_at(Addr code)
+{
+    SizeT low = 0;
+    for (SizeT high = mark_count; high - low > 1;) {
+        const SizeT middle = low + (high - low) / 2;
+        *(marks[middle].code <= code ? &low : &high) = middle;
+    }
+    return &marks[low];
+}
+
+/* `saved` is in XSAVE's standard form. */
+static void store_vectors(VexGuestAMD64State *guest, const UChar *saved)
+{
+    enum { MM0 = 32, XMM0 = 160, COMPONENTS = 512, HAS_UPPER_HALVES = 4, UPPER_HALVES = 576 };
+    for (SizeT i = 0; i < 16; i++) {
+        UChar *const ymm = (UChar *)&guest->guest_YMM0 + 32 * i;
+        VG_(memcpy)(ymm, saved + XMM0 + 16 * i, 16);
+        if (saved[COMPONENTS] & HAS_UPPER_HALVES)
+            VG_(memcpy)(ymm + 16, saved + UPPER_HALVES + 16 * i, 16);
+        else
+            VG_(memset)(ymm + 16, 0, 16);
+    }
+    VG_(memcpy)(&cpu_engine_state()->clock, saved + MM0, sizeof(ULong));
+}
+
+static void store_registers(VexGuestAMD64State *guest, const struct vki_sigcontext *c)
+{
+    ULong registers[] = {c->rax, c->rcx, c->rdx, c->rbx, c->rsp, c->rbp, c->rsi, c->rdi,
+                         c->r8,  c->r9,  c->r10, c->r11, c->r12, c->r13, c->r14, c->r15};
+    if (fault.mark.spilled)
+        registers[fault.mark.spilled] = cpu.spills[fault.mark.spilled];
+    VG_(memcpy)(&guest->guest_RAX, registers, sizeof registers);
+    guest->guest_RIP = fault.address;
+    cpu_store_flags(c->eflags);
+    store_vectors(guest, (const UChar *)c->fpstate);
+}
+
+void recovery_before_fault(Int signal, vki_siginfo_t *info, const struct vki_ucontext *context)
+{
+    const struct vki_sigcontext *const registers = &context->uc_mcontext;
+    const Bool is_from_kernel = info->si_code > 0;
+    if (!is_from_kernel || !cache_holds(registers->rip))
+        return;
+    const StoredMark *const stored = mark_at(registers->rip);
+    ((UChar *)&fault.mark)[MARK_STATE_AT] = stored->state;
+    fault.mark.run = stored->counter ? run_at(stored->counter - 1) : NULL;
+    fault.address = stored->address + (fault.mark.is_copy ? registers->rip - stored->code : 0);
+    fault.repeats_left = registers->rcx;
+    store_registers(cpu.guest, registers);
+    if (signal == VKI_SIGFPE || signal == VKI_SIGILL)
+        info->_sifields._sigfault._addr = (void *)fault.address;
+}
+
+void recovery_cancel(void)
+{
+    fault.mark.run = NULL;
+}
+
+void recovery_correct_counts(Thread *thread)
+{
+    Run *const run = fault.mark.run;
+    if (LIKELY(!run))
+        return;
+    fault.mark.run = NULL;
+    if (fault.mark.is_repeating) {
+        charge_correction(thread, run, -(Long)(fault.repeats_left + 1));
+        return;
+    }
+    if (fault.mark.is_counted)
+        charge_correction(thread, run, -1);
+    if (fault.mark.is_counted && !fault.mark.is_clocked)
+        thread_add_to_clock(thread, run->count);
+    charge_partial_run(thread, run, fault.address);
+}

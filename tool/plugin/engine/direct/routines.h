@@ -1,0 +1,35 @@
+/* Code that all blocks share: the way to the plan's helpers, and the search for the target of an
+ * indirect transfer. Routines keep every register and flag unless they say otherwise. */
+#ifndef IRGRIND_PLUGIN_ENGINE_DIRECT_ROUTINES_H
+#define IRGRIND_PLUGIN_ENGINE_DIRECT_ROUTINES_H
+
+#include "engine/direct/cache.h"
+#include "engine/plan.h"
+
+/* Writes the routines that every program needs. The others are written when they are first used. */
+void routines_start(void);
+
+/* Call when the cache is flushed. */
+void routines_forget_entries(void);
+
+/* Writes the code of an action that calls a helper. The site is in R11, which has been spilled, and
+ * the destination in cpu.target. The code of a call or a recursion must come just before the call
+ * itself, whose slot of the stack it uses. */
+void emit_helper(ActionKind kind, const Function *from, Bool keeps_flags);
+
+/* Writes a return, given its target in R11, which has been spilled. The stack pointer is 8 below
+ * where it will end, and STACK_SLOT holds what it points to. Unless `from` is NULL this is also
+ * ACTION_RETURN, for the instruction of that function whose address is in cpu.operand. */
+void emit_return(const Function *from);
+
+/* Makes returns to `target` go to `code`. */
+void routines_add_return(Addr target, const UChar *code);
+
+/* Writes code that puts in RCX where an indirect transfer goes, given its target in cpu.target and
+ * in `target`. RCX has been spilled. `kind` is ENTRY_INDIRECT_JUMP or ENTRY_INDIRECT_CALL. */
+void emit_indirect_lookup(LinkKind kind, Operand target);
+
+/* Writes the start of an entry of either kind, which the lookup finds from now on. */
+void emit_indirect_check(LinkKind kind, Addr target);
+
+#endif

@@ -1,0 +1,99 @@
+#include "engine/direct/source.h"
+
+#include "util/client.h"
+#include "util/private_core.h"
+
+#include <pub_tool_aspacemgr.h>
+#include <pub_tool_options.h>
+
+/* NULL unless code can be read and run there, and is not one of the core's redirections. */
+static const NSegment *segment_for(Addr address)
+{
+    const NSegment *const segment = VG_(am_find_nsegment)(address);
+    const Bool is_code =
+        segment && (segment->kind & (SkAnonC | SkFileC | SkShmC)) && segment->hasR && segment->hasX;
+    return is_code && !core_redirects(address) ? segment : NULL;
+}
+
+static Decoded decode_before(Addr address, Addr end)
+{
+    return decode((const UChar *)address, end - address);
+}
+
+Bool source_is_system_call(Addr address)
+{
+    UChar code[2] = {0};
+    copy_from_client(code, address, sizeof code);
+    return code[0] == 0x0f && code[1] == 0x05;
+}
+
+static Bool goes_straight_on(const Decoded *instruction)
+{
+    return instruction->kind == KIND_PLAIN || instruction->kind == KIND_STORE_MXCSR;
+}
+
+void source_read(SourceBlock *block, Addr address)
+{
+    const NSegment *const segment = segment_for(address);
+    block->count = 0;
+    block->addresses[0] = address;
+    block->fixed = (Span){0, 0};
+    if (!segment)
+        return;
+    if (segment->kind == SkFileC && !segment->hasW && !core_checks_all_code())
+        block->fixed = (Span){segment->start, segment->end + 1};
+
+    while (block->count < (UInt)VG_(clo_vex_control).guest_max_insns) {
+        const Decoded instruction = decode_before(address, segment->end + 1);
+        /* What a client request counts, and the time that RDTSC reads, depend on where their block
+         * starts. So VEX gets the whole of it, cut as it would cut it. */
+        if (instruction.kind == KIND_FOR_VEX && !source_is_system_call(address))
+            block->count = 0;
+        if (instruction.kind == KIND_FOR_VEX || (instruction.kind == KIND_REPEAT && block->count))
+            return;
+        address += instruction.length;
+        block->instructions[block->count++] = instruction;
+        block->addresses[block->count] = address;
+        if (!goes_straight_on(&instruction))
+            return;
+    }
+}
+
+Bool source_is_direct(Addr address)
+{
+    SourceBlock block;
+    source_read(&block, address);
+    return block.count > 0;
+}
+
+static Bool is_direct_transfer(const Decoded *instruction)
+{
+    return instruction->kind == KIND_JUMP || instruction->kind == KIND_CALL;
+}
+
+Bool source_flags_are_dead_at(const SourceBlock *block, Addr address)
+{
+    enum { LOOK_AHEAD = 16 }; /* instructions, enough for a function's prologue */
+    for (UInt i = 0; i < LOOK_AHEAD && span_holds(block->fixed, address); i++) {
+        const Decoded instruction = decode_before(address, block->fixed.end);
+        if (!goes_straight_on(&instruction) && !is_direct_transfer(&instruction))
+            return False;
+        if (instruction.flags != FLAGS_PASS)
+            return instruction.flags == FLAGS_KILLED;
+        address +=
+            instruction.length + (goes_straight_on(&instruction) ? 0 : instruction.immediate);
+    }
+    return False;
+}
+
+Bool source_flags_are_dead_before(const SourceBlock *block, UInt index)
+{
+    for (UInt i = index; i < block->count; i++)
+        if (block->instructions[i].flags != FLAGS_PASS)
+            return block->instructions[i].flags == FLAGS_KILLED;
+    const Decoded *const last = &block->instructions[block->count - 1];
+    if (is_direct_transfer(last))
+        return source_flags_are_dead_at(block, source_target(block));
+    return goes_straight_on(last) &&
+           source_flags_are_dead_at(block, block->addresses[block->count]);
+}

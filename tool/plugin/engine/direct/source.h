@@ -1,0 +1,41 @@
+/* The program's code, as the translator reads it. */
+#ifndef IRGRIND_PLUGIN_ENGINE_DIRECT_SOURCE_H
+#define IRGRIND_PLUGIN_ENGINE_DIRECT_SOURCE_H
+
+#include "util/common.h"
+#include "util/decode_amd64.h"
+
+enum { MAX_BLOCK_LENGTH = 100 }; /* in instructions: the most that VEX can be told to take */
+
+/* Instructions that run one after another. Only the last may be a transfer, and a string
+ * instruction that repeats stands alone. */
+typedef struct {
+    UInt count; /* 0 if the block is for VEX */
+    Decoded instructions[MAX_BLOCK_LENGTH];
+    Addr addresses[MAX_BLOCK_LENGTH + 1]; /* and that of the next */
+    Span fixed; /* the mapping around them if the program cannot change it; else empty */
+} SourceBlock;
+
+/* Whether the block at `address` can be translated. */
+Bool source_is_direct(Addr address);
+
+/* Whether the instruction at `address` is SYSCALL. */
+Bool source_is_system_call(Addr address);
+
+/* Reads the block that starts at `address`. */
+void source_read(SourceBlock *block, Addr address);
+
+/* Where the block's last instruction goes, if it is a direct transfer. */
+static inline Addr source_target(const SourceBlock *block)
+{
+    return block->addresses[block->count] + block->instructions[block->count - 1].immediate;
+}
+
+/* Whether the program is certain to overwrite the flags, before it reads them, from `address` on.
+ * It looks a little way ahead, in the block's fixed mapping. */
+Bool source_flags_are_dead_at(const SourceBlock *block, Addr address);
+
+/* The same from the start of one of the block's instructions. */
+Bool source_flags_are_dead_before(const SourceBlock *block, UInt index);
+
+#endif

@@ -1,0 +1,404 @@
+/* A block is the program's own instructions, with these around them:
+ *
+ *     cmp  [code], BYTES    if the program could change them: to the dispatcher if it has
+ *     inc  gs:[COUNTER]     as early as the flags are dead; else at the end, with MMX
+ *     ...
+ *     paddq CLOCK, LENGTH
+ *     the transfer's actions, and a link for each place that it may go
+ *
+ * A call is a real call and a return a real return, so that the processor predicts them, but the
+ * entries that they reach put the program's return address back on the stack.
+ *
+ * The core delivers signals and switches threads only when it has control. So a block that may
+ * close a loop also counts in 16 bits, and visits the dispatcher when those overflow. Where it can,
+ * it uses the low bits of its run's counter, and the dispatcher carries. */
+#include "engine/direct/translate.h"
+
+#include "engine/direct/actions.h"
+#include "engine/direct/copy.h"
+#include "engine/direct/cpu.h"
+#include "engine/direct/routines.h"
+#include "options/options.h"
+#include "pin/scheduler.h"
+
+static const Decoded *last_of(const Translation *t)
+{
+    return &t->source.instructions[t->source.count - 1];
+}
+
+static void go_to(Addr target)
+{
+    link_to(jmp(NULL), ENTRY_BLOCK, target);
+}
+
+/* ---- The start of a block ---- */
+
+/* Compares all bytes, in as few pieces as stay inside the block. */
+static void compare_code(Operand code, Addr start, UInt size, Jump *differs)
+{
+    const UInt piece = size >= 4 ? 4 : 1;
+    for (UInt at = 0; at < size; at += piece, differs++) {
+        const UInt offset = MIN(at, size - piece);
+        Int bytes = 0;
+        VG_(memcpy)(&bytes, (const UChar *)start + offset, piece);
+        Operand part = sized(code, piece);
+        part.value += offset;
+        cmp(part, imm(bytes));
+        *differs = jcc(IF_NOT_EQUAL, NULL);
+    }
+    *differs = NULL;
+}
+
+static void emit_code_check(const SourceBlock *source)
+{
+    const Addr start = source->addresses[0];
+    const Addr end = source->addresses[source->count];
+    const Bool keeps_flags = !source_flags_are_dead_before(source, 0);
+    const Bool is_far = !fits_32_bits((Long)end);
+    if (keeps_flags || is_far)
+        spill(R11);
+    if (keeps_flags)
+        spill_flags(R11);
+    if (is_far)
+        mov(R11, imm((Long)start));
+    Jump differs[MAX_BLOCK_LENGTH * MAX_INSTRUCTION_LENGTH / 4 + 2];
+    compare_code(is_far ? memory(R11, 0) : absolute(start), start, (UInt)(end - start), differs);
+
+    /* Both ways on undo the same. */
+    for (UInt is_stale = 0; is_stale <= 1; is_stale++) {
+        for (const Jump *jump = differs; is_stale && *jump; jump++)
+            land(*jump);
+        if (keeps_flags)
+            unspill_flags(R11);
+        if (keeps_flags || is_far)
+            unspill(R11);
+        if (is_stale)
+            link_exit(EXIT_STALE, start);
+        cache_switch_area();
+    }
+}
+
+static Bool may_close_loop(const Translation *t)
+{
+    const InstructionKind kind = last_of(t)->kind;
+    if (kind == KIND_INDIRECT_JUMP || kind == KIND_INDIRECT_CALL)
+        return True;
+    return kind >= KIND_BRANCH && kind <= KIND_CALL && last_of(t)->immediate < 0;
+}
+
+/* Returns whether it has counted the run as well. */
+static Bool emit_poll(const Translation *t, const Run *run)
+{
+    const Addr start = t->source.addresses[0];
+    if (run && source_flags_are_dead_before(&t->source, 0)) {
+        inc(sized(in_gs(absolute(run->counter * sizeof(ULong))), 2));
+        link_to(jcc(IF_EQUAL, NULL), EXIT_POLL, start)->counter = run->counter;
+        return True;
+    }
+    const Operand counter = sized(cache_constant(0), 2);
+    Link *link;
+    if (source_flags_are_dead_before(&t->source, 0)) {
+        inc(counter);
+        link = link_to(jcc(IF_EQUAL, NULL), EXIT_POLL, start);
+    } else {
+        spill(RCX);
+        movzx(RCX, counter);
+        lea(dword(RCX), memory(RCX, 1));
+        mov(counter, sized(RCX, 2));
+        lea(dword(RCX), memory(RCX, -0x10000));
+        UChar *const has_overflowed = jrcxz();
+        unspill(RCX);
+        const Jump goes_on = jmp(NULL);
+        land_short(has_overflowed);
+        unspill(RCX);
+        link = link_to(jmp(NULL), EXIT_POLL, start);
+        land(goes_on);
+    }
+    link->counter = OWN_COUNTER;
+    return False;
+}
+
+/* ---- Runs ---- */
+
+/* Where the run's counter can be raised with INC; or `end`. */
+static UInt first_with_dead_flags(const SourceBlock *source, UInt first, UInt end)
+{
+    if (source_flags_are_dead_before(source, first))
+        return first;
+    while (++first < end && source->instructions[first].flags != FLAGS_KILLED)
+        continue;
+    return first;
+}
+
+/* Writes the instructions from `first` up to `end`, which the plan's last step has closed a run of,
+ * bar a transfer. Returns the mark for that. */
+static Mark emit_run(Translation *t, UInt first, UInt end)
+{
+    const SourceBlock *const source = &t->source;
+    t->next_action = 0;
+    const Action *const count = take_action(t, ACTION_COUNT);
+    Mark mark = {.run = count ? count->run : NULL};
+    const UInt copied_end = end - (source->instructions[end - 1].kind >= KIND_BRANCH);
+
+    /* A fault could not tell whether skipped code has been charged to its site. */
+    const Run *const early = mark.run && mark.run->kind == RUN_CODE ? mark.run : NULL;
+    if (first == 0 && may_close_loop(t))
+        mark.is_counted = emit_poll(t, early);
+    if (early && !mark.is_counted) {
+        const UInt at = first_with_dead_flags(source, first, end);
+        if (at < end) {
+            copy_instructions(source, first, at, mark);
+            emit_count(early, False);
+            mark.is_counted = True;
+            first = at;
+        }
+    }
+    copy_instructions(source, first, copied_end, mark);
+    if (mark.run && !mark.is_counted)
+        emit_count(mark.run, True);
+    emit_additions(t);
+    mark.is_counted = mark.is_clocked = True;
+    return mark;
+}
+
+static void emit_repeat(Translation *t)
+{
+    t->next_action = 0;
+    const Action *const count = take_action(t, ACTION_COUNT);
+    const Mark mark = {.run = count ? count->run : NULL, .is_repeating = True};
+    emit_repeated_count(t, mark.run);
+    copy_instructions(&t->source, 0, 1, mark);
+}
+
+/* ---- Transfers ---- */
+
+static void plan_the_end(Translation *t, BlockEnd end, Addr target)
+{
+    Bool has_pushed = False;
+    for (UInt i = 0; i < t->source.count; i++)
+        has_pushed |= t->source.instructions[i].is_push;
+    if (plan_is_needed())
+        plan_end(&t->plan, end, target, has_pushed);
+    t->next_action = 0;
+}
+
+static void emit_branch(Translation *t)
+{
+    const Decoded *const branch = last_of(t);
+    const Addr target = source_target(&t->source);
+    const Addr next = t->source.addresses[t->source.count];
+    const ConditionCode condition = branch->opcode & 15;
+
+    if (branch->kind == KIND_LOOP) {
+        put(branch->opcode | 5 << 8, 2); /* over the next jump */
+        const Jump not_taken = jmp(NULL);
+        emit_transfer_actions(t, target, False);
+        go_to(target);
+        land(not_taken);
+    } else if (t->next_action < t->plan.action_count) {
+        const Jump not_taken = jcc(condition ^ 1, NULL);
+        emit_transfer_actions(t, target, False);
+        go_to(target);
+        land(not_taken);
+    } else {
+        plan_the_end(t, END_JUMP, next);
+        if (t->plan.action_count == 0) {
+            link_branch(condition, target, next);
+            return;
+        }
+        link_to(jcc(condition, NULL), ENTRY_BLOCK, target);
+        emit_transfer_actions(t, next, False);
+        go_to(next);
+        return;
+    }
+    plan_the_end(t, END_JUMP, next);
+    emit_transfer_actions(t, next, False);
+    go_to(next);
+}
+
+static void load_indirect_target(const Translation *t, Mark mark)
+{
+    spill(RCX);
+    copy_indirect_target(&t->source, mark);
+    mov(VARIABLE(cpu.target), RCX);
+}
+
+static void emit_indirect_jump(Translation *t, Mark mark)
+{
+    load_indirect_target(t, mark);
+    const Bool keeps_target = t->next_action == t->plan.action_count;
+    emit_transfer_actions(t, 0, False);
+    emit_indirect_lookup(ENTRY_INDIRECT_JUMP, keeps_target ? RCX : VARIABLE(cpu.target));
+    jmp_via(RCX);
+}
+
+static Entry *add_return_entry(Addr address)
+{
+    Entry *const entry = cache_add(ENTRY_RETURN, address);
+    routines_add_return(address, here);
+    movq(memory(RSP, -8), STACK_SLOT);
+    return entry;
+}
+
+/* Blocks that overlap share one real call, since a return goes to one place, and would be
+ * mispredicted after any other call. */
+static void emit_call(Translation *t, Addr callee, Mark mark)
+{
+    const Addr next = t->source.addresses[t->source.count];
+    const Entry *const known = cache_find(ENTRY_RETURN, next);
+    const UChar *const shared = known && known->callee == callee ? known->call : NULL;
+    if (!callee) {
+        load_indirect_target(t, mark);
+        mark.spilled = RCX.base;
+    }
+    movq(STACK_SLOT, cache_constant(next));
+
+    /* If the stack has overflowed, the first use of the slot faults. That must be in this block's
+     * own code, and before the thread can be preempted. */
+    const Bool keeps_target = t->next_action == t->plan.action_count;
+    const ActionKind action = t->plan.actions[t->next_action].kind;
+    const Bool calls_routine = !keeps_target && (action == ACTION_CALL || action == ACTION_RECURSE);
+    if (calls_routine)
+        mark.spilled = R11.base;
+    recovery_mark(t->source.addresses[t->source.count - 1], mark);
+    if (!calls_routine && (shared || scheduler_may_preempt()))
+        movq(memory(RSP, -8), STACK_SLOT);
+    emit_transfer_actions(t, callee, True);
+    if (!callee)
+        emit_indirect_lookup(ENTRY_INDIRECT_CALL, keeps_target ? RCX : VARIABLE(cpu.target));
+    if (shared) {
+        jmp(shared);
+        return;
+    }
+
+    const UChar *const own = here;
+    if (callee)
+        link_to(call(NULL), ENTRY_CALL, callee);
+    else
+        call_via(RCX);
+    Entry *const entry = add_return_entry(next);
+    entry->call = own;
+    entry->callee = callee;
+    go_to(next);
+}
+
+/* The routine tests for itself what IF_LEAVING_OR_POPPING would. */
+static void emit_ret(Translation *t, Mark mark)
+{
+    const Int popped = last_of(t)->immediate;
+    recovery_mark(t->source.addresses[t->source.count - 1], mark);
+    movq(STACK_SLOT, memory(RSP, popped));
+    spill(R11);
+    mov(R11, memory(RSP, 0));
+    if (popped)
+        lea(RSP, memory(RSP, popped));
+    const Action *const action = take_action(t, ACTION_RETURN);
+    if (action)
+        emit_store(&cpu.operand, action->address);
+    emit_return(action ? t->plan.function : NULL);
+}
+
+/* ---- Blocks ---- */
+
+static void plan_the_branch(Translation *t, Addr target, Addr otherwise)
+{
+    if (plan_is_needed())
+        plan_branch(&t->plan, target, otherwise);
+}
+
+/* Writes the last run, which starts at `first`, and what follows it. */
+static void emit_end(Translation *t, UInt first)
+{
+    const UInt count = t->source.count;
+    const Addr next = t->source.addresses[count];
+    const InstructionKind kind = last_of(t)->kind;
+    const Addr target = kind <= KIND_STORE_MXCSR ? next
+                        : kind <= KIND_CALL      ? source_target(&t->source)
+                                                 : 0;
+    switch (kind) {
+    case KIND_REPEAT:
+        plan_the_branch(t, next, t->source.addresses[0]);
+        emit_repeat(t);
+        emit_transfer_actions(t, next, False);
+        go_to(next);
+        break;
+    case KIND_BRANCH:
+    case KIND_LOOP:
+        plan_the_branch(t, target, next);
+        emit_run(t, first, count);
+        emit_branch(t);
+        break;
+    case KIND_CALL:
+    case KIND_INDIRECT_CALL:
+        plan_the_end(t, END_CALL, target);
+        emit_call(t, target, emit_run(t, first, count));
+        break;
+    case KIND_INDIRECT_JUMP:
+        plan_the_end(t, END_JUMP, 0);
+        emit_indirect_jump(t, emit_run(t, first, count));
+        break;
+    case KIND_RETURN:
+        plan_the_end(t, END_RETURN, 0);
+        emit_ret(t, emit_run(t, first, count));
+        break;
+    default:
+        plan_the_end(t, END_JUMP, target);
+        emit_run(t, first, count);
+        emit_transfer_actions(t, target, False);
+        go_to(target);
+    }
+}
+
+static void emit_block(Translation *t)
+{
+    const SourceBlock *const source = &t->source;
+    if (source->fixed.start == source->fixed.end)
+        emit_code_check(source);
+    /* The dispatcher does what ACTION_YIELD_IF_DUE asks, since only a helper can make it due. */
+    plan_begin(&t->plan);
+    t->plan.action_count = 0;
+    UInt first = 0;
+    for (UInt i = 0; i < source->count && plan_is_needed(); i++) {
+        plan_instruction(&t->plan, source->addresses[i], source->instructions[i].length);
+        if (t->plan.action_count > 0) {
+            emit_run(t, first, i);
+            emit_transfer_actions(t, source->addresses[i], False);
+            first = i;
+        }
+    }
+    emit_end(t, first);
+}
+
+static Entry *translate_block(Addr address)
+{
+    static Translation t;
+    source_read(&t.source, address);
+    Entry *const block = cache_add(ENTRY_BLOCK, address);
+    /* Otherwise a count comes before the first link. */
+    if (!options.instrumenting)
+        put(0x0000441f0f, JUMP_SIZE); /* nop */
+    if (t.source.count == 0)
+        link_exit(EXIT_TO_VEX, address);
+    else
+        emit_block(&t);
+    cache_watch(block, MAX((UInt)(t.source.addresses[t.source.count] - address), 1),
+                t.source.fixed);
+    return block;
+}
+
+Entry *translate(LinkKind kind, Addr address)
+{
+    if (kind == ENTRY_BLOCK)
+        return translate_block(address);
+    Entry *const entry =
+        kind == ENTRY_RETURN ? add_return_entry(address) : cache_add(kind, address);
+    if (kind == ENTRY_INDIRECT_JUMP || kind == ENTRY_INDIRECT_CALL)
+        emit_indirect_check(kind, address);
+    if (kind == ENTRY_CALL || kind == ENTRY_INDIRECT_CALL)
+        movq(memory(RSP, 0), STACK_SLOT);
+    if (cache_find(ENTRY_BLOCK, address))
+        go_to(address);
+    else
+        translate_block(address);
+    return entry;
+}
