@@ -111,26 +111,28 @@ npm_install() {
 }
 
 # run_tests NAME TARGET: runs tests in build/NAME and shows the failures. summarize_tests judges.
+test_logs=()
 run_tests() {
-    local tree=build/$1
-    echo "Testing $tree" >&2
-    rm -f "$tree/test-suite.log"
-    make -s -j"$JOBS" -C "$tree" "$2" >"$tree/make-check.log" 2>&1 && return
-    grep -vE '^(PASS|SKIP|ok|1\.\.)' "$tree/make-check.log" "$tree/test-suite.log" -h >&2 || true
+    local tree=build/$1 log=build/$1/$2.log
+    echo "Testing $tree: $2" >&2
+    test_logs+=("$log")
+    rm -f "$log"
+    make -s -j"$JOBS" -C "$tree" "$2" TEST_SUITE_LOG="$2.log" >"$tree/make-check.log" 2>&1 && return
+    grep -vE '^(PASS|SKIP|ok|1\.\.)' "$tree/make-check.log" "$log" -h >&2 || true
 }
 
-# summarize_tests NAME...: adds up the last runs in those trees. Fails unless all passed.
+# Adds up what run_tests has run. Fails unless all passed.
 summarize_tests() {
-    local name passed=0 failed=0 skipped=0 result count
-    for name; do
-        [[ -f build/$name/test-suite.log ]] || { ((++failed)) && continue; }
+    local log passed=0 failed=0 skipped=0 result count
+    for log in "${test_logs[@]}"; do
+        [[ -f $log ]] || { ((++failed)) && continue; }
         while read -r _ result count; do
             case $result in
             PASS:) passed=$((passed + count)) ;;
             SKIP:) skipped=$((skipped + count)) ;;
             *) failed=$((failed + count)) ;;
             esac
-        done < <(grep -m 4 -E '^# (PASS|SKIP|FAIL|ERROR): +[0-9]+$' "build/$name/test-suite.log")
+        done < <(grep -m 4 -E '^# (PASS|SKIP|FAIL|ERROR): +[0-9]+$' "$log")
     done
     ((skipped == 0)) || echo "$skipped skipped"
     echo "$passed passed, $failed failed"

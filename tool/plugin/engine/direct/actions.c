@@ -111,20 +111,24 @@ static UChar *if_staying(const Function *function)
     return if_not_negative();
 }
 
-/* `operand` is an immediate or a variable. */
-static void call_helper(const Translation *t, ActionKind kind, Operand operand, Addr destination)
+static void call_helper(const Translation *t, const Action *action, Addr destination)
 {
+    const ActionKind kind = action->kind;
+    const Bool is_for_plt = kind == ACTION_BIND || kind == ACTION_LEAVE_PLT;
+    const Site *const site = is_for_plt || kind == ACTION_PREEMPT ? NULL : action->site;
     if (!destination)
         unspill(RCX);
     else if (kind != ACTION_RECURSE)
         emit_store(&cpu.target, destination);
     spill(R11);
-    mov(R11, operand);
-    emit_helper(kind, t->plan.function, !source_flags_are_dead_at(&t->source, destination));
+    mov(R11, is_for_plt ? last_site() : imm(site ? (Long)site : (Long)action->address));
+    emit_helper(kind, site ? site->caller->function : NULL,
+                !source_flags_are_dead_at(&t->source, destination));
 }
 
 /* The helper ends the thread's stay in the cache, so a call must be finished first. */
-static void preempt_if_due(const Translation *t, Addr from, Addr destination, Bool is_call)
+static void preempt_if_due(const Translation *t, const Action *action, Addr destination,
+                           Bool is_call)
 {
     if (destination)
         spill(RCX);
@@ -137,7 +141,7 @@ static void preempt_if_due(const Translation *t, Addr from, Addr destination, Bo
         lea(RSP, memory(RSP, -8));
         movq(memory(RSP, 0), STACK_SLOT);
     }
-    call_helper(t, ACTION_PREEMPT, imm((Long)from), destination);
+    call_helper(t, action, destination);
     land_short(is_early);
     if (destination)
         unspill(RCX);
@@ -150,17 +154,15 @@ static void emit_transfer_action(const Translation *t, const Action *action, Add
     case ACTION_CALL:
     case ACTION_JUMP:
     case ACTION_RECURSE:
-        call_helper(t, action->kind, imm((Long)action->site), destination);
-        break;
     case ACTION_BIND:
     case ACTION_LEAVE_PLT:
-        call_helper(t, action->kind, last_site(), destination);
+        call_helper(t, action, destination);
         break;
     case ACTION_STORE_SITE:
         emit_store((UWord *)transfer_helpers()->last_site, (UWord)action->site);
         break;
     case ACTION_PREEMPT:
-        preempt_if_due(t, action->address, destination, is_call);
+        preempt_if_due(t, action, destination, is_call);
         break;
     default: /* the others come only with instructions or options that are VEX's */
         tl_assert(0);
