@@ -149,7 +149,7 @@ bool case_results_add(Measurement *measurement, Recorder *recorder, const BatchR
         char *const name = case_plan_name(batch->plan, batch->batch.target, count->name);
         Result *const result = result_for(measurement, batch->plan, name, count, seed);
         free(name);
-        if (result && (batch->batch.falls_back || count->reported != 0))
+        if (result && count->reported != 0)
             add_reported(result, batch, count, dumps);
         else if (result && !add_counted(measurement, recorder, result, batch, count, error))
             return false;

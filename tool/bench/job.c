@@ -12,6 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { MAX_FALLBACKS = 2 };
+
 static Step step_after_setup(const Benchmark *benchmark)
 {
     return invocation_warms_up(benchmark) ? STEP_WARMUP : STEP_PROFILE;
@@ -193,7 +195,7 @@ static bool read_cases(const Job *job, Dumps *dumps, Reading *reading, Error *er
                ->read(&batch->context, &batch->batch, &(RunOutput){dumps, job->output, job->errors},
                       reading, error) &&
            output_check(&batch->run, job->output, error) &&
-           (!reading->lacks_symbols || (!batch->batch.falls_back && !job->seed) ||
+           (!reading->lacks_symbols || (batch->batch.falls_back < MAX_FALLBACKS && !job->seed) ||
             error_set(error, "ran none of the functions by which its harness finds a case"));
 }
 
@@ -251,7 +253,7 @@ static bool finish_step(Job *job, Recorder *recorder, bool *again, Error *error)
              (counted && !read_counts(job, session, &dumps, &reading, &failure)))
         fail(job, session, &audit, &failure);
     else if (reading.lacks_symbols)
-        *again = job->batch->batch.falls_back = true;
+        *again = ++job->batch->batch.falls_back;
     else if (counted && job->batch)
         ok = case_results_add(&job->measurement, recorder, job->batch, &reading, &dumps, job->seed,
                               error);

@@ -102,7 +102,7 @@ Likeness likeness_of(const Result *const results[SIDES])
 const char *likeness_doubt(const Likeness *likeness, bool changed, bool improved)
 {
     if (likeness->sources_differ)
-        return "Only one side has its framework's symbols, so the two were not counted alike.";
+        return "Only one count is the framework's own figure, so the two were not counted alike.";
     if (changed && likeness->differences && !likeness->counted_alike)
         return "The sides did not measure the same thing.";
     if (likeness->counted_alike && likeness->has_new_errors)

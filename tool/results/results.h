@@ -18,7 +18,7 @@
 #define OUTSIDE_MARK " (outside the counted region)"
 
 /* What is said of a Result that is `reported`. */
-#define REPORTED_REMARK "the framework's own figure, as its symbols are gone; no profile"
+#define REPORTED_REMARK "the framework's own figure, as its iterations were not found; no profile"
 
 typedef enum {
     FINGERPRINT_IRGRIND,

@@ -6,6 +6,10 @@
 /* clang-format off */
 #define HARNESSES(HARNESS) \
     HARNESS(google_benchmark_harness, "google-benchmark") \
+    HARNESS(catch2_harness, "catch2") \
+    HARNESS(gtest_harness, "gtest") \
+    HARNESS(criterion_harness, "criterion") \
+    HARNESS(libtest_harness, "libtest") \
     HARNESS(pytest_harness, "pytest") \
     HARNESS(tinybench_harness, "tinybench") \
     HARNESS(vitest_harness, "vitest") \

@@ -2,18 +2,18 @@
  * counted is what the framework times in the second run. */
 #include "bench/harness/harness.h"
 
-#include "base/text.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 #define REPORT "report.json"
-#define FROM "--collect-after=benchmark::State::ResumeTiming()*"
-#define UNTIL "--collect-until=benchmark::State::PauseTiming()*"
+#define STATE "benchmark::State::"
 
-/* Each run of a case enters both, but the compiler may have inlined either. */
-static const char *const run_starts[] = {"--zero-before=benchmark::*::Run(benchmark::State&)*",
-                                         "--zero-before=benchmark::State::StartKeepRunning()*"};
+/* Each run of a case passes both functions of a pair, but LTO may have inlined either. */
+static const char *const triggers[][2] = {
+    {"--zero-before=benchmark::*::Run(benchmark::State&)*", "--zero-before=" STATE "StartKeepRunning()*"},
+    {"--collect-after=" STATE "ResumeTiming()*", "--collect-after=" STATE "StartKeepRunning()*"},
+    {"--collect-until=" STATE "PauseTiming()*", "--collect-until=" STATE "FinishKeepRunning()*"},
+};
 
 /* Before 1.8, --benchmark_min_time is a number of seconds and ignored if it has a unit. */
 enum { TAKES_UNITS, TAKES_SECONDS };
@@ -35,30 +35,21 @@ static bool list(const HarnessContext *context, Target *target, Cases *cases, Er
     return printed != NULL;
 }
 
-static void add_filter(StrVec *command, const char *name)
-{
-    Text text;
-    FILE *const out = text_open(&text);
-    for (; *name; name++)
-        fprintf(out, strchr("\\^$.|?*+()[{", *name) ? "\\%c" : "%c", *name);
-    char *const escaped = text_close(&text);
-    strvec_add(command, "--benchmark_filter=^%s$", escaped);
-    free(escaped);
-}
-
 static bool prepare(const HarnessContext *context, const Batch *batch, Benchmark *run, Error *error)
 {
     (void)error;
     static const char *const times[][2] = {
         [TAKES_UNITS] = {"1x", "0.01s"}, [TAKES_SECONDS] = {"0", "0.01"}};
-    add_filter(&run->command, batch->group);
+    char *const filter = harness_exact_regex(batch->group);
+    strvec_add(&run->command, "--benchmark_filter=%s", filter);
+    free(filter);
     strvec_add(&run->command, "--benchmark_min_time=%s",
                times[batch->target->dialect][batch->falls_back]);
     strvec_add(&run->command, "--benchmark_out=%s/" REPORT, context->seen_folder);
     STRVEC_ADD_ALL(&run->command, "--benchmark_out_format=json", "--benchmark_repetitions=2",
                    "--benchmark_report_aggregates_only=false");
-    if (!batch->falls_back)
-        STRVEC_ADD_ALL(&run->options, FROM, UNTIL, run_starts[0], run_starts[1]);
+    for (size_t i = 0; !batch->falls_back && i < COUNT_OF(triggers); i++)
+        STRVEC_ADD_ALL(&run->options, triggers[i][0], triggers[i][1]);
     return true;
 }
 
@@ -68,36 +59,50 @@ static const char *text_of(const json_t *object, const char *key)
     return text ? text : "";
 }
 
+/* Its real time is then whatever the case says. */
+static bool is_timed_manually(const json_t *row)
+{
+    return strstr(text_of(row, "name"), "/manual_time");
+}
+
 static double nanoseconds(const json_t *row)
 {
     static const char *const units[] = {"ns", "us", "ms", "s"};
-    /* With UseManualTime, the real time is whatever the case says. */
-    const bool is_manual = strstr(text_of(row, "name"), "/manual_time");
-    double time = json_number_value(json_object_get(row, is_manual ? "cpu_time" : "real_time"));
+    double time = json_number_value(json_object_get(row, is_timed_manually(row) ? "cpu_time" : "real_time"));
     for (size_t i = 0; i < COUNT_OF(units) && strcmp(units[i], text_of(row, "time_unit")) != 0; i++)
         time *= 1000;
     return time;
 }
 
-/* A case that asks for aggregates only has no other rows, and their `iterations` are repetitions.
- */
-static void read_rows(const json_t *rows, bool reported, CaseCount *count)
+/* The last run's row. Those of aggregates have repetitions for their `iterations`. */
+static const json_t *read_rows(const json_t *rows, CaseCount *count)
 {
-    bool has_run = false;
+    const json_t *last = NULL;
     for (size_t i = 0; i < json_array_size(rows) && !count->error; i++) {
         const json_t *const row = json_array_get(rows, i);
         if (json_is_true(json_object_get(row, "error_occurred")))
             count->error = mem_printf("failed: %s", text_of(row, "error_message"));
         count->skipped |= json_is_true(json_object_get(row, "skipped"));
-        if (strcmp(text_of(row, "run_type"), "aggregate") == 0)
-            continue;
-        has_run = true;
-        count->iterations = json_integer_value(json_object_get(row, "iterations"));
-        count->reported = reported ? nanoseconds(row) : 0;
+        if (strcmp(text_of(row, "run_type"), "aggregate") != 0)
+            last = row;
     }
-    if (!has_run && !count->error)
+    if (!last && !count->error)
         count->error = mem_strdup("reported no iterations; replace ReportAggregatesOnly() with "
                                   "DisplayAggregatesOnly()");
+    count->iterations = json_integer_value(json_object_get(last, "iterations"));
+    return last;
+}
+
+static bool found_intervals(const HarnessContext *context, const Batch *batch, const RunOutput *run,
+                            const json_t *row)
+{
+    for (size_t i = 0; i < COUNT_OF(triggers); i++)
+        if (!run_output_matched(run, triggers[i][0]) && !run_output_matched(run, triggers[i][1]))
+            return false;
+    /* What the time of several threads means has changed between versions. */
+    return is_timed_manually(row) || json_integer_value(json_object_get(row, "threads")) > 1 ||
+           harness_agrees(context, batch, run->dumps->whole->total[0],
+                          nanoseconds(row) * json_number_value(json_object_get(row, "iterations")));
 }
 
 static bool read_run(const HarnessContext *context, const Batch *batch, const RunOutput *run,
@@ -106,13 +111,15 @@ static bool read_run(const HarnessContext *context, const Batch *batch, const Ru
     json_t *const report = harness_read_json(context, REPORT, error);
     if (!report)
         return false;
-    CaseCount *const count = reading_add_whole(reading, batch->group, run->dumps);
-    read_rows(json_object_get(report, "benchmarks"), batch->falls_back, count);
+    CaseCount *const count = batch->falls_back
+                                 ? reading_add(reading, batch->group)
+                                 : reading_add_whole(reading, batch->group, run->dumps);
+    const json_t *const row = read_rows(json_object_get(report, "benchmarks"), count);
+    if (batch->falls_back)
+        count->reported = nanoseconds(row);
+    else if (!count->error && !count->skipped)
+        reading->lacks_symbols = !found_intervals(context, batch, run, row);
     json_decref(report);
-    reading->lacks_symbols =
-        !batch->falls_back && !count->error && !count->skipped &&
-        !(run_output_matched(run, FROM) && run_output_matched(run, UNTIL) &&
-          (run_output_matched(run, run_starts[0]) || run_output_matched(run, run_starts[1])));
     return true;
 }
 

@@ -52,6 +52,22 @@ char *harness_build(const HarnessContext *context, const Benchmark *benchmark,
     return uncounted_build(context->session, benchmark, command, error);
 }
 
+char *harness_built_path(const HarnessContext *context, const char *path)
+{
+    return view_real_path(&(View){.substitution = context->session->options->substitution}, path);
+}
+
+char *harness_exact_regex(const char *name)
+{
+    Text text;
+    FILE *const out = text_open(&text);
+    fputc('^', out);
+    for (; *name; name++)
+        fprintf(out, strchr("\\^$.|?*+()[{", *name) ? "\\%c" : "%c", *name);
+    fputc('$', out);
+    return text_close(&text);
+}
+
 CaseCount *reading_add(Reading *reading, const char *name)
 {
     VEC_PUSH(&reading->counts, (CaseCount){mem_strdup(name), .iterations = 1});
@@ -63,6 +79,13 @@ CaseCount *reading_add_whole(Reading *reading, const char *name, const Dumps *du
     CaseCount *const count = reading_add(reading, name);
     VEC_EACH (part, &dumps->whole->parts)
         strvec_add_once(&count->dumps, part->path);
+    return count;
+}
+
+CaseCount *reading_add_part(Reading *reading, const char *name, const Dumps *dumps, uint32_t part)
+{
+    CaseCount *const count = reading_add(reading, name);
+    strvec_add(&count->dumps, "%s", dumps->whole->parts.items[part].path);
     return count;
 }
 
@@ -90,6 +113,23 @@ bool run_output_matched(const RunOutput *run, const char *option)
         if (note->kind == NOTE_MATCHED && strcmp(note->text, strchr(option, '=') + 1) == 0)
             return true;
     return false;
+}
+
+bool harness_agrees(const HarnessContext *context, const Batch *batch, Cost counted,
+                    double nanoseconds)
+{
+    /* A framework rounds, and may subtract what it takes a clock read to cost. */
+    const double most = nanoseconds * 1.001 + 1000;
+    return !(batch->target->benchmark.levers & context->session->allowed & LEVER_CLOCK) ||
+           (double)counted <= most;
+}
+
+char *run_output_read(const RunOutput *run, Error *error)
+{
+    char *const text = file_read(run->output, MAX_REPORT, NULL, error);
+    if (!text)
+        error_prefix(error, "printed what cannot be read");
+    return text;
 }
 
 char *harness_read(const HarnessContext *context, const char *name, Error *error)

@@ -49,7 +49,7 @@ typedef struct {
     const Target *target;
     const char *group; /* or NULL */
     StrVec cases;      /* the names of the selected ones; none if the harness cannot list them */
-    bool falls_back;   /* see Reading */
+    unsigned falls_back; /* how often; see Reading */
 } Batch;
 
 /* What one case came to. It has an `error`, is `skipped`, is `reported`, or else has `dumps`. */
@@ -66,7 +66,7 @@ typedef struct {
 typedef struct {
     VEC(CaseCount) counts; /* those that were not selected are dropped later */
     /* Set by read if the symbols that it needs are gone. The batch is then prepared and run again,
-     * with `falls_back`. */
+     * with `falls_back` raised, at most twice. */
     bool lacks_symbols;
 } Reading;
 
@@ -112,9 +112,15 @@ char *harness_run(const HarnessContext *context, const Benchmark *benchmark,
                   const char *const *arguments, Error *error);
 
 /* Runs a build tool as the suite's `build` is run, but in the benchmark's cwd and with its env.
- * Returns what it printed, for free(). The paths in that serve as a target's command and cwd. */
+ * Returns what it printed, for free(). */
 char *harness_build(const HarnessContext *context, const Benchmark *benchmark,
                     const StrVec *command, Error *error);
+
+/* A `path` that the build tool printed, as a target's command or cwd must have it; for free(). */
+char *harness_built_path(const HarnessContext *context, const char *path);
+
+/* For prepare: a regular expression that matches just `name`, for free(). */
+char *harness_exact_regex(const char *name);
 
 /* For read. */
 
@@ -124,6 +130,9 @@ CaseCount *reading_add(Reading *reading, const char *name);
 /* The same with all the run's dumps. */
 CaseCount *reading_add_whole(Reading *reading, const char *name, const Dumps *dumps);
 
+/* The same with one of the parts of `dumps->whole`. */
+CaseCount *reading_add_part(Reading *reading, const char *name, const Dumps *dumps, uint32_t part);
+
 /* Appends a count of one iteration for each label of the dumps, in their order. */
 void reading_add_labels(Reading *reading, const Dumps *dumps);
 
@@ -132,6 +141,14 @@ void reading_free(Reading *reading);
 
 /* Whether a function ran that matches a plugin's `option`, as given: "--collect-in=main". */
 bool run_output_matched(const RunOutput *run, const char *option);
+
+/* False if more was `counted` than fits in the `nanoseconds` that the framework reports, as when
+ * the compiler has inlined only some of the calls that end an interval. */
+bool harness_agrees(const HarnessContext *context, const Batch *batch, Cost counted,
+                    double nanoseconds);
+
+/* What the run printed on its standard output, for free(). */
+char *run_output_read(const RunOutput *run, Error *error);
 
 /* The text of a file that the run wrote in the folder, for free(). */
 char *harness_read(const HarnessContext *context, const char *name, Error *error);

@@ -2,11 +2,15 @@
 
 #include "callstack/frames.h"
 #include "control/collection.h"
+#include "options/options.h"
 #include "options/patterns.h"
 #include "output/dump.h"
 
 static void dump_at(Thread *thread, const HChar *option, const Function *function)
 {
+    static Long dumps;
+    if (options.max_triggered_dumps && dumps++ >= options.max_triggered_dumps)
+        return;
     HChar *const trigger = format_string("%s=%s", option, function->plain.name->text);
     dump_part(thread, trigger);
     VG_(free)(trigger);
@@ -18,6 +22,10 @@ static void switch_collection(Thread *thread, const Function *function, Int dire
         thread->collection.toggled = !thread->collection.toggled;
     if (function->triggers & TRIGGER_COLLECT_IN)
         thread->collection.inside += direction;
+    if (function->triggers & TRIGGER_COLLECT_DURING) {
+        thread->collection.during += direction;
+        collection_set_interval(thread, thread->collection.during ? INTERVAL_OPEN : INTERVAL_CLOSED);
+    }
     collection_apply(thread);
 }
 

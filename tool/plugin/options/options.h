@@ -16,7 +16,7 @@ typedef struct {
     const HChar *out_file;
     Bool dump_line, dump_instr, dump_blocks, defer_lines;
     Bool compress_strings, compress_pos, combine_dumps;
-    Long dump_every_bb;
+    Long dump_every_bb, max_triggered_dumps;
     Bool collect_atstart, collect_jumps;
     Bool instrumenting; /* starts as --instr-atstart; only control/collection.c changes it */
     Bool separate_threads, skip_plt, skip_direct_rec, perf_map;

@@ -16,6 +16,7 @@ typedef enum {
     TRIGGER_COLLECT_AFTER = 1 << 8,
     TRIGGER_COLLECT_UNTIL = 1 << 9,
     TRIGGER_ZERO_AFTER = 1 << 10,
+    TRIGGER_COLLECT_DURING = 1 << 11,
 } Trigger;
 
 typedef struct Pattern {
