@@ -53,7 +53,7 @@ static void add_reported(Result *result, const BatchRun *batch, const CaseCount 
                          const Dumps *dumps)
 {
     if (!(batch->run.levers & batch->plan->session->allowed & LEVER_CLOCK)) {
-        result_fail(result, "lacks its framework's symbols, and without the lever `clock` the "
+        result_fail(result, "has iterations that cannot be found, and without the lever `clock` the "
                             "framework's report is no count; turn that on, or do not strip it");
         return;
     }

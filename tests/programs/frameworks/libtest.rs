@@ -14,6 +14,12 @@ fn sum(b: &mut test::Bencher) {
     b.iter(|| unsafe { checksum(checksum_rounds) })
 }
 
+#[bench]
+fn clocked(b: &mut test::Bencher) {
+    test::black_box(std::time::Instant::now());
+    b.iter(|| unsafe { checksum(checksum_rounds) })
+}
+
 mod sum_of {
     #[bench]
     fn scan(b: &mut test::Bencher) {
