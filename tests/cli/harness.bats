@@ -43,11 +43,24 @@ build() {
     assert_count out b/timed/min_time:0.000 10001 10
     assert_count out b/shared/threads:2 10001 40
     assert_count out 'b/odd<a[1]> (x|y)' 10001 40
+    assert_count out b/summed/repeats:3 10001 40
     assert_count out b/pooled 100001 600
     assert_equal "$(sed -n 's/^totals: //p' "out/$(field out b/fixed/iterations:7 profile)")" \
         "$(field out b/fixed/iterations:7 instructions)"
     run -0 irgrind report "out/$(field out b/fixed/iterations:7 profile)"
     assert_contains "$output" 10,001
+}
+
+@test "a case whose iterations cannot be found gets the framework's figure, and says so" {
+    suite google-benchmark ./cases 'env: {CASES: shapes}'
+    run -0 irgrind bench -o base --filter='b/hidden*' --filter=b/forks
+    assert_contains "$output" "the framework's own figure"
+    assert_count base b/hidden/iterations:100/repeats:2 20001 60
+    assert_count base b/forks $((1000001 + 1000000)) 10000 # a fork takes a virtual millisecond
+    build 11000
+    irgrind bench -o out --filter='b/hidden*' --filter=b/forks
+    assert_only_regression base out b/hidden/iterations:100/repeats:2
+    assert_contains "$(jq -r '.benchmarks[0].notes[]' gate.json)" "the framework's own figure"
 }
 
 @test "a count does not depend on the cases before it" {

@@ -226,3 +226,14 @@ END
     run -0 profile --collect-in=work --trace-children=yes ./program self
     assert_equal "$output" ""
 }
+
+@test "intervals between functions add up, and triggered dumps can be limited" {
+    profile --collect-after=first --collect-until=outside ./program nested
+    expect '0 0 120002' self outside first second
+    profile --collect-after=outside --collect-until=second ./program nested
+    expect '0 42 0' self outside first second
+    profile --collect-during='bench_*' ./program nested
+    expect '0 42 120002' self outside first second
+    profile --dump-before=first --max-triggered-dumps=1 ./program nested
+    assert_equal "$(echo out*)" "out out.1"
+}

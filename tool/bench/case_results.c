@@ -53,8 +53,9 @@ static void add_reported(Result *result, const BatchRun *batch, const CaseCount 
                          const Dumps *dumps)
 {
     if (!(batch->run.levers & batch->plan->session->allowed & LEVER_CLOCK)) {
-        result_fail(result, "has iterations that cannot be found, and without the lever `clock` the "
-                            "framework's report is no count; turn that on, or do not strip it");
+        result_fail(result,
+                    "has iterations that cannot be found, and without the lever `clock` the "
+                    "framework's report is no count; turn that on, or do not strip it");
         return;
     }
     if (!(count->reported > 0 && count->reported < (double)INT64_MAX)) {

@@ -34,8 +34,8 @@
     HEADING("when it is recorded")                                                                 \
     OPTION("collect-in", "GLOB", "while a match is active, and in what it starts",                 \
            PATTERN(TRIGGER_COLLECT_IN))                                                            \
-    OPTION("collect-during", "GLOB", "in all threads, while a match is active", \
- PATTERN(TRIGGER_COLLECT_DURING)) \
+    OPTION("collect-during", "GLOB", "in all threads, while a match is active",                    \
+           PATTERN(TRIGGER_COLLECT_DURING))                                                        \
     OPTION("collect-after", "GLOB", "in all threads, from leaving a match",                        \
            PATTERN(TRIGGER_COLLECT_AFTER))                                                         \
     OPTION("collect-until", "GLOB", "to entering a match", PATTERN(TRIGGER_COLLECT_UNTIL))         \

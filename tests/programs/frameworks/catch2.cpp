@@ -16,7 +16,10 @@ TEST_CASE("sums, <odd> & \"[quoted]\" *")
     set_up(100000);
     static bool is_first = true; /* the body runs again for each section */
     if (is_first)
-        BENCHMARK("sum") { checksum(checksum_rounds); };
+        BENCHMARK("sum")
+        {
+            checksum(checksum_rounds);
+        };
     is_first = false;
     SECTION("prepared")
     {
@@ -29,13 +32,19 @@ TEST_CASE("sums, <odd> & \"[quoted]\" *")
     SECTION("sizes")
     {
         const long size = GENERATE(10, 20);
-        BENCHMARK("scan") { scan(size); };
+        BENCHMARK("scan")
+        {
+            scan(size);
+        };
     }
 }
 
 TEST_CASE("small")
 {
-    BENCHMARK("scan") { scan(10); };
+    BENCHMARK("scan")
+    {
+        scan(10);
+    };
 }
 
 TEST_CASE("no benchmark")
@@ -45,5 +54,8 @@ TEST_CASE("no benchmark")
 
 TEST_CASE("fails", "[.faults]")
 {
-    BENCHMARK("throws") { throw 1; };
+    BENCHMARK("throws")
+    {
+        throw 1;
+    };
 }

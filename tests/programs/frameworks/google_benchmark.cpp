@@ -3,10 +3,13 @@
 
 #include <benchmark/benchmark.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <pthread.h>
 #include <semaphore.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 using benchmark::State;
 
@@ -77,6 +80,17 @@ static void pooled(State &state)
     }
 }
 
+static void forks(State &state)
+{
+    for (auto _ : state) {
+        if (!fork()) {
+            scan(500000);
+            _exit(0);
+        }
+        wait(nullptr);
+    }
+}
+
 int main(int argc, char **argv)
 {
     using benchmark::RegisterBenchmark;
@@ -87,6 +101,9 @@ int main(int argc, char **argv)
         RegisterBenchmark("shared", plain)->Threads(2);
         RegisterBenchmark("odd<a[1]> (x|y)", plain);
         RegisterBenchmark("pooled", pooled);
+        RegisterBenchmark("summed", plain)->Repetitions(3)->ReportAggregatesOnly();
+        RegisterBenchmark("hidden", sum)->Iterations(100)->Repetitions(2)->ReportAggregatesOnly();
+        RegisterBenchmark("forks", forks);
     }
     if (strstr(more, "heap")) {
         RegisterBenchmark("fragments", fragments);
@@ -98,6 +115,7 @@ int main(int argc, char **argv)
         RegisterBenchmark("twin", plain);
         RegisterBenchmark("twin", plain);
     }
+    puts("A banner");
     benchmark::Initialize(&argc, argv);
     benchmark::RunSpecifiedBenchmarks();
 }

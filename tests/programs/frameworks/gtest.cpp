@@ -8,7 +8,10 @@ TEST(Work, Sum)
 }
 
 struct Prepared : testing::TestWithParam<int> {
-    void SetUp() override { set_up(100000); }
+    void SetUp() override
+    {
+        set_up(100000);
+    }
 };
 
 TEST_P(Prepared, Scan)

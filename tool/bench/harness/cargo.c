@@ -21,10 +21,26 @@ typedef VEC(Artifact) Artifacts;
 
 static bool takes_value(const char *option)
 {
-    static const char *const options[] = {
-        "-p", "--package", "--exclude", "--bin", "--example", "--test", "--bench", "-F",
-        "--features", "-j", "--jobs", "--profile", "--target", "--target-dir", "--manifest-path",
-        "--lockfile-path", "--color", "--config", "-Z", "-C"};
+    static const char *const options[] = {"-p",
+                                          "--package",
+                                          "--exclude",
+                                          "--bin",
+                                          "--example",
+                                          "--test",
+                                          "--bench",
+                                          "-F",
+                                          "--features",
+                                          "-j",
+                                          "--jobs",
+                                          "--profile",
+                                          "--target",
+                                          "--target-dir",
+                                          "--manifest-path",
+                                          "--lockfile-path",
+                                          "--color",
+                                          "--config",
+                                          "-Z",
+                                          "-C"};
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (strcmp(option, options[i]) == 0)
             return true;
@@ -79,9 +95,9 @@ static void add_artifact(const HarnessContext *context, const char *line, Artifa
                     &is_harness) == 0 &&
         is_harness) {
         char *const folder = file_parent(manifest);
-        VEC_PUSH(artifacts,
-                 (Artifact){mem_strdup(name), package_name(id), harness_built_path(context, program),
-                            harness_built_path(context, folder)});
+        VEC_PUSH(artifacts, (Artifact){mem_strdup(name), package_name(id),
+                                       harness_built_path(context, program),
+                                       harness_built_path(context, folder)});
         free(folder);
     }
     json_decref(message);
@@ -92,7 +108,9 @@ static int by_name(const void *left, const void *right)
 {
     const Artifact *const a = left, *const b = right;
     const int order = strcmp(a->package, b->package);
-    return order ? order : strcmp(a->name, b->name) ? strcmp(a->name, b->name) : strcmp(a->program, b->program);
+    return order                      ? order
+           : strcmp(a->name, b->name) ? strcmp(a->name, b->name)
+                                      : strcmp(a->program, b->program);
 }
 
 static char *target_name(const Artifacts *artifacts, const Artifact *artifact)
@@ -174,8 +192,8 @@ bool cargo_resolve(const HarnessContext *context, const Benchmark *benchmark, co
 
 bool cargo_list(const HarnessContext *context, Target *target, Cases *cases, Error *error)
 {
-    char *const printed =
-        harness_run(context, &target->benchmark, (const char *[]){"--list", "--bench", NULL}, error);
+    char *const printed = harness_run(context, &target->benchmark,
+                                      (const char *[]){"--list", "--bench", NULL}, error);
     StrVec lines = {0};
     strvec_split(&lines, printed ? printed : "", "\n");
     VEC_EACH (line, &lines) {

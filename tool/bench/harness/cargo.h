@@ -4,14 +4,16 @@
 
 #include "bench/harness/harness.h"
 
-/* A harness's resolve. Of the programs that Cargo builds, it takes those whose --help has `mark`. */
+/* A harness's resolve. Of the programs that Cargo builds, it takes those whose --help has `mark`.
+ */
 bool cargo_resolve(const HarnessContext *context, const Benchmark *benchmark, const char *mark,
                    Targets *targets, Error *error);
 
 /* A harness's list. Each case has its own group. */
 bool cargo_list(const HarnessContext *context, Target *target, Cases *cases, Error *error);
 
-/* Takes the user's filter, which has served the listing, off the command of one of Cargo's programs. */
+/* Takes the user's filter, which has served the listing, off the command of one of Cargo's
+ * programs. */
 void cargo_drop_arguments(const Target *target, Benchmark *run);
 
 /* Appends the case as the run printed it: "test NAME ... bench: 1,234 ns/iter". */

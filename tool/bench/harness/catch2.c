@@ -1,5 +1,6 @@
 /* Catch2. It can select a test case but not a benchmark, so each test case has a process. A
- * benchmark first runs to estimate its iterations, and what is counted is the sample that follows. */
+ * benchmark first runs to estimate its iterations, and what is counted is the sample that follows.
+ */
 #include "bench/harness/catch2_report.h"
 #include "bench/harness/harness.h"
 
@@ -88,7 +89,8 @@ static bool read_run(const HarnessContext *context, const Batch *batch, const Ru
     Catch2Report report;
     const bool ok = read_report(context, &report, error);
     const Profile *const whole = run->dumps->whole;
-    bool is_found = run_output_matched(run, FROM) && run_output_matched(run, UNTIL);
+    bool is_found = run_output_matched(run, FROM) && run_output_matched(run, UNTIL) &&
+                    !run_output_spans_processes(run);
     uint32_t next = 0;
     VEC_EACH (benchmark, &report.benchmarks) {
         while (next < whole->parts.count && !starts_with(whole->parts.items[next].trigger, DUMP))
@@ -99,8 +101,9 @@ static bool read_run(const HarnessContext *context, const Batch *batch, const Ru
                                   benchmark->mean * (double)benchmark->iterations);
         if (strcmp(benchmark->test_case, batch->group) != 0 || !(is_found || batch->falls_back))
             continue;
-        CaseCount *const count = is_found ? reading_add_part(reading, benchmark->name, run->dumps, part)
-                                          : reading_add(reading, benchmark->name);
+        CaseCount *const count = is_found
+                                     ? reading_add_part(reading, benchmark->name, run->dumps, part)
+                                     : reading_add(reading, benchmark->name);
         count->iterations = benchmark->iterations;
         count->reported = is_found ? 0 : benchmark->mean;
     }

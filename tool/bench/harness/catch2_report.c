@@ -83,10 +83,12 @@ Catch2Report catch2_report_parse(const char *xml)
             path.items[path.count] = NULL;
         } else if (path.count && starts_with(tag, "<mean ")) {
             VEC_PUSH(&report.benchmarks,
-                     (Catch2Benchmark){mem_strdup(path.items[0]), unique_name(&names, &path),
-                                       iterations > 0 && iterations <= INT32_MAX ? (int64_t)iterations : 0,
-                                       number(tag, " value=\"")});
-        } else if (path.count && !report.failed && starts_with(tag, "<OverallResult success=\"false")) {
+                     (Catch2Benchmark){
+                         mem_strdup(path.items[0]), unique_name(&names, &path),
+                         iterations > 0 && iterations <= INT32_MAX ? (int64_t)iterations : 0,
+                         number(tag, " value=\"")});
+        } else if (path.count && !report.failed &&
+                   starts_with(tag, "<OverallResult success=\"false")) {
             report.failed = mem_strdup(path.items[0]);
         }
     }

@@ -14,6 +14,6 @@ typedef struct {
 void clock_reads_prepare(ClockReads reads, Benchmark *run);
 
 /* The index of the part that holds the case, or NO_ID if the run did not go as `reads` says. */
-uint32_t clock_reads_find(ClockReads reads, const Dumps *dumps);
+uint32_t clock_reads_find(ClockReads reads, const RunOutput *run);
 
 #endif

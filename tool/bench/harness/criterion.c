@@ -32,11 +32,13 @@ static bool prepare(const HarnessContext *context, const Batch *batch, Benchmark
         clock_reads_prepare(reads, run);
 
     if (batch->falls_back == BY_REPORT) /* 0.3 takes only whole seconds */
-        STRVEC_ADD_ALL(&run->command, "--warm-up-time=1", "--measurement-time=1", "--sample-size=10",
-                       "--nresamples=10", "--noplot", "--output-format=bencher");
+        STRVEC_ADD_ALL(&run->command, "--warm-up-time=1", "--measurement-time=1",
+                       "--sample-size=10", "--nresamples=10", "--noplot",
+                       "--output-format=bencher");
     else
         strvec_add(&run->command, "--test");
-    strvec_add(&run->options, "--trace-children-skip=*/gnuplot"); /* which it asks for its version */
+    strvec_add(&run->options,
+               "--trace-children-skip=*/gnuplot"); /* which it asks for its version */
     /* Without this it starts Cargo to find the target folder, and keeps its baselines there. */
     strvec_add(&run->environment, "CRITERION_HOME=%s", context->seen_folder);
     return true;
@@ -49,7 +51,7 @@ static bool read_run(const HarnessContext *context, const Batch *batch, const Ru
     if (batch->falls_back == BY_REPORT)
         return cargo_read_report(run, batch->group, reading, error);
     const uint32_t part =
-        batch->falls_back == BY_CLOCK_READS ? clock_reads_find(reads, run->dumps) : NO_ID;
+        batch->falls_back == BY_CLOCK_READS ? clock_reads_find(reads, run) : NO_ID;
     if (part != NO_ID)
         reading_add_part(reading, batch->group, run->dumps, part);
     else if (run_output_matched(run, FROM) && run_output_matched(run, UNTIL))

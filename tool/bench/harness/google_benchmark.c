@@ -6,11 +6,13 @@
 #include <string.h>
 
 #define REPORT "report.json"
+#define LIST "--benchmark_list_tests=true"
 #define STATE "benchmark::State::"
 
 /* Each run of a case passes both functions of a pair, but LTO may have inlined either. */
 static const char *const triggers[][2] = {
-    {"--zero-before=benchmark::*::Run(benchmark::State&)*", "--zero-before=" STATE "StartKeepRunning()*"},
+    {"--zero-before=benchmark::*::Run(benchmark::State&)*",
+     "--zero-before=" STATE "StartKeepRunning()*"},
     {"--collect-after=" STATE "ResumeTiming()*", "--collect-after=" STATE "StartKeepRunning()*"},
     {"--collect-until=" STATE "PauseTiming()*", "--collect-until=" STATE "FinishKeepRunning()*"},
 };
@@ -18,21 +20,35 @@ static const char *const triggers[][2] = {
 /* Before 1.8, --benchmark_min_time is a number of seconds and ignored if it has a unit. */
 enum { TAKES_UNITS, TAKES_SECONDS };
 
-static bool list(const HarnessContext *context, Target *target, Cases *cases, Error *error)
+/* Appends the lines that the program prints with these options; `second` may be NULL. */
+static bool read_lines(const HarnessContext *context, const Target *target, const char *first,
+                       const char *second, StrVec *lines, Error *error)
 {
-    char *const help =
-        harness_run(context, &target->benchmark, (const char *[]){"--help", NULL}, error);
-    target->dialect = help && strstr(help, "<integer>x") ? TAKES_UNITS : TAKES_SECONDS;
-    free(help);
-    char *const printed = harness_run(context, &target->benchmark,
-                                      (const char *[]){"--benchmark_list_tests=true", NULL}, error);
-    StrVec lines = {0};
-    strvec_split(&lines, printed ? printed : "", "\n");
-    VEC_EACH (line, &lines)
-        cases_add(cases, *line, *line);
-    strvec_free(&lines);
+    char *const printed =
+        harness_run(context, &target->benchmark, (const char *[]){first, second, NULL}, error);
+    strvec_split(lines, printed ? printed : "", "\n");
     free(printed);
     return printed != NULL;
+}
+
+/* What the program also prints when no case matches is its own, such as a banner. */
+static bool list(const HarnessContext *context, Target *target, Cases *cases, Error *error)
+{
+    StrVec help = {0}, own = {0}, lines = {0};
+    read_lines(context, target, "--help", NULL, &help, error);
+    target->dialect = TAKES_SECONDS;
+    VEC_EACH (line, &help)
+        if (strstr(*line, "<integer>x"))
+            target->dialect = TAKES_UNITS;
+    read_lines(context, target, LIST, "--benchmark_filter=^$", &own, error);
+    const bool ok = read_lines(context, target, LIST, NULL, &lines, error);
+    VEC_EACH (line, &lines)
+        if (!strvec_contains(&own, *line))
+            cases_add(cases, *line, *line);
+    strvec_free(&help);
+    strvec_free(&own);
+    strvec_free(&lines);
+    return ok;
 }
 
 static bool prepare(const HarnessContext *context, const Batch *batch, Benchmark *run, Error *error)
@@ -68,41 +84,50 @@ static bool is_timed_manually(const json_t *row)
 static double nanoseconds(const json_t *row)
 {
     static const char *const units[] = {"ns", "us", "ms", "s"};
-    double time = json_number_value(json_object_get(row, is_timed_manually(row) ? "cpu_time" : "real_time"));
+    double time =
+        json_number_value(json_object_get(row, is_timed_manually(row) ? "cpu_time" : "real_time"));
     for (size_t i = 0; i < COUNT_OF(units) && strcmp(units[i], text_of(row, "time_unit")) != 0; i++)
         time *= 1000;
     return time;
 }
 
-/* The last run's row. Those of aggregates have repetitions for their `iterations`. */
+static bool is_aggregate(const json_t *row)
+{
+    return strcmp(text_of(row, "run_type"), "aggregate") == 0;
+}
+
+/* The last run's row or, if the case reports only aggregates, that of the mean. Its `iterations`
+ * are then repetitions, and each thread is taken to have run the one that was asked for. */
 static const json_t *read_rows(const json_t *rows, CaseCount *count)
 {
-    const json_t *last = NULL;
+    const json_t *last = json_array_get(rows, 0);
     for (size_t i = 0; i < json_array_size(rows) && !count->error; i++) {
         const json_t *const row = json_array_get(rows, i);
         if (json_is_true(json_object_get(row, "error_occurred")))
             count->error = mem_printf("failed: %s", text_of(row, "error_message"));
         count->skipped |= json_is_true(json_object_get(row, "skipped"));
-        if (strcmp(text_of(row, "run_type"), "aggregate") != 0)
+        if (!is_aggregate(row))
             last = row;
     }
-    if (!last && !count->error)
-        count->error = mem_strdup("reported no iterations; replace ReportAggregatesOnly() with "
-                                  "DisplayAggregatesOnly()");
-    count->iterations = json_integer_value(json_object_get(last, "iterations"));
+    count->iterations =
+        json_integer_value(json_object_get(last, is_aggregate(last) ? "threads" : "iterations"));
     return last;
 }
 
 static bool found_intervals(const HarnessContext *context, const Batch *batch, const RunOutput *run,
-                            const json_t *row)
+                            const json_t *row, int64_t iterations)
 {
     for (size_t i = 0; i < COUNT_OF(triggers); i++)
         if (!run_output_matched(run, triggers[i][0]) && !run_output_matched(run, triggers[i][1]))
             return false;
+    const bool sets_iterations =
+        strstr(batch->group, "/iterations:") || strstr(batch->group, "/min_time:");
+    if ((is_aggregate(row) && sets_iterations) || run_output_spans_processes(run))
+        return false;
     /* What the time of several threads means has changed between versions. */
     return is_timed_manually(row) || json_integer_value(json_object_get(row, "threads")) > 1 ||
            harness_agrees(context, batch, run->dumps->whole->total[0],
-                          nanoseconds(row) * json_number_value(json_object_get(row, "iterations")));
+                          nanoseconds(row) * (double)iterations);
 }
 
 static bool read_run(const HarnessContext *context, const Batch *batch, const RunOutput *run,
@@ -118,7 +143,7 @@ static bool read_run(const HarnessContext *context, const Batch *batch, const Ru
     if (batch->falls_back)
         count->reported = nanoseconds(row);
     else if (!count->error && !count->skipped)
-        reading->lacks_symbols = !found_intervals(context, batch, run, row);
+        reading->lacks_symbols = !found_intervals(context, batch, run, row, count->iterations);
     json_decref(report);
     return true;
 }

@@ -10,15 +10,16 @@
 #define BODY "--collect-during=*::TestBody()*"
 
 /* The report's whole milliseconds are too coarse, so a stripped test is counted between the reads
- * that they come from. After one for the random seed, the program, the suite and the test each take a date and a start, and then
- * each an end. */
+ * that they come from. After one for the random seed, the program, the suite and the test each take
+ * a date and a start, and then each an end. */
 static const ClockReads reads = {.total = 10, .start = 7};
 
-/* A suite's line is "Suite.", and each of its tests has an indented one. Either may have a comment. */
+/* A suite's line is "Suite.", and each of its tests has an indented one. Either may have a comment.
+ */
 static bool list(const HarnessContext *context, Target *target, Cases *cases, Error *error)
 {
-    char *const printed =
-        harness_run(context, &target->benchmark, (const char *[]){"--gtest_list_tests", NULL}, error);
+    char *const printed = harness_run(context, &target->benchmark,
+                                      (const char *[]){"--gtest_list_tests", NULL}, error);
     StrVec lines = {0};
     strvec_split(&lines, printed ? printed : "", "\n");
     const char *suite = NULL;
@@ -69,7 +70,7 @@ static bool read_run(const HarnessContext *context, const Batch *batch, const Ru
     const bool is_skipped = result && strcmp(result, "COMPLETED") != 0;
     json_decref(report);
 
-    const uint32_t part = clock_reads_find(reads, run->dumps);
+    const uint32_t part = clock_reads_find(reads, run);
     if (is_skipped)
         reading_add(reading, batch->group)->skipped = true;
     else if (run_output_matched(run, BODY))

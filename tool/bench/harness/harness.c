@@ -124,6 +124,20 @@ bool harness_agrees(const HarnessContext *context, const Batch *batch, Cost coun
            (double)counted <= most;
 }
 
+bool run_output_spans_processes(const RunOutput *run)
+{
+    const Profile *const whole = run->dumps->whole;
+    const char *pid = NULL;
+    for (size_t i = 0; i < whole->parts.count; i++) {
+        if (!*cost_row(&whole->part_costs, i))
+            continue;
+        if (pid && whole->parts.items[i].pid != pid)
+            return true;
+        pid = whole->parts.items[i].pid;
+    }
+    return false;
+}
+
 char *run_output_read(const RunOutput *run, Error *error)
 {
     char *const text = file_read(run->output, MAX_REPORT, NULL, error);

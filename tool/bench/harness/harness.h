@@ -47,8 +47,8 @@ typedef VEC(Case) Cases;
 
 typedef struct {
     const Target *target;
-    const char *group; /* or NULL */
-    StrVec cases;      /* the names of the selected ones; none if the harness cannot list them */
+    const char *group;   /* or NULL */
+    StrVec cases;        /* the names of the selected ones; none if the harness cannot list them */
     unsigned falls_back; /* how often; see Reading */
 } Batch;
 
@@ -146,6 +146,9 @@ bool run_output_matched(const RunOutput *run, const char *option);
  * the compiler has inlined only some of the calls that end an interval. */
 bool harness_agrees(const HarnessContext *context, const Batch *batch, Cost counted,
                     double nanoseconds);
+
+/* Whether two processes counted something. Triggers act on one, so they then miss a part. */
+bool run_output_spans_processes(const RunOutput *run);
 
 /* What the run printed on its standard output, for free(). */
 char *run_output_read(const RunOutput *run, Error *error);

@@ -40,7 +40,7 @@ static bool read_run(const HarnessContext *context, const Batch *batch, const Ru
     free(printed);
     if (!is_alone)
         return error_set(error, "did not run alone; move the filter in `command` to --filter");
-    const uint32_t part = clock_reads_find(reads, run->dumps);
+    const uint32_t part = clock_reads_find(reads, run);
     if (is_ignored)
         reading_add(reading, batch->group)->skipped = true;
     else if (batch->falls_back)

@@ -24,7 +24,8 @@ static void switch_collection(Thread *thread, const Function *function, Int dire
         thread->collection.inside += direction;
     if (function->triggers & TRIGGER_COLLECT_DURING) {
         thread->collection.during += direction;
-        collection_set_interval(thread, thread->collection.during ? INTERVAL_OPEN : INTERVAL_CLOSED);
+        collection_set_interval(thread,
+                                thread->collection.during ? INTERVAL_OPEN : INTERVAL_CLOSED);
     }
     collection_apply(thread);
 }

@@ -15,7 +15,7 @@ typedef struct {
     Bool toggled; /* callgrind's switch */
     Bool started; /* by IRGRIND_START, or by being created inside a region */
     UInt inside;  /* activations of --collect-in functions */
-    UInt during; /* and of --collect-during functions, which keep the interval open */
+    UInt during;  /* and of --collect-during functions, which keep the interval open */
     Interval interval;
 } Collection;
 

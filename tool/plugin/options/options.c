@@ -86,7 +86,8 @@ static void take_pattern(const Option *option, const HChar *argument, const HCha
     const Bool has_depth = option->trigger & (TRIGGER_SEPARATE_CALLERS | TRIGGER_SEPARATE_RECS);
     patterns_add(option->trigger, argument,
                  has_depth ? (UInt)parse_number(argument, value, '=', 0, MAX_SEPARATION) : 0);
-    if (option->trigger & (TRIGGER_TOGGLE | TRIGGER_COLLECT_IN | TRIGGER_COLLECT_DURING | TRIGGER_COLLECT_AFTER))
+    if (option->trigger &
+        (TRIGGER_TOGGLE | TRIGGER_COLLECT_IN | TRIGGER_COLLECT_DURING | TRIGGER_COLLECT_AFTER))
         options.collect_atstart = False;
 }
 
@@ -140,7 +141,8 @@ static const Option debug_options[] = {
     {"audit-files", "no|yes", "and each file that is used [no]", SWITCH(audit_files)},
     {"slow-clock", "N", "let N instructions take a nanosecond, and timers N times as long [1]",
      NUMBER(slow_clock, 1, 1000)},
-    {"max-triggered-dumps", "N", "of --dump-before and --dump-after [0: any]", NUMBER(max_triggered_dumps, 0, 1LL << 30)},
+    {"max-triggered-dumps", "N", "of --dump-before and --dump-after [0: any]",
+     NUMBER(max_triggered_dumps, 0, 1LL << 30)},
     {"warn-unmatched", "no|yes", "warn of a GLOB that matched nothing [yes]",
      SWITCH(warn_unmatched)},
     {"resume-after-exec", "STATE", "how a traced program hands over to the next", TEXT(resume)},
