@@ -42,7 +42,7 @@ static void plain(State &state)
 static void allocates(State &state)
 {
     for (auto _ : state) {
-        void *const block = malloc(5000);
+        void *block = malloc(5000);
         benchmark::DoNotOptimize(block);
         free(block);
     }

@@ -25,7 +25,7 @@ static void switch_collection(Thread *thread, const Function *function, Int dire
     if (function->triggers & TRIGGER_COLLECT_DURING) {
         thread->collection.during += direction;
         collection_set_interval(thread,
-                                thread->collection.during ? INTERVAL_OPEN : INTERVAL_CLOSED);
+                                thread->collection.during ? INTERVAL_OPEN : INTERVAL_OF_OTHERS);
     }
     collection_apply(thread);
 }
