@@ -23,8 +23,7 @@ static bool prepare(const HarnessContext *context, const Batch *batch, Benchmark
 {
     (void)batch, (void)error;
     /* Every version knows the mode by this older name. */
-    STRVEC_ADD_ALL(&run->environment, "CODSPEED_ENV=local", "CODSPEED_RUNNER_MODE=instrumentation",
-                   "CI=true");
+    STRVEC_ADD_ALL(&run->environment, "CODSPEED_ENV=local", "CODSPEED_RUNNER_MODE=instrumentation");
     strvec_add(&run->environment, "CODSPEED_PROFILE_FOLDER=%s", context->seen_folder);
     strvec_add(&run->environment,
                "IRGRIND_NODE_FLAGS=--allow-natives-syntax --interpreted-frames-native-stack");

@@ -10,7 +10,7 @@ static bool resolve(const HarnessContext *context, const Benchmark *benchmark, T
     Benchmark *const run = &targets_add(targets, NULL, benchmark)->benchmark;
     char *const folder = hooks_path(context, run, "python");
     hooks_prepend(context, run, "PYTHONPATH", folder, ':');
-    hooks_prepend(context, run, "PYTEST_PLUGINS", "irgrind_pytest", ',');
+    hooks_prepend(context, run, "PYTEST_ADDOPTS", "-p irgrind_pytest", ' ');
     free(folder);
     if (run->warmup == WARMUP_IF_PYTHON)
         run->warmup = WARMUP_ALWAYS;

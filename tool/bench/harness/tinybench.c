@@ -22,13 +22,13 @@ static bool prepare(const HarnessContext *context, const Batch *batch, Benchmark
 
 const Harness tinybench_harness = {resolve, hooks_list, prepare, hooks_read};
 
-/* It neither watches for changes nor asks, and runs one file at a time. */
+/* One file runs at a time, since all processes share the case that is under way. */
 static bool resolve_vitest(const HarnessContext *context, const Benchmark *benchmark,
                            Targets *targets, Error *error)
 {
     if (!resolve(context, benchmark, targets, error))
         return false;
-    STRVEC_ADD_ALL(&targets->items[0].benchmark.environment, "CI=true", "VITEST_MAX_WORKERS=1");
+    strvec_add(&targets->items[0].benchmark.environment, "VITEST_MAX_WORKERS=1");
     return true;
 }
 

@@ -5,6 +5,7 @@ bench/harness/hooks.h says how it is driven.
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import gc
 import json
@@ -33,9 +34,14 @@ Function = Callable[..., Any]
 counted: set[str] = set()
 
 # A pytest that a test starts is none of ours.
-os.environ["PYTEST_PLUGINS"] = ",".join(
-    name for name in os.environ["PYTEST_PLUGINS"].split(",") if name != __name__
-)
+os.environ["PYTEST_ADDOPTS"] = os.environ["PYTEST_ADDOPTS"].replace(f"-p {__name__}", "")
+
+# As it loads, pytest-benchmark would run git and file(1) to name the results that it might save.
+with contextlib.suppress(ImportError):
+    import pytest_benchmark.utils
+
+    pytest_benchmark.utils.get_tag = lambda project_name=None: "irgrind"
+    pytest_benchmark.utils.get_machine_id = lambda: "irgrind"
 
 
 def count_call(name: str, function: Function, args: Any, kwargs: Any) -> Any:
@@ -117,11 +123,11 @@ def pytest_configure(config: pytest.Config) -> None:
     vars(config.option).update(
         benchmark_skip=False, benchmark_disable=False, maxfail=0, dist="no", tx=[]
     )
+    if config.pluginmanager.has_plugin("timeout"):
+        config.option.timeout = 0  # it goes by real time
     if IS_COUNTED and hasattr(sys, "activate_stack_trampoline"):
-        try:
+        with contextlib.suppress(ValueError):  # a build without them
             sys.activate_stack_trampoline("perf")
-        except ValueError:  # a build without them
-            pass
 
 
 @pytest.hookimpl(trylast=True)
