@@ -48,10 +48,7 @@ def count_call(name: str, function: Function, args: Any, kwargs: Any) -> Any:
     """When the collector runs depends on all that was allocated before, so it stays out."""
     label = json.dumps({"case": name, "id": len(counted)}).encode()
     counted.add(name)
-    collects, tracer, profiler = gc.isenabled(), sys.gettrace(), sys.getprofile()
-    if tracer or profiler:
-        sys.settrace(None)
-        sys.setprofile(None)
+    collects = gc.isenabled()
     gc.collect()
     gc.disable()
     try:
@@ -59,6 +56,18 @@ def count_call(name: str, function: Function, args: Any, kwargs: Any) -> Any:
     finally:
         if collects:
             gc.enable()
+
+
+@contextlib.contextmanager
+def untraced() -> Generator[None, None, None]:
+    """As pytest-benchmark does, so that measuring coverage is no part of a case."""
+    tracer, profiler = sys.gettrace(), sys.getprofile()
+    if tracer or profiler:
+        sys.settrace(None)
+        sys.setprofile(None)
+    try:
+        yield
+    finally:
         if tracer or profiler:
             sys.settrace(tracer)
             sys.setprofile(profiler)
@@ -108,7 +117,8 @@ def run_pedantic(
             teardown(*own_args, **own_kwargs)
         return result
 
-    return measure(fixture, run_round, (warmup_rounds + rounds) * iterations - 1)
+    with untraced():
+        return measure(fixture, run_round, (warmup_rounds + rounds) * iterations - 1)
 
 
 @pytest.hookimpl(tryfirst=True)

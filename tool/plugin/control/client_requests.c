@@ -33,6 +33,15 @@ static void dump_labelled(Thread *thread, UWord label)
     VG_(free)(trigger);
 }
 
+/* Without the framework's frames, call paths start at the case. */
+static void begin_case(Thread *thread, UWord label)
+{
+    collection_set_instrumenting(True);
+    calls_discard(thread);
+    collection_apply(thread);
+    case_begin(text_argument(label));
+}
+
 static Bool run_callgrind_request(Thread *thread, const UWord *arguments)
 {
     switch (arguments[0]) {
@@ -90,8 +99,7 @@ static Bool handle_request(Thread *thread, const UWord *arguments)
         scopes_end(thread);
         return True;
     case REQUEST_CASE_BEGIN:
-        collection_set_instrumenting(True);
-        case_begin(text_argument(arguments[1]));
+        begin_case(thread, arguments[1]);
         return True;
     case REQUEST_CASE_END:
         case_end();
