@@ -59,6 +59,9 @@ assert_main_job() {
     as_user irgrind gate base base
     run -1 as_user irgrind gate base candidate
 
+    as_user irgrind run -q --callgrind-out-file=python.out /usr/bin/python3 -c 'import irgrind; irgrind.dump("hello")'
+    grep -q '^desc: Trigger: .*hello' python.out.1
+
     assert_contains "$(as_user irgrind doctor)" "ok    counting"
     assert_contains "$(as_user man irgrind-gate)" --against
     assert_contains "$(as_user man irgrind_annotate)" --inclusive

@@ -92,7 +92,7 @@ static void redirect(const HarnessContext *context, Benchmark *benchmark, const 
                                                         hooks_path(context, benchmark, "node");
     strvec_add(&benchmark->environment, "IRGRIND_NODE=%s", seen);
     hooks_prepend(context, benchmark, "PATH", folder, ':');
-    node_require(context, benchmark, "children.cjs");
+    node_require(context, benchmark, "flags.cjs");
     free(folder);
     free(seen);
 }
