@@ -32,7 +32,7 @@ setup() {
     run -2 irgrind bench -o ../out --filter='*others*' --filter='*more*'
     local more
     more=$(field ../base "${b}_rows[more]" instructions)
-    assert_near "$(field ../out "${b}_rows[more]" instructions)" "$more" 1
+    assert_near "$(field ../out "${b}_rows[more]" instructions)" "$more" 2
     b=b/test_others.py::test
     assert_contains "$(field ../out ${b}_raises error)" "failed: ValueError: invalid literal"
     assert_contains "$(field ../out ${b}_wrong_result error)" "failed: assert 0 == 7"

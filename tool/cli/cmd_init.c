@@ -125,6 +125,9 @@ static void write_survey(FILE *out, const Survey *survey)
         write_command(out, &proposal->command);
         fprintf(out, "%s\n    harness: %s\n", proposal->is_guess ? " # a guess" : "",
                 proposal->harness);
+        if (strcmp(proposal->harness, "pytest") == 0)
+            fputs("    threshold: 2% # any edit moves CPython's heap, and its counts a little\n",
+                  out);
         if (proposal->cwd) {
             fputs("    cwd: ", out);
             write_word(out, proposal->cwd);
