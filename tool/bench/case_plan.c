@@ -17,8 +17,8 @@ static HarnessContext context_new(const Session *session, const Benchmark *bench
     const View view = session_view(session, benchmark);
     char *const seen = view_seen_path(&view, folder);
     const size_t length = strlen(seen), padded = (length / PADDED_PATH + 1) * PADDED_PATH;
-    char *const path = mem_alloc(padded + 1, 1);
-    memcpy(memset(path, '/', padded), seen, length);
+    char *const path = mem_printf("%-*s", (int)padded, seen);
+    memset(path + length, '/', padded - length);
     free(seen);
     return (HarnessContext){session, folder, path};
 }

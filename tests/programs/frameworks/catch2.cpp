@@ -1,4 +1,5 @@
-/* For Catch2 2 and 3. The tag [faults] selects a test that fails. */
+/* For Catch2 3, or 2 with -DCATCH_CONFIG_MAIN.
+ * The tag [faults] selects a test that fails. */
 #include "work.h"
 
 #if __has_include(<catch2/catch_all.hpp>)
@@ -6,7 +7,6 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #else
-#define CATCH_CONFIG_MAIN
 #define CATCH_CONFIG_ENABLE_BENCHMARKING
 #include <catch2/catch.hpp>
 #endif

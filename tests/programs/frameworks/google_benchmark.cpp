@@ -16,14 +16,14 @@ using benchmark::State;
 static void sum(State &state)
 {
     set_up(100000);
-    for (auto _ : state)
+    for ([[maybe_unused]] auto _ : state)
         checksum(checksum_rounds);
 }
 BENCHMARK(sum);
 
 static void paused(State &state)
 {
-    for (auto _ : state) {
+    for ([[maybe_unused]] auto _ : state) {
         scan(state.range(0));
         state.PauseTiming();
         set_up(100000);
@@ -35,23 +35,22 @@ BENCHMARK(paused)->Arg(1000)->Arg(3000);
 
 static void plain(State &state)
 {
-    for (auto _ : state)
+    for ([[maybe_unused]] auto _ : state)
         scan(5000);
 }
 
 static void allocates(State &state)
 {
-    for (auto _ : state) {
-        void *block = malloc(5000);
-        benchmark::DoNotOptimize(block);
+    for ([[maybe_unused]] auto _ : state) {
+        void *volatile block = malloc(5000);
         free(block);
     }
 }
 
 static void fragments(State &state)
 {
-    void *blocks[200];
-    for (auto _ : state)
+    void *blocks[200] = {};
+    for ([[maybe_unused]] auto _ : state)
         for (size_t i = 0; i < 200; i++)
             blocks[i] = malloc(1100 + 16 * i);
     for (size_t i = 0; i < 200; i += 2)
@@ -74,7 +73,7 @@ static void pooled(State &state)
     static pthread_t worker;
     if (!worker)
         pthread_create(&worker, nullptr, serve, nullptr);
-    for (auto _ : state) {
+    for ([[maybe_unused]] auto _ : state) {
         sem_post(&asked);
         sem_wait(&answered);
     }
@@ -82,7 +81,7 @@ static void pooled(State &state)
 
 static void forks(State &state)
 {
-    for (auto _ : state) {
+    for ([[maybe_unused]] auto _ : state) {
         if (!fork()) {
             scan(500000);
             _exit(0);
