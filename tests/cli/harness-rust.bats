@@ -98,3 +98,30 @@ program() {
     run -2 irgrind bench -o out --off=clock
     assert_contains "$output" "without the lever \`clock\`"
 }
+
+@test "gate --against builds each side of a workspace with Cargo, and runs a case in its package" {
+    export GIT_CONFIG_GLOBAL=/dev/null EMAIL=test@example.org GIT_AUTHOR_NAME=Test GIT_COMMITTER_NAME=Test
+    mkdir "$BATS_TEST_TMPDIR/project" && cd "$BATS_TEST_TMPDIR/project"
+    echo 'workspace.members = ["one", "two"]' >Cargo.toml
+    for package in one two; do
+        mkdir -p $package/benches
+        touch $package/data
+        echo "package = {name = \"$package\", version = \"0.1.0\", edition = \"2021\"}" >$package/Cargo.toml
+        cat >$package/benches/speed.rs <<'END'
+#![feature(test)]
+extern crate test;
+#[bench]
+fn sum(b: &mut test::Bencher) {
+    std::fs::read("data").unwrap();
+    b.iter(|| (0..test::black_box(10000u64)).map(test::black_box).sum::<u64>())
+}
+END
+    done
+    printf '%s\n' target Cargo.lock >.gitignore
+    suite libtest 'cargo bench --workspace'
+    git init -q -b main && git add -A && git commit -qm Base
+    sed -i s/10000/11000/ two/benches/speed.rs
+    run -1 irgrind gate --against main --no-cache --format=json:../gate.json
+    assert_equal "$(jq -c '[.benchmarks[] | [.name, .status, (.delta / .base * 100 | round)]]' ../gate.json)" \
+        '[["b/two/speed/sum","regressed",10],["b/one/speed/sum","unchanged",0]]'
+}
