@@ -17,7 +17,7 @@ import yaml
 suite = yaml.safe_load(open("irgrind.yml"))
 print(suite.get("build"))
 for b in suite["benchmarks"]:
-    print(b["name"], b.get("harness"), b["command"], *filter(None, [b.get("cwd")]), sep=" | ")'
+    print(b["name"], b.get("harness"), b["command"], *filter(None, map(b.get, ["cwd", "env"])), sep=" | ")'
 }
 
 @test "each language's frameworks are found, but not those of other people's code" {
@@ -40,8 +40,8 @@ for b in suite["benchmarks"]:
     assert_equal "$(proposed)" "npm ci
 go | go | go test -bench=. ./...
 tools | go | go test -bench=. ./... | tools
-criterion | criterion | cargo bench
-libtest | libtest | cargo bench
+criterion | criterion | cargo bench | {'RUSTC_BOOTSTRAP': 1}
+libtest | libtest | cargo bench | {'RUSTC_BOOTSTRAP': 1}
 pytest | pytest | ['python3', '-m', 'pytest', 'perf/bench \"a\".py']
 vitest | vitest | npx vitest bench
 sort | tinybench | node bench/sort.mjs"
@@ -82,4 +82,25 @@ caught | catch2 | build/caught"
     rm bench/a.cpp
     assert_equal "$(proposed)" "cmake -S . -B build -DCMAKE_BUILD_TYPE=RelWithDebInfo -DWITH_TESTS=ON && cmake --build build --target checks
 checks | gtest | build/bin/checks"
+}
+
+@test "the suite that it writes builds and lists the cases of real frameworks" {
+    needs cmake
+    [[ -f $ROOT/build/node-frameworks/installed && -f /usr/include/benchmark/benchmark.h ]] ||
+        skip "scripts/test installs the frameworks"
+    PATH=${NEWEST_PYTHON%/*}:$ROOT/build/node/bin:$PATH
+    cp "$PROGRAMS"/frameworks/{python/*work.py,node/work*.js,node/package.json} .
+    put timed.js 'import { Bench } from "tinybench";' 'await new Bench().add("one", () => {}).run();'
+    ln -s "$ROOT/build/node-frameworks/node_modules" .
+    put CMakeLists.txt 'cmake_minimum_required(VERSION 3.13)' 'project(p CXX)' 'option(P_BENCHMARKS "" OFF)' \
+        'if(P_BENCHMARKS)' 'add_subdirectory(perf)' 'endif()'
+    put perf/CMakeLists.txt 'add_executable(speed a.cpp)' 'target_link_libraries(speed benchmark)'
+    put perf/a.cpp '#include <benchmark/benchmark.h>' 'void f(benchmark::State &s) { for (auto _ : s); }' \
+        'BENCHMARK(f); BENCHMARK_MAIN();'
+    irgrind init
+    sh -ec "$(sed -n 's/^build: npm install && //p' irgrind.yml)"
+    run -0 irgrind bench --list
+    for name in pytest/test_work.py::test_sum vitest/work.bench.js/sum timed/one speed/f; do
+        grep -qxF $name <<<"$output"
+    done
 }

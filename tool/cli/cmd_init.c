@@ -128,6 +128,8 @@ static void write_survey(FILE *out, const Survey *survey)
         if (strcmp(proposal->harness, "pytest") == 0)
             fputs("    threshold: 2% # any edit moves CPython's heap, and its counts a little\n",
                   out);
+        if (proposal->env)
+            fprintf(out, "    env: {%s}\n", proposal->env);
         if (proposal->cwd) {
             fputs("    cwd: ", out);
             write_word(out, proposal->cwd);

@@ -120,10 +120,16 @@ static void survey_rust(Surveyor *surveyor)
         strstr(project_files_text(&surveyor->files, "Cargo.toml"), "[workspace]")
             ? "cargo bench --workspace"
             : "cargo bench";
+    const bool has_libtest = has_file(surveyor, (Marks){"*.rs", {"#[bench]"}});
+    /* Only this lets a stable compiler build #[bench]. */
+    const char *const env =
+        has_libtest && !has_file(surveyor, (Marks){"rust-toolchain*", {"nightly"}})
+            ? "RUSTC_BOOTSTRAP: 1"
+            : NULL;
     if (has_file(surveyor, (Marks){"*.rs", {"criterion_main!"}}))
-        propose(surveyor, "criterion", "criterion", command);
-    if (has_file(surveyor, (Marks){"*.rs", {"#[bench]"}}))
-        propose(surveyor, "libtest", "libtest", command);
+        propose(surveyor, "criterion", "criterion", command)->env = env;
+    if (has_libtest)
+        propose(surveyor, "libtest", "libtest", command)->env = env;
 }
 
 /* ---- Python and JavaScript ---- */

@@ -8,8 +8,9 @@ typedef struct {
     char *name; /* no other has it */
     const char *harness;
     StrVec command;
-    char *cwd;     /* or NULL */
-    bool is_guess; /* the build's files did not say where the program will be */
+    const char *env; /* `NAME: VALUE`, or NULL */
+    char *cwd;       /* or NULL */
+    bool is_guess;   /* the build's files did not say where the program will be */
 } Proposal;
 
 typedef struct {
