@@ -80,3 +80,23 @@ round() {
     run -2 irgrind bench -o out
     assert_contains "$output" 'inner_test.go:'
 }
+
+@test "--against runs each side in its own package's folder" {
+    echo 1000 >inner/rounds
+    cat >inner/inner_test.go <<'END'
+package inner
+import ("example.com/suite"; "fmt"; "os"; "testing")
+func BenchmarkData(b *testing.B) {
+    file, _ := os.Open("rounds")
+    var rounds int
+    fmt.Fscan(file, &rounds)
+    b.ResetTimer()
+    for i := 0; i < b.N; i++ { suite.Checksum(rounds) }
+}
+END
+    suite go 'go test -bench=. ./inner'
+    git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm base
+    echo 1100 >inner/rounds
+    run -1 irgrind gate --against HEAD --format=json:../gate.json
+    assert_equal "$(jq '.benchmarks[0] | .delta / .base * 100 | round' ../gate.json)" 10
+}

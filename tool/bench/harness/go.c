@@ -95,7 +95,8 @@ static bool build_package(const HarnessContext *context, const Benchmark *benchm
         const char *const name = !inside ? package : *inside ? inside + 1 : NULL;
         Target *const target = add_target(targets, name, benchmark, command, seen);
         free(target->benchmark.cwd);
-        target->benchmark.cwd = mem_strdup(line);
+        target->benchmark.cwd =
+            view_real_path(&(View){.substitution = context->session->options->substitution}, line);
         free(seen);
     }
     strvec_free(&packages);
