@@ -95,8 +95,7 @@ static bool build_package(const HarnessContext *context, const Benchmark *benchm
         const char *const name = !inside ? package : *inside ? inside + 1 : NULL;
         Target *const target = add_target(targets, name, benchmark, command, seen);
         free(target->benchmark.cwd);
-        target->benchmark.cwd =
-            view_real_path(&(View){.substitution = context->session->options->substitution}, line);
+        target->benchmark.cwd = harness_built_path(context, line);
         free(seen);
     }
     strvec_free(&packages);
@@ -236,8 +235,7 @@ typedef struct {
 
 static bool read_row(Row *row, const Batch *batch, const RunOutput *run, Error *error)
 {
-    enum { MAX_OUTPUT = 256 << 20 };
-    char *const output = file_read(run->output, MAX_OUTPUT, NULL, error);
+    char *const output = run_output_read(run, error);
     StrVec lines = {0};
     strvec_split(&lines, output ? output : "", "\n");
     *row = (Row){0};
