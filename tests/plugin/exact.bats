@@ -93,7 +93,7 @@ assert_as_callgrind() {
     [[ $output =~ 'sectors recycled '[1-9] ]]
     expect '180003 180000' self sprawl leaf
     expect '180000 180000' call sprawl leaf
-    profile --code-cache=64 ./program
+    profile --code-cache=1200 ./program
     expect '180003 180000' self sprawl leaf
     expect '180000 180000' call sprawl leaf
 }

@@ -88,6 +88,9 @@ static const char *fault_in(const Decoded *ours, const ZydisDecodedInstruction *
         return "reads flags";
     if (ours->flags == FLAGS_KILLED && (written & ARITHMETIC_FLAGS) != ARITHMETIC_FLAGS)
         return "leaves flags";
+    if (ours->flags == FLAGS_ONLY_CARRY_PASSES &&
+        (written & ARITHMETIC_FLAGS) != ARITHMETIC_FLAGS - 1)
+        return "leaves more than the carry";
     if (ours->is_rip_relative != has_operand(known, operands, is_rip_relative) ||
         (ours->is_rip_relative && ours->modrm_at + 1 != known->raw.disp.offset))
         return "operand";

@@ -17,7 +17,7 @@ OPTIONS = [
     ["--record=graph"],
     ["--record=stacks"],
     ["--record=stacks", "--deterministic=yes"],
-    ["--record=stacks", "--code-cache=64"],
+    ["--record=stacks", "--code-cache=1200"],
 ]
 
 

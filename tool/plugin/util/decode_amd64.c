@@ -27,7 +27,9 @@ enum {
     GROUP = 1 << 16,
     PUSHES = 1 << 17,
     ONLY_128 = 1 << 18, /* VEX does not know the 256-bit form */
-    KIND_SHIFT = 24,    /* 0 there stands for KIND_PLAIN */
+    KILLS_BUT_CARRY = 1 << 19,
+    SHIFTS = 1 << 20, /* kills the flags unless its immediate is 0 */
+    KIND_SHIFT = 24,  /* 0 there stands for KIND_PLAIN */
 };
 
 #define IS(kind) ((UInt)KIND_##kind << KIND_SHIFT)
@@ -48,9 +50,9 @@ static const UInt one_byte[256] = {
     [0x58 ... 0x5f] = ANY,                                      /* pop */
     [0x63]          = ANY | MODRM,                              /* movsxd */
     [0x68]          = ANY | IMMZ | PUSHES,
-    [0x69]          = ANY | MODRM | IMMZ,                       /* imul */
+    [0x69]          = ANY | MODRM | IMMZ | KILLS,               /* imul */
     [0x6a]          = ANY | IMM8 | PUSHES,
-    [0x6b]          = ANY | MODRM | IMM8,                       /* imul */
+    [0x6b]          = ANY | MODRM | IMM8 | KILLS,               /* imul */
     [0x70 ... 0x7f] = ANY | IMM8 | READS | IS(BRANCH),
     [0x80]          = ANY | MODRM | IMM8 | GROUP,               /* arithmetic */
     [0x81]          = ANY | MODRM | IMMZ | GROUP,
@@ -131,13 +133,15 @@ static const UInt after_0f[256] = {
     [0xac]          = ANY | MODRM | IMM8,                       /* shrd */
     [0xad]          = ANY | MODRM,
     [0xae]          = SSE_AVX(NP) | GROUP,                      /* fences, stmxcsr */
-    [0xaf]          = ANY | MODRM,                              /* imul */
+    [0xaf]          = ANY | MODRM | KILLS,                      /* imul */
     [0xb0 ... 0xb1] = ANY | MODRM | KILLS,                      /* cmpxchg */
     [0xb3]          = ANY | MODRM,                              /* btr */
     [0xb6 ... 0xb7] = ANY | MODRM,                              /* movzx */
     [0xb8]          = PF3 | MODRM | KILLS,                      /* popcnt */
     [0xba]          = ANY | MODRM | IMM8,                       /* bit tests */
-    [0xbb ... 0xbf] = ANY | MODRM,                              /* btc, bit scans, movsx */
+    [0xbb]          = ANY | MODRM,                              /* btc */
+    [0xbc ... 0xbd] = ANY | MODRM | KILLS,                      /* bit scans */
+    [0xbe ... 0xbf] = ANY | MODRM,                              /* movsx */
     [0xc0 ... 0xc1] = ANY | MODRM | KILLS,                      /* xadd */
     [0xc2]          = SSE_AVX(ANY) | IMM8,                      /* cmpps */
     [0xc3]          = NP | MODRM,                               /* movnti */
@@ -181,7 +185,7 @@ static const UInt after_0f38[256] = {
     [0xb6 ... 0xbf] = AVX(P66),
     [0xdb ... 0xdf] = SSE_AVX(P66) | ONLY_128,                  /* AES */
     [0xf0 ... 0xf1] = SSE(NP | P66 | PF2),                      /* movbe, crc32 */
-    [0xf2 ... 0xf3] = AVX(NP),                                  /* BMI */
+    [0xf2 ... 0xf3] = AVX(NP) | KILLS,                          /* BMI */
     [0xf5]          = AVX(NP | PF3 | PF2),
     [0xf6]          = SSE(P66 | PF3) | AVX(PF2) | READS,        /* adcx, adox, mulx */
     [0xf7]          = AVX(ANY),
@@ -333,18 +337,19 @@ static UInt refine_group(UChar opcode, UInt traits, UChar modrm)
     case 0x80 ... 0x83:
         return traits | (uses_carry ? READS : KILLS);
     case 0xc0 ... 0xc1:
+        return traits | (uses_carry ? READS : operation >= 4 ? SHIFTS : 0);
     case 0xd0 ... 0xd3:
-        return traits | (uses_carry ? READS : 0);
+        return traits | (uses_carry ? READS : operation >= 4 && opcode < 0xd2 ? KILLS : 0);
     case 0xf6 ... 0xf7:
         if (operation == 0)
             return traits | KILLS | (opcode == 0xf6 ? IMM8 : IMMZ);
-        return operation == 1 ? 0 : traits | (operation == 3 ? KILLS : 0);
+        return operation == 1 ? 0 : traits | (operation >= 3 ? KILLS : 0);
     case 0xfe:
-        return operation <= 1 ? traits : 0;
+        return operation <= 1 ? traits | KILLS_BUT_CARRY : 0;
     case 0xff:
         if (operation == 2 || operation == 4)
             return traits | (operation == 2 ? IS(INDIRECT_CALL) : IS(INDIRECT_JUMP));
-        return operation <= 1 ? traits : operation == 6 ? traits | PUSHES : 0;
+        return operation <= 1 ? traits | KILLS_BUT_CARRY : operation == 6 ? traits | PUSHES : 0;
     default: /* the other operations are XOP's and transactional memory's */
         return operation == 0 ? traits : 0;
     }
@@ -398,6 +403,15 @@ static inline InstructionKind kind_of(const Decoder *d, UInt traits)
     return is_odd || is_short || d->is_locked ? KIND_FOR_VEX : kind;
 }
 
+static inline FlagsUse flags_of(const Decoder *d, UInt traits)
+{
+    if (traits & READS)
+        return FLAGS_READ;
+    if ((traits & KILLS) || ((traits & SHIFTS) && (d->out.immediate & 31)))
+        return FLAGS_KILLED;
+    return traits & KILLS_BUT_CARRY ? FLAGS_ONLY_CARRY_PASSES : FLAGS_PASS;
+}
+
 Decoded decode(const UChar *code, SizeT available)
 {
     Decoder d = {.code = code, .mandatory = NP};
@@ -415,7 +429,7 @@ Decoded decode(const UChar *code, SizeT available)
         return (Decoded){.kind = KIND_FOR_VEX};
 
     d.out.kind = kind_of(&d, traits);
-    d.out.flags = traits & READS ? FLAGS_READ : traits & KILLS ? FLAGS_KILLED : FLAGS_PASS;
+    d.out.flags = flags_of(&d, traits);
     d.out.length = (UChar)d.at;
     d.out.is_push = (traits & PUSHES) != 0;
     return d.out;

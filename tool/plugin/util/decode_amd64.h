@@ -24,9 +24,10 @@ typedef enum {
 
 /* Of the six arithmetic flags. */
 typedef enum {
-    FLAGS_PASS,  /* reads none, and may leave some as they were */
-    FLAGS_READ,  /* reads some */
-    FLAGS_KILLED /* reads none, and writes all */
+    FLAGS_PASS,              /* reads none, and may leave some as they were */
+    FLAGS_READ,              /* reads some */
+    FLAGS_ONLY_CARRY_PASSES, /* reads none, and kills the others, as INC does */
+    FLAGS_KILLED             /* reads none, and writes all or leaves them undefined */
 } FlagsUse;
 
 typedef struct {

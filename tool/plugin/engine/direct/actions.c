@@ -33,7 +33,7 @@ static Operand number(UInt value)
     return VARIABLE(numbers[value]);
 }
 
-static Operand counter_of(const Run *run)
+Operand counter_of(const Run *run)
 {
     return in_gs(absolute(run->counter * sizeof(ULong)));
 }
@@ -123,7 +123,7 @@ static void call_helper(const Translation *t, const Action *action, Addr destina
     spill(R11);
     mov(R11, is_for_plt ? last_site() : imm(site ? (Long)site : (Long)action->address));
     emit_helper(kind, site ? site->caller->function : NULL,
-                !source_flags_are_dead_at(&t->source, destination));
+                source_flags_at(&t->source, destination) != FLAGS_KILLED);
 }
 
 /* The helper ends the thread's stay in the cache, so a call must be finished first. */

@@ -2,6 +2,7 @@
 #ifndef IRGRIND_PLUGIN_ENGINE_DIRECT_ACTIONS_H
 #define IRGRIND_PLUGIN_ENGINE_DIRECT_ACTIONS_H
 
+#include "engine/direct/assembler.h"
 #include "engine/direct/source.h"
 #include "engine/plan.h"
 
@@ -14,6 +15,9 @@ typedef struct {
 
 /* The next action if it is of that kind, which then counts as written; else NULL. */
 const Action *take_action(Translation *t, ActionKind kind);
+
+/* The run's counter in the running thread. */
+Operand counter_of(const Run *run);
 
 /* Writes ACTION_COUNT. */
 void emit_count(const Run *run, Bool keeps_flags);

@@ -2,37 +2,46 @@
 
 #include "engine/direct/cpu.h"
 #include "util/arch.h"
+#include "util/pairmap.h"
 
 #include <linux/mman.h>
 
 #define PAGE_ALIGNED __attribute__((aligned(VKI_PAGE_SIZE)))
 
 enum {
-    MAX_CODE = 96 << 20,
+    MAX_CODE = CHUNK_SIZE * MAX_CHUNKS,
     /* More than one visit to the dispatcher writes to any area. */
-    MARGIN = 32 << 10,
+    MARGIN = 12 << 10,
+    /* As many unfinished paths as the calls that are usually open, and then some. */
+    LANES = 16,
     JMP = 0xe9,
     /* Blocks that check themselves are grouped by this many bytes of the program's code. */
     REGION_SIZE = 128 << 10,
 };
 
-/* Static, so that it lies within 2 GB of our variables and of most of the program. Stubs are kept
- * apart from the code that runs often, and data from both. A page costs nothing until it is used.
- */
+/* Static, so that all lies within 2 GB of our variables and of most of the program. What is used
+ * often is kept apart from what is not. A page costs nothing until it is touched. */
 static struct {
     UChar code[MAX_CODE];
-    UChar stubs[MAX_CODE / 2];
+    UChar stubs[MAX_CODE];
 } PAGE_ALIGNED executable;
-static ULong data[MAX_CODE / 4];
+static ULong constants[MAX_CODE / 32];
+static ULong records[MAX_CODE / 4];
 
-static SizeT code_limit;
-static UChar *first_block, *next_stub;
-static SizeT data_used;
-static VgHashTable *entries[ENTRY_KINDS];
+static SizeT chunk_limit, chunks_used, constants_used, records_used;
+static UChar *first_stub, *next_stub;
+static PairMap entries; /* by kind and address */
 static const UChar *link_routine;
 
-/* What the end of the code looks like, for link_survives. */
-static Link *last_branch, *last_branch_otherwise;
+/* A place where code is being added: the end of a chunk's. */
+typedef struct {
+    UChar *end;
+    Link *branch, *otherwise; /* of the last link_branch */
+    ULong used_at;
+} Lane;
+
+static Lane lanes[LANES];
+static Lane *lane; /* whose `end` is in `here` */
 
 /* Blocks that are dropped together, or at least searched together. */
 typedef struct {
@@ -57,75 +66,75 @@ void cache_start(SizeT size)
     const Word result = SYSCALL(mprotect, (Addr)&executable, sizeof executable,
                                 VKI_PROT_READ | VKI_PROT_WRITE | VKI_PROT_EXEC);
     tl_assert(result == 0);
-    use_huge_pages_after(executable.code, sizeof executable.code, 512 << 10);
-    use_huge_pages_after(data, sizeof data, 2 << 20);
-    code_limit = MIN(size, MAX_CODE - MARGIN);
-    here = executable.code;
+    use_huge_pages_after(executable.code, sizeof executable.code, 2 * LANES * CHUNK_SIZE);
+    use_huge_pages_after(records, sizeof records, 2 << 20);
+    chunk_limit = MIN(size / CHUNK_SIZE + 1, MAX_CHUNKS);
+    here = executable.stubs;
 }
 
 static void *allocate(SizeT size)
 {
-    void *const start = &data[data_used];
-    data_used += VG_ROUNDUP(size, sizeof *data) / sizeof *data;
+    void *const start = &records[records_used];
+    records_used += VG_ROUNDUP(size, sizeof *records) / sizeof *records;
     return start;
-}
-
-static void keep(void *entry)
-{
-    (void)entry;
 }
 
 void cache_flush(void)
 {
-    if (!first_block) {
+    if (!first_stub) {
         link_routine = here;
         cpu_emit_service(REASON_LINK);
-        first_block = here;
+        first_stub = here;
     }
-    for (UInt kind = 0; kind < ENTRY_KINDS; kind++) {
-        if (entries[kind])
-            VG_(HT_destruct)(entries[kind], keep);
-        entries[kind] = VG_(HT_construct)("irgrind.entries");
-    }
-    here = first_block;
-    last_branch = NULL;
-    next_stub = executable.stubs;
-    data_used = regions.count = 0;
+    VG_(free)(entries.slots);
+    entries = (PairMap){0};
+    VG_(memset)(lanes, 0, sizeof lanes);
+    lane = lanes;
+    here = NULL;
+    next_stub = first_stub;
+    chunks_used = constants_used = records_used = regions.count = 0;
 }
 
 Bool cache_is_full(void)
 {
-    return (SizeT)(here - first_block) + MARGIN > code_limit ||
-           next_stub + MARGIN > executable.stubs + sizeof executable.stubs ||
-           data_used + MARGIN > COUNT_OF(data);
+    return chunks_used == chunk_limit || next_stub + MARGIN > executable.stubs + MAX_CODE ||
+           constants_used + MARGIN > COUNT_OF(constants) ||
+           records_used + MARGIN > COUNT_OF(records);
 }
 
-Bool cache_holds(Addr code)
+SizeT cache_chunk_of(Addr code)
 {
-    return span_holds((Span){(Addr)first_block, (Addr)here}, code);
+    return MIN((code - (Addr)executable.code) / CHUNK_SIZE, MAX_CHUNKS);
 }
 
 Operand cache_constant(ULong value)
 {
-    ULong *const copy = allocate(sizeof *copy);
+    ULong *const copy = &constants[constants_used++];
     *copy = value;
     return VARIABLE(*copy);
 }
 
 /* ---- Entries ---- */
 
+static const void *owner_for(LinkKind kind)
+{
+    return (const void *)(Addr)kind;
+}
+
 Entry *cache_find(LinkKind kind, Addr address)
 {
-    return VG_(HT_lookup)(entries[kind], address);
+    Entry *const entry = pairmap_find(&entries, owner_for(kind), address);
+    return entry && entry->code ? entry : NULL;
 }
 
 Entry *cache_add(LinkKind kind, Addr address)
 {
-    if (kind == ENTRY_RETURN)
-        VG_(HT_remove)(entries[kind], address);
     Entry *const entry = allocate(sizeof *entry);
-    *entry = (Entry){.node.key = address, .code = here};
-    VG_(HT_add_node)(entries[kind], entry);
+    *entry = (Entry){.address = address, .code = here};
+    if (pairmap_find(&entries, owner_for(kind), address))
+        pairmap_slot(&entries, owner_for(kind), address)->value = entry;
+    else
+        pairmap_add(&entries, owner_for(kind), address, entry);
     return entry;
 }
 
@@ -182,31 +191,59 @@ Link *link_to(Jump jump, LinkKind kind, Addr target)
 
 void link_branch(ConditionCode condition, Addr taken, Addr otherwise)
 {
-    last_branch = link_to(jcc(condition, NULL), ENTRY_BLOCK, taken);
-    last_branch_otherwise = link_to(jmp(NULL), ENTRY_BLOCK, otherwise);
+    lane->branch = link_to(jcc(condition, NULL), ENTRY_BLOCK, taken);
+    lane->otherwise = link_to(jmp(NULL), ENTRY_BLOCK, otherwise);
 }
 
-/* Gives the conditional jump the other link, and `link` the jump that follows it. */
-static void invert_last_branch(Link *link)
+/* ---- Placing code ---- */
+
+static Bool has_room(const Lane *candidate)
 {
-    Link *const other = last_branch_otherwise;
+    const SizeT used = (SizeT)(candidate->end - executable.code) % CHUNK_SIZE;
+    return candidate->end && used + MARGIN < CHUNK_SIZE;
+}
+
+static Bool ends_with_jump(const Lane *candidate, const Link *link)
+{
+    return link->jump + 4 == candidate->end && link->jump[-1] == JMP;
+}
+
+static Bool ends_with_branch(const Lane *candidate, const Link *link)
+{
+    return link == candidate->branch && link->jump + 4 + JUMP_SIZE == candidate->end;
+}
+
+/* Gives the conditional jump the other link, which leaves the last jump free. */
+static void invert_branch(const Link *link)
+{
+    Link *const other = lane->otherwise;
     Int distance;
     __builtin_memcpy(&distance, other->jump, sizeof distance);
     other->jump = link->jump;
     other->jump[-1] ^= 1;
-    retarget(other->jump, here + distance);
-    link->jump += JUMP_SIZE;
+    retarget(other->jump, lane->end + distance);
 }
 
-Bool link_survives(Link *link)
+Bool cache_place(const Link *link)
 {
-    if (link == last_branch && link->jump + JUMP_SIZE + 4 == here)
-        invert_last_branch(link);
-    if (link->jump + 4 != here || link->jump[-1] != JMP)
-        return True;
-    here -= JUMP_SIZE;
-    last_branch = NULL;
-    return False;
+    static ULong placings;
+    lane->end = here;
+    Bool replaces_link = False;
+    for (Lane *other = lanes; other < lanes + LANES && !replaces_link; other++) {
+        replaces_link = link && (ends_with_jump(other, link) || ends_with_branch(other, link)) &&
+                        has_room(other);
+        if (replaces_link || other->used_at < lane->used_at)
+            lane = other;
+    }
+    if (replaces_link && link == lane->branch)
+        invert_branch(link);
+    if (replaces_link)
+        lane->end -= JUMP_SIZE;
+    else if (!has_room(lane))
+        lane->end = executable.code + CHUNK_SIZE * chunks_used++;
+    here = lane->end;
+    *lane = (Lane){.used_at = ++placings};
+    return replaces_link;
 }
 
 /* ---- Dropping ---- */
@@ -218,7 +255,7 @@ static Bool overlap(Span a, Span b)
 
 static Span span_of(const Entry *block)
 {
-    return (Span){block->node.key, block->node.key + block->size};
+    return (Span){block->address, block->address + block->size};
 }
 
 static Region *region_for(Span key)
@@ -239,7 +276,7 @@ static Region *region_for(Span key)
 void cache_watch(Entry *block, UInt size, Span depends_on)
 {
     block->size = size;
-    const Addr start = VG_ROUNDDN(block->node.key, REGION_SIZE);
+    const Addr start = VG_ROUNDDN(block->address, REGION_SIZE);
     Region *const region =
         region_for(depends_on.start < depends_on.end ? depends_on : (Span){start, start});
     region->span.end = MAX(region->span.end, span_of(block).end);
@@ -252,14 +289,12 @@ void cache_drop(Entry *block)
 {
     UChar *const code = block->code;
     block->code = NULL;
-    VG_(HT_remove)(entries[ENTRY_BLOCK], block->node.key);
     for (Link *link = block->links; link && !cache_is_full(); link = link->next)
         point_at_stub(link);
     if (!cache_is_full()) {
         code[0] = JMP; /* for the code that falls into it */
-        link_to(code + 1, ENTRY_BLOCK, block->node.key);
+        link_to(code + 1, ENTRY_BLOCK, block->address);
     }
-    last_branch = NULL;
 }
 
 void cache_drop_range(Span span)

@@ -5,14 +5,15 @@
  * a jump to an entry. Until that exists, the jump goes to a stub that calls the dispatcher.
  *
  * Only code that is about to run is translated, so functions are discovered in the same order as
- * under VEX. A new entry falls in place of the link that led to it, if that is the last code in the
- * cache. The path that ran first thus lies straight. */
+ * under VEX. A new entry takes the place of the link that led to it, if no code follows that yet.
+ * Several such ends are kept open, so the path that ran first lies straight, even across calls. */
 #ifndef IRGRIND_PLUGIN_ENGINE_DIRECT_CACHE_H
 #define IRGRIND_PLUGIN_ENGINE_DIRECT_CACHE_H
 
 #include "engine/direct/assembler.h"
 
-#include <pub_tool_hashtable.h>
+/* Code is written to many chunks by turns, and in order within each. */
+enum { CHUNK_SIZE = 64 << 10, MAX_CHUNKS = 1536 };
 
 typedef enum {
     ENTRY_BLOCK,
@@ -41,8 +42,8 @@ typedef struct Link {
 enum { JUMP_SIZE = 5 };
 
 typedef struct Entry {
-    VgHashNode node; /* its key is the program's address */
-    UChar *code;
+    Addr address;
+    UChar *code; /* NULL once it is dropped */
     union {
         struct {
             Link *links;        /* that go to this block */
@@ -65,11 +66,15 @@ void cache_flush(void);
 /* Whether the cache must be flushed before anything more is translated. */
 Bool cache_is_full(void);
 
-/* Moves `here` to the area for code that rarely runs, or back. Nothing there may fault or link. */
+/* Moves `here` to the area for code that rarely runs, or back. Nothing there may fault. */
 void cache_switch_area(void);
 
-/* Whether `code` lies in a block or an entry. */
-Bool cache_holds(Addr code);
+/* The number of the chunk that holds `code`, or MAX_CHUNKS if that is in no entry. */
+SizeT cache_chunk_of(Addr code);
+
+/* Moves `here` to the place for a new entry, to which `link` leads unless it is NULL. Returns
+ * whether that is the place of the link itself, which is then gone. */
+Bool cache_place(const Link *link);
 
 /* The entry of that kind for `address`, or NULL. */
 Entry *cache_find(LinkKind kind, Addr address);
@@ -95,10 +100,6 @@ void link_exit(LinkKind kind, Addr target);
 
 /* Writes a conditional jump to one block, and a jump to another. */
 void link_branch(ConditionCode condition, Addr taken, Addr otherwise);
-
-/* Call before writing the entry that `link` leads to. Returns False if the entry will lie in its
- * place, and True if it must be passed to link_connect. */
-Bool link_survives(Link *link);
 
 /* Makes the link go straight to the entry. */
 void link_connect(Link *link, Entry *entry);

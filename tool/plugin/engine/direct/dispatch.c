@@ -21,7 +21,7 @@ static Bool must_flush;
 
 static void flush_if_needed(void)
 {
-    if (LIKELY(!must_flush && !cache_is_full() && !recovery_is_full()))
+    if (LIKELY(!must_flush && !cache_is_full()))
         return;
     cache_flush();
     routines_forget_entries();
@@ -40,15 +40,18 @@ static const UChar *code_for(LinkKind kind, Addr address)
 {
     flush_if_needed();
     const Entry *const entry = cache_find(kind, address);
-    return (entry ? entry : translate_and_refresh(kind, address))->code;
+    if (entry)
+        return entry->code;
+    cache_place(NULL);
+    return translate_and_refresh(kind, address)->code;
 }
 
 static const UChar *complete_link(Link *link)
 {
-    if (must_flush || cache_is_full() || recovery_is_full())
+    if (must_flush || cache_is_full())
         return code_for(link->kind, link->target);
     Entry *entry = cache_find(link->kind, link->target);
-    const Bool survives = entry || link_survives(link);
+    const Bool survives = entry || !cache_place(link);
     if (!entry)
         entry = translate_and_refresh(link->kind, link->target);
     if (survives)

@@ -19,10 +19,9 @@ typedef struct {
     UChar state; /* the byte of a Mark that follows `run` */
 } StoredMark;
 
-enum { MAX_MARKS = 4 << 20, MARK_STATE_AT = sizeof(Run *) };
+enum { MARK_STATE_AT = sizeof(Run *) };
 
-static StoredMark marks[MAX_MARKS]; /* in the order of their code */
-static SizeT mark_count;
+static ARRAY(StoredMark) marks[MAX_CHUNKS]; /* each in the order of their code */
 
 static struct {
     Mark mark; /* without a run unless there has been a fault */
@@ -32,18 +31,15 @@ static struct {
 
 void recovery_mark(Addr address, Mark mark)
 {
-    marks[mark_count++] = (StoredMark){(UInt)(Addr)here, mark.run ? mark.run->counter + 1 : 0,
-                                       address, ((const UChar *)&mark)[MARK_STATE_AT]};
-}
-
-Bool recovery_is_full(void)
-{
-    return mark_count + 1024 > MAX_MARKS;
+    const StoredMark stored = {(UInt)(Addr)here, mark.run ? mark.run->counter + 1 : 0, address,
+                               ((const UChar *)&mark)[MARK_STATE_AT]};
+    ARRAY_PUSH(&marks[cache_chunk_of((Addr)here)], stored);
 }
 
 void recovery_forget_marks(void)
 {
-    mark_count = 0;
+    for (SizeT chunk = 0; chunk < MAX_CHUNKS; chunk++)
+        marks[chunk].count = 0;
 }
 
 void recovery_start_thread(ThreadId tid)
@@ -61,12 +57,13 @@ void recovery_start_thread(ThreadId tid)
 
 static const StoredMark *mark_at(Addr code)
 {
+    const SizeT chunk = cache_chunk_of(code);
     SizeT low = 0;
-    for (SizeT high = mark_count; high - low > 1;) {
+    for (SizeT high = marks[chunk].count; high - low > 1;) {
         const SizeT middle = low + (high - low) / 2;
-        *(marks[middle].code <= code ? &low : &high) = middle;
+        *(marks[chunk].items[middle].code <= code ? &low : &high) = middle;
     }
-    return &marks[low];
+    return &marks[chunk].items[low];
 }
 
 /* `saved` is in XSAVE's standard form. */
@@ -100,7 +97,7 @@ void recovery_before_fault(Int signal, vki_siginfo_t *info, const struct vki_uco
 {
     const struct vki_sigcontext *const registers = &context->uc_mcontext;
     const Bool is_from_kernel = info->si_code > 0;
-    if (!is_from_kernel || !cache_holds(registers->rip))
+    if (!is_from_kernel || cache_chunk_of(registers->rip) == MAX_CHUNKS)
         return;
     const StoredMark *const stored = mark_at(registers->rip);
     ((UChar *)&fault.mark)[MARK_STATE_AT] = stored->state;

@@ -18,9 +18,6 @@ typedef struct {
  * can fault needs a mark. */
 void recovery_mark(Addr address, Mark mark);
 
-/* Whether the cache must be flushed before more is marked. */
-Bool recovery_is_full(void);
-
 /* Call when the cache is flushed. */
 void recovery_forget_marks(void);
 

@@ -71,29 +71,46 @@ static Bool is_direct_transfer(const Decoded *instruction)
     return instruction->kind == KIND_JUMP || instruction->kind == KIND_CALL;
 }
 
-Bool source_flags_are_dead_at(const SourceBlock *block, Addr address)
+/* The effect of one stretch of code, which reads no flag, and then another. */
+static FlagsUse followed_by(FlagsUse first, FlagsUse second)
+{
+    return first == FLAGS_ONLY_CARRY_PASSES && second != FLAGS_KILLED ? first : second;
+}
+
+static Bool is_final(FlagsUse use)
+{
+    return use == FLAGS_READ || use == FLAGS_KILLED;
+}
+
+FlagsUse source_flags_at(const SourceBlock *block, Addr address)
 {
     enum { LOOK_AHEAD = 16 }; /* instructions, enough for a function's prologue */
+    FlagsUse use = FLAGS_PASS;
     for (UInt i = 0; i < LOOK_AHEAD && span_holds(block->fixed, address); i++) {
         const Decoded instruction = decode_before(address, block->fixed.end);
         if (!goes_straight_on(&instruction) && !is_direct_transfer(&instruction))
-            return False;
-        if (instruction.flags != FLAGS_PASS)
-            return instruction.flags == FLAGS_KILLED;
+            break;
+        use = followed_by(use, instruction.flags);
+        if (is_final(instruction.flags))
+            return use;
         address +=
             instruction.length + (goes_straight_on(&instruction) ? 0 : instruction.immediate);
     }
-    return False;
+    return followed_by(use, FLAGS_READ);
 }
 
-Bool source_flags_are_dead_before(const SourceBlock *block, UInt index)
+FlagsUse source_flags_before(const SourceBlock *block, UInt index)
 {
-    for (UInt i = index; i < block->count; i++)
-        if (block->instructions[i].flags != FLAGS_PASS)
-            return block->instructions[i].flags == FLAGS_KILLED;
+    FlagsUse use = FLAGS_PASS;
+    for (UInt i = index; i < block->count; i++) {
+        use = followed_by(use, block->instructions[i].flags);
+        if (is_final(block->instructions[i].flags))
+            return use;
+    }
     const Decoded *const last = &block->instructions[block->count - 1];
-    if (is_direct_transfer(last))
-        return source_flags_are_dead_at(block, source_target(block));
-    return goes_straight_on(last) &&
-           source_flags_are_dead_at(block, block->addresses[block->count]);
+    if (!is_direct_transfer(last) && !goes_straight_on(last))
+        return followed_by(use, FLAGS_READ);
+    const Addr next = block->addresses[block->count];
+    return followed_by(
+        use, source_flags_at(block, goes_straight_on(last) ? next : source_target(block)));
 }

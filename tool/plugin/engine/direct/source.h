@@ -31,11 +31,11 @@ static inline Addr source_target(const SourceBlock *block)
     return block->addresses[block->count] + block->instructions[block->count - 1].immediate;
 }
 
-/* Whether the program is certain to overwrite the flags, before it reads them, from `address` on.
- * It looks a little way ahead, in the block's fixed mapping. */
-Bool source_flags_are_dead_at(const SourceBlock *block, Addr address);
+/* What the program does to the flags from `address` on, as far as can be seen a little way ahead
+ * in the block's fixed mapping. What cannot be seen is taken to read them. */
+FlagsUse source_flags_at(const SourceBlock *block, Addr address);
 
 /* The same from the start of one of the block's instructions. */
-Bool source_flags_are_dead_before(const SourceBlock *block, UInt index);
+FlagsUse source_flags_before(const SourceBlock *block, UInt index);
 
 #endif

@@ -53,7 +53,7 @@ static void emit_code_check(const SourceBlock *source)
 {
     const Addr start = source->addresses[0];
     const Addr end = source->addresses[source->count];
-    const Bool keeps_flags = !source_flags_are_dead_before(source, 0);
+    const Bool keeps_flags = source_flags_before(source, 0) != FLAGS_KILLED;
     const Bool is_far = !fits_32_bits((Long)end);
     if (keeps_flags || is_far)
         spill(R11);
@@ -87,45 +87,37 @@ static Bool may_close_loop(const Translation *t)
 }
 
 /* Returns whether it has counted the run as well. */
-static Bool emit_poll(const Translation *t, const Run *run)
+static Bool emit_poll(const Translation *t, const Run *run, Bool may_increment)
 {
     const Addr start = t->source.addresses[0];
-    if (run && source_flags_are_dead_before(&t->source, 0)) {
-        inc(sized(in_gs(absolute(run->counter * sizeof(ULong))), 2));
-        link_to(jcc(IF_EQUAL, NULL), EXIT_POLL, start)->counter = run->counter;
-        return True;
+    if (may_increment) {
+        inc(sized(run ? counter_of(run) : cache_constant(0), 2));
+        link_to(jcc(IF_EQUAL, NULL), EXIT_POLL, start)->counter = run ? run->counter : OWN_COUNTER;
+        return run != NULL;
     }
     const Operand counter = sized(cache_constant(0), 2);
-    Link *link;
-    if (source_flags_are_dead_before(&t->source, 0)) {
-        inc(counter);
-        link = link_to(jcc(IF_EQUAL, NULL), EXIT_POLL, start);
-    } else {
-        spill(RCX);
-        movzx(RCX, counter);
-        lea(dword(RCX), memory(RCX, 1));
-        mov(counter, sized(RCX, 2));
-        lea(dword(RCX), memory(RCX, -0x10000));
-        UChar *const has_overflowed = jrcxz();
-        unspill(RCX);
-        const Jump goes_on = jmp(NULL);
-        land_short(has_overflowed);
-        unspill(RCX);
-        link = link_to(jmp(NULL), EXIT_POLL, start);
-        land(goes_on);
-    }
-    link->counter = OWN_COUNTER;
+    spill(RCX);
+    movzx(RCX, counter);
+    lea(dword(RCX), memory(RCX, 1));
+    mov(counter, sized(RCX, 2));
+    movq(SCRATCH, RCX);
+    pextrw(RCX, SCRATCH, 1);
+    UChar *const has_not_overflowed = jrcxz();
+    unspill(RCX);
+    link_to(jmp(NULL), EXIT_POLL, start)->counter = OWN_COUNTER;
+    land_short(has_not_overflowed);
+    unspill(RCX);
     return False;
 }
 
 /* ---- Runs ---- */
 
-/* Where the run's counter can be raised with INC; or `end`. */
-static UInt first_with_dead_flags(const SourceBlock *source, UInt first, UInt end)
+/* The first instruction before which INC does no harm; or `end`. */
+static UInt place_for_increment(const SourceBlock *source, UInt first, UInt end)
 {
-    if (source_flags_are_dead_before(source, first))
+    if (source_flags_before(source, first) >= FLAGS_ONLY_CARRY_PASSES)
         return first;
-    while (++first < end && source->instructions[first].flags != FLAGS_KILLED)
+    while (++first < end && source->instructions[first].flags < FLAGS_ONLY_CARRY_PASSES)
         continue;
     return first;
 }
@@ -142,16 +134,14 @@ static Mark emit_run(Translation *t, UInt first, UInt end)
 
     /* A fault could not tell whether skipped code has been charged to its site. */
     const Run *const early = mark.run && mark.run->kind == RUN_CODE ? mark.run : NULL;
+    const UInt increment_at = place_for_increment(source, first, end);
     if (first == 0 && may_close_loop(t))
-        mark.is_counted = emit_poll(t, early);
-    if (early && !mark.is_counted) {
-        const UInt at = first_with_dead_flags(source, first, end);
-        if (at < end) {
-            copy_instructions(source, first, at, mark);
-            emit_count(early, False);
-            mark.is_counted = True;
-            first = at;
-        }
+        mark.is_counted = emit_poll(t, early, increment_at == 0);
+    if (early && !mark.is_counted && increment_at < end) {
+        copy_instructions(source, first, increment_at, mark);
+        emit_count(early, False);
+        mark.is_counted = True;
+        first = increment_at;
     }
     copy_instructions(source, first, copied_end, mark);
     if (mark.run && !mark.is_counted)
@@ -226,7 +216,7 @@ static void load_indirect_target(const Translation *t, Mark mark)
 static void emit_indirect_jump(Translation *t, Mark mark)
 {
     load_indirect_target(t, mark);
-    const Bool keeps_target = t->next_action == t->plan.action_count;
+    const Bool keeps_target = !options.follow_calls && !scheduler_may_preempt();
     emit_transfer_actions(t, 0, False);
     emit_indirect_lookup(ENTRY_INDIRECT_JUMP, keeps_target ? RCX : VARIABLE(cpu.target));
     jmp_via(RCX);
