@@ -12,10 +12,13 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
 
-# How many of the program's instructions VEX has translated, by the core's own statistics.
+# How many blocks VEX has translated, by the core's own statistics.
+count_translations() {
+    sed -n 's/,//g; s/.*transtab: new *\([0-9]*\).*/\1/p'
+}
+
 vex_translations() {
-    valgrind --tool=irgrind --stats=yes --callgrind-out-file=out "$@" 2>&1 |
-        sed -n 's/,//g; s/.*transtab: new *\([0-9]*\).*/\1/p'
+    valgrind --tool=irgrind --stats=yes --callgrind-out-file=out "$@" 2>&1 | count_translations
 }
 
 @test "the direct engine is the default, and leaves little to VEX" {
@@ -50,4 +53,42 @@ vex_translations() {
 @test "real programs, some with threads, get the same profile from both engines" {
     run -0 "$ENGINES/real_programs" '^(ls|awk|seq|xz|perl|lua|sqlite|.*workers)'
     ((output >= 3))
+}
+
+@test "bench and the shim take --engine, which changes no count" {
+    local engine translations=()
+    echo 'benchmarks: [{name: ls, command: ls /usr}]' >irgrind.yml
+    for engine in direct vex; do
+        run -0 irgrind shim --engine=$engine -- valgrind --tool=callgrind --stats=yes /bin/true
+        translations+=("$(count_translations <<<"$output")")
+        irgrind bench --engine=$engine -o $engine
+    done
+    ((translations[0] * 5 < translations[1]))
+    assert_equal "$(jq '.benchmarks[].instructions' direct/results.json)" \
+        "$(jq '.benchmarks[].instructions' vex/results.json)"
+    run -2 irgrind bench --engine=fast
+    assert_contains "$output" 'direct or vex'
+}
+
+@test "a loop of x87 code moves over to VEX, and counts the same" {
+    build x87.c -O1 -lm
+    (($(vex_translations ./program 100000) > $(vex_translations ./program 100)))
+    for engine in vex direct; do
+        profile --engine=$engine --callgrind-out-file=$engine ./program 100000
+    done
+    python3 -BS "$ENGINES/same_profile.py" vex direct
+}
+
+@test "a debugger stops at a breakpoint, and the count stays right" {
+    needs gdb
+    build workloads/fib.c -O1
+    export TMPDIR=$BATS_TEST_TMPDIR
+    valgrind --tool=irgrind --callgrind-out-file=out --vgdb-error=0 ./program 12 >/dev/null 2>&1 3>&- &
+    run -0 gdb -nx -batch ./program -ex "target remote | vgdb --wait=60 --pid=$!" \
+        -ex 'break fib if n == 2' -ex continue -ex delete -ex continue
+    wait
+    assert_contains "$output" 'fib (n=2)'
+    mv out debugged
+    profile ./program 12 >/dev/null
+    expect_of debugged "$(ask_of out self fib)" self fib
 }

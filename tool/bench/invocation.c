@@ -105,6 +105,8 @@ static void add_valgrind(StrVec *argv, const Setting *setting)
                invocation_records_stacks(setting->benchmark, setting->invocation->step) ? "stacks"
                                                                                         : "flat");
     strvec_add(argv, "--defer-lines=yes");
+    if (setting->session->options->uses_vex)
+        strvec_add(argv, "--engine=vex");
     if (setting->audit_log)
         strvec_add(argv, "--audit-log=%s", setting->audit_log);
     if (setting->session->options->reviewer)

@@ -49,6 +49,7 @@ typedef struct {
     const Suite *reference;
     unsigned jobs;           /* 0: one for each CPU */
     unsigned seeds;          /* 0: as the suite says */
+    bool uses_vex;           /* for all code, in place of the direct engine */
     Levers levers_off;       /* whatever the suite says */
     const char *const *envp; /* stands for our environment; NULL: ours */
     unsigned cpus;           /* confine the programs to this many of our CPUs; 0: all */

@@ -22,6 +22,7 @@ static const Option options[] = {
     FILTER_OPTION,
     SHARD_OPTION,
     SEEDS_OPTION,
+    ENGINE_OPTION,
     OFF_OPTION("turn off some of entropy, clock, stack, cpu, threads,\n"
                "environment, launcher, options, stdout, stdin, argv,\n"
                "tunables, directory and pids, or all"),

@@ -59,6 +59,7 @@ static const Option options[] = {
     FILTER_OPTION,
     SHARD_OPTION,
     SEEDS_OPTION,
+    ENGINE_OPTION,
     OFF_OPTION("turn off some of the levers of `irgrind bench`"),
     {0},
 };

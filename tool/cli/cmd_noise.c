@@ -28,6 +28,7 @@ static const Option options[] = {
     {'n', "runs", "N", "runs of each benchmark; 8 by default", .parse = parse_runs},
     JOBS_OPTION,
     FILTER_OPTION,
+    ENGINE_OPTION,
     OFF_OPTION("turn off levers, as for `irgrind bench`"),
     {0, "in-place", NULL, "make no copy, and leave the directory unvaried", INTO(in_place)},
     {0, "format", "FORMAT", "text or json", INTO(format), .choices = "text|json"},

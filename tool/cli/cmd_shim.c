@@ -6,6 +6,7 @@
 #include "base/escape.h"
 #include "base/file.h"
 #include "bench/environment.h"
+#include "cli/suite_run.h"
 #include "valgrind/cmdline.h"
 #include "valgrind/install.h"
 
@@ -15,12 +16,16 @@
 #include <string.h>
 #include <unistd.h>
 
+/* How `shim --engine=vex` tells its stand-in. */
+#define VEX_VARIABLE "IRGRIND_SHIM_VEX"
+
 static bool print_folder;
 
 static const Option options[] = {
     HEADING("Options"),
     {0, "print-folder", NULL, "print the folder that holds the stand-ins, and run nothing",
      INTO(print_folder)},
+    ENGINE_OPTION,
     HELP_OPTION,
     {0},
 };
@@ -45,11 +50,11 @@ static bool plugin_can_serve(char *const *argv)
     return false;
 }
 
-static void choose_library(char *const *argv, const Install *install)
+static void choose_library(char *const *argv, const Install *install, bool uses_plugin)
 {
     char *const shim_library = file_join(install->library, "shim/lib");
     const char *const inherited = getenv("VALGRIND_LIB");
-    if (plugin_can_serve(argv))
+    if (uses_plugin)
         setenv("VALGRIND_LIB", shim_library, 1);
     else if (strcmp(cmdline_tool(argv), "irgrind") == 0)
         setenv("VALGRIND_LIB", install->library, 1);
@@ -64,11 +69,20 @@ Status shim_valgrind(char **argv)
     Install install;
     if (!install_locate(&install, &error))
         return cli_fail(&error);
-    choose_library(argv, &install);
+    const bool uses_plugin = plugin_can_serve(argv);
+    choose_library(argv, &install, uses_plugin);
+
     /* Through any wrapper script, so that the program has the environment it had before. */
-    argv[0] = VALGRIND_BINDIR "/valgrind";
-    execv(argv[0], argv);
-    error_errno(&error, "cannot start %s", argv[0]);
+    StrVec command = {0};
+    strvec_add(&command, "%s", VALGRIND_BINDIR "/valgrind");
+    if (uses_plugin && getenv(VEX_VARIABLE))
+        strvec_add(&command, "--engine=vex");
+    unsetenv(VEX_VARIABLE);
+    for (char **word = argv + 1; *word; word++)
+        strvec_add(&command, "%s", *word);
+    execv(command.items[0], command.items);
+    error_errno(&error, "cannot start %s", command.items[0]);
+    strvec_free(&command);
     return cli_fail(&error);
 }
 
@@ -99,6 +113,8 @@ static bool exec_with_shim(char *const *command, const char *folder, Error *erro
     char *const path = mem_printf("%s:%s", folder, old_path ? old_path : FIXED_SEARCH_PATH);
     setenv("PATH", path, 1);
     free(path);
+    if (cli_run_options.uses_vex)
+        setenv(VEX_VARIABLE, "1", 1);
     execvp(command[0], command);
     return error_errno(error, "cannot start %s", command[0]);
 }
@@ -108,6 +124,8 @@ static Status run(const Arguments *arguments)
     const StrVec *const command = &arguments->operands;
     if (print_folder && command->count)
         return cli_misuse(&shim_command, "--print-folder runs no command");
+    if (print_folder && cli_run_options.uses_vex)
+        return cli_misuse(&shim_command, "--engine needs a command to run");
     if (!print_folder && !command->count)
         return cli_misuse(&shim_command, "no command to run");
 

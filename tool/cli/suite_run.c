@@ -49,6 +49,13 @@ bool option_off(const Option *option, const char *value, Error *error)
     return true;
 }
 
+bool option_engine(const Option *option, const char *value, Error *error)
+{
+    cli_run_options.uses_vex = strcmp(value, "vex") == 0;
+    return cli_run_options.uses_vex || strcmp(value, "direct") == 0 ||
+           option_refuse(option, "direct or vex", value, error);
+}
+
 Status cli_with_suite(const Command *command, const Arguments *arguments,
                       Status (*work)(const Suite *suite))
 {

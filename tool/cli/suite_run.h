@@ -9,7 +9,7 @@
 extern const char *cli_suite_path;
 extern RunOptions cli_run_options;
 
-OptionParser option_jobs, option_shard, option_seeds, option_off;
+OptionParser option_jobs, option_shard, option_seeds, option_off, option_engine;
 
 /* The `modes` of these options: they apply only where a suite is run. */
 enum { MODE_RUNS_SUITE, RUNS_SUITE = 1 << MODE_RUNS_SUITE };
@@ -25,6 +25,8 @@ enum { MODE_RUNS_SUITE, RUNS_SUITE = 1 << MODE_RUNS_SUITE };
 #define SEEDS_OPTION {0, "seeds", "N", "count each benchmark under N seeds and stack offsets", \
                       option_seeds, .modes = RUNS_SUITE}
 #define OFF_OPTION(help) {0, "off", "LEVERS", (help), option_off, .modes = RUNS_SUITE}
+#define ENGINE_OPTION {0, "engine", "direct|vex", "the plugin's; vex is slower, and counts the same", \
+                       option_engine, .modes = RUNS_SUITE}
 /* clang-format on */
 
 /* Loads the suite and passes it to `work`, for a command that takes no operands. */

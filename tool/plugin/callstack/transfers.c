@@ -23,7 +23,7 @@ NEVER_INLINE void call_uncached(Site *site, Addr target, Addr sp, ULong clock)
 /* The frame of `function` among the top one and those it was tail-called from, or NULL.
  * After an exception V8 jumps back into its interpreter, which then runs for the same script
  * function and must not close that one's frame. */
-static const Frame *find_in_tail_chain(const Function *function)
+ALWAYS_INLINE const Frame *find_in_tail_chain(const Function *function)
 {
     if (active.depths[function->plain.depth_id] == 0)
         return NULL;
@@ -131,11 +131,22 @@ static Bool ends_recursive_call(Addr target, Addr sp)
     return sp < active.top->sp && edge && function_spans(edge->callee->function, target);
 }
 
+/* Whether a return ends the top call and no other. It may also pop arguments, as V8's do. */
+static Bool ends_top_call(Addr target, Addr sp)
+{
+    const Frame *call = active.top;
+    if (call->return_to != target || sp <= call->sp)
+        return call->return_to == target && sp == call->sp;
+    while (call->flags & FRAME_TAIL)
+        call--;
+    return sp < call[-1].sp;
+}
+
 NEVER_INLINE void return_slowly(Addr from, Addr target, Addr sp, ULong clock)
 {
     if (ends_recursive_call(target, sp))
         return;
-    while (active.top->sp == sp && active.top->return_to == target) {
+    while (ends_top_call(target, sp)) {
         const Bool is_tail = (active.top->flags & FRAME_TAIL) != 0;
         frames_close(frames_time_at(clock), True);
         if (!is_tail)
@@ -223,7 +234,7 @@ ALWAYS_INLINE void on_call(Site *site, Addr target, Addr sp, ULong clock, Bool w
 ALWAYS_INLINE void on_jump(Site *site, Addr target, Addr sp, ULong clock, Bool with_nodes)
 {
     if (LIKELY(is_cached(site, target) && !is_unwound(active.top, sp, False) &&
-               active.depths[site->callee_id] == 0 && !active.thread->stack->interrupted))
+               !find_in_tail_chain(site->callee) && !active.thread->stack->interrupted))
         push(site, active.top->sp, active.top->return_to, FRAME_TAIL, clock, with_nodes);
     else
         transfer_slowly(site, target, sp, clock, False);

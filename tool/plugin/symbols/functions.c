@@ -15,11 +15,16 @@
 
 static UInt contexts;
 
-/* A cache, since virtual calls and mismatched returns look their target up each time they run. */
-static struct {
+typedef struct {
     Addr address;
     Function *function;
-} recent[1 << 12];
+    UInt contexts; /* how many there were */
+} Lookup;
+
+/* Caches, since virtual calls and mismatched returns look their target up each time they run. The
+ * inside of a function without bounds may yet turn out to be another's, so what the second holds is
+ * good only until a function is made. */
+static Lookup recent[1 << 12], recent_inside[COUNT_OF(recent)];
 
 static Context new_context(Function *function, Name *name)
 {
@@ -202,12 +207,14 @@ static inline Function *look_up_cached(Addr address, Bool is_called)
     const SizeT slot = slot_of(address);
     if (recent[slot].address == address)
         return recent[slot].function;
+    if (!is_called && recent_inside[slot].address == address &&
+        recent_inside[slot].contexts == contexts)
+        return recent_inside[slot].function;
     Function *const function = look_up(address, is_called);
-    /* The inside of a function without bounds may yet turn out to be another's entry. */
-    if (function && (is_called || function_spans(function, address))) {
-        recent[slot].address = address;
-        recent[slot].function = function;
-    }
+    if (function && (is_called || function_spans(function, address)))
+        recent[slot] = (Lookup){address, function, 0};
+    else if (function)
+        recent_inside[slot] = (Lookup){address, function, contexts};
     return function;
 }
 
@@ -269,6 +276,7 @@ void functions_before_unmap(Object *object)
 void functions_drop_cache(void)
 {
     VG_(memset)(recent, 0, sizeof recent);
+    VG_(memset)(recent_inside, 0, sizeof recent_inside);
 }
 
 Bool functions_have_unnamed(Span span)

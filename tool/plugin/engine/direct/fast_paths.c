@@ -133,14 +133,31 @@ static void begin_call_frame(const FastPath *path)
     mov(FRAME(flags), imm(0));
 }
 
+/* Goes to the slow path if it finds the callee. */
+static void find_in_tail_chain(const FastPath *path)
+{
+    find_depth();
+    cmp(dword(memory(R9, 0)), imm(0));
+    const Jump is_not_open = jcc(IF_EQUAL, NULL);
+    const UChar *const next_frame = here;
+    mov(R9, FRAME(edge));
+    mov(R9, FIELD(R9, Edge, callee));
+    mov(R9, FIELD(R9, Context, function));
+    cmp(R9, SITE(callee));
+    jcc(IF_EQUAL, path->slow_path);
+    test(FRAME(flags), imm(FRAME_TAIL));
+    lea(R10, memory(R10, -(Long)sizeof(Frame)));
+    jcc(IF_NOT_EQUAL, next_frame);
+    mov(R10, VARIABLE(active.top));
+    land(is_not_open);
+}
+
 static void begin_tail_frame(const FastPath *path)
 {
     load_sp(path, 0);
     cmp(R9, FRAME(sp));
     jcc(IF_NOT_BELOW, path->slow_path);
-    find_depth();
-    cmp(dword(memory(R9, 0)), imm(0));
-    jcc(IF_NOT_EQUAL, path->slow_path);
+    find_in_tail_chain(path);
     mov(R9, VARIABLE(active.thread));
     mov(R9, FIELD(R9, Thread, stack));
     cmp(FIELD(R9, CallStack, interrupted), imm(0));
@@ -232,18 +249,32 @@ static void on_return(FastPath *path)
     cmp(R11, FRAME(return_to));
     jcc(IF_NOT_EQUAL, path->slow_path);
 
-    const UChar *const next_frame = here;
+    path->pops = here;
     test(FRAME(flags), imm(~FRAME_TAIL));
     jcc(IF_NOT_EQUAL, path->slow_path);
     pop_frame();
     cmp(moved(FRAME(flags), sizeof(Frame)), imm(0));
-    jcc(IF_NOT_EQUAL, next_frame);
+    jcc(IF_NOT_EQUAL, path->pops);
 }
 
-/* Follows the comparison of the stack pointer with the top frame's. */
+/* For a stack pointer, in R9, above the top frame's. */
+static void ends_top_call(const FastPath *path)
+{
+    cmp(R11, FRAME(return_to));
+    jcc(IF_NOT_EQUAL, path->slow_path);
+    const UChar *const next_frame = here;
+    test(FRAME(flags), imm(FRAME_TAIL));
+    lea(R10, memory(R10, -(Long)sizeof(Frame)));
+    jcc(IF_NOT_EQUAL, next_frame);
+    cmp(R9, FRAME(sp));
+    jcc(IF_NOT_BELOW, path->slow_path);
+    mov(R10, VARIABLE(active.top));
+    jmp(path->pops);
+}
+
+/* For one below it. */
 static void ends_recursive_call(const FastPath *path)
 {
-    jcc(IF_NOT_BELOW, path->slow_path);
     mov(R9, FRAME(edge));
     test(R9, R9);
     jcc(IF_EQUAL, path->slow_path);
@@ -311,8 +342,12 @@ void fast_path_end(FastPath *path)
         return;
     for (UInt i = 0; i < path->rare_count; i++)
         land(path->to_rare[i]);
-    if (path->kind == ACTION_RETURN)
-        ends_recursive_call(path);
-    else
+    if (path->kind != ACTION_RETURN) {
         recache_and_retry(path);
+        return;
+    }
+    const Jump is_above = jcc(IF_NOT_BELOW, NULL); /* by on_return's comparison */
+    ends_recursive_call(path);
+    land(is_above);
+    ends_top_call(path);
 }

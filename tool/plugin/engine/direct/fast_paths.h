@@ -23,7 +23,7 @@ typedef struct {
     /* Jumps to the rarer cases, and where those come back. */
     Jump to_rare[6];
     UInt rare_count;
-    const UChar *start, *done;
+    const UChar *start, *pops, *done;
 } FastPath;
 
 /* Starts the fast path of an action. It leaves for `slow_path` with R11 as it was, except for a
