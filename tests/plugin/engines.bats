@@ -87,7 +87,7 @@ vex_translations() {
     run -0 gdb -nx -batch ./program -ex "target remote | vgdb --wait=60 --pid=$!" \
         -ex 'break fib if n == 2' -ex continue -ex delete -ex continue
     wait
-    assert_contains "$output" 'fib (n=2)'
+    [[ $output =~ Breakpoint\ 1,\ fib.*=2 ]]
     mv out debugged
     profile ./program 12 >/dev/null
     expect_of debugged "$(ask_of out self fib)" self fib
