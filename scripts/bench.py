@@ -25,14 +25,16 @@ def irgrind(*options: str) -> Command:
 
 
 TOOLS: dict[str, Command] = {
+    "native": [],
     "none": ["valgrind", "-q", "--tool=none"],
     "callgrind": callgrind(),
-    "cachegrind": ["valgrind", "-q", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=out.%p"],
     "flat": irgrind("--record=flat"),
     "graph": irgrind("--record=graph"),
     "stacks": irgrind("--record=stacks"),
     "pinned": irgrind("--record=stacks", "--deterministic=yes"),
     "off": irgrind("--instr-atstart=no"),
+    "vex flat": irgrind("--engine=vex", "--record=flat"),
+    "vex pinned": irgrind("--engine=vex", "--record=stacks", "--deterministic=yes"),
 }
 
 
@@ -95,7 +97,7 @@ def workloads(options: argparse.Namespace) -> None:
             print_table(title, {w: {t: value(c[t], c[base]) for t in tools} for w, c in costs.items()})
 
     table("CPU seconds", next(iter(tools)), lambda cost, _: cost.seconds)
-    table("CPU time over that of --tool=none", "none", lambda cost, base: cost.seconds / base.seconds)
+    table("CPU time over native", "native", lambda cost, base: cost.seconds / base.seconds)
     table("Times as fast as callgrind", "callgrind", lambda cost, base: base.seconds / cost.seconds)
     table("Peak memory over callgrind's", "callgrind", lambda cost, base: cost.megabytes / base.megabytes)
 
@@ -110,6 +112,21 @@ def print_duel(title: str, costs: dict[str, Cost]) -> None:
         },
         with_mean=False,
     )
+
+
+def race_engines(title: str, command: Command, options: argparse.Namespace) -> None:
+    for mode in "flat", "pinned":
+        rivals = {tool: TOOLS[tool] + command for tool in (f"vex {mode}", mode, "native")}
+        print_duel(f"{title}, {mode}", race(rivals, options))
+
+
+def node(options: argparse.Namespace) -> None:
+    race_engines("node", ["node", str(SOURCES / "rows.js"), "100"], options)
+
+
+def x87(options: argparse.Namespace) -> None:
+    output_of("gcc", "-O1", str(SOURCES / "x87.c"), "-o", "x87")
+    race_engines("A loop of x87 code and calls", ["./x87", "50000000"], options)
 
 
 def short(options: argparse.Namespace) -> None:
@@ -148,7 +165,7 @@ def requests(options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in (workloads, short, annotate, requests)}
+    sections = {section.__name__: section for section in (workloads, node, x87, short, annotate, requests)}
     parser = argparse.ArgumentParser(prog="scripts/bench")
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(sections))

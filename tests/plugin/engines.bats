@@ -71,7 +71,7 @@ vex_translations() {
 }
 
 @test "a loop of x87 code moves over to VEX, and counts the same" {
-    build x87.c -O1 -lm
+    build workloads/x87.c -O1
     (($(vex_translations ./program 100000) > $(vex_translations ./program 100)))
     for engine in vex direct; do
         profile --engine=$engine --callgrind-out-file=$engine ./program 100000

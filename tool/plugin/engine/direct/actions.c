@@ -113,38 +113,47 @@ static UChar *if_staying(const Function *function)
 
 static void call_helper(const Translation *t, const Action *action, Addr destination)
 {
-    const ActionKind kind = action->kind;
-    const Bool is_for_plt = kind == ACTION_BIND || kind == ACTION_LEAVE_PLT;
-    const Site *const site = is_for_plt || kind == ACTION_PREEMPT ? NULL : action->site;
+    const Bool is_for_plt = action->kind == ACTION_BIND || action->kind == ACTION_LEAVE_PLT;
     if (!destination)
         unspill(RCX);
-    else if (kind != ACTION_RECURSE)
+    else if (action->kind != ACTION_RECURSE)
         emit_store(&cpu.target, destination);
     spill(R11);
-    mov(R11, is_for_plt ? last_site() : imm(site ? (Long)site : (Long)action->address));
-    emit_helper(kind, site ? site->caller->function : NULL,
+    mov(R11, is_for_plt ? last_site() : imm((Long)action->site));
+    emit_helper(action->kind, is_for_plt ? NULL : action->site->caller->function,
                 source_flags_at(&t->source, destination) != FLAGS_KILLED);
 }
 
 /* The helper ends the thread's stay in the cache, so a call must be finished first. */
-static void preempt_if_due(const Translation *t, const Action *action, Addr destination,
-                           Bool is_call)
+static void emit_preemption(Addr from, Addr destination, Bool is_call)
+{
+    unspill(RCX);
+    if (is_call) {
+        lea(RSP, memory(RSP, -8));
+        movq(memory(RSP, 0), STACK_SLOT);
+    }
+    if (destination)
+        emit_store(&cpu.target, destination);
+    emit_store(&cpu.operand, from);
+    cpu_emit_service(REASON_HELPER + ACTION_PREEMPT);
+}
+
+static void preempt_if_due(Addr from, Addr destination, Bool is_call)
 {
     if (destination)
         spill(RCX);
     movq(SCRATCH, VARIABLE(cpu.last_clock));
     psubq(SCRATCH, CLOCK);
     UChar *const is_early = if_not_negative();
-    if (destination)
-        unspill(RCX);
-    if (is_call) {
-        lea(RSP, memory(RSP, -8));
-        movq(memory(RSP, 0), STACK_SLOT);
-    }
-    call_helper(t, action, destination);
+    const Jump is_due = jmp(NULL);
     land_short(is_early);
     if (destination)
         unspill(RCX);
+
+    cache_switch_area();
+    land(is_due);
+    emit_preemption(from, destination, is_call);
+    cache_switch_area();
 }
 
 static void emit_transfer_action(const Translation *t, const Action *action, Addr destination,
@@ -162,7 +171,7 @@ static void emit_transfer_action(const Translation *t, const Action *action, Add
         emit_store((UWord *)transfer_helpers()->last_site, (UWord)action->site);
         break;
     case ACTION_PREEMPT:
-        preempt_if_due(t, action, destination, is_call);
+        preempt_if_due(action->address, destination, is_call);
         break;
     default: /* the others come only with instructions or options that are VEX's */
         tl_assert(0);
