@@ -86,6 +86,8 @@ IRGRIND_CORE_FEATURE([HAVE_CORE_IR_CLEANUP], [skip IR clean-up], [$cleanups], [I
 IRGRIND_CORE_FEATURE([HAVE_CORE_SIZES], [size its thread table and main stack],
   [vgPlain_split_up_argv vgPlain_clo_max_threads vgPlain_clo_main_stacksize \
    vgPlain_client_rlimit_stack], [IRGRIND_WRAP([vgPlain_split_up_argv])])
+IRGRIND_CORE_FEATURE([HAVE_CORE_MEMORY], [advise the kernel on its memory],
+  [vgPlain_am_mmap_anon_float_valgrind], [IRGRIND_WRAP([vgPlain_am_mmap_anon_float_valgrind])])
 IRGRIND_CORE_FEATURE([HAVE_CORE_KILL_SELF], [see fatal signals], [vgPlain_kill_self],
   [IRGRIND_WRAP([vgPlain_kill_self])])
 images="vgModuleLocal_img_from_local_file vgModuleLocal_img_done vgModuleLocal_img_strcmp_c"

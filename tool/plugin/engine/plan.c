@@ -234,6 +234,12 @@ void plan_split(Plan *plan)
     close_run(plan, False);
 }
 
+void plan_untaken_branch(Plan *plan)
+{
+    plan->action_count = 0;
+    close_run(plan, True);
+}
+
 void plan_end(Plan *plan, BlockEnd end, Addr target, Bool has_stored)
 {
     plan->action_count = 0;

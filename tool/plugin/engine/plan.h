@@ -107,6 +107,9 @@ void plan_branch(Plan *plan, Addr target, Addr otherwise);
 /* Control may leave after the current instruction, for a reason of the engine's own. */
 void plan_split(Plan *plan);
 
+/* The current instruction is a branch, but the engine has proved that it goes straight on. */
+void plan_untaken_branch(Plan *plan);
+
 /* Ends the block. `target` is 0 if it is computed. `has_stored` says whether any of the block's
  * instructions writes memory. */
 void plan_end(Plan *plan, BlockEnd end, Addr target, Bool has_stored);

@@ -115,6 +115,26 @@ void core_pass_on_stack_limit(void)
 }
 #endif
 
+#ifdef HAVE_CORE_MEMORY
+SysRes map_memory(SizeT size) __asm__("__real_vgPlain_am_mmap_anon_float_valgrind");
+SysRes map_and_advise(SizeT size) __asm__("__wrap_vgPlain_am_mmap_anon_float_valgrind");
+
+/* Page faults are a third of a short run. Most are on the core's tables of threads and of
+ * translations, which it fills at once, and which lie between its heap's blocks and its code cache
+ * in size. Huge pages for all its memory would cost more in clearing than they save. */
+SysRes map_and_advise(SizeT size)
+{
+    enum { HEAP_BLOCK = 4 << 20, LARGEST_TABLE = 8 << 20 };
+    enum { HUGE_PAGES = 14, POPULATE = 23 }; /* MADV_HUGEPAGE and MADV_POPULATE_WRITE */
+    const SysRes result = map_memory(size);
+    if (!sr_isError(result) && size > HEAP_BLOCK && size <= LARGEST_TABLE) {
+        SYSCALL(madvise, sr_Res(result), size, HUGE_PAGES);
+        SYSCALL(madvise, sr_Res(result), size, POPULATE);
+    }
+    return result;
+}
+#endif
+
 #ifdef HAVE_CORE_KILL_SELF
 static void (*on_fatal_signal)(Int signal);
 void kill_self(Int signal) __asm__("__real_vgPlain_kill_self");

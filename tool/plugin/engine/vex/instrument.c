@@ -59,6 +59,10 @@ static Addr target_after(const IRSB *in, Int index)
 
 static void before_instruction(Walk *walk, Addr address, UInt length)
 {
+    if (walk->plan.count > 0 && arch_may_jump(walk->plan.current, walk->plan.next)) {
+        plan_untaken_branch(&walk->plan);
+        emit_actions(&walk->emitter, &walk->plan, ir_word(address), NULL);
+    }
     const Bool begins_run = plan_instruction(&walk->plan, address, length);
     if (walk->plan.action_count > 0)
         emit_actions(&walk->emitter, &walk->plan, ir_word(address), NULL);

@@ -23,8 +23,7 @@ static Bool is_start_up(Addr address)
 
 /* The rest stays as Valgrind has it. Longer blocks and the older register
  * allocator each gain under 1%, or lose. Optimising at level 1 gains 2% on short runs and nothing
- * on long ones, and risks slower vector code. Huge pages for the core's tables gain 7% on short
- * runs only, and cost 8 MB. */
+ * on long ones, and risks slower vector code. */
 void vex_set_defaults(void)
 {
     core_skips_optimising = is_start_up;
