@@ -35,7 +35,7 @@ enum {
 #define IS(kind) ((UInt)KIND_##kind << KIND_SHIFT)
 #define AVX(prefixes) ((prefixes) << VEX_SHIFT | MODRM)
 #define SSE(prefixes) ((prefixes) | MODRM)
-#define SSE_AVX(prefixes) (SSE(prefixes) | AVX(prefixes))
+#define SSE_AVX(prefixes) ((prefixes) | AVX(prefixes))
 #define ARITHMETIC(first, flags)                                                           \
     [(first)...(first) + 3] = ANY | MODRM | (flags), [(first) + 4] = ANY | IMM8 | (flags), \
                          [(first) + 5] = ANY | IMMZ | (flags)
@@ -187,7 +187,7 @@ static const UInt after_0f38[256] = {
     [0xf0 ... 0xf1] = SSE(NP | P66 | PF2),                      /* movbe, crc32 */
     [0xf2 ... 0xf3] = AVX(NP) | KILLS,                          /* BMI */
     [0xf5]          = AVX(NP | PF3 | PF2),
-    [0xf6]          = SSE(P66 | PF3) | AVX(PF2) | READS,        /* adcx, adox, mulx */
+    [0xf6]          = P66 | PF3 | AVX(PF2) | READS,             /* adcx, adox, mulx */
     [0xf7]          = AVX(ANY),
 };
 
@@ -369,7 +369,7 @@ static inline void read_immediate(Decoder *d, UInt traits)
     if (d->at > d->limit || size == 0)
         return;
     if (size == 1)
-        d->out.immediate = (Char)bytes[0];
+        d->out.immediate = (bytes[0] ^ 0x80) - 0x80; /* signed */
     else if (size == 2)
         d->out.immediate = bytes[0] | bytes[1] << 8;
     else

@@ -13,13 +13,13 @@ const Action *take_action(Translation *t, ActionKind kind)
     return action;
 }
 
-void emit_store(UWord *variable, UWord value)
+void emit_store(Operand variable, UWord value)
 {
     if (fits_32_bits((Long)value)) {
-        mov(VARIABLE(*variable), imm((Long)value));
+        mov(variable, imm((Long)value));
     } else {
         movq(SCRATCH, cache_constant(value));
-        movq(VARIABLE(*variable), SCRATCH);
+        movq(variable, SCRATCH);
     }
 }
 
@@ -117,7 +117,7 @@ static void call_helper(const Translation *t, const Action *action, Addr destina
     if (!destination)
         unspill(RCX);
     else if (action->kind != ACTION_RECURSE)
-        emit_store(&cpu.target, destination);
+        emit_store(VARIABLE(cpu.target), destination);
     spill(R11);
     mov(R11, is_for_plt ? last_site() : imm((Long)action->site));
     emit_helper(action->kind, is_for_plt ? NULL : action->site->caller->function,
@@ -133,8 +133,8 @@ static void emit_preemption(Addr from, Addr destination, Bool is_call)
         movq(memory(RSP, 0), STACK_SLOT);
     }
     if (destination)
-        emit_store(&cpu.target, destination);
-    emit_store(&cpu.operand, from);
+        emit_store(VARIABLE(cpu.target), destination);
+    emit_store(VARIABLE(cpu.operand), from);
     cpu_emit_service(REASON_HELPER + ACTION_PREEMPT);
 }
 
@@ -168,7 +168,7 @@ static void emit_transfer_action(const Translation *t, const Action *action, Add
         call_helper(t, action, destination);
         break;
     case ACTION_STORE_SITE:
-        emit_store((UWord *)transfer_helpers()->last_site, (UWord)action->site);
+        emit_store(last_site(), (UWord)action->site);
         break;
     case ACTION_PREEMPT:
         preempt_if_due(action->address, destination, is_call);

@@ -34,6 +34,6 @@ void emit_repeated_count(Translation *t, const Run *run);
 void emit_transfer_actions(Translation *t, Addr destination, Bool is_call);
 
 /* Writes a store of any value to a variable, with no effect on the flags. */
-void emit_store(UWord *variable, UWord value);
+void emit_store(Operand variable, UWord value);
 
 #endif

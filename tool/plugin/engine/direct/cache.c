@@ -180,7 +180,8 @@ void link_connect(Link *link, Entry *entry)
 Link *link_to(Jump jump, LinkKind kind, Addr target)
 {
     Link *const link = allocate(sizeof *link);
-    *link = (Link){.target = target, .jump = jump, .kind = kind};
+    *link = (Link){.target = target, .kind = kind};
+    link->jump = jump;
     Entry *const entry = kind < ENTRY_KINDS ? cache_find(kind, target) : NULL;
     if (entry)
         link_connect(link, entry);

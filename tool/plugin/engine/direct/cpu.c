@@ -126,7 +126,8 @@ static Operand guest_vector(UInt number, UInt half)
 
 static Operand guest_clock(void)
 {
-    return memory(RAX, sizeof(VexGuestAMD64State) + offsetof(EngineState, clock));
+    const SizeT offset = sizeof(VexGuestAMD64State) + offsetof(EngineState, clock);
+    return memory(RAX, (Long)offset);
 }
 
 /* Loads the program's registers, and goes to the address in RAX. */

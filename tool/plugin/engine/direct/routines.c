@@ -149,7 +149,7 @@ void routines_add_return(Addr target, const UChar *code)
 
 static Operand slot_field(SizeT offset)
 {
-    return memory(R10, (Long)((Addr)return_slots + offset));
+    return memory(R10, (Long)((const UChar *)return_slots + offset));
 }
 
 /* Follows begin_routine, with the target in R11. */

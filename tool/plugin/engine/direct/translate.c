@@ -284,7 +284,7 @@ static void emit_ret(Translation *t, Mark mark)
         lea(RSP, memory(RSP, popped));
     const Action *const action = take_action(t, ACTION_RETURN);
     if (action)
-        emit_store(&cpu.operand, action->address);
+        emit_store(VARIABLE(cpu.operand), action->address);
     emit_return(action ? t->plan.function : NULL);
 }
 
