@@ -461,3 +461,69 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     gate 2 --against HEAD
     assert_contains "$output" "package/_fast.abi3.so, which git ignores"
 }
+
+@test "object files outside the tree are made anew when the makefile has changed" {
+    local objects=$BATS_TEST_TMPDIR/objects
+    mkdir "$objects"
+    makefile() {
+        printf 'app: %s/app.o\n\tgcc -static -o $@ $^\n%s/app.o:  app.c\n\tgcc -DROUNDS=%s -c -o $@ $^\n' \
+            "$objects" "$objects" "$1" >Makefile
+    }
+    suite 'build: make' 'benchmarks: [{name: app, command: ./app}]'
+    makefile 10000
+    commit
+    makefile 20000
+    make
+    gate 1 --against HEAD
+    assert_equal "$(verdict '.benchmarks[0].delta')" 20000
+}
+
+@test "a base that uses the packages that a changed list installed is an error" {
+    local packages=$BATS_TEST_TMPDIR/site-packages
+    mkdir "$packages"
+    echo old >"$packages/dependency"
+    echo old >requirements.txt
+    # As an installer that is content with any later version.
+    suite "build: grep -qx old requirements.txt || cp -n requirements.txt $packages/newer" \
+        "benchmarks: [{name: a, command: sh -c 'cat $packages/*'}]"
+    commit
+    echo new >requirements.txt
+    gate 2 --against HEAD
+    assert_contains "$output" "used $packages/newer as the working tree's build installed it"
+    gate 0 --against HEAD
+    assert_contains "$output" "requirements.txt changed, but the sides used packages that were already in $packages"
+}
+
+@test "an install that copies only what has changed is no old copy" {
+    local packages=$BATS_TEST_TMPDIR/site-packages
+    mkdir package "$packages"
+    echo same >package/__init__.py
+    echo 1 >package/part.py
+    suite "build: cp -ru package $packages" "benchmarks: [{name: a, command: cat $packages/package/__init__.py}]"
+    commit
+    cp -ru package "$packages"
+    echo 2 >package/part.py
+    gate 0 --against HEAD
+}
+
+@test "a build that updates submodules keeps a change that is not staged" {
+    git init -q ../part
+    (cd ../part && rounds 10000 && commit)
+    git submodule -q add ../part part
+    suite 'build: git submodule update --init && gcc -static -include part/rounds.h -o app app.c' \
+        'benchmarks: [{name: app, command: ./app}]'
+    commit
+    (cd part && rounds 20000 && commit)
+    gate 1 --against HEAD
+    assert_equal "$(verdict '.benchmarks[0].delta')" 20000
+}
+
+@test "stored results of different sources with the same counts are pointed out" {
+    irgrind bench --build -o ../base
+    rounds 20000
+    irgrind bench -o ../stale
+    gate 0 ../base ../stale
+    assert_contains "$output" 'The sources differ, but no count does'
+    gate 0 ../stale ../stale
+    assert_lacks "$output" 'The sources differ'
+}

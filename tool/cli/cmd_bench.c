@@ -113,8 +113,7 @@ static Status list(const Suite *suite)
     return ok ? STATUS_OK : cli_fail(&error);
 }
 
-/* Without --build, the programs are whatever was built last. Their debug information says of what.
- */
+/* The programs are whatever was built last. Their debug information says of what. */
 static void warn_if_stale(const Suite *suite, const Results *results)
 {
     char *const root = project_root(suite);
@@ -128,9 +127,10 @@ static void warn_if_stale(const Suite *suite, const Results *results)
         warned = stat(object, &built) == 0 && stat(source, &edited) == 0 &&
                  S_ISREG(edited.st_mode) && edited.st_mtime > built.st_mtime;
         if (warned)
-            cli_warn(
-                "warning: %s is older than its source %s; --build runs the suite's `build` first",
-                function->object, function->file);
+            cli_warn("warning: %s is older than its source %s; %s", function->object,
+                     function->file,
+                     build_first ? "`build` did not make it anew"
+                                 : "--build runs the suite's `build` first");
         free(source);
         free(object);
     }
@@ -151,7 +151,7 @@ static Status measure(const Suite *suite)
     cli_run_end();
     if (!ran)
         return cli_fail(&error);
-    if (suite->build && !build_first)
+    if (suite->build)
         warn_if_stale(suite, &results);
     const Status status = summarize(&results);
     results_free(&results);

@@ -89,9 +89,15 @@ static Status gate_stored(const StrVec *paths)
         ok = ok && results_load(&sides[side], paths->items[side], &error);
     if (ok && strcmp(paths->items[SIDE_BASE], paths->items[SIDE_CANDIDATE]) == 0)
         cli_warn("warning: %s is compared with itself", paths->items[SIDE_BASE]);
+    StrVec notes = {0};
+    if (ok && likeness_suggests_old_code(&sides[SIDE_BASE], &sides[SIDE_CANDIDATE]))
+        strvec_add(&notes,
+                   "The sources differ, but no count does. If the change is to code that the "
+                   "benchmarks run, an old build, installed copy or submodule was counted; "
+                   "--against checks for those.");
     const Status status =
-        ok ? judge(&sides[SIDE_BASE], &sides[SIDE_CANDIDATE], &(StrVec){0}, &error)
-           : cli_fail(&error);
+        ok ? judge(&sides[SIDE_BASE], &sides[SIDE_CANDIDATE], &notes, &error) : cli_fail(&error);
+    strvec_free(&notes);
     for (Side side = 0; side < SIDES; side++)
         results_free(&sides[side]);
     gate_outputs_close(&outputs);

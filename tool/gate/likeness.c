@@ -116,6 +116,29 @@ const char *likeness_doubt(const Likeness *likeness, bool changed, bool improved
                : NULL;
 }
 
+static bool texts_differ(const char *one, const char *other)
+{
+    return one && other ? strcmp(one, other) != 0 : one != other;
+}
+
+bool likeness_suggests_old_code(const Results *base, const Results *candidate)
+{
+    if (!digests_differ(base->run.commit, candidate->run.commit) &&
+        !(base->run.commit && candidate->run.commit &&
+          texts_differ(base->run.changes, candidate->run.changes)))
+        return false;
+    if (base->benchmarks.count != candidate->benchmarks.count)
+        return false;
+    for (size_t i = 0; i < base->benchmarks.count; i++) {
+        const Result *const before = &base->benchmarks.items[i];
+        const Result *const after = &candidate->benchmarks.items[i];
+        if (before->error || after->error ||
+            result_instructions(before) != result_instructions(after))
+            return false;
+    }
+    return true;
+}
+
 void likeness_free(Likeness *likeness)
 {
     free(likeness->differences);

@@ -22,6 +22,9 @@ typedef struct {
 
 /* Compares two whole benchmarks that were measured. Release the result with likeness_free. */
 Likeness likeness_of(const Result *const results[SIDES]);
+/* Whether two runs of different sources have the same counts throughout. */
+bool likeness_suggests_old_code(const Results *base, const Results *candidate);
+
 void likeness_free(Likeness *likeness);
 
 /* A sentence on why a count that did not regress cannot pass all the same; or NULL. */

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "history/changed_inputs.h"
+#include "history/file_kinds.h"
 #include "history/products.h"
 #include "history/revision_cache.h"
 #include "history/side_notes.h"
@@ -56,6 +57,13 @@ static bool check_base_is_its_own(const Against *against, const StrVec *left, Er
                          "%s ran %s as an earlier build left it, perhaps of other sources. Remove "
                          "it, or build inside the tree",
                          against->title, path);
+    const char *const list = review_changed_build_input(base, is_package_list);
+    if (list && (path = products_find_package(base, &against->sides[SIDE_CANDIDATE].review)))
+        return error_set(error,
+                         "%s used %s as the working tree's build installed it, though %s has "
+                         "changed. Have `build` make an environment in the tree; if that package "
+                         "is the same for both, name its absolute path under `share`",
+                         against->title, path, list);
     path = products_find_inherited(base, left);
     return !path || error_set(error,
                               "%s read %s as the working tree's benchmarks left it. Keep it inside "

@@ -1,6 +1,7 @@
 #include "history/file_kinds.h"
 
 #include "base/file.h"
+#include "base/glob.h"
 #include "base/text.h"
 
 #include <ar.h>
@@ -56,6 +57,17 @@ bool is_source_name(const char *path)
     const bool is_source = strstr(suffixes, spaced);
     free(spaced);
     return is_source;
+}
+
+bool is_package_list(const char *path)
+{
+    static const char *const globs[] = {
+        "*requirements*", "*constraints*.txt", "*pyproject.toml", "*setup.py", "*setup.cfg",
+        "*Pipfile",       "*environment.y*ml", "*package.json",   "*.lock",    "*-lock.*"};
+    for (size_t i = 0; i < COUNT_OF(globs); i++)
+        if (glob_match(globs[i], path))
+            return true;
+    return false;
 }
 
 bool is_bookkeeping(const char *path)

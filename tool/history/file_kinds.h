@@ -28,6 +28,9 @@ bool is_object_code(const char *path);
 /* Whether the name ends as that of a program's source does. */
 bool is_source_name(const char *path);
 
+/* Whether it is a list of the Python or Node packages to install. */
+bool is_package_list(const char *path);
+
 /* Whether it is git's or Python's own record of other files. */
 bool is_bookkeeping(const char *path);
 

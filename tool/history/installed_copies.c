@@ -250,9 +250,23 @@ static bool may_be_under_test(const Review *review, const FileUses *uses, const 
     return !runs_own;
 }
 
+/* As by an install that copies only what has changed. */
+static bool was_found_up_to_date(const Suspect *suspect, const char *relative)
+{
+    const Review *const review = suspect->review;
+    char *const own = file_join(review->workspace->tree, relative);
+    const bool is_current = file_uses_of(&review->built, suspect->path) &&
+                            file_uses_of(&review->built, own) &&
+                            has_same_contents(suspect->path, own);
+    free(own);
+    return is_current;
+}
+
 static const char *original_for_benchmark(const Suspect *suspect, bool is_code)
 {
     const char *own = unless_used(suspect, by_module_name(suspect));
+    if (own && was_found_up_to_date(suspect, own))
+        return NULL;
     own = own ? own : by_changed_name(suspect, is_code);
     own = own ? own : unless_used(suspect, by_checkout(suspect));
     own = own || !is_code ? own : by_product_name(suspect, suspect->uses);

@@ -116,6 +116,46 @@ const char *products_find_unmade(const Review *side)
     return unmade;
 }
 
+static bool is_no_source(const char *path)
+{
+    return !is_source_name(path);
+}
+
+static bool has_source_for(const Tree *tree, const char *object)
+{
+    const char *const name = basename(object);
+    VEC_EACH (file, &tree->files)
+        if (is_source_name(file->path) &&
+            strncmp(basename(file->path), name, strcspn(name, ".") + 1) == 0)
+            return true;
+    return false;
+}
+
+const char *products_find_old_object(const Review *side)
+{
+    if (!review_changed_build_input(side, is_no_source))
+        return NULL;
+    VEC_EACH (file, &side->built.list)
+        if (file->use & USE_READ && ends_with(file->path, ".o") && is_product(side, file->path) &&
+            !is_of_system(file->path) && !review_has_written(side, file->path) &&
+            has_source_for(side->tree, file->path))
+            return file->path;
+    return NULL;
+}
+
+/* Python reads only the compiled form of a module, but looks at its source. */
+const char *products_find_package(const Review *side, const Review *installer)
+{
+    VEC_EACH (file, &side->counted.list)
+        if (package_path(file->path) && !is_bookkeeping(file->path) &&
+            !file_path_within(side->workspace->workdir.folder, file->path) &&
+            !file_path_within_any(&side->workspace->shared, file->path) &&
+            !review_has_written(side, file->path) && file_is_regular(file->path) &&
+            (!installer || file_uses_of(&installer->built, file->path) & USE_WRITE))
+            return file->path;
+    return NULL;
+}
+
 StrVec products_left_by_benchmarks(const Review *side)
 {
     StrVec paths = {0};

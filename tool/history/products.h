@@ -23,6 +23,15 @@ const char *products_find_borrowed(const Review *side, const Review *other, bool
  * and made nothing else that they use; or NULL. Of which sources it was made is not known. */
 const char *products_find_unmade(const Review *side);
 
+/* An object file outside, named after one of the project's sources, that the side's build linked as
+ * it found it although a file of the build's own has changed, as a makefile's flags may; or NULL.
+ */
+const char *products_find_old_object(const Review *side);
+
+/* A file of a package outside that the side's benchmarks used and it did not install; or NULL.
+ * Unless `installer` is NULL, one that that side did install. */
+const char *products_find_package(const Review *side, const Review *installer);
+
 /* The files outside that the side's benchmarks have written, and that are there now. */
 StrVec products_left_by_benchmarks(const Review *side);
 

@@ -20,6 +20,16 @@ Use review_use_of(const Review *review, const FileUses *uses, const char *relati
     return use;
 }
 
+const char *review_changed_build_input(const Review *review, bool (*is_wanted)(const char *path))
+{
+    VEC_EACH (path, review->changed) {
+        const char *const relative = *path;
+        if (review_use_of(review, &review->built, relative) & USE_READ && is_wanted(relative))
+            return relative;
+    }
+    return NULL;
+}
+
 bool review_is_shared(const Review *review, const char *path)
 {
     char *const original = workspace_in_checkout(review->workspace, path);

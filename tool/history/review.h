@@ -32,6 +32,9 @@ static inline bool review_has_written(const Review *review, const char *path)
 /* What `uses` has for the file of the copy at `relative`. */
 Use review_use_of(const Review *review, const FileUses *uses, const char *relative);
 
+/* A changed file that the build read, and of which `is_wanted` holds; or NULL. */
+const char *review_changed_build_input(const Review *review, bool (*is_wanted)(const char *path));
+
 /* Whether `path`, in the copy, is within what it was given from the checkout's untracked files. */
 bool review_is_shared(const Review *review, const char *path);
 

@@ -61,10 +61,16 @@ static bool build(Revision *revision, const Workspace *workspace, RunOptions run
     return ok;
 }
 
-/* Its build may have taken products for up to date that an earlier one could not expire. */
-static bool needs_renewal(const Revision *revision, const Workspace *workspace)
+/* Why its build may have taken products for up to date that are not; or NULL. */
+static const char *need_for_renewal(const Revision *revision, const Workspace *workspace)
 {
-    return revision->review.untraced && !workspace->renews;
+    if (workspace->renews)
+        return NULL;
+    if (revision->review.untraced)
+        return revision->review.unseen;
+    return products_find_old_object(&revision->review)
+               ? "the build has changed, but kept object files outside the tree"
+               : NULL;
 }
 
 static bool build_and_count(Revision *revision, const Workspace *workspace, const GitHead *head,
@@ -85,8 +91,8 @@ static bool build_and_count(Revision *revision, const Workspace *workspace, cons
     if (!tree_install(&revision->tree, revision->review.working, workspace, error) ||
         (builds && !build(revision, workspace, run, error)))
         return false;
-    if (needs_renewal(revision, workspace))
-        return error_set(error, "%s", revision->review.unseen);
+    if (need_for_renewal(revision, workspace))
+        return error_set(error, "%s", need_for_renewal(revision, workspace));
     workspace_announce(workspace, "counting %s", revision->title);
     return revision->commit
                ? base_suite_run(workspace, &revision->suite, &run, &revision->results, error)
@@ -126,10 +132,10 @@ bool revision_measure(Revision *revision, Workspace *workspace, const Revision *
     struct timespec start;
     clock_gettime(CLOCK_REALTIME_COARSE, &start); /* the clock that dates files */
     bool ok = measure_once(revision, workspace, other, changed, start, error);
-    if (needs_renewal(revision, workspace) && !revision->review.hindered) {
-        workspace_announce(workspace,
-                           "%s; trying again with every file new, lest an old product be used",
-                           revision->review.unseen);
+    const char *const need = need_for_renewal(revision, workspace);
+    if (need && !revision->review.hindered) {
+        workspace_announce(
+            workspace, "%s; trying again with every file new, lest an old product be used", need);
         workspace->renews = true;
         ok = measure_once(revision, workspace, other, changed, start, error);
     }

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "history/changed_inputs.h"
 #include "history/file_kinds.h"
+#include "history/products.h"
 
 enum { MOST_PATHS_LISTED = 5 };
 
@@ -63,6 +64,17 @@ static void note_ignored_sources(StrVec *notes, const Review *candidate)
     strvec_free(&paths);
 }
 
+static void note_same_packages(StrVec *notes, const Review *candidate)
+{
+    const char *const list = review_changed_build_input(candidate, is_package_list);
+    const char *const path = list ? products_find_package(candidate, NULL) : NULL;
+    if (path)
+        strvec_add(notes,
+                   "%s changed, but the sides used packages that were already in %.*s. To measure "
+                   "a change of those, have `build` make an environment in the tree.",
+                   list, (int)(package_path(path) - path - 1), path);
+}
+
 static bool uses_changed_file(const Review *candidate)
 {
     VEC_EACH (path, candidate->changed)
@@ -89,6 +101,7 @@ StrVec side_notes(const Revision *base, const Revision *candidate, const StrVec 
                ", so those changes are not measured.");
     note_inputs(&notes, candidate);
     note_ignored_sources(&notes, &candidate->review);
+    note_same_packages(&notes, &candidate->review);
     if (base->tree.lacks_suite)
         strvec_add(&notes, "The base has no %s, so it was built and run by the working tree's.",
                    basename(candidate->review.workspace->suite_path));

@@ -234,6 +234,22 @@ static bool check_submodules(const Checkout *checkout, const char *working, Erro
 static bool write_working_tree(const Checkout *checkout, const char *part, const char *from,
                                const char *to, Error *error);
 
+/* The copy records a submodule's commit as it is, or a build that runs `git submodule update` would
+ * undo a change that is not staged. */
+static bool write_inner_repository(const Checkout *checkout, const char *part, const char *source,
+                                   const char *target, Error *error)
+{
+    if (!write_working_tree(checkout, part, source, target, error))
+        return false;
+    char *const parent = file_parent(target);
+    Error no_submodule;
+    git_run(checkout,
+            (GitCommand){parent, .words = GIT_WORDS("update-index", "--", basename(target))},
+            &no_submodule);
+    free(parent);
+    return true;
+}
+
 /* A path may have been deleted since it was committed, and is listed thrice during a merge. */
 static bool write_entry(const Checkout *checkout, const char *part, const char *source,
                         const char *target, Error *error)
@@ -247,7 +263,7 @@ static bool write_entry(const Checkout *checkout, const char *part, const char *
     if (S_ISDIR(status.st_mode))
         return file_make_folders(target, error) &&
                (!file_is_in(source, ".git") ||
-                write_working_tree(checkout, part, source, target, error));
+                write_inner_repository(checkout, part, source, target, error));
     char *const folder = file_parent(target);
     const bool ok = lstat(target, &status) == 0 ||
                     (file_make_folders(folder, error) && file_copy(source, target, error));
