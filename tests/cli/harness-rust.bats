@@ -88,15 +88,10 @@ program() {
     assert_contains "$output" "the framework's own figure"
     assert_count base b/sample/clocked 20001 40
     assert_equal "$(field base b/sample/clocked profile)" null
-    work 11000
-    irgrind bench -o out
-    assert_only_regression base out b/sample/clocked
 
     jq '.benchmarks[0].reported = false' base/results.json >counted.json
     run -2 irgrind gate counted.json base
     assert_contains "$output" "not counted alike"
-    run -2 irgrind bench -o out --off=clock
-    assert_contains "$output" "without the lever \`clock\`"
 }
 
 @test "gate --against builds each side of a workspace with Cargo, and runs a case in its package" {

@@ -61,6 +61,8 @@ build() {
     irgrind bench -o out --filter='b/hidden*' --filter=b/forks
     assert_only_regression base out b/hidden/iterations:100/repeats:2
     assert_contains "$(jq -r '.benchmarks[0].notes[]' gate.json)" "the framework's own figure"
+    run -2 irgrind bench -o out --off=clock --filter='b/hidden*'
+    assert_contains "$output" "without the lever \`clock\`"
 }
 
 @test "a count does not depend on the cases before it" {
