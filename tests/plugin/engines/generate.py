@@ -191,7 +191,7 @@ class Generator:
         self.put({
             "load": f"add 16, {register}", "store": f"mov {register}, 24", "jump": "jmp *32", "call": "call *40",
             "divide": "mov $0, %ecx; div %rcx",
-        }[kind], "inc %rbx", f"{after}:")
+        }[kind], "not %rbx", f"{after}:")
         self.flags_defined &= kind not in ("divide", "load")
 
     def change_code(self):
