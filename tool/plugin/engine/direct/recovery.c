@@ -8,7 +8,6 @@
 #include "engine/direct/cpu.h"
 #include "util/arch.h"
 
-#include <pub_tool_aspacemgr.h>
 #include <pub_tool_threadstate.h>
 
 /* There are two or three for each block, so they are packed. */
@@ -49,7 +48,7 @@ void recovery_start_thread(ThreadId tid)
     if (!stacks)
         stacks = VG_(calloc)("irgrind.signal_stacks", VG_N_THREADS, sizeof *stacks);
     if (!stacks[tid])
-        stacks[tid] = VG_(am_shadow_alloc)(STACK_SIZE);
+        stacks[tid] = VG_(malloc)("irgrind.signal_stack", STACK_SIZE);
     const vki_stack_t stack = {.ss_sp = stacks[tid], .ss_size = STACK_SIZE};
     const Word result = SYSCALL(sigaltstack, (Addr)&stack, 0);
     tl_assert(result == 0);
