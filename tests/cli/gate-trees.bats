@@ -527,3 +527,51 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     gate 0 ../stale ../stale
     assert_lacks "$output" 'The sources differ'
 }
+
+@test "what one side left in a folder outside the tree is never the other's code" {
+    local out=$BATS_TEST_TMPDIR/out
+    refuses() {
+        gate 2 --against HEAD --no-cache
+        assert_contains "$output" "$1"
+        rm -r "$out"
+        git add -A && git reset -q --hard
+    }
+    built_by() {
+        suite "build: mkdir -p $out; $1" "benchmarks: [{name: app, command: ${2-./app}}]"
+        commit
+    }
+    echo 'int unused;' >part.c
+    built_by "gcc -static -include rounds.h -o $out/app app.c && cp $out/app ."
+    rounds 9000
+    gate 0 --against HEAD
+    assert_contains "$output" "Both sides built into $out,"
+    rm -r "$out"
+
+    built_by "test -f $out/app || gcc -static -include rounds.h -o $out/app app.c; cp $out/app ."
+    rounds 20000
+    refuses "ran a copy of $out/app"
+
+    built_by "gcc -include rounds.h -c *.c && ar rc $out/all.a *.o && gcc -static -o app $out/all.a"
+    git mv part.c piece.c
+    refuses "left in $out/all.a the object of piece.c"
+
+    echo '#include <rounds.h>' >first.h
+    built_by "! test -f rounds.in || cp rounds.in $out/rounds.h; gcc -static -I$out -I. -include first.h -o app app.c"
+    git mv rounds.h rounds.in
+    echo '#define ROUNDS 20000' >rounds.in
+    refuses "used $out/rounds.h in place of the project's rounds.h"
+
+    touch old.py
+    built_by "cp *.py $out" "sh -c 'stat -c %s $out/*.py'"
+    git mv old.py new.py
+    refuses "ran $out/new.py as an earlier run left it"
+}
+
+@test "a file that the candidate's warm-up left outside is not the base's" {
+    local file=$BATS_TEST_TMPDIR/plan
+    suite "benchmarks: [{name: a, warmup: true, command: sh -c 'cat $file || cp rounds.h $file'}]"
+    commit
+    rounds 20000
+    gate 2 --against HEAD
+    assert_contains "$output" "read $file as the working tree's benchmarks left it"
+}

@@ -23,7 +23,7 @@ count_both() {
     wait $!
 }
 
-@test "tinybench: each task counts one call without its hooks, and fails alone, by its function" {
+@test "tinybench: each task counts per call, without its hooks, and fails alone, by its function" {
     suite tinybench 'node tinybench.js'
     count_both
     assert_equal "$(names ../base)" "b/sum b/rows b/låter b/empty"
@@ -38,6 +38,16 @@ count_both() {
     assert_contains "$(field ../out b/throws error)" "failed: SyntaxError"
     assert_equal "$(field ../out b/rejects error)" "failed: Error: no such row"
     assert_near "$(field ../out b/sync/rows instructions)" "$rows" 2
+
+    cat >rare.js <<'END'
+import { Bench } from "tinybench";
+let turn = 0;
+const spin = (n) => { let sum = 0; while (n--) sum += n; return sum; };
+await new Bench().add("once", () => spin(100)).add("refill", () => ++turn % 128 || spin(12800)).run();
+END
+    suite tinybench 'node rare.js'
+    irgrind bench -o ../out
+    assert_near "$(field ../out b/refill instructions)" "$(field ../out b/once instructions)" 20
 
     suite tinybench 'node work.js'
     run -2 irgrind bench -o ../out

@@ -12,7 +12,7 @@ setup() {
     cp "$FRAMEWORKS"/python/*.py .
 }
 
-@test "each test counts one call, whichever ran before, and fails alone, by its function" {
+@test "each test counts per call, whichever ran before, and fails alone, by its function" {
     suite pytest 'python -m pytest test_work.py'
     irgrind bench -o ../base
     local b=b/test_work.py::test
@@ -39,6 +39,27 @@ setup() {
     assert_contains "$(field ../out ${b}_fixture error)" "setup: OSError: no such table"
     assert_near "$(field ../out ${b}_pool instructions)" "$more" 10
     assert_count ../out ${b}_child 10000001 2000000
+}
+
+@test "work that is done now and then counts, as do calls that a test expects to fail" {
+    cat >test_rare.py <<'END'
+import itertools, pytest
+turns = itertools.count()
+def refill(): return next(turns) % 128 or sum(range(12800))
+def test_refill(benchmark): benchmark(refill)
+def test_once(benchmark): benchmark(sum, range(100))
+@pytest.mark.xfail
+def test_xfail(benchmark): assert benchmark(sum, range(100)) == 0
+def test_raises(benchmark):
+    with pytest.raises(ValueError): benchmark(int, "x")
+END
+    suite pytest 'pytest test_rare.py'
+    irgrind bench -o ../out
+    local b=b/test_rare.py::test once
+    assert_equal "$(names ../out)" "${b}_refill ${b}_once ${b}_xfail ${b}_raises"
+    once=$(field ../out ${b}_once instructions)
+    (($(field ../out ${b}_refill instructions) > once / 2))
+    assert_near "$(field ../out ${b}_xfail instructions)" "$once" 2
 }
 
 @test "no case, a module that does not load and a missing plugin are errors" {

@@ -143,7 +143,7 @@ static Audit read_audit(const Job *job, const Session *session, bool started)
         file_uses_follow(&audit.files, &(View){0}, input, USE_READ);
     free(input);
     if (reviewer)
-        reviewer->take_in(reviewer->context, benchmark, &audit, job->step >= STEP_PROFILE);
+        reviewer->take_in(reviewer->context, benchmark, &audit, job->step >= STEP_WARMUP);
     return audit;
 }
 

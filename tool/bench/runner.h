@@ -19,7 +19,7 @@ typedef struct {
 
 /* Is shown the files that each of a benchmark's commands used. Errors lack a subject. */
 typedef struct {
-    /* For each, once, before the others. */
+    /* For each, once, before the others. Here a warm-up passes for counted. */
     void (*take_in)(void *context, const Benchmark *benchmark, const Audit *audit, bool counted);
     /* For a command that succeeded. False makes the benchmark an error. */
     bool (*check)(void *context, const Benchmark *benchmark, const Audit *audit, bool counted,

@@ -112,6 +112,15 @@ static void write_command(FILE *out, const StrVec *command)
     fputs(is_list ? "]" : "", out);
 }
 
+static bool has_managed_heap(const char *harness)
+{
+    static const char *const harnesses[] = {"pytest", "tinybench", "vitest", "go"};
+    for (size_t i = 0; i < COUNT_OF(harnesses); i++)
+        if (strcmp(harness, harnesses[i]) == 0)
+            return true;
+    return false;
+}
+
 static void write_survey(FILE *out, const Survey *survey)
 {
     char *const build = strvec_join(&survey->build, " && ");
@@ -125,9 +134,10 @@ static void write_survey(FILE *out, const Survey *survey)
         write_command(out, &proposal->command);
         fprintf(out, "%s\n    harness: %s\n", proposal->is_guess ? " # a guess" : "",
                 proposal->harness);
-        if (strcmp(proposal->harness, "pytest") == 0)
-            fputs("    threshold: 2% # any edit moves CPython's heap, and its counts a little\n",
-                  out);
+        if (has_managed_heap(proposal->harness))
+            fputs(
+                "    threshold: 2% # any edit moves the runtime's heap, and its counts a little\n",
+                out);
         if (proposal->env)
             fprintf(out, "    env: {%s}\n", proposal->env);
         if (proposal->cwd) {

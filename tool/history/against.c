@@ -57,6 +57,11 @@ static bool check_base_is_its_own(const Against *against, const StrVec *left, Er
                          "%s ran %s as an earlier build left it, perhaps of other sources. Remove "
                          "it, or build inside the tree",
                          against->title, path);
+    if ((path = products_find_copied(base, &against->sides[SIDE_CANDIDATE].review)))
+        return error_set(error,
+                         "%s ran a copy of %s, which only the working tree's build made. Have "
+                         "`build` make it each time, or build inside the tree",
+                         against->title, path);
     const char *const list = review_changed_build_input(base, is_package_list);
     if (list && (path = products_find_package(base, &against->sides[SIDE_CANDIDATE].review)))
         return error_set(error,
@@ -67,7 +72,8 @@ static bool check_base_is_its_own(const Against *against, const StrVec *left, Er
     path = products_find_inherited(base, left);
     return !path || error_set(error,
                               "%s read %s as the working tree's benchmarks left it. Keep it inside "
-                              "the tree, or remove it in `setup`",
+                              "the tree, or remove it in `setup`; if it is the same for both, name "
+                              "its absolute path under `share`",
                               against->title, path);
 }
 

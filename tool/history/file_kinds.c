@@ -72,5 +72,6 @@ bool is_package_list(const char *path)
 
 bool is_bookkeeping(const char *path)
 {
-    return strstr(path, "/.git/") || ends_with(path, "/.git") || strstr(path, "/__pycache__");
+    return strstr(path, "/.git/") || ends_with(path, "/.git") || strstr(path, "/__pycache__") ||
+           strstr(path, "/.pytest_cache");
 }

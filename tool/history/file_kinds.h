@@ -31,7 +31,7 @@ bool is_source_name(const char *path);
 /* Whether it is a list of the Python or Node packages to install. */
 bool is_package_list(const char *path);
 
-/* Whether it is git's or Python's own record of other files. */
+/* Whether it is git's, Python's or pytest's own record of other files. */
 bool is_bookkeeping(const char *path);
 
 #endif

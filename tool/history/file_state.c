@@ -35,3 +35,13 @@ char *file_state(const char *path, Use use)
     free(digest);
     return state;
 }
+
+bool files_have_same_contents(const char *path, const char *other)
+{
+    char *const state = file_state(path, USE_READ);
+    char *const other_state = file_state(other, USE_READ);
+    const bool same = strcmp(state, other_state) == 0;
+    free(other_state);
+    free(state);
+    return same;
+}

@@ -8,4 +8,7 @@
  * entries. Times are no part of it, as they differ between machines. For free(). */
 char *file_state(const char *path, Use use);
 
+/* Whether reading the two files would give the same. */
+bool files_have_same_contents(const char *path, const char *other);
+
 #endif

@@ -96,16 +96,6 @@ static bool is_namesake(const char *path, const char *other)
     return strcmp(name, other_name) == 0 && access(other, X_OK) == 0 && !file_is_folder(other);
 }
 
-static bool has_same_contents(const char *path, const char *other)
-{
-    char *const state = file_state(path, USE_READ);
-    char *const other_state = file_state(other, USE_READ);
-    const bool same = strcmp(state, other_state) == 0;
-    free(other_state);
-    free(state);
-    return same;
-}
-
 /* A program or library with the name of one that the build made, unless one of those is in `used`.
  * One that the build only copied is the same on both sides in any case. */
 static const char *by_product_name(const Suspect *suspect, const FileUses *used)
@@ -118,7 +108,7 @@ static const char *by_product_name(const Suspect *suspect, const FileUses *used)
             continue;
         if (file_uses_of(used, file->path) & USE_READ ||
             (file_uses_of(&review->built, suspect->path) & USE_RUN &&
-             has_same_contents(suspect->path, file->path)))
+             files_have_same_contents(suspect->path, file->path)))
             return NULL;
         built = review_relative(review, file->path);
     }
@@ -140,7 +130,7 @@ static bool is_version_of(const Suspect *suspect, const char *relative)
     struct stat status;
     const bool is_version =
         stat(suspect->path, &status) == 0 && status.st_size &&
-        (has_same_contents(suspect->path, working) ||
+        (files_have_same_contents(suspect->path, working) ||
          (blob &&
           git_run(checkout, (GitCommand){checkout->top, .words = GIT_WORDS("cat-file", "-e", blob)},
                   &absent)));
@@ -156,8 +146,8 @@ static bool is_included_alike(const char *path, const char *relative)
     return folder && !is_of_system(path) && ends_with(path, folder + strlen("include"));
 }
 
-/* A file with the name of one that changed and is not used: an installed script or header, or some
- * version of it. */
+/* A file with the name of one that changed and is not used: an installed script or header, one that
+ * an earlier side generated, or some version of it. */
 static const char *by_changed_name(const Suspect *suspect, bool is_run)
 {
     const Review *const review = suspect->review;
@@ -168,7 +158,9 @@ static const char *by_changed_name(const Suspect *suspect, bool is_run)
             continue;
         char *const own = file_join(review->workspace->tree, *relative);
         if ((is_run && is_namesake(suspect->path, own)) ||
-            is_included_alike(suspect->path, *relative) || is_version_of(suspect, *relative))
+            is_included_alike(suspect->path, *relative) ||
+            (is_expired(suspect->path) && tree_find(review->tree, *relative)) ||
+            is_version_of(suspect, *relative))
             found = *relative;
         free(own);
     }
@@ -257,7 +249,7 @@ static bool was_found_up_to_date(const Suspect *suspect, const char *relative)
     char *const own = file_join(review->workspace->tree, relative);
     const bool is_current = file_uses_of(&review->built, suspect->path) &&
                             file_uses_of(&review->built, own) &&
-                            has_same_contents(suspect->path, own);
+                            files_have_same_contents(suspect->path, own);
     free(own);
     return is_current;
 }
@@ -310,7 +302,7 @@ static bool check_file(const Review *review, const FileUses *uses, const FileUse
         return error_set(error, "used %s in place of the project's %s, " CONSEQUENCE ". " REMEDY,
                          path, own);
 
-    if (is_code && !relative && is_expired(path))
+    if ((is_code || (counted && is_source_name(path))) && !relative && is_expired(path))
         return error_set(
             error,
             "ran %s as an earlier run left it, perhaps of other sources. Have `build` make it each "
@@ -330,11 +322,34 @@ static bool check_file(const Review *review, const FileUses *uses, const FileUse
                                     relative);
 }
 
+/* `ar` adds to an archive that is there already, so one outside the tree keeps the members of
+ * sources that this side does not have. */
+static bool check_archive(const Review *review, const FileUse *file, Error *error)
+{
+    if (!(file->use & USE_WRITE) || !ends_with(file->path, ".a") ||
+        review_relative(review, file->path) || !file_is_regular(file->path))
+        return true;
+    bool ok = true;
+    VEC_EACH (relative, review->changed) {
+        const char *const name = basename(*relative);
+        char *const member = mem_printf("%.*s.o/", (int)strcspn(name, "."), name);
+        if (ok && is_source_name(name) && !tree_has_stem(review->tree, name) &&
+            mentions(file->path, member, strlen(member)))
+            ok = error_set(error,
+                           "left in %s the object of %s, which this side does not have. Have "
+                           "`build` remove the archive first, or build inside the tree",
+                           file->path, *relative);
+        free(member);
+    }
+    return ok;
+}
+
 bool installed_copies_check(const Review *review, const FileUses *uses, bool counted, Error *error)
 {
     bool ok = true;
     VEC_EACH (file, &uses->list)
-        ok = ok && (!review->changed->count || check_file(review, uses, file, counted, error));
+        ok = ok && (!review->changed->count || (check_file(review, uses, file, counted, error) &&
+                                                check_archive(review, file, error)));
     return ok;
 }
 

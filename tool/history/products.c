@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "history/file_kinds.h"
+#include "history/file_state.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -102,6 +103,42 @@ const char *products_find_borrowed(const Review *side, const Review *other, bool
     return NULL;
 }
 
+static bool has_run_copy_of(const Review *side, const char *path)
+{
+    VEC_EACH (file, &side->counted.list)
+        if (file->use & USE_RUN && review_has_written(side, file->path) &&
+            files_have_same_contents(path, file->path))
+            return true;
+    return false;
+}
+
+const char *products_find_copied(const Review *side, const Review *other)
+{
+    VEC_EACH (file, &side->all.list)
+        if (file->use & USE_READ && file_uses_of(&other->all, file->path) & USE_WRITE &&
+            !review_has_written(side, file->path) && is_product(side, file->path) &&
+            is_object_code(file->path) && has_run_copy_of(side, file->path))
+            return file->path;
+    return NULL;
+}
+
+char *products_common_folder(const Review *side, const Review *other)
+{
+    char *folder = NULL;
+    VEC_EACH (file, &side->built.list) {
+        if (!(file->use & file_uses_of(&other->built, file->path) & USE_WRITE) ||
+            !is_product(side, file->path) ||
+            !(is_object_code(file->path) ||
+              (is_source_name(file->path) && file_exists(file->path))))
+            continue;
+        if (!folder || strlen(file->path) < strlen(folder)) {
+            free(folder);
+            folder = file_parent(file->path);
+        }
+    }
+    return folder;
+}
+
 const char *products_find_unmade(const Review *side)
 {
     const char *unmade = NULL;
@@ -121,16 +158,6 @@ static bool is_no_source(const char *path)
     return !is_source_name(path);
 }
 
-static bool has_source_for(const Tree *tree, const char *object)
-{
-    const char *const name = basename(object);
-    VEC_EACH (file, &tree->files)
-        if (is_source_name(file->path) &&
-            strncmp(basename(file->path), name, strcspn(name, ".") + 1) == 0)
-            return true;
-    return false;
-}
-
 const char *products_find_old_object(const Review *side)
 {
     if (!review_changed_build_input(side, is_no_source))
@@ -138,7 +165,7 @@ const char *products_find_old_object(const Review *side)
     VEC_EACH (file, &side->built.list)
         if (file->use & USE_READ && ends_with(file->path, ".o") && is_product(side, file->path) &&
             !is_of_system(file->path) && !review_has_written(side, file->path) &&
-            has_source_for(side->tree, file->path))
+            tree_has_stem(side->tree, file->path))
             return file->path;
     return NULL;
 }

@@ -19,6 +19,13 @@ void products_warn_of_packages(const Review *side, const char *title);
 /* Code outside the copy that `side` read without making it, but that `other` made; or NULL. */
 const char *products_find_borrowed(const Review *side, const Review *other, bool only_counted);
 
+/* A program outside that only `other` made, and of which the side's benchmarks ran a copy; or NULL.
+ */
+const char *products_find_copied(const Review *side, const Review *other);
+
+/* A folder outside in which both sides' builds wrote code, for free(); or NULL. */
+char *products_common_folder(const Review *side, const Review *other);
+
 /* A program outside that the side's benchmarks ran, when its build only found that to be up to date
  * and made nothing else that they use; or NULL. Of which sources it was made is not known. */
 const char *products_find_unmade(const Review *side);

@@ -75,6 +75,17 @@ static void note_same_packages(StrVec *notes, const Review *candidate)
                    list, (int)(package_path(path) - path - 1), path);
 }
 
+static void note_common_folder(StrVec *notes, const Revision *base, const Revision *candidate)
+{
+    char *const folder = products_common_folder(&candidate->review, &base->review);
+    if (folder)
+        strvec_add(notes,
+                   "Both sides built into %s, where one may have used what the other left. To rule "
+                   "that out, build inside the tree.",
+                   folder);
+    free(folder);
+}
+
 static bool uses_changed_file(const Review *candidate)
 {
     VEC_EACH (path, candidate->changed)
@@ -102,6 +113,7 @@ StrVec side_notes(const Revision *base, const Revision *candidate, const StrVec 
     note_inputs(&notes, candidate);
     note_ignored_sources(&notes, &candidate->review);
     note_same_packages(&notes, &candidate->review);
+    note_common_folder(&notes, base, candidate);
     if (base->tree.lacks_suite)
         strvec_add(&notes, "The base has no %s, so it was built and run by the working tree's.",
                    basename(candidate->review.workspace->suite_path));

@@ -259,3 +259,13 @@ void tree_free(Tree *tree)
     strvec_free(&tree->overlaid);
     *tree = (Tree){0};
 }
+
+bool tree_has_stem(const Tree *tree, const char *path)
+{
+    const char *const name = basename(path);
+    VEC_EACH (file, &tree->files)
+        if (is_source_name(file->path) &&
+            strncmp(basename(file->path), name, strcspn(name, ".") + 1) == 0)
+            return true;
+    return false;
+}

@@ -35,6 +35,9 @@ const TreeFile *tree_find(const Tree *tree, const char *path);
 /* Whether `path` is a file of the tree, or a folder with one. */
 bool tree_has(const Tree *tree, const char *path);
 
+/* Whether it has a source file whose name is that of `path`, up to the first dot. */
+bool tree_has_stem(const Tree *tree, const char *path);
+
 /* The paths that only one of the trees has, or that differ; sorted. */
 StrVec tree_differences(const Tree *one, const Tree *other);
 

@@ -101,7 +101,10 @@ static bool read_label(Reading *reading, const char *text, const Label *label, E
     } else if (name && json_is_true(json_object_get(fields, "skipped"))) {
         count_to_amend(reading, name)->skipped = true;
     } else if (name) {
-        reading_add(reading, name)->dumps = strvec_copy(&label->paths);
+        CaseCount *const count = reading_add(reading, name);
+        count->dumps = strvec_copy(&label->paths);
+        const int64_t iterations = json_integer_value(json_object_get(fields, "iterations"));
+        count->iterations = iterations > 0 ? iterations : 1;
     }
     json_decref(fields);
     if (name)

@@ -1,16 +1,23 @@
-// The hook of `harness: tinybench` and `harness: vitest`: counts one call of each of tinybench's
+// The hook of `harness: tinybench` and `harness: vitest`: counts the calls of each of tinybench's
 // tasks. bench/harness/hooks.h says how it is driven.
 const fs = require("node:fs");
 const path = require("node:path");
 
 /** @typedef {(this: unknown) => any} Work */
 /** @typedef {Record<string, any>} Loose An object of tinybench's or vitest's, of any version. */
-/** @typedef {{ bench: Loose, label?: string, milliseconds: number, error?: string }} State */
+/** @typedef {{ bench: Loose, label?: string, calls: number, milliseconds: number, options?: any }} State */
 
 // Inline caches and regular expressions settle over a function's first calls. For one that takes
 // longer than this, under a clock that counts instructions, that no longer matters.
 const WARM_UPS = 20;
 const MILLISECONDS_THAT_END_WARM_UP = 10;
+
+// The calls to count of a task that takes less than so many milliseconds. Work that it does only
+// now and then, such as refilling a pool, would be missed by one.
+const CALLS_UNDER_MILLISECONDS = [
+  { calls: 1024, limit: 0.02 },
+  { calls: 32, limit: 1 },
+];
 
 const folder = process.env.IRGRIND_HOOK_FOLDER;
 /** @type {Set<string> | undefined} Without them, we are to list the cases. */
@@ -54,6 +61,33 @@ function nameOf(task, bench) {
 }
 
 /**
+ * Makes that many calls, each after the last one's promise, if any, has settled.
+ * @param {Work} work
+ * @param {unknown} self
+ * @param {number} calls
+ * @returns {any}
+ */
+function repeat(work, self, calls) {
+  for (let left = calls - 1; left > 0; left--) {
+    const result = work.call(self);
+    if (typeof result?.then === "function") return repeatAfter(result, work, self, left);
+  }
+  return work.call(self);
+}
+
+/**
+ * @param {unknown} first
+ * @param {Work} work
+ * @param {unknown} self
+ * @param {number} calls
+ */
+async function repeatAfter(first, work, self, calls) {
+  let result = await first;
+  for (let left = calls; left > 0; left--) result = await work.call(self);
+  return result;
+}
+
+/**
  * Calls `work`, as a case if the state has a label.
  * @param {Work} work
  * @param {unknown} self
@@ -64,7 +98,7 @@ function callWork(work, self, state) {
   const start = now();
   const finish = () => {
     if (label) end();
-    state.milliseconds = now() - start;
+    state.milliseconds = Math.min(state.milliseconds, now() - start);
   };
   if (label) {
     globalThis.gc?.();
@@ -72,7 +106,7 @@ function callWork(work, self, state) {
   }
   let isPending = false;
   try {
-    const result = work.call(self);
+    const result = repeat(work, self, label ? state.calls : 1);
     isPending = typeof result?.then === "function";
     return isPending ? Promise.resolve(result).finally(finish) : result;
   } finally {
@@ -109,6 +143,25 @@ function setCalls(bench, calls) {
 }
 
 /**
+ * @param {Loose} bench
+ * @returns {State} Its `milliseconds` are those of the quickest call.
+ */
+function newState(bench) {
+  return { bench, calls: 1, milliseconds: Number.POSITIVE_INFINITY };
+}
+
+/**
+ * A task with hooks around each call gets one. They are private from tinybench 6 on.
+ * @param {Loose} task
+ * @param {number} milliseconds
+ */
+function callsFor(task, milliseconds) {
+  const hooks = states.get(task)?.options ?? task.fnOpts ?? task.opts;
+  if (hooks?.beforeEach || hooks?.afterEach) return 1;
+  return CALLS_UNDER_MILLISECONDS.find(({ limit }) => milliseconds < limit)?.calls ?? 1;
+}
+
+/**
  * The steps of one task, each of which yields a call of tinybench's own, with the task's hooks.
  * @param {Loose} task
  * @param {() => unknown} warmUp
@@ -116,7 +169,7 @@ function setCalls(bench, calls) {
  */
 function* stepsOf(task, warmUp, run) {
   /** @type {State} */
-  const state = states.get(task) ?? { bench: task.bench, milliseconds: 0 };
+  const state = states.get(task) ?? newState(task.bench);
   if (!states.has(task)) {
     states.set(task, state);
     task.fn = wrap(task.fn, state, true);
@@ -128,7 +181,8 @@ function* stepsOf(task, warmUp, run) {
     yield warmUp();
     setCalls(state.bench, WARM_UPS - 2);
     if (state.milliseconds < MILLISECONDS_THAT_END_WARM_UP) yield warmUp();
-    state.label = labelOf({ case: name });
+    state.calls = callsFor(task, state.milliseconds);
+    state.label = labelOf({ case: name, iterations: state.calls });
   }
   setCalls(state.bench, 1);
   yield run();
@@ -165,10 +219,10 @@ function patchBench(prototype) {
   const { add, runSync } = prototype;
   /** @type {(this: Loose, name: string, work: Work, options: unknown) => unknown} */
   prototype.add = function (name, work, options) {
-    const state = { bench: this, milliseconds: 0 };
+    const state = newState(this);
     const isAsync = !runSync || work.constructor.name === "AsyncFunction";
     const result = add.call(this, name, wrap(work, state, isAsync), options);
-    states.set(this.getTask(name), state);
+    states.set(this.getTask(name), Object.assign(state, { options }));
     return result;
   };
 }

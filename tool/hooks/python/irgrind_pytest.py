@@ -1,13 +1,16 @@
-"""The pytest plugin of `harness: pytest`: counts one call of what each test gives to `benchmark`.
+"""The pytest plugin of `harness: pytest`: counts the calls of what each test gives to `benchmark`.
 
 bench/harness/hooks.h says how it is driven.
 """
 
 from __future__ import annotations
 
+import collections
 import contextlib
 import ctypes
+import functools
 import gc
+import itertools
 import json
 import os
 import sys
@@ -21,6 +24,10 @@ import pytest
 # clock that counts instructions, that no longer matters.
 WARM_UPS = 20
 SECONDS_THAT_END_WARM_UP = (1.0, 0.01)  # of the first call, and of the second
+
+# The calls to count of a function that takes less than so many seconds. Work that it does only now
+# and then, such as refilling a pool, would be missed by one.
+CALLS_UNDER_SECONDS = ((1024, 2e-5), (32, 1e-3))
 
 FOLDER = os.environ["IRGRIND_HOOK_FOLDER"]
 IS_COUNTED = bool(irgrind._library.irgrind_is_running())
@@ -44,15 +51,16 @@ with contextlib.suppress(ImportError):
     pytest_benchmark.utils.get_machine_id = lambda: "irgrind"
 
 
-def count_call(name: str, function: Function, args: Any, kwargs: Any) -> Any:
+def count_calls(name: str, function: Function, calls: int) -> Any:
     """When the collector runs depends on all that was allocated before, so it stays out."""
-    label = json.dumps({"case": name, "id": len(counted)}).encode()
+    label = json.dumps({"case": name, "iterations": calls, "id": len(counted)}).encode()
     counted.add(name)
+    results = itertools.starmap(function, itertools.repeat((), calls))  # a loop without a frame
     collects = gc.isenabled()
     gc.collect()
     gc.disable()
     try:
-        return call(label, PYTHON_CALL, function, tuple(args), dict(kwargs))
+        return call(label, PYTHON_CALL, collections.deque, (results, 1), {})[0]
     finally:
         if collects:
             gc.enable()
@@ -73,22 +81,35 @@ def untraced() -> Generator[None, None, None]:
             sys.setprofile(profiler)
 
 
-def measure(fixture: Any, run_round: Callable[[bool], Any], warm_ups: int) -> Any:
-    """`run_round` is told whether to count. The fixture gets statistics, since tests read them."""
-    for number in range(min(warm_ups, WARM_UPS) if IS_COUNTED else 0):
+def warm_up(run_round: Callable[[int], Any], most: int) -> tuple[int, float]:
+    """Returns the calls that it made, and the seconds that the quickest took."""
+    times: list[float] = []
+    while IS_COUNTED and len(times) < min(most, WARM_UPS):
         start = time.perf_counter()
-        run_round(False)
-        if number < 2 and time.perf_counter() - start > SECONDS_THAT_END_WARM_UP[number]:
+        try:
+            run_round(0)
+        except Exception:  # which the test may expect, and the counted call raises again
+            return most, 1.0
+        times.append(time.perf_counter() - start)
+        if len(times) <= 2 and times[-1] > SECONDS_THAT_END_WARM_UP[len(times) - 1]:
             break
+    return len(times), min(times, default=1.0)
+
+
+def measure(fixture: Any, run_round: Callable[[int], Any], most: int, may_repeat: bool) -> Any:
+    """`run_round` is told how many calls to count, or 0. The fixture gets statistics, since tests
+    read them."""
+    made, seconds = warm_up(run_round, most - 1)
+    calls = next((n for n, limit in CALLS_UNDER_SECONDS if may_repeat and seconds < limit), 1)
     start = time.perf_counter()
-    result = run_round(True)
+    result = run_round(max(min(calls, most - made), 1))
     fixture._add_stats = lambda stats: None  # and the session none, lest it save or compare them
     fixture._make_stats(1).update(time.perf_counter() - start)
     return result
 
 
 def run_plain(fixture: Any, function: Function, /, *args: Any, **kwargs: Any) -> Any:
-    return run_pedantic(fixture, function, args, kwargs, warmup_rounds=WARM_UPS)
+    return run_pedantic(fixture, function, args, kwargs, rounds=sys.maxsize)
 
 
 def run_pedantic(
@@ -104,21 +125,20 @@ def run_pedantic(
 ) -> Any:
     """The target may not bear more calls than the test asks for."""
 
-    def run_round(counts: bool) -> Any:
+    def run_round(calls: int) -> Any:
         made = setup() if setup else None
         if made and (args or kwargs):
             raise TypeError("`setup` returns arguments, but `args` or `kwargs` are given too")
         own_args, own_kwargs = made or (args, kwargs or {})
-        if counts:
-            result = count_call(fixture.fullname, target, own_args, own_kwargs)
-        else:
-            result = target(*own_args, **own_kwargs)
+        function = functools.partial(target, *own_args, **own_kwargs)
+        result = count_calls(fixture.fullname, function, calls) if calls else function()
         if teardown:
             teardown(*own_args, **own_kwargs)
         return result
 
     with untraced():
-        return measure(fixture, run_round, (warmup_rounds + rounds) * iterations - 1)
+        most = (warmup_rounds + rounds) * iterations
+        return measure(fixture, run_round, most, not setup and not teardown)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -161,7 +181,7 @@ def pytest_runtest_logreport(report: pytest.TestReport) -> None:
         message = (crash.message if crash else report.longreprtext)[-300:]
         where = "" if report.when == "call" else f" in a fixture's {report.when}"
         irgrind.dump(json.dumps({"case": report.nodeid, "error": f"failed{where}: {message}"}))
-    elif report.skipped or (report.when == "call" and report.nodeid not in counted):
+    elif (report.skipped or report.when == "call") and report.nodeid not in counted:
         irgrind.dump(json.dumps({"case": report.nodeid, "skipped": True}))
 
 
