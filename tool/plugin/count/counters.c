@@ -144,7 +144,7 @@ static Int compare_edges(const void *left, const void *right)
     const Edge *const b = right;
     const Int order =
         compare_positions(a->site->caller, a->site->run, b->site->caller, b->site->run);
-    return order ? order : COMPARE(a->callee->id, b->callee->id);
+    return order ? order : context_compare(a->callee, b->callee);
 }
 
 static Int compare_roots(const void *left, const void *right)

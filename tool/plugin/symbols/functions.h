@@ -57,11 +57,17 @@ Function *function_synthetic(const HChar *name);
 /* A new context of `function` with that name. */
 Context *context_create(Function *function, Name *name);
 
-/* The order of contexts in a profile, as -1, 0 or 1: by function, then by creation. */
+/* The order of contexts in a profile, as -1, 0 or 1: by object and address, then by creation. When
+ * a function is first seen depends on the engine. */
 static inline Int context_compare(const Context *a, const Context *b)
 {
-    return a->function == b->function ? COMPARE(a->id, b->id)
-                                      : COMPARE(a->function->plain.id, b->function->plain.id);
+    const Function *const f = a->function, *const g = b->function;
+    if (f == g)
+        return COMPARE(a->id, b->id);
+    if (f->object->path != g->object->path)
+        return COMPARE(f->object->path->serial, g->object->path->serial);
+    return f->span.start != g->span.start ? COMPARE(f->span.start, g->span.start)
+                                          : COMPARE(f->plain.id, g->plain.id);
 }
 
 /* One more than the highest id of a context. */
