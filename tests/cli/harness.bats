@@ -51,6 +51,30 @@ build() {
     assert_contains "$output" 10,001
 }
 
+@test "rounding hides no growth, and a case that times its own child is an error" {
+    cat >batch.cpp <<'END'
+#include <benchmark/benchmark.h>
+#include <cstdlib>
+extern "C" void checksum(long);
+extern "C" const long checksum_rounds;
+static void bytes(benchmark::State &s) { while (s.KeepRunningBatch(1 << 16)) checksum(checksum_rounds); }
+static void child(benchmark::State &s) { for (auto _ : s) s.SetIterationTime(1 + system("true")); }
+BENCHMARK(bytes);
+BENCHMARK(child)->UseManualTime();
+BENCHMARK_MAIN();
+END
+    g++ -c batch.cpp
+    OBJECT=batch.o build 10000
+    run -2 irgrind bench -o base
+    assert_contains "$(field base b/child/manual_time error)" 'times itself and starts a process'
+    irgrind bench -o base --filter=b/bytes
+    run -0 irgrind gate base base
+    OBJECT=batch.o build 11000
+    irgrind bench -o candidate --filter=b/bytes
+    run -1 irgrind gate base candidate
+    assert_contains "$output" 'Before rounding, 0.30'
+}
+
 @test "a case whose iterations cannot be found gets the framework's figure, and says so" {
     suite google-benchmark ./cases 'env: {CASES: shapes}'
     run -0 irgrind bench -o base --filter='b/hidden*' --filter=b/forks

@@ -66,6 +66,13 @@ pytest | codspeed | .venv/bin/python3 -m pytest --codspeed tests/test_a.py"
 speed | google-benchmark | ./speed
 caught | catch2 | ./caught"
 
+    put bench/d.cpp '#include "cases.h"' 'BENCHMARK_MAIN();'
+    put bench/e.cpp 'TEST_CASE("e", "[!benchmark]") {}'
+    put Makefile 'speed: bench/a.cpp bench/b.cpp' 'other: bench/d.cpp' 'caught: bench/c.cpp'
+    assert_contains "$(proposed)" "other | google-benchmark | ./other
+caught | catch2 | ['./caught', '[!benchmark],~[.]']"
+    rm bench/{d,e}.cpp
+
     put meson.build "executable('caught', 'bench/c.cpp')" "subdir('bench')"
     put meson_options.txt "option('benchmarks', type: 'boolean', value: false)"
     put bench/meson.build "executable('speed', ['a.cpp', 'b.cpp'])" "executable('other', 'o.cpp')"

@@ -63,6 +63,8 @@ static void add_reported(Result *result, const BatchRun *batch, const CaseCount 
         return;
     }
     result->reported = true;
+    if (!result->metrics.count)
+        result->unrounded = count->reported;
     result_add_count(result, METRIC_INSTRUCTIONS, (int64_t)fmax(1, round(count->reported)));
     measurement_add_reasons(result, dumps->whole);
     drop_unmatched_limits(result, batch->plan, NULL);
@@ -79,6 +81,8 @@ static bool add_counted(const Measurement *measurement, Recorder *recorder, Resu
     if (!profile->events.count || !profile->total[0]) {
         result_fail(result, "counted nothing");
     } else {
+        if (is_first && count->iterations > 1)
+            result->unrounded = (double)profile->total[0] / (double)count->iterations;
         profile_divide(profile, count->iterations);
         measurement_add_counts(measurement, recorder, result, profile);
         if (is_first)

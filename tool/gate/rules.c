@@ -209,6 +209,27 @@ static Outcome check_time_box(Finding *finding, bool accepted)
     return OUTCOME_ERROR;
 }
 
+/* An iteration may be a few instructions, as when it stands for one byte of a batch. Growth that
+ * rounding can hide is then large, unless it is so little in all that it is the framework's. */
+static Outcome check_rounding(Finding *finding, bool accepted)
+{
+    enum { PARTS = 1000000, FRAMEWORKS_OWN = 100 };
+    const Result *const candidate = finding->results[SIDE_CANDIDATE];
+    const MetricLimits *const limits = candidate->limits.items;
+    const double before = finding->results[SIDE_BASE]->unrounded;
+    const double growth = candidate->unrounded - before;
+    const bool allows_whole = limits->floor || threshold_allowance(limits->threshold, 0);
+    if (finding->outcome < OUTCOME_WITHIN || allows_whole || before <= 0 || growth >= 2 ||
+        growth * (double)candidate->iterations <= FRAMEWORKS_OWN ||
+        growth / before * PARTS <= (double)threshold_allowance(limits->threshold, PARTS))
+        return OUTCOME_UNCHANGED;
+    strvec_add(&finding->reasons,
+               "Before rounding, %.3g to %.3g instructions (%s) is over the threshold of %s.",
+               before, candidate->unrounded, number_change(100 * growth / before).text,
+               threshold_text(limits->threshold).text);
+    return accepted ? OUTCOME_ACCEPTED : OUTCOME_REGRESSED;
+}
+
 static Outcome compare(Finding *finding, Attribution *attribution, const Policy *policy)
 {
     const Result *const base = finding->results[SIDE_BASE];
@@ -221,6 +242,7 @@ static Outcome compare(Finding *finding, Attribution *attribution, const Policy 
     const bool accepted = is_accepted(policy, finding);
     VEC_EACH (limits, &candidate->limits)
         compare_metric(finding, limits, attribution, accepted);
+    finding->outcome = worse(finding->outcome, check_rounding(finding, accepted));
     finding->likeness = likeness_of(finding->results);
     return worse(finding->outcome, check_likeness(finding, accepted));
 }

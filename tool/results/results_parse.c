@@ -145,6 +145,7 @@ static bool read_subject(Result *result, const json_t *object, Error *error)
 {
     const json_t *const iterations = member(object, "iterations");
     result->iterations = 1;
+    result->unrounded = json_number_value(member(object, "unrounded"));
     result->reported = json_is_true(member(object, "reported"));
     result->definition = json_incref(member(object, "definition"));
     return check_type(result->definition, JSON_OBJECT, "definition", error) &&

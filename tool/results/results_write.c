@@ -86,6 +86,8 @@ static json_t *result_json(const Result *result, const char *folder)
     json_object_set_new(object, "iterations", json_integer(result->iterations));
     json_object_set_new(object, METRIC_INSTRUCTIONS,
                         result->error ? json_null() : json_integer(result_instructions(result)));
+    if (result->unrounded > 0 && !result->error)
+        json_object_set_new(object, "unrounded", json_real(result->unrounded));
     if (result->reported)
         json_object_set_new(object, "reported", json_true());
     set_text(object, "error", result->error);

@@ -142,6 +142,9 @@ static bool read_run(const HarnessContext *context, const Batch *batch, const Ru
     const json_t *const row = read_rows(json_object_get(report, "benchmarks"), count);
     if (batch->falls_back)
         count->reported = nanoseconds(row);
+    else if (!count->error && is_timed_manually(row) && run_output_spans_processes(run))
+        count->error =
+            mem_strdup("times itself and starts a process, so no figure has all its work");
     else if (!count->error && !count->skipped)
         reading->lacks_symbols = !found_intervals(context, batch, run, row, count->iterations);
     json_decref(report);

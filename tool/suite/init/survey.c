@@ -203,6 +203,10 @@ static void propose_programs(Surveyor *surveyor, const char *harness, Marks mark
         if (!strvec_contains(&programs->paths, program.path)) {
             Proposal *const proposal = propose(surveyor, program.path, harness, "");
             strvec_add(&proposal->command, "%s", program.path);
+            /* Catch2's own tag for benchmarks hides them. */
+            if (strcmp(harness, "catch2") == 0 &&
+                has_file(surveyor, (Marks){CXX_SOURCES, {"[!benchmark]"}}))
+                strvec_add(&proposal->command, "[!benchmark],~[.]");
             proposal->is_guess = program.is_guess;
             programs->has_guess |= program.is_guess;
             strvec_add(&programs->paths, "%s", program.path);
@@ -219,6 +223,8 @@ static void survey_cxx(Surveyor *surveyor)
     Programs programs = {0};
     propose_programs(surveyor, "google-benchmark",
                      (Marks){CXX_SOURCES, {"benchmark::State", "BENCHMARK"}}, &programs);
+    propose_programs(surveyor, "google-benchmark", (Marks){CXX_SOURCES, {"BENCHMARK_MAIN()"}},
+                     &programs);
     propose_programs(surveyor, "catch2", (Marks){CXX_SOURCES, {"catch", "BENCHMARK(\""}},
                      &programs);
     propose_programs(surveyor, "catch2", (Marks){CXX_SOURCES, {"catch", "BENCHMARK_ADVANCED("}},
