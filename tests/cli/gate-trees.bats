@@ -575,3 +575,31 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     gate 2 --against HEAD
     assert_contains "$output" "read $file as the working tree's benchmarks left it"
 }
+
+@test "a tracked product is made anew for the candidate of a fresh clone too" {
+    printf 'app: app.c made.h\n\tgcc -static -include made.h -o app app.c\nmade.h: rounds.h\n\tcp $^ $@\n' >Makefile
+    cp rounds.h made.h
+    suite 'build: make' 'benchmarks: [{name: app, command: ./app}]'
+    commit
+    rounds 20000
+    commit
+    touch -d yesterday ./*
+    gate 1 --against HEAD~
+    assert_equal "$(verdict '.benchmarks[0].delta')" 20000
+}
+
+@test "an untracked program that the build no longer makes is an error" {
+    echo other >.gitignore
+    commit
+    gcc -static -include rounds.h -o app app.c
+    sed -i 's/-o app/-o other/' irgrind.yml
+    gate 2 --against HEAD
+    assert_contains "$output" 'ran app, which is not tracked, as an earlier build left it'
+}
+
+@test "a file that the warm-up left for the counted run is pointed out" {
+    suite "benchmarks: [{name: a, warmup: true, command: sh -c 'test -f done || cp rounds.h done'}]"
+    commit
+    gate 0 --against HEAD
+    assert_contains "$output" 'a used done as its warm-up left it'
+}

@@ -142,8 +142,11 @@ static Audit read_audit(const Job *job, const Session *session, bool started)
     if (input && job->step >= STEP_WARMUP)
         file_uses_follow(&audit.files, &(View){0}, input, USE_READ);
     free(input);
+    const CommandRole role = job->step > STEP_WARMUP    ? COMMAND_IS_COUNTED
+                             : job->step == STEP_WARMUP ? COMMAND_WARMS_UP
+                                                        : COMMAND_HELPS;
     if (reviewer)
-        reviewer->take_in(reviewer->context, benchmark, &audit, job->step >= STEP_WARMUP);
+        reviewer->take_in(reviewer->context, benchmark, &audit, role);
     return audit;
 }
 

@@ -17,10 +17,13 @@ typedef struct {
     const char *stage;   /* a step worth a line in a log, such as a build; or NULL */
 } Progress;
 
+typedef enum { COMMAND_HELPS, COMMAND_WARMS_UP, COMMAND_IS_COUNTED } CommandRole;
+
 /* Is shown the files that each of a benchmark's commands used. Errors lack a subject. */
 typedef struct {
-    /* For each, once, before the others. Here a warm-up passes for counted. */
-    void (*take_in)(void *context, const Benchmark *benchmark, const Audit *audit, bool counted);
+    /* For each, once, before the others. */
+    void (*take_in)(void *context, const Benchmark *benchmark, const Audit *audit,
+                    CommandRole role);
     /* For a command that succeeded. False makes the benchmark an error. */
     bool (*check)(void *context, const Benchmark *benchmark, const Audit *audit, bool counted,
                   Error *error);

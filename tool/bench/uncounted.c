@@ -53,7 +53,7 @@ static bool review(const Session *session, const Benchmark *benchmark, const Vie
     const Reviewer *const reviewer = session->options->reviewer;
     Audit audit = files->audit_log ? audit_read(files->audit_log, view, true) : (Audit){0};
     if (reviewer)
-        reviewer->take_in(reviewer->context, benchmark, &audit, false);
+        reviewer->take_in(reviewer->context, benchmark, &audit, COMMAND_HELPS);
     const bool ok = succeeded && (!reviewer || reviewer->check(reviewer->context, benchmark, &audit,
                                                                false, error));
     if (!succeeded && reviewer)

@@ -282,10 +282,23 @@ static const char *original_for_build(const Suspect *suspect, Use use)
     return own ? own : by_symbol(suspect);
 }
 
+/* An untracked program in the checkout, which the build has passed over. */
+static bool is_leftover(const Review *review, const FileUse *file)
+{
+    const char *const relative = review_relative(review, file->path);
+    return file->use & USE_RUN && relative && tree_find(review->tree, relative) &&
+           !tree_find(review->other, relative) && is_expired(file->path);
+}
+
 static bool check_file(const Review *review, const FileUses *uses, const FileUse *file,
                        bool counted, Error *error)
 {
     const char *const path = file->path;
+    if (counted && is_leftover(review, file))
+        return error_set(error,
+                         "ran %s, which is not tracked, as an earlier build left it. Have `build` "
+                         "make it; if it is not made of this project, name it under `overlay`",
+                         review_relative(review, path));
     if (!is_foreign(review, path))
         return true;
     const bool is_code = counted && may_be_under_test(review, uses, file);

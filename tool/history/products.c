@@ -189,7 +189,8 @@ StrVec products_left_by_benchmarks(const Review *side)
     VEC_EACH (file, &side->all.list)
         if (file->use & (USE_WRITE | USE_APPEND) &&
             file_uses_of(&side->counted, file->path) & (USE_WRITE | USE_APPEND) &&
-            is_product(side, file->path) && file_is_regular(file->path))
+            is_product(side, file->path) && file_is_regular(file->path) &&
+            !ends_with(file->path, ".pyc"))
             strvec_add(&paths, "%s", file->path);
     return paths;
 }

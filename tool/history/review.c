@@ -40,10 +40,29 @@ bool review_is_shared(const Review *review, const char *path)
     return is_shared;
 }
 
-static void take_in(void *context, const Benchmark *benchmark, const Audit *audit, bool counted)
+/* A program that skips work whose result is there would do it in the warm-up alone. */
+static void note_warmed_file(Review *review, const Benchmark *benchmark, const FileUse *file)
+{
+    const char *const relative = review_relative(review, file->path);
+    if (!relative || file->use & (USE_WRITE | USE_APPEND) || is_bookkeeping(file->path) ||
+        !(file_uses_of(&review->warmed, file->path) & USE_WRITE) || !file_is_regular(file->path))
+        return;
+    char *const note = mem_printf("%s used %s as its warm-up left it. If that spares it work, set "
+                                  "`warmup: false`.",
+                                  benchmark->name, relative);
+    strvec_add_once(&review->notes, note);
+    free(note);
+}
+
+static void take_in(void *context, const Benchmark *benchmark, const Audit *audit, CommandRole role)
 {
     Review *const review = context;
+    const bool counted = role != COMMAND_HELPS;
     VEC_EACH (file, &audit->files.list) {
+        if (role == COMMAND_WARMS_UP)
+            file_uses_add(&review->warmed, file->path, file->use);
+        else if (counted)
+            note_warmed_file(review, benchmark, file);
         file_uses_add(&review->all, file->path, file->use);
         if (counted || !benchmark)
             file_uses_add(counted ? &review->counted : &review->built, file->path, file->use);
@@ -253,6 +272,7 @@ void review_free(Review *review)
     file_uses_free(&review->all);
     file_uses_free(&review->built);
     file_uses_free(&review->counted);
+    file_uses_free(&review->warmed);
     free(review->unseen);
     strvec_free(&review->notes);
     *review = (Review){0};

@@ -12,7 +12,8 @@ typedef struct {
 
     FileUses all;     /* of any command so far */
     FileUses built;   /* of the build */
-    FileUses counted; /* of the counted ones */
+    FileUses counted; /* of the counted ones, and their warm-ups */
+    FileUses warmed;  /* of those warm-ups */
     char *unseen;     /* why `all` may lack some; else NULL */
     bool untraced;    /* even some that were written */
     bool hindered;    /* a command failed, perhaps for being traced */

@@ -49,7 +49,7 @@ static bool build(Revision *revision, const Workspace *workspace, RunOptions run
     Audit audit =
         log ? audit_read(log, &(View){.substitution = run.substitution}, true) : (Audit){0};
     const Reviewer *const reviewer = run.reviewer;
-    reviewer->take_in(reviewer->context, NULL, &audit, false);
+    reviewer->take_in(reviewer->context, NULL, &audit, COMMAND_HELPS);
     if (!built)
         reviewer->explain(reviewer->context, NULL, &audit, error);
     if (!built && revision->commit && !strstr(error->message, "`overlay`"))
@@ -88,7 +88,8 @@ static bool build_and_count(Revision *revision, const Workspace *workspace, cons
     const Selection selection = selection_of(&revision->suite, &run);
     const bool builds = revision->suite.build && (selection.count || !revision->commit);
     free(selection.items);
-    if (!tree_install(&revision->tree, revision->review.working, workspace, error) ||
+    if (!tree_install(&revision->tree, revision->review.other, revision->review.working, workspace,
+                      error) ||
         (builds && !build(revision, workspace, run, error)))
         return false;
     if (need_for_renewal(revision, workspace))

@@ -218,17 +218,22 @@ static void renew(TreeFile *files, size_t count, struct timespec now)
     }
 }
 
-/* The new ones get one time, so that none looks out of date for the order in which git wrote them.
- */
-static bool set_times(const Tree *tree, const Tree *working, bool renews, Error *error)
+/* What differs from the other side is new, as after a switch of branches; in a fresh clone nothing
+ * else would say so. A commit's new files get one time, so that none looks out of date for the
+ * order in which git wrote them. */
+static bool set_times(const Tree *tree, const Tree *other, const Tree *working, bool renews,
+                      Error *error)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME_COARSE, &now); /* the clock that dates files */
     TreeFile *const files = mem_alloc(tree->files.count, sizeof *files);
-    for (size_t i = 0; i < tree->files.count; i++) {
-        const TreeFile *const same = find_equal(working, &tree->files.items[i]);
-        files[i] = (TreeFile){tree->files.items[i].path, .time = same ? same->time : now};
+    size_t new_count = 0, old_start = tree->files.count;
+    VEC_EACH (file, &tree->files) {
+        const TreeFile *const own = find_equal(working, file);
+        files[find_equal(other, file) ? --old_start : new_count++] =
+            (TreeFile){file->path, .time = own ? own->time : now};
     }
+    renew(files, new_count, now);
     if (renews)
         renew(files, tree->files.count, now);
     bool ok = true;
@@ -241,11 +246,12 @@ static bool set_times(const Tree *tree, const Tree *working, bool renews, Error 
     return ok;
 }
 
-bool tree_install(const Tree *tree, const Tree *working, const Workspace *workspace, Error *error)
+bool tree_install(const Tree *tree, const Tree *other, const Tree *working,
+                  const Workspace *workspace, Error *error)
 {
     return file_empty_folder(workspace->workdir.folder, WORKSPACE_SCRATCH, error) &&
            ((tree == working && !workspace->renews) ||
-            set_times(tree, working, workspace->renews, error)) &&
+            set_times(tree, other, working, workspace->renews, error)) &&
            (rename(tree->folder, workspace->tree) == 0 ||
             error_errno(error, "cannot make %s", workspace->tree)) &&
            shared_files_copy(workspace, error);
