@@ -250,8 +250,7 @@ bool tree_install(const Tree *tree, const Tree *other, const Tree *working,
                   const Workspace *workspace, Error *error)
 {
     return file_empty_folder(workspace->workdir.folder, WORKSPACE_SCRATCH, error) &&
-           ((tree == working && !workspace->renews) ||
-            set_times(tree, other, working, workspace->renews, error)) &&
+           set_times(tree, other, working, workspace->renews, error) &&
            (rename(tree->folder, workspace->tree) == 0 ||
             error_errno(error, "cannot make %s", workspace->tree)) &&
            shared_files_copy(workspace, error);

@@ -25,8 +25,8 @@ typedef struct {
 bool tree_write(Tree *tree, const Workspace *workspace, const char *commit, Error *error);
 
 /* Makes it the workspace's copy, in place of all that the last one left, and adds what is shared.
- * Its files get the times that a checkout would leave: those that are as in `working` keep theirs,
- * and the others are new. If the workspace `renews`, all are new, in that order. */
+ * Its files get the times that a checkout would leave: those that are as in `other` have those of
+ * `working`, and the rest are new. If the workspace `renews`, all are new, in that order. */
 bool tree_install(const Tree *tree, const Tree *other, const Tree *working,
                   const Workspace *workspace, Error *error);
 
