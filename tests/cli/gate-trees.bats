@@ -291,7 +291,7 @@ int main(void) { return ptrace(PTRACE_TRACEME, 0, 0, 0) != 0; }' | gcc -o ../deb
     gate 2 --against HEAD --no-cache
     assert_contains "$output" "ran $out as an earlier build left it"
     echo >>app.c
-    touch "$out"
+    touch -d tomorrow "$out"
     gate 1 --against HEAD --no-cache
     assert_contains "$output" "the working tree used $out as an earlier build left it"
     assert_delta 20000
@@ -479,29 +479,29 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
 }
 
 @test "a base that uses the packages that a changed list installed is an error" {
-    local packages=$BATS_TEST_TMPDIR/site-packages
-    mkdir "$packages"
-    echo old >"$packages/dependency"
+    local site=$BATS_TEST_TMPDIR/site-packages
+    mkdir "$site"
+    echo old >"$site/dependency"
     echo old >requirements.txt
     # As an installer that is content with any later version.
-    suite "build: grep -qx old requirements.txt || cp -n requirements.txt $packages/newer" \
-        "benchmarks: [{name: a, command: sh -c 'cat $packages/*'}]"
+    suite "build: grep -qx old requirements.txt || cp -n requirements.txt $site/newer" \
+        "benchmarks: [{name: a, command: sh -c 'cat $site/*'}]"
     commit
     echo new >requirements.txt
     gate 2 --against HEAD
-    assert_contains "$output" "used $packages/newer as the working tree's build installed it"
+    assert_contains "$output" "used $site/newer as the working tree's build installed it"
     gate 0 --against HEAD
-    assert_contains "$output" "requirements.txt changed, but the sides used packages that were already in $packages"
+    assert_contains "$output" "requirements.txt changed, but the sides used packages that were already in $site"
 }
 
 @test "an install that copies only what has changed is no old copy" {
-    local packages=$BATS_TEST_TMPDIR/site-packages
-    mkdir package "$packages"
+    local site=$BATS_TEST_TMPDIR/site-packages
+    mkdir package "$site"
     echo same >package/__init__.py
     echo 1 >package/part.py
-    suite "build: cp -ru package $packages" "benchmarks: [{name: a, command: cat $packages/package/__init__.py}]"
+    suite "build: cp -ru package $site" "benchmarks: [{name: a, command: cat $site/package/__init__.py}]"
     commit
-    cp -ru package "$packages"
+    cp -ru package "$site"
     echo 2 >package/part.py
     gate 0 --against HEAD
 }

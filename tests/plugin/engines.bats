@@ -92,3 +92,10 @@ vex_translations() {
     profile ./program 12 >/dev/null
     expect_of debugged "$(ask_of out self fib)" self fib
 }
+
+@test "an alarm ends a loop of long string instructions, and one that a return closes" {
+    build endless.c -O1
+    for scenario in fills returns; do
+        run -142 timeout -s KILL 60 valgrind -q --tool=irgrind --callgrind-out-file=out ./program $scenario
+    done
+}

@@ -209,7 +209,7 @@ static bool scan_percentage(Decimal *decimal, const char *text, Error *error)
 
 bool parse_millionths(int64_t *millionths, const char *text, Error *error)
 {
-    Decimal decimal;
+    Decimal decimal = {0};
     return scan_percentage(&decimal, text, error) &&
            (scale(millionths, decimal, 1000000, "has more than six decimals", error) ||
             quote_input(text, error));

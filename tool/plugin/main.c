@@ -108,7 +108,7 @@ static void before_object_unmap(Object *object)
 
 static void on_unmap(Addr start, SizeT size)
 {
-    direct_note_mapping(start, size);
+    direct_note_unmapping(start, size);
     objects_unmap(start, size, before_object_unmap);
     perf_map_remove((Span){start, start + size});
 }
@@ -123,8 +123,10 @@ static void on_map(Addr start, SizeT size, Bool readable, Bool writable, Bool ex
 
 static void on_protect(Addr start, SizeT size, Bool readable, Bool writable, Bool executable)
 {
-    (void)readable, (void)writable, (void)executable;
-    direct_note_mapping(start, size);
+    if (!readable || !executable)
+        direct_note_unmapping(start, size);
+    else if (writable)
+        direct_note_writable(start, size);
 }
 
 static void on_remap(Addr from, Addr to, SizeT size)

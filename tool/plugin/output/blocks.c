@@ -28,6 +28,8 @@ void instructions_add(Instructions *instructions, const Cost *cost)
                 instructions->items[j] = instructions->items[j - 1];
             instructions->items[at] = (Instruction){offset, 0, lines[i], run->lengths[i], False};
         }
+        /* A JIT may have put several here. Which came first depends on the engine. */
+        instructions->items[at].length = MIN(instructions->items[at].length, run->lengths[i]);
         instructions->items[at].executions += cost->count;
         instructions->items[at].ends_block |= run->ends_block && i + 1 == run->count;
     }

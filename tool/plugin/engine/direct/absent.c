@@ -21,7 +21,12 @@ void direct_start_thread(ThreadId tid)
     (void)tid;
 }
 
-void direct_note_mapping(Addr start, SizeT size)
+void direct_note_unmapping(Addr start, SizeT size)
+{
+    (void)start, (void)size;
+}
+
+void direct_note_writable(Addr start, SizeT size)
 {
     (void)start, (void)size;
 }

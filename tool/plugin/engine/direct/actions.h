@@ -25,7 +25,8 @@ void emit_count(const Run *run, Bool keeps_flags);
 /* Writes ACTION_COUNT_AT_SITE and ACTION_ADVANCE_CLOCK, if they come next. */
 void emit_additions(Translation *t);
 
-/* Writes the actions of a run of one string instruction, which will execute RCX + 1 times. */
+/* Writes the actions of a run of one string instruction, which will execute RCX + 1 times. Leaves
+ * that number in STACK_SLOT. */
 void emit_repeated_count(Translation *t, const Run *run);
 
 /* Writes the step's other actions. A `destination` of 0 is computed: it is then in cpu.target, and

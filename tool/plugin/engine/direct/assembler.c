@@ -238,6 +238,12 @@ void por(Operand to, Operand mask)
     encode(ESCAPE | 0xeb, 4, to.base, mask, 0);
 }
 
+void psrlq(Operand operand, UInt bits)
+{
+    encode(ESCAPE | 0x73, 4, 2, operand, 1);
+    put(bits, 1);
+}
+
 void pextrw(Operand to, Operand from, UInt word)
 {
     encode(ESCAPE | 0xc5, 4, to.base, from, 1);

@@ -128,6 +128,7 @@ void paddq(Operand to, Operand amount);
 void psubq(Operand from, Operand amount);
 void pand(Operand to, Operand mask);
 void por(Operand to, Operand mask);
+void psrlq(Operand operand, UInt bits);
 void pextrw(Operand to, Operand from, UInt word);
 
 /* The same for AVX, where a VECTOR is a YMM register; vpor and vptest take only its lower half. */

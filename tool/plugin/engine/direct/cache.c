@@ -298,15 +298,15 @@ void cache_drop(Entry *block)
     }
 }
 
-void cache_drop_range(Span span)
+void cache_drop_range(Span span, Bool spares_checked)
 {
     for (Region *region = regions.items; region < regions.items + regions.count; region++) {
-        if (!overlap(region->span, span))
+        const Bool is_checked = region->key.start == region->key.end;
+        if (!overlap(region->span, span) || (is_checked && spares_checked))
             continue;
-        const Bool drops_all = overlap(region->key, span) && region->key.start < region->key.end;
         for (Entry **link = &region->blocks; *link;) {
             Entry *const block = *link;
-            if (block->code && (drops_all || overlap(span_of(block), span)))
+            if (block->code && (!is_checked || overlap(span_of(block), span)))
                 cache_drop(block);
             if (block->code)
                 link = &block->next;

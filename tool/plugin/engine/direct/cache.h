@@ -86,8 +86,9 @@ Entry *cache_add(LinkKind kind, Addr address);
  * empty, a change to its own. */
 void cache_watch(Entry *block, UInt size, Span depends_on);
 
-/* Drops the blocks that depend on any of these addresses. */
-void cache_drop_range(Span span);
+/* Drops the blocks that depend on any of these addresses, but with `spares_checked` not those that
+ * check their own code. */
+void cache_drop_range(Span span, Bool spares_checked);
 
 /* Drops one block. Whatever led to it leads to the dispatcher again. */
 void cache_drop(Entry *block);

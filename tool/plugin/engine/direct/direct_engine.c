@@ -86,16 +86,22 @@ void direct_emit_entry(IRSB *out, Addr address, const VexGuestLayout *layout)
 
 /* ---- The core's events ---- */
 
-void direct_note_mapping(Addr start, SizeT size)
+void direct_note_unmapping(Addr start, SizeT size)
 {
     if (is_running)
-        dispatch_discard((Span){start, start + size});
+        dispatch_discard((Span){start, start + size}, False);
+}
+
+void direct_note_writable(Addr start, SizeT size)
+{
+    if (is_running)
+        dispatch_discard((Span){start, start + size}, True);
 }
 
 /* A debugger's breakpoints and steps are in VEX's translations, so from its first, all code is. */
 static void on_discard(Span span, Bool is_for_debugger)
 {
-    direct_note_mapping(span.start, span.end - span.start);
+    direct_note_unmapping(span.start, span.end - span.start);
     if (is_for_debugger && is_running) {
         is_running = False;
         core_discard_translations();

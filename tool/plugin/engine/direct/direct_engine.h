@@ -28,8 +28,11 @@ void direct_emit_entry(IRSB *out, Addr address, const VexGuestLayout *layout);
 /* Call in each thread before its first instruction. */
 void direct_start_thread(ThreadId tid);
 
-/* Call when the program unmaps or replaces memory, or changes its protection. */
-void direct_note_mapping(Addr start, SizeT size);
+/* Call when the program unmaps or replaces memory, or can no longer read and run it. */
+void direct_note_unmapping(Addr start, SizeT size);
+
+/* Call when it makes memory writable. */
+void direct_note_writable(Addr start, SizeT size);
 
 /* Call when the thread has left generated code, or is about to get a signal. */
 void direct_correct_counts(Thread *thread);

@@ -167,10 +167,10 @@ Stay dispatch_run(VexGuestAMD64State *guest, Addr address)
 }
 
 /* Nothing discards code from a helper, so no thread is in the cache. */
-void dispatch_discard(Span span)
+void dispatch_discard(Span span, Bool spares_checked)
 {
     if (span.end - span.start > 1UL << 47)
         must_flush = True;
     else if (!must_flush)
-        cache_drop_range(span);
+        cache_drop_range(span, spares_checked);
 }

@@ -19,7 +19,8 @@ void dispatch_start(void);
  * `guest`. */
 Stay dispatch_run(VexGuestAMD64State *guest, Addr address);
 
-/* Throws away the translations of these addresses, and maybe more. */
-void dispatch_discard(Span span);
+/* Throws away the translations of these addresses, and maybe more. With `spares_checked`, only
+ * those that take their code to be fixed. */
+void dispatch_discard(Span span, Bool spares_checked);
 
 #endif

@@ -83,7 +83,25 @@ static Bool may_close_loop(const Translation *t)
     const InstructionKind kind = last_of(t)->kind;
     if (kind == KIND_INDIRECT_JUMP || kind == KIND_INDIRECT_CALL)
         return True;
+    if (kind == KIND_RETURN) /* to an address that it has just pushed */
+        return t->source.count > 1 && last_of(t)[-1].is_push;
     return kind >= KIND_BRANCH && kind <= KIND_CALL && last_of(t)->immediate < 0;
+}
+
+/* Adds SCRATCH to a counter of its own, and polls at 2^16, with no effect on the flags. */
+static void poll_without_flags(Addr next)
+{
+    const Operand counter = cache_constant(0);
+    paddq(SCRATCH, counter);
+    movq(counter, SCRATCH);
+    spill(RCX);
+    pextrw(RCX, SCRATCH, 1);
+    UChar *const has_not_overflowed = jrcxz();
+    mov(counter, imm(0));
+    unspill(RCX);
+    link_to(jmp(NULL), EXIT_POLL, next)->counter = OWN_COUNTER;
+    land_short(has_not_overflowed);
+    unspill(RCX);
 }
 
 /* Returns whether it has counted the run as well. */
@@ -95,18 +113,8 @@ static Bool emit_poll(const Translation *t, const Run *run, Bool may_increment)
         link_to(jcc(IF_EQUAL, NULL), EXIT_POLL, start)->counter = run ? run->counter : OWN_COUNTER;
         return run != NULL;
     }
-    const Operand counter = sized(cache_constant(0), 2);
-    spill(RCX);
-    movzx(RCX, counter);
-    lea(dword(RCX), memory(RCX, 1));
-    mov(counter, sized(RCX, 2));
-    movq(SCRATCH, RCX);
-    pextrw(RCX, SCRATCH, 1);
-    UChar *const has_not_overflowed = jrcxz();
-    unspill(RCX);
-    link_to(jmp(NULL), EXIT_POLL, start)->counter = OWN_COUNTER;
-    land_short(has_not_overflowed);
-    unspill(RCX);
+    movq(SCRATCH, cache_constant(1));
+    poll_without_flags(start);
     return False;
 }
 
@@ -151,13 +159,20 @@ static Mark emit_run(Translation *t, UInt first, UInt end)
     return mark;
 }
 
-static void emit_repeat(Translation *t)
+static void emit_repeat(Translation *t, Addr next)
 {
     t->next_action = 0;
     const Action *const count = take_action(t, ACTION_COUNT);
     const Mark mark = {.run = count ? count->run : NULL, .is_repeating = True};
     emit_repeated_count(t, mark.run);
     copy_instructions(&t->source, 0, 1, mark);
+    emit_transfer_actions(t, next, False);
+
+    /* 32 repetitions take about as long as one round of a loop. */
+    movq(SCRATCH, STACK_SLOT);
+    psrlq(SCRATCH, 5);
+    poll_without_flags(next);
+    go_to(next);
 }
 
 /* ---- Transfers ---- */
@@ -308,9 +323,7 @@ static void emit_end(Translation *t, UInt first)
     switch (kind) {
     case KIND_REPEAT:
         plan_the_branch(t, next, t->source.addresses[0]);
-        emit_repeat(t);
-        emit_transfer_actions(t, next, False);
-        go_to(next);
+        emit_repeat(t, next);
         break;
     case KIND_BRANCH:
     case KIND_LOOP:
