@@ -50,6 +50,7 @@ int main(void) { return ptrace(PTRACE_TRACEME, 0, 0, 0) != 0; }' | gcc -o ../deb
     suite "build: make -s; cp $out app" 'benchmarks: [{name: app, command: ./app}]'
     git commit -qm Change irgrind.yml
     gcc -o ../no-ptrace "$PROGRAMS/no_ptrace.c"
+    export ASAN_OPTIONS=detect_leaks=0 # which needs ptrace
     run -1 ../no-ptrace irgrind gate --against HEAD
     assert_contains "$output" "trying again with every file new"
     assert_contains "$output" "+20,000"
@@ -290,8 +291,10 @@ int main(void) { return ptrace(PTRACE_TRACEME, 0, 0, 0) != 0; }' | gcc -o ../deb
     touch "$out"
     gate 2 --against HEAD --no-cache
     assert_contains "$output" "ran $out as an earlier build left it"
-    echo >>app.c
-    touch -d tomorrow "$out"
+    sed -i 's/20000/10000/; s/: app.c/& Makefile/' Makefile
+    commit
+    sed -i 's/10000/20000/; s/ Makefile//' Makefile
+    touch "$out"
     gate 1 --against HEAD --no-cache
     assert_contains "$output" "the working tree used $out as an earlier build left it"
     assert_delta 20000
