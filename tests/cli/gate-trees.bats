@@ -606,3 +606,13 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     gate 0 --against HEAD
     assert_contains "$output" 'a used done as its warm-up left it'
 }
+
+@test "work that only the first seed does is judged, and a reused file outside is pointed out" {
+    suite "build: gcc -static -include rounds.h -o app app.c; cp -n rounds.h $BATS_TEST_TMPDIR/kept; cat $BATS_TEST_TMPDIR/kept" \
+        "benchmarks: [{name: a, command: sh -c 'test -f done || ./app; echo >done'}]"
+    commit
+    rounds 200000
+    gate 1 --against HEAD --seeds=3
+    assert_contains "$output" 'The first seed does work that the later ones skip'
+    assert_contains "$output" "The base used $BATS_TEST_TMPDIR/kept as the working tree's build left it"
+}

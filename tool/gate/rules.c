@@ -209,6 +209,29 @@ static Outcome check_time_box(Finding *finding, bool accepted)
     return OUTCOME_ERROR;
 }
 
+/* A program that skips work whose result exists does it under the first seed alone, since `setup`
+ * runs once. The median then says nothing of that work. */
+static Outcome check_first_seed(Finding *finding, bool accepted)
+{
+    enum { APART_PERCENT = 20 };
+    const Result *const candidate = finding->results[SIDE_CANDIDATE];
+    const Metric *const after = candidate->metrics.items;
+    const MetricLimits *const limits = candidate->limits.items;
+    const int64_t first = after->counts.items[0];
+    const int64_t before = finding->results[SIDE_BASE]->metrics.items[0].counts.items[0];
+    bool stands_apart = after->counts.count > 2;
+    for (size_t seed = 1; seed < after->counts.count; seed++)
+        stands_apart &= after->counts.items[seed] < first - first / 100 * APART_PERCENT;
+    if (!stands_apart || finding->outcome < OUTCOME_IMPROVED || first - before <= limits->floor ||
+        first - before <= threshold_allowance(limits->threshold, before))
+        return OUTCOME_UNCHANGED;
+    strvec_add(&finding->reasons,
+               "The first seed does work that the later ones skip, and %s instructions there is "
+               "over the threshold of %s.",
+               number_delta(first - before).text, threshold_text(limits->threshold).text);
+    return accepted ? OUTCOME_ACCEPTED : OUTCOME_REGRESSED;
+}
+
 /* An iteration may be a few instructions, as when it stands for one byte of a batch. Growth that
  * rounding can hide is then large, unless it is so little in all that it is the framework's. */
 static Outcome check_rounding(Finding *finding, bool accepted)
@@ -243,6 +266,7 @@ static Outcome compare(Finding *finding, Attribution *attribution, const Policy 
     VEC_EACH (limits, &candidate->limits)
         compare_metric(finding, limits, attribution, accepted);
     finding->outcome = worse(finding->outcome, check_rounding(finding, accepted));
+    finding->outcome = worse(finding->outcome, check_first_seed(finding, accepted));
     finding->likeness = likeness_of(finding->results);
     return worse(finding->outcome, check_likeness(finding, accepted));
 }

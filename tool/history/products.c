@@ -122,6 +122,18 @@ const char *products_find_copied(const Review *side, const Review *other)
     return NULL;
 }
 
+/* Tools keep what they download or cache in hidden folders, and Go its modules in pkg/mod. */
+const char *products_find_reused(const Review *side, const Review *other)
+{
+    VEC_EACH (file, &side->all.list)
+        if (file->use & USE_READ && file_uses_of(&other->built, file->path) & USE_WRITE &&
+            !review_has_written(side, file->path) && is_product(side, file->path) &&
+            !strstr(file->path, "/.") && !strstr(file->path, "/pkg/mod/") &&
+            file_is_regular(file->path))
+            return file->path;
+    return NULL;
+}
+
 char *products_common_folder(const Review *side, const Review *other)
 {
     char *folder = NULL;

@@ -23,6 +23,10 @@ const char *products_find_borrowed(const Review *side, const Review *other, bool
  */
 const char *products_find_copied(const Review *side, const Review *other);
 
+/* Any file outside that `side` read as `other`'s build left it, bar those of tools' caches; or
+ * NULL. */
+const char *products_find_reused(const Review *side, const Review *other);
+
 /* A folder outside in which both sides' builds wrote code, for free(); or NULL. */
 char *products_common_folder(const Review *side, const Review *other);
 

@@ -83,6 +83,13 @@ static void note_common_folder(StrVec *notes, const Revision *base, const Revisi
                    "Both sides built into %s, where one may have used what the other left. To rule "
                    "that out, build inside the tree.",
                    folder);
+    const char *const reused =
+        folder ? NULL : products_find_reused(&base->review, &candidate->review);
+    if (reused)
+        strvec_add(notes,
+                   "The base used %s as the working tree's build left it. If that is made of this "
+                   "project, the change is not measured; build inside the tree.",
+                   reused);
     free(folder);
 }
 
