@@ -139,7 +139,7 @@ outcomes() {
     results b 'name: "drawn", instructions: 1040, counts: [1040, 1080, 1000]' \
         'name: "slower", instructions: 1041, counts: [1041, 1081, 1070]' \
         'name: "erratic", instructions: 1100, counts: [1100, 9000, 1000, 5]' \
-        'name: "outlier", instructions: 1500, counts: [1500, 1000, 1001]'
+        'name: "outlier", instructions: 1000, counts: [1000, 1500, 1001]'
     assert_equal "$(outcomes 1)" "erratic:regressed slower:regressed drawn:within outlier:within"
     assert_equal "$(jq -c '.benchmarks[1].seeds | [.count, .base, .delta]' gate.json)" \
         '[3,{"median":1020,"min":1000,"max":1040},{"median":41,"min":41,"max":50}]'
