@@ -616,3 +616,22 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     assert_contains "$output" 'The first seed does work that the later ones skip'
     assert_contains "$output" "The base used $BATS_TEST_TMPDIR/kept as the working tree's build left it"
 }
+
+@test "collect takes in the clones of its function" {
+    echo 'SPINNER(extra); void clone(void) __asm__("body.constprop.0"); void clone(void) { extra(10000); }' >>app.c
+    suite 'build: gcc -static -include rounds.h -o app app.c' 'benchmarks: [{name: app, command: ./app, collect: body}]'
+    commit
+    echo '__attribute__((constructor)) static void more(void) { clone(); }' >>app.c
+    gate 1 --against HEAD
+    (($(verdict '.benchmarks[0].delta') > 20000))
+}
+
+@test "a program that is linked with an old object of a changed source is an error" {
+    local old=$BATS_TEST_TMPDIR/old.o
+    gcc -g -include rounds.h -c -o "$old" "$PWD/app.c"
+    suite "build: gcc -static -o app $old" 'benchmarks: [{name: app, command: ./app}]'
+    commit
+    sed -i 's/500000/900000/' app.c
+    gate 2 --against HEAD
+    assert_contains "$output" 'which was built from app.c before'
+}

@@ -376,7 +376,11 @@ bool installed_copies_check_sources(const Review *review, const Results *results
         if (!ok || !strvec_contains_sorted(review->changed, source))
             continue;
         char *const object = file_join(workspace->tree, function->object);
-        ok = !is_foreign(review, object) ||
+        /* A program of this side's making may have been linked with an old archive. */
+        const bool is_unread = review_has_written(review, object) && !review->unseen &&
+                               tree_find(review->tree, source) &&
+                               !review_use_of(review, &review->all, source);
+        ok = (!is_foreign(review, object) && !is_unread) ||
              error_set(error,
                        "the benchmarks ran %s, which was built from %s before, " CONSEQUENCE
                        ". " REMEDY,

@@ -26,11 +26,41 @@ UInt patterns_triggers(void)
     return all_triggers;
 }
 
+/* The name of the function that the compiler cloned to make this one, for VG_(free); or NULL. */
+static HChar *original_of(const HChar *name)
+{
+    static const HChar *const marks[] = {" [clone .",  ".constprop.", ".isra.",       ".part.",
+                                         ".lto_priv.", ".llvm.",      ".specialized."};
+    const HChar *first_mark = NULL;
+    for (SizeT i = 0; i < COUNT_OF(marks); i++) {
+        const HChar *const mark = VG_(strstr)(name, marks[i]);
+        if (mark && (!first_mark || mark < first_mark))
+            first_mark = mark;
+    }
+    if (!first_mark)
+        return NULL;
+    HChar *const original = VG_(strdup)("irgrind.original", name);
+    original[first_mark - name] = '\0';
+    return original;
+}
+
+/* A region must not shrink because some of its function's calls now go to a clone. The other
+ * options are callgrind's, and match as there. */
+static Bool matches(const Pattern *pattern, const HChar *name)
+{
+    if (VG_(string_match)(pattern->glob, name))
+        return True;
+    HChar *const original = pattern->trigger == TRIGGER_COLLECT_IN ? original_of(name) : NULL;
+    const Bool is_clone = original && VG_(string_match)(pattern->glob, original);
+    VG_(free)(original);
+    return is_clone;
+}
+
 UInt patterns_match(const HChar *name)
 {
     UInt triggers = 0;
     for (const Pattern *pattern = first; pattern; pattern = pattern->next)
-        if (VG_(string_match)(pattern->glob, name))
+        if (matches(pattern, name))
             triggers |= pattern->trigger;
     return triggers;
 }
@@ -38,7 +68,7 @@ UInt patterns_match(const HChar *name)
 void patterns_mark_matched(const HChar *name)
 {
     for (Pattern *pattern = first; pattern; pattern = pattern->next)
-        pattern->matched = pattern->matched || VG_(string_match)(pattern->glob, name);
+        pattern->matched = pattern->matched || matches(pattern, name);
 }
 
 UInt patterns_depth(Trigger trigger, const HChar *name, UInt otherwise)
