@@ -36,6 +36,7 @@ runtime.main;main.main;main.yields;main.leaf $((3 * LEAF))" stacks main.leaf
 }
 
 @test "a region holds the goroutines that it starts, and no others" {
+    export GODEBUG=asyncpreemptoff=1 # without the levers, a signal would come by real time
     for run in pinned profile; do
         $run --collect-in=main.fans ./program fans plain
         expect $((4 * LEAF)) self main.leaf
