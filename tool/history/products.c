@@ -92,12 +92,18 @@ void products_warn_of_packages(const Review *side, const char *title)
     }
 }
 
+/* Whether the side read, without making it, a product that `makers` wrote. */
+static bool is_borrowed(const Review *side, const FileUse *file, const FileUses *makers)
+{
+    return file->use & USE_READ && file_uses_of(makers, file->path) & USE_WRITE &&
+           !review_has_written(side, file->path) && is_product(side, file->path);
+}
+
 const char *products_find_borrowed(const Review *side, const Review *other, bool only_counted)
 {
     const FileUses *const uses = only_counted ? &side->counted : &side->all;
     VEC_EACH (file, &uses->list)
-        if (file->use & USE_READ && file_uses_of(&other->all, file->path) & USE_WRITE &&
-            !review_has_written(side, file->path) && is_product(side, file->path) &&
+        if (is_borrowed(side, file, &other->all) &&
             (file->use & USE_RUN || is_object_code(file->path) || is_source_name(file->path)))
             return file->path;
     return NULL;
@@ -115,9 +121,8 @@ static bool has_run_copy_of(const Review *side, const char *path)
 const char *products_find_copied(const Review *side, const Review *other)
 {
     VEC_EACH (file, &side->all.list)
-        if (file->use & USE_READ && file_uses_of(&other->all, file->path) & USE_WRITE &&
-            !review_has_written(side, file->path) && is_product(side, file->path) &&
-            is_object_code(file->path) && has_run_copy_of(side, file->path))
+        if (is_borrowed(side, file, &other->all) && is_object_code(file->path) &&
+            has_run_copy_of(side, file->path))
             return file->path;
     return NULL;
 }
@@ -126,10 +131,8 @@ const char *products_find_copied(const Review *side, const Review *other)
 const char *products_find_reused(const Review *side, const Review *other)
 {
     VEC_EACH (file, &side->all.list)
-        if (file->use & USE_READ && file_uses_of(&other->built, file->path) & USE_WRITE &&
-            !review_has_written(side, file->path) && is_product(side, file->path) &&
-            !strstr(file->path, "/.") && !strstr(file->path, "/pkg/mod/") &&
-            file_is_regular(file->path))
+        if (is_borrowed(side, file, &other->built) && !strstr(file->path, "/.") &&
+            !strstr(file->path, "/pkg/mod/") && file_is_regular(file->path))
             return file->path;
     return NULL;
 }

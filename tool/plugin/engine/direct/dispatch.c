@@ -19,9 +19,14 @@ static Bool must_flush;
 
 /* ---- Finding entries ---- */
 
+static Bool needs_flush(void)
+{
+    return must_flush || cache_is_full();
+}
+
 static void flush_if_needed(void)
 {
-    if (LIKELY(!must_flush && !cache_is_full()))
+    if (LIKELY(!needs_flush()))
         return;
     cache_flush();
     routines_forget_entries();
@@ -48,7 +53,7 @@ static const UChar *code_for(LinkKind kind, Addr address)
 
 static const UChar *complete_link(Link *link)
 {
-    if (must_flush || cache_is_full())
+    if (needs_flush())
         return code_for(link->kind, link->target);
     Entry *entry = cache_find(link->kind, link->target);
     const Bool survives = entry || !cache_place(link);

@@ -187,36 +187,34 @@ static void plan_the_end(Translation *t, BlockEnd end, Addr target)
     t->next_action = 0;
 }
 
+/* Writes the last instruction as a jump that is taken where that is not. */
+static Jump jump_if_not_taken(const Decoded *branch)
+{
+    if (branch->kind == KIND_BRANCH)
+        return jcc((branch->opcode & 15) ^ 1, NULL);
+    put(branch->opcode | JUMP_SIZE << 8, 2); /* over the next jump */
+    return jmp(NULL);
+}
+
 static void emit_branch(Translation *t)
 {
     const Decoded *const branch = last_of(t);
     const Addr target = source_target(&t->source);
     const Addr next = t->source.addresses[t->source.count];
-    const ConditionCode condition = branch->opcode & 15;
-
-    if (branch->kind == KIND_LOOP) {
-        put(branch->opcode | 5 << 8, 2); /* over the next jump */
-        const Jump not_taken = jmp(NULL);
+    const Bool is_plain = branch->kind == KIND_BRANCH && t->next_action == t->plan.action_count;
+    if (!is_plain) {
+        const Jump not_taken = jump_if_not_taken(branch);
         emit_transfer_actions(t, target, False);
         go_to(target);
         land(not_taken);
-    } else if (t->next_action < t->plan.action_count) {
-        const Jump not_taken = jcc(condition ^ 1, NULL);
-        emit_transfer_actions(t, target, False);
-        go_to(target);
-        land(not_taken);
-    } else {
-        plan_the_end(t, END_JUMP, next);
-        if (t->plan.action_count == 0) {
-            link_branch(condition, target, next);
-            return;
-        }
-        link_to(jcc(condition, NULL), ENTRY_BLOCK, target);
-        emit_transfer_actions(t, next, False);
-        go_to(next);
-        return;
     }
     plan_the_end(t, END_JUMP, next);
+    if (is_plain && t->plan.action_count == 0) {
+        link_branch(branch->opcode & 15, target, next);
+        return;
+    }
+    if (is_plain)
+        link_to(jcc(branch->opcode & 15, NULL), ENTRY_BLOCK, target);
     emit_transfer_actions(t, next, False);
     go_to(next);
 }
