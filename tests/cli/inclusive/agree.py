@@ -4,7 +4,8 @@ Usage: agree.py calls PROFILE             its stacks agree with its calls, which
        agree.py expected PROFILE JSON     its stacks are those that generate.py expects
        agree.py views PROFILE [NAME...]   annotate, the views and diff, and --focus on each NAME
        agree.py gate RESULTS [RENAME]     the limit `functions: {'*': 0}` of the benchmark `whole`;
-                                          each other benchmark collects in the function of its name
+                                          each other benchmark collects in the function of its name,
+                                          and in its clones
 
 It reads profiles by itself. A function's cost is that of the stacks that name it.
 """
@@ -18,6 +19,7 @@ import sys
 from collections import Counter
 
 SUFFIXES = re.compile(r"\.(cold|part|isra|constprop|lto_priv|localalias)(\.\d+)?")
+CLONE = re.compile(r"\.(part|isra|constprop|lto_priv)\.\d+")
 MOST_SPELT_OUT = 150_000  # node's 200,000 stacks are 800 MB when folded
 
 
@@ -199,8 +201,10 @@ def check_gate(folder, rename="^$="):
     whole = next(result for result in results["benchmarks"] if result["name"] == "whole")
     profile = Profile(f"{folder}/{whole['profile']}")
     collected = {b["name"]: b["instructions"] for b in results["benchmarks"] if b is not whole}
-    costs = profile.inclusive(by_name)
-    compare("collect", collected, {name: costs[name] for name in collected})
+    alone = profile.inclusive(by_name)
+    with_clones = profile.inclusive(lambda function: CLONE.sub("", by_name(function)))
+    costs = {name: (alone if CLONE.search(name) else with_clones)[name] for name in collected}
+    compare("collect", collected, costs)
 
     whole["costs"] = "{0}:{1}:{1}:0".format(len(results["functions"]), whole["instructions"])
     whole["inner_calls"] = ""
