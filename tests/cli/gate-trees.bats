@@ -531,6 +531,25 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     assert_lacks "$output" 'The sources differ'
 }
 
+@test "an archive outside the tree is searched by its members' names" {
+    local archive=$BATS_TEST_TMPDIR/all.a flags
+    suite "build: touch $archive; gcc -static -include rounds.h -o app app.c" 'benchmarks: [{name: app, command: ./app}]'
+    echo 'int a;' >a.c
+    commit
+    gcc -c a.c -o ../data.o
+    cp ../data.o ../a.c.o
+    rm a.c
+    for flags in rc rcT; do
+        rm -f "$archive"
+        ar "$flags" "$archive" ../data.o
+        gate 0 --against HEAD
+        rm "$archive"
+        ar "$flags" "$archive" ../data.o ../a.c.o
+        gate 2 --against HEAD
+        assert_contains "$output" "left in $archive the object of a.c"
+    done
+}
+
 @test "what one side left in a folder outside the tree is never the other's code" {
     local out=$BATS_TEST_TMPDIR/out
     refuses() {

@@ -2,7 +2,7 @@
 
 Makes small repositories and random edits in them. Each `irgrind gate --against`, cached or not,
 must give the counts that a developer gets in the checkout itself: build and count, check out the
-base, and build and count again.
+base, and build and count again. Those builds are clean, while the gate's reuse what compilers made.
 """
 
 import json
@@ -19,18 +19,30 @@ SPIN = (Path(__file__).parents[1] / "programs/spin.h").read_text()
 MAIN = """#include "spin.h"
 #include <stdio.h>
 SPINNER(spin);
+long parts;
 int main(void) {
     FILE *text = fopen("text.txt", "r");
     while (getc(text) != EOF) spin(50);
-    spin(1 + EXTRA
+    spin(1 + parts + EXTRA
 #include "terms.h"
     );
 }
 """
-# Each file of numbers that is there, tracked or not, adds a term.
-MAKEFILE = """app: main.c made.n
+PART = """#include <setting.h>
+#include "../generated.h"
+extern long parts;
+__attribute__((constructor)) static void add(void) {{ parts += {} + FLAG + SETTING + GENERATED; }}
+"""
+# Each file of numbers that is there, tracked or not, adds a term. No rule knows that an object
+# depends on the flags, or on a header that another may come to hide.
+MAKEFILE = """CFLAGS = -DFLAG=1 -Ifirst -Isecond
+app: main.c made.n $(patsubst %.c,%.o,$(wildcard parts/*.c))
 \tfind . -name '*.n' | xargs cat | sed 's/^/+/' >terms.h
-\tgcc -static -DEXTRA=$${EXTRA:-0} -o app main.c
+\tgcc -static -DEXTRA=$${EXTRA:-0} -o app main.c $(filter %.o,$^)
+parts/%.o: parts/%.c | generated.h
+\tgcc $(CFLAGS) -c -o $@ $<
+generated.h:
+\techo "#define GENERATED $$(cat generator.input)" >$@
 made.n: made.source
 \tcp made.source made.n
 """
@@ -58,10 +70,13 @@ class Repository:
             "Makefile": MAKEFILE,
             "irgrind.yml": SUITE,
             "text.txt": "some\nlines\n",
-            ".gitignore": "app\nterms.h\nignored\n",
+            ".gitignore": "app\nterms.h\nignored\ngenerated.h\n*.o\n",
+            "second/setting.h": "#define SETTING 1\n",
+            "parts/0.c": PART.format(1),
+            "parts/1.c": PART.format(2),
         }.items():
             self.write(name, text)
-        for name in "made.source", "made.n", "a.n", "ignored/b.n":
+        for name in "made.source", "made.n", "a.n", "ignored/b.n", "generator.input":
             self.write(name, self.number())
         self.commit()
 
@@ -109,6 +124,25 @@ class Repository:
     def change_variable(self):
         os.environ["EXTRA"] = self.number().strip()
 
+    def change_flag(self):
+        self.write("Makefile", MAKEFILE.replace("FLAG=1", f"FLAG={self.number().strip()}"))
+
+    def change_header(self):
+        folder = self.random.choice(["first", "second"])
+        self.write(f"{folder}/setting.h", f"#define SETTING {self.number()}")
+
+    def remove_header(self):
+        (self.top / "first/setting.h").unlink(missing_ok=True)
+
+    def change_generated(self):
+        self.write("generator.input", self.number())
+
+    def change_part(self):
+        self.write(f"parts/{self.random.randrange(3)}.c", PART.format(self.number().strip()))
+
+    def remove_part(self):
+        (self.top / f"parts/{self.random.randrange(3)}.c").unlink(missing_ok=True)
+
     def change_attributes(self):
         self.write(".gitattributes", self.random.choice(["", "*.txt eol=crlf\n"]))
         self.write("text.txt", "line\n" * self.random.randrange(1, 99))
@@ -132,6 +166,12 @@ class Repository:
             self.change_product,
             self.change_ignored,
             self.change_variable,
+            self.change_flag,
+            self.change_header,
+            self.remove_header,
+            self.change_generated,
+            self.change_part,
+            self.remove_part,
             self.change_attributes,
             self.change_submodule,
             self.commit,
@@ -172,11 +212,11 @@ class Repository:
         got = verdict["base"], verdict["candidate"]
         expected = self.count_by_hand(base), self.count_by_hand(None)
         assert got == expected, f"the gate has {got}, not {expected}:\n{gate.stderr}"
-        return "using the cached" in gate.stderr
+        return gate.stderr
 
 
 def main(first, count):
-    cached = 0
+    log = ""
     for seed in range(first, first + count):
         print("seed", seed, flush=True)
         with tempfile.TemporaryDirectory() as root:
@@ -187,9 +227,10 @@ def main(first, count):
             base = repository.git("rev-parse", "HEAD").strip()
             for _ in range(2):
                 repository.edit()
-                cached += repository.check(base)
-    print(cached, "bases came from the cache")
-    assert cached
+                log += repository.check(base)
+    cached, reused = log.count("using the cached"), log.count("of the compiler came from")
+    print(cached, "bases came from the cache, and", reused, "builds reused a compiler's output")
+    assert cached and reused
 
 
 main(int(sys.argv[1]), int(sys.argv[2]))

@@ -3,12 +3,19 @@
 #ifndef IRGRIND_BASE_DIGEST_H
 #define IRGRIND_BASE_DIGEST_H
 
-#include <stddef.h>
+#include "base/error.h"
+#include "base/vec.h"
 
 /* For free(). */
 char *digest_bytes(const void *bytes, size_t size);
 
 /* The same for a file's contents; NULL unless it is a regular file that can be read. */
 char *digest_file(const char *path);
+
+/* Replaces the file `path` with the digest of `bytes`, a NUL, and they. */
+bool digest_save(const char *path, const Bytes *bytes, Error *error);
+
+/* Appends the bytes that were saved so, if they are whole. */
+bool digest_load(const char *path, Bytes *bytes);
 
 #endif

@@ -244,7 +244,7 @@ static bool measure(const Session *session, const Store *store, Results *results
 }
 
 bool runner_build(const Suite *suite, const RunOptions *options, const char *audit_log,
-                  Error *error)
+                  const CompileReuse *reuse, Error *error)
 {
     const char *const argv[] = {"/bin/sh", "-ec", suite->build, NULL};
     const Launch launch = {.argv = argv,
@@ -252,6 +252,7 @@ bool runner_build(const Suite *suite, const RunOptions *options, const char *aud
                            .cwd = suite->folder,
                            .view = {.substitution = options->substitution},
                            .audit_log = audit_log,
+                           .reuse = reuse,
                            .interrupt = options->interrupt};
     return process_run(&launch, error) || error_prefix(error, "the build failed");
 }

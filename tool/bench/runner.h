@@ -3,6 +3,7 @@
 #define IRGRIND_BENCH_RUNNER_H
 
 #include "os/audit.h"
+#include "os/compilers.h"
 #include "os/git.h"
 #include "results/results.h"
 #include "suite/suite.h"
@@ -92,9 +93,9 @@ bool selection_check_cases(const Suite *suite, const StrVec *cases, const RunOpt
 bool runner_list(const Suite *suite, const RunOptions *options, StrVec *names, Error *error);
 
 /* Runs the suite's `build`, which it must have. What that prints goes to our standard error.
- * `audit_log` is as in a Launch. */
+ * `audit_log` and `reuse` are as in a Launch. */
 bool runner_build(const Suite *suite, const RunOptions *options, const char *audit_log,
-                  Error *error);
+                  const CompileReuse *reuse, Error *error);
 
 /* Runs the selected benchmarks and fills `results`, in the suite's order. A benchmark that fails
  * becomes a Result with an error. False means that the run as a whole failed or was interrupted:

@@ -94,7 +94,7 @@ static bool build(const Suite *suite, Error *error)
 {
     if (!suite->build)
         return error_set(error, "--build was given, but the suite has no `build`");
-    return runner_build(suite, &cli_run_options, NULL, error);
+    return runner_build(suite, &cli_run_options, NULL, NULL, error);
 }
 
 static Status list(const Suite *suite)

@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 
 #define ENTRY_PREFIX "base-"
-#define CONDITIONS_FILE "conditions" /* in an entry: their digest, a NUL, and they */
+#define CONDITIONS_FILE "conditions" /* in an entry */
 #define HEX_DIGITS "0123456789abcdef"
 
 enum { MAX_ENTRIES = 64, COMMIT_DIGITS = 40, HASH_DIGITS = 16 };
@@ -63,16 +63,7 @@ bool cache_has_sibling(const char *entry)
 bool cache_get_conditions(const char *entry, Bytes *conditions)
 {
     char *const path = file_join(entry, CONDITIONS_FILE);
-    size_t size = 0;
-    Error absent;
-    char *const text = file_read(path, SIZE_MAX / 2, &size, &absent);
-    const size_t start = text ? strlen(text) + 1 : 0;
-    char *const digest = text && start < size ? digest_bytes(text + start, size - start) : NULL;
-    const bool is_whole = digest && strcmp(digest, text) == 0;
-    if (is_whole)
-        bytes_append(conditions, text + start, size - start);
-    free(digest);
-    free(text);
+    const bool is_whole = digest_load(path, conditions);
     free(path);
     return is_whole;
 }
@@ -119,24 +110,12 @@ static bool drop_oldest(const char *cache, Error *error)
     return ok;
 }
 
-static bool write_conditions(const char *path, const Bytes *conditions, Error *error)
-{
-    Output output;
-    if (!output_open(&output, path, error))
-        return false;
-    char *const digest = digest_bytes(conditions->items, conditions->count);
-    fwrite(digest, 1, strlen(digest) + 1, output.stream);
-    fwrite(conditions->items, 1, conditions->count, output.stream);
-    free(digest);
-    return output_commit(&output, error);
-}
-
 /* Without its conditions an entry is not used, so they go first and come back last. */
 bool cache_put(const char *entry, const Bytes *conditions, const char *from, Error *error)
 {
     char *const cache = file_parent(entry), *const file = file_join(entry, CONDITIONS_FILE);
     const bool ok = file_remove_tree(file, error) && store_copy(from, entry, error) &&
-                    write_conditions(file, conditions, error) && drop_oldest(cache, error);
+                    digest_save(file, conditions, error) && drop_oldest(cache, error);
     free(file);
     free(cache);
     return ok;

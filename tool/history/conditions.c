@@ -3,8 +3,8 @@
 #include "base/digest.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "history/file_state.h"
 #include "history/variables.h"
+#include "os/file_state.h"
 #include "os/process.h"
 #include "valgrind/install.h"
 
@@ -39,7 +39,7 @@ static void add(Conditions *conditions, Kind kind, const char *name, char *state
 /* The run. */
 
 /* -march=native makes the processor an input of the compiler. */
-static char *describe_machine(void)
+char *describe_machine(void)
 {
     static const char *const keys[] = {"model name", "flags", "CPU part", "Features"};
     struct utsname system = {0};

@@ -8,6 +8,9 @@
 /* Records, each of a kind's letter and a name, a NUL, a state and a NUL. Free `items`. */
 typedef Bytes Conditions;
 
+/* The processor, the kernel and the user, as text that is only good for comparing; for free(). */
+char *describe_machine(void);
+
 /* What is known before a commit is measured: the machine, the options, and how the working tree was
  * measured just now, of which `candidate` and `results` tell. Call while that is still the copy. */
 Conditions conditions_of_run(const Review *candidate, const Results *results);

@@ -5,8 +5,10 @@
 #include "base/text.h"
 
 #include <ar.h>
-#include <elf.h>
+#include <fcntl.h>
+#include <libelf.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool is_expired(const char *path)
 {
@@ -46,6 +48,43 @@ bool is_object_code(const char *path)
     if (file)
         fclose(file);
     return has_start && (starts_with(start, ELFMAG) || starts_with(start, ARMAG));
+}
+
+/* A thin archive has only a table of its members' paths. libelf does not read that. */
+static void add_thin_members(StrVec *members, const char *path)
+{
+    Error unreadable;
+    size_t size = 0;
+    char *const contents = file_read(path, SIZE_MAX / 2, &size, &unreadable);
+    const char *const header =
+        contents && starts_with(contents, "!<thin>\n")
+            ? memmem(contents, size, "//              ", sizeof((struct ar_hdr){0}).ar_name)
+            : NULL;
+    if (header && header + sizeof(struct ar_hdr) < contents + size)
+        strvec_split(members, header + sizeof(struct ar_hdr), "/\n");
+    free(contents);
+}
+
+StrVec archive_members(const char *path)
+{
+    StrVec members = {0};
+    elf_version(EV_CURRENT);
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return members;
+    Elf *const archive = elf_begin(descriptor, ELF_C_READ, NULL);
+    Elf_Cmd next = elf_kind(archive) == ELF_K_AR ? ELF_C_READ : ELF_C_NULL;
+    if (next == ELF_C_NULL)
+        add_thin_members(&members, path);
+    for (Elf *member; (member = elf_begin(descriptor, next, archive)); elf_end(member)) {
+        const Elf_Arhdr *const header = elf_getarhdr(member);
+        if (header && header->ar_name)
+            strvec_add(&members, "%s", header->ar_name);
+        next = elf_next(member);
+    }
+    elf_end(archive);
+    close(descriptor);
+    return members;
 }
 
 bool is_source_name(const char *path)

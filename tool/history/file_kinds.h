@@ -2,8 +2,8 @@
 #ifndef IRGRIND_HISTORY_FILE_KINDS_H
 #define IRGRIND_HISTORY_FILE_KINDS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/strvec.h"
+
 #include <time.h>
 
 /* A date for a file that every build should take to be out of date: 1980, the earliest that zip
@@ -24,6 +24,9 @@ bool is_of_system(const char *path);
 
 /* Whether it is an ELF file or an archive. */
 bool is_object_code(const char *path);
+
+/* The names of an archive's members; none if it is no archive. */
+StrVec archive_members(const char *path);
 
 /* Whether the name ends as that of a program's source does. */
 bool is_source_name(const char *path);

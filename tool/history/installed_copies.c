@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "history/file_kinds.h"
-#include "history/file_state.h"
+#include "os/file_state.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -335,6 +335,17 @@ static bool check_file(const Review *review, const FileUses *uses, const FileUse
                                     relative);
 }
 
+/* Whether it is named as a source's object is: a.o, a.c.o or libx_la-a.o for a.c. */
+static bool is_object_of(const char *member, const char *source)
+{
+    const char *const object = basename(member), *const name = basename(source);
+    const size_t stem = strcspn(name, ".") + 1;
+    bool matches = strncmp(object, name, stem) == 0;
+    for (const char *dash = object; !matches && (dash = strchr(dash, '-'));)
+        matches = strncmp(++dash, name, stem) == 0;
+    return matches && ends_with(object, ".o");
+}
+
 /* `ar` adds to an archive that is there already, so one outside the tree keeps the members of
  * sources that this side does not have. */
 static bool check_archive(const Review *review, const FileUse *file, Error *error)
@@ -342,18 +353,19 @@ static bool check_archive(const Review *review, const FileUse *file, Error *erro
     if (!(file->use & USE_WRITE) || !ends_with(file->path, ".a") ||
         review_relative(review, file->path) || !file_is_regular(file->path))
         return true;
+    StrVec members = archive_members(file->path);
     bool ok = true;
     VEC_EACH (relative, review->changed) {
-        const char *const name = basename(*relative);
-        char *const member = mem_printf("%.*s.o/", (int)strcspn(name, "."), name);
-        if (ok && is_source_name(name) && !tree_has_stem(review->tree, name) &&
-            mentions(file->path, member, strlen(member)))
-            ok = error_set(error,
-                           "left in %s the object of %s, which this side does not have. Have "
-                           "`build` remove the archive first, or build inside the tree",
-                           file->path, *relative);
-        free(member);
+        if (!is_source_name(*relative) || tree_has_stem(review->tree, *relative))
+            continue;
+        VEC_EACH (member, &members)
+            if (ok && is_object_of(*member, *relative))
+                ok = error_set(error,
+                               "left in %s the object of %s, which this side does not have. Have "
+                               "`build` remove the archive first, or build inside the tree",
+                               file->path, *relative);
     }
+    strvec_free(&members);
     return ok;
 }
 

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "history/file_kinds.h"
-#include "history/file_state.h"
+#include "os/file_state.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

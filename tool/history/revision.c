@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "history/base_suite.h"
+#include "history/incremental.h"
 #include "history/installed_copies.h"
 #include "history/products.h"
 
@@ -45,7 +46,7 @@ static bool build(Revision *revision, const Workspace *workspace, RunOptions run
     workspace_announce(workspace, "building %s", revision->title);
     char *const log = workspace->traces ? file_join(workspace->scratch, "build.audit") : NULL;
     run.substitution = log ? run.substitution : (Substitution){0};
-    const bool built = runner_build(&revision->suite, &run, log, error);
+    const bool built = incremental_build(workspace, &revision->suite, &run, log, error);
     Audit audit =
         log ? audit_read(log, &(View){.substitution = run.substitution}, true) : (Audit){0};
     const Reviewer *const reviewer = run.reviewer;

@@ -4,8 +4,8 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "history/file_kinds.h"
-#include "history/file_state.h"
 #include "history/shared_files.h"
+#include "os/file_state.h"
 #include "os/git_copy.h"
 
 #include <sys/stat.h>

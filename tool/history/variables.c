@@ -40,6 +40,13 @@ static bool is_of_session(const char *name)
     return matches_any(patterns, COUNT_OF(patterns), name);
 }
 
+/* A compiler takes its folder's name from PWD. */
+bool variable_is_incidental(const char *name)
+{
+    return is_of_session(name) || (is_of_shell(name) && strcmp(name, "PWD") != 0) ||
+           strcmp(name, "MAKEFLAGS") == 0 || strcmp(name, "MFLAGS") == 0;
+}
+
 static void add_words(Interner *words, const char *text)
 {
     for (size_t length; *(text += strcspn(text, NAME_LETTERS)); text += length)

@@ -9,6 +9,10 @@
  * that was read has its name, or if a benchmark gets the whole environment. */
 StrVec variables_that_matter(const Workspace *workspace, const FileUses *uses);
 
+/* Whether it only names a session or a job, or is a shell's or make's own, so that no compiler's
+ * output depends on it. */
+bool variable_is_incidental(const char *name);
+
 /* A hash of its value, which may be a secret; for free(). */
 char *variable_state(const Workspace *workspace, const char *name);
 

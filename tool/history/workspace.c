@@ -8,6 +8,8 @@
 
 #include <unistd.h>
 
+#define COMPILE_CACHE "irgrind-compiled" /* in the cache, which may be a folder of the user's */
+
 char *workspace_in_copy(const Workspace *workspace, const char *path)
 {
     return file_path_rebase(path, workspace->checkout.top, workspace->tree);
@@ -202,6 +204,17 @@ static bool read_suite(Workspace *workspace, Error *error)
            error_set(error, "--against needs the suite in a file of the checkout, not a pipe");
 }
 
+/* The cache's folder is made now, so that it can be left out of the working tree. */
+static char *locate_compile_cache(const char *cache)
+{
+    Error unwritable;
+    char *const real =
+        cache && file_make_folders(cache, &unwritable) ? realpath(cache, NULL) : NULL;
+    char *const folder = real ? file_join(real, COMPILE_CACHE) : NULL;
+    free(real);
+    return folder;
+}
+
 bool workspace_open(Workspace *workspace, const WorkspaceOptions *options, Error *error)
 {
     *workspace = (Workspace){.options = options, .traces = true};
@@ -217,6 +230,7 @@ bool workspace_open(Workspace *workspace, const WorkspaceOptions *options, Error
     checkout->scratch = workspace->scratch =
         file_join(workspace->workdir.folder, WORKSPACE_SCRATCH);
     checkout->hidden = workspace->hidden = file_join(workspace->scratch, "checkout");
+    workspace->compiled = locate_compile_cache(options->cache);
     exclude(checkout, workspace->workdir.folder);
     exclude(checkout, options->cache);
     VEC_EACH (folder, &options->outputs)
@@ -232,6 +246,9 @@ bool workspace_open(Workspace *workspace, const WorkspaceOptions *options, Error
 
 void workspace_close(Workspace *workspace)
 {
+    if (workspace->compiled)
+        compile_cache_trim(workspace->compiled);
+    free(workspace->compiled);
     git_close(&workspace->checkout);
     workdir_close(&workspace->workdir);
     suite_free(&workspace->suite);

@@ -29,6 +29,7 @@ typedef struct {
     char *tree;       /* the copy under way */
     char *scratch;    /* for all else of ours */
     char *hidden;     /* in that; see Substitution */
+    char *compiled;   /* the compile cache; NULL if there is none */
     bool substitutes; /* the copy can appear at the checkout's path */
     bool traces; /* builds run in that view, and under the tracer; false once that hindered one */
     bool renews; /* each copy is dated now, as some command's products could not be found */

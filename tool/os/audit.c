@@ -57,6 +57,11 @@ static Use use_of(AuditKind kind)
     }
 }
 
+Use audit_use_of(const char *record)
+{
+    return use_of((AuditKind)*record);
+}
+
 /* A program may well be ended by SIGPIPE or SIGTERM on purpose. */
 static void read_signal(Reader *reader, int signal, const char *program)
 {

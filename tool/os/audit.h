@@ -22,6 +22,9 @@ typedef struct {
  * the plugin. A log that is missing or cut short makes it `unseen`. Call audit_free. */
 Audit audit_read(const char *path, const View *view, bool traced);
 
+/* What the record says is done with the file that it names; 0 if it is of another kind. */
+Use audit_use_of(const char *record);
+
 /* Frees what `audit` holds, and zeroes it. */
 void audit_free(Audit *audit);
 

@@ -28,7 +28,7 @@ Use file_uses_of(const FileUses *uses, const char *path)
     return 0;
 }
 
-static bool is_virtual(const char *path)
+bool is_virtual_file(const char *path)
 {
     return file_path_within("/proc", path) || file_path_within("/sys", path) ||
            (file_path_within("/dev", path) && !file_path_within("/dev/shm", path) &&
@@ -46,7 +46,7 @@ static char *resolve(FileUses *uses, const View *view, const char *path)
             continue;
         char *const next = strcmp(name, "..") == 0 ? file_parent(done) : file_join(done, name);
         char *const real = view_real_path(view, next), target[PATH_MAX + 1] = "";
-        if (is_virtual(next) || links > MAX_LINKS) {
+        if (is_virtual_file(next) || links > MAX_LINKS) {
             free(done);
             done = NULL;
         } else if (readlink(real, target, PATH_MAX) > 0) {

@@ -33,6 +33,9 @@ typedef struct {
     Interner paths;
 } FileUses;
 
+/* Whether the absolute path is in /proc, /sys or /dev. */
+bool is_virtual_file(const char *path);
+
 /* Adds to the uses of a path that is as FileUse says. */
 void file_uses_add(FileUses *uses, const char *path, Use use);
 

@@ -3,6 +3,7 @@
 #ifndef IRGRIND_OS_PROCESS_H
 #define IRGRIND_OS_PROCESS_H
 
+#include "os/compilers.h"
 #include "os/view.h"
 
 #include <signal.h>
@@ -18,12 +19,13 @@ typedef struct {
     const char *const *envp; /* NULL: ours */
     const char *cwd;         /* as the command sees it. NULL: ours, or FIXED_ROOT_PATH */
     View view;
-    const char *audit_log; /* as it sees it: a file for tracer_start. NULL: it is not traced */
-    const char *input;     /* NULL: /dev/null. "-": ours */
-    const char *output;    /* appended to. NULL: our standard error */
-    const char *errors;    /* appended to. NULL: our standard error */
-    unsigned status;       /* the exit status that means success */
-    int64_t timeout_ms;    /* 0: none */
+    const char *audit_log;     /* as it sees it: a file for tracer_start. NULL: it is not traced */
+    const CompileReuse *reuse; /* likewise. NULL: every compiler runs */
+    const char *input;         /* NULL: /dev/null. "-": ours */
+    const char *output;        /* appended to. NULL: our standard error */
+    const char *errors;        /* appended to. NULL: our standard error */
+    unsigned status;           /* the exit status that means success */
+    int64_t timeout_ms;        /* 0: none */
     /* Once it has succeeded, wait for what it left running: until the timeout or, without one, for
      * this long. To be left running then is a failure. 0: kill it at once, and succeed. */
     int64_t linger_ms;

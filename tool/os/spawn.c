@@ -75,7 +75,7 @@ static bool exec_command(const Launch *launch, Error *error)
         return error_errno(error, "cannot enter %s", launch->cwd);
     if (launch->fixed_pid && !pid_namespace_enter(launch->fixed_pid, error))
         return false;
-    if (launch->audit_log && !tracer_start(launch->audit_log, error))
+    if (launch->audit_log && !tracer_start(launch->audit_log, launch->reuse, error))
         return false;
     if (launch->envp)
         environ = (char **)launch->envp;

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "os/forked.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -21,6 +22,7 @@
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <sys/un.h>
+#include <sys/user.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -34,9 +36,18 @@
 
 #define NOT_ALLOWED "could not be traced, as this machine does not allow that"
 
+#define TRACE_OPTIONS                                                                         \
+    (PTRACE_O_TRACESECCOMP | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | \
+     PTRACE_O_TRACEEXEC | PTRACE_O_EXITKILL)
+
+/* The calls by which a compiler takes in or gives out what no file's name shows. */
+static const unsigned stream_calls[] = {__NR_read, __NR_readv, __NR_write, __NR_writev};
+
 typedef struct {
     FILE *log;
     Interner written; /* the records so far */
+    pid_t stopped;    /* the process that is being looked at */
+    Compilers compilers;
 } Tracer;
 
 typedef VEC(struct sock_filter) Filter;
@@ -47,7 +58,20 @@ static void filter_call(Filter *filter, unsigned number, uint32_t action)
     VEC_PUSH(filter, (struct sock_filter)BPF_STMT(BPF_RET | BPF_K, action));
 }
 
-static bool install_filter(void)
+static void filter_standard_streams(Filter *filter, unsigned number)
+{
+    const struct sock_filter check[] = {
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, number, 0, 4),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[0])),
+        BPF_JUMP(BPF_JMP | BPF_JGT | BPF_K, STDERR_FILENO, 1, 0),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRACE),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    for (size_t i = 0; i < COUNT_OF(check); i++)
+        VEC_PUSH(filter, check[i]);
+}
+
+static bool install_filter(bool with_streams)
 {
     static const struct sock_filter start[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, arch)),
@@ -66,6 +90,8 @@ static bool install_filter(void)
     Filter filter = {0};
     for (size_t i = 0; i < COUNT_OF(start); i++)
         VEC_PUSH(&filter, start[i]);
+    for (size_t i = 0; with_streams && i < COUNT_OF(stream_calls); i++)
+        filter_standard_streams(&filter, stream_calls[i]);
     for (size_t i = 0; i < AUDITED_CALLS; i++)
         filter_call(&filter, audited_calls[i].number, SECCOMP_RET_TRACE);
     filter_call(&filter, __NR_openat2, SECCOMP_RET_TRACE);
@@ -86,12 +112,18 @@ static bool install_filter(void)
     return installed;
 }
 
-static void record(Tracer *tracer, AuditKind kind, const char *text)
+static void write_record(Tracer *tracer, const char *line)
 {
-    char *const line = mem_printf("%c%s", kind, text);
     const size_t known = tracer->written.strings.count;
     if (intern_number(&tracer->written, line) == known)
         fwrite(line, 1, strlen(line) + 1, tracer->log);
+}
+
+static void record(Tracer *tracer, AuditKind kind, const char *text)
+{
+    char *const line = mem_printf("%c%s", kind, text);
+    write_record(tracer, line);
+    compilers_on_record(&tracer->compilers, tracer->stopped, line);
     free(line);
 }
 
@@ -147,6 +179,25 @@ static void on_connect(Tracer *tracer, pid_t pid, uint64_t pointer)
         record(tracer, AUDIT_UNSEEN, "asked a server on this machine");
 }
 
+/* Turns the call that it is about to make into exit_group(0). */
+static void make_exit(pid_t pid)
+{
+    struct user_regs_struct registers;
+    struct iovec all = {&registers, sizeof registers};
+    if (ptrace(PTRACE_GETREGSET, pid, (long)NT_PRSTATUS, &all) != 0)
+        return;
+#ifdef __x86_64__
+    registers.orig_rax = __NR_exit_group;
+    registers.rdi = 0;
+#else
+    int number = __NR_exit_group;
+    ptrace(PTRACE_SETREGSET, pid, (long)NT_ARM_SYSTEM_CALL,
+           &(struct iovec){&number, sizeof number});
+    registers.regs[0] = 0;
+#endif
+    ptrace(PTRACE_SETREGSET, pid, (long)NT_PRSTATUS, &all);
+}
+
 static void on_call(Tracer *tracer, pid_t pid)
 {
     struct __ptrace_syscall_info info = {0};
@@ -158,6 +209,8 @@ static void on_call(Tracer *tracer, pid_t pid)
     uint64_t *const args = info.seccomp.args;
     if (info.arch != NATIVE_ARCH) {
         record(tracer, AUDIT_UNTRACED, "ran a 32-bit program");
+    } else if (compilers_is_replayed(&tracer->compilers, pid)) {
+        make_exit(pid);
     } else if (info.seccomp.nr == __NR_connect) {
         on_connect(tracer, pid, args[1]);
     } else if (info.seccomp.nr == __NR_ptrace || info.seccomp.nr == __NR_clone) {
@@ -168,7 +221,35 @@ static void on_call(Tracer *tracer, pid_t pid)
         on_file_call(tracer, pid, audited_call(__NR_openat), args);
     } else if (audited_call(info.seccomp.nr)) {
         on_file_call(tracer, pid, audited_call(info.seccomp.nr), args);
+    } else { /* one of stream_calls */
+        compilers_on_stream(&tracer->compilers, pid, (int)args[0]);
     }
+}
+
+static void on_exec(Tracer *tracer, pid_t pid)
+{
+    StrVec replayed = {0};
+    compilers_on_exec(&tracer->compilers, pid, &replayed);
+    VEC_EACH (line, &replayed)
+        write_record(tracer, *line);
+    strvec_free(&replayed);
+    if (compilers_is_driver(&tracer->compilers, pid))
+        ptrace(PTRACE_SETOPTIONS, pid, 0L, (long)(TRACE_OPTIONS | PTRACE_O_TRACEEXIT));
+}
+
+static void on_event(Tracer *tracer, pid_t pid, int event)
+{
+    unsigned long status = 1;
+    tracer->stopped = pid;
+    if (event == PTRACE_EVENT_SECCOMP)
+        on_call(tracer, pid);
+    else if (event == PTRACE_EVENT_EXEC && tracer->compilers.reuse)
+        on_exec(tracer, pid);
+    else if (event == PTRACE_EVENT_STOP)
+        compilers_on_start(&tracer->compilers, pid);
+    else if (event == PTRACE_EVENT_EXIT && ptrace(PTRACE_GETEVENTMSG, pid, 0L, &status) == 0 &&
+             !status)
+        compilers_on_success(&tracer->compilers, pid);
 }
 
 /* Returns the command's wait status. */
@@ -179,11 +260,11 @@ static int trace(Tracer *tracer, pid_t command)
         if (!WIFSTOPPED(status)) {
             if (pid == command)
                 break;
+            compilers_on_end(&tracer->compilers, pid);
             continue;
         }
         const int event = status >> 16, signal = WSTOPSIG(status);
-        if (event == PTRACE_EVENT_SECCOMP)
-            on_call(tracer, pid);
+        on_event(tracer, pid, event);
         const bool is_job_control = event == PTRACE_EVENT_STOP && signal != SIGTRAP;
         ptrace(is_job_control ? PTRACE_LISTEN : PTRACE_CONT, pid, 0L, (long)(event ? 0 : signal));
     }
@@ -191,15 +272,14 @@ static int trace(Tracer *tracer, pid_t command)
 }
 
 /* The child says over `channel` whether it has its filter, once it is told that it is traced. */
-static _Noreturn void run_tracer(pid_t command, int log, int channel)
+static _Noreturn void run_tracer(pid_t command, int log, int channel, const CompileReuse *reuse)
 {
     forked_block_signals(); /* a script may signal its whole group */
-    const long options = PTRACE_O_TRACESECCOMP | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |
-                         PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC | PTRACE_O_EXITKILL;
-    bool works = ptrace(PTRACE_SEIZE, command, 0L, options) == 0;
+    bool works = ptrace(PTRACE_SEIZE, command, 0L, (long)TRACE_OPTIONS) == 0;
     works = write(channel, &works, 1) == 1 && read(channel, &works, 1) == 1 && works;
     forked_keep_only(log);
-    Tracer tracer = {.log = fdopen(KEPT_DESCRIPTOR, "w")};
+    Tracer tracer = {.log = fdopen(KEPT_DESCRIPTOR, "w"),
+                     .compilers = {reuse, {reuse ? reuse->folder : NULL}}};
     if (!tracer.log)
         mem_exhausted();
     if (!works)
@@ -211,7 +291,7 @@ static _Noreturn void run_tracer(pid_t command, int log, int channel)
     forked_end_as(status);
 }
 
-bool tracer_start(const char *log, Error *error)
+bool tracer_start(const char *log, const CompileReuse *reuse, Error *error)
 {
     const int file = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     if (file < 0)
@@ -222,8 +302,8 @@ bool tracer_start(const char *log, Error *error)
         return error_errno(error, "cannot trace it");
     close(ends[child ? 1 : 0]);
     if (child)
-        run_tracer(child, file, ends[0]);
+        run_tracer(child, file, ends[0], reuse);
     bool works = false;
-    works = read(ends[1], &works, 1) == 1 && works && install_filter();
+    works = read(ends[1], &works, 1) == 1 && works && install_filter(reuse != NULL);
     return write(ends[1], &works, 1) == 1 || error_errno(error, "cannot trace it");
 }

@@ -1,4 +1,4 @@
-#include "history/file_state.h"
+#include "os/file_state.h"
 
 #include "base/digest.h"
 #include "base/file.h"
@@ -23,7 +23,7 @@ char *file_state(const char *path, Use use)
     struct stat status;
     char target[PATH_MAX + 1] = "";
     if (lstat(path, &status) != 0)
-        return mem_strdup("missing");
+        return mem_strdup(FILE_MISSING);
     if (S_ISLNK(status.st_mode) && readlink(path, target, PATH_MAX) > 0)
         return mem_printf("link %s", target);
     const bool is_file = S_ISREG(status.st_mode);
