@@ -210,7 +210,7 @@ main;came 0 7
 main;gone 5 0
 main;new 1 2
 END
-    assert_contains "$(irgrind report --view=flame --base=base.out app.out)" "+23 against the base"
+    assert_contains "$(irgrind report --view=flame --base=base.out app.out)" "+23 against base.out (./app)"
 }
 
 @test "a flame graph folds outer frames, but never those where a change lies" {

@@ -4,7 +4,7 @@
 #include "cli/output_file.h"
 #include "cli/terminal.h"
 #include "profile/script_frames.h"
-#include "report/report.h"
+#include "report/view_html.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -106,7 +106,7 @@ static const Option options[] = {
      INTO(bases), .modes = DIFFERENTIAL},
     {0, "rename", "REGEX=TEXT", "rewrite names before pairing them with the base's",
      INTO(settings.renames), .modes = DIFFERENTIAL},
-    {0, "event", "NAME", "what to count; default: Ir, or else the profile's first event",
+    {0, "event", "NAME", "what to count; default: Ir, else the first; a page has all",
      INTO(settings.event)},
     {0, "title", "TEXT", "the heading; default: the profiled command", INTO(settings.title),
      .modes = ~(unsigned)FOLDED},
@@ -190,6 +190,8 @@ static bool read_profiles(Profile *profile, const StrVec *paths, Error *error)
 
 static bool write_report(Profile *profile, const Profile *base, FILE *out, Error *error)
 {
+    if (settings.view == VIEW_HTML)
+        return view_html(profile, base, &settings, out, error);
     settings.terminal = cli_terminal(out, full_names);
     Report report;
     if (!report_prepare(&report, profile, base, &settings, error))

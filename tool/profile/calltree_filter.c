@@ -106,6 +106,18 @@ CallTree calltree_filter(const CallTree *tree, const Filter *filter)
     return kept;
 }
 
+CallTree calltree_below(const CallTree *tree, uint32_t node)
+{
+    CallTree kept = calltree_like(tree);
+    const TreeNode *const nodes = &tree->nodes.items[node];
+    const uint32_t count = nodes->end - node;
+    /* Added in preorder, each copy has its original's distance from `node` for a number. */
+    for (uint32_t i = 1; i < count; i++)
+        calltree_add(&kept, nodes[i].parent - node, nodes[i].frame, nodes[i]);
+    calltree_finish(&kept);
+    return kept;
+}
+
 CallTree calltree_prune(const CallTree *tree, Cost least)
 {
     CallTree kept = calltree_like(tree);

@@ -28,6 +28,9 @@ const char *filter_next_unmatched(const Filter *filter, const CallTree *tree, si
 /* What passes the filter. */
 CallTree calltree_filter(const CallTree *tree, const Filter *filter);
 
+/* What lies below a node, with the root in that node's place. It must have no self cost. */
+CallTree calltree_below(const CallTree *tree, uint32_t node);
+
 /* Siblings that weigh less than `least` become one node, "(smaller calls)". */
 CallTree calltree_prune(const CallTree *tree, Cost least);
 

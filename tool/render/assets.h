@@ -2,8 +2,20 @@
 #ifndef IRGRIND_RENDER_ASSETS_H
 #define IRGRIND_RENDER_ASSETS_H
 
-extern const unsigned char asset_theme_css[], asset_flame_css[], asset_page_css[];
-extern const unsigned char asset_common_js[], asset_flame_js[], asset_page_js[], asset_svg_js[];
-extern const unsigned char asset_functions_css[], asset_functions_js[], asset_details_js[];
+/* Every document's. */
+extern const unsigned char asset_theme_css[], asset_common_js[], asset_address_js[];
+
+/* A flame graph's. */
+extern const unsigned char asset_flame_css[], asset_frames_js[], asset_search_js[];
+extern const unsigned char asset_flame_tree_js[], asset_flame_js[], asset_svg_js[];
+
+/* Every page's, and a gate's. */
+extern const unsigned char asset_page_css[], asset_page_js[];
+extern const unsigned char asset_verdict_css[], asset_verdict_js[];
+
+/* A profile's. */
+extern const unsigned char asset_functions_css[], asset_costs_js[], asset_cells_js[];
+extern const unsigned char asset_source_js[], asset_details_js[], asset_functions_js[];
+extern const unsigned char asset_profile_js[];
 
 #endif

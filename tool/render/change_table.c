@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NUMBER_WIDTH = 10 };
+enum { NUMBER_WIDTH = 10, MOST_FOLDED = 200 };
 
 static size_t rows_shown(const Changes *changes, size_t limit)
 {
@@ -134,9 +134,10 @@ static void add_rest(Table *table, const Changes *changes, size_t shown, ChangeL
     table_more(table, changes->count - shown);
 }
 
-Table *changes_table(const Changes *changes, ChangeLayout layout)
+/* Up to `folded` rows past the limit follow the one that sums them up. */
+static Table *make_table(const Changes *changes, ChangeLayout layout, size_t folded)
 {
-    const size_t shown = rows_shown(changes, layout.limit);
+    const size_t shown = rows_shown(changes, layout.limit ? layout.limit + folded : 0);
     bool has_calls = false;
     for (size_t i = 0; i < shown; i++)
         has_calls |= changes->items[i].calls[SIDE_BASE] || changes->items[i].calls[SIDE_CANDIDATE];
@@ -148,6 +149,10 @@ Table *changes_table(const Changes *changes, ChangeLayout layout)
     table_column(table, layout.title, NULL, COLUMN_NAME);
     char **const labels = row_labels(changes, shown);
     for (size_t i = 0; i < shown; i++) {
+        if (i && i == layout.limit) {
+            add_rest(table, changes, i, layout, has_calls);
+            table_fold(table);
+        }
         changes_add_cells(table, &changes->items[i]);
         if (has_calls)
             add_calls(table, &changes->items[i]);
@@ -158,6 +163,18 @@ Table *changes_table(const Changes *changes, ChangeLayout layout)
     if (shown < changes->count)
         add_rest(table, changes, shown, layout, has_calls);
     return table;
+}
+
+Table *changes_table(const Changes *changes, ChangeLayout layout)
+{
+    return make_table(changes, layout, 0);
+}
+
+void changes_write(Document *document, const Changes *changes, ChangeLayout layout)
+{
+    if (changes->count)
+        document_table(document, make_table(changes, layout,
+                                            document->format == FORMAT_HTML ? MOST_FOLDED : 0));
 }
 
 json_t *costs_json(Cost base, Cost candidate)

@@ -3,7 +3,7 @@
 #define IRGRIND_RENDER_CHANGE_TABLE_H
 
 #include "diff/change.h"
-#include "render/table.h"
+#include "render/document.h"
 
 typedef struct {
     const char *title; /* of the last column; must outlive the table */
@@ -13,6 +13,9 @@ typedef struct {
 
 /* Base, candidate, delta, percent, calls if any row has some, and the name. For table_free. */
 Table *changes_table(const Changes *changes, ChangeLayout layout);
+
+/* Writes that table, unless it has no rows. In a page, the sum of the rest opens on a click. */
+void changes_write(Document *document, const Changes *changes, ChangeLayout layout);
 
 /* Fills four cells: base, candidate, delta and percent. */
 void changes_add_cells(Table *table, const Change *change);

@@ -77,14 +77,16 @@ void document_sentence(Document *document, Tone tone, const char *format, ...)
 
 static void write_step(const Document *document, const char *name)
 {
-    const bool is_html = document->format == FORMAT_HTML;
+    if (document->format == FORMAT_HTML) {
+        fputs("<code>", document->out);
+        name_write_html(document->out, name);
+        fputs("</code>", document->out);
+        return;
+    }
     char *const step = text_shorten_name(name, document->terminal.width ? STEP_WIDTH : SIZE_MAX);
-    fputs(is_html ? "<code>" : "", document->out);
     escape_write(document->out,
-                 document->format == FORMAT_MARKDOWN ? ESCAPE_MARKDOWN_CODE
-                                                     : escapes[document->format],
+                 document->format == FORMAT_MARKDOWN ? ESCAPE_MARKDOWN_CODE : ESCAPE_TERMINAL,
                  step);
-    fputs(is_html ? "</code>" : "", document->out);
     free(step);
 }
 

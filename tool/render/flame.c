@@ -1,16 +1,15 @@
 #include "render/flame.h"
 
 #include "base/escape.h"
-#include "base/text.h"
 #include "profile/calltree_filter.h"
 #include "render/palette.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/param.h>
 
-enum { LABEL_WIDTH = 64, FEWEST_FOLDED = 3, MOST_FOLDED_PERCENT = 5 };
+enum { FEWEST_FOLDED = 3, MOST_FOLDED_PERCENT = 5, FEWEST_NODES = 200 };
 
 /* Without a base, this is the self cost of the nodes. */
 static double change_among(const TreeNode *first, const TreeNode *end)
@@ -38,51 +37,6 @@ uint32_t flame_outer_frames(const CallTree *tree)
     return shown > FEWEST_FOLDED ? shown - 1 : 0;
 }
 
-char *flame_label(const Frame *frame)
-{
-    const char *const name = frame->name;
-    if (name_is_address(name) && name[2 + strspn(name + 2, "0123456789abcdef")] == '\0') {
-        const char *const digits = name + 2 + strspn(name + 2, "0");
-        return mem_printf("0x%s", *digits ? digits : "0");
-    }
-    char *const title = frame_title(frame);
-    char *const label = text_abbreviate_name(title, LABEL_WIDTH);
-    free(title);
-    return label;
-}
-
-static json_t *frame_json(const CallTree *tree, uint32_t id)
-{
-    const Frame *const frame = &tree->frames.items[id];
-    char *const title = frame_title(frame);
-    char *const label = flame_label(frame);
-    json_t *const object = json_pack("{sI so so so sb}", "id", (json_int_t)id, "name",
-                                     escape_json(title), "label", escape_json(label), "object",
-                                     escape_json(*frame->object ? path_title(frame->object) : ""),
-                                     "inlined", frame->kind == FRAME_INLINED);
-    free(label);
-    free(title);
-    return object;
-}
-
-/* Writes the frames in use, and returns for each its place among them, plus 1. */
-static uint32_t *write_frames(FILE *out, const CallTree *tree)
-{
-    uint32_t *const places = mem_alloc(tree->frames.count, sizeof *places);
-    uint32_t count = 0;
-    VEC_EACH (node, &tree->nodes) {
-        if (places[node->frame])
-            continue;
-        fputs(count ? "," : "\"frames\":[", out);
-        places[node->frame] = ++count;
-        json_t *const frame = frame_json(tree, node->frame);
-        escape_write_script(out, frame);
-        json_decref(frame);
-    }
-    putc(']', out);
-    return places;
-}
-
 static void write_key(FILE *out, const Palette *palette)
 {
     json_t *const colours = json_array(), *const legend = json_array();
@@ -100,47 +54,66 @@ static void write_key(FILE *out, const Palette *palette)
 }
 
 /* A million numbers are printed directly, not built as JSON values first. */
-static void write_nodes(FILE *out, const Palette *palette, const uint32_t *places)
+static void write_nodes(FILE *out, const Palette *palette, FrameList *frames)
 {
     static const char *const columns[] = {"depth", "frame", "colour", "calls", "self", "base"};
     const CallTree *const tree = palette->tree;
+    uint32_t *const numbers = mem_alloc(tree->frames.count, sizeof *numbers);
+    VEC_EACH (node, &tree->nodes)
+        if (!numbers[node->frame])
+            numbers[node->frame] = frame_list_number(frames, &tree->frames.items[node->frame]);
     const size_t count = COUNT_OF(columns) - (tree->differential ? 0 : 1);
     for (size_t column = 0; column < count; column++) {
         fprintf(out, ",\n\"%s\":[", columns[column]);
         for (uint32_t i = 0; i < tree->nodes.count; i++) {
             const TreeNode *const node = &tree->nodes.items[i];
             const int64_t values[] = {
-                node->depth, places[node->frame] - 1, palette_colour(palette, i), node->calls,
-                node->self,  node->base_self,
+                node->depth, numbers[node->frame], palette_colour(palette, i),
+                node->calls, node->self,           node->base_self,
             };
             fprintf(out, i ? ",%" PRId64 : "%" PRId64, values[column]);
         }
         putc(']', out);
     }
+    free(numbers);
 }
 
-static void write_data(FILE *out, const CallTree *tree)
+static void write_graph(FILE *out, const CallTree *tree, FrameList *frames)
 {
     Palette palette = palette_new(tree);
-    fputs("<script type=\"application/json\">{", out);
+    putc('{', out);
     write_key(out, &palette);
-    fprintf(out, ",\"outer\":%u,\n", flame_outer_frames(tree));
-    uint32_t *const places = write_frames(out, tree);
-    write_nodes(out, &palette, places);
-    fputs("}</script>\n", out);
-    free(places);
+    fprintf(out, ",\"outer\":%u", flame_outer_frames(tree));
+    write_nodes(out, &palette, frames);
+    putc('}', out);
     palette_free(&palette);
+}
+
+void flame_write_graph(FILE *out, const CallTree *tree, size_t most_nodes, FrameList *frames)
+{
+    if (tree->nodes.count <= most_nodes) {
+        write_graph(out, tree, frames);
+        return;
+    }
+    CallTree pruned = calltree_prune(tree, calltree_threshold(tree, most_nodes));
+    write_graph(out, &pruned, frames);
+    calltree_free(&pruned);
+}
+
+size_t flame_share_nodes(size_t graphs)
+{
+    return MIN(MAX(FLAME_NODES_PAGE / graphs, FEWEST_NODES), FLAME_NODES_SVG);
 }
 
 void flame_write_data(FILE *out, const CallTree *tree, size_t most_nodes)
 {
-    if (tree->nodes.count <= most_nodes) {
-        write_data(out, tree);
-        return;
-    }
-    CallTree pruned = calltree_prune(tree, calltree_threshold(tree, most_nodes));
-    write_data(out, &pruned);
-    calltree_free(&pruned);
+    FrameList frames = frame_list_new();
+    fputs("<script type=\"application/json\">{\"graph\":", out);
+    flame_write_graph(out, tree, most_nodes, &frames);
+    fputs(",\n\"frames\":", out);
+    frame_list_write(out, &frames, NULL);
+    fputs("}</script>\n", out);
+    frame_list_free(&frames);
 }
 
 void flame_embed(FILE *out, const CallTree *tree, size_t most_nodes)

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { GAP = 2, NARROWEST_NAME = 8 };
+enum { GAP = 2, NARROWEST_NAME = 8, HTML_NAME_WIDTH = 80 };
 
 typedef struct {
     const char *title;
@@ -32,7 +32,8 @@ struct Table {
     VEC(Column) columns;
     VEC(Cell) cells;
     size_t reserved_width;
-    bool continues; /* an earlier batch had the heading */
+    size_t folded_from; /* the first row that a page hides, or 0 */
+    bool continues;     /* an earlier batch had the heading */
 };
 
 const char *tone_begin(Terminal terminal, Tone tone)
@@ -101,6 +102,11 @@ void table_more(Table *table, size_t rows)
 {
     table_printf(table, "(%s more)", number_count(rows).text);
     table_tone(table, TONE_DIM);
+}
+
+void table_fold(Table *table)
+{
+    table->folded_from = table_rows(table);
 }
 
 void table_count(Table *table, uint64_t count)
@@ -293,19 +299,48 @@ void table_write_tsv(const Table *table, FILE *out)
     }
 }
 
+void name_write_html(FILE *out, const char *name)
+{
+    /* A function's file may follow it in parentheses, and is no list of parameters. */
+    const char *const last = strrchr(name, '(');
+    const bool has_file = last && last > name && last[-1] == ' ' && ends_with(name, ")");
+    char *const function = mem_strndup(name, has_file ? (size_t)(last - 1 - name) : strlen(name));
+    char *const brief = text_shorten_name(function, HTML_NAME_WIDTH);
+    if (strcmp(brief, function) == 0) {
+        escape_write(out, ESCAPE_XML, name);
+    } else {
+        fputs("<abbr tabindex=\"0\" title=\"", out);
+        escape_write(out, ESCAPE_XML, name);
+        fputs("\">", out);
+        escape_write(out, ESCAPE_XML, brief);
+        escape_write(out, ESCAPE_XML, name + strlen(function));
+        fputs("</abbr>", out);
+    }
+    free(brief);
+    free(function);
+}
+
 void table_write_html(const Table *table, FILE *out)
 {
     static const char *const kinds[] = {"text", "number", "name"};
     fputs("<table>\n", out);
     for (size_t line = 0; line <= table_rows(table); line++) {
         const char *const tag = line ? "td" : "th";
-        fputs("<tr>", out);
+        const size_t fold = table->folded_from ? table->folded_from : SIZE_MAX;
+        fputs(line == fold ? "<tr class=\"more\">" : line > fold ? "<tr hidden>" : "<tr>", out);
         for (size_t i = 0; i < table->columns.count; i++) {
             const Cell cell = cell_at(table, line, i);
-            char *const text = readable(cell, ESCAPE_XML);
-            fprintf(out, "<%s class=\"%s %s\">%s</%s>", tag, kinds[table->columns.items[i].kind],
-                    tone_class(line ? cell.tone : TONE_PLAIN), text, tag);
-            free(text);
+            const ColumnKind kind = table->columns.items[i].kind;
+            fprintf(out, "<%s class=\"%s %s\">", tag, kinds[kind],
+                    tone_class(line ? cell.tone : TONE_PLAIN));
+            if (kind == COLUMN_NAME && cell.type == CELL_TEXT) {
+                name_write_html(out, cell.text);
+            } else {
+                char *const text = readable(cell, ESCAPE_XML);
+                fputs(text, out);
+                free(text);
+            }
+            fprintf(out, "</%s>", tag);
         }
         fputs("</tr>\n", out);
     }

@@ -55,6 +55,10 @@ void table_blank(Table *table);             /* null in JSON */
 /* Sets the tone of the cell filled last. Only a terminal shows it. */
 void table_tone(Table *table, Tone tone);
 
+/* For a table that is written as HTML: the last row sums up those that are added from now on, which
+ * show in its place on a click. */
+void table_fold(Table *table);
+
 /* The number of complete rows. */
 size_t table_rows(const Table *table);
 
@@ -79,6 +83,9 @@ void table_write_tsv(const Table *table, FILE *out);
 
 /* A <table> element. Number cells have the class "number", names "name", and a tone its name. */
 void table_write_html(const Table *table, FILE *out);
+
+/* Writes a name as HTML. A long one is shortened, in an <abbr> that holds all of it. */
+void name_write_html(FILE *out, const char *name);
 
 /* A new object for one row. A count past INT64_MAX, which Jansson cannot hold, becomes a real. */
 json_t *table_row_json(const Table *table, size_t row);

@@ -78,13 +78,44 @@ static void take_edges(CallGraph *graph, const Report *report)
     }
 }
 
+CallGraph callgraph_of_tree(const CallTree *tree)
+{
+    CallGraph graph = {.nodes = mem_alloc(tree->frames.count, sizeof(CallGraphNode))};
+    add_tree(&graph, tree);
+    take_edge_totals(&graph, tree);
+    return graph;
+}
+
 CallGraph callgraph_of(const Report *report)
 {
-    CallGraph graph = {.nodes = mem_alloc(report->tree.frames.count, sizeof(CallGraphNode))};
-    add_tree(&graph, &report->tree);
-    take_edge_totals(&graph, &report->tree);
+    CallGraph graph = callgraph_of_tree(&report->tree);
     if (filter_is_empty(&report->options->filter) && !report->tree.differential)
         take_edges(&graph, report);
+    return graph;
+}
+
+CallGraph callgraph_of_inlined(const CallTree *tree)
+{
+    CallGraph graph = {.nodes = mem_alloc(tree->frames.count, sizeof(CallGraphNode))};
+    bool *const outermost = calltree_outermost(tree);
+    for (uint32_t i = 1; i < tree->nodes.count; i++) {
+        const TreeNode *const node = &tree->nodes.items[i];
+        const bool is_inlined = calltree_frame_at(tree, i)->kind == FRAME_INLINED;
+        const FrameKind above = calltree_frame_at(tree, node->parent)->kind;
+        if (is_inlined) {
+            CallGraphNode *const function = &graph.nodes[node->frame];
+            function->present = true;
+            function->self += node->self;
+            function->total += outermost[i] ? node->total : 0;
+        }
+        if (outermost[i] && (above == FRAME_INLINED || (above == FRAME_FUNCTION && is_inlined))) {
+            CallGraphEdge *const edge =
+                edge_between(&graph, tree->nodes.items[node->parent].frame, node->frame);
+            edge->calls += node->calls;
+            edge->cost += node->total;
+        }
+    }
+    free(outermost);
     return graph;
 }
 

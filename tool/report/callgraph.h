@@ -19,17 +19,23 @@ typedef struct {
 } CallGraphEdge;
 
 typedef struct {
-    CallGraphNode *nodes;     /* per frame of the report's tree */
-    VEC(CallGraphEdge) edges; /* between present frames */
+    CallGraphNode *nodes; /* per frame of the report's tree */
+    VEC(CallGraphEdge) edges;
     Index index;
 } CallGraph;
 
-/* Adds up the tree. Unless the report is filtered or differential, the profile's edges then correct
+/* Adds up a tree. */
+CallGraph callgraph_of_tree(const CallTree *tree);
+
+/* The same for a report's. Unless it is filtered or differential, the profile's edges then correct
  * what the tree lacks: recursive calls, and the true costs where its stacks are an estimate or
  * leave out callers. */
 CallGraph callgraph_of(const Report *report);
 
-/* Releases what callgraph_of returned. */
+/* What those leave out: the inlined frames, and the edges that lead to or from one. */
+CallGraph callgraph_of_inlined(const CallTree *tree);
+
+/* Releases what one of those returned. */
 void callgraph_free(CallGraph *graph);
 
 #endif

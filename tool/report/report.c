@@ -177,6 +177,17 @@ static char *make_title(const Profile *profile)
     return mem_strdup(*command ? command : first->path);
 }
 
+static char *make_base_title(const Profile *base)
+{
+    const char *const path = base->parts.items[0].path;
+    char *const title = make_title(base);
+    if (starts_with(title, path))
+        return title;
+    char *const both = mem_printf("%s (%s)", path, title);
+    free(title);
+    return both;
+}
+
 bool report_prepare(Report *report, Profile *profile, const Profile *base,
                     const ReportOptions *options, Error *error)
 {
@@ -197,6 +208,7 @@ bool report_prepare(Report *report, Profile *profile, const Profile *base,
     if (!shows_inlined_frames(report))
         report->inlined = INLINED_NONE;
     report->title = options->title ? mem_strdup(options->title) : make_title(profile);
+    report->base_title = base ? make_base_title(base) : NULL;
     add_caveats(report, base);
     return true;
 }
@@ -206,6 +218,7 @@ void report_free(Report *report)
     calltree_free(&report->tree);
     strvec_free(&report->caveats);
     free(report->title);
+    free(report->base_title);
 }
 
 bool report_states_caveats(const Report *report)
@@ -217,7 +230,7 @@ void report_write(const Report *report, FILE *out)
 {
     static void (*const writers[])(const Report *, FILE *) = {
         [VIEW_FLAT] = view_flat,     [VIEW_TREE] = view_tree,   [VIEW_SCOPES] = view_scopes,
-        [VIEW_FOLDED] = view_folded, [VIEW_FLAME] = view_flame, [VIEW_HTML] = view_html,
+        [VIEW_FOLDED] = view_folded, [VIEW_FLAME] = view_flame,
     };
     writers[report->options->view](report, out);
 }

@@ -41,7 +41,8 @@ typedef struct {
     Cost total; /* of the tree: what percentages are of */
     Cost least; /* the smallest cost that reaches the percent limit */
     char *title;
-    StrVec caveats; /* sentences that a reader must not miss */
+    char *base_title; /* its file and command; NULL without a base */
+    StrVec caveats;   /* sentences that a reader must not miss */
 } Report;
 
 /* The Keep flags with which the profile must be read for these options. */
@@ -60,7 +61,7 @@ void report_free(Report *report);
 /* Whether what report_write writes has a place for the caveats. If not, the caller shows them. */
 bool report_states_caveats(const Report *report);
 
-/* Writes the view. The caller checks the stream for errors. */
+/* Writes the view, which is any but view_html.h's. The caller checks the stream for errors. */
 void report_write(const Report *report, FILE *out);
 
 #endif

@@ -26,6 +26,7 @@ typedef VEC(Entry) Entries;
 typedef struct {
     const Report *report;
     const CallGraph *graph;
+    FrameList *frames;
     Interner *paths;
     Groups positions, sites, blocks; /* by frame */
     Entries shown;
@@ -35,7 +36,8 @@ static uint32_t frame_of_position(const void *context, uint32_t id)
 {
     const Report *const report = context;
     const Position *const position = &report->profile->positions.items[id];
-    return position->place.line ? report->tree.frame_of.items[position->function] : NO_ID;
+    const Cost cost = cost_row(&report->profile->position_costs, id)[report->event];
+    return position->place.line && cost ? report->tree.frame_of.items[position->function] : NO_ID;
 }
 
 static uint32_t frame_of_site(const void *context, uint32_t id)
@@ -85,6 +87,11 @@ static Entries entries_of(const Excerpter *excerpter, uint32_t frame)
     return entries;
 }
 
+static json_int_t number_of(const Excerpter *excerpter, uint32_t frame)
+{
+    return frame_list_number(excerpter->frames, &excerpter->report->tree.frames.items[frame]);
+}
+
 /* A listing per file, the function's own first. */
 static json_t *listings_json(Excerpter *excerpter, uint32_t frame)
 {
@@ -105,8 +112,9 @@ static json_t *listings_json(Excerpter *excerpter, uint32_t frame)
         if (entry->callee == NO_ID)
             json_array_append_new(lines, json_pack("[II]", line, cost));
         else
-            json_array_append_new(calls, json_pack("[IIII]", line, (json_int_t)entry->callee,
-                                                   (json_int_t)entry->calls, cost));
+            json_array_append_new(calls,
+                                  json_pack("[IIII]", line, number_of(excerpter, entry->callee),
+                                            (json_int_t)entry->calls, cost));
         VEC_PUSH(&excerpter->shown, *entry);
     }
     free(entries.items);
@@ -261,7 +269,7 @@ static bool add_code(Excerpter *excerpter, json_t *code)
     for (; i < frames.count && i < MOST_FUNCTIONS && excerpter->shown.count < MOST_LINES; i++) {
         json_t *const listings = listings_json(excerpter, frames.items[i]);
         json_t *const blocks = blocks_json(excerpter, frames.items[i]);
-        set_numbered(code, frames.items[i],
+        set_numbered(code, (uint64_t)number_of(excerpter, frames.items[i]),
                      json_pack("{sI so so}", "self", (json_int_t)costs[frames.items[i]], "listings",
                                listings, "blocks", blocks));
     }
@@ -270,13 +278,15 @@ static bool add_code(Excerpter *excerpter, json_t *code)
     return i == frames.count;
 }
 
-json_t *excerpts_json(const Report *report, const CallGraph *graph, Interner *paths)
+json_t *excerpts_json(const Report *report, const CallGraph *graph, FrameList *list,
+                      Interner *paths)
 {
     const Profile *const profile = report->profile;
     const size_t frames = report->tree.frames.count;
     Excerpter excerpter = {
         .report = report,
         .graph = graph,
+        .frames = list,
         .paths = paths,
         .positions = groups_make(profile->positions.count, frames, frame_of_position, report),
         .sites = groups_make(profile->sites.count, frames, frame_of_site, report),

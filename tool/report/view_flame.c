@@ -31,8 +31,10 @@ static void write_heading(FILE *out, const Report *report)
     fprintf(out, "</text>\n<text class=\"heading\" x=\"%d\" y=\"50\">%s ", MARGIN,
             number_count((uint64_t)root->total).text);
     escape_write(out, ESCAPE_XML, report->tree.unit);
-    if (report->tree.differential)
-        fprintf(out, ", %s against the base", number_delta(root->total - root->base_total).text);
+    if (report->base_title) {
+        fprintf(out, ", %s against ", number_delta(root->total - root->base_total).text);
+        write_made(out, text_shorten(report->base_title, TITLE_CHARACTERS));
+    }
     fputs("</text>\n", out);
     for (size_t i = 0; i < report->caveats.count; i++) {
         fprintf(out, "<text class=\"heading\" x=\"%d\" y=\"%zu\">", MARGIN, 50 + (i + 1) * ROW);
@@ -62,11 +64,11 @@ static void write_label(FILE *out, Frame frame, double left, unsigned top, doubl
     const size_t room = (size_t)((width - 2 * PADDING) / character_width);
     fprintf(out, "<text class=\"label\" x=\"%.1f\" y=\"%u\"%s>", left + PADDING, top + BASELINE,
             frame.kind == FRAME_INLINED ? " font-style=\"italic\"" : "");
-    char *label = flame_label(&frame);
+    char *label = frame_label(&frame);
     if (frame.kind == FRAME_INLINED && text_width(label) > room) {
         free(label);
         frame.kind = FRAME_FUNCTION;
-        label = flame_label(&frame);
+        label = frame_label(&frame);
     }
     write_made(out, text_clip_name(label, room));
     fputs("</text>\n", out);
@@ -83,7 +85,7 @@ static void write_box(FILE *out, const Palette *palette, uint32_t id, unsigned r
             "<rect x=\"%.1f\" y=\"%u\" width=\"%.1f\" height=\"%d\" rx=\"2\" fill=\"%s\"><title>",
             left, top, width > 2 ? width - 1 : 1, ROW - 1,
             palette->colours[palette_colour(palette, id)]);
-    write_made(out, flame_label(calltree_frame_at(tree, id)));
+    write_made(out, frame_label(calltree_frame_at(tree, id)));
     fprintf(out, ": %s</title></rect>\n", number_count((uint64_t)node->total).text);
     if (width > NARROWEST_LABEL)
         write_label(out, *calltree_frame_at(tree, id), left, top, width);
@@ -143,7 +145,8 @@ static void write_document(const Report *report, const CallTree *tree, FILE *out
     write_legend(out, &palette);
     fprintf(out, "%s</g>\n</g>\n", boxes);
     flame_write_data(out, tree, FLAME_NODES_SVG);
-    fprintf(out, "<script><![CDATA[\n%s%s%s]]></script>\n</svg>\n", asset_common_js, asset_flame_js,
+    fprintf(out, "<script><![CDATA[\n%s%s%s%s%s%s%s]]></script>\n</svg>\n", asset_common_js,
+            asset_address_js, asset_frames_js, asset_search_js, asset_flame_tree_js, asset_flame_js,
             asset_svg_js);
     free(boxes);
     palette_free(&palette);

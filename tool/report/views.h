@@ -10,7 +10,6 @@ void view_tree(const Report *report, FILE *out);
 void view_scopes(const Report *report, FILE *out);
 void view_folded(const Report *report, FILE *out);
 void view_flame(const Report *report, FILE *out);
-void view_html(const Report *report, FILE *out);
 
 /* Starts the document of a view that is one table, by saying what it is of. */
 Document view_document(const Report *report, const char *view, FILE *out);

@@ -37,13 +37,16 @@ check("outermost scopes", [r["total_ir"] for r in scopes["rows"] if ";" not in r
 check("folded", [int(line.split(" ")[-1]) for line in report("--view=folded").split("\n")[:-1]])
 
 picture = ElementTree.fromstring(report("--view=flame"))
-check("flame", json.loads(picture.find(SVG + "script").text)["self"])
+check("flame", json.loads(picture.find(SVG + "script").text)["graph"]["self"])
 
 page = report("--view=html")
-flame, *functions = map(json.loads, re.findall('<script type="application/json">(.*?)</script>', page, re.S))
-check("the page's flame graph", flame["self"])
-check("the page's table", [f["self"] for table in functions for f in table["functions"]])
-assert all(f["self"] <= f["total"] <= total for table in functions for f in table["functions"])
+data = json.loads(re.search('<script type="application/json">(.*?)</script>', page, re.S)[1])
+whole, *threads = data["events"][0]["threads"]
+for parts in [whole], threads or [whole]:
+    check("the page's flame graphs", [cost for part in parts for cost in part["graph"]["self"]])
+    functions = [row for part in parts for row in part["symbols"]["functions"]]
+    check("the page's tables", [own for _, _, own, _ in functions])
+    assert all(own <= inclusive <= total for _, _, own, inclusive in functions)
 
 if "No calls were recorded" not in page:
     tree = check_table("self", "--view=tree")

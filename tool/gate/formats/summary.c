@@ -245,8 +245,7 @@ void summary_explain(Summary *summary, const Finding *finding)
     char *const title = mem_printf("Function%s%s%s", *metric ? ", by " : "", metric,
                                    finding->seeds.seed_count > 1 ? ", under seed 0" : "");
     const ChangeLayout layout = {title, summary->most_functions, false};
-    if (finding->functions.count)
-        document_table(&summary->document, changes_table(&finding->functions, layout));
+    changes_write(&summary->document, &finding->functions, layout);
     free(title);
 }
 

@@ -8,16 +8,6 @@
 
 #include <stdlib.h>
 
-enum { FEWEST_NODES = 200 };
-
-/* The graphs share what a single one may have, so that a large suite's page still opens. */
-static size_t nodes_per_graph(const Verdict *verdict)
-{
-    const size_t graphs = verdict->findings.count - verdict->counts[OUTCOME_UNCHANGED];
-    const size_t share = FLAME_NODES_PAGE / graphs;
-    return share < FEWEST_NODES ? FEWEST_NODES : share > FLAME_NODES_SVG ? FLAME_NODES_SVG : share;
-}
-
 static void add_flame_graph(Document *document, const Verdict *verdict, const Finding *finding)
 {
     Error error;
@@ -28,7 +18,8 @@ static void add_flame_graph(Document *document, const Verdict *verdict, const Fi
                           error.message);
         return;
     }
-    flame_embed(document->out, &tree, nodes_per_graph(verdict));
+    const size_t graphs = verdict->findings.count - verdict->counts[OUTCOME_UNCHANGED];
+    flame_embed(document->out, &tree, flame_share_nodes(graphs));
     calltree_free(&tree);
     if (finding->seeds.seed_count > 1)
         document_sentence(document, TONE_DIM, "The flame graph is of seed 0.");

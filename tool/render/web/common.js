@@ -66,37 +66,3 @@ function formatChange(before, after) {
   const relative = !before ? "new" : !after ? "gone" : share[0] === "<" ? share : sign + share;
   return `${formatDelta(after - before)} (${relative})`;
 }
-
-/**
- * A query matches as plain text or as a regular expression, since names such as `operator[]` are
- * full of what would be syntax. Case is ignored.
- * @param {string} query
- * @returns {(name: string) => boolean}
- */
-function nameMatcher(query) {
-  const plain = query.toLowerCase();
-  try {
-    const pattern = new RegExp(query, "i");
-    return (name) => pattern.test(name) || name.toLowerCase().includes(plain);
-  } catch {
-    return (name) => name.toLowerCase().includes(plain);
-  }
-}
-
-/**
- * Shortens a qualified name toward so many characters, dropping what says least first.
- * @param {string} label
- * @param {number} characters
- */
-function fitLabel(label, characters) {
-  const cuts = [
-    /\b[a-z_]\w*::(?=\w+::|[A-Z])/, // a module or namespace
-    / as [\w:]+(<…>)?(?=>)/, // a Rust trait
-    /^(<[^<>]*(<…>[^<>]*)*>|[\w{}# ]+(<…>)?)::(?![<{])/, // the type
-  ];
-  let fitted = label;
-  for (const cut of cuts) {
-    while (fitted.length > characters && cut.test(fitted)) fitted = fitted.replace(cut, "");
-  }
-  return fitted;
-}

@@ -1,107 +1,51 @@
-// The interactive flame graph. It keeps every node in typed arrays and makes elements only for
-// those wide enough to see, so drawing costs the same for any size of profile.
+// The interactive flame graph. It makes elements only for the nodes that are wide enough to see, so
+// drawing costs the same for any size of profile. Its keys in the address are `zoom`, `widths` and
+// `unfold`.
 
-/**
- * @typedef {object} Frame
- * @property {number} id what the page's function table calls it
- * @property {string} name
- * @property {string} label the name, shortened
- * @property {string} object
- * @property {boolean} inlined
- */
-
-/**
- * Nodes are in preorder, a column per field. Node 0 is the root.
- * @typedef {object} FlameData
- * @property {Frame[]} frames
- * @property {{unit: string, palette: string[], legend: {label: string, colour: string}[]}} key
- * @property {number} outer how many nodes from 1 on, each the parent of the next, start folded
- * @property {number[]} depth
- * @property {number[]} frame
- * @property {number[]} colour
- * @property {number[]} calls
- * @property {number[]} self
- * @property {number[]} [base] self cost in the base profile
- */
+/** @typedef {{graph: FlameData, frames: ListedFrame[]}} SoleGraph one with frames of its own */
 
 const ROW_HEIGHT = 20;
 const ROWS_ABOVE = 2;
 const NARROWEST_BOX = 1.5;
+const NARROWEST_LABEL = 34;
 const CHARACTER_WIDTH = 6.6;
 
-/**
- * @param {Frame} frame
- * @param {number} characters
- */
-function boxLabel({ label, object, inlined }, characters) {
-  const placed = `${label} in ${object}`;
-  if (/^0x[0-9a-f]+$/.test(label) && object && placed.length <= characters) return placed;
-  // Italics say it too, where there is no room for the word.
-  const brief = inlined && label.length > characters;
-  return fitLabel(brief ? label.replace(/ \(inlined\)$/, "") : label, characters);
-}
-
-class FlameTree {
-  /** @param {FlameData} data */
-  constructor(data) {
-    this.count = data.depth.length;
-    this.parent = new Uint32Array(this.count);
-    /** One past each node's last descendant. */
-    this.end = new Uint32Array(this.count);
-    const path = [0];
-    for (let node = 1; node < this.count; node++) {
-      this.parent[node] = path[data.depth[node] - 1];
-      path[data.depth[node]] = node;
-    }
-    for (let node = this.count - 1; node >= 0; node--) {
-      this.end[node] ||= node + 1;
-      this.end[this.parent[node]] ||= this.end[node];
-    }
-    this.total = this.inclusive(data.self);
-    const { self, base } = data;
-    this.baseTotal = base && this.inclusive(base);
-    /** Rises and falls alike, so that they do not cancel. */
-    this.changed = base && this.inclusive(self.map((cost, node) => Math.abs(cost - base[node])));
-  }
-
-  /** @param {number[]} self */
-  inclusive(self) {
-    const total = Float64Array.from(self);
-    for (let node = this.count - 1; node > 0; node--) total[this.parent[node]] += total[node];
-    return total;
-  }
+/** @param {Element} container */
+function embeddedTree(container) {
+  const { graph, frames } = /** @type {SoleGraph} */ (embedded(container));
+  return new FlameTree(graph, indexFrames(frames));
 }
 
 class FlameGraph {
   /**
-   * @param {Element} container
-   * @param {FlameData} data
+   * @param {FlameTree} tree
+   * @param {Address} address
+   * @param {string} suffix sets its keys apart from those of other graphs
    */
-  constructor(container, data) {
-    this.data = data;
-    this.tree = new FlameTree(data);
-    /** The costs that boxes are drawn to. */
-    this.widths = this.tree.total;
-    this.drawnWidth = 0;
+  constructor(tree, address, suffix = "") {
+    this.tree = tree;
+    this.address = address;
+    this.suffix = suffix;
+    /** @type {(node: number) => Changes} what else a click on a node changes; Reset is node 0 */
+    this.alsoChange = () => ({});
+
+    this.widths = tree.totals.after;
     /** How many outer frames are folded away now. */
-    this.folded = data.outer;
+    this.folded = 0;
     this.zoomed = 0;
     this.cursor = 0;
-    /** @type {((id: number) => void) | undefined} told of the function that the user zooms to */
-    this.onChoose = undefined;
+    /** The frame that is outlined. */
+    this.chosen = -1;
     /** @type {boolean[] | undefined} whether each frame is being searched for */
     this.matches = undefined;
     /** @type {Map<number, HTMLElement>} */
     this.boxes = new Map();
+    this.drawnWidth = 0;
 
-    this.search = element("input", {
-      type: "search",
-      placeholder: "Search frames",
-      "aria-label": "Search frames",
-    });
     this.matched = element("output", { class: "matched" });
+    this.widthChoice = element("select", { "aria-label": "Widths" });
     this.reset = element("button", { type: "button", class: "reset" }, "Reset");
-    this.unfold = element("button", { type: "button" }, `⋮ ${data.outer} outer frames`);
+    this.unfold = element("button", { type: "button" }, `⋮ ${tree.data.outer} outer frames`);
     this.canvas = element("div", { class: "canvas" });
     this.viewport = element("div", {
       class: "viewport",
@@ -111,35 +55,36 @@ class FlameGraph {
     });
     this.viewport.append(this.canvas);
     this.status = element("div", { class: "status", "aria-live": "polite" });
-    container.append(this.toolbar(), this.viewport, this.status);
+    this.parts = [this.toolbar(), this.viewport, this.status];
     this.listen();
-    this.zoom(0);
   }
 
   toolbar() {
     const legend = element("div", { class: "legend" });
-    for (const { label, colour } of this.data.key.legend) {
+    for (const { label, colour } of this.tree.data.key.legend) {
       const swatch = element("i");
       swatch.style.background = colour;
       legend.append(element("span", {}, swatch, label));
     }
-    const bar = element("div", { class: "toolbar" }, legend, this.matched, this.search);
-    const { total, baseTotal, changed } = this.tree;
-    if (baseTotal && changed) {
-      const choice = element("select", { "aria-label": "Widths" });
-      choice.append(
-        element("option", {}, "Widths: after"),
-        element("option", {}, "Widths: before"),
-        element("option", {}, "Widths: change"),
-      );
-      choice.addEventListener("change", () => {
-        this.widths = [total, baseTotal, changed][choice.selectedIndex];
-        this.zoom(0);
-      });
-      bar.append(choice);
+    for (const value of Object.keys(this.tree.totals)) {
+      this.widthChoice.append(element("option", { value }, `Widths: ${value}`));
     }
-    bar.append(this.reset);
-    return bar;
+    this.widthChoice.hidden = !this.tree.data.base;
+    return element("div", { class: "toolbar" }, legend, this.matched, this.widthChoice, this.reset);
+  }
+
+  /** @param {string} key */
+  setting(key) {
+    return this.address.get(key + this.suffix);
+  }
+
+  /**
+   * The same changes, to this graph's own keys.
+   * @param {Changes} changes
+   * @returns {Changes}
+   */
+  own(changes) {
+    return Object.fromEntries(Object.entries(changes).map(([key, to]) => [key + this.suffix, to]));
   }
 
   listen() {
@@ -149,20 +94,20 @@ class FlameGraph {
     this.canvas.addEventListener("click", (event) => {
       if (nodeUnder(event) >= 0) this.choose(nodeUnder(event));
     });
-    this.canvas.addEventListener("mouseover", (event) => {
-      if (nodeUnder(event) >= 0) this.describe(nodeUnder(event));
+    // Not mouseover, which also comes when a zoom puts another box under a pointer at rest.
+    this.canvas.addEventListener("pointermove", (event) => {
+      if (nodeUnder(event) >= 0 && event.pointerType !== "touch") this.describe(nodeUnder(event));
     });
     this.canvas.addEventListener("mouseleave", () => this.describe(this.cursor));
     this.viewport.addEventListener("keydown", (event) => this.press(event));
     this.reset.addEventListener("click", () => this.clear());
     this.unfold.addEventListener("click", () => {
-      this.folded = 0;
-      this.draw();
+      this.address.go(this.own({ unfold: "1" }));
       this.viewport.focus({ preventScroll: true });
     });
-    this.search.addEventListener("input", () => {
-      const matches = nameMatcher(this.search.value);
-      this.highlight(this.search.value ? (frame) => matches(frame.name) : undefined);
+    this.widthChoice.addEventListener("change", () => {
+      const { selectedIndex, value } = this.widthChoice;
+      this.address.go(this.own({ widths: selectedIndex ? value : "", zoom: "" }));
     });
     new ResizeObserver(() => {
       if (this.canvas.clientWidth !== this.drawnWidth) requestAnimationFrame(() => this.draw());
@@ -186,7 +131,6 @@ class FlameGraph {
       ArrowRight: () => this.moveTo((cursor && siblings[place + 1]) || cursor),
       Enter: () => this.choose(cursor),
       Escape: () => this.clear(),
-      "/": () => this.search.focus(),
     };
     const action = actions[event.key];
     if (!action) return;
@@ -209,7 +153,16 @@ class FlameGraph {
    * @param {number} node
    */
   rowOf(node) {
-    return this.data.depth[node] - (node && this.folded ? this.folded - 1 : 0);
+    return this.tree.data.depth[node] - (node && this.folded ? this.folded - 1 : 0);
+  }
+
+  /**
+   * Whether folding would hide it: an outer frame, or one of their other callees.
+   * @param {number} node
+   */
+  isOuter(node) {
+    const { outer } = this.tree.data;
+    return outer > 0 && node > 0 && (node <= outer || node >= this.tree.end[outer + 1]);
   }
 
   /** @param {number} node */
@@ -222,64 +175,95 @@ class FlameGraph {
 
   /** @param {number} node */
   choose(node) {
-    this.zoom(node);
-    let holder = node;
-    while (this.frameOf(holder).inlined) holder = this.tree.parent[holder];
-    this.onChoose?.(this.frameOf(holder).id);
+    this.address.go({ ...this.own({ zoom: this.tree.keyOf(node) }), ...this.alsoChange(node) });
   }
 
-  /** @param {number} node */
-  zoom(node) {
-    this.zoomed = this.cursor = node;
-    this.draw();
-    this.viewport.scrollTop = (this.rowOf(node) - ROWS_ABOVE) * ROW_HEIGHT;
-  }
-
-  /** Undoes zoom, search and unfolding. */
   clear() {
-    this.folded = this.data.outer;
-    this.search.value = "";
-    this.matches = undefined;
-    this.zoom(0);
+    this.address.go({ ...this.own({ zoom: "", unfold: "" }), search: "", ...this.alsoChange(0) });
   }
 
   /**
-   * Marks the frames that pass a test, or none.
-   * @param {((frame: Frame) => boolean) | undefined} test
+   * The changes to the address after which a frame can be seen: none if it can be now, else the
+   * widest view that shows its widest node.
+   * @param {number} id
+   * @returns {Changes}
    */
-  highlight(test) {
-    this.matches = test && this.data.frames.map((frame, index) => index > 0 && test(frame));
+  reveal(id) {
+    const { tree, zoomed } = this;
+    /** @type {(widths: Float64Array, top?: number) => number} */
+    const widest = (widths, top) => tree.outermost((frame) => frame === id, widths, top)[0] ?? 0;
+    // What is gone has no width after the change, and what is new none before.
+    const kinds = [this.widthChoice.value, ...Object.keys(tree.totals)];
+    const kind = kinds.find((name) => widest(tree.totals[name]));
+    if (!kind) return {};
+    const widths = tree.totals[kind];
+    /** @type {(node: number, top: number) => boolean} */
+    const shows = (node, top) =>
+      widths[node] * this.drawnWidth >= (top ? NARROWEST_LABEL : 2 * NARROWEST_BOX) * widths[top];
+
+    const near = widest(widths, zoomed);
+    const isDrawn = near && shows(near, zoomed) && !(this.folded && this.isOuter(near));
+    if (widths === this.widths && isDrawn) return {};
+    const node = widest(widths);
+    let top = shows(node, 0) ? 0 : node;
+    while (top && tree.parent[top] && shows(node, tree.parent[top])) top = tree.parent[top];
+    return this.own({
+      zoom: tree.keyOf(top),
+      unfold: this.isOuter(node) ? "1" : "",
+      widths: kind === "after" ? "" : kind,
+    });
+  }
+
+  /**
+   * The nodes that the search has found, widest first. A match inside another counts once.
+   * @param {boolean[] | undefined} matches
+   */
+  found(matches = this.matches) {
+    return matches ? this.tree.outermost((id) => matches[id], this.widths) : [];
+  }
+
+  /**
+   * Follows the address.
+   * @param {boolean[] | undefined} matches
+   * @param {number} chosen a frame to outline
+   */
+  show(matches, chosen = -1) {
+    const { tree } = this;
+    const widths = this.setting("widths");
+    this.widthChoice.value = Object.hasOwn(tree.totals, widths) ? widths : "after";
+    this.widths = tree.totals[this.widthChoice.value];
+    const zoomed = tree.find(this.setting("zoom"));
+    const moves = zoomed !== this.zoomed || chosen !== this.chosen;
+    this.folded = this.setting("unfold") || this.isOuter(zoomed) ? 0 : tree.data.outer;
+    this.zoomed = zoomed;
+    this.chosen = chosen;
+    this.matches = matches;
+    if (moves)
+      this.cursor = tree.outermost((id) => id === chosen, this.widths, zoomed)[0] ?? zoomed;
     this.draw();
-  }
-
-  /** The cost under matching frames, where a match inside another counts once. */
-  describeMatches() {
-    if (!this.matches) return "";
-    let cost = 0;
-    for (let node = 1; node < this.tree.count; ) {
-      const found = this.matches[this.data.frame[node]];
-      if (found) cost += this.widths[node];
-      node = found ? this.tree.end[node] : node + 1;
-    }
-    return `${formatShare(cost, this.widths[0])} matched`;
-  }
-
-  /** @param {number} node */
-  frameOf(node) {
-    return this.data.frames[this.data.frame[node]];
+    if (!moves) return;
+    const bottom = (this.rowOf(this.cursor) + 1 + ROWS_ABOVE) * ROW_HEIGHT;
+    this.viewport.scrollTop = Math.max(
+      (this.rowOf(zoomed) - ROWS_ABOVE) * ROW_HEIGHT,
+      bottom - this.viewport.clientHeight,
+    );
   }
 
   /** @param {number} node */
   describe(node) {
-    const { total, baseTotal } = this.tree;
-    const { name, object } = this.frameOf(node);
-    const { key, self, calls } = this.data;
-    const facts = [`${formatCount(total[node])} ${key.unit}`, formatShare(total[node], total[0])];
-    if (baseTotal) facts.push(formatChange(baseTotal[node], total[node]));
+    const { after, before } = this.tree.totals;
+    const { name, label, object, kind } = this.tree.frameOf(node);
+    const { key, self, calls } = this.tree.data;
+    const facts = [`${formatCount(after[node])} ${key.unit}`, formatShare(after[node], after[0])];
+    if (before) facts.push(formatChange(before[node], after[node]));
     if (node) facts.push(`self ${formatCount(self[node])}`);
     if (calls[node]) facts.push(formatCalls(calls[node]));
+    if (kind === "inlined") facts.push("inlined");
     if (object) facts.push(object);
-    this.status.replaceChildren(element("b", {}, name), element("span", {}, facts.join(" · ")));
+    this.status.replaceChildren(
+      element("b", { title: name }, label),
+      element("span", {}, facts.join(" · ")),
+    );
   }
 
   /**
@@ -288,26 +272,27 @@ class FlameGraph {
    * @param {number} width
    */
   box(node, left, width) {
-    const frame = this.frameOf(node);
+    const frame = this.tree.frameOf(node);
+    const { key, colour } = this.tree.data;
     const box = element("div", { class: "box", "data-node": String(node), title: frame.name });
-    if (width > 34) box.textContent = boxLabel(frame, (width - 8) / CHARACTER_WIDTH);
-    box.classList.toggle("inlined", frame.inlined);
+    if (width > NARROWEST_LABEL) box.textContent = fitLabel(frame, (width - 8) / CHARACTER_WIDTH);
+    box.classList.toggle("inlined", frame.kind === "inlined");
     box.classList.toggle("ancestor", node < this.zoomed);
-    box.classList.toggle("match", this.matches?.[this.data.frame[node]] ?? false);
+    box.classList.toggle("match", this.matches?.[frame.id] ?? false);
+    box.classList.toggle("chosen", frame.id === this.chosen);
     box.style.cssText =
       `left:${left}px;width:${Math.max(width - 1, 1)}px;top:${this.rowOf(node) * ROW_HEIGHT}px;` +
-      `--fill:${this.data.key.palette[this.data.colour[node]]}`;
+      `--fill:${key.palette[colour[node]]}`;
     this.boxes.set(node, box);
   }
 
-  draw() {
+  /** Makes the boxes, and returns the number of rows. */
+  layOut() {
     const { tree, widths, zoomed } = this;
-    const pixels = this.canvas.clientWidth;
-    this.drawnWidth = pixels;
-    const scale = widths[zoomed] ? pixels / widths[zoomed] : 0;
+    const scale = widths[zoomed] ? this.drawnWidth / widths[zoomed] : 0;
     this.boxes.clear();
     for (let node = zoomed; !this.boxes.has(node); node = this.above(node)) {
-      this.box(node, 0, pixels);
+      this.box(node, 0, this.drawnWidth);
     }
 
     const first = Math.max(zoomed, this.folded) + 1;
@@ -327,20 +312,26 @@ class FlameGraph {
       lefts[row] += width;
       node = width >= NARROWEST_BOX ? node + 1 : tree.end[node];
     }
+    return lastRow + 1;
+  }
 
+  draw() {
+    const { tree, widths, matches } = this;
+    this.drawnWidth = this.canvas.clientWidth;
+    this.canvas.style.height = `${this.layOut() * ROW_HEIGHT}px`;
     const drawn = document.createDocumentFragment();
     for (const box of this.boxes.values()) drawn.append(box);
     if (this.folded) drawn.append(this.unfold);
-    const outerFrames = this.data.frame.slice(1, this.folded + 1);
-    this.unfold.classList.toggle(
-      "match",
-      outerFrames.some((frame) => this.matches?.[frame]),
-    );
     this.canvas.replaceChildren(drawn);
-    this.canvas.style.height = `${(lastRow + 1) * ROW_HEIGHT}px`;
-    this.canvas.classList.toggle("searching", Boolean(this.matches));
-    this.matched.textContent = this.describeMatches();
-    this.reset.disabled = zoomed === 0 && !this.matches && this.folded === this.data.outer;
-    this.moveTo(this.boxes.has(this.cursor) ? this.cursor : zoomed);
+    this.canvas.classList.toggle("searching", Boolean(matches));
+
+    const outerFrames = tree.data.frame.slice(1, this.folded + 1);
+    const hidesMatch = outerFrames.some((id) => matches?.[id]);
+    this.unfold.classList.toggle("match", hidesMatch);
+    const cost = this.found().reduce((sum, node) => sum + widths[node], 0);
+    this.matched.textContent = matches ? `${formatShare(cost, widths[0])} matched` : "";
+    this.reset.disabled =
+      !this.zoomed && !matches && this.chosen < 0 && this.folded === tree.data.outer;
+    this.moveTo(this.boxes.has(this.cursor) ? this.cursor : this.zoomed);
   }
 }

@@ -1,258 +1,224 @@
-// The sortable, searchable function table, which keeps the details and the flame graph in step.
-
-/**
- * @typedef {object} FunctionRecord
- * @property {number} id
- * @property {string} name
- * @property {string} [label] the name, shortened
- * @property {number} object an index in `paths`, as every file is
- * @property {number} file
- * @property {number} calls
- * @property {number} self
- * @property {number} total
- * @property {number} [baseSelf]
- * @property {number} [baseTotal]
- */
-
-/**
- * @typedef {[caller: number, callee: number, calls: number, cost: number, base?: number]} Link
- * @typedef {[address: string, length: number, executions: number, cost: number, file: number,
- *   line: number]} BasicBlock
- */
-
-/**
- * What one function did in one file.
- * @typedef {object} Listing
- * @property {number} file
- * @property {[line: number, cost: number][]} lines
- * @property {[line: number, callee: number, calls: number, cost: number][]} calls
- */
-
-/**
- * @typedef {object} FunctionData
- * @property {string} unit
- * @property {number} total
- * @property {boolean} differential
- * @property {boolean} filtered
- * @property {FunctionRecord[]} functions
- * @property {Link[]} links
- * @property {Excerpts} excerpts
- * @property {string[]} paths
- */
-
-/**
- * What one function did in the whole run, whatever the filter.
- * @typedef {{self: number, listings: Listing[], blocks: BasicBlock[]}} Code
- */
-
-/**
- * @typedef {object} Excerpts
- * @property {Record<number, Code | undefined>} code by id
- * @property {boolean} codeIsPartial
- * @property {Record<number, {newer: boolean, lines: Record<number, string>} | undefined>} sources
- * @property {number} context how many lines `sources` has around each one with a cost
- */
+// The table of functions. Its key in the address is `sort`: a column's, after `-` if reversed.
 
 /**
  * @typedef {object} Column
+ * @property {string} key
  * @property {string} title
- * @property {(record: FunctionRecord) => number | string} value what it sorts by
- * @property {(record: FunctionRecord) => HTMLElement[]} cells
+ * @property {(record: FunctionRecord) => number | string} value numbers go down, and text up
+ * @property {(record: FunctionRecord) => HTMLElement} cell
+ * @property {"minor" | "least"} [rank] if it gives way in a narrow pane
  */
 
 const ROWS_AT_ONCE = 100;
 
 /**
- * @param {FunctionData} data
+ * @param {Costs} costs
  * @returns {Column[]}
  */
-function functionColumns({ total, differential, paths }) {
-  /** @type {(title: string, value: (record: FunctionRecord) => number) => Column} */
-  const change = (title, value) => ({ title, value, cells: (f) => [deltaCell(value(f))] });
+function functionColumns({ event, thread, differential }) {
+  /** @type {(key: string, title: string, delta: (record: FunctionRecord) => number) => Column} */
+  const change = (key, title, delta) => ({
+    key,
+    title,
+    value: (f) => Math.abs(delta(f)),
+    cell: (f) => deltaCell(delta(f)),
+  });
+  /** @type {(key: "self" | "total", title: string) => Column} */
+  const share = (key, title) => ({
+    key,
+    title,
+    value: (f) => f[key],
+    cell: (f) => shareCell(f[key], thread.total),
+  });
   /** @type {Column[]} */
   const changes = [
-    change("Δ Self", (f) => f.self - (f.baseSelf ?? 0)),
-    change("Δ Total", (f) => f.total - (f.baseTotal ?? 0)),
+    change("change", "Δ Self", (f) => f.self - f.baseSelf),
+    { ...change("total-change", "Δ Total", (f) => f.total - f.baseTotal), rank: "minor" },
+    { ...share("self", "Self"), rank: "minor" },
+    { ...share("total", "Total"), rank: "least" },
   ];
-  /** @type {Column} */
-  const calls = {
-    title: "Calls",
-    value: (f) => f.calls,
-    cells: (f) => [numberCell(f.calls ? formatCount(f.calls) : "", "dim")],
-  };
-  return [
-    ...(differential ? changes : []),
+  /** @type {Column[]} */
+  const amounts = [
+    share("self", "Self"),
     {
-      title: "Self",
+      key: "count",
+      title: `Self ${event.name}`,
       value: (f) => f.self,
-      cells: (f) => [numberCell(formatCount(f.self)), shareCell(f.self, total)],
+      cell: (f) => numberCell(formatCount(f.self)),
+      rank: "minor",
     },
-    { title: "Total", value: (f) => f.total, cells: (f) => [shareCell(f.total, total)] },
-    ...(differential ? [] : [calls]),
-    { title: "Function", value: (f) => f.name.toLowerCase(), cells: (f) => [nameCell(f)] },
+    share("total", "Total"),
     {
+      key: "calls",
+      title: "Calls",
+      value: (f) => f.calls,
+      cell: (f) => callsCell(f.calls),
+      rank: "least",
+    },
+  ];
+  return [
+    ...(differential ? changes : amounts),
+    { key: "name", title: "Function", value: (f) => f.label.toLowerCase(), cell: nameCell },
+    {
+      key: "object",
       title: "Object",
-      value: (f) => lastStep(paths[f.object]),
-      cells: (f) => [element("td", { class: "object" }, lastStep(paths[f.object]))],
+      value: (f) => f.object,
+      cell: (f) => element("td", { class: "object" }, f.object),
+      rank: "least",
     },
   ];
 }
 
-class FunctionBrowser {
+class FunctionTable {
   /**
-   * @param {HTMLElement} container
-   * @param {FunctionData} data
-   * @param {FlameGraph} graph
+   * @param {Costs} costs
+   * @param {Address} address
    */
-  constructor(container, data, graph) {
-    this.data = data;
-    this.graph = graph;
-    this.columns = functionColumns(data);
-    this.details = new FunctionDetails(data);
-    this.sortedBy = -1;
-    this.descending = true;
-    this.chosen = -1;
-    /** @type {FunctionRecord[]} those that pass the search, in order */
+  constructor(costs, address) {
+    this.costs = costs;
+    this.address = address;
+    this.columns = functionColumns(costs);
+    /** @type {string | undefined} */
+    this.order = undefined;
+    /** @type {FunctionRecord[]} */
+    this.sorted = [];
+    /** @type {FunctionRecord[]} those that pass the search */
     this.found = [];
+    /** @type {FunctionRecord[]} those, and the chosen one in any case */
+    this.listed = [];
+    /** Which of them has the first row. Rows are made as they scroll near. */
+    this.first = 0;
 
-    this.search = element("input", {
-      type: "search",
-      placeholder: "Search functions",
-      "aria-label": "Search functions",
-    });
     this.count = element("output", { class: "dim" });
-    this.headings = this.columns.map((column, index) => this.heading(column, index));
+    this.headings = this.columns.map((column) => this.heading(column));
     this.body = element("tbody");
     const head = element("thead", {}, element("tr", {}, ...this.headings));
     this.scroller = element("div", { class: "scroller" }, element("table", {}, head, this.body));
-    const title = element("h2", {}, "Functions");
-    const toolbar = element("div", { class: "toolbar" }, title, this.count, this.search);
-    const listing = element("section", { id: "listing" }, toolbar, this.scroller);
-    container.append(listing, this.details.section);
+    this.scroller.addEventListener("scroll", () => this.extend());
+    const toolbar = element(
+      "div",
+      { class: "toolbar" },
+      element("h2", {}, "Functions"),
+      this.count,
+    );
+    this.section = element("section", { id: "listing" }, toolbar, this.scroller);
+  }
 
-    this.listen(container);
-    this.sort(0);
-    this.choose(this.found[0].id);
+  /** @param {Column} column */
+  isNumeric({ value }) {
+    return typeof value(this.costs.record(0)) === "number";
+  }
+
+  /** @param {Column} column */
+  heading(column) {
+    const { key, title, rank = "" } = column;
+    const button = element("button", { type: "button" }, title);
+    button.addEventListener("click", () => {
+      this.address.go({ sort: this.order === key ? `-${key}` : key });
+    });
+    return element("th", { class: `${this.isNumeric(column) ? "number" : ""} ${rank}` }, button);
+  }
+
+  /** @param {string} order */
+  sort(order) {
+    const named = this.columns.find(({ key }) => key === order.replace(/^-/, ""));
+    const column = named ?? this.columns[0];
+    const descends = this.isNumeric(column) !== order.startsWith("-");
+    const sign = descends ? -1 : 1;
+    const keyed = Array.from(this.costs.records.values(), (f) => ({ f, key: column.value(f) }));
+    keyed.sort((a, b) => (a.key < b.key ? -sign : a.key > b.key ? sign : b.f.total - a.f.total));
+    this.order = order;
+    this.sorted = keyed.map(({ f }) => f);
+    for (const heading of this.headings) heading.ariaSort = null;
+    this.headings[this.columns.indexOf(column)].ariaSort = descends ? "descending" : "ascending";
   }
 
   /**
-   * @param {Column} column
-   * @param {number} index
+   * Follows the address. Inlined functions are listed only if found or chosen, since their cost is
+   * in their holders' rows already. Returns the function that is marked: the chosen, else the first.
+   * @param {boolean[] | undefined} matches
+   * @param {number} chosen
    */
-  heading(column, index) {
-    const sample = this.data.functions[0];
-    const button = element("button", { type: "button" }, column.title);
-    button.addEventListener("click", () => this.sort(index));
-    const kind = typeof column.value(sample) === "number" ? "number" : "";
-    return element("th", { class: kind, colspan: String(column.cells(sample).length) }, button);
-  }
+  show(matches, chosen) {
+    const order = this.address.get("sort") || this.columns[0].key;
+    const isResorted = order !== this.order;
+    if (isResorted) this.sort(order);
+    /** @param {FunctionRecord} record */
+    const passes = ({ id, kind }) => matches?.[id] ?? kind !== "inlined";
+    const before = this.listed;
+    this.found = this.sorted.filter(passes);
+    this.listed = this.sorted.filter((record) => passes(record) || record.id === chosen);
+    this.count.value = formatCount(this.found.length) + (matches ? " found" : "");
 
-  /** @param {HTMLElement} container */
-  listen(container) {
-    this.search.addEventListener("input", () => this.list());
-    this.scroller.addEventListener("scroll", () => {
-      const { scrollTop, clientHeight, scrollHeight } = this.scroller;
-      if (scrollTop + 2 * clientHeight > scrollHeight) this.extend();
-    });
-    container.addEventListener("click", ({ target }) => {
-      const row = target instanceof Element && target.closest("tr");
-      if (row instanceof HTMLElement) this.follow(row);
-    });
-    container.addEventListener("keydown", (event) => this.press(event));
-    this.graph.onChoose = (id) => this.choose(id);
-  }
-
-  /** @param {KeyboardEvent} event */
-  press(event) {
-    const row = event.target;
-    if (!(row instanceof HTMLTableRowElement) || event.altKey || event.ctrlKey) return;
-    const rows = Array.from(row.parentElement?.querySelectorAll("tr[tabindex]") ?? []);
-    const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-    if (step) {
-      const next = /** @type {HTMLElement} */ (rows[rows.indexOf(row) + step] ?? row);
-      next.focus();
-      if (this.body.contains(next)) this.follow(next);
-    } else if (event.key === "Enter") this.follow(row);
-    else if (event.key === "/") this.search.focus();
-    else return;
-    event.preventDefault();
+    const marked = chosen >= 0 ? chosen : (this.listed[0]?.id ?? -1);
+    // A new order is for seeing what comes first.
+    const startsOver = isResorted && before.length > 0;
+    const place = startsOver ? -1 : this.listed.findIndex(({ id }) => id === marked);
+    const isSame =
+      before.length === this.listed.length && before.every((f, i) => f === this.listed[i]);
+    if (!isSame || (place >= 0 && !this.body.rows[place - this.first])) {
+      this.first = Math.max(0, place - ROWS_AT_ONCE / 2);
+      this.body.replaceChildren(...this.rows(this.first, this.first + ROWS_AT_ONCE));
+      this.scroller.scrollTop = 0;
+    }
+    this.mark(marked);
+    if (place >= 0) this.scrollTo(this.body.rows[place - this.first]);
+    return marked;
   }
 
   /**
-   * Shows the line or the function that a row leads to. A function is marked in the graph too.
-   * @param {HTMLElement} row
+   * @param {number} from
+   * @param {number} to
    */
-  follow(row) {
-    const line = document.getElementById(row.dataset.line ?? "");
-    line?.closest("details")?.setAttribute("open", "");
-    line?.focus();
-    if (!row.dataset.function) return;
-    const id = Number(row.dataset.function);
-    const { section } = this.details;
-    const wasInDetails = section.contains(row);
-    this.choose(id);
-    this.graph.search.value = "";
-    this.graph.highlight((frame) => frame.id === id);
-    if (wasInDetails) section.focus({ preventScroll: true });
+  rows(from, to) {
+    return this.listed.slice(from, to).map((record) => {
+      const cells = this.columns.map(({ cell, rank }) =>
+        rank ? optional(cell(record), rank) : cell(record),
+      );
+      return functionRow(record.id, ...cells);
+    });
   }
 
-  /** @param {number} id */
-  choose(id) {
-    const record = this.details.byId.get(id);
-    if (!record) return;
-    this.chosen = id;
-    this.details.show(record);
-    this.markChosen();
+  extend() {
+    const { scrollTop, clientHeight, scrollHeight } = this.scroller;
+    const end = this.first + this.body.rows.length;
+    if (scrollTop + 2 * clientHeight > scrollHeight) {
+      this.body.append(...this.rows(end, end + ROWS_AT_ONCE));
+    } else if (scrollTop < clientHeight && this.first > 0) {
+      const first = Math.max(0, this.first - ROWS_AT_ONCE);
+      this.body.prepend(...this.rows(first, this.first));
+      this.first = first;
+      this.scroller.scrollTop = scrollTop + this.scroller.scrollHeight - scrollHeight;
+    } else return;
+    this.mark(this.marked);
   }
 
-  /** The Tab key stops at one row only; the arrow keys reach the others. */
-  markChosen() {
+  /**
+   * The Tab key stops at one row only; the arrow keys reach the others.
+   * @param {number | undefined} id
+   */
+  mark(id) {
+    this.marked = id;
     let stop = this.body.rows[0];
     for (const row of this.body.rows) {
-      const chosen = row.dataset.function === String(this.chosen);
-      row.ariaCurrent = chosen ? "true" : null;
+      const isMarked = row.dataset.function === String(id);
+      row.ariaCurrent = isMarked ? "true" : null;
       row.tabIndex = -1;
-      if (chosen) stop = row;
+      if (isMarked) stop = row;
     }
     if (stop) stop.tabIndex = 0;
   }
 
-  /** @param {number} index of a column; sorting by it again reverses the order */
-  sort(index) {
-    const { value } = this.columns[index];
-    const { functions } = this.data;
-    const numeric = typeof value(functions[0]) === "number";
-    this.descending = index === this.sortedBy ? !this.descending : numeric;
-    this.sortedBy = index;
-    const sign = this.descending ? -1 : 1;
-    const keyed = functions.map((record) => ({ record, key: value(record) }));
-    keyed.sort((a, b) => (a.key < b.key ? -sign : a.key > b.key ? sign : 0));
-    this.data.functions = keyed.map(({ record }) => record);
-    for (const heading of this.headings) heading.ariaSort = null;
-    this.headings[index].ariaSort = this.descending ? "descending" : "ascending";
-    this.list();
-  }
-
-  list() {
-    const { functions, paths } = this.data;
-    const matches = nameMatcher(this.search.value);
-    const objects = paths.map((path) => matches(lastStep(path)));
-    this.found = functions.filter((record) => objects[record.object] || matches(record.name));
-    const all = formatCount(functions.length);
-    this.count.value = this.search.value ? `${formatCount(this.found.length)} of ${all}` : all;
-    this.body.replaceChildren();
-    this.scroller.scrollTop = 0;
-    this.extend();
-  }
-
-  /** Rows are made as they scroll near, since a compiler has tens of thousands. */
-  extend() {
-    const first = this.body.rows.length;
-    for (const record of this.found.slice(first, first + ROWS_AT_ONCE)) {
-      this.body.append(
-        functionRow(record.id, ...this.columns.flatMap(({ cells }) => cells(record))),
-      );
+  /**
+   * Scrolls the table if need be, but never the page, which would take the graph out of sight.
+   * @param {HTMLElement} row
+   */
+  scrollTo(row) {
+    const pane = this.scroller.getBoundingClientRect();
+    const { top, bottom, height } = row.getBoundingClientRect();
+    const lowest = Math.max(Math.min(pane.bottom, innerHeight), pane.top + 4 * height);
+    if (top < pane.top + height || top > lowest || bottom > pane.bottom) {
+      this.scroller.scrollTop += top - pane.top - 2 * height;
     }
-    this.markChosen();
   }
 }

@@ -1,62 +1,57 @@
-// Starts a page: its theme switch, then a profile's graph and table, or a verdict's graphs.
+// What every page has: a theme switch, names that show in full on a click, and folded rows.
 
 /**
- * Calls `start` once the element scrolls near the window. A suite may have a thousand graphs.
- * @param {Element} target
- * @param {(target: Element) => unknown} start
+ * Puts controls into the page's header.
+ * @param {...HTMLElement} controls
  */
-function whenNear(target, start) {
-  const observer = new IntersectionObserver(
-    (entries) => {
-      if (!entries.some((entry) => entry.isIntersecting)) return;
-      observer.disconnect();
-      start(target);
-    },
-    { root: document, rootMargin: "200%" },
-  );
-  observer.observe(target);
+function addControls(...controls) {
+  document.querySelector("h1")?.after(element("div", { class: "controls" }, ...controls));
 }
 
 /**
- * Makes each benchmark in a section's table lead to its explanation.
- * @param {Element} verdict
+ * A shortened name, as name_write_html in table.c makes them.
+ * @param {string} brief
+ * @param {string} name
  */
-function linkBenchmarks(verdict) {
-  /** @type {Map<string | null, string>} */
-  const anchors = new Map();
-  for (const heading of verdict.querySelectorAll("h3")) {
-    heading.id = encodeURIComponent(`benchmark-${heading.textContent}`);
-    anchors.set(heading.textContent, heading.id);
-  }
-  for (const cell of verdict.querySelectorAll(":is(h2, summary) + table td.name")) {
-    const anchor = anchors.get(cell.textContent.replace(/ \(not pinned\)$/, ""));
-    if (anchor) cell.replaceChildren(element("a", { href: `#${anchor}` }, cell.textContent));
-  }
+function abbreviation(brief, name) {
+  return element("abbr", { title: name, tabindex: "0" }, brief);
+}
+
+/**
+ * A touch screen has no tooltips, so a click exchanges a shortened name and the whole.
+ * @param {EventTarget | null} target
+ */
+function toggleAbbreviation(target) {
+  if (!(target instanceof HTMLElement && target.matches("abbr"))) return;
+  if (!getSelection()?.isCollapsed) return; // it is being copied
+  target.dataset.brief ??= target.textContent;
+  target.textContent = target.textContent === target.title ? target.dataset.brief : target.title;
+}
+
+/**
+ * Makes a row that sums up the hidden ones after it give way to them.
+ * @param {Element} row
+ */
+function makeUnfolding(row) {
+  const cell = /** @type {Element} */ (row.lastElementChild);
+  const button = element("button", { type: "button" }, cell.textContent.replace(/[()]/g, ""));
+  button.addEventListener("click", () => {
+    for (const next of row.parentElement?.children ?? []) next.removeAttribute("hidden");
+    row.remove();
+  });
+  cell.replaceChildren(button);
 }
 
 {
   const root = document.documentElement;
-  const theme = element("button", { type: "button", id: "theme" }, "Light / dark");
+  const theme = element("button", { type: "button", id: "theme", title: "Light or dark" });
   theme.addEventListener("click", () => {
     const preferred = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
     root.dataset.theme = (root.dataset.theme ?? preferred) === "dark" ? "light" : "dark";
   });
   document.querySelector("header")?.append(theme);
 
-  /** @param {Element} container */
-  const startGraph = (container) =>
-    new FlameGraph(container, /** @type {FlameData} */ (embedded(container)));
-  const graphs = document.querySelectorAll(".flame");
-
-  const verdict = document.getElementById("verdict");
-  if (verdict) {
-    linkBenchmarks(verdict);
-    for (const graph of graphs) whenNear(graph, startGraph);
-  } else {
-    const graph = startGraph(graphs[0]);
-    const functions = document.getElementById("functions");
-    if (functions) {
-      new FunctionBrowser(functions, /** @type {FunctionData} */ (embedded(functions)), graph);
-    }
-  }
+  addEventListener("click", ({ target }) => toggleAbbreviation(target));
+  addEventListener("keydown", ({ key, target }) => key === "Enter" && toggleAbbreviation(target));
+  for (const row of document.querySelectorAll("tr.more")) makeUnfolding(row);
 }
