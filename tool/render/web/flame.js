@@ -53,6 +53,8 @@ class FlameGraph {
       role: "application",
       "aria-label": "Flame graph. Arrow keys move, Enter zooms, Escape resets.",
     });
+    const deepest = tree.data.depth.reduce((most, depth) => Math.max(most, depth));
+    this.viewport.style.setProperty("--deepest", `${(deepest + 1) * ROW_HEIGHT}px`);
     this.viewport.append(this.canvas);
     this.status = element("div", { class: "status", "aria-live": "polite" });
     this.parts = [this.toolbar(), this.viewport, this.status];
