@@ -97,6 +97,24 @@ write_pair() {
     assert_equal "$(rows --rename='^lc_[0-9_]+=lc_')" "lc_open:2"
 }
 
+@test "the totals are of every event that both profiles count" {
+    printf '%s\n' 'events: Dr Ir Time' fn=f '1 4 10 1' >a
+    printf '%s\n' 'events: Ir Dw Dr' fn=f '1 13 1 8' >b
+    assert_equal "$(irgrind diff a b | sed -n 2,4p | tr -s ' ')" " 10 13 +3 +30.00% Ir (by function below)
+ 4 8 +4 +100.00% Dr"
+    assert_equal "$(irgrind diff --format=json --event=Dr a b | jq -c '[.totals[] | .event, .delta]')" \
+        '["Dr",4,"Ir",3]'
+}
+
+@test "the page is the one that report writes" {
+    printf '%s\n' 'events: Ir Dr' fn=f '1 10 4' >a
+    printf '%s\n' 'events: Ir Dr' fn=g '1 13 8' >b
+    irgrind diff --rename=g=f -o page.html a b
+    irgrind report --view=html --rename=g=f --base=a b | cmp - page.html
+    run -2 irgrind diff --format=html --inclusive a b
+    assert_contains "$output" "--inclusive does not apply to a page"
+}
+
 @test "events are matched by name" {
     printf '%s\n' 'events: Dr Ir' fn=f '1 1 10' >a
     printf '%s\n' 'events: Ir Dr' fn=f '1 13 8' >b

@@ -42,7 +42,7 @@ write_event_pages() {
     irgrind report -o cache.html cache.out
     printf '%s\n' 'events: Ir Dr' fl=a.c fn=main '1 40 1' cfn=scan 'calls=1 2' '1 60 0' fn=scan '2 60 0' >cold.out
     sed 's/Dr/Dr Dw/; s/60 0/50 7/' cold.out >warm.out
-    irgrind report --base=cold.out -o events.html warm.out
+    irgrind diff -o events.html cold.out warm.out
 }
 
 write_inlined_page() {

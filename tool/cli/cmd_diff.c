@@ -4,11 +4,15 @@
 #include "cli/terminal.h"
 #include "profile/script_frames.h"
 #include "report/diff_report.h"
+#include "report/view_html.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define FORMATS "text|markdown|json"
+#define FORMATS "text|markdown|json|html"
+
+/* The formats are the command's modes. */
+#define TABLES (~(1U << FORMAT_HTML))
 
 static Renames renames;
 static DiffOptions diff_options = {.renames = &renames};
@@ -19,17 +23,20 @@ static bool full_names, native;
 static const Option options[] = {
     HEADING("Options"),
     {0, "inclusive", NULL, "compare costs with those of callees included",
-     INTO(diff_options.inclusive)},
-    {0, "function", "GLOB", "show the lines and callees of the matching functions", INTO(glob)},
+     INTO(diff_options.inclusive), .modes = TABLES},
+    {0, "function", "GLOB", "show the lines and callees of the matching functions", INTO(glob),
+     .modes = TABLES},
     {0, "rename", "REGEX=TEXT", "rewrite names and paths on both sides first; repeatable",
      INTO(renames)},
     {0, "native", NULL, "show the interpreter's functions too, not only the script's",
      INTO(native)},
     {0, "event", "NAME", "the event to compare (default: Ir, else the first shared)",
      INTO(diff_options.event)},
-    {0, "format", "FORMAT", "text, markdown or json", INTO(format), .choices = FORMATS},
-    {'n', "limit", "N", "show N rows of each table, and sum up the rest", INTO(limit)},
-    {0, "full-names", NULL, "never shorten a name", INTO(full_names)},
+    {0, "format", "FORMAT", "text, markdown, json, or html for a page of all events", INTO(format),
+     .choices = FORMATS},
+    {'n', "limit", "N", "show N rows of each table, and sum up the rest", INTO(limit),
+     .modes = TABLES},
+    {0, "full-names", NULL, "never shorten a name", INTO(full_names), .modes = TABLES},
     OUTPUT_OPTION(output_path, "write to FILE"),
     HELP_OPTION,
     {0},
@@ -46,7 +53,7 @@ static bool write_report(Profile *const profiles[SIDES], FILE *out, Error *error
                               strchr(glob, '*') ? "" : "; add * for the rest of a name");
     Document document = {
         .out = out,
-        .format = format_named(format ? format : implied_choice(output_path, FORMATS, "text")),
+        .format = format_named(format),
         .terminal = cli_terminal(out, full_names),
     };
     if (ok)
@@ -63,6 +70,12 @@ static Status run(const Arguments *arguments)
         return cli_misuse(&diff_command, "give two profiles, the base and the candidate");
     if (strcmp(paths[SIDE_BASE], "-") == 0 && strcmp(paths[SIDE_CANDIDATE], "-") == 0)
         return cli_misuse(&diff_command, "only one profile can come from standard input");
+    format = format ? format : implied_choice(output_path, FORMATS, "text");
+    const Option *const misplaced = arguments_misplaced(arguments, format_named(format));
+    if (misplaced)
+        return cli_misuse(&diff_command, "--%s does not apply to a page", misplaced->name);
+    const bool is_page = format_named(format) == FORMAT_HTML;
+    const ReportOptions page = {.view = VIEW_HTML, .event = diff_options.event, .renames = renames};
     Error error;
     Output output;
     if (!output_file_open(&output, output_path, &arguments->operands, &error))
@@ -72,13 +85,17 @@ static Status run(const Arguments *arguments)
     Profile *profiles[SIDES];
     bool ok = true;
     for (Side side = 0; side < SIDES; side++) {
-        profiles[side] = profile_new((glob ? KEEP_LINES : 0) |
+        profiles[side] = profile_new((is_page ? report_needs(&page) : 0) | (glob ? KEEP_LINES : 0) |
                                      (diff_options.inclusive || !native ? KEEP_STACKS : 0));
         ok = ok && profile_read(profiles[side], paths[side], &read_options, &error);
         if (ok && !native)
             profile_keep_script_frames(profiles[side]);
     }
-    ok = output_file_finish(&output, ok && write_report(profiles, output.stream, &error), &error);
+    if (ok && is_page)
+        ok = view_html(profiles[SIDE_CANDIDATE], profiles[SIDE_BASE], &page, output.stream, &error);
+    else if (ok)
+        ok = write_report(profiles, output.stream, &error);
+    ok = output_file_finish(&output, ok, &error);
     for (Side side = 0; side < SIDES; side++)
         profile_free(profiles[side]);
     return ok ? STATUS_OK : cli_fail(&error);

@@ -8,22 +8,63 @@
 
 enum { JSON_FORMAT = 1 };
 
+typedef struct {
+    const char *event;
+    Cost base, candidate;
+} EventTotal;
+
+typedef VEC(EventTotal) EventTotals;
+
 static void write_changes(Document *document, const Changes *changes, ChangeLayout layout)
 {
     if (changes->count)
         document_table(document, changes_table(changes, layout));
 }
 
-static void write_total(Document *document, const Diff *diff)
+/* The totals of the events that both profiles have, the compared one first. Free `items`. */
+static EventTotals event_totals(const Diff *diff)
 {
+    const Profile *const base = diff->profiles[SIDE_BASE];
+    const Profile *const candidate = diff->profiles[SIDE_CANDIDATE];
+    EventTotals totals = {0};
+    VEC_PUSH(&totals, (EventTotal){diff->options.event, diff->total[SIDE_BASE],
+                                   diff->total[SIDE_CANDIDATE]});
+    for (uint32_t i = 0; i < base->events.count; i++) {
+        const char *const name = base->events.items[i].name;
+        const uint32_t other = profile_find_event(candidate, name);
+        if (other != NO_ID && i != diff->events[SIDE_BASE])
+            VEC_PUSH(&totals, (EventTotal){name, base->total[i], candidate->total[other]});
+    }
+    return totals;
+}
+
+static void write_totals(Document *document, const Diff *diff)
+{
+    const EventTotals totals = event_totals(diff);
     Table *const table = table_new();
     changes_add_columns(table);
     table_column(table, "Total", NULL, COLUMN_TEXT);
-    changes_add_cells(table,
-                      &(Change){.on = {true, true},
-                                .cost = {diff->total[SIDE_BASE], diff->total[SIDE_CANDIDATE]}});
-    table_text(table, diff->options.event);
+    VEC_EACH (total, &totals) {
+        const Change change = {.on = {true, true}, .cost = {total->base, total->candidate}};
+        changes_add_cells(table, &change);
+        table_printf(table, "%s%s", total->event,
+                     total == totals.items && totals.count > 1 ? " (by function below)" : "");
+    }
     document_table(document, table);
+    free(totals.items);
+}
+
+static json_t *totals_json(const Diff *diff)
+{
+    const EventTotals totals = event_totals(diff);
+    json_t *const rows = json_array();
+    VEC_EACH (total, &totals) {
+        json_t *const row = costs_json(total->base, total->candidate);
+        json_object_set_new(row, "event", escape_json(total->event));
+        json_array_append_new(rows, row);
+    }
+    free(totals.items);
+    return rows;
 }
 
 static void write_readable(Document *document, const Diff *diff, const Details *details,
@@ -32,7 +73,7 @@ static void write_readable(Document *document, const Diff *diff, const Details *
     const bool inclusive = diff->options.inclusive;
     const ChangeLayout functions = {inclusive ? "Function, inclusive" : "Function", limit,
                                     inclusive};
-    write_total(document, diff);
+    write_totals(document, diff);
     if (details) {
         VEC_EACH (detail, &details->functions) {
             write_changes(document, &(Changes){&detail->whole, 1, 1}, functions);
@@ -75,10 +116,10 @@ void diff_report_write(Document *document, const Diff *diff, const Details *deta
         write_readable(document, diff, details, limit);
         return;
     }
-    json_write_and_free(json_pack("{si so sb so so}", "format", JSON_FORMAT, "event",
-                                  escape_json(diff->options.event), "inclusive",
-                                  diff->options.inclusive, "total",
-                                  costs_json(diff->total[SIDE_BASE], diff->total[SIDE_CANDIDATE]),
-                                  "functions", functions_json(diff, details, limit)),
-                        document->out);
+    json_write_and_free(
+        json_pack("{si so sb so so so}", "format", JSON_FORMAT, "event",
+                  escape_json(diff->options.event), "inclusive", diff->options.inclusive, "total",
+                  costs_json(diff->total[SIDE_BASE], diff->total[SIDE_CANDIDATE]), "totals",
+                  totals_json(diff), "functions", functions_json(diff, details, limit)),
+        document->out);
 }
