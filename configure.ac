@@ -32,6 +32,8 @@ PKG_CHECK_MODULES([YAML], [yaml-0.1], [],
 PKG_CHECK_MODULES([ZLIB], [zlib], [], [IRGRIND_MISSING([zlib], [zlib1g-dev], [zlib-devel])])
 PKG_CHECK_MODULES([DW], [libdw libelf], [],
   [IRGRIND_MISSING([libdw], [libdw-dev], [elfutils-devel])])
+PKG_CHECK_MODULES([CAPSTONE], [capstone >= 4], [],
+  [IRGRIND_MISSING([Capstone], [libcapstone-dev], [capstone-devel])])
 PKG_CHECK_MODULES([ZSTD], [libzstd],
   [AC_DEFINE([HAVE_ZSTD], [1], [Profiles may be compressed with zstd.])],
   [AC_MSG_WARN([no libzstd (libzstd-dev, libzstd-devel): zstd profiles will be refused])])

@@ -10,7 +10,7 @@ JOBS=$(nproc)
 SKIPPED=77 # the status of a check that could not run
 
 BUILD_PACKAGES=(gcc libc6-dev make autoconf automake pkg-config valgrind libiberty-dev
-    libjansson-dev libyaml-dev libdw-dev zlib1g-dev libzstd-dev)
+    libjansson-dev libyaml-dev libdw-dev libcapstone-dev zlib1g-dev libzstd-dev)
 
 # install_packages PACKAGE...: installs the Debian packages that are missing, and says which.
 install_packages() {

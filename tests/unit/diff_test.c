@@ -93,6 +93,15 @@ static Diff compared(const Profile *base, const Profile *candidate, bool inclusi
     return diff;
 }
 
+static Details all_details(const Diff *diff, Profile *base, Profile *candidate)
+{
+    bool *const chosen = details_choose(diff, "*");
+    const Details details =
+        details_of(diff, (Profile *[]){base, candidate}, (DetailOptions){.chosen = chosen});
+    free(chosen);
+    return details;
+}
+
 static Cost sum_of_deltas(const Changes *changes)
 {
     Cost sum = 0;
@@ -109,7 +118,7 @@ static void assert_no_change(Build base_build, Build candidate_build)
         for (int inclusive = 0; inclusive <= 1; inclusive++) {
             Diff diff = compared(base, candidate, inclusive);
             const Changes ranked = diff_ranked(&diff);
-            Details details = details_of(&diff, "*");
+            Details details = all_details(&diff, base, candidate);
             if (ranked.count || details.functions.count)
                 fail_msg("seed %d has a change", (int)seed);
             details_free(&details);
@@ -147,7 +156,7 @@ static void rows_and_lines_add_up(void **state)
             assert_true(llabs(change_delta(&ranked.items[i - 1])) >=
                         llabs(change_delta(&ranked.items[i])));
         rows += ranked.count;
-        Details details = details_of(&diff, "*");
+        Details details = all_details(&diff, base, candidate);
         VEC_EACH (detail, &details.functions)
             assert_int_equal(sum_of_deltas(&detail->lines), change_delta(&detail->whole));
         details_free(&details);

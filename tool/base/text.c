@@ -82,6 +82,20 @@ char *text_shorten(const char *text, size_t width)
     return mem_printf("%.*s" ELLIPSIS "%s", (int)(head_end - text), text, tail);
 }
 
+char *text_cut(const char *text, size_t width)
+{
+    if (text_width(text) <= width)
+        return mem_strdup(text);
+    const char *end = text;
+    for (size_t used = 0; *end;) {
+        const char *next = end;
+        if ((used += advance(&next)) >= width)
+            break;
+        end = next;
+    }
+    return mem_printf("%.*s" ELLIPSIS, (int)(end - text), text);
+}
+
 /* The length of what starts at `at` and must stay whole: one byte, unless it only looks like a
  * bracket. */
 static size_t token_length(const char *at)
@@ -160,11 +174,7 @@ char *text_clip_name(const char *name, size_t width)
     for (const char *next; left > width && (next = after_qualifier(start));)
         while (start < next)
             left -= advance(&start);
-    const bool fits = left <= width;
-    const char *end = start;
-    for (size_t used = 0; *end && (fits || used + 1 < width);)
-        used += advance(&end);
-    char *const clipped = mem_printf("%.*s%s", (int)(end - start), start, fits ? "" : ELLIPSIS);
+    char *const clipped = text_cut(start, width);
     free(abbreviated);
     return clipped;
 }

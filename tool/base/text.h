@@ -56,6 +56,9 @@ size_t text_width(const char *text);
 /* A new copy of `text` that takes at most `width` columns, with an ellipsis for its middle. */
 char *text_shorten(const char *text, size_t width);
 
+/* The same, with an ellipsis for its end. */
+char *text_cut(const char *text, size_t width);
+
 /* A new copy of a function's name, without as many levels of template arguments and parameters as
  * it takes to fit `width`, innermost first. It may still be too wide. */
 char *text_abbreviate_name(const char *name, size_t width);

@@ -8,6 +8,7 @@
 #include "diff/normalize.h"
 #include "profile/callgrind/writer.h"
 #include "profile/dwarf/resolve_lines.h"
+#include "profile/keep_project.h"
 #include "profile/script_frames.h"
 #include "results/function_costs.h"
 
@@ -131,7 +132,8 @@ static char *outside_view(const void *view, const char *path)
     return mem_strdup(path);
 }
 
-/* Lines are looked up now, while the programs exist, and paths become those that the user knows. */
+/* Lines and code are read now, while the programs exist, and paths become those that the user
+ * knows. */
 bool measurement_record_profile(const Measurement *measurement, Recorder *recorder, Result *result,
                                 const Profile *deferred, Error *error)
 {
@@ -142,11 +144,17 @@ bool measurement_record_profile(const Measurement *measurement, Recorder *record
     if (!output_open(&output, result->profile, error))
         return false;
     Profile *const profile = profile_resolve_lines(deferred, &recorder->debug, map);
+    char *const folder = file_parent(result->profile);
+    const Project project = {recorder->session->root, folder, &recorder->debug, map};
+    const bool kept = profile_keep_project(profile, &project, error);
+    free(folder);
     profile_write(profile, output.stream);
     profile_keep_script_frames(profile);
     record_functions(recorder, result, profile);
     profile_free(profile);
-    return output_commit(&output, error);
+    if (!kept)
+        output_discard(&output);
+    return kept && output_commit(&output, error);
 }
 
 /* A reason is outside the count only if it is so in every process, under every seed. */

@@ -2,6 +2,7 @@
 
 #include "cli/terminal.h"
 #include "report/annotate/annotate.h"
+#include "report/assembly.h"
 
 #include "config.h"
 
@@ -14,6 +15,7 @@
 static AnnotateOptions page = {
     .threshold = "99", .percentages = true, .automatic = true, .context = 8};
 static bool demangle = true;
+static const char *assembly;
 
 static bool parse_tree(const Option *option, const char *value, Error *error)
 {
@@ -49,6 +51,7 @@ static const Option options[] = {
      .parse = parse_tree, .choices = "none|caller|calling|both"},
     {0, "blocks", NULL, "also list the costliest basic blocks", INTO(page.blocks),
      .syntax = VALUE_OPTIONAL},
+    {0, "asm", "GLOB", "print the disassembly of the matching functions instead", INTO(assembly)},
     {0, "auto", "no", "annotate only the SOURCE files", INTO(page.automatic)},
     {0, "context", "N", "lines around each line that has a cost (default: 8)", INTO(page.context)},
     {'I', "include", "DIR", "also look for source files under DIR; repeatable",
@@ -85,9 +88,11 @@ static Status annotate(const char *path)
     Error error;
     ReadOptions reading = cli_read_options();
     reading.keep_mangled = !demangle;
-    Profile *const profile = profile_new(annotate_needs(&page));
+    Profile *const profile = profile_new(assembly ? ASSEMBLY_NEEDS : annotate_needs(&page));
+    Document document = {.out = stdout, .terminal = cli_terminal(stdout, !isatty(STDOUT_FILENO))};
     const bool good = profile_read(profile, path, &reading, &error) &&
-                      annotate_print(profile, &page, stdout, &error);
+                      (assembly ? assembly_write(&document, profile, assembly, &error)
+                                : annotate_print(profile, &page, stdout, &error));
     profile_free(profile);
     free(folder);
     free(here);
@@ -97,6 +102,8 @@ static Status annotate(const char *path)
 static Status run(const Arguments *arguments)
 {
     const StrVec *const operands = &arguments->operands;
+    if (assembly && operands->count > 1)
+        return cli_misuse(&annotate_command, "--asm takes one profile, and no source files");
     for (size_t i = 1; i < operands->count; i++)
         strvec_add_once(&page.sources, operands->items[i]);
     if (operands->count)
@@ -124,6 +131,7 @@ const Command annotate_command = {
     .options = options,
     .examples = "irgrind annotate callgrind.out.4242\n"
                 "irgrind annotate --inclusive=yes --tree=caller --auto=no callgrind.out.4242\n"
+                "irgrind annotate --asm='parse*' callgrind.out.4242\n"
                 "irgrind annotate --auto=no --include=../src profile.gz parser.c\n",
     .run = run,
 };

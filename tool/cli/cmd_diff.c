@@ -18,13 +18,15 @@ static Renames renames;
 static DiffOptions diff_options = {.renames = &renames};
 static const char *glob, *format, *output_path;
 static size_t limit;
-static bool full_names, native;
+static bool full_names, native, assembly;
 
 static const Option options[] = {
     HEADING("Options"),
     {0, "inclusive", NULL, "compare costs with those of callees included",
      INTO(diff_options.inclusive), .modes = TABLES},
     {0, "function", "GLOB", "show the lines and callees of the matching functions", INTO(glob),
+     .modes = TABLES},
+    {0, "asm", NULL, "with --function, also show the instructions that changed", INTO(assembly),
      .modes = TABLES},
     {0, "rename", "REGEX=TEXT", "rewrite names and paths on both sides first; repeatable",
      INTO(renames)},
@@ -42,15 +44,29 @@ static const Option options[] = {
     {0},
 };
 
+/* With --asm, a function that lacks its code is an error only if all that changed do. */
+static bool check_details(const Details *details, Error *error)
+{
+    if (!details->matched)
+        return error_set(error, "no function of either profile matches '%s'%s", glob,
+                         strchr(glob, '*') ? "" : "; add * for the rest of a name");
+    VEC_EACH (detail, &details->functions)
+        if (!detail->no_code)
+            return true;
+    return !details->functions.count || error_set(error, "%s", details->functions.items->no_code);
+}
+
 static bool write_report(Profile *const profiles[SIDES], FILE *out, Error *error)
 {
     Diff diff;
     if (!diff_profiles(&diff, profiles[SIDE_BASE], profiles[SIDE_CANDIDATE], diff_options, error))
         return false;
-    Details details = glob ? details_of(&diff, glob) : (Details){0};
-    const bool ok = !glob || details.matched ||
-                    error_set(error, "no function of either profile matches '%s'%s", glob,
-                              strchr(glob, '*') ? "" : "; add * for the rest of a name");
+    bool *const chosen = glob ? details_choose(&diff, glob) : NULL;
+    Details details = glob
+                          ? details_of(&diff, profiles, (DetailOptions){chosen, .blocks = assembly})
+                          : (Details){0};
+    free(chosen);
+    const bool ok = !glob || check_details(&details, error);
     Document document = {
         .out = out,
         .format = format_named(format),
@@ -76,6 +92,8 @@ static Status run(const Arguments *arguments)
         return cli_misuse(&diff_command, "--%s does not apply to a page", misplaced->name);
     const bool is_page = format_named(format) == FORMAT_HTML;
     const ReportOptions page = {.view = VIEW_HTML, .event = diff_options.event, .renames = renames};
+    if (assembly && !glob)
+        return cli_misuse(&diff_command, "--asm needs --function=GLOB");
     Error error;
     Output output;
     if (!output_file_open(&output, output_path, &arguments->operands, &error))
@@ -85,8 +103,9 @@ static Status run(const Arguments *arguments)
     Profile *profiles[SIDES];
     bool ok = true;
     for (Side side = 0; side < SIDES; side++) {
-        profiles[side] = profile_new((is_page ? report_needs(&page) : 0) | (glob ? KEEP_LINES : 0) |
-                                     (diff_options.inclusive || !native ? KEEP_STACKS : 0));
+        profiles[side] =
+            profile_new((is_page ? report_needs(&page) : 0) | (glob ? DETAILS_NEED : 0) |
+                        (diff_options.inclusive || !native ? KEEP_STACKS : 0));
         ok = ok && profile_read(profiles[side], paths[side], &read_options, &error);
         if (ok && !native)
             profile_keep_script_frames(profiles[side]);
@@ -112,6 +131,7 @@ const Command diff_command = {
     .options = options,
     .examples = "irgrind diff before.out after.out\n"
                 "irgrind diff --function='parse*' before.out after.out\n"
+                "irgrind diff --function=parse --asm before.out after.out\n"
                 "irgrind diff --rename='aws_lc_[0-9_]+=aws_lc_' --format=markdown a.out b.out\n",
     .run = run,
 };

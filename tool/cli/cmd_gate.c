@@ -38,8 +38,9 @@ static const Option options[] = {
     {0, "rename", "REGEX=TEXT", "rewrite function names and paths first; repeatable",
      INTO(policy.renames)},
     {0, "format", "FORMAT[:FILE]",
-     "text, markdown, json, junit, html, bmf or\n"
-     "github-benchmark; repeatable, with a file for each",
+     "text, markdown, json, junit, html, bmf,\n"
+     "github-benchmark or github-annotations;\n"
+     "repeatable, with a file for each",
      option_gate_format, &outputs, .choices = VERDICT_FORMATS},
     OUTPUT_OPTION(outputs.path, "write to FILE what would go to standard output"),
     {'v', "verbose", NULL, "list every benchmark, and every function that changed",

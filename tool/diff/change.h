@@ -11,6 +11,10 @@ typedef struct {
     int64_t calls[SIDES];
     const char *file;     /* for a line of the function, else NULL */
     uint32_t line[SIDES]; /* that line, or where a script function is defined; else 0 */
+    /* Of a line, where they are known; else NULL. */
+    const char *project_file; /* its file, from the project's root */
+    const char *inlined;      /* the inlined function that it belongs to */
+    const char *text;
 } Change;
 
 typedef VEC(Change) Changes;

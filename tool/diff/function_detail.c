@@ -1,26 +1,35 @@
 #include "diff/function_detail.h"
 
 #include "base/glob.h"
+#include "diff/line_changes.h"
+#include "profile/dwarf/read_code.h"
 
 #include <stdlib.h>
+
+typedef struct {
+    const Diff *diff;
+    Details *details;
+    uint32_t *detail_of; /* by the index of a function in the pairing; NO_ID unless chosen */
+    bool *wanted[SIDES]; /* the same choice by FunctionId */
+    SourcePairs sources;
+    BlockComparison blocks;
+} Comparer;
+
+static uint32_t detail_of(const Comparer *comparer, Side side, FunctionId function)
+{
+    return comparer->detail_of[comparer->diff->pairing.ids[side][function]];
+}
 
 /* A cost of one side inside a chosen function: of a line in file `key`, or of calls to `key`. */
 typedef struct {
     uint32_t detail, key;
     Side side;
-    uint32_t line;
+    LineCost at;
     Cost cost;
     int64_t calls;
-    const char *file;
 } Item;
 
 typedef VEC(Item) Items;
-
-/* The lines that one side of a function has in one file, in order. */
-typedef struct {
-    const Item *items;
-    size_t count;
-} Run;
 
 static int by_place(const void *left, const void *right)
 {
@@ -29,147 +38,107 @@ static int by_place(const void *left, const void *right)
         return COMPARE(a->detail, b->detail);
     if (a->key != b->key)
         return COMPARE(a->key, b->key);
-    return a->side != b->side ? COMPARE(a->side, b->side) : COMPARE(a->line, b->line);
+    return a->side != b->side ? COMPARE(a->side, b->side)
+                              : COMPARE(a->at.line.place.line, b->at.line.place.line);
 }
 
-/* Splits off the items that share the function and key of the one at `*next`. */
-static const Item *take_runs(const Items *items, size_t *next, Run runs[SIDES])
+/* The index after the last item that shares the function and key of the one at `first`. */
+static size_t key_end(const Items *items, size_t first)
 {
-    const Item *const first = &items->items[*next];
+    size_t end = first;
+    while (end < items->count && items->items[end].detail == items->items[first].detail &&
+           items->items[end].key == items->items[first].key)
+        end++;
+    return end;
+}
+
+static const char *object_of(const Comparer *comparer, Side side, const LineCost *line)
+{
+    return line ? comparer->diff->profiles[side]->functions.items[line->function].object : NULL;
+}
+
+static void add_line(Comparer *comparer, Detail *detail, LinePair pair)
+{
+    Change row = {.function = detail->whole.function};
     for (Side side = 0; side < SIDES; side++) {
-        runs[side] = (Run){&items->items[*next], 0};
-        for (const Item *item = runs[side].items;
-             *next < items->count && item->detail == first->detail && item->key == first->key &&
-             item->side == side;
-             item++, ++*next)
-            runs[side].count++;
+        row.on[side] = pair.on[side] != NULL;
+        row.cost[side] = pair.on[side] ? pair.on[side]->cost : 0;
+        row.line[side] = pair.on[side] ? pair.on[side]->line.place.line : 0;
     }
-    return first;
+    const Side shown = row.on[SIDE_CANDIDATE] ? SIDE_CANDIDATE : SIDE_BASE;
+    if (pair.on[shown])
+        source_pairs_show(&comparer->sources, &row, shown,
+                          object_of(comparer, shown, pair.on[shown]), pair.on[shown]->line,
+                          &comparer->details->strings);
+    VEC_PUSH(&detail->lines, row);
 }
 
-static void add_row(Changes *rows, const Function *function, const Item *base,
-                    const Item *candidate)
+/* The items are those of one function in one file. */
+static void compare_file(Comparer *comparer, const Item *items, size_t count)
 {
-    const Item *const items[SIDES] = {base, candidate};
-    Change row = {.function = function};
-    for (Side side = 0; side < SIDES; side++) {
-        if (!items[side])
-            continue;
-        row.on[side] = true;
-        row.cost[side] = items[side]->cost;
-        row.calls[side] = items[side]->calls;
-        row.file = items[side]->file;
-        row.line[side] = items[side]->line;
-    }
-    if (change_delta(&row) != 0)
-        VEC_PUSH(rows, row);
+    LineCosts lines[SIDES] = {0};
+    for (const Item *item = items; item < items + count; item++)
+        if (item->cost != 0)
+            VEC_PUSH(&lines[item->side], (LineCost){item->at.function, item->at.line, item->cost});
+    const LineRun base = {lines[SIDE_BASE].items, lines[SIDE_BASE].count};
+    const LineRun candidate = {lines[SIDE_CANDIDATE].items, lines[SIDE_CANDIDATE].count};
+    const char *const objects[] = {object_of(comparer, SIDE_BASE, base.items),
+                                   object_of(comparer, SIDE_CANDIDATE, candidate.items)};
+    const LinePairs pairs =
+        lines_changed(base, candidate, source_pairs_map(&comparer->sources, items->key, objects));
+    VEC_EACH (pair, &pairs)
+        add_line(comparer, &comparer->details->functions.items[items->detail], *pair);
+    free(pairs.items);
+    for (Side side = 0; side < SIDES; side++)
+        free(lines[side].items);
 }
 
-/* Pairs each line of the base with the candidate's that is `shift` lines further down. */
-static void join_lines(Changes *rows, const Function *function, Run base, Run candidate,
-                       int64_t shift)
+/* Whether each run of each instruction costs 1, unlike under a model or when divided by
+ * iterations. */
+static bool counts_instructions(const Diff *diff, Side side, const Block *block)
 {
-    for (size_t b = 0, c = 0; b < base.count || c < candidate.count;) {
-        const int64_t base_line = b < base.count ? base.items[b].line + shift : INT64_MAX;
-        const int64_t candidate_line = c < candidate.count ? candidate.items[c].line : INT64_MAX;
-        const Item *const from = base_line <= candidate_line ? &base.items[b++] : NULL;
-        const Item *const to = candidate_line <= base_line ? &candidate.items[c++] : NULL;
-        add_row(rows, function, from, to);
-    }
+    const Profile *const profile = diff->profiles[side];
+    const size_t id = (size_t)(block - profile->blocks.items);
+    return cost_row(&profile->block_costs, id)[diff->events[side]] ==
+           (__int128)block->executions * (__int128)strlen(block->lengths);
 }
 
-/* Of two lists of one length. */
-static size_t count_differences(Run base, Run candidate)
+/* Takes them off both sides, so that neither of their lines seems to have changed. */
+static void subtract_moved(LineCosts *costs, const Comparer *comparer, Side side)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < base.count; i++)
-        count += base.items[i].cost != candidate.items[i].cost;
-    return count;
+    VEC_EACH (moved, &comparer->blocks.moved)
+        if (counts_instructions(comparer->diff, SIDE_BASE, moved->blocks[SIDE_BASE]) &&
+            counts_instructions(comparer->diff, SIDE_CANDIDATE, moved->blocks[SIDE_CANDIDATE]))
+            VEC_PUSH(costs, (LineCost){moved->blocks[side]->function, moved->lines[side],
+                                       -moved->blocks[side]->executions});
 }
 
-/* An edit renumbers the lines below it. Takes the lines at either end that cost the same for the
- * same lines, and shifts the rest as their nearest such neighbour was. If as many are left on each
- * side, there may have been several edits, and they are paired in order where that gives fewer
- * rows. */
-static void join_moved_lines(Changes *rows, const Function *function, Run base, Run candidate)
+static void add_lines(Comparer *comparer)
 {
-    int64_t shift = (int64_t)candidate.items->line - base.items->line;
-    bool has_head = false;
-    for (; base.count && candidate.count && base.items->cost == candidate.items->cost;
-         base.count--, candidate.count--, has_head = true)
-        shift = (int64_t)candidate.items++->line - base.items++->line;
-    for (; base.count && candidate.count; base.count--, candidate.count--) {
-        const Item *const from = &base.items[base.count - 1];
-        const Item *const to = &candidate.items[candidate.count - 1];
-        if (from->cost != to->cost)
-            break;
-        if (!has_head)
-            shift = (int64_t)to->line - from->line;
-    }
-    join_lines(rows, function, base, candidate, shift);
-    if (base.count != candidate.count || count_differences(base, candidate) >= rows->count)
-        return;
-    rows->count = 0;
-    for (size_t i = 0; i < base.count; i++)
-        add_row(rows, function, &base.items[i], &candidate.items[i]);
-}
-
-/* Keeps whichever reading of the line numbers needs fewer rows. */
-static void compare_lines(Detail *detail, const Run runs[SIDES])
-{
-    const Function *const function = detail->whole.function;
-    const size_t before = detail->lines.count;
-    join_lines(&detail->lines, function, runs[SIDE_BASE], runs[SIDE_CANDIDATE], 0);
-    if (!runs[SIDE_BASE].count || !runs[SIDE_CANDIDATE].count)
-        return;
-    Changes moved = {0};
-    join_moved_lines(&moved, function, runs[SIDE_BASE], runs[SIDE_CANDIDATE]);
-    if (moved.count < detail->lines.count - before) {
-        detail->lines.count = before;
-        VEC_EACH (row, &moved)
-            VEC_PUSH(&detail->lines, *row);
-    }
-    free(moved.items);
-}
-
-static void add_lines(Details *details, const Diff *diff, const uint32_t *detail_of)
-{
-    Paths files = {.renames = diff->options.renames};
+    const Diff *const diff = comparer->diff;
     Items items = {0};
     for (Side side = 0; side < SIDES; side++) {
-        const Profile *const profile = diff->profiles[side];
-        for (size_t i = 0; i < profile->positions.count; i++) {
-            const Position *const position = &profile->positions.items[i];
-            const uint32_t detail = detail_of[diff->pairing.ids[side][position->function]];
-            if (detail == NO_ID)
-                continue;
-            const Item item = {
-                .detail = detail,
-                .key = paths_add(&files, side, position->place.file),
-                .side = side,
-                .line = position->place.line,
-                .cost = cost_row(&profile->position_costs, i)[diff->events[side]],
-                .file = position->place.file,
-            };
-            if (item.cost != 0)
-                VEC_PUSH(&items, item);
-        }
+        LineCosts costs = line_costs_of(diff->profiles[side], diff->events[side],
+                                        comparer->wanted[side], comparer->blocks.project_only);
+        subtract_moved(&costs, comparer, side);
+        VEC_EACH (line, &costs)
+            VEC_PUSH(&items,
+                     (Item){detail_of(comparer, side, line->function),
+                            source_pairs_id(&comparer->sources, side, line->line.place.file), side,
+                            *line, .cost = line->cost});
+        free(costs.items);
     }
-    paths_pair(&files, false);
-    VEC_EACH (item, &items)
-        item->key = paths_id(&files, item->key);
     VEC_SORT_AND_SUM(&items, by_place);
-    for (size_t next = 0; next < items.count;) {
-        Run runs[SIDES];
-        const Item *const first = take_runs(&items, &next, runs);
-        compare_lines(&details->functions.items[first->detail], runs);
+    for (size_t first = 0, end; first < items.count; first = end) {
+        end = key_end(&items, first);
+        compare_file(comparer, &items.items[first], end - first);
     }
     free(items.items);
-    paths_free(&files);
 }
 
-static void add_callees(Details *details, const Diff *diff, const uint32_t *detail_of)
+static void add_callees(const Comparer *comparer)
 {
+    const Diff *const diff = comparer->diff;
     Items items = {0};
     for (Side side = 0; side < SIDES; side++) {
         const Profile *const profile = diff->profiles[side];
@@ -177,7 +146,7 @@ static void add_callees(Details *details, const Diff *diff, const uint32_t *deta
         for (size_t i = 0; i < profile->edges.count; i++) {
             const Edge edge = profile->edges.items[i];
             const Item item = {
-                .detail = detail_of[ids[edge.caller]],
+                .detail = detail_of(comparer, side, edge.caller),
                 .key = ids[edge.callee],
                 .side = side,
                 .cost = cost_row(&profile->edge_costs, i)[diff->events[side]],
@@ -189,15 +158,47 @@ static void add_callees(Details *details, const Diff *diff, const uint32_t *deta
         }
     }
     VEC_SORT_AND_SUM(&items, by_place);
-    for (size_t next = 0; next < items.count;) {
-        Run runs[SIDES];
-        const Item *const first = take_runs(&items, &next, runs);
-        add_row(&details->functions.items[first->detail].callees,
-                &diff->pairing.functions.items[first->key],
-                runs[SIDE_BASE].count ? runs[SIDE_BASE].items : NULL,
-                runs[SIDE_CANDIDATE].count ? runs[SIDE_CANDIDATE].items : NULL);
+    for (size_t first = 0, end; first < items.count; first = end) {
+        end = key_end(&items, first);
+        Change row = {.function = &diff->pairing.functions.items[items.items[first].key]};
+        for (const Item *item = &items.items[first]; item < &items.items[end]; item++) {
+            row.on[item->side] = true;
+            row.cost[item->side] = item->cost;
+            row.calls[item->side] = item->calls;
+        }
+        VEC_PUSH(&comparer->details->functions.items[items.items[first].detail].callees, row);
     }
     free(items.items);
+}
+
+static void add_blocks(Comparer *comparer)
+{
+    Details *const details = comparer->details;
+    Disassembly(*const code)[SIDES] = mem_alloc(details->functions.count, sizeof *code);
+    Disassembler *disassemblers[SIDES];
+    for (Side side = 0; side < SIDES; side++) {
+        const Profile *const profile = comparer->diff->profiles[side];
+        Error error;
+        disassemblers[side] = disassembler_open(profile, &error);
+        for (FunctionId id = 0; id < profile->functions.count; id++) {
+            const uint32_t detail = detail_of(comparer, side, id);
+            if (detail != NO_ID &&
+                !(disassemblers[side] &&
+                  disassemble(&code[detail][side], disassemblers[side], id, &error)))
+                details->functions.items[detail].no_code =
+                    intern_string(&details->strings, error.message);
+        }
+    }
+    for (size_t i = 0; i < details->functions.count; i++) {
+        Detail *const detail = &details->functions.items[i];
+        if (!detail->no_code)
+            detail->blocks = blocks_pair(&comparer->blocks, detail->whole.function, code[i]);
+        for (Side side = 0; side < SIDES; side++)
+            free(code[i][side].items);
+    }
+    for (Side side = 0; side < SIDES; side++)
+        disassembler_close(disassemblers[side]);
+    free(code);
 }
 
 static int by_whole(const void *left, const void *right)
@@ -209,37 +210,72 @@ static void detail_free(Detail *detail)
 {
     free(detail->lines.items);
     free(detail->callees.items);
+    block_changes_free(&detail->blocks);
 }
 
-Details details_of(const Diff *diff, const char *glob)
+static void rank_details(Details *details)
 {
-    Details details = {0};
-    uint32_t *const detail_of = mem_alloc(diff->functions.count, sizeof *detail_of);
-    VEC_EACH (whole, &diff->functions) {
-        uint32_t *const detail = &detail_of[whole->function - diff->pairing.functions.items];
-        *detail = NO_ID;
-        if (glob_match(glob, whole->function->name)) {
-            *detail = (uint32_t)details.matched++;
-            VEC_PUSH(&details.functions, (Detail){.whole = *whole});
-        }
-    }
-    if (details.functions.items) {
-        add_lines(&details, diff, detail_of);
-        add_callees(&details, diff, detail_of);
-    }
-    free(detail_of);
-
     size_t kept = 0;
-    VEC_EACH (detail, &details.functions) {
+    VEC_EACH (detail, &details->functions) {
         changes_rank(&detail->lines);
         changes_rank(&detail->callees);
-        if (detail->lines.count || detail->callees.count || change_delta(&detail->whole))
-            details.functions.items[kept++] = *detail;
+        if (detail->lines.count || detail->callees.count || detail->blocks.count ||
+            change_delta(&detail->whole))
+            details->functions.items[kept++] = *detail;
         else
             detail_free(detail);
     }
-    details.functions.count = kept;
-    VEC_SORT(&details.functions, by_whole);
+    details->functions.count = kept;
+    VEC_SORT(&details->functions, by_whole);
+}
+
+bool *details_choose(const Diff *diff, const char *glob)
+{
+    bool *const chosen = mem_alloc(diff->pairing.functions.count, sizeof *chosen);
+    for (size_t i = 0; i < diff->pairing.functions.count; i++)
+        chosen[i] = glob_match(glob, diff->pairing.functions.items[i].name);
+    return chosen;
+}
+
+Details details_of(const Diff *diff, Profile *const profiles[SIDES], DetailOptions options)
+{
+    Details details = {.has_blocks = options.blocks};
+    Comparer comparer = {
+        .diff = diff,
+        .details = &details,
+        .detail_of = mem_alloc(diff->pairing.functions.count, sizeof(uint32_t)),
+        .blocks = {&comparer.sources,
+                   options.project_only && profiles[SIDE_BASE]->sources.count &&
+                       profiles[SIDE_CANDIDATE]->sources.count,
+                   .strings = &details.strings},
+    };
+    memset(comparer.detail_of, 0xff, diff->pairing.functions.count * sizeof(uint32_t));
+    VEC_EACH (whole, &diff->functions) {
+        const size_t function = (size_t)(whole->function - diff->pairing.functions.items);
+        if (options.chosen[function]) {
+            comparer.detail_of[function] = (uint32_t)details.matched++;
+            VEC_PUSH(&details.functions, (Detail){.whole = *whole});
+        }
+    }
+    for (Side side = 0; side < SIDES; side++) {
+        comparer.wanted[side] = mem_alloc(profiles[side]->functions.count, sizeof(bool));
+        for (FunctionId id = 0; id < profiles[side]->functions.count; id++)
+            comparer.wanted[side][id] = detail_of(&comparer, side, id) != NO_ID;
+        profile_read_code(profiles[side], comparer.wanted[side]);
+    }
+    if (details.functions.items) {
+        comparer.sources = source_pairs_of(diff, options.project_only);
+        if (options.blocks)
+            add_blocks(&comparer);
+        add_lines(&comparer);
+        add_callees(&comparer);
+        free(comparer.blocks.moved.items);
+        source_pairs_free(&comparer.sources);
+    }
+    for (Side side = 0; side < SIDES; side++)
+        free(comparer.wanted[side]);
+    free(comparer.detail_of);
+    rank_details(&details);
     return details;
 }
 
@@ -248,4 +284,5 @@ void details_free(Details *details)
     VEC_EACH (detail, &details->functions)
         detail_free(detail);
     free(details->functions.items);
+    interner_free(&details->strings);
 }

@@ -364,6 +364,7 @@ Finding finding_judge(Attribution *attribution, const ResultPair *pair, const Po
 
 void finding_free(Finding *finding)
 {
+    growth_free(&finding->growth);
     strvec_free(&finding->reasons);
     strvec_free(&finding->notes);
     likeness_free(&finding->likeness);

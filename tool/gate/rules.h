@@ -4,6 +4,7 @@
 
 #include "diff/hot_path.h"
 #include "gate/attribution.h"
+#include "gate/growth.h"
 #include "gate/likeness.h"
 #include "gate/seeds.h"
 
@@ -57,6 +58,7 @@ typedef struct {
     const char *metric; /* the first with that outcome, which the next two explain */
     Changes functions;  /* by self cost, ranked; none if it is within its limits */
     HotPath hot_path;   /* see verdict_find_hot_paths */
+    Growth growth;      /* likewise */
 } Finding;
 
 /* Judges a benchmark of the attribution's runs, which must outlive the finding. */

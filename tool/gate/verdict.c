@@ -162,6 +162,8 @@ void verdict_find_hot_paths(Verdict *verdict, bool all)
         if (!attribution_calltree(&tree, finding->results, &verdict->policy->renames, &absent))
             continue;
         finding->hot_path = hot_path_find(&tree);
+        finding->growth =
+            growth_find(finding->results, &finding->functions, "Ir", &verdict->policy->renames);
         nodes += tree.nodes.count;
         calltree_free(&tree);
     }

@@ -29,8 +29,8 @@ typedef struct {
 /* The results and the policy must outlive the verdict. Reads no file. */
 Verdict verdict_judge(const Results *base, const Results *candidate, const Policy *policy);
 
-/* Finds the call path that grew most, for the regressions whose profiles exist: for `all`, or
- * for as many of the worst as is quick. */
+/* Finds the call path and the lines that grew most, for the regressions whose profiles exist: for
+ * `all`, or for as many of the worst as is quick. */
 void verdict_find_hot_paths(Verdict *verdict, bool all);
 
 /* Adds the candidate's standard error, where its file exists, to each warning. */

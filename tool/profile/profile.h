@@ -171,6 +171,30 @@ typedef struct {
     int64_t calls;
 } CallInstruction;
 
+/* A call that the compiler replaced with the callee's code. */
+typedef struct {
+    uint32_t outer;   /* the earlier inlined call that holds this one, or NO_ID */
+    const char *name; /* of the callee */
+    Place place;      /* of the call, without an address */
+} InlinedCall;
+
+enum { LONGEST_INSTRUCTION = 35 }; /* what a digit of Block.lengths can say */
+
+/* An instruction of a block, keyed by object and address. */
+typedef struct {
+    const char *object;
+    Place place;
+    const char *bytes; /* in hex */
+    uint32_t inlined;  /* the innermost inlined call that holds it, or NO_ID */
+} Instruction;
+
+/* A source file of the project that was counted, keyed by its path. */
+typedef struct {
+    const char *path; /* as in a Place */
+    const char *name; /* from the project's root */
+    const char *copy; /* the name of a file beside the profile, made from its text; or "" */
+} SourceFile;
+
 /* Keyed by command, pid and number, so that a thread's dumps add up. It keeps its latest name. */
 typedef struct {
     const char *command;
@@ -194,13 +218,15 @@ typedef struct {
     Index index; /* the builder's */
 } ContextTree;
 
-/* What a profile keeps beyond functions, edges, parts, notes, objects, threads and scopes. */
+/* What a profile keeps beyond functions, edges, parts, notes, objects, source files, threads and
+ * scopes. */
 typedef enum {
     KEEP_LINES = 1,     /* positions and sites */
     KEEP_ADDRESSES = 2, /* positions and sites, one per instruction */
     KEEP_BLOCKS = 4,    /* blocks and call instructions */
     KEEP_STACKS = 8,    /* contexts */
-    KEEP_ALL = 15
+    KEEP_CODE = 16,     /* instructions and inlined calls */
+    KEEP_ALL = 31
 } Keep;
 
 typedef struct {
@@ -230,6 +256,9 @@ typedef struct {
     CostTable block_costs;
     VEC(CallInstruction) call_instructions;
     CostTable call_instruction_costs;
+    VEC(InlinedCall) inlined_calls;
+    VEC(Instruction) instructions; /* of some functions; see dwarf/read_code.h */
+    VEC(SourceFile) sources;
     VEC(Thread) threads;
     ContextTree contexts, scopes;
 

@@ -9,12 +9,7 @@
 
 enum { NUMBER_WIDTH = 10, MOST_FOLDED = 200 };
 
-static size_t rows_shown(const Changes *changes, size_t limit)
-{
-    return limit && limit < changes->count ? limit : changes->count;
-}
-
-static const char *change_status(const Change *change)
+const char *change_status(const Change *change)
 {
     return !change->on[SIDE_BASE] ? "new" : !change->on[SIDE_CANDIDATE] ? "removed" : "changed";
 }
@@ -63,7 +58,9 @@ static void add_calls(Table *table, const Change *change)
 static char *line_label(const Change *change)
 {
     const uint32_t was = change->line[SIDE_BASE], is = change->line[SIDE_CANDIDATE];
-    const char *const file = *change->file ? change->file : UNKNOWN_NAME;
+    const char *const file = change->project_file ? change->project_file
+                             : *change->file      ? change->file
+                                                  : UNKNOWN_NAME;
     if (was && is && was != is)
         return mem_printf("%s:%u (was %u)", file, is, was);
     return was || is ? mem_printf("%s:%u", file, is ? is : was) : mem_printf("%s (no line)", file);
@@ -116,8 +113,21 @@ static char **row_labels(const Changes *changes, size_t count)
     return labels;
 }
 
+/* Which of the optional columns a table has. */
+typedef struct {
+    bool calls, inlined, text;
+} Extras;
+
+static void add_optional(Table *table, bool has_column, const char *text)
+{
+    if (has_column && text && *text)
+        table_text(table, text);
+    else if (has_column)
+        table_blank(table);
+}
+
 static void add_rest(Table *table, const Changes *changes, size_t shown, ChangeLayout layout,
-                     bool has_calls)
+                     Extras has)
 {
     if (layout.overlapping) {
         for (int i = 0; i < 4; i++)
@@ -129,39 +139,49 @@ static void add_rest(Table *table, const Changes *changes, size_t shown, ChangeL
                 rest.cost[side] += changes->items[i].cost[side];
         changes_add_cells(table, &rest);
     }
-    if (has_calls)
-        table_blank(table);
+    add_optional(table, has.calls, NULL);
     table_more(table, changes->count - shown);
+    add_optional(table, has.inlined, NULL);
+    add_optional(table, has.text, NULL);
 }
 
 /* Up to `folded` rows past the limit follow the one that sums them up. */
 static Table *make_table(const Changes *changes, ChangeLayout layout, size_t folded)
 {
-    const size_t shown = rows_shown(changes, layout.limit ? layout.limit + folded : 0);
-    bool has_calls = false;
-    for (size_t i = 0; i < shown; i++)
-        has_calls |= changes->items[i].calls[SIDE_BASE] || changes->items[i].calls[SIDE_CANDIDATE];
+    const size_t shown = rows_shown(changes->count, layout.limit ? layout.limit + folded : 0);
+    Extras has = {0};
+    for (size_t i = 0; i < shown; i++) {
+        has.calls |= changes->items[i].calls[SIDE_BASE] || changes->items[i].calls[SIDE_CANDIDATE];
+        has.inlined |= changes->items[i].inlined != NULL;
+        has.text |= changes->items[i].text != NULL;
+    }
 
     Table *const table = table_new();
     changes_add_columns(table);
-    if (has_calls)
+    if (has.calls)
         table_column(table, "Calls", NULL, COLUMN_NUMBER);
     table_column(table, layout.title, NULL, COLUMN_NAME);
+    if (has.inlined)
+        table_column(table, "Inlined", NULL, COLUMN_NAME);
+    if (has.text)
+        table_column(table, "Source", NULL, COLUMN_CODE);
     char **const labels = row_labels(changes, shown);
     for (size_t i = 0; i < shown; i++) {
         if (i && i == layout.limit) {
-            add_rest(table, changes, i, layout, has_calls);
+            add_rest(table, changes, i, layout, has);
             table_fold(table);
         }
         changes_add_cells(table, &changes->items[i]);
-        if (has_calls)
+        if (has.calls)
             add_calls(table, &changes->items[i]);
         table_text(table, labels[i]);
+        add_optional(table, has.inlined, changes->items[i].inlined);
+        add_optional(table, has.text, changes->items[i].text);
         free(labels[i]);
     }
     free(labels);
     if (shown < changes->count)
-        add_rest(table, changes, shown, layout, has_calls);
+        add_rest(table, changes, shown, layout, has);
     return table;
 }
 
@@ -204,6 +224,12 @@ json_t *change_json(const Change *change)
                         (json_int_t)change->calls[SIDE_CANDIDATE]);
     if (!change->file && latest_line(change))
         json_object_set_new(row, "line", json_integer(latest_line(change)));
+    const char *const optional[][2] = {{"project_file", change->project_file},
+                                       {"inlined", change->inlined},
+                                       {"text", change->text}};
+    for (size_t i = 0; i < COUNT_OF(optional); i++)
+        if (optional[i][1])
+            json_object_set_new(row, optional[i][0], escape_json(optional[i][1]));
     json_object_set_new(row, "status", json_string(change_status(change)));
     json_t *const costs = costs_json(change->cost[SIDE_BASE], change->cost[SIDE_CANDIDATE]);
     json_object_update(row, costs);
@@ -214,7 +240,7 @@ json_t *change_json(const Change *change)
 json_t *changes_json(const Changes *changes, size_t limit)
 {
     json_t *const rows = json_array();
-    for (size_t i = 0; i < rows_shown(changes, limit); i++)
+    for (size_t i = 0; i < rows_shown(changes->count, limit); i++)
         json_array_append_new(rows, change_json(&changes->items[i]));
     return rows;
 }

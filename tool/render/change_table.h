@@ -6,12 +6,22 @@
 #include "render/document.h"
 
 typedef struct {
-    const char *title; /* of the last column; must outlive the table */
+    const char *title; /* of the column of names; must outlive the table */
     size_t limit;      /* rows past this many are summed up in one; 0 for no limit */
     bool overlapping;  /* the rows share costs, so that they have no sum */
 } ChangeLayout;
 
-/* Base, candidate, delta, percent, calls if any row has some, and the name. For table_free. */
+/* How many of `count` rows a limit lets through; 0 is no limit. */
+static inline size_t rows_shown(size_t count, size_t limit)
+{
+    return limit && limit < count ? limit : count;
+}
+
+/* "new", "removed" or "changed". */
+const char *change_status(const Change *change);
+
+/* Base, candidate, delta, percent and the name; and calls, inlined functions and source text if any
+ * row has some. For table_free. */
 Table *changes_table(const Changes *changes, ChangeLayout layout);
 
 /* Writes that table, unless it has no rows. In a page, the sum of the rest opens on a click. */

@@ -172,6 +172,17 @@ static char *readable(Cell cell, Escape style)
     }
 }
 
+static bool is_shortened(const Table *table, size_t column)
+{
+    return table->columns.items[column].kind >= COLUMN_NAME;
+}
+
+static char *shortened(const Table *table, size_t column, const char *text, size_t width)
+{
+    return table->columns.items[column].kind == COLUMN_CODE ? text_cut(text, width)
+                                                            : text_shorten_name(text, width);
+}
+
 /* The widest name column that can still shrink, or NULL. */
 static size_t *widest_name(const Table *table, size_t *widths)
 {
@@ -179,8 +190,7 @@ static size_t *widest_name(const Table *table, size_t *widths)
     for (size_t i = 0; i < table->columns.count; i++) {
         /* The last column holds the subject of the row, so it shrinks later. */
         const size_t weight = i + 1 == table->columns.count ? widths[i] / 3 : widths[i];
-        if (table->columns.items[i].kind == COLUMN_NAME && widths[i] > NARROWEST_NAME &&
-            (!widest || weight > *widest))
+        if (is_shortened(table, i) && widths[i] > NARROWEST_NAME && (!widest || weight > *widest))
             widest = &widths[i];
     }
     return widest;
@@ -211,7 +221,7 @@ static void write_text_line(const Table *table, size_t line, const size_t *width
     for (size_t i = 0; i < table->columns.count; i++) {
         const Cell cell = cell_at(table, line, i);
         char *const whole = readable(cell, ESCAPE_TERMINAL);
-        char *const text = text_shorten_name(whole, widths[i]);
+        char *const text = shortened(table, i, whole, widths[i]);
         const size_t padding = widths[i] - text_width(text);
         const size_t before = table->columns.items[i].kind == COLUMN_NUMBER ? padding : 0;
         spaces += before;
@@ -243,10 +253,9 @@ static void write_markdown_line(const Table *table, size_t line, FILE *out, size
 {
     for (size_t i = 0; i < table->columns.count; i++) {
         const Cell cell = cell_at(table, line, i);
-        const bool is_name =
-            line > 0 && cell.type == CELL_TEXT && table->columns.items[i].kind == COLUMN_NAME;
+        const bool is_name = line > 0 && cell.type == CELL_TEXT && is_shortened(table, i);
         char *const text =
-            is_name ? text_shorten_name(cell.text, name_width) : readable(cell, ESCAPE_MARKDOWN);
+            is_name ? shortened(table, i, cell.text, name_width) : readable(cell, ESCAPE_MARKDOWN);
         fputs("| ", out);
         escape_write(out, is_name ? ESCAPE_MARKDOWN_CODE : ESCAPE_TERMINAL, text);
         putc(' ', out);
@@ -322,7 +331,7 @@ void name_write_html(FILE *out, const char *name)
 
 void table_write_html(const Table *table, FILE *out)
 {
-    static const char *const kinds[] = {"text", "number", "name"};
+    static const char *const kinds[] = {"text", "number", "name", "code"};
     fputs("<table>\n", out);
     for (size_t line = 0; line <= table_rows(table); line++) {
         const char *const tag = line ? "td" : "th";

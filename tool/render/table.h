@@ -14,6 +14,7 @@ typedef enum {
     COLUMN_TEXT,   /* left-aligned and never shortened */
     COLUMN_NUMBER, /* right-aligned */
     COLUMN_NAME,   /* a function, file or other name: shortened to fit; code in Markdown */
+    COLUMN_CODE,   /* the same for a line of a program, which loses its end */
 } ColumnKind;
 
 typedef enum { TONE_PLAIN, TONE_STRONG, TONE_DIM, TONE_GOOD, TONE_WARN, TONE_BAD } Tone;

@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/json.h"
 #include "render/change_table.h"
+#include "render/code_table.h"
 
 #include <stdlib.h>
 
@@ -80,6 +81,10 @@ static void write_readable(Document *document, const Diff *diff, const Details *
             write_changes(document, &detail->lines, (ChangeLayout){"Line", limit, false});
             write_changes(document, &detail->callees,
                           (ChangeLayout){"Callee, inclusive", limit, false});
+            if (detail->blocks.count)
+                document_table(document, block_changes_table(&detail->blocks, limit));
+            if (detail->no_code)
+                document_sentence(document, TONE_WARN, "%s.", detail->no_code);
         }
         if (!details->functions.count)
             document_sentence(document, TONE_PLAIN, "No matching function changed.");
@@ -105,6 +110,10 @@ static json_t *functions_json(const Diff *diff, const Details *details, size_t l
         json_t *const row = change_json(&detail->whole);
         json_object_set_new(row, "lines", changes_json(&detail->lines, limit));
         json_object_set_new(row, "callees", changes_json(&detail->callees, limit));
+        if (details->has_blocks)
+            json_object_set_new(row, "blocks",
+                                detail->no_code ? json_null()
+                                                : block_changes_json(&detail->blocks, limit));
         json_array_append_new(rows, row);
     }
     return rows;

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/index.h"
+#include "profile/sources.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -23,7 +24,7 @@ static bool is_ours(const char *name)
 {
     const char *const suffix = strrchr(name, '.');
     return suffix && (strcmp(suffix, PROFILE_SUFFIX) == 0 || strcmp(suffix, OUTPUT_SUFFIX) == 0 ||
-                      strcmp(suffix, ERRORS_SUFFIX) == 0);
+                      strcmp(suffix, ERRORS_SUFFIX) == 0 || strcmp(suffix, SOURCE_SUFFIX) == 0);
 }
 
 /* With `-o .`, a folder called "profiles" may well be the user's. */

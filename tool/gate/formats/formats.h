@@ -19,19 +19,21 @@ VerdictWriter verdict_write_markdown; /* leaves out what would not fit a pull-re
 VerdictWriter verdict_write_html;     /* reads the profiles of the benchmarks that changed */
 VerdictWriter verdict_write_json;
 VerdictWriter verdict_write_junit;
+VerdictWriter verdict_write_github_annotations; /* marks the lines that grew */
 
 /* These two hold the candidate's counts alone, for services that keep their own history. */
 VerdictWriter verdict_write_bmf;
 VerdictWriter verdict_write_github_benchmark;
 
 /* Their names on the command line, and the writers in that order. */
-#define VERDICT_FORMATS "text|markdown|json|junit|html|bmf|github-benchmark"
+#define VERDICT_FORMATS "text|markdown|json|junit|html|bmf|github-benchmark|github-annotations"
 static VerdictWriter *const verdict_writers[] = {verdict_write_text,
                                                  verdict_write_markdown,
                                                  verdict_write_json,
                                                  verdict_write_junit,
                                                  verdict_write_html,
                                                  verdict_write_bmf,
-                                                 verdict_write_github_benchmark};
+                                                 verdict_write_github_benchmark,
+                                                 verdict_write_github_annotations};
 
 #endif

@@ -1,6 +1,7 @@
 #include "gate/formats/summary.h"
 
 #include "base/number.h"
+#include "gate/formats/explanation.h"
 #include "render/change_table.h"
 
 #include <stdlib.h>
@@ -247,6 +248,7 @@ void summary_explain(Summary *summary, const Finding *finding)
     const ChangeLayout layout = {title, summary->most_functions, false};
     changes_write(&summary->document, &finding->functions, layout);
     free(title);
+    explanation_write(&summary->document, &finding->growth, !summary->most_functions);
 }
 
 static bool is_illustrated(const Summary *summary, const Finding *finding)

@@ -3,6 +3,7 @@
 
 #include "base/escape.h"
 #include "base/json.h"
+#include "gate/formats/explanation.h"
 #include "render/change_table.h"
 
 enum { JSON_FORMAT = 1, JSON_FUNCTIONS = 20 };
@@ -70,6 +71,7 @@ static json_t *finding_json(const Finding *finding, size_t most_functions)
         {"explained_metric", escape_json(finding->metric)},
         {"call_path", hot_path_json(&finding->hot_path)},
         {"functions", changes_json(&finding->functions, most_functions)},
+        {"growth", explanation_json(&finding->growth, most_functions)},
     };
     json_t *const object = json_object();
     for (size_t i = 0; i < COUNT_OF(members); i++)

@@ -55,9 +55,10 @@ typedef VEC(uint32_t) NodeIds;
 
 /* The ids of one part's extension lines. */
 typedef struct {
-    Names names;              /* of objects and files */
+    Names names;              /* of objects, files and inlined functions */
     Index functions;          /* from an id to its FunctionId */
     NodeIds contexts, scopes; /* of the thread's nodes, in the order of their lines */
+    NodeIds inlined_calls;    /* likewise */
     Cost costs[MAX_EVENTS];   /* of the current line: all zero but that of Ir */
     uint32_t given;           /* 1 more than the index of Ir; 0 if the profile lacks it */
     Thread process;           /* the command and pid of the threads to come */

@@ -1,6 +1,7 @@
 /* irgrind's `#:` lines: see docs/profile-format.md. */
 #include "profile/callgrind/parser.h"
 #include "profile/callgrind/scan.h"
+#include "profile/code.h"
 
 #include <stdlib.h>
 
@@ -134,11 +135,21 @@ static bool parse_object(Fields *fields)
     return well_formed(fields);
 }
 
-static bool parse_file(Fields *fields)
+static bool parse_declaration(Fields *fields, NameKind kind)
 {
     const uint32_t id = take_small(fields);
-    names_define(&fields->parser->extension.names, NAME_FILE, id, take_rest(fields));
+    names_define(&fields->parser->extension.names, kind, id, take_rest(fields));
     return well_formed(fields);
+}
+
+static bool parse_file(Fields *fields)
+{
+    return parse_declaration(fields, NAME_FILE);
+}
+
+static bool parse_name(Fields *fields)
+{
+    return parse_declaration(fields, NAME_FUNCTION);
 }
 
 static bool parse_function(Fields *fields)
@@ -199,6 +210,52 @@ static bool parse_site(Fields *fields)
     return well_formed(fields) &&
            profile_add_call_instruction(parser->profile, call, parser->extension.costs,
                                         parser->extension.given, parser->error);
+}
+
+static bool parse_inline(Fields *fields)
+{
+    Profile *const profile = fields->parser->profile;
+    NodeIds *const ids = &fields->parser->extension.inlined_calls;
+    if (!(profile->keep & KEEP_CODE))
+        return true;
+    InlinedCall call = {.outer = take_parent(fields, ids)};
+    call.name = take_name(fields, NAME_FUNCTION);
+    call.place.file = take_name(fields, NAME_FILE);
+    call.place.line = take_small(fields);
+    if (fields->good)
+        VEC_PUSH(ids, profile_add_inlined_call(profile, call));
+    return well_formed(fields);
+}
+
+static bool parse_code(Fields *fields)
+{
+    Profile *const profile = fields->parser->profile;
+    if (!(profile->keep & KEEP_CODE))
+        return true;
+    Instruction instruction = {.object = take_name(fields, NAME_OBJECT)};
+    instruction.place.address = take_number(fields, UINT64_MAX);
+    instruction.place.file = take_name(fields, NAME_FILE);
+    instruction.place.line = take_small(fields);
+    instruction.inlined = take_parent(fields, &fields->parser->extension.inlined_calls);
+    while (fields->good && *fields->rest) {
+        instruction.bytes = take_word(fields);
+        const size_t digits = strspn(instruction.bytes, "0123456789abcdef");
+        fields->good &= digits > 0 && digits % 2 == 0 && digits / 2 <= LONGEST_INSTRUCTION &&
+                        !instruction.bytes[digits];
+        profile_add_instruction(profile, instruction);
+        instruction.place.address += digits / 2;
+    }
+    return well_formed(fields);
+}
+
+static bool parse_source(Fields *fields)
+{
+    SourceFile source = {.path = take_name(fields, NAME_FILE)};
+    source.copy = take_word(fields);
+    source.name = take_rest(fields);
+    if (fields->good)
+        profile_add_source(fields->parser->profile, source);
+    return well_formed(fields);
 }
 
 static bool parse_root(Fields *fields)
@@ -274,6 +331,8 @@ bool extension_parse(Parser *parser, const char *text)
         {"file", parse_file},     {"function", parse_function}, {"scope", parse_scope},
         {"object", parse_object}, {"thread", parse_thread},     {"process", parse_process},
         {"record", parse_record}, {"root", parse_root},         {"defined", parse_defined},
+        {"code", parse_code},     {"inline", parse_inline},     {"name", parse_name},
+        {"source", parse_source},
     };
     const size_t length = word_length(text);
     Fields fields = {parser, skip_blanks(text + length), true};
@@ -299,4 +358,5 @@ void extension_free(Extension *extension)
     index_free(&extension->functions);
     free(extension->contexts.items);
     free(extension->scopes.items);
+    free(extension->inlined_calls.items);
 }

@@ -1,5 +1,7 @@
 #include "profile/callgrind/writer.h"
 
+#include "profile/code.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -9,7 +11,8 @@ typedef enum {
     BODY_FILES = 2,
     BODY_FUNCTIONS = 4,
     EXTENSION_OBJECTS = 8,
-    EXTENSION_FILES = 16
+    EXTENSION_FILES = 16,
+    EXTENSION_NAMES = 32
 } IdSet;
 
 typedef struct {
@@ -327,6 +330,65 @@ static void put_blocks(const Writer *writer)
     }
 }
 
+/* As lines are numbered in the file: from 1, with 0 for NO_ID. */
+static int64_t number_of(uint32_t id)
+{
+    return id == NO_ID ? 0 : (int64_t)id + 1;
+}
+
+static void put_inlined_calls(const Writer *writer)
+{
+    VEC_EACH (call, &writer->profile->inlined_calls) {
+        if (declare(writer, EXTENSION_NAMES, call->name)) {
+            fprintf(writer->stream, "#:name %" PRIu32 " ", id_of(call->name));
+            put_last(writer, call->name);
+        }
+        const int64_t fields[] = {number_of(call->outer), id_of(call->name),
+                                  extension_file(writer, call->place.file), call->place.line};
+        fputs("#:inline", writer->stream);
+        put_costs(writer, fields, COUNT_OF(fields));
+    }
+}
+
+static bool shares_line(const Instruction *before, const Instruction *next)
+{
+    return next->object == before->object && next->place.address == instruction_end(before) &&
+           next->place.file == before->place.file && next->place.line == before->place.line &&
+           next->inlined == before->inlined;
+}
+
+static void put_code(const Writer *writer)
+{
+    enum { MOST_PER_LINE = 64 };
+    const Instruction *const all = writer->profile->instructions.items;
+    const size_t count = writer->profile->instructions.count;
+    for (size_t first = 0, next = 0; first < count; first = next) {
+        const Place place = all[first].place;
+        const int64_t fields[] = {extension_file(writer, place.file), place.line,
+                                  number_of(all[first].inlined)};
+        if (declare(writer, EXTENSION_OBJECTS, all[first].object))
+            put_object(writer, (Object){all[first].object, ""});
+        put_number(writer, "#:code ", id_of(all[first].object), 10);
+        put_number(writer, " 0x", place.address, 16);
+        put_fields(writer, fields, COUNT_OF(fields));
+        do {
+            putc_unlocked(' ', writer->stream);
+            fputs_unlocked(all[next++].bytes, writer->stream);
+        } while (next < count && next - first < MOST_PER_LINE &&
+                 shares_line(&all[next - 1], &all[next]));
+        putc_unlocked('\n', writer->stream);
+    }
+}
+
+static void put_sources(const Writer *writer)
+{
+    VEC_EACH (source, &writer->profile->sources) {
+        const uint32_t file = extension_file(writer, source->path);
+        fprintf(writer->stream, "#:source %" PRIu32 " %s ", file, word_or_dash(source->copy));
+        put_last(writer, source->name);
+    }
+}
+
 static void put_roots(const Writer *writer)
 {
     for (FunctionId id = 0; id < writer->profile->functions.count; id++) {
@@ -401,6 +463,9 @@ static void put_extension(const Writer *writer)
         put_object(writer, *object);
     }
     put_blocks(writer);
+    put_inlined_calls(writer);
+    put_code(writer);
+    put_sources(writer);
     put_roots(writer);
     put_threads(writer);
 }

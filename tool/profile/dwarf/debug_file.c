@@ -85,7 +85,7 @@ static bool hide_unused_sections(Elf *elf)
 }
 
 /* Leaves `file->elf` open if the file matches, even without DWARF. Takes `path`. */
-static void examine(DebugFile *file, char *path, Identity identity)
+static void examine(DebugFile *file, char *path, Identity identity, bool wants_dwarf)
 {
     *file = (DebugFile){.path = path};
     if (stat(path, &file->status) != 0 || !S_ISREG(file->status.st_mode))
@@ -96,7 +96,7 @@ static void examine(DebugFile *file, char *path, Identity identity)
     Elf *const elf = elf_begin(descriptor, ELF_C_READ_MMAP_PRIVATE, NULL);
     if (matches(elf, identity)) {
         file->elf = elf;
-        if (hide_unused_sections(elf))
+        if (wants_dwarf && hide_unused_sections(elf))
             file->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
         elf_cntl(elf, ELF_C_FDDONE);
     } else {
@@ -107,7 +107,7 @@ static void examine(DebugFile *file, char *path, Identity identity)
 
 static bool try_path(DebugFile *file, char *path, Identity identity)
 {
-    examine(file, path, identity);
+    examine(file, path, identity, true);
     if (!file->dwarf)
         debug_file_close(file);
     return file->dwarf != NULL;
@@ -138,7 +138,7 @@ static bool try_link(DebugFile *file, const DebugFile *object, const char *build
 bool debug_file_open(DebugFile *file, const char *path, const char *build_id)
 {
     elf_version(EV_CURRENT);
-    examine(file, mem_strdup(path), (Identity){build_id, NULL});
+    examine(file, mem_strdup(path), (Identity){build_id, NULL}, true);
     if (file->dwarf)
         return true;
     DebugFile object = *file;
@@ -146,6 +146,31 @@ bool debug_file_open(DebugFile *file, const char *path, const char *build_id)
     const bool found = try_build_id(file, build_id) || try_link(file, &object, build_id);
     debug_file_close(&object);
     return found;
+}
+
+bool debug_file_open_code(DebugFile *file, const char *path, const char *build_id)
+{
+    elf_version(EV_CURRENT);
+    examine(file, mem_strdup(path), (Identity){build_id, NULL}, false);
+    if (file->elf)
+        return true;
+    debug_file_close(file);
+    return false;
+}
+
+const unsigned char *debug_file_code(const DebugFile *file, uint64_t address, size_t size)
+{
+    size_t length;
+    const unsigned char *const bytes = (const unsigned char *)elf_rawfile(file->elf, &length);
+    GElf_Phdr segment;
+    for (int i = 0; bytes && gelf_getphdr(file->elf, i, &segment); i++) {
+        const uint64_t offset = address - segment.p_vaddr;
+        if (segment.p_type == PT_LOAD && offset < segment.p_filesz &&
+            size <= segment.p_filesz - offset && segment.p_offset <= length &&
+            segment.p_filesz <= length - segment.p_offset)
+            return bytes + segment.p_offset + offset;
+    }
+    return NULL;
 }
 
 bool debug_file_changed(const DebugFile *file)

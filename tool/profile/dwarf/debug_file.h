@@ -18,6 +18,12 @@ typedef struct {
  * After success, call debug_file_close. */
 bool debug_file_open(DebugFile *file, const char *path, const char *build_id);
 
+/* The same for the object itself, whose DWARF is not read. */
+bool debug_file_open_code(DebugFile *file, const char *path, const char *build_id);
+
+/* The `size` bytes that such an object loads at a link-time address, or NULL. */
+const unsigned char *debug_file_code(const DebugFile *file, uint64_t address, size_t size);
+
 /* Whether the file has been replaced or written to, and so must not be read further. */
 bool debug_file_changed(const DebugFile *file);
 

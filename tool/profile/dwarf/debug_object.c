@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     Dwarf_Die entry;
     InlineId parent;
-} InlinedCall;
+} InlinedEntry;
 
 /* Addresses that share a line. */
 typedef struct {
@@ -33,7 +33,7 @@ struct DebugObject {
     DebugFile file;
     VEC(Unit) units; /* by offset */
     Ranges unit_ranges;
-    VEC(InlinedCall) calls;
+    VEC(InlinedEntry) calls;
     Interner paths;
     /* Neighbouring instructions mostly share a line, or at least a file. */
     Row last_row;
@@ -198,7 +198,7 @@ static Level visit(DebugObject *object, Unit *unit, Dwarf_Die *entry, Level leve
     if (tag == DW_TAG_subprogram)
         return (Level){.is_live = has_code(entry)};
     if (tag == DW_TAG_inlined_subroutine && level.is_live) {
-        VEC_PUSH(&object->calls, (InlinedCall){*entry, level.call});
+        VEC_PUSH(&object->calls, (InlinedEntry){*entry, level.call});
         level.call = (InlineId)object->calls.count;
         ranges_add_entry(&unit->inlines, entry, level.call);
     }
@@ -249,14 +249,14 @@ InlineId debug_inline_parent(const DebugObject *object, InlineId call)
 }
 
 /* dwarf_decl_file takes file 0 for none, which it no longer is in DWARF 5. */
-static const char *declaring_file(DebugObject *object, Dwarf_Die *entry)
+static const char *file_attribute(DebugObject *object, Dwarf_Die *entry, unsigned name)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word index;
     Dwarf_Die unit;
     Dwarf_Half version;
     Dwarf_Files *files;
-    if (dwarf_formudata(dwarf_attr_integrate(entry, DW_AT_decl_file, &attribute), &index) != 0 ||
+    if (dwarf_formudata(dwarf_attr_integrate(entry, name, &attribute), &index) != 0 ||
         !dwarf_cu_die(attribute.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL) ||
         (index == 0 && version < 5) || dwarf_getsrcfiles(&unit, &files, NULL) != 0)
         return NULL;
@@ -272,5 +272,17 @@ InlinedFunction debug_inline_function(DebugObject *object, InlineId call)
         Dwarf_Attribute attribute;
         name = dwarf_formstring(dwarf_attr_integrate(entry, names[i], &attribute));
     }
-    return (InlinedFunction){name ? name : UNKNOWN_NAME, declaring_file(object, entry)};
+    return (InlinedFunction){name ? name : UNKNOWN_NAME,
+                             file_attribute(object, entry, DW_AT_decl_file)};
+}
+
+SourceLine debug_inline_site(DebugObject *object, InlineId call)
+{
+    Dwarf_Die *const entry = &object->calls.items[call - 1].entry;
+    const char *const file = file_attribute(object, entry, DW_AT_call_file);
+    Dwarf_Attribute attribute;
+    Dwarf_Word line;
+    if (!file || dwarf_formudata(dwarf_attr(entry, DW_AT_call_line, &attribute), &line) != 0)
+        return (SourceLine){0};
+    return (SourceLine){file, (uint32_t)line};
 }

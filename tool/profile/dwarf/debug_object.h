@@ -42,4 +42,7 @@ InlineId debug_inline_parent(const DebugObject *object, InlineId call);
 /* What was inlined there. */
 InlinedFunction debug_inline_function(DebugObject *object, InlineId call);
 
+/* The line that made that call. */
+SourceLine debug_inline_site(DebugObject *object, InlineId call);
+
 #endif

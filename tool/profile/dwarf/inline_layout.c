@@ -1,6 +1,7 @@
 #include "profile/dwarf/inline_layout.h"
 
 #include "profile/builder.h"
+#include "profile/code.h"
 #include "profile/demangle.h"
 
 #include <stdlib.h>
@@ -100,7 +101,7 @@ static void add_block(Maker *maker, const Block *block, Cost left)
         const uint32_t frame = frame_at(maker, address);
         maker->layout.frames.items[frame].self += block->executions;
         left -= block->executions;
-        address += (uint64_t)(*digit <= '9' ? *digit - '0' : *digit - 'a' + 10);
+        address += length_of_digit(*digit);
     }
 }
 

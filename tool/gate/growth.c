@@ -1,0 +1,96 @@
+#include "gate/growth.h"
+
+#include "profile/callgrind/reader.h"
+
+#include <stdlib.h>
+
+enum { MOST_FUNCTIONS = 3, MOST_LINES = 8, MOST_BLOCKS = 12 };
+
+/* A function must change by a tenth of the largest, and a line or a block by a twentieth. */
+enum { FUNCTION_SHARE = 10, PART_SHARE = 20 };
+
+/* The rows of results know nothing of a profile's pairing. Under a script, a native function's row
+ * is only a part of it or has its callees too, and so finds none. */
+static void choose(bool *chosen, const Diff *diff, const Change *row)
+{
+    VEC_EACH (whole, &diff->functions)
+        if (memcmp(whole->cost, row->cost, sizeof row->cost) == 0 &&
+            strcmp(whole->function->name, row->function->name) == 0 &&
+            !object_is_script(whole->function->object))
+            chosen[whole->function - diff->pairing.functions.items] = true;
+}
+
+static bool *choose_functions(const Diff *diff, const Changes *functions)
+{
+    bool *const chosen = mem_alloc(diff->pairing.functions.count, sizeof *chosen);
+    Cost largest = 0;
+    size_t count = 0;
+    VEC_EACH (row, functions) {
+        const Cost delta = change_delta(row);
+        largest = delta > largest ? delta : largest;
+        if (delta > 0 && delta >= largest / FUNCTION_SHARE && count++ < MOST_FUNCTIONS)
+            choose(chosen, diff, row);
+    }
+    return chosen;
+}
+
+Growth growth_find(const Result *const results[SIDES], const Changes *functions, const char *event,
+                   const Renames *renames)
+{
+    Growth growth = {0};
+    Error ignored;
+    Profile *profiles[SIDES];
+    bool ok = true;
+    for (Side side = 0; side < SIDES; side++) {
+        profiles[side] = profile_new(DETAILS_NEED);
+        ok = ok && results[side]->profile &&
+             profile_read(profiles[side], results[side]->profile, NULL, &ignored) &&
+             profiles[side]->total[0] == result_instructions(results[side]);
+    }
+    Diff diff;
+    if (ok && diff_profiles(&diff, profiles[SIDE_BASE], profiles[SIDE_CANDIDATE],
+                            (DiffOptions){event, .renames = renames}, &ignored)) {
+        bool *const chosen = choose_functions(&diff, functions);
+        /* Results may come from a pull request, and must not have us quote our other files. */
+        const DetailOptions options = {chosen, .blocks = true, .project_only = true};
+        growth = (Growth){details_of(&diff, profiles, options), diff.pairing};
+        diff.pairing = (Pairing){0};
+        diff_free(&diff);
+        free(chosen);
+    }
+    for (Side side = 0; side < SIDES; side++)
+        profile_free(profiles[side]);
+    return growth;
+}
+
+static bool is_notable(const Change *change, const Change *largest)
+{
+    return llabs(change_delta(change)) >= llabs(change_delta(largest)) / PART_SHARE;
+}
+
+size_t growth_count_lines(const Detail *detail)
+{
+    const Change *const lines = detail->lines.items;
+    bool has_line = false;
+    size_t count = 0;
+    for (; count < detail->lines.count && count < MOST_LINES && is_notable(&lines[count], lines);
+         count++)
+        has_line |= lines[count].line[SIDE_BASE] || lines[count].line[SIDE_CANDIDATE];
+    return has_line ? count : 0;
+}
+
+size_t growth_count_blocks(const Detail *detail)
+{
+    const BlockChange *const blocks = detail->blocks.items;
+    size_t count = 0;
+    while (count < detail->blocks.count && count < MOST_BLOCKS &&
+           is_notable(&blocks[count].change, &blocks->change))
+        count++;
+    return count;
+}
+
+void growth_free(Growth *growth)
+{
+    details_free(&growth->details);
+    pairing_free(&growth->pairing);
+}
