@@ -188,7 +188,7 @@ static bool read_profiles(Profile *profile, const StrVec *paths, Error *error)
     return true;
 }
 
-static bool write_report(Profile *profile, const Profile *base, FILE *out, Error *error)
+static bool write_report(Profile *profile, Profile *base, FILE *out, Error *error)
 {
     if (settings.view == VIEW_HTML)
         return view_html(profile, base, &settings, out, error);
@@ -216,7 +216,7 @@ static Status run(const Arguments *arguments)
     strvec_extend(&inputs, &bases);
     Output output;
     Profile *const profile = profile_new(report_needs(&settings));
-    Profile *const base = bases.count ? profile_new(KEEP_STACKS) : NULL;
+    Profile *const base = bases.count ? profile_new(report_needs(&settings)) : NULL;
     bool ok = output_file_open(&output, output_path, &inputs, &error) &&
               read_profiles(profile, &arguments->operands, &error) &&
               read_profiles(base, &bases, &error) &&

@@ -53,8 +53,7 @@ static SourceBytes read_if_same(const char *path, const char *copy)
     return source;
 }
 
-/* A profile that was taken from its folder may still find the original unchanged. */
-static SourceBytes read_kept(const Profile *profile, const SourceFile *kept)
+SourceBytes source_read_kept(const Profile *profile, const SourceFile *kept)
 {
     char *const folder = file_parent(profile->parts.items[0].path);
     char *const path = file_join(folder, kept->copy);
@@ -85,7 +84,7 @@ static void split_lines(KnownFile *file, size_t size)
 static void examine_source(KnownFile *file, const Profile *profile, const char *path)
 {
     const SourceFile *const kept = profile_find_source(profile, path);
-    const SourceBytes source = kept ? read_kept(profile, kept) : source_read(path);
+    const SourceBytes source = kept ? source_read_kept(profile, kept) : source_read(path);
     /* Unlike the modification time, this also shows that an older file was put in its place. */
     *file = (KnownFile){source.bytes != NULL, source.status.st_ctim, .text = source.bytes};
     if (file->text)

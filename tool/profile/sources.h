@@ -21,6 +21,9 @@ SourceBytes source_read(const char *path);
 /* The name of a file that keeps these bytes, which tells them from others; for free(). */
 char *source_copy_name(const SourceBytes *source);
 
+/* Reads the copy beside the profile, or else the original if that still has the same text. */
+SourceBytes source_read_kept(const Profile *profile, const SourceFile *kept);
+
 /* Whether one time is after another. */
 static inline bool time_is_after(struct timespec a, struct timespec b)
 {

@@ -16,6 +16,6 @@ extern const unsigned char asset_verdict_css[], asset_verdict_js[];
 /* A profile's. */
 extern const unsigned char asset_functions_css[], asset_costs_js[], asset_cells_js[];
 extern const unsigned char asset_source_js[], asset_details_js[], asset_functions_js[];
-extern const unsigned char asset_profile_js[];
+extern const unsigned char asset_profile_js[], asset_code_css[], asset_code_js[];
 
 #endif

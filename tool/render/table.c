@@ -356,6 +356,24 @@ void table_write_html(const Table *table, FILE *out)
     fputs("</table>\n", out);
 }
 
+json_t *table_cells_json(const Table *table)
+{
+    json_t *const lines = json_array();
+    for (size_t line = 0; line <= table_rows(table); line++) {
+        json_t *const cells = json_array();
+        for (size_t i = 0; i < table->columns.count; i++) {
+            const Cell cell = cell_at(table, line, i);
+            char *const text = readable(cell, ESCAPE_TERMINAL);
+            json_array_append_new(cells, cell.tone == TONE_PLAIN || !*text
+                                             ? json_string(text)
+                                             : json_pack("[ss]", text, tone_class(cell.tone)));
+            free(text);
+        }
+        json_array_append_new(lines, cells);
+    }
+    return lines;
+}
+
 static json_t *cell_json(Cell cell)
 {
     switch (cell.type) {

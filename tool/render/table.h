@@ -88,6 +88,10 @@ void table_write_html(const Table *table, FILE *out);
 /* Writes a name as HTML. A long one is shortened, in an <abbr> that holds all of it. */
 void name_write_html(FILE *out, const char *name);
 
+/* A new array of the heading and the rows as a person reads them. Each is an array of cells, and a
+ * cell is its text, or for one with a tone, an array of that and the tone's class. */
+json_t *table_cells_json(const Table *table);
+
 /* A new object for one row. A count past INT64_MAX, which Jansson cannot hold, becomes a real. */
 json_t *table_row_json(const Table *table, size_t row);
 

@@ -1,6 +1,7 @@
 #include "report/source_excerpts.h"
 
 #include "base/escape.h"
+#include "profile/sources.h"
 #include "report/annotate/source.h"
 
 #include <inttypes.h>
@@ -191,8 +192,17 @@ static json_t *lines_json(const Source *source, const Entry *entry, const Entry 
     return lines;
 }
 
-static bool find_source(Source *source, const char *path, const ReportOptions *options)
+static bool find_source(Source *source, const char *path, const Report *report)
 {
+    VEC_EACH (kept, &report->profile->sources) {
+        const SourceBytes copy = strcmp(kept->path, path) == 0
+                                     ? source_read_kept(report->profile, kept)
+                                     : (SourceBytes){0};
+        *source = (Source){"", copy.bytes, copy.size, 0};
+        if (source->text)
+            return true;
+    }
+    const ReportOptions *const options = report->options;
     VEC_EACH (map, &options->source_maps) {
         const size_t old = strcspn(*map, "=");
         if (strncmp(path, *map, old) != 0)
@@ -219,7 +229,7 @@ static json_t *sources_json(Excerpter *excerpter)
         while (end < excerpter->shown.count && entries[end].file == file)
             end++;
         Source source;
-        if (!find_source(&source, excerpter->paths->strings.items[file], report->options))
+        if (!find_source(&source, excerpter->paths->strings.items[file], report))
             continue;
         set_numbered(sources, file,
                      json_pack("{sb so}", "newer", dated && source.modified > status.st_mtime,

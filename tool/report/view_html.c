@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "render/flame.h"
 #include "render/page.h"
+#include "report/code_views.h"
 #include "report/source_excerpts.h"
 
 #include <inttypes.h>
@@ -15,8 +16,7 @@ enum { MOST_THREADS = 100 };
 
 /* What the events share. */
 typedef struct {
-    Profile *profile;
-    const Profile *base;
+    Profile *profile, *base;
     FrameList frames;
     Interner paths;
     json_t *sources;
@@ -131,6 +131,8 @@ static void write_event(FILE *out, Page *page, Report *report, size_t most_nodes
     json_object_update_recursive(page->sources, json_object_get(excerpts, "sources"));
     json_object_del(excerpts, "sources");
     write_member(out, "excerpts", excerpts);
+    write_member(out, "code",
+                 code_views_json(report, (Profile *[]){page->base, page->profile}, &page->frames));
     write_member(out, "name", escape_json(tree->unit));
     write_member(out, "label", escape_json(page->profile->events.items[report->event].label));
     write_member(out, "caveats", strvec_json(&report->caveats));
@@ -185,7 +187,7 @@ static void write_page(FILE *out, Page *page, Report *report, const char *others
     page_end(out);
 }
 
-bool view_html(Profile *profile, const Profile *base, const ReportOptions *options, FILE *out,
+bool view_html(Profile *profile, Profile *base, const ReportOptions *options, FILE *out,
                Error *error)
 {
     Page page = {profile, base, frame_list_new(), .sources = json_object()};

@@ -6,7 +6,7 @@
 
 /* Writes a page of the event that the options name, or else of all that can be shown. It takes what
  * report_prepare takes and fails as that does, before anything is written. */
-bool view_html(Profile *profile, const Profile *base, const ReportOptions *options, FILE *out,
+bool view_html(Profile *profile, Profile *base, const ReportOptions *options, FILE *out,
                Error *error);
 
 #endif

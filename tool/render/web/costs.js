@@ -20,6 +20,7 @@
  * @property {"" | "estimated" | "exact"} inlinedFrames
  * @property {ThreadData[]} threads the first, named "", is all of them
  * @property {Excerpts} excerpts
+ * @property {CodeViews} code
  * @property {string[]} caveats
  */
 

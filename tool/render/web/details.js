@@ -6,7 +6,16 @@
  */
 
 /** @type {DetailsPart[]} from top to bottom */
-const DETAILS_PARTS = [linkTables, codeRemarks, hottestLines, hottestBlocks, annotatedSource];
+const DETAILS_PARTS = [
+  linkTables,
+  codeRemarks,
+  changedLines,
+  changedInstructions,
+  hottestLines,
+  hottestBlocks,
+  disassembly,
+  annotatedSource,
+];
 
 /** @type {DetailsPart} */
 function linkTables(record, costs) {
