@@ -106,6 +106,12 @@ write_pair() {
         '["Dr",4,"Ir",3]'
 }
 
+@test "a shortened name keeps its file" {
+    printf '%s\n' 'events: Ir' fl=a.cpp "fn=fill<$(printf 'T%.0s' {1..100})>(int)" '1 1' >a
+    sed 's/^1 1$/1 2/' a >b
+    assert_contains "$(COLUMNS=80 irgrind diff a b)" "fill<…>(…) (a.cpp)"
+}
+
 @test "the page is the one that report writes" {
     printf '%s\n' 'events: Ir Dr' fn=f '1 10 4' >a
     printf '%s\n' 'events: Ir Dr' fn=g '1 13 8' >b

@@ -100,12 +100,15 @@ char *text_cut(const char *text, size_t width)
  * bracket. */
 static size_t token_length(const char *at)
 {
-    static const char *const words[] = {"operator()", "(anonymous namespace)", "(inlined)", "->"};
+    static const char *const words[] = {"operator()", "(anonymous namespace)", "->"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (*at == *words[i] && starts_with(at, words[i]))
             return strlen(words[i]);
     if (*at == 'o' && starts_with(at, "operator"))
         return 8 + strspn(at + 8, "<>=-");
+    /* The file that follows a name, as in `f(int) (a.c)`. */
+    if (*at == ' ' && at[1] == '(' && strcmp(at + 2 + strcspn(at + 2, "()"), ")") == 0)
+        return strlen(at);
     return 1;
 }
 

@@ -310,23 +310,17 @@ void table_write_tsv(const Table *table, FILE *out)
 
 void name_write_html(FILE *out, const char *name)
 {
-    /* A function's file may follow it in parentheses, and is no list of parameters. */
-    const char *const last = strrchr(name, '(');
-    const bool has_file = last && last > name && last[-1] == ' ' && ends_with(name, ")");
-    char *const function = mem_strndup(name, has_file ? (size_t)(last - 1 - name) : strlen(name));
-    char *const brief = text_shorten_name(function, HTML_NAME_WIDTH);
-    if (strcmp(brief, function) == 0) {
+    char *const brief = text_shorten_name(name, HTML_NAME_WIDTH);
+    if (strcmp(brief, name) == 0) {
         escape_write(out, ESCAPE_XML, name);
     } else {
         fputs("<abbr tabindex=\"0\" title=\"", out);
         escape_write(out, ESCAPE_XML, name);
         fputs("\">", out);
         escape_write(out, ESCAPE_XML, brief);
-        escape_write(out, ESCAPE_XML, name + strlen(function));
         fputs("</abbr>", out);
     }
     free(brief);
-    free(function);
 }
 
 void table_write_html(const Table *table, FILE *out)

@@ -150,6 +150,11 @@ class PageTest(unittest.TestCase):
         browser.travel(-1)
         self.assertEqual(boxes(".match"), [("leaf", 5)])
 
+    def test_an_svg_is_a_picture_in_an_img(self):
+        pathlib.Path("img.html").write_text('<link rel="icon" href="data:,"><img src="odd.svg">')
+        browser.open("img.html")
+        self.assertEqual(browser.each("img", "e.naturalWidth"), [1200])
+
     def test_an_address_of_another_profile_gives_the_defaults(self):
         browser.open("app.html")
         whole = boxes(), rows("#listing")
@@ -368,6 +373,10 @@ class PageTest(unittest.TestCase):
         browser.click("td a", "z <img src=x> #1")
         wait_for(last)
         self.assertEqual(text("h3[aria-current]"), "z <img src=x> #1")
+        browser.travel(-1)
+        browser.settle()
+        self.assertTrue(in_sight("tr:last-child a"))
+        browser.travel(1)
         browser.click(last, "dear")
         self.assertIn("650 Ir · 65.00% · +300 (+85.71%)", text(".flame:last-child .status"))
         self.assertEqual(browser.each("img"), [])

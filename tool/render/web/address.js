@@ -41,10 +41,13 @@ class Address {
   go(changes, series = "") {
     const fragment = this.link(changes);
     if (fragment === this.link({})) return;
-    const continues = series && series === this.series;
+    const method = series && series === this.series ? "replaceState" : "pushState";
     this.series = series;
     this.values = new URLSearchParams(fragment.slice(1));
-    this.onChange();
-    history[continues ? "replaceState" : "pushState"](null, "", new URL(fragment, location.href));
+    try {
+      history[method](null, "", new URL(fragment, location.href));
+    } finally {
+      this.onChange(); // even if the browser refuses so many changes so fast
+    }
   }
 }
