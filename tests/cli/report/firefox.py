@@ -14,10 +14,11 @@ from browser import PATIENCE, Browser
 KEYS = {"Tab": "\ue004", "Enter": "\ue006", "Escape": "\ue00c", "ArrowLeft": "\ue012",
         "ArrowUp": "\ue013", "ArrowRight": "\ue014", "ArrowDown": "\ue015"}
 
-# It must reach no other machine, and needs no spare processes.
+# It must reach no other machine, and needs no spare processes or animation.
 PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0, "fission.autostart": False,
                "dom.ipc.processPrelaunch.enabled": False, "dom.ipc.keepProcessesAlive.file": 1,
-               "browser.newtab.preload": False}
+               "browser.newtab.preload": False, "ui.caretBlinkTime": 0,
+               "ui.prefersReducedMotion": 1}
 
 
 class Firefox(Browser):

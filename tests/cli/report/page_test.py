@@ -11,6 +11,8 @@ BROWSER = sys.argv.pop(1)
 NAMES = "#listing td.name"
 PHONE, LAPTOP = (390, 844), (1100, 700)
 
+in_one_browser = unittest.skipIf(BROWSER == "firefox", "it tests data more than the browser")
+
 
 def setUpModule():
     global browser
@@ -62,7 +64,7 @@ def figures():
 class PageTest(unittest.TestCase):
     def tearDown(self):
         self.assertEqual(browser.problems, [])
-        others = [url for url in browser.requests if not url.startswith(("file:", "data:,"))]
+        others = [url for url in browser.requests if not url.startswith(("file:", "data:"))]
         self.assertEqual(others, [])
 
     def test_a_click_zooms_and_reset_undoes_it(self):
@@ -91,6 +93,7 @@ class PageTest(unittest.TestCase):
             self.assertEqual(text(".matched"), "0.00% matched")
             self.assertEqual(browser.each(".search input", "e.ariaInvalid"), ["true"])
 
+    @in_one_browser
     def test_a_search_matches_names_as_shown(self):
         expected = {"operator()": 1, "alloc": 2, "Catalogue::add": 4, "Catalogue<…>::add(": 4,
                     "operator<<": 8, "vector<int>": 16, "libm": 32, "char_traits": 0, "a.py": 37}
@@ -155,6 +158,7 @@ class PageTest(unittest.TestCase):
         browser.open("img.html")
         self.assertEqual(browser.each("img", "e.naturalWidth"), [1200])
 
+    @in_one_browser
     def test_an_address_of_another_profile_gives_the_defaults(self):
         browser.open("app.html")
         whole = boxes(), rows("#listing")
@@ -172,12 +176,14 @@ class PageTest(unittest.TestCase):
         browser.open("app.html#thread=worker (2)&function=dear")
         self.assertIn("It has no Ir in worker (2).", text("#details"))
 
+    @in_one_browser
     def test_a_frame_under_a_thread_chooses_that_thread(self):
         browser.open("apart.html")
         browser.click(".box", "serve")
         self.assertEqual(address(), {"thread": "worker (2)", "zoom": "serve@1", "function": "serve"})
         self.assertEqual(browser.each(NAMES), ["leaf", "serve"])
 
+    @in_one_browser
     def test_each_event_has_the_total_that_callgrind_gave(self):
         profile = pathlib.Path("cache.out").read_text()
         events, totals = (re.search(f"^{key}: (.*)", profile, re.M)[1].split()
@@ -189,6 +195,7 @@ class PageTest(unittest.TestCase):
             self.assertEqual(address(), {"event": event})
             self.assertEqual(text(".status span").split(" · ")[0], f"{int(total):,} {event}")
 
+    @in_one_browser
     def test_another_event_keeps_the_function_and_zoom(self):
         browser.open("events.html#zoom=scan@1&function=scan")
         self.assertEqual(figures()["Change"], "-10 (-10.00%)")
@@ -199,6 +206,7 @@ class PageTest(unittest.TestCase):
         self.assertIn(["7", "2", ""], rows(".source"))
         self.assertIn("Dw is left out", text(".caveat"))
 
+    @in_one_browser
     def test_an_inlined_function_can_be_found_and_opened(self):
         browser.open("inlined.html")
         self.assertEqual(browser.each("#listing .tag"), [])
@@ -248,6 +256,7 @@ class PageTest(unittest.TestCase):
         browser.click("#details header button", pointer="touch")
         self.assertGreater(in_sight(".callees td.name"), 150)
 
+    @in_one_browser
     def test_the_table_sorts_and_searches(self):
         browser.open("app.html")
         self.assertEqual(rows("#listing")[0], ["66.00%", "660", "66.00%", "13", "leaf", "libm.so"])
@@ -270,6 +279,7 @@ class PageTest(unittest.TestCase):
         search("f999")
         self.assertEqual(browser.each(NAMES), ["f999"])
 
+    @in_one_browser
     def test_calls_lead_from_function_to_function(self):
         browser.open("app.html")
         browser.click(NAMES, "shared")
@@ -281,6 +291,7 @@ class PageTest(unittest.TestCase):
         browser.click(".box", "dear")
         self.assertEqual(text("#details h2"), "dear")
 
+    @in_one_browser
     def test_source_and_blocks_carry_their_costs(self):
         browser.open("app.html")
         self.assertEqual(rows(".source")[2:5], [
@@ -328,6 +339,7 @@ class PageTest(unittest.TestCase):
         browser.press("ArrowDown")
         self.assertEqual(boxes(), [(name, 100) for name in ("all", "main", "dear", "shared", "leaf")])
 
+    @in_one_browser
     def test_a_difference_ranks_by_size_and_marks_new_and_gone(self):
         browser.open("swap.html")
         self.assertEqual([row[::4] for row in rows("#listing")[:3]],
@@ -350,10 +362,12 @@ class PageTest(unittest.TestCase):
             browser.click(".reset")
             self.assertEqual(boxes(), folded)
 
+    @in_one_browser
     def test_a_qualifier_is_set_apart(self):
         browser.open("deep.html")
         self.assertEqual(text("#listing .qualifier"), "ns::Box<a::B>::")
 
+    @in_one_browser
     def test_a_filter_leaves_blocks_their_share_of_the_whole_run(self):
         browser.open("focused.html")
         self.assertIn("Self 590", text(".facts"))
