@@ -201,6 +201,13 @@ END
         "self comm,900 app (7/1),900 app (8/1),100 worker (7/2),100 worker (8/2),"
 }
 
+@test "a page offers the 100 costliest threads, and says so" {
+    seq 101 | awk '{print "t" $1 "|work " $1}' | make_profile >threads.out
+    irgrind report -o threads.html threads.out
+    assert_equal "$(grep -o '"name":"t[0-9]* (' threads.html | tr -dc '0-9\n')" "$(seq 101 -1 2)"
+    grep -q 'Only the 100 costliest threads' threads.html
+}
+
 @test "--base pairs functions across builds, and keeps those that came or went" {
     printf '%s\n' 'app|main|parse.isra.0 10' 'app|main|gone 5' 'app|main|old 1' | make_profile >base.out
     printf '%s\n' 'app|main|parse.isra.7 30' 'app|main|came 7' 'app|main|new 2' | make_profile >app.out

@@ -34,13 +34,6 @@ void page_figures(FILE *out, const PageFigure *figures, size_t count)
     fputs("</dl>\n", out);
 }
 
-void page_caveat(FILE *out, const char *sentence)
-{
-    fputs("<p class=\"caveat\">", out);
-    escape_write(out, ESCAPE_XML, sentence);
-    fputs("</p>\n", out);
-}
-
 void page_end(FILE *out)
 {
     /* Each may use those before it as it loads. */
