@@ -3,8 +3,8 @@
 #include "cli/gate_outputs.h"
 #include "cli/output_file.h"
 #include "cli/suite_run.h"
+#include "cli/workspace_options.h"
 #include "history/against.h"
-#include "history/cache.h"
 
 #include <stdlib.h>
 
@@ -12,20 +12,7 @@ enum { MODE_STORED_RESULTS = MODE_RUNS_SUITE + 1 };
 
 static Policy policy;
 static GateOutputs outputs;
-static const char *ref, *keep, *cache;
-static bool no_cache;
-
-static bool parse_folder(const Option *option, const char *value, Error *error)
-{
-    return *value ? option_text(option, value, error)
-                  : error_set(error, "--%s needs a folder", option->name);
-}
-
-static bool parse_cache(const Option *option, const char *value, Error *error)
-{
-    no_cache = false;
-    return parse_folder(option, value, error);
-}
+static const char *ref, *keep;
 
 static const Option options[] = {
     HEADING("Options"),
@@ -50,12 +37,10 @@ static const Option options[] = {
     HELP_OPTION,
     HEADING("Options with --against"),
     CONFIG_OPTION("the suite file (default: irgrind.yml)"),
-    {0, "keep", "DIR", "keep the results, in DIR/base and DIR/candidate", parse_folder, &keep,
+    {0, "keep", "DIR", "keep the results, in DIR/base and DIR/candidate", option_folder, &keep,
      .modes = RUNS_SUITE},
-    {0, "cache", "DIR", "where bases are cached (default: ~/.cache/irgrind)", parse_cache, &cache,
-     .modes = RUNS_SUITE},
-    {0, "no-cache", NULL, "measure the base anew, and do not cache it", INTO(no_cache),
-     .modes = RUNS_SUITE},
+    CACHE_OPTION("for bases and compiled code (default: ~/.cache/irgrind)"),
+    NO_CACHE_OPTION("measure the base anew, and cache nothing"),
     JOBS_OPTION,
     FILTER_OPTION,
     SHARD_OPTION,
@@ -107,25 +92,17 @@ static Status gate_stored(const StrVec *paths)
 
 static Status gate_against(void)
 {
-    char *const default_cache = cache_default_folder();
     cli_run_begin();
-    const WorkspaceOptions workspace = {.suite_path = cli_suite_path,
-                                        .cache = no_cache ? NULL
-                                                 : cache  ? cache
-                                                          : default_cache,
-                                        .run = cli_run_options};
-
     Error error;
     Against against = {0};
     const StrVec inputs = {(char *[]){(char *)cli_suite_path}, 1, 1};
     const bool ok = gate_outputs_open(&outputs, &inputs, &error) &&
-                    against_measure(&against, ref, keep, workspace, &error);
+                    against_measure(&against, ref, keep, cli_workspace_options(), &error);
     const Status status = ok ? judge(&against.sides[SIDE_BASE].results,
                                      &against.sides[SIDE_CANDIDATE].results, &against.notes, &error)
                              : STATUS_ERROR;
     against_free(&against);
     gate_outputs_close(&outputs);
-    free(default_cache);
     cli_run_end();
     return ok ? status : cli_fail(&error);
 }

@@ -8,9 +8,9 @@
 #include <string.h>
 
 const Command *const commands[] = {
-    &run_command,   &init_command,     &bench_command,  &gate_command,
-    &noise_command, &annotate_command, &diff_command,   &report_command,
-    &shim_command,  &control_command,  &doctor_command, NULL,
+    &run_command,     &init_command,    &bench_command,    &gate_command, &bisect_command,
+    &history_command, &noise_command,   &annotate_command, &diff_command, &report_command,
+    &shim_command,    &control_command, &doctor_command,   NULL,
 };
 
 const Command *command_named(const char *name)

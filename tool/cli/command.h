@@ -30,6 +30,7 @@ typedef struct {
 
 /* Each is defined in cmd_NAME.c. */
 extern const Command run_command, init_command, bench_command, gate_command, noise_command;
+extern const Command bisect_command, history_command;
 extern const Command annotate_command, diff_command, report_command;
 extern const Command shim_command, control_command, doctor_command;
 

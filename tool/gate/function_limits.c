@@ -72,7 +72,7 @@ static Outcome check_function_limit(const Check *check, const FunctionLimit *lim
                                     const FunctionChanges *changes)
 {
     Outcome outcome = OUTCOME_UNCHANGED;
-    bool matched = false;
+    bool matched = limit->is_optional;
     for (size_t i = 0; i < changes->at_least.count; i++) {
         const Change *const change = &changes->at_least.items[i];
         if (!change->on[SIDE_CANDIDATE] || !glob_match(limit->pattern, change->function->name))

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "history/changed_inputs.h"
-#include "history/file_kinds.h"
 #include "history/products.h"
 #include "history/revision_cache.h"
 #include "history/side_notes.h"
@@ -41,42 +40,6 @@ static bool keep_results(const Against *against, Side side, Error *error)
     return ok && store_copy(revision->output, against->options.outputs.items[side], error);
 }
 
-/* `left` is what the candidate's benchmarks left outside. */
-static bool check_base_is_its_own(const Against *against, const StrVec *left, Error *error)
-{
-    const Review *const base = &against->sides[SIDE_BASE].review;
-    const char *path = products_find_borrowed(base, &against->sides[SIDE_CANDIDATE].review, true);
-    if (path)
-        return error_set(error,
-                         "%s ran %s, which only the working tree's build made. Build inside the "
-                         "tree, or name the suite file under `overlay`; if it is not made of this "
-                         "project, name its absolute path under `share`",
-                         against->title, path);
-    if (against->changed.count && (path = products_find_unmade(base)))
-        return error_set(error,
-                         "%s ran %s as an earlier build left it, perhaps of other sources. Remove "
-                         "it, or build inside the tree",
-                         against->title, path);
-    if ((path = products_find_copied(base, &against->sides[SIDE_CANDIDATE].review)))
-        return error_set(error,
-                         "%s ran a copy of %s, which only the working tree's build made. Have "
-                         "`build` make it each time, or build inside the tree",
-                         against->title, path);
-    const char *const list = review_changed_build_input(base, is_package_list);
-    if (list && (path = products_find_package(base, &against->sides[SIDE_CANDIDATE].review)))
-        return error_set(error,
-                         "%s used %s as the working tree's build installed it, though %s has "
-                         "changed. Have `build` make an environment in the tree; if that package "
-                         "is the same for both, name its absolute path under `share`",
-                         against->title, path, list);
-    path = products_find_inherited(base, left);
-    return !path || error_set(error,
-                              "%s read %s as the working tree's benchmarks left it. Keep it inside "
-                              "the tree, or remove it in `setup`; if it is the same for both, name "
-                              "its absolute path under `share`",
-                              against->title, path);
-}
-
 static bool measure_base(Against *against, const Conditions *run, Error *error)
 {
     Revision *const base = &against->sides[SIDE_BASE];
@@ -86,7 +49,8 @@ static bool measure_base(Against *against, const Conditions *run, Error *error)
     StrVec left = products_left_by_benchmarks(&candidate->review);
     const bool ok =
         revision_measure(base, &against->workspace, candidate, &against->changed, error) &&
-        check_base_is_its_own(against, &left, error);
+        products_check_own(&base->review, base->title, &candidate->review, candidate->title, &left,
+                           error);
     strvec_free(&left);
     if (ok)
         revision_cache_store(base, run);

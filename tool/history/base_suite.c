@@ -122,6 +122,7 @@ static bool run_originals(const Workspace *workspace, const Suite *redefined,
     RunOptions run = *options;
     run.output = output;
     run.shard = run.shards = 0;
+    run.is_base = true;
     run.seeds = 1;
     run.skips_time_box = true;
     Results originals;
@@ -134,19 +135,25 @@ static bool run_originals(const Workspace *workspace, const Suite *redefined,
     return ran && results_save(results, options->output, error);
 }
 
-bool base_suite_run(const Workspace *workspace, const Suite *suite, const RunOptions *options,
-                    Results *results, Error *error)
+bool base_suite_run_alike(const Workspace *workspace, const Suite *suite, const RunOptions *options,
+                          Results *results, Error *error)
 {
     RunOptions run = *options;
     run.is_base = true;
     Suite aligned = aligned_suite(workspace, suite);
     const bool ran = runner_run(&aligned, &run, results, error);
     suite_free(&aligned);
-    if (!ran)
+    return ran;
+}
+
+bool base_suite_run(const Workspace *workspace, const Suite *suite, const RunOptions *options,
+                    Results *results, Error *error)
+{
+    if (!base_suite_run_alike(workspace, suite, options, results, error))
         return false;
     Suite redefined = redefined_suite(suite, results);
-    const bool ok =
-        !redefined.benchmarks.count || run_originals(workspace, &redefined, &run, results, error);
+    const bool ok = !redefined.benchmarks.count ||
+                    run_originals(workspace, &redefined, options, results, error);
     suite_free(&redefined);
     if (!ok)
         results_free(results);

@@ -36,6 +36,16 @@ char *cache_entry(const char *cache, const char *commit, const StrVec *selection
                       HASH_DIGITS, hash);
 }
 
+char *cache_history(const char *cache, const char *suite_path)
+{
+    char *const real = realpath(suite_path, NULL);
+    const char *const path = real ? real : suite_path;
+    char *const folder =
+        mem_printf("%s/history-%0*" PRIx64, cache, HASH_DIGITS, hash_bytes(path, strlen(path)));
+    free(real);
+    return folder;
+}
+
 int cache_lock(const char *cache)
 {
     Error ignored;

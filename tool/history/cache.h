@@ -10,6 +10,9 @@ char *cache_default_folder(void);
 /* The folder in `cache` for the benchmarks of `commit` that `selection` names, for free(). */
 char *cache_entry(const char *cache, const char *commit, const StrVec *selection);
 
+/* The folder in `cache` for the history of the suite in that file, for free(). */
+char *cache_history(const char *cache, const char *suite_path);
+
 /* Whether the cache has another entry for the same commit. */
 bool cache_has_sibling(const char *entry);
 

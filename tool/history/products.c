@@ -118,7 +118,9 @@ static bool has_run_copy_of(const Review *side, const char *path)
     return false;
 }
 
-const char *products_find_copied(const Review *side, const Review *other)
+/* A program outside that only `other` made, and of which the side's benchmarks ran a copy; or NULL.
+ */
+static const char *find_copied(const Review *side, const Review *other)
 {
     VEC_EACH (file, &side->all.list)
         if (is_borrowed(side, file, &other->all) && is_object_code(file->path) &&
@@ -217,4 +219,39 @@ const char *products_find_inherited(const Review *side, const StrVec *left)
             file_uses_of(&side->counted, left->items[i]) & USE_READ)
             return left->items[i];
     return NULL;
+}
+
+bool products_check_own(const Review *side, const char *title, const Review *other,
+                        const char *other_title, const StrVec *left, Error *error)
+{
+    const char *path = products_find_borrowed(side, other, true);
+    if (path)
+        return error_set(error,
+                         "%s ran %s, which only %s's build made. Build inside the "
+                         "tree, or name the suite file under `overlay`; if it is not made of this "
+                         "project, name its absolute path under `share`",
+                         title, path, other_title);
+    if (side->changed->count && (path = products_find_unmade(side)))
+        return error_set(error,
+                         "%s ran %s as an earlier build left it, perhaps of other sources. Remove "
+                         "it, or build inside the tree",
+                         title, path);
+    if ((path = find_copied(side, other)))
+        return error_set(error,
+                         "%s ran a copy of %s, which only %s's build made. Have "
+                         "`build` make it each time, or build inside the tree",
+                         title, path, other_title);
+    const char *const list = review_changed_build_input(side, is_package_list);
+    if (list && (path = products_find_package(side, other)))
+        return error_set(error,
+                         "%s used %s as %s's build installed it, though %s has "
+                         "changed. Have `build` make an environment in the tree; if that package "
+                         "is the same for both, name its absolute path under `share`",
+                         title, path, other_title, list);
+    path = products_find_inherited(side, left);
+    return !path || error_set(error,
+                              "%s read %s as %s's benchmarks left it. Keep it inside "
+                              "the tree, or remove it in `setup`; if it is the same for both, name "
+                              "its absolute path under `share`",
+                              title, path, other_title);
 }

@@ -19,10 +19,6 @@ void products_warn_of_packages(const Review *side, const char *title);
 /* Code outside the copy that `side` read without making it, but that `other` made; or NULL. */
 const char *products_find_borrowed(const Review *side, const Review *other, bool only_counted);
 
-/* A program outside that only `other` made, and of which the side's benchmarks ran a copy; or NULL.
- */
-const char *products_find_copied(const Review *side, const Review *other);
-
 /* Any file outside that `side` read as `other`'s build left it, bar those of tools' caches; or
  * NULL. */
 const char *products_find_reused(const Review *side, const Review *other);
@@ -48,5 +44,10 @@ StrVec products_left_by_benchmarks(const Review *side);
 
 /* One of those, of the other side's, that a benchmark of `side` read as it was; or NULL. */
 const char *products_find_inherited(const Review *side, const StrVec *left);
+
+/* Fails if the side has run what `other`, which came before it, made or installed. `left` is what
+ * the benchmarks of that left outside. */
+bool products_check_own(const Review *side, const char *title, const Review *other,
+                        const char *other_title, const StrVec *left, Error *error);
 
 #endif

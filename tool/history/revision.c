@@ -6,6 +6,15 @@
 #include "history/installed_copies.h"
 #include "history/products.h"
 
+static void take_benchmarks(Suite *suite, const Suite *from)
+{
+    VEC_EACH (own, &suite->benchmarks)
+        benchmark_free(own);
+    suite->benchmarks.count = 0;
+    VEC_EACH (benchmark, &from->benchmarks)
+        VEC_PUSH(&suite->benchmarks, benchmark_copy(benchmark));
+}
+
 bool revision_prepare(Revision *revision, const Workspace *workspace, Error *error)
 {
     revision->output = mem_printf("%s/results-%s", workspace->scratch,
@@ -20,6 +29,8 @@ bool revision_prepare(Revision *revision, const Workspace *workspace, Error *err
     revision->suite.folder = workspace_in_copy(workspace, workspace->suite.folder);
     free(text);
     free(path);
+    if (ok && revision->stands_alone)
+        take_benchmarks(&revision->suite, &workspace->suite);
     if (!ok)
         error_append(error,
                      ". To give it the working tree's suite file, name that under `overlay`");
@@ -89,13 +100,17 @@ static bool build_and_count(Revision *revision, const Workspace *workspace, cons
     const Selection selection = selection_of(&revision->suite, &run);
     const bool builds = revision->suite.build && (selection.count || !revision->commit);
     free(selection.items);
-    if (!tree_install(&revision->tree, revision->review.other, revision->review.working, workspace,
-                      error) ||
+    const Tree none = {0};
+    const bool is_alone = revision->stands_alone;
+    if (!tree_install(&revision->tree, is_alone ? &none : revision->review.other,
+                      is_alone ? &none : revision->review.working, workspace, error) ||
         (builds && !build(revision, workspace, run, error)))
         return false;
     if (need_for_renewal(revision, workspace))
         return error_set(error, "%s", need_for_renewal(revision, workspace));
     workspace_announce(workspace, "counting %s", revision->title);
+    if (is_alone)
+        return base_suite_run_alike(workspace, &revision->suite, &run, &revision->results, error);
     return revision->commit
                ? base_suite_run(workspace, &revision->suite, &run, &revision->results, error)
                : runner_run(&revision->suite, &run, &revision->results, error);

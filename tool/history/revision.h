@@ -4,10 +4,13 @@
 
 #include "history/review.h"
 
-/* Start with `commit` and `title`, and call revision_free. */
+/* Start with the first three, and call revision_free. */
 typedef struct {
     const char *commit; /* a full id; NULL for the working tree */
     const char *title;  /* what messages call it */
+    /* A commit that is compared with any other. It is dated as a fresh clone is, and has the
+     * working tree's benchmarks in place of its own. */
+    bool stands_alone;
     Tree tree;
     Suite suite;  /* a commit's own or, if it has none, the working tree's */
     char *output; /* its results folder, in the workspace */

@@ -37,8 +37,8 @@ static bool copy(Sharing *sharing, const char *source, const char *target, Error
 {
     const Checkout *const checkout = &sharing->workspace->checkout;
     struct stat status, there;
-    if (checkout->interrupt && *checkout->interrupt)
-        return error_set(error, "interrupted");
+    if (!workspace_goes_on(sharing->workspace, error))
+        return false;
     if (file_path_within_any(&checkout->excluded, source) ||
         strvec_contains_sorted(&sharing->tracked, source))
         return true;

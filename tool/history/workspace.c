@@ -20,6 +20,12 @@ char *workspace_in_checkout(const Workspace *workspace, const char *path)
     return file_path_rebase(path, workspace->tree, workspace->checkout.top);
 }
 
+bool workspace_goes_on(const Workspace *workspace, Error *error)
+{
+    const volatile sig_atomic_t *const interrupt = workspace->options->run.interrupt;
+    return !interrupt || !*interrupt || error_set(error, "interrupted");
+}
+
 void workspace_announce(const Workspace *workspace, const char *format, ...)
 {
     va_list arguments;
@@ -201,7 +207,8 @@ static bool read_suite(Workspace *workspace, Error *error)
         return false;
     workspace->suite_path = file_join(workspace->suite.folder, basename(path));
     return workspace->suite_size ||
-           error_set(error, "--against needs the suite in a file of the checkout, not a pipe");
+           error_set(error,
+                     "counting commits needs the suite in a file of the checkout, not a pipe");
 }
 
 /* The cache's folder is made now, so that it can be left out of the working tree. */

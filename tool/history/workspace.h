@@ -55,6 +55,9 @@ RunOptions workspace_run_options(const Workspace *workspace);
 char *workspace_in_copy(const Workspace *workspace, const char *path);
 char *workspace_in_checkout(const Workspace *workspace, const char *path);
 
+/* Fails if the run has been interrupted. */
+bool workspace_goes_on(const Workspace *workspace, Error *error);
+
 /* Tells the user of a step. */
 void workspace_announce(const Workspace *workspace, const char *format, ...) PRINTF_LIKE(2, 3);
 

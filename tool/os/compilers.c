@@ -17,18 +17,21 @@ struct RunningCompile {
     bool is_replayed;
 };
 
-bool is_compiler(const char *path)
+bool is_program(const char *path, const char *name)
 {
-    static const char *const names[] = {"cc", "c++", "gcc", "g++", "clang", "clang++"};
-    /* As in x86_64-linux-gnu-gcc-12. */
-    const char *const name = basename(path), *end = name + strlen(name);
-    while (end > name && (is_digit(end[-1]) || end[-1] == '.' || end[-1] == '-'))
-        end--;
-    const char *start = end;
-    while (start > name && start[-1] != '-')
-        start--;
+    const char *start = basename(path), *end = strrchr(start, '-');
+    if (!end || !is_digit(end[1]))
+        end = start + strlen(start);
+    const char *const dash = memrchr(start, '-', (size_t)(end - start));
+    start = dash ? dash + 1 : start;
+    return is_word(start, (size_t)(end - start), name);
+}
+
+static bool is_compiler(const char *path)
+{
+    static const char *const names[] = {COMPILER_NAMES};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (is_word(start, (size_t)(end - start), names[i]))
+        if (is_program(path, names[i]))
             return true;
     return false;
 }

@@ -9,6 +9,8 @@
 
 #include <sys/types.h>
 
+#define COMPILER_NAMES "cc", "c++", "gcc", "g++", "clang", "clang++"
+
 typedef struct {
     size_t started, replayed;
 } CompileCounts;
@@ -30,8 +32,9 @@ typedef struct {
     VEC(RunningCompile *) running;
 } Compilers;
 
-/* Whether the program's name is that of GCC's or Clang's driver. */
-bool is_compiler(const char *path);
+/* Whether the program has that name, with or without a target and a version, as in
+ * x86_64-linux-gnu-gcc-12. */
+bool is_program(const char *path, const char *name);
 
 /* Each of the following is for a process that the tracer has stopped. */
 

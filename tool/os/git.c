@@ -90,7 +90,7 @@ bool git_open(Checkout *checkout, const char *folder, const volatile sig_atomic_
     checkout->top = git_query(checkout, folder, GIT_WORDS("rev-parse", "--show-toplevel"), error);
     return checkout->top ||
            (error->code != ERROR_OTHER &&
-            error_prefix(error, "--against needs a git checkout around %s", folder));
+            error_prefix(error, "counting commits needs a git checkout around %s", folder));
 }
 
 static char *digest_changes(const Checkout *checkout, const char *folder)

@@ -18,4 +18,7 @@ extern const unsigned char asset_functions_css[], asset_costs_js[], asset_cells_
 extern const unsigned char asset_source_js[], asset_details_js[], asset_functions_js[];
 extern const unsigned char asset_profile_js[], asset_code_css[], asset_code_js[];
 
+/* A history's. */
+extern const unsigned char asset_history_css[], asset_history_chart_js[], asset_history_js[];
+
 #endif

@@ -73,8 +73,9 @@ Limits limits_copy(const Limits *limits)
     for (size_t i = 0; i < copy.count; i++) {
         copy.items[i].max = limits->items[i].max;
         VEC_EACH (limit, &limits->items[i].functions)
-            VEC_PUSH(&copy.items[i].functions,
-                     (FunctionLimit){mem_strdup(limit->pattern), limit->threshold});
+            VEC_PUSH(
+                &copy.items[i].functions,
+                (FunctionLimit){mem_strdup(limit->pattern), limit->threshold, limit->is_optional});
     }
     return copy;
 }

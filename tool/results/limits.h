@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     char *pattern;
     Threshold threshold;
+    bool is_optional; /* it may match none; no file holds this */
 } FunctionLimit;
 
 typedef struct {

@@ -81,7 +81,8 @@ static bool read_limits(MetricLimits *limits, const json_t *object, Error *error
         Threshold limit;
         if (!read_threshold(&limit, json_object_iter_value(at), error))
             return false;
-        VEC_PUSH(&limits->functions, (FunctionLimit){mem_strdup(json_object_iter_key(at)), limit});
+        VEC_PUSH(&limits->functions,
+                 (FunctionLimit){mem_strdup(json_object_iter_key(at)), .threshold = limit});
     }
     return true;
 }

@@ -233,7 +233,7 @@ static bool read_functions(YamlFile *yaml, Node *node, Benchmark *benchmark)
         strvec_add(&benchmark->limited, "%s", node_text(entry.key));
         if (ok)
             VEC_PUSH(&instruction_limits(benchmark)->functions,
-                     (FunctionLimit){mem_strdup(node_text(entry.key)), threshold});
+                     (FunctionLimit){mem_strdup(node_text(entry.key)), .threshold = threshold});
     }
     free(entries.items);
     return ok;

@@ -41,7 +41,7 @@ static json_t *hot_path_json(const HotPath *hot_path)
     return object;
 }
 
-static json_t *finding_json(const Finding *finding, size_t most_functions)
+json_t *finding_json(const Finding *finding, size_t most_functions)
 {
     const SeedComparison *const seeds = &finding->seeds;
     const Result *const candidate = finding->results[SIDE_CANDIDATE];
