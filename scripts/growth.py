@@ -40,6 +40,15 @@ def prepare_dumps(labels: int) -> None:
     write_suites("workloads/often.c", [f"label {labels}"])
 
 
+def prepare_history(commits: int) -> None:
+    """One commit of 200 benchmarks is counted, and the others get its results with other counts."""
+    prepare_suite(200)
+    made_up.write_commits(commits)
+    count = [IRGRIND, "history", "-c", "base.yml", "--store=store", "--no-cache", "--last=1"]
+    subprocess.run(count, check=True, capture_output=True)
+    made_up.fill_store(Path("store"))
+
+
 def reports(*views: str) -> list[str]:
     return [f"report --view={view} base" for view in views]
 
@@ -75,6 +84,16 @@ CASES = {
     ),
     "suite": Case("benchmarks", 100, prepare_suite, BENCH_AND_GATE),
     "dumps": Case("labels", 1000, prepare_dumps, BENCH_AND_GATE),
+    "history": Case(
+        "commits of 200 benchmarks",
+        500,
+        prepare_history,
+        # The first run judges each pair of commits, and the others find that in the store.
+        [
+            f"history -c base.yml --store=store {more}"
+            for more in ("--stored", "", "--stored --format=json", "--stored --format=html")
+        ],
+    ),
 }
 
 

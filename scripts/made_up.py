@@ -3,9 +3,12 @@
 Writes two profiles of that size, `base` and `candidate`, that are the same on every machine.
 """
 
+import json
 import random
+import subprocess
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import TextIO
 
 
@@ -84,6 +87,38 @@ def write_stacks(nodes: int) -> None:
         out.write(f"totals: {nodes * (100 + extra)}\n")
 
     write_pair(write)
+
+
+def write_commits(count: int) -> None:
+    """Makes the folder a repository with that many commits of the files that it has."""
+    git = ["git", "-c", "user.name=Someone", "-c", "user.email=someone@example.org"]
+    for words in ["init", "-qb", "main"], ["add", "."], ["commit", "-qm", "Start"]:
+        subprocess.run([*git, *words], check=True)
+    entry = "commit refs/heads/main\ncommitter Someone <someone@example.org> {} +0000\ndata 6\nChange\n"
+    entries = [entry.format(1_600_000_000 + 30_000 * number) for number in range(count - 1)]
+    entries[0] += "from refs/heads/main^0\n"
+    subprocess.run([*git, "fast-import", "--quiet"], input="".join(entries), text=True, check=True)
+
+
+def fill_store(store: Path) -> None:
+    """Gives every commit the results of the one that a history's store has. Each count moves a little
+    at each commit, and one in a thousand steps up."""
+    (counted,) = store.iterdir()
+    results = json.loads((counted / "results.json").read_bytes())
+    counts = json.loads((counted / "counts.json").read_bytes())
+    chance = random.Random(1)
+    log = subprocess.check_output(["git", "rev-list", "--reverse", "HEAD"], text=True)
+    for commit in log.split():
+        for benchmark in results["benchmarks"]:
+            more = benchmark["instructions"] // 50 if chance.random() < 0.001 else chance.randrange(2)
+            first, rest = benchmark["costs"].split(" ", 1)
+            function, own, inclusive, calls = map(int, first.split(":"))
+            benchmark["costs"] = f"{function}:{own + more}:{inclusive + more}:{calls} {rest}"
+            benchmark["instructions"] += more
+        counts["metrics"]["instructions"] = [each["instructions"] for each in results["benchmarks"]]
+        (store / commit).mkdir(exist_ok=True)
+        for name, contents in ("results.json", results), ("counts.json", counts):
+            (store / commit / name).write_text(json.dumps(contents), encoding="ascii")
 
 
 if __name__ == "__main__":

@@ -24,6 +24,9 @@ inputs:
   name:
     description: Tells apart the comments, caches and artifacts of several gates in one repository.
     default: irgrind
+  history:
+    description: A branch that keeps the counts of each push and their page. Comments then show the drift.
+    default: ""
   comment:
     description: false writes no comment on the pull request.
     default: "true"
@@ -38,6 +41,9 @@ outputs:
   reports:
     description: The folder that holds report.html, report.md, report.json and junit.xml.
     value: ${{ steps.prepare.outputs.reports }}
+  page:
+    description: With `history`, after a push, the file of the history's page.
+    value: ${{ steps.history.outputs.page }}
 
 # Inputs reach the script only as variables, so they are never read as code. Paths come
 # from its outputs, since in a container those of the contexts are the host's.
@@ -53,6 +59,7 @@ runs:
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_MERGE: ${{ inputs.merge }}
         INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_HISTORY: ${{ inputs.history }}
     - id: fetch
       if: inputs.merge == 'false'
       shell: bash
@@ -113,6 +120,36 @@ runs:
       with:
         path: ${{ steps.fetch.outputs.bases }}
         key: ${{ steps.gate.outputs.bases-key }}
+
+    # Three steps, so that the one which builds has no credentials.
+    - id: branch
+      if: inputs.history != ''
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/step" fetch_history'
+      env:
+        BASE_COMMIT: ${{ steps.fetch.outputs.base }}
+        WORKFLOW_TOKEN: ${{ github.token }}
+        INPUT_NAME: ${{ inputs.name }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_HISTORY: ${{ inputs.history }}
+    - id: history
+      if: steps.branch.outputs.fetched == 'true'
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/step" history'
+      env:
+        BASE_COMMIT: ${{ steps.fetch.outputs.base }}
+        INPUT_NAME: ${{ inputs.name }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_OPTIONS: ${{ inputs.options }}
+    - if: steps.history.outputs.page != ''
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/step" push_history'
+      env:
+        WORKFLOW_TOKEN: ${{ github.token }}
+        INPUT_NAME: ${{ inputs.name }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_HISTORY: ${{ inputs.history }}
+
     - id: artifact
       if: steps.gate.outputs.artifact != ''
       uses: actions/upload-artifact@v6
