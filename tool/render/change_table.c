@@ -185,11 +185,6 @@ static Table *make_table(const Changes *changes, ChangeLayout layout, size_t fol
     return table;
 }
 
-Table *changes_table(const Changes *changes, ChangeLayout layout)
-{
-    return make_table(changes, layout, 0);
-}
-
 void changes_write(Document *document, const Changes *changes, ChangeLayout layout)
 {
     if (changes->count)

@@ -20,11 +20,9 @@ static inline size_t rows_shown(size_t count, size_t limit)
 /* "new", "removed" or "changed". */
 const char *change_status(const Change *change);
 
-/* Base, candidate, delta, percent and the name; and calls, inlined functions and source text if any
- * row has some. For table_free. */
-Table *changes_table(const Changes *changes, ChangeLayout layout);
-
-/* Writes that table, unless it has no rows. In a page, the sum of the rest opens on a click. */
+/* Writes a table, unless it has no rows: base, candidate, delta, percent and the name, with calls,
+ * inlined function and source where a row has them. In a page, the sum of the rest opens on a
+ * click. */
 void changes_write(Document *document, const Changes *changes, ChangeLayout layout);
 
 /* Fills four cells: base, candidate, delta and percent. */

@@ -16,12 +16,6 @@ typedef struct {
 
 typedef VEC(EventTotal) EventTotals;
 
-static void write_changes(Document *document, const Changes *changes, ChangeLayout layout)
-{
-    if (changes->count)
-        document_table(document, changes_table(changes, layout));
-}
-
 /* The totals of the events that both profiles have, the compared one first. Free `items`. */
 static EventTotals event_totals(const Diff *diff)
 {
@@ -77,9 +71,9 @@ static void write_readable(Document *document, const Diff *diff, const Details *
     write_totals(document, diff);
     if (details) {
         VEC_EACH (detail, &details->functions) {
-            write_changes(document, &(Changes){&detail->whole, 1, 1}, functions);
-            write_changes(document, &detail->lines, (ChangeLayout){"Line", limit, false});
-            write_changes(document, &detail->callees,
+            changes_write(document, &(Changes){&detail->whole, 1, 1}, functions);
+            changes_write(document, &detail->lines, (ChangeLayout){"Line", limit, false});
+            changes_write(document, &detail->callees,
                           (ChangeLayout){"Callee, inclusive", limit, false});
             if (detail->blocks.count)
                 document_table(document, block_changes_table(&detail->blocks, limit));
@@ -91,7 +85,7 @@ static void write_readable(Document *document, const Diff *diff, const Details *
         return;
     }
     const Changes ranked = diff_ranked(diff);
-    write_changes(document, &ranked, functions);
+    changes_write(document, &ranked, functions);
     if (!ranked.count)
         document_sentence(document, TONE_PLAIN, "No function changed.");
     free(ranked.items);

@@ -33,7 +33,7 @@ function toggleAbbreviation(target) {
  * @param {Element} row
  */
 function makeUnfolding(row) {
-  const cell = /** @type {Element} */ (row.lastElementChild);
+  const cell = /** @type {Element} */ (row.querySelector(".name"));
   const button = element("button", { type: "button" }, cell.textContent.replace(/[()]/g, ""));
   button.addEventListener("click", () => {
     for (const next of row.parentElement?.children ?? []) next.removeAttribute("hidden");

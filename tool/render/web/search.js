@@ -36,7 +36,7 @@ class Search {
 
     this.input = element("input", {
       type: "search",
-      placeholder: "Search functions ( / )",
+      placeholder: "Search ( / )",
       "aria-label": "Search functions",
       autocapitalize: "off",
       spellcheck: "false",

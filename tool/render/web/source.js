@@ -57,7 +57,7 @@ function codeRemarks(record, costs) {
   }
   if (costs.data.filtered) {
     remarks.push("Lines and blocks are of the whole run: --focus and --hide do not apply.");
-  } else if (costs.thread.name && whole.self !== holder.self) {
+  } else if (costs.thread.name && (costs.differential || whole.self !== holder.self)) {
     remarks.push("Lines and blocks are of all threads together.");
   }
   return remarks.map((remark) => element("p", { class: "caveat" }, remark));
