@@ -13,18 +13,21 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Iterator
+from typing import Any, Iterator
+
+import second_root
 
 PROGRAMS = Path(__file__).resolve().parent.parent / "tests/programs"
 Command = list[str]
 
+# Without -S, Python runs the .pth files of whatever packages are installed.
 WORKLOADS = {
     "C": "./subject layout processors",
     "C++": "./hashes",
     "Rust HashMap": "./rust hash_map",
     "Rust mpsc": "./rust channel",
-    "Python": "/usr/bin/python3 unsteady/sets.py",
-    "Python threads": "/usr/bin/python3 unsteady/workers.py",
+    "Python": "/usr/bin/python3 -S unsteady/sets.py",
+    "Python threads": "/usr/bin/python3 -S unsteady/workers.py",
     "Perl": "perl unsteady/hashes.pl",
     "Lua": "lua5.4 unsteady/tables.lua",
     "sqlite3": "sqlite3 -init unsteady/random.sql :memory: .quit",
@@ -112,10 +115,13 @@ def surroundings(project: Path, number: int) -> Iterator[Setting]:
         folder.rename(project)
 
 
+def run_suite(setting: Setting) -> list[dict[str, Any]]:
+    setting.run("irgrind", "bench", "-o", "../results")
+    return list(json.loads((setting.folder.parent / "results/results.json").read_text())["benchmarks"])
+
+
 def count_with_irgrind(tallies: dict[str, Tally], setting: Setting) -> None:
-    results = setting.folder.parent / "results"
-    setting.run("irgrind", "bench", "-o", str(results))
-    for benchmark in json.loads((results / "results.json").read_text())["benchmarks"]:
+    for benchmark in run_suite(setting):
         tallies[benchmark["name"]].counts.append(benchmark["instructions"])
         tallies[benchmark["name"]].reasons.update(benchmark.get("reasons", []))
 
@@ -128,14 +134,18 @@ def count_with_callgrind(command: Command, setting: Setting) -> int:
     return sum(int(total) for total in re.findall(rb"^totals: (\d+)", profiles, re.MULTILINE))
 
 
-def print_table(ours: dict[str, Tally], stock: dict[str, Tally]) -> None:
-    rows = [["Workload", "Instructions", "irgrind: counts", "spread", "callgrind: counts", "spread"]]
-    rows += [[name, f"{tally.counts[0]:,}", *tally.cells(), *stock[name].cells()] for name, tally in ours.items()]
+def print_rows(rows: list[list[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows)]
     rows.insert(1, ["-" * widths[0], *(":".rjust(width, "-") for width in widths[1:])])
     for name, *cells in rows:
         print("|", " | ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]), "|")
     print()
+
+
+def print_table(ours: dict[str, Tally], stock: dict[str, Tally]) -> None:
+    rows = [["Workload", "Instructions", "irgrind: counts", "spread", "callgrind: counts", "spread"]]
+    rows += [[name, f"{tally.counts[0]:,}", *tally.cells(), *stock[name].cells()] for name, tally in ours.items()]
+    print_rows(rows)
     for name, tally in ours.items():
         for reason in sorted(tally.reasons):
             print(f"{name} is not pinned: {reason}")
@@ -145,12 +155,37 @@ def print_table(ours: dict[str, Tally], stock: dict[str, Tally]) -> None:
             print(f"{tool}: {steady} of {len(tallies)} workloads gave one count in {runs} runs")
 
 
+def compare_roots(project: Path, base: Path, build: Path) -> bool:
+    """Counts here and in a second root, which is in memory and so on another kind of file system."""
+    second_root.bootstrap(base)
+    here = run_suite(Setting(project))
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as scratch:
+        root = Path(scratch, "root")
+        tools = [str(build / "irgrind"), "/usr/bin/valgrind.bin", "/usr/bin/python3"]
+        second_root.assemble(root, base, tools, {path for result in here for path in result["loaded"]})
+        copy = shutil.copytree(project, root / "home/project", copy_function=shutil.copy)
+        there = run_suite(Setting(copy, {"PATH": f"{build}:/usr/bin"}, second_root.entering(root)))
+
+    rows = [["Workload", "Instructions", "In the second root"]]
+    rows += [[a["name"], f"{a['instructions']:,}", f"{b['instructions'] - a['instructions']:+,}"] for a, b in zip(here, there)]
+    print_rows(rows)
+    for a, b in zip(here, there):
+        if paths := sorted({path for path, _ in a["loaded"].items() ^ b["loaded"].items()}):
+            print(f"{a['name']} loaded other files: {' '.join(paths)}")
+    equal = sum(a["instructions"] == b["instructions"] for a, b in zip(here, there))
+    print(f"irgrind: {equal} of {len(here)} workloads gave one count in both roots")
+    return equal == len(here)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/determinism")
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--runs", type=int, default=20, help="runs of each workload")
     parser.add_argument("--only", default="", metavar="REGEX", help="the workloads to run")
     parser.add_argument("--no-callgrind", action="store_true", help="leave out the slower half")
+    parser.add_argument(
+        "--second-root", type=Path, metavar="DIR", help="compare with a minimal Debian instead, which DIR keeps"
+    )
     options = parser.parse_args()
     workloads = {name: command.split() for name, command in WORKLOADS.items() if re.search(options.only, name)}
     if options.runs < 2 or not workloads:
@@ -162,6 +197,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         project = Path(scratch, "project")
         prepare(project, workloads)
+        if options.second_root:
+            return 0 if compare_roots(project, options.second_root.resolve(), options.build.resolve()) else 1
         for number in range(options.runs):
             print(f"Run {number + 1} of {options.runs}", file=sys.stderr)
             with surroundings(project, number) as setting:

@@ -157,7 +157,8 @@ stdin mine 1"
     assert_contains "$output" "env MINE=1"
     assert_contains "$output" "stdin typed"
     assert_lacks "$output" GLIBC_TUNABLES
-    assert_equal "$(jq -r .fingerprint.levers out/results.json)" entropy,clock,stack,cpu,threads,options
+    assert_equal "$(jq -r .fingerprint.levers out/results.json)" \
+        entropy,clock,stack,cpu,threads,loader,limits,listings,dates,inodes,host,options
 
     VALGRIND_OPTS=--no-such-option run -2 irgrind bench -o out --off=environment,options
     assert_contains "$output" no-such-option

@@ -31,9 +31,9 @@ repeats() {
     pinned --start-time=86400 ./program wait_for_newer_file
 }
 
-@test "old files and chosen dates stay as they are, and the disk has real dates" {
+@test "the clock leaves old files and chosen dates as they are, and the disk has real dates" {
     touch -d @1000000000 old
-    assert_equal "$(pinned stat -c %Y old)" 1000000000
+    assert_equal "$(pinned --deterministic=clock stat -c %Y old)" 1000000000
     pinned ./program chosen_dates
     pinned --start-time="$(($(date +%s) + 1))" sh -c 'sleep 1; ./program chosen_dates'
     pinned --start-time=8000000000 touch new

@@ -54,7 +54,8 @@ marked() {
 @test "a timer on CPU time, and a loop over every descriptor" {
     marked 'runs on CPU time' read_cpu_timer
     ulimit -n 256
-    marked 'ulimit -n' close_all
+    pinned --deterministic=clock ./program close_all
+    grep -q '^#:inexact.*ulimit -n' out
 }
 
 @test "a system call that is not known to be safe" {

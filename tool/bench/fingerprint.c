@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "bench/invocation.h"
 #include "profile/dwarf/debug_file.h"
+#include "protocol/counting.h"
 #include "valgrind/dumps.h"
 
 #include "config.h"
@@ -24,6 +25,7 @@ Fingerprint fingerprint_of_profile(const Profile *profile, Levers levers)
     const char *const cpu = profile_note(profile, NOTE_CPU);
     return (Fingerprint){{
         [FINGERPRINT_IRGRIND] = mem_strdup(PACKAGE_VERSION),
+        [FINGERPRINT_COUNTING] = mem_strdup(COUNTING_VERSION),
         [FINGERPRINT_VALGRIND] =
             core ? mem_strndup(core, strcspn(core, " ")) : mem_strdup(VALGRIND_VERSION),
         [FINGERPRINT_ARCHITECTURE] = mem_strdup(VALGRIND_PLATFORM),

@@ -109,7 +109,7 @@ static void add_valgrind(StrVec *argv, const Setting *setting)
         strvec_add(argv, "--engine=vex");
     if (setting->audit_log)
         strvec_add(argv, "--audit-log=%s", setting->audit_log);
-    if (setting->session->options->reviewer)
+    if (setting->session->options->reviewer || setting->invocation->step == STEP_PROFILE)
         strvec_add(argv, "--audit-files=yes");
     add_plugin_levers(argv, setting);
     if (setting->benchmark->harness) /* which tries several patterns for one purpose */

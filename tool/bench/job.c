@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "bench/case_results.h"
 #include "bench/definition.h"
+#include "bench/loaded_files.h"
 #include "bench/output_check.h"
 #include "bench/time_box.h"
 #include "valgrind/failure.h"
@@ -248,6 +249,9 @@ static bool finish_step(Job *job, Recorder *recorder, bool *again, Error *error)
         strvec_free(&whole_result(job)->failures);
         whole_result(job)->failures = strvec_copy(&audit.failures);
         VEC_SORT(&whole_result(job)->failures, compare_strings);
+        json_decref(whole_result(job)->loaded);
+        whole_result(job)->loaded = loaded_files(session, job->measurement.benchmark->levers,
+                                                 &audit.files, recorder->digests);
     }
     bool ok = true;
     if (is_trial(job->step))

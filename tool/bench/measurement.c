@@ -32,7 +32,7 @@ Result measurement_new_result(const Session *session, const Benchmark *benchmark
         .levers = levers_text(levers),
         .time_box = benchmark->time_boxed ? TIME_BOX_MEANT : TIME_BOX_NONE,
     };
-    if (!(levers & PLUGIN_LEVERS))
+    if (!(levers & REPEAT_LEVERS))
         strvec_add(&whole.unpinned, "it ran with `deterministic: no`");
     return whole;
 }

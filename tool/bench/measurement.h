@@ -13,6 +13,7 @@ typedef struct {
     const Store *store;
     Results names; /* holds only the table of functions */
     DebugCache debug;
+    json_t *digests;          /* for loaded_files */
     Fingerprint *fingerprint; /* filled by the first run under the suite's own levers */
 } Recorder;
 

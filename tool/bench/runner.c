@@ -218,8 +218,10 @@ static bool account_for_cases(const Schedule *schedule, Results *results, Error 
 
 static bool measure(const Session *session, const Store *store, Results *results, Error *error)
 {
-    Schedule schedule = {
-        .recorder = {.session = session, .store = store, .fingerprint = &results->fingerprint}};
+    Schedule schedule = {.recorder = {.session = session,
+                                      .store = store,
+                                      .digests = json_object(),
+                                      .fingerprint = &results->fingerprint}};
     schedule.selection = selection_of(session->suite, session->options);
     schedule.plans = mem_alloc(schedule.selection.count, sizeof *schedule.plans);
     VEC_EACH (benchmark, &schedule.selection)
@@ -240,6 +242,7 @@ static bool measure(const Session *session, const Store *store, Results *results
     free(schedule.active.items);
     results_free(&schedule.recorder.names);
     debug_cache_free(&schedule.recorder.debug);
+    json_decref(schedule.recorder.digests);
     return ok;
 }
 

@@ -24,6 +24,7 @@ static const Option options[] = {
     SEEDS_OPTION,
     ENGINE_OPTION,
     OFF_OPTION("turn off some of entropy, clock, stack, cpu, threads,\n"
+               "loader, limits, listings, dates, inodes, host,\n"
                "environment, launcher, options, stdout, stdin, argv,\n"
                "tunables, directory and pids, or all"),
     {0, "build", NULL, "run the suite's `build` first", INTO(build_first)},

@@ -39,6 +39,34 @@ static char *describe_differences(json_t *before, json_t *after)
     return strvec_join_and_free(&lines, "\n");
 }
 
+static char *describe_other_files(json_t *before, json_t *after)
+{
+    enum { MAX_LINES = 10 };
+    if (!before || !after || json_equal(before, after))
+        return NULL;
+    StrVec lines = {0};
+    const char *path;
+    json_t *digest;
+    json_object_foreach (before, path, digest)
+        if (json_object_get(after, path) && !json_equal(digest, json_object_get(after, path)))
+            strvec_add(&lines, "%s has changed", path);
+    json_object_foreach (after, path, digest)
+        if (!json_object_get(before, path))
+            strvec_add(&lines, "%s only in the candidate", path);
+    json_object_foreach (before, path, digest)
+        if (!json_object_get(after, path))
+            strvec_add(&lines, "%s only in the base", path);
+
+    StrVec shown = {0};
+    for (size_t i = 0; i < lines.count && i < MAX_LINES; i++)
+        strvec_add(&shown, "%s", lines.items[i]);
+    if (lines.count > MAX_LINES)
+        strvec_add(&shown, "and %zu more, which `loaded` in " RESULTS_FILE " has",
+                   lines.count - MAX_LINES);
+    strvec_free(&lines);
+    return strvec_join_and_free(&shown, "\n");
+}
+
 static bool digests_differ(const char *before, const char *after)
 {
     return before && after && strcmp(before, after) != 0;
@@ -94,6 +122,7 @@ Likeness likeness_of(const Result *const results[SIDES])
         llabs(original->instructions - result_instructions(base)) <= original->instructions / 100;
     likeness.files_differ =
         !likeness.differences && digests_differ(base->named_files, candidate->named_files);
+    likeness.other_files = describe_other_files(base->loaded, candidate->loaded);
     likeness.sources_differ = base->reported != candidate->reported;
     compare_failures(&likeness, base, candidate);
     return likeness;
@@ -142,5 +171,6 @@ bool likeness_suggests_old_code(const Results *base, const Results *candidate)
 void likeness_free(Likeness *likeness)
 {
     free(likeness->differences);
+    free(likeness->other_files);
     free(likeness->warning);
 }

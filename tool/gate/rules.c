@@ -169,6 +169,9 @@ static void note_likeness(Finding *finding)
     if (likeness->files_differ)
         strvec_add(&finding->notes, "A file that its command names has changed, and with it "
                                     "perhaps the work that it is given.");
+    if (likeness->other_files)
+        strvec_add(&finding->notes, "What it loaded from outside the project differs:\n%s",
+                   likeness->other_files);
     if (likeness->new_failure)
         strvec_add(&finding->notes, "Only in the candidate, %s.", likeness->new_failure);
     if (likeness->old_failure)

@@ -22,9 +22,10 @@ static void compare_fingerprints(Verdict *verdict, const Fingerprint *base,
                                  const Fingerprint *candidate)
 {
     for (FingerprintField field = 0; field < FINGERPRINT_FIELDS; field++)
-        compare_part(verdict, (Mismatch){fingerprint_key(field),
-                                         NULL,
-                                         {base->fields[field], candidate->fields[field]}});
+        if (fingerprints_differ_in(field, base, candidate))
+            compare_part(verdict, (Mismatch){fingerprint_key(field),
+                                             NULL,
+                                             {base->fields[field], candidate->fields[field]}});
     const bool levers_agree =
         strcmp(base->fields[FINGERPRINT_LEVERS], candidate->fields[FINGERPRINT_LEVERS]) == 0;
     VEC_EACH (finding, &verdict->findings) {

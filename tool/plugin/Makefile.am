@@ -38,6 +38,10 @@ irgrind_plugin_SOURCES = main.c \
 	pin/signals.c pin/signals.h pin/stand_ins.c pin/stand_ins.h pin/syscalls.c pin/syscalls.h \
 	pin/task.c pin/task.h pin/time_calls.c pin/time_calls.h pin/timeouts.c pin/timeouts.h \
 	pin/timers.c pin/timers.h pin/unpinned.c pin/unpinned.h \
+	pin/bytecode.c pin/bytecode.h pin/host.c pin/host.h pin/inodes.c pin/inodes.h pin/listings.c \
+	pin/listings.h pin/loader_cache.c pin/loader_cache.h pin/old_dates.c pin/old_dates.h \
+	pin/file_classes.c pin/file_classes.h \
+	pin/regions.c pin/regions.h pin/resource_limits.c pin/resource_limits.h \
 	output/blocks.c output/blocks.h output/callgrind_writer.c output/callgrind_writer.h \
 	output/cases.c output/cases.h \
 	output/dump.c output/dump.h output/extension_writer.c output/extension_writer.h \

@@ -143,7 +143,7 @@ static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt cou
     VG_(memcpy)(call.args, arguments, sizeof call.args);
     faults_before_syscall(&call);
     perf_map_before_syscall(&call);
-    audit_before_syscall(&call);
+    audit_before_syscall(options.levers ? pin_effective_call(thread_of(tid), &call) : &call);
     process_before_syscall(thread_of(tid), &call);
 }
 

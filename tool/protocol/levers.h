@@ -12,25 +12,39 @@ enum {
     LEVER_STACK = 1 << 2,
     LEVER_CPU = 1 << 3,
     LEVER_THREADS = 1 << 4,
-    PLUGIN_LEVERS = (1 << 5) - 1, /* the plugin's --deterministic */
+    REPEAT_LEVERS =
+        (1 << 5) - 1, /* against what varies from run to run, not just between machines */
 
-    LEVER_ENVIRONMENT = 1 << 5,
-    LEVER_LAUNCHER = 1 << 6,
-    LEVER_OPTIONS = 1 << 7,
-    LEVER_STDOUT = 1 << 8,
-    LEVER_STDIN = 1 << 9,
-    LEVER_ARGV = 1 << 10,
-    LEVER_TUNABLES = 1 << 11,
-    LEVER_DIRECTORY = 1 << 12,
-    LEVER_PIDS = 1 << 13,
-    ALL_LEVERS = (1 << 14) - 1,
+    LEVER_LOADER = 1 << 5,
+    LEVER_LIMITS = 1 << 6,
+    LEVER_LISTINGS = 1 << 7,
+    LEVER_DATES = 1 << 8,
+    LEVER_INODES = 1 << 9,
+    LEVER_HOST = 1 << 10,
+    PLUGIN_LEVERS = (1 << 11) - 1, /* the plugin's --deterministic */
+
+    LEVER_ENVIRONMENT = 1 << 11,
+    LEVER_LAUNCHER = 1 << 12,
+    LEVER_OPTIONS = 1 << 13,
+    LEVER_STDOUT = 1 << 14,
+    LEVER_STDIN = 1 << 15,
+    LEVER_ARGV = 1 << 16,
+    LEVER_TUNABLES = 1 << 17,
+    LEVER_DIRECTORY = 1 << 18,
+    LEVER_PIDS = 1 << 19,
+    ALL_LEVERS = (1 << 20) - 1,
     RUNNER_LEVERS = ALL_LEVERS & ~PLUGIN_LEVERS, /* applied by `irgrind bench` */
 };
 
 /* The names, in the order of the bits. */
-#define PLUGIN_LEVER_NAMES "entropy,clock,stack,cpu,threads"
+#define PLUGIN_LEVER_NAMES \
+    "entropy,clock,stack,cpu,threads,loader,limits,listings,dates,inodes,host"
 #define LEVER_NAMES \
     PLUGIN_LEVER_NAMES ",environment,launcher,options,stdout,stdin,argv,tunables,directory,pids"
+
+/* The files that the levers `loader` and `host` replace. */
+#define LOADER_CACHE "/etc/ld.so.cache"
+#define HOST_NAME_FILE "/etc/hostname"
 
 /* --start-time, in seconds since 1970. The latest is in 2255: as nanoseconds, it still fits a
  * signed word, with years to spare. */

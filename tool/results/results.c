@@ -7,9 +7,18 @@
 
 const char *fingerprint_key(FingerprintField field)
 {
-    static const char *const keys[FINGERPRINT_FIELDS] = {"irgrind", "valgrind", "architecture",
-                                                         "cpu",     "libc",     "levers"};
+    static const char *const keys[FINGERPRINT_FIELDS] = {
+        "irgrind", "counting", "valgrind", "architecture", "cpu", "libc", "levers"};
     return keys[field];
+}
+
+bool fingerprints_differ_in(FingerprintField field, const Fingerprint *one,
+                            const Fingerprint *other)
+{
+    if (field == FINGERPRINT_IRGRIND && *one->fields[FINGERPRINT_COUNTING] &&
+        *other->fields[FINGERPRINT_COUNTING])
+        return false;
+    return strcmp(one->fields[field], other->fields[field]) != 0;
 }
 
 const Metric *metrics_find(const Metrics *metrics, const char *name)
@@ -53,6 +62,8 @@ static void drop_measurements(Result *result)
     printed_free(&result->printed);
     result->reported = false;
     strvec_free(&result->failures);
+    json_decref(result->loaded);
+    result->loaded = NULL;
     metrics_free(&result->metrics);
     metrics_free(&result->function_counts);
     strvec_free(&result->unpinned);
@@ -66,6 +77,15 @@ void result_fail(Result *result, const char *message)
 {
     drop_measurements(result);
     result->error = mem_strdup(message);
+}
+
+const Result *results_previous_case(const Results *results, const Result *result)
+{
+    const Result *const previous = result > results->benchmarks.items ? result - 1 : NULL;
+    return previous && previous->parent && result->parent &&
+                   strcmp(previous->parent, result->parent) == 0
+               ? previous
+               : NULL;
 }
 
 size_t results_count_errors(const Results *results)

@@ -21,7 +21,8 @@
 #define REPORTED_REMARK "the framework's own figure, as its iterations were not found; no profile"
 
 typedef enum {
-    FINGERPRINT_IRGRIND,
+    FINGERPRINT_IRGRIND,  /* the release */
+    FINGERPRINT_COUNTING, /* the version of the counting rules; empty in the first releases */
     FINGERPRINT_VALGRIND,
     FINGERPRINT_ARCHITECTURE,
     FINGERPRINT_CPU,    /* the features that a program sees */
@@ -30,13 +31,18 @@ typedef enum {
     FINGERPRINT_FIELDS
 } FingerprintField;
 
-/* What must agree for two counts to be comparable. Compare the fields as text; none is NULL. */
+/* What must agree for two counts to be comparable. No field is NULL. */
 typedef struct {
     char *fields[FINGERPRINT_FIELDS];
 } Fingerprint;
 
 /* The field's key in results.json, such as "libc". */
 const char *fingerprint_key(FingerprintField field);
+
+/* Whether that field keeps the two from being comparable. The release does so only where there is
+ * no version of the counting rules to stand for it. */
+bool fingerprints_differ_in(FingerprintField field, const Fingerprint *one,
+                            const Fingerprint *other);
 
 /* One thing that was counted. */
 typedef struct {
@@ -88,6 +94,7 @@ typedef struct {
     StrVec failures; /* of its processes under the first seed, as an Audit words them; sorted */
     char *
         named_files; /* a digest of the data files that its command names; NULL if there are none */
+    json_t *loaded;  /* an object of digests, by the paths of files outside the project; or NULL */
     Original original;
     TimeBox time_box;
 } Result;
@@ -138,6 +145,10 @@ static inline int64_t result_instructions(const Result *result)
 {
     return result->metrics.items[0].counts.items[0];
 }
+
+/* The result before `result` in the list, if both are cases of one benchmark; else NULL. Such cases
+ * mostly load the same files, which results.json then has once. */
+const Result *results_previous_case(const Results *results, const Result *result);
 
 /* Reads a results.json, a folder that holds one, or a folder of shard folders, which must be all
  * the shards of one run. Refuses a folder with both, one whose latest run did not finish, and a

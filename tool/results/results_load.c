@@ -62,7 +62,8 @@ static bool check_shard(Join *join, const Results *shard, const char *path, Erro
         return error_set(error, "%s is a second shard %u/%u", path, shard->shard, shard->shards);
     join->seen[shard->shard] = true;
     for (FingerprintField field = 0; field < FINGERPRINT_FIELDS; field++)
-        if (!check_same(join, fingerprint_key(field), all->fingerprint.fields[field],
+        if (fingerprints_differ_in(field, &all->fingerprint, &shard->fingerprint) &&
+            !check_same(join, fingerprint_key(field), all->fingerprint.fields[field],
                         shard->fingerprint.fields[field], path, error))
             return false;
     /* Folders that --shard did not make may each hold a suite of their own. */

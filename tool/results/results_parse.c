@@ -225,6 +225,12 @@ static bool read_time_box(TimeBox *time_box, const json_t *object, Error *error)
     return ok;
 }
 
+static bool read_loaded(Result *result, const json_t *object, Error *error)
+{
+    result->loaded = json_incref(member(object, "loaded"));
+    return check_type(result->loaded, JSON_OBJECT, "loaded", error);
+}
+
 static bool read_result(Result *result, const json_t *object, const char *folder, Error *error)
 {
     if (!read_text(&result->name, object, "name", error))
@@ -239,7 +245,7 @@ static bool read_result(Result *result, const json_t *object, const char *folder
            read_printed(&result->printed, object, error) &&
            read_texts(&result->failures, object, "failed_processes", error) &&
            read_text(&result->named_files, object, "files_digest", error) &&
-           read_time_box(&result->time_box, object, error) &&
+           read_loaded(result, object, error) && read_time_box(&result->time_box, object, error) &&
            read_original(&result->original, member(object, "original"), error) &&
            read_text(&result->levers, object, "levers", error) &&
            read_unpinned(result, object, error) && read_profile(result, object, folder, error);
@@ -255,6 +261,9 @@ static bool read_benchmarks(Results *results, const json_t *list, const char *fo
         if (!read_result(result, json_array_get(list, i), folder, error))
             return result->name ? error_prefix(error, "benchmark '%.200s'", result->name)
                                 : error_prefix(error, "benchmark %zu", i + 1);
+        const Result *const previous = results_previous_case(results, result);
+        if (previous && !result->loaded && !result->error)
+            result->loaded = json_incref(previous->loaded);
         if (!result->levers)
             result->levers = mem_strdup(results->fingerprint.fields[FINGERPRINT_LEVERS]);
     }

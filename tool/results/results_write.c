@@ -76,7 +76,7 @@ static json_t *original_json(const Original *original)
     return object;
 }
 
-static json_t *result_json(const Result *result, const char *folder)
+static json_t *result_json(const Results *results, const Result *result, const char *folder)
 {
     json_t *const object = json_object();
     set_text(object, "name", result->name);
@@ -102,6 +102,9 @@ static json_t *result_json(const Result *result, const char *folder)
     if (result->failures.count)
         json_object_set_new(object, "failed_processes", strvec_json(&result->failures));
     set_text(object, "files_digest", result->named_files);
+    const Result *const previous = results_previous_case(results, result);
+    if (result->loaded && !(previous && json_equal(previous->loaded, result->loaded)))
+        json_object_set(object, "loaded", result->loaded);
     if (result->time_box)
         set_text(object, "time_boxed", result->time_box == TIME_BOX_MEANT ? "meant" : "found");
     if (result->original.definition)
@@ -141,7 +144,7 @@ static json_t *results_json(const Results *results, const char *folder)
                             json_pack("{si si}", "number", results->shard, "of", results->shards));
     json_t *const benchmarks = json_array(), *const functions = json_array();
     VEC_EACH (result, &results->benchmarks)
-        json_array_append_new(benchmarks, result_json(result, folder));
+        json_array_append_new(benchmarks, result_json(results, result, folder));
     VEC_EACH (function, &results->functions.list) {
         char *const joined = function_table_join(function);
         json_array_append_new(functions, json_string(joined));

@@ -8,6 +8,7 @@
 #include "options/options.h"
 #include "output/cases.h"
 #include "output/dump.h"
+#include "pin/pin.h"
 #include "protocol/cases.h"
 #include "util/client.h"
 #include "util/notes.h"
@@ -40,6 +41,7 @@ static void begin_case(Thread *thread, UWord label)
     calls_discard(thread);
     collection_apply(thread);
     case_begin(text_argument(label));
+    pin_after_zero(thread);
 }
 
 static Bool run_callgrind_request(Thread *thread, const UWord *arguments)

@@ -2,11 +2,13 @@
 
 #include "callstack/calls.h"
 #include "options/options.h"
+#include "pin/pin.h"
 
 void collection_apply(Thread *thread)
 {
     thread_apply_collection(thread);
     calls_refresh(thread);
+    pin_after_collection_change(thread);
 }
 
 void collection_toggle(Thread *thread)

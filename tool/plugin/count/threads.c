@@ -116,11 +116,18 @@ void thread_refresh_counters(Thread *thread)
     }
 }
 
+void thread_move_deadline(Thread *thread, ULong deadline)
+{
+    if (thread != running || thread->engine_state.deadline == 0)
+        return;
+    fetch_clock(thread);
+    thread->engine_state.deadline = deadline;
+    engine->load_state(thread->tid, &thread->engine_state);
+}
+
 void thread_stop(Thread *thread)
 {
-    fetch_clock(thread);
-    thread->engine_state.deadline = 0;
-    engine->load_state(thread->tid, &thread->engine_state);
+    thread_move_deadline(thread, 0);
 }
 
 Bool threads_have_clocks(void)

@@ -71,6 +71,9 @@ void thread_refresh_counters(Thread *thread);
 /* Makes the running thread go back to the core before its next block. */
 void thread_stop(Thread *thread);
 
+/* Moves the deadline of a thread that is in generated code, unless it has been stopped. */
+void thread_move_deadline(Thread *thread, ULong deadline);
+
 /* Whether generated code must keep the threads' clocks. A flat profile can do without them. */
 Bool threads_have_clocks(void);
 

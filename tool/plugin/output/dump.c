@@ -8,6 +8,7 @@
 #include "output/extension_writer.h"
 #include "output/file_names.h"
 #include "output/out_file.h"
+#include "pin/pin.h"
 #include "util/notes.h"
 
 #include <pub_tool_clientstate.h>
@@ -151,4 +152,6 @@ void dump_zero(const Thread *thread)
             reset_threads(set);
         }
     }
+    if (thread)
+        pin_after_zero(thread);
 }

@@ -33,7 +33,7 @@ static Bool may_create_thread(const Task *task)
 static void before_clone(Task *task)
 {
     SyscallState *const call = &task->call;
-    if (!call->emulated)
+    if (!call->emulated && scheduler_is_crowded())
         call->began = clock_now();
     if ((call->requested.args[0] & VKI_CLONE_THREAD) && !may_create_thread(task))
         scheduler_wait(task, (Wait){.probe = may_create_thread});

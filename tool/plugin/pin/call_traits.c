@@ -141,6 +141,13 @@ const HChar *call_path(const Syscall *call)
                : NULL;
 }
 
+Bool call_opens_to_read(const Syscall *call, const HChar *path)
+{
+    const Long flags = call_open_flags(call);
+    return flags >= 0 && !(flags & (VKI_O_ACCMODE | OPEN_PATH_ONLY)) && call_path(call) &&
+           VG_STREQ(call_path(call), path);
+}
+
 static SizeT bytes_touched(const Syscall *call, Word result)
 {
     enum { MAP_POPULATE = 0x8000 };

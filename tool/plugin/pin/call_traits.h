@@ -33,6 +33,9 @@ Long call_open_flags(const Syscall *call);
 /* The path that the call looks up, or NULL. */
 const HChar *call_path(const Syscall *call);
 
+/* Whether the call opens that very path, and only to read it. */
+Bool call_opens_to_read(const Syscall *call, const HChar *path);
+
 /* The nanoseconds that a successful call is charged beyond the microsecond of any call. */
 ULong call_extra_time(const Syscall *call, Word result);
 

@@ -1,7 +1,12 @@
-/* The program's time is the sum of its threads' instruction clocks and an offset, which only grows.
+/* The program's time is the sum of its threads' instruction clocks and an offset.
  * System calls add to the offset. So does whatever must not seem to lie in the future: the end
  * of a timeout, a child's exit, or a message from another process. Real time gets in through an
- * expired timer, an interrupted sleep or long external waits, which are all noted as unpinned. */
+ * expired timer, an interrupted sleep or long external waits, which are all noted as unpinned.
+ *
+ * The offset shrinks only by time that nobody has seen pass. What ran outside the counted regions
+ * since the last look at the clock is left out when a region looks, and when anything looks for the
+ * first time. So a region reads the same times whatever came before it, while code outside that
+ * times itself still can. */
 #include "pin/clock.h"
 
 #include "options/options.h"
@@ -9,6 +14,7 @@
 #include "util/shared_state.h"
 
 #include <pub_tool_libcproc.h>
+#include <pub_tool_machine.h>
 
 /* Some programs take a small monotonic time for "never set". */
 #define UPTIME_AT_START (1000 * SECOND)
@@ -31,6 +37,16 @@ static struct {
     Bool has_expired;
 } next_timer = {.real = NEVER};
 
+static struct {
+    Bool is_counting;
+    ULong since;     /* when it last ceased to be */
+    ULong unseen;    /* the time outside from `earliest` up to then */
+    ULong allowance; /* how much of such time a region may still leave out */
+} outside = {.allowance = NEVER};
+
+static ULong earliest; /* that the clock may ever show again */
+static Bool was_looked_at;
+
 static ULong instruction_time(void)
 {
     return threads_total_clock() / options.slow_clock;
@@ -39,6 +55,11 @@ static ULong instruction_time(void)
 static ULong thread_time(const Task *task)
 {
     return thread_clock(task->thread) / options.slow_clock;
+}
+
+static ULong peek(void)
+{
+    return instruction_time() + time_offset;
 }
 
 void clock_note_use(ClockUse use)
@@ -54,6 +75,7 @@ Bool clock_was_watched(void)
 void clock_start(const PinState *inherited)
 {
     time_offset = inherited ? inherited->time + EXEC_TIME : UPTIME_AT_START;
+    earliest = time_offset;
     cpu_offset = inherited ? inherited->cpu_time : 0;
     children_cpu_time = inherited ? inherited->children_cpu_time : 0;
 }
@@ -70,6 +92,11 @@ void clock_save(PinState *state)
     state->children_cpu_time = children_cpu_time;
 }
 
+void clock_before_fork(void)
+{
+    clock_now();
+}
+
 void clock_in_forked_child(Task *self)
 {
     cpu_offset = -instruction_time();
@@ -81,17 +108,19 @@ void clock_in_forked_child(Task *self)
 
 void clock_publish_times(void)
 {
-    if (options.levers & LEVER_CLOCK)
-        publish_record((SharedRecord){RECORD_TIMES, VG_(getpid)(), .time = clock_now(),
-                                      .cpu_time = process_cpu_time() + children_cpu_time});
+    if (!(options.levers & LEVER_CLOCK))
+        return;
+    const ULong now = clock_now();
+    publish_record((SharedRecord){RECORD_TIMES, .pid = VG_(getpid)(), .time = now,
+                                  .cpu_time = process_cpu_time() + children_cpu_time});
 }
 
 static SharedRecord last_times_of(Int pid)
 {
     SizeT count;
-    const SharedRecord *const log = shared_state_log(&count);
+    const SharedRecord *const log = shared_state_log(RECORD_TIMES, &count);
     while (count-- > 0)
-        if (log[count].kind == RECORD_TIMES && log[count].pid == pid)
+        if (log[count].pid == pid)
             return log[count];
     return (SharedRecord){0};
 }
@@ -126,9 +155,8 @@ ULong clock_real(Int id)
 
 void clock_advance_to(ULong time)
 {
-    const ULong now = instruction_time() + time_offset;
-    if (time > now)
-        time_offset += time - now;
+    time_offset += time - MIN(time, peek());
+    earliest = MAX(earliest, time);
 }
 
 static void follow_real_time(void)
@@ -141,18 +169,64 @@ static void follow_real_time(void)
         clock_note_use(CLOCK_INTERRUPTS);
     }
     clock_advance_to(next_timer.time + (real - next_timer.real));
-    next_timer.time = instruction_time() + time_offset;
+    next_timer.time = peek();
     next_timer.real = real;
     next_timer.has_expired = True;
+}
+
+static ULong time_since_region(void)
+{
+    return outside.is_counting ? 0 : peek() - MIN(peek(), MAX(outside.since, earliest));
+}
+
+void clock_set_counting(Bool is_counting)
+{
+    outside.unseen += time_since_region();
+    outside.since = peek();
+    outside.is_counting = is_counting;
+}
+
+void clock_note_zero(void)
+{
+    outside.unseen = peek() - earliest;
+    outside.since = peek();
+}
+
+/* A loop outside that runs for a set time may enter a region in each round, and must still end. So
+ * after the first region there is a limit. */
+static void leave_out_unseen_time(void)
+{
+    ULong span = MIN(outside.unseen + time_since_region(), peek() - earliest);
+    if (outside.is_counting && span > 0) {
+        span = MIN(span, outside.allowance);
+        outside.allowance = MIN(outside.allowance - span, MAX_LAG);
+    }
+    time_offset -= span;
+    cpu_offset -= span;
+    const Thread *const first = threads_first();
+    if (first && !first->exited && thread_clock(first) == threads_total_clock())
+        task_of(first->tid)->cpu_time -= span;
 }
 
 ULong clock_now(void)
 {
     if (!(options.levers & LEVER_CLOCK))
         return clock_real(VKI_CLOCK_MONOTONIC);
+    if (outside.is_counting ? outside.unseen > 0 : !was_looked_at)
+        leave_out_unseen_time();
     if (next_timer.real != NEVER)
         follow_real_time();
-    return instruction_time() + time_offset;
+    was_looked_at = True;
+    outside.unseen = 0;
+    return outside.since = earliest = peek();
+}
+
+/* That it has not tells nothing that could be contradicted later. */
+Bool clock_has_reached(ULong time)
+{
+    const Bool is_surely_early =
+        (options.levers & LEVER_CLOCK) && next_timer.real == NEVER && peek() < time;
+    return time != NEVER && !is_surely_early && clock_now() >= time;
 }
 
 void clock_expect_timer(ULong time, ULong real_time)
@@ -188,11 +262,12 @@ ULong clock_read(Int id, const Task *task)
 {
     if (!(options.levers & LEVER_CLOCK))
         return clock_real(id);
+    const ULong now = clock_now(); /* a look at any clock is one at all */
     if (clock_is_cpu_time(id))
         return read_cpu_time(id, task);
     const Bool is_date = id == VKI_CLOCK_REALTIME || id == CLOCK_REALTIME_COARSE ||
                          id == CLOCK_REALTIME_ALARM || id == CLOCK_TAI;
-    return is_date ? clock_date() : clock_now();
+    return is_date ? clock_date() : now;
 }
 
 ULong clock_date(void)
@@ -219,8 +294,11 @@ ULong clock_read_counter(void)
     static ULong reads;
     if (++reads > READS_BY_LOADER)
         clock_note_use(CLOCK_IS_READ);
-    clock_charge(task_running(), MICROSECOND);
-    return clock_now();
+    Task *const task = task_running();
+    clock_charge(task, MICROSECOND);
+    return reads <= READS_BY_LOADER && client_is_in_loader(VG_(get_IP)(task->thread->tid))
+               ? peek()
+               : clock_now();
 }
 
 void clock_note_wait_start(SyscallState *call)

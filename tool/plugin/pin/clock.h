@@ -26,6 +26,9 @@ Bool clock_was_watched(void);
 /* Stores the times. */
 void clock_save(PinState *state);
 
+/* Fixes the time at which a child starts. */
+void clock_before_fork(void);
+
 /* Starts the CPU times again. The time itself goes on. */
 void clock_in_forked_child(Task *self);
 
@@ -41,8 +44,17 @@ void clock_stamp_message(void);
 /* Call on receiving something, which must not seem to come from the future. */
 void clock_catch_up_with_messages(void);
 
-/* The program's monotonic time. */
+/* Says whether any thread is in a counted region. */
+void clock_set_counting(Bool is_counting);
+
+/* Says that all that has run so far lies before a region. */
+void clock_note_zero(void);
+
+/* The program's monotonic time. Asking fixes it: see clock.c. */
 ULong clock_now(void);
+
+/* Whether that time has come, which may be NEVER. */
+Bool clock_has_reached(ULong time);
 
 /* The time of one of the host's clocks. */
 ULong clock_real(Int id);

@@ -40,6 +40,13 @@ ULong entropy_mix(ULong word)
     return word ^ word >> 31;
 }
 
+ULong entropy_hash(ULong hash, const HChar *text)
+{
+    while (*text)
+        hash = entropy_mix(hash + (UChar)*text++);
+    return hash;
+}
+
 ULong entropy_next(void)
 {
     return entropy_mix(counter += STEP);

@@ -19,6 +19,9 @@ void entropy_in_forked_child(void);
 /* Scrambles a word; the same word always gives the same result. */
 ULong entropy_mix(ULong word);
 
+/* Mixes each character into `hash`. */
+ULong entropy_hash(ULong hash, const HChar *text);
+
 /* The next 64 bits. */
 ULong entropy_next(void);
 

@@ -13,8 +13,6 @@
 #include "pin/file_calls.h"
 #include "pin/unpinned.h"
 
-#include <pub_tool_libcfile.h>
-
 /* Since the fork that ended the last time without children. */
 static struct {
     ULong changes_at_start;
@@ -31,20 +29,10 @@ static Lookup lookups[256];
 
 static ULong folder_changes;
 
-static ULong inode_of(Int fd)
-{
-    struct vg_stat status;
-    return VG_(fstat)(fd, &status) == 0 ? status.ino : 0;
-}
-
-void file_races_start(Bool is_first_program)
+void file_races_start(void)
 {
     family.changes_at_start = shared_values->changes.count_but_output;
     family.has_witness = True;
-    if (is_first_program) {
-        shared_values->changes.outputs[0] = inode_of(1);
-        shared_values->changes.outputs[1] = inode_of(2);
-    }
 }
 
 void file_races_before_fork(void)
@@ -64,10 +52,7 @@ static void check_family(void)
 /* Returns whether it was more than output. */
 static Bool count_change(const Syscall *call)
 {
-    const Int fd = call_transfer(call).to;
-    const ULong inode = fd == 1 || fd == 2 ? inode_of(fd) : 0;
-    const Bool is_output = inode && (inode == shared_values->changes.outputs[0] ||
-                                     inode == shared_values->changes.outputs[1]);
+    const Bool is_output = file_call_writes_output(call);
     shared_values->changes.count++;
     shared_values->changes.count_but_output += !is_output;
     return !is_output;
@@ -90,10 +75,7 @@ static ULong hash_question(const Syscall *call, const HChar *path)
                            ? call->args[3]
                        : call->number == __NR_statx ? call->args[2]
                                                     : (UWord)call_open_flags(call);
-    ULong hash = entropy_mix(call->number << 32 | flags) + folder_changes;
-    while (*path)
-        hash = entropy_mix(hash + (UChar)*path++);
-    return hash;
+    return entropy_hash(entropy_mix(call->number << 32 | flags) + folder_changes, path);
 }
 
 static ULong hash_answer(const Syscall *call, Word result)
@@ -101,7 +83,7 @@ static ULong hash_answer(const Syscall *call, Word result)
     const FileStatus status = result == 0 ? file_call_status(call) : (FileStatus){0};
     if (!VKI_S_ISREG(status.mode))
         return result == -ENOENT;
-    return entropy_mix(entropy_mix(status.size) + status.modified->seconds) +
+    return entropy_mix(entropy_mix(status.storage.size) + status.modified->seconds) +
            status.modified->nanoseconds;
 }
 

@@ -5,7 +5,7 @@
 #include "util/arch.h"
 
 /* Call in each program, once it knows its children. */
-void file_races_start(Bool is_first_program);
+void file_races_start(void);
 
 /* Call before a fork, when the child is not yet counted. */
 void file_races_before_fork(void);

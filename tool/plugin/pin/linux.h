@@ -9,10 +9,19 @@ enum { MSG_PEEK = 0x2, MSG_DONTWAIT = 0x40, MSG_WAITALL = 0x100 };
 enum { POLLIN = 0x1, POLLPRI = 0x2, POLLOUT = 0x4 };
 enum { SO_RCVLOWAT = 18, SO_RCVTIMEO = 20, SO_SNDTIMEO = 21, SO_DOMAIN = 39 };
 enum { OPEN_PATH_ONLY = 010000000, OPEN_TEMPORARY = 020000000 };
+enum { AT_SYMLINK_NOFOLLOW = 0x100 };
+enum { MAP_DENYWRITE = 0x800 };
+enum { RESOURCES = 16 }; /* that have limits */
 enum { CLOCK_REALTIME_COARSE = 5, CLOCK_REALTIME_ALARM = 8, CLOCK_TAI = 11 };
 enum { TIMER_ABSTIME = 1 };
 enum { RTC_SET_TIME = 0x4024700a };
 enum { FUTEX_LOCK_PI_WITH_CLOCK = 13 };
+
+#if defined(VGA_amd64)
+enum { OPEN_NO_FOLLOW = 0400000 };
+#else
+enum { OPEN_NO_FOLLOW = 0100000 };
+#endif
 
 /* Newer calls have one number everywhere. */
 enum {
@@ -47,6 +56,12 @@ enum {
     NR_GETDENTS = OLD_CALL(getdents, 13),
     NR_STAT = OLD_CALL(stat, 14),
     NR_LSTAT = OLD_CALL(lstat, 15),
+    NR_UNLINK = OLD_CALL(unlink, 16),
+    NR_RMDIR = OLD_CALL(rmdir, 17),
+    NR_RENAME = OLD_CALL(rename, 18),
+    NR_UTIME = OLD_CALL(utime, 19),
+    NR_UTIMES = OLD_CALL(utimes, 20),
+    NR_FUTIMESAT = OLD_CALL(futimesat, 21),
 };
 
 #endif

@@ -55,10 +55,7 @@ void mappings_before_fork(void)
 /* Seven digits, and the same for all the mappings of a file. */
 static ULong inode_for(const HChar *path)
 {
-    ULong hash = 0;
-    for (const HChar *c = VG_(basename)(path); *c; c++)
-        hash = entropy_mix(hash + (UChar)*c);
-    return 1000000 + hash % 9000000;
+    return 1000000 + entropy_hash(0, VG_(basename)(path)) % 9000000;
 }
 
 static void write_segment(Int fd, const NSegment *segment, const HChar *path)

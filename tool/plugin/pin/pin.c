@@ -6,12 +6,16 @@
 #include "pin/clock.h"
 #include "pin/descriptors.h"
 #include "pin/entropy.h"
+#include "pin/file_calls.h"
 #include "pin/file_dates.h"
 #include "pin/file_races.h"
 #include "pin/futex.h"
 #include "pin/held_descriptors.h"
+#include "pin/inodes.h"
 #include "pin/mappings.h"
 #include "pin/processor.h"
+#include "pin/regions.h"
+#include "pin/resource_limits.h"
 #include "pin/scheduler.h"
 #include "pin/syscalls.h"
 #include "pin/timers.h"
@@ -35,10 +39,14 @@ void pin_start(const PinState *inherited)
     entropy_start(inherited);
     clock_start(inherited);
     children_start(inherited);
+    limits_start(inherited);
     if (options.levers)
-        file_races_start(!inherited);
-    if ((options.levers & LEVER_CLOCK) && !inherited)
+        file_races_start();
+    if (options.levers && !inherited) {
+        file_calls_start();
         file_dates_start();
+        inodes_start();
+    }
     first_cpus = inherited ? inherited->cpus : affinity_all_cpus();
 }
 
@@ -47,12 +55,14 @@ PinState pin_state(void)
     PinState state = {.children = children_unreaped(), .cpus = task_running()->cpus};
     entropy_save(&state);
     clock_save(&state);
+    limits_save(&state);
     return state;
 }
 
 void pin_before_fork(void)
 {
     entropy_before_fork();
+    clock_before_fork();
     if (options.levers)
         file_races_before_fork();
     children_before_fork();
@@ -70,6 +80,7 @@ void pin_in_forked_child(Thread *self)
     futex_in_forked_child();
     held_in_forked_child();
     scheduler_in_forked_child(task);
+    regions_in_forked_child(task);
 }
 
 void pin_before_exit_or_exec(void)
@@ -90,6 +101,19 @@ void pin_thread_created(const Thread *parent, Thread *thread)
             task->clear_tid = clone->requested.args[arch_abi.clone_child_tid];
     }
     scheduler_add(task);
+    pin_after_collection_change(thread);
+}
+
+void pin_after_collection_change(const Thread *thread)
+{
+    if (options.levers)
+        regions_update(task_of(thread->tid), thread->collected_mask != 0);
+}
+
+void pin_after_zero(const Thread *thread)
+{
+    if (options.levers)
+        regions_after_zero(task_of(thread->tid));
 }
 
 void pin_thread_exit(Thread *thread)
@@ -98,6 +122,7 @@ void pin_thread_exit(Thread *thread)
     if (scheduler_is_multithreaded() && task->state == TASK_RUNNING)
         futex_thread_exit(task);
     held_release(&task->call);
+    regions_update(task, False);
     scheduler_remove(task);
 }
 

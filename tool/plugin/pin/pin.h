@@ -26,6 +26,12 @@ void pin_before_exit_or_exec(void);
 /* Makes the thread's task. `parent` is NULL for the first thread. */
 void pin_thread_created(const Thread *parent, Thread *thread);
 
+/* Call when the thread may have begun or ceased to collect. */
+void pin_after_collection_change(const Thread *thread);
+
+/* Call when the running thread has had the costs zeroed. */
+void pin_after_zero(const Thread *thread);
+
 /* Call before the thread is marked as ended. */
 void pin_thread_exit(Thread *thread);
 

@@ -9,6 +9,7 @@ typedef struct {
     ULong entropy, forks, children;
     ULong time, cpu_time, children_cpu_time;
     CpuSet cpus;
+    struct vki_rlimit limits[RESOURCES];
 } PinState;
 
 #endif

@@ -20,21 +20,17 @@
 static const HChar *const steady_files[] = {
     OWN_FOLDER "comm",
     OWN_FOLDER "fd",
-    OWN_FOLDER "limits",
     OWN_FOLDER "mounts",
     OWN_FOLDER "mountinfo",
     OWN_FOLDER "?id_map",
     "/proc/cgroups",
     "/proc/filesystems",
-    "/proc/version",
     "/proc/sys/crypto/fips_enabled",
     "/proc/sys/kernel/cap_last_cap",
     "/proc/sys/kernel/ngroups_max",
-    "/proc/sys/kernel/osrelease",
     "/proc/sys/kernel/ostype",
     "/proc/sys/kernel/pid_max",
     "/proc/sys/kernel/threads-max",
-    "/proc/sys/kernel/version",
     "/proc/sys/net/core/somaxconn",
     "/proc/sys/vm/max_map_count",
     "/proc/sys/vm/mmap_min_addr",
@@ -169,7 +165,8 @@ void proc_files_after_call(const Syscall *call, Word fd)
         return;
     descriptor_forget(fd);
     const Bool is_kernels = descriptor_kind(fd) == DESCRIPTOR_KERNEL;
-    if (!is_kernels && !is_faked_by_core(call_path(call)))
+    if (!is_kernels && !is_faked_by_core(call_path(call)) &&
+        !call_opens_to_read(call, HOST_NAME_FILE))
         return;
     HChar *const name = without_ids(is_kernels ? descriptor_path(fd) : call_path(call));
     const StandIn *const stand_in = stand_in_for(name);

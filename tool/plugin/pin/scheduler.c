@@ -100,12 +100,11 @@ static void end_wait(Task *task, WaitOutcome outcome)
 
 static void end_finished_waits(void)
 {
-    const ULong now = waiting.first ? clock_now() : 0;
     for (Task *task = waiting.first, *next; task; task = next) {
         next = task->next;
         if (task->wait.probe && task->wait.probe(task)) {
             end_wait(task, WAIT_WOKEN);
-        } else if (task->call.timeout.deadline <= now) {
+        } else if (clock_has_reached(task->call.timeout.deadline)) {
             clock_note_use(CLOCK_INTERRUPTS);
             end_wait(task, WAIT_TIMED_OUT);
         }
@@ -334,6 +333,36 @@ void scheduler_charge(Task *task, ULong time)
 void scheduler_end_slice(Task *task)
 {
     task->slice_end = 0;
+}
+
+static Bool takes_turns(const Task *task)
+{
+    return task == holder && tasks > 1;
+}
+
+/* For a change that the thread's own code brings about, without going back to the core. */
+static void move_slice_end(Task *task, ULong left)
+{
+    task->slice_end = thread_clock(task->thread) + left;
+    task->may_switch = False;
+    thread_move_deadline(task->thread, MAX(task->slice_end, 1));
+}
+
+void scheduler_swap_slices(Task *task)
+{
+    if (!takes_turns(task))
+        return;
+    const ULong left = task->slice_end - MIN(task->slice_end, thread_clock(task->thread));
+    move_slice_end(task, task->other_slice);
+    task->other_slice = left;
+}
+
+void scheduler_yield(Task *task)
+{
+    if (!takes_turns(task))
+        return;
+    move_slice_end(task, 0);
+    task->other_slice = 0;
 }
 
 void scheduler_spin(void)

@@ -52,6 +52,13 @@ void scheduler_charge(Task *task, ULong time);
 /* Lets the other threads have their turns when the task next runs. */
 void scheduler_end_slice(Task *task);
 
+/* Call as the task enters or leaves a region. It has one slice for each side, so that what it runs
+ * outside does not decide where it is preempted inside. The first one inside is empty. */
+void scheduler_swap_slices(Task *task);
+
+/* Ends both, even while the task is in generated code. */
+void scheduler_yield(Task *task);
+
 /* A helper for a spin-wait hint, such as PAUSE: shortens the slice. */
 void scheduler_spin(void);
 

@@ -3,11 +3,16 @@
 #include "options/options.h"
 #include "pin/clock.h"
 #include "pin/entropy.h"
+#include "pin/host.h"
 #include "pin/initial_stack.h"
 #include "pin/mappings.h"
 #include "pin/processor.h"
+#include "pin/resource_limits.h"
 
 #include <pub_tool_libcfile.h>
+
+/* Programs size their heaps by it. */
+#define MEMORY_SIZE (8UL << 30)
 
 static void write_span(Int fd, Span span)
 {
@@ -67,9 +72,13 @@ static void write_load(Int fd)
     write_format(fd, "0.00 0.00 0.00 1/1 1\n");
 }
 
-/* The totals stay the machine's, since programs size their heaps by them. */
 void stand_ins_pin_memory(struct vki_sysinfo *info)
 {
+    if (options.levers & LEVER_LIMITS) {
+        info->totalram = MEMORY_SIZE;
+        info->totalswap = info->totalhigh = 0;
+        info->mem_unit = 1;
+    }
     info->freeram = info->totalram / 2;
     info->freeswap = info->totalswap;
     info->sharedram = info->bufferram = info->freehigh = 0;
@@ -104,6 +113,31 @@ static void write_memory(Int fd)
     write_format(fd, "Hugepagesize:       2048 kB\n");
 }
 
+static void write_host_name(Int fd)
+{
+    write_format(fd, HOST_NAME "\n");
+}
+
+static void write_domain(Int fd)
+{
+    write_format(fd, HOST_DOMAIN "\n");
+}
+
+static void write_release(Int fd)
+{
+    write_format(fd, KERNEL_RELEASE "\n");
+}
+
+static void write_version(Int fd)
+{
+    write_format(fd, KERNEL_VERSION "\n");
+}
+
+static void write_banner(Int fd)
+{
+    write_format(fd, "Linux version " KERNEL_RELEASE " " KERNEL_VERSION "\n");
+}
+
 static const StandIn stand_ins[] = {
     {"/proc/self/maps", LEVER_STACK, mappings_write},
     {"/proc/self/cmdline", LEVER_STACK, write_arguments},
@@ -116,8 +150,15 @@ static const StandIn stand_ins[] = {
     {"/proc/cpuinfo", LEVER_CPU, write_processors},
     {"/proc/uptime", LEVER_CLOCK, write_uptime},
     {"/proc/loadavg", LEVER_CLOCK, write_load},
-    {"/proc/meminfo", LEVER_CLOCK, write_memory},
+    {"/proc/meminfo", LEVER_CLOCK | LEVER_LIMITS, write_memory},
     {"/proc/sys/kernel/random/uuid", LEVER_ENTROPY, write_uuid},
+    {"/proc/self/limits", LEVER_LIMITS, limits_write},
+    {HOST_NAME_FILE, LEVER_HOST, write_host_name},
+    {"/proc/sys/kernel/hostname", LEVER_HOST, write_host_name},
+    {"/proc/sys/kernel/domainname", LEVER_HOST, write_domain},
+    {"/proc/sys/kernel/osrelease", LEVER_HOST, write_release},
+    {"/proc/sys/kernel/version", LEVER_HOST, write_version},
+    {"/proc/version", LEVER_HOST, write_banner},
 };
 
 const StandIn *stand_in_for(const HChar *path)

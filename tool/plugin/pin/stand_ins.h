@@ -7,7 +7,7 @@
 
 typedef struct {
     const HChar *path;
-    Levers lever;
+    Levers lever; /* any of which puts it in place */
     void (*write)(Int fd);
 } StandIn;
 

@@ -11,6 +11,7 @@
 #include "pin/affinity.h"
 #include "pin/blocking.h"
 #include "pin/blocking_io.h"
+#include "pin/bytecode.h"
 #include "pin/call_traits.h"
 #include "pin/child_waits.h"
 #include "pin/clock.h"
@@ -20,11 +21,18 @@
 #include "pin/file_dates.h"
 #include "pin/file_races.h"
 #include "pin/held_descriptors.h"
+#include "pin/host.h"
+#include "pin/inodes.h"
+#include "pin/listings.h"
+#include "pin/loader_cache.h"
 #include "pin/mappings.h"
 #include "pin/polls.h"
 #include "pin/proc_files.h"
+#include "pin/regions.h"
+#include "pin/resource_limits.h"
 #include "pin/scheduler.h"
 #include "pin/signals.h"
+#include "pin/stand_ins.h"
 #include "pin/time_calls.h"
 #include "pin/timeouts.h"
 #include "pin/timers.h"
@@ -43,6 +51,8 @@ static void charge(Task *task, ULong time)
 static void begin_call(Task *task)
 {
     SyscallState *const call = &task->call;
+    regions_update(task,
+                   task->thread->collected_mask != 0); /* a goroutine's comes and goes unseen */
     charge(task, MICROSECOND);
     scheduler_note_call(task);
     task->wait = (Wait){0};
@@ -62,8 +72,19 @@ static void prepare_attempt(Task *task)
         time_calls_before_call(call);
         timers_before_call(call);
         timeouts_translate(call);
-        file_dates_before_call(&call->requested);
     }
+    if (options.levers & (LEVER_CLOCK | LEVER_DATES))
+        file_dates_before_call(&call->requested);
+    if (options.levers & LEVER_LOADER)
+        loader_cache_before_call(call);
+    if (options.levers & LEVER_LIMITS)
+        limits_before_call(call);
+    if (options.levers & LEVER_LISTINGS)
+        listings_before_call(call);
+    if (options.levers & LEVER_INODES)
+        inodes_before_call(call);
+    if (options.levers & LEVER_HOST)
+        host_before_call(call);
     if (scheduler_is_multithreaded() || call->emulated)
         blocking_before_call(task);
 }
@@ -91,6 +112,12 @@ void pin_before_syscall(Run *run)
         client_set_syscall(task->thread->tid, &call->issued);
 }
 
+const Syscall *pin_effective_call(const Thread *thread, const Syscall *issued)
+{
+    const SyscallState *const call = &task_of(thread->tid)->call;
+    return call->overridden && !call->repeats ? &call->requested : issued;
+}
+
 static void end_attempt(Task *task)
 {
     SyscallState *const call = &task->call;
@@ -98,18 +125,42 @@ static void end_attempt(Task *task)
     if (is_rewritten(call))
         client_set_syscall(task->thread->tid, &call->requested);
     io_end_attempt(call);
+    limits_end_attempt(call);
     if (task->state == TASK_IN_KERNEL)
         scheduler_return_from_kernel(task);
+}
+
+/* Replaces what a successful call has told of this machine. Dates go by real inode numbers. */
+static void pin_machine(Task *task, Word result)
+{
+    const Syscall *const requested = &task->call.requested;
+    if (options.levers & (LEVER_CLOCK | LEVER_DATES))
+        file_dates_after_call(task);
+    if (options.levers & LEVER_DATES)
+        bytecode_after_call(task, result);
+    if (options.levers & LEVER_INODES)
+        inodes_after_call(&task->call, result);
+    if (options.levers & LEVER_LOADER)
+        loader_cache_after_call(task, result);
+    if (options.levers & LEVER_HOST)
+        host_after_call(requested);
+    if ((options.levers & (LEVER_CLOCK | LEVER_LIMITS)) && requested->number == __NR_sysinfo)
+        stand_ins_pin_memory((struct vki_sysinfo *)requested->args[0]);
 }
 
 /* Returns the result that the program gets. */
 static Word finish_call(Task *task, Word result)
 {
     SyscallState *const call = &task->call;
+    if (options.levers & LEVER_LISTINGS)
+        result = listings_after_call(call, result);
     external_after_call(call, result);
     timeouts_after_call(call, result);
     file_races_after_call(&call->requested, result);
-    descriptors_note_scan(&call->requested, result);
+    if (options.levers & LEVER_LIMITS)
+        limits_after_call(call, result);
+    else
+        descriptors_note_scan(&call->requested, result);
     held_release(call);
     if (result < 0)
         return result;
@@ -118,6 +169,9 @@ static Word finish_call(Task *task, Word result)
     /* The program may use the id before the new thread has told us. */
     if (call->new_thread && (call->requested.args[0] & VKI_CLONE_THREAD))
         call->new_thread->kernel_id = (Int)result;
+    /* So that how far it has got when a region starts does not depend on how soon that is. */
+    if (call->new_thread && !task->is_counted)
+        scheduler_end_slice(task);
     children_after_call(&call->requested, result);
     descriptors_after_call(&call->requested, result);
     mappings_after_call(&call->requested, result);
@@ -126,8 +180,8 @@ static Word finish_call(Task *task, Word result)
     proc_files_after_call(&call->requested, result);
     if (options.levers & LEVER_ENTROPY)
         entropy_after_call(&call->requested, result);
+    pin_machine(task, result);
     if (options.levers & LEVER_CLOCK) {
-        file_dates_after_call(&call->requested);
         result = timers_after_call(call, result);
         result = time_calls_after_call(task, result);
     }

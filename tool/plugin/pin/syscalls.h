@@ -7,6 +7,10 @@
 /* A helper for generated code, just before a system call. `run` ends in that call, or is NULL. */
 void pin_before_syscall(Run *run);
 
+/* The program's own call, if the levers do its work in place of the one that is `issued`; else
+ * that. */
+const Syscall *pin_effective_call(const Thread *thread, const Syscall *issued);
+
 /* Call when a system call has returned `result`, or minus an errno. */
 void pin_after_syscall(Thread *thread, Word result);
 

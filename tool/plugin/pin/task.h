@@ -6,6 +6,7 @@
 #include "pin/linux.h"
 #include "protocol/levers.h"
 #include "util/client.h"
+#include "util/shared_state.h"
 
 #define NEVER (~0ULL)
 
@@ -48,6 +49,10 @@ typedef struct {
     ULong timer_span;   /* until the timer that it sets expires */
     Thread *new_thread; /* the one that clone has made */
     ARRAY(Held) held;
+    FileId removes; /* the file whose last name it would remove, or zeroed */
+
+    struct vki_rlimit wanted_limit;
+    Bool limit_was_fitted; /* in the program's memory, for this attempt only */
 
     Bool external;           /* it waits for an event outside this process */
     ULong began, began_real; /* when the wait began, by clock_now and clock_real */
@@ -78,12 +83,20 @@ typedef struct {
     ULong words[MAX_CPUS / 64];
 } CpuSet;
 
+/* A .py file: a hash of its module's name, and its dates in seconds. */
+typedef struct {
+    ULong module;
+    UInt real, shown;
+} PythonSource;
+
 struct Task {
     Thread *thread;
     SyscallState call;
     CpuSet cpus;
-    ULong cpu_time; /* its CPU time, less its clock */
-    Addr clear_tid; /* see set_tid_address(2) */
+    ULong cpu_time;      /* its CPU time, less its clock */
+    Addr clear_tid;      /* see set_tid_address(2) */
+    PythonSource source; /* the last one that it looked at */
+    Bool is_counted;     /* as regions.c last heard */
 
     /* The scheduler's. */
     TaskState state;
@@ -91,6 +104,8 @@ struct Task {
     Task *next;
     UInt wake_futex;       /* the futex on which the thread sleeps while it is not its turn */
     ULong slice_end;       /* by the thread's clock */
+    ULong other_slice;     /* what is left of its slice outside regions while it is in one, and the
+                              reverse */
     Bool may_switch;       /* it has stopped at a place where a slice may end */
     ULong blocked_in_turn; /* the turn in which it blocked in the kernel */
 };

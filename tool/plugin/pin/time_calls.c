@@ -1,7 +1,6 @@
 #include "pin/time_calls.h"
 
 #include "pin/clock.h"
-#include "pin/stand_ins.h"
 #include "pin/unpinned.h"
 
 #define TICK (SECOND / 100) /* the kernel's USER_HZ */
@@ -42,7 +41,6 @@ static void after_sysinfo(struct vki_sysinfo *info, const Task *task)
 {
     info->uptime = (Long)(clock_read(VKI_CLOCK_MONOTONIC, task) / SECOND);
     VG_(memset)(info->loads, 0, sizeof info->loads);
-    stand_ins_pin_memory(info);
 }
 
 static Bool reads_clock(UInt number)

@@ -12,6 +12,7 @@
 #include <pub_tool_deduppoolalloc.h>
 #include <pub_tool_libcfile.h>
 #include <pub_tool_libcproc.h>
+#include <pub_tool_machine.h>
 
 static HChar *exec_path; /* of the exec under way */
 static Bool called_exit; /* in the latest system call */
@@ -91,6 +92,7 @@ void audit_start(void)
     started = True;
     record_event(AUDIT_EXEC_OVER, VG_(getpid)(), VG_(args_the_exename));
     record_program(VG_(args_the_exename));
+    record_file(AUDIT_READ, client_file_at(VG_(get_IP)(1))); /* the loader, if there is one */
 }
 
 void audit_before_syscall(const Syscall *call)

@@ -151,6 +151,51 @@ Bool elf_read(const HChar *path, Addr address, ULong file_offset, Elf *elf, Addr
     return placed;
 }
 
+/* The string at a link-time address, or NULL. The caller frees it. */
+static HChar *read_name(Int fd, const Elf64_Phdr *segments, UInt count, Addr address)
+{
+    enum { MAX_NAME = 255 };
+    for (const Elf64_Phdr *segment = segments; segment < segments + count; segment++) {
+        const ULong offset = address - segment->p_vaddr;
+        if (segment->p_type == PT_LOAD && offset < segment->p_filesz)
+            return read_table(fd, segment->p_offset + offset,
+                              MIN(MAX_NAME, segment->p_filesz - offset));
+    }
+    return NULL;
+}
+
+void elf_each_needed(const HChar *path, void (*visit)(const HChar *name))
+{
+    Elf64_Ehdr header;
+    const Int fd = open_elf(path, &header);
+    if (fd < 0)
+        return;
+    Elf64_Phdr *const segments = read_table(fd, header.e_phoff, header.e_phnum * sizeof *segments);
+    Elf64_Dyn *entries = NULL;
+    SizeT count = 0;
+    for (UInt i = 0; segments && i < header.e_phnum && !entries; i++)
+        if (segments[i].p_type == PT_DYNAMIC &&
+            (entries = read_table(fd, segments[i].p_offset, segments[i].p_filesz)))
+            count = segments[i].p_filesz / sizeof *entries;
+    Addr names = 0;
+    for (SizeT i = 0; i < count; i++)
+        if (entries[i].d_tag == DT_STRTAB)
+            names = entries[i].d_un.d_ptr;
+    for (SizeT i = 0; i < count; i++) {
+        const Long tag = entries[i].d_tag;
+        HChar *const name =
+            tag == DT_NEEDED || tag == DT_AUXILIARY || tag == DT_FILTER
+                ? read_name(fd, segments, header.e_phnum, names + entries[i].d_un.d_val)
+                : NULL;
+        if (name)
+            visit(name);
+        VG_(free)(name);
+    }
+    VG_(free)(entries);
+    VG_(free)(segments);
+    VG_(close)(fd);
+}
+
 static Bool has_newer_compression(Int fd, const Elf64_Shdr *section)
 {
     Elf64_Chdr *const header = section->sh_flags & SHF_COMPRESSED

@@ -24,6 +24,10 @@ typedef struct {
  * run-time address minus the link-time one. False if it is not such an ELF file. */
 Bool elf_read(const HChar *path, Addr address, ULong file_offset, Elf *elf, Addr *bias);
 
+/* Calls `visit` with the name of each library that the loader would look for on the file's behalf.
+ */
+void elf_each_needed(const HChar *path, void (*visit)(const HChar *name));
+
 /* Valgrind 3.19 gives up on all but the first. */
 typedef enum {
     DWARF_PLAIN,      /* or none */

@@ -49,9 +49,10 @@ Word arch_syscall(Syscall call);
 typedef struct {
     /* Registers, as offsets in a thread's guest state. The first three are a system call's. */
     PtrdiffT number, arguments[SYSCALL_ARGUMENTS], result, ip, sp;
-    PtrdiffT goroutine;   /* where Go keeps the one that is running */
-    Int syscall_length;   /* of the instruction, in bytes */
-    UInt clone_child_tid; /* which argument of clone the kernel clears when the new thread ends */
+    PtrdiffT goroutine;    /* where Go keeps the one that is running */
+    Int syscall_length;    /* of the instruction, in bytes */
+    UInt clone_child_tid;  /* which argument of clone the kernel clears when the new thread ends */
+    UInt library_platform; /* how the loader's cache marks the libraries for this processor */
 } ArchAbi;
 
 extern const ArchAbi arch_abi;

@@ -16,6 +16,7 @@ const ArchAbi arch_abi = {
     .goroutine = REGISTER(R14),
     .syscall_length = 2,
     .clone_child_tid = 3,
+    .library_platform = 0x303,
 };
 
 Bool arch_may_jump(Addr start, Addr end)

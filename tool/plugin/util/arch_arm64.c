@@ -14,6 +14,7 @@ const ArchAbi arch_abi = {
     .goroutine = REGISTER(X28),
     .syscall_length = 4,
     .clone_child_tid = 4,
+    .library_platform = 0xa03,
 };
 
 Bool arch_may_jump(Addr start, Addr end)

@@ -1,7 +1,9 @@
 #include "util/client.h"
 
 #include <pub_tool_aspacemgr.h>
+#include <pub_tool_libcfile.h>
 #include <pub_tool_machine.h>
+#include <pub_tool_seqmatch.h>
 
 static Bool can_access(Addr address, SizeT size, UInt protection)
 {
@@ -21,6 +23,19 @@ const HChar *client_string(Addr address)
         if (*(const HChar *)at == '\0')
             return (const HChar *)address;
     }
+}
+
+const HChar *client_file_at(Addr address)
+{
+    const NSegment *const segment = VG_(am_find_nsegment)(address);
+    return segment && segment->kind == SkFileC ? VG_(am_get_filename)(segment) : NULL;
+}
+
+/* It was ld-2.31.so and the like until it became ld-linux-x86-64.so.2. */
+Bool client_is_in_loader(Addr address)
+{
+    const HChar *const path = client_file_at(address);
+    return path && VG_(string_match)("ld-*.so*", VG_(basename)(path));
 }
 
 Bool copy_to_client(Addr to, const void *from, SizeT size)

@@ -10,6 +10,12 @@ Bool client_can_read(Addr address, SizeT size);
 /* The program's string at `address`, or NULL if it does not end within readable memory. */
 const HChar *client_string(Addr address);
 
+/* The path of the file that is mapped at `address`, or NULL. */
+const HChar *client_file_at(Addr address);
+
+/* Whether that file is glibc's dynamic loader. */
+Bool client_is_in_loader(Addr address);
+
 /* Copies `size` bytes to the program's memory. False if the program may not write there. */
 Bool copy_to_client(Addr to, const void *from, SizeT size);
 

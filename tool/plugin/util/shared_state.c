@@ -18,7 +18,8 @@ SharedValues *shared_values = &own_values;
 static Header *header;
 static Int fd = -1;
 static SizeT log_start;
-static ARRAY(SharedRecord) records; /* those that we have read */
+static SizeT records_read;
+static ARRAY(SharedRecord) records[RECORD_KINDS];
 
 /* A write beyond the limit would send the program SIGXFSZ. */
 static Bool may_grow_to(ULong size)
@@ -88,19 +89,19 @@ static void read_new_records(void)
     Word size;
     do {
         size = SYSCALL(pread64, fd, (Addr)batch, sizeof batch,
-                       log_start + records.count * sizeof *batch);
-        for (Word i = 0; i < size / (Word)sizeof *batch; i++)
-            ARRAY_PUSH(&records, batch[i]);
+                       log_start + records_read * sizeof *batch);
+        for (Word i = 0; i < size / (Word)sizeof *batch; i++, records_read++)
+            ARRAY_PUSH(&records[batch[i].kind], batch[i]);
     } while (size == sizeof batch);
 }
 
-const SharedRecord *shared_state_log(SizeT *count)
+const SharedRecord *shared_state_log(RecordKind kind, SizeT *count)
 {
     static ULong seen;
     const ULong edition = header->edition;
     if (edition != seen)
         read_new_records();
     seen = edition;
-    *count = records.count;
-    return records.items;
+    *count = records[kind].count;
+    return records[kind].items;
 }

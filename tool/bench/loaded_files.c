@@ -1,0 +1,84 @@
+#include "bench/loaded_files.h"
+
+#include "base/digest.h"
+#include "base/escape.h"
+#include "base/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* A program may map a file, and touch only a few pages of it. */
+enum { MAX_DIGESTED_SIZE = 1 << 30 };
+
+static bool is_outside(const Session *session, const char *path)
+{
+    return !file_path_within(session->root, path) && !file_path_within(session->scratch, path) &&
+           !file_path_within(session->install.library, path);
+}
+
+static bool is_input(const FileUse *file, Levers levers)
+{
+    if (levers & LEVER_LOADER && strcmp(file->path, LOADER_CACHE) == 0)
+        return false;
+    return file->use & (USE_READ | USE_LIST) &&
+           !(file->use & (USE_WRITE | USE_APPEND | USE_REMOVE));
+}
+
+static char *digest_names(const char *folder)
+{
+    StrVec names = {0};
+    Error unreadable;
+    const bool listed = file_list(folder, &names, &unreadable);
+    char *const all = strvec_join_and_free(&names, "/");
+    char *const digest = listed ? digest_bytes(all, strlen(all)) : NULL;
+    free(all);
+    return digest;
+}
+
+/* A new reference, or NULL if there is nothing to read. */
+static json_t *digest_of(const FileUse *file, const struct stat *status, json_t *known)
+{
+    char *const version =
+        mem_printf("%ju %ju %jd.%ld", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino,
+                   (intmax_t)status->st_ctim.tv_sec, status->st_ctim.tv_nsec);
+    if (!json_object_get(known, version)) {
+        char *const digest = S_ISDIR(status->st_mode) ? digest_names(file->path)
+                             : status->st_size > MAX_DIGESTED_SIZE
+                                 ? mem_printf("size:%jx", (uintmax_t)status->st_size)
+                                 : digest_file(file->path);
+        json_object_set_new(known, version, json_string(digest));
+        free(digest);
+    }
+    json_t *const digest = json_incref(json_object_get(known, version));
+    free(version);
+    return digest;
+}
+
+static int by_path(const void *left, const void *right)
+{
+    return strcmp(((const FileUse *)left)->path, ((const FileUse *)right)->path);
+}
+
+json_t *loaded_files(const Session *session, Levers levers, const FileUses *uses, json_t *known)
+{
+    VEC(FileUse) inputs = {0};
+    VEC_EACH (file, &uses->list)
+        if (is_input(file, levers & session->allowed) && is_outside(session, file->path))
+            VEC_PUSH(&inputs, *file);
+    VEC_SORT(&inputs, by_path);
+
+    json_t *const loaded = json_object();
+    VEC_EACH (file, &inputs) {
+        struct stat status;
+        if (stat(file->path, &status) != 0 || (S_ISDIR(status.st_mode) && !(file->use & USE_LIST)))
+            continue;
+        char *const name = file_join(file->path, "");
+        json_t *const key = escape_json(S_ISDIR(status.st_mode) ? name : file->path);
+        json_object_set_new(loaded, json_string_value(key), digest_of(file, &status, known));
+        json_decref(key);
+        free(name);
+    }
+    free(inputs.items);
+    return loaded;
+}
