@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What a build takes from the compile cache, and what it must not. gate-random.bats has more.
+# shellcheck disable=SC2016 # some text must not be expanded
 
 load ../common
 load repository

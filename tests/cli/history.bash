@@ -1,5 +1,5 @@
 # Loaded after repository by the tests of `bisect` and `history`.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # `run` sets output
 
 # Two benchmarks, whose counts are those of their spinners alone: 2N + 1 for N rounds.
 start_history() {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # `irgrind history`, in real repositories.
-# shellcheck disable=SC2154 # `run` sets stderr
+# shellcheck disable=SC2154,SC2016 # `run` sets stderr, and some text must not be expanded
 
 load ../common
 load repository

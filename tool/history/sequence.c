@@ -154,6 +154,10 @@ bool sequence_measure(Sequence *sequence, const Commit *commit, Measured *measur
                     workspace_goes_on(sequence->workspace, error);
     if (ok && measured->error)
         workspace_announce(sequence->workspace, "skipping %s%s", prefix, measured->error);
+    VEC_EACH (result, &measured->results.benchmarks)
+        if (ok && result->error)
+            workspace_announce(sequence->workspace, "%s%s: %s", prefix, result->name,
+                               result->error);
     revision_free(&revision);
     free(prefix);
     free(title);

@@ -102,10 +102,10 @@ static bool has_our_view(pid_t pid)
 
 static RunningCompile *run_of(const Compilers *compilers, pid_t pid)
 {
-    VEC_EACH (run, &compilers->running)
-        VEC_EACH (member, &(*run)->pids)
+    for (size_t i = 0; i < compilers->running.count; i++)
+        VEC_EACH (member, &compilers->running.items[i]->pids)
             if (*member == pid)
-                return *run;
+                return compilers->running.items[i];
     return NULL;
 }
 
