@@ -56,6 +56,23 @@ END
     irgrind report -o inlined.html inlined.out
 }
 
+# One line of main goes from one nop to two, below a new comment.
+write_code_pages() {
+    local side
+    for side in nop 'nop; nop'; do
+        mkdir "$side"
+        (
+            cd "$side" || exit
+            [[ $side == nop ]] || echo '/* new */' >code.c
+            printf '%s\n' 'int main(void) {' "__asm__(\"$side\"); /* <b> */" '}' >>code.c
+            gcc -g -O1 -static -o code code.c
+            irgrind run -q --collect-in=main --callgrind-out-file=out -- ./code
+        )
+    done
+    irgrind diff -o code.html nop/out 'nop; nop/out'
+    irgrind report --base=nop/out --no-source -o no-code.html 'nop; nop/out'
+}
+
 setup_file() {
     needs jq
     cd "$BATS_FILE_TMPDIR" || return
@@ -88,6 +105,7 @@ setup_file() {
     write_name_pages
     write_event_pages
     write_inlined_page
+    write_code_pages
 }
 
 setup() {

@@ -32,14 +32,17 @@ static Result *add_case(Measurement *measurement, const CasePlan *plan, const ch
     return &measurement->results.items[measurement->results.count - 1];
 }
 
-/* A function's limit holds in the cases that run it. `profile` is NULL if there is none. */
-static void drop_unmatched_limits(Result *result, CasePlan *plan, const Profile *profile)
+/* A function's limit holds in the cases that run it. Without a `profile`, none does, and the first
+ * two arguments are not used. */
+static void drop_unmatched_limits(const Measurement *measurement, Recorder *recorder,
+                                  Result *result, CasePlan *plan, const Profile *profile)
 {
     VEC_EACH (limits, &result->limits) {
         size_t kept = 0;
         for (size_t i = 0; i < limits->functions.count; i++) {
             const FunctionLimit limit = limits->functions.items[i];
-            if (profile && measurement_has_function(profile, limit.pattern)) {
+            if (profile &&
+                measurement_has_function(measurement, recorder, profile, limit.pattern)) {
                 strvec_add_once(&plan->limited, limit.pattern);
                 limits->functions.items[kept++] = limit;
             } else {
@@ -68,7 +71,7 @@ static void add_reported(Result *result, const BatchRun *batch, const CaseCount 
         result->unrounded = count->reported;
     result_add_count(result, METRIC_INSTRUCTIONS, (int64_t)fmax(1, round(count->reported)));
     measurement_add_reasons(result, dumps->whole);
-    drop_unmatched_limits(result, batch->plan, NULL);
+    drop_unmatched_limits(NULL, NULL, result, batch->plan, NULL);
 }
 
 static bool add_counted(const Measurement *measurement, Recorder *recorder, Result *result,
@@ -87,7 +90,7 @@ static bool add_counted(const Measurement *measurement, Recorder *recorder, Resu
         profile_divide(profile, count->iterations);
         measurement_add_counts(measurement, recorder, result, profile);
         if (is_first)
-            drop_unmatched_limits(result, batch->plan, profile);
+            drop_unmatched_limits(measurement, recorder, result, batch->plan, profile);
         ok = !is_first || measurement_record_profile(measurement, recorder, result, profile, error);
     }
     profile_free(profile);

@@ -116,8 +116,11 @@ static void add_valgrind(StrVec *argv, const Setting *setting)
         strvec_add(argv, "--warn-unmatched=no");
     if (setting->benchmark->collect_requests)
         strvec_add(argv, "--collect-atstart=no");
-    VEC_EACH (pattern, &setting->benchmark->collect)
-        strvec_add(argv, "--collect-in=%s", *pattern);
+    if (setting->invocation->step == STEP_UNCOLLECTED)
+        strvec_add(argv, "--dump-blocks=yes");
+    else
+        VEC_EACH (pattern, &setting->benchmark->collect)
+            strvec_add(argv, "--collect-in=%s", *pattern);
     strvec_extend(argv, &setting->benchmark->options);
     strvec_add(argv, "--");
 }

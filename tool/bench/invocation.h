@@ -13,6 +13,7 @@ typedef enum {
     STEP_COUNT,      /* the same, as cheaply as gives the totals */
     STEP_SLOW_CLOCK, /* the same, for the two trials of time_box.h */
     STEP_CONTROL,
+    STEP_UNCOLLECTED, /* the same without `collect`, for inlined_copies.h */
 } Step;
 
 typedef struct {

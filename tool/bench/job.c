@@ -69,13 +69,15 @@ static void fail(Job *job, const Session *session, const Audit *audit, const Err
 
 static bool is_trial(Step step)
 {
-    return step == STEP_SLOW_CLOCK || step == STEP_CONTROL;
+    return step == STEP_SLOW_CLOCK || step == STEP_CONTROL || step == STEP_UNCOLLECTED;
 }
 
 /* What follows the last seed, or a trial. */
 static Step step_after_counts(const Job *job, const Session *session)
 {
-    if (!is_trial(job->step) && job->watched_clock &&
+    if (!is_trial(job->step) && job->inlined.count)
+        return STEP_UNCOLLECTED;
+    if ((!is_trial(job->step) || job->step == STEP_UNCOLLECTED) && job->watched_clock &&
         time_box_is_checked(session, job->measurement.benchmark))
         return STEP_SLOW_CLOCK;
     return job->step == STEP_SLOW_CLOCK &&
@@ -203,7 +205,7 @@ static bool read_cases(const Job *job, Dumps *dumps, Reading *reading, Error *er
             error_set(error, "ran none of the functions by which its harness finds a case"));
 }
 
-static bool read_counts(const Job *job, const Session *session, Dumps *dumps, Reading *reading,
+static bool read_counts(const Job *job, Recorder *recorder, Dumps *dumps, Reading *reading,
                         Error *error)
 {
     if (job->batch)
@@ -213,7 +215,7 @@ static bool read_counts(const Job *job, const Session *session, Dumps *dumps, Re
                                                                                        : 0,
                       error) &&
            output_check(job->measurement.benchmark, job->output, error) &&
-           measurement_check(&job->measurement, session, dumps, error);
+           measurement_check(&job->measurement, recorder, dumps, error);
 }
 
 static void finish_trial(Job *job, const Session *session, bool succeeded)
@@ -228,6 +230,35 @@ static void finish_trial(Job *job, const Session *session, bool succeeded)
         job->slow_count = count;
     else
         time_box_conclude(session, whole_result(job), job->slow_count, count);
+}
+
+/* A harness collects functions of its own choice, and sees to it that they are symbols. */
+static InlinedCopies find_inlined(const Job *job, Recorder *recorder, const Dumps *dumps)
+{
+    const StrVec *const patterns = &job->measurement.benchmark->collect;
+    return patterns->count && !job->batch
+               ? measurement_find_inlined(&job->measurement, recorder, dumps->whole, patterns)
+               : (InlinedCopies){0};
+}
+
+static void finish_uncollected(Job *job, Recorder *recorder, bool succeeded)
+{
+    Error failure;
+    Dumps dumps = {0};
+    const bool counted = succeeded && dumps_read(&dumps, job->dumps, KEEP_BLOCKS, &failure);
+    InlinedCopies whole = counted ? find_inlined(job, recorder, &dumps) : (InlinedCopies){0};
+    const InlinedCopy *const missed = inlined_copies_missed(&job->inlined, &whole);
+    if (missed)
+        error_set(&failure, "ran code that `collect` misses: %s" INLINED_REMEDY, missed->where);
+    else if (!counted)
+        error_set(&failure,
+                  "fails when it is run again, so it is not known whether `collect` misses code: "
+                  "%s" INLINED_REMEDY,
+                  job->inlined.items->where);
+    if (missed || !counted)
+        measurement_fail(&job->measurement, failure.message);
+    inlined_copies_free(&whole);
+    dumps_free(&dumps);
 }
 
 /* False if we failed, rather than the benchmark. Sets `*again` if the step is to be repeated. */
@@ -254,10 +285,12 @@ static bool finish_step(Job *job, Recorder *recorder, bool *again, Error *error)
                                                  &audit.files, recorder->digests);
     }
     bool ok = true;
-    if (is_trial(job->step))
+    if (job->step == STEP_UNCOLLECTED)
+        finish_uncollected(job, recorder, succeeded);
+    else if (is_trial(job->step))
         finish_trial(job, session, succeeded);
     else if (!succeeded || !check_audit(job, session, &audit, &failure) ||
-             (counted && !read_counts(job, session, &dumps, &reading, &failure)))
+             (counted && !read_counts(job, recorder, &dumps, &reading, &failure)))
         fail(job, session, &audit, &failure);
     else if (reading.lacks_symbols)
         *again = ++job->batch->batch.falls_back;
@@ -266,6 +299,8 @@ static bool finish_step(Job *job, Recorder *recorder, bool *again, Error *error)
                               error);
     else if (counted)
         ok = measurement_add(&job->measurement, recorder, &dumps, error);
+    if (job->step == STEP_PROFILE && !whole_result(job)->error)
+        job->inlined = find_inlined(job, recorder, &dumps);
     reading_free(&reading);
     dumps_free(&dumps);
     audit_free(&audit);
@@ -294,6 +329,7 @@ void job_free(Job *job)
         process_finish(&job->process, &ignored);
     }
     measurement_free(&job->measurement);
+    inlined_copies_free(&job->inlined);
     free(job->dumps);
     free(job->output);
     free(job->errors);

@@ -44,8 +44,31 @@ Measurement measurement_begin(const Session *session, const Benchmark *benchmark
     return measurement;
 }
 
+/* A source file that was compiled outside the benchmark may be in the real FIXED_ROOT_PATH. */
+static char *outside_view(const void *view, const char *path)
+{
+    char *const real = view_real_path(view, path);
+    if (strcmp(real, path) == 0 || access(real, F_OK) == 0)
+        return real;
+    free(real);
+    return mem_strdup(path);
+}
+
+static PathMap map_of(const View *view)
+{
+    return (PathMap){view->fixed_root ? outside_view : NULL, view};
+}
+
+InlinedCopies measurement_find_inlined(const Measurement *measurement, Recorder *recorder,
+                                       const Profile *profile, const StrVec *patterns)
+{
+    const View view = session_view(recorder->session, measurement->benchmark);
+    return inlined_copies_find(profile, patterns, &recorder->debug, map_of(&view));
+}
+
 /* By the names that the gate will match, or a limit could be accepted here and never enforced. */
-bool measurement_has_function(const Profile *profile, const char *pattern)
+bool measurement_has_function(const Measurement *measurement, Recorder *recorder,
+                              const Profile *profile, const char *pattern)
 {
     bool found = false;
     for (size_t i = 0; !found && i < profile->functions.count; i++) {
@@ -53,36 +76,55 @@ bool measurement_has_function(const Profile *profile, const char *pattern)
         found = glob_match(pattern, name);
         free(name);
     }
+    if (found)
+        return true;
+    InlinedCopies copies = measurement_find_inlined(measurement, recorder, profile,
+                                                    &(StrVec){(char *[]){(char *)pattern}, 1, 1});
+    VEC_EACH (copy, &copies)
+        found |= copy->cost > 0;
+    inlined_copies_free(&copies);
     return found;
 }
 
-bool measurement_check(const Measurement *measurement, const Session *session, const Dumps *dumps,
+static bool explain_missed(const Measurement *measurement, Recorder *recorder,
+                           const Profile *profile, const char *pattern, Error *error)
+{
+    InlinedCopies copies = measurement_find_inlined(measurement, recorder, profile,
+                                                    &(StrVec){(char *[]){(char *)pattern}, 1, 1});
+    error_set(error, "ran no function that matches `collect: %s`", pattern);
+    if (copies.count)
+        error_append(error, ": %s" INLINED_REMEDY, copies.items->where);
+    else
+        error_append(error,
+                     "; check the name, and that the function is neither inlined nor stripped");
+    inlined_copies_free(&copies);
+    return false;
+}
+
+bool measurement_check(const Measurement *measurement, Recorder *recorder, const Dumps *dumps,
                        Error *error)
 {
     const Profile *const profile = dumps->whole;
     const Benchmark *const benchmark = measurement->benchmark;
     VEC_EACH (note, &profile->notes)
         if (profile_pattern_missed(profile, note))
-            return error_set(error,
-                             "ran no function that matches `collect: %s`; check the name, and that "
-                             "the function is neither inlined nor stripped",
-                             note->text);
+            return explain_missed(measurement, recorder, profile, note->text, error);
     for (size_t i = 0; i < COUNT_OF(recorded); i++)
         if (profile_find_event(profile, recorded[i].event) == NO_ID)
             return error_set(error, "left a profile without the event %s", recorded[i].event);
     if (!profile->total[0])
         return error_set(error, "counted nothing%s",
                          benchmark->collect_requests ? ", as it never asked to be counted" : "");
-    if (session->options->is_base || measurement->results.items[0].metrics.count)
+    if (recorder->session->options->is_base || measurement->results.items[0].metrics.count)
         return true;
     VEC_EACH (limits, &benchmark->limits)
         VEC_EACH (limit, &limits->functions)
-            if (!measurement_has_function(profile, limit->pattern))
+            if (!measurement_has_function(measurement, recorder, profile, limit->pattern))
                 return error_set(
                     error,
                     "counted no function that matches `%s` under `functions`; check that "
                     "the name is right and has no suffix such as .isra.0, and that the "
-                    "function is neither inlined nor stripped",
+                    "function is neither stripped nor inlined without debug information",
                     limit->pattern);
     return true;
 }
@@ -122,23 +164,13 @@ static void record_functions(Recorder *recorder, Result *result, const Profile *
     free(names);
 }
 
-/* A source file that was compiled outside the benchmark may be in the real FIXED_ROOT_PATH. */
-static char *outside_view(const void *view, const char *path)
-{
-    char *const real = view_real_path(view, path);
-    if (strcmp(real, path) == 0 || access(real, F_OK) == 0)
-        return real;
-    free(real);
-    return mem_strdup(path);
-}
-
 /* Lines and code are read now, while the programs exist, and paths become those that the user
  * knows. */
 bool measurement_record_profile(const Measurement *measurement, Recorder *recorder, Result *result,
                                 const Profile *deferred, Error *error)
 {
     const View view = session_view(recorder->session, measurement->benchmark);
-    const PathMap map = {view.fixed_root ? outside_view : NULL, &view};
+    const PathMap map = map_of(&view);
     result->profile = store_path(recorder->store, result->name, PROFILE_SUFFIX);
     Output output;
     if (!output_open(&output, result->profile, error))

@@ -2,6 +2,7 @@
 #ifndef IRGRIND_BENCH_MEASUREMENT_H
 #define IRGRIND_BENCH_MEASUREMENT_H
 
+#include "bench/inlined_copies.h"
 #include "bench/session.h"
 #include "profile/dwarf/debug_cache.h"
 #include "results/store.h"
@@ -30,7 +31,7 @@ Measurement measurement_begin(const Session *session, const Benchmark *benchmark
 
 /* Whether a run that succeeded also measured what the benchmark asks for. If not, the error lacks a
  * subject, which is the benchmark. */
-bool measurement_check(const Measurement *measurement, const Session *session, const Dumps *dumps,
+bool measurement_check(const Measurement *measurement, Recorder *recorder, const Dumps *dumps,
                        Error *error);
 
 /* Adds the next seed's counts, and stores the first one's profiles. Fails only if we cannot. */
@@ -53,8 +54,13 @@ bool measurement_record_profile(const Measurement *measurement, Recorder *record
 void measurement_record_fingerprint(const Measurement *measurement, const Recorder *recorder,
                                     const Profile *profile);
 
-/* Whether the gate will find a function in the profile that matches the glob. */
-bool measurement_has_function(const Profile *profile, const char *pattern);
+/* Whether the gate will find a function in the profile that matches the glob, inlined or not. */
+bool measurement_has_function(const Measurement *measurement, Recorder *recorder,
+                              const Profile *profile, const char *pattern);
+
+/* inlined_copies_find, for a profile of the measurement. */
+InlinedCopies measurement_find_inlined(const Measurement *measurement, Recorder *recorder,
+                                       const Profile *profile, const StrVec *patterns);
 
 /* Leaves just the whole, as an error. */
 void measurement_fail(Measurement *measurement, const char *message);

@@ -83,7 +83,7 @@ static void describe_block(const Pairer *pairer, Side side, size_t first, size_t
     uint64_t whole = 0;
     for (size_t i = first; i < end; i++) {
         const Decoded *const decoded = &pairer->code[side].items[i];
-        const Origin origin = origin_of(pairer, side, decoded->instruction->place);
+        const Origin origin = origin_of(pairer, side, line_at(pairer, side, (uint32_t)i).place);
         uint64_t *const traits = items[i].traits;
         traits[BY_COUNT] = (uint64_t)decoded->block->executions;
         traits[BY_LINE] = hash_mix(origin.file, origin.line);
@@ -251,7 +251,7 @@ static int by_size(const void *left, const void *right)
 {
     const BlockChange *const a = left, *const b = right;
     int order = change_order(&a->change, &b->change);
-    for (Side side = SIDES; !order && side-- > 0;)
+    for (Side side = 0; !order && side < SIDES; side++)
         order = COMPARE(a->address[side], b->address[side]);
     return order;
 }

@@ -174,7 +174,9 @@ static void add_callees(const Comparer *comparer)
 static void add_blocks(Comparer *comparer)
 {
     Details *const details = comparer->details;
-    Disassembly(*const code)[SIDES] = mem_alloc(details->functions.count, sizeof *code);
+    struct {
+        Disassembly sides[SIDES];
+    } *const code = mem_alloc(details->functions.count, sizeof *code);
     Disassembler *disassemblers[SIDES];
     for (Side side = 0; side < SIDES; side++) {
         const Profile *const profile = comparer->diff->profiles[side];
@@ -184,7 +186,7 @@ static void add_blocks(Comparer *comparer)
             const uint32_t detail = detail_of(comparer, side, id);
             if (detail != NO_ID &&
                 !(disassemblers[side] &&
-                  disassemble(&code[detail][side], disassemblers[side], id, &error)))
+                  disassemble(&code[detail].sides[side], disassemblers[side], id, &error)))
                 details->functions.items[detail].no_code =
                     intern_string(&details->strings, error.message);
         }
@@ -192,9 +194,9 @@ static void add_blocks(Comparer *comparer)
     for (size_t i = 0; i < details->functions.count; i++) {
         Detail *const detail = &details->functions.items[i];
         if (!detail->no_code)
-            detail->blocks = blocks_pair(&comparer->blocks, detail->whole.function, code[i]);
+            detail->blocks = blocks_pair(&comparer->blocks, detail->whole.function, code[i].sides);
         for (Side side = 0; side < SIDES; side++)
-            free(code[i][side].items);
+            free(code[i].sides[side].items);
     }
     for (Side side = 0; side < SIDES; side++)
         disassembler_close(disassemblers[side]);

@@ -1,5 +1,6 @@
 #include "diff/normalize.h"
 
+#include "base/glob.h"
 #include "base/text.h"
 #include "protocol/scripts.h"
 
@@ -245,4 +246,28 @@ char *normalize_path(const char *path, const Renames *renames)
     free(starts.items);
     free(text);
     return out.items;
+}
+
+bool name_stands_for(const char *name, const char *whole)
+{
+    if (strcmp(name, whole) == 0)
+        return true;
+    if (!*name || strpbrk(name, ":("))
+        return false;
+    for (const char *at = whole; (at = strstr(at, name)); at++)
+        if ((at == whole || strchr(": *", at[-1])) && at[strlen(name)] == '(')
+            return true;
+    return false;
+}
+
+bool inlined_name_matches(const char *pattern, const char *name)
+{
+    if (glob_match(pattern, name) || name_stands_for(name, pattern))
+        return true;
+    if (!ends_with(pattern, "*"))
+        return false;
+    char *const called = mem_printf("%.*s(", (int)strlen(pattern) - 1, pattern);
+    const bool matches = name_stands_for(name, called);
+    free(called);
+    return matches;
 }

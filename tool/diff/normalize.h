@@ -26,6 +26,13 @@ void renames_free(Renames *renames);
  * hash, symbol version or an anonymous function's line; for free(). `renames` may be NULL. */
 char *normalize_function(const char *name, const Renames *renames);
 
+/* Whether `name` is `whole`, or the same without scope and parameters: `f` for `ns::f(int)`. DWARF
+ * may have no more of a static C++ function that was inlined. */
+bool name_stands_for(const char *name, const char *whole);
+
+/* Whether a glob over symbols' names matches an inlined function, whose name may be as short. */
+bool inlined_name_matches(const char *pattern, const char *name);
+
 /* What a symbol is to the function of its normalised name. */
 typedef enum {
     SYMBOL_WHOLE,     /* the function, or a specialised copy */

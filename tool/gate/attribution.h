@@ -10,6 +10,7 @@
 typedef struct {
     const Results *runs[SIDES];
     Pairing pairing;
+    const Renames *renames; /* by which they were paired */
 } Attribution;
 
 typedef struct {

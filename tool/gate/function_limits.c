@@ -1,6 +1,9 @@
 #include "gate/function_limits.h"
 
 #include "base/glob.h"
+#include "gate/inlining.h"
+
+#include <stdlib.h>
 
 static bool is_over(const Check *check, Threshold threshold, Cost base, Cost delta)
 {
@@ -68,21 +71,71 @@ static Outcome check_function(const Check *check, const FunctionLimit *limit, co
     return OUTCOME_REGRESSED;
 }
 
-static Outcome check_function_limit(const Check *check, const FunctionLimit *limit,
-                                    const FunctionChanges *changes)
+/* The functions of one benchmark under one metric's limits. */
+typedef struct {
+    const Check *check;
+    const FunctionChanges *changes;
+    const Renames *renames;
+    Inlining *inlining; /* NULL until it is needed */
+} Functions;
+
+/* NULL for a metric that profiles do not give by instruction. */
+static const Inlining *inlining_of(Functions *functions)
 {
-    Outcome outcome = OUTCOME_UNCHANGED;
-    bool matched = limit->is_optional;
-    for (size_t i = 0; i < changes->at_least.count; i++) {
-        const Change *const change = &changes->at_least.items[i];
-        if (!change->on[SIDE_CANDIDATE] || !glob_match(limit->pattern, change->function->name))
-            continue;
-        outcome = worse(outcome, check_function(check, limit, change, &changes->at_most.items[i]));
-        matched = true;
+    if (!functions->inlining && strcmp(functions->check->limits->metric, METRIC_INSTRUCTIONS) == 0)
+        functions->inlining = inlining_read(functions->check->finding->results, functions->renames);
+    return functions->inlining;
+}
+
+/* Judges a function with its inlined copies, or else by `row`, its index in the FunctionChanges, if
+ * the candidate has that. False if there is neither. */
+static bool check_parts(Functions *functions, const FunctionLimit *limit, const char *name,
+                        uint32_t row, Outcome *outcome)
+{
+    const Check *const check = functions->check;
+    const FunctionChanges *const changes = functions->changes;
+    const bool has_symbol = row != NO_ID && changes->at_least.items[row].on[SIDE_CANDIDATE];
+    /* Where no function has changed, the profiles need not be read. */
+    const Inlining *const inlining =
+        has_symbol && !changes->self.count ? NULL : inlining_of(functions);
+    InlinedChange whole = inlining ? inlining_compare(inlining, name) : (InlinedChange){0};
+    whole.change.function = &(Function){.name = name};
+    const bool is_known = whole.where && !whole.obstacle && whole.change.on[SIDE_CANDIDATE];
+    if (whole.where && whole.obstacle) {
+        strvec_add(has_symbol ? &check->finding->notes : &check->finding->reasons,
+                   "%s was inlined %s. Its limit cannot cover such copies, as %s.", name,
+                   whole.where, whole.obstacle);
+        *outcome = worse(*outcome, has_symbol ? OUTCOME_UNCHANGED : OUTCOME_ERROR);
     }
+    if (is_known)
+        *outcome = worse(*outcome, check_function(check, limit, &whole.change, &whole.change));
+    else if (has_symbol)
+        *outcome = worse(*outcome, check_function(check, limit, &changes->at_least.items[row],
+                                                  &changes->at_most.items[row]));
+    const bool exists = has_symbol || is_known || (whole.where && whole.obstacle);
+    free(whole.where);
+    return exists;
+}
+
+static Outcome check_function_limit(Functions *functions, const FunctionLimit *limit)
+{
+    const Changes *const rows = &functions->changes->at_least;
+    Outcome outcome = OUTCOME_UNCHANGED;
+    bool matched = false;
+    for (uint32_t i = 0; i < rows->count; i++)
+        if (glob_match(limit->pattern, rows->items[i].function->name))
+            matched |= check_parts(functions, limit, rows->items[i].function->name, i, &outcome);
+    StrVec inlined = {0};
+    if (!matched && inlining_of(functions))
+        inlining_list(functions->inlining, limit->pattern, &inlined);
+    VEC_EACH (name, &inlined)
+        matched |= check_parts(functions, limit, *name, NO_ID, &outcome);
+    strvec_free(&inlined);
+    matched |= limit->is_optional;
     if (!matched)
-        strvec_add(&check->finding->reasons,
-                   "The limit for %s matches no function. Was it inlined or renamed?",
+        strvec_add(&functions->check->finding->reasons,
+                   "The limit for %s matches no function. Was it renamed? One that was inlined "
+                   "takes debug information and both sides' profiles.",
                    limit->pattern);
     return matched ? outcome : OUTCOME_ERROR;
 }
@@ -101,7 +154,9 @@ Outcome function_limits_check(const Check *check, Attribution *attribution,
         return OUTCOME_ERROR;
     }
     Outcome outcome = OUTCOME_UNCHANGED;
+    Functions functions = {check, changes, .renames = attribution->renames};
     VEC_EACH (limit, &check->limits->functions)
-        outcome = worse(outcome, check_function_limit(check, limit, changes));
+        outcome = worse(outcome, check_function_limit(&functions, limit));
+    inlining_free(functions.inlining);
     return outcome;
 }

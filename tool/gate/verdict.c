@@ -129,7 +129,8 @@ Verdict verdict_judge(const Results *base, const Results *candidate, const Polic
     Verdict verdict = {.policy = policy,
                        .attribution = {{base, candidate},
                                        function_tables_pair(&base->functions, &candidate->functions,
-                                                            &policy->renames)}};
+                                                            &policy->renames),
+                                       &policy->renames}};
     judge_benchmarks(&verdict);
     VEC_SORT(&verdict.findings, by_outcome);
     VEC_EACH (finding, &verdict.findings) {

@@ -2,7 +2,7 @@
 
 #include "profile/code.h"
 
-#include <capstone.h>
+#include <capstone/capstone.h>
 #include <ctype.h>
 #include <stdlib.h>
 

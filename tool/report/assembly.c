@@ -66,9 +66,13 @@ static void add_heading(const Lister *lister, uint32_t number)
     FILE *const out = text_open(&text);
     fprintf(out, "B%" PRIu32, number + 1);
     size_t origins = 0;
-    GROUP_EACH (jump, &lister->jumps, number)
-        if (origins++ < MOST_ORIGINS)
-            fprintf(out, "%s B%" PRIu32, origins > 1 ? "," : ", from", lister->block_of[*jump] + 1);
+    uint32_t last = NO_ID;
+    GROUP_EACH (jump, &lister->jumps, number) {
+        const uint32_t origin = lister->block_of[*jump];
+        if (origin != last && origins++ < MOST_ORIGINS)
+            fprintf(out, "%s B%" PRIu32, origins > 1 ? "," : ", from", origin + 1);
+        last = origin;
+    }
     if (origins > MOST_ORIGINS)
         fprintf(out, " and %zu more", origins - MOST_ORIGINS);
     char *const heading = text_close(&text);

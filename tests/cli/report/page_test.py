@@ -374,6 +374,17 @@ class PageTest(unittest.TestCase):
         self.assertEqual(rows(".blocks")[0][:2], ["100.00%", "660"])
         self.assertIn("of the whole run", text("#details .caveat"))
 
+    @in_one_browser
+    def test_a_function_shows_its_change_by_line_and_by_instruction(self):
+        browser.open("code.html")
+        [(change, _, _, line)] = rows(".changed-lines")
+        self.assertEqual((change, line), ("+1", 'code.c:3 (was 2)__asm__("nop; nop"); /* <b> */'))
+        self.assertEqual(browser.each(".instructions td.code.bad"), ["+ nop"])
+        self.assertEqual(browser.each(".instructions:not([open]) td.code").count("  nop"), 2)
+        browser.open("no-code.html")
+        self.assertEqual(rows(".changed-lines")[0][3], "code.c:3 (was 2)")
+        self.assertEqual(browser.each(".instructions"), [])
+
     def test_a_gate_draws_each_graph_once_it_is_near(self):
         def wait_for(selector):
             browser.evaluate(f"""new Promise(done => setInterval(

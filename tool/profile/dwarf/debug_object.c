@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Dwarf_Die entry;
     InlineId parent;
+    uint32_t holder; /* in DebugObject.functions */
 } InlinedEntry;
 
 /* Addresses that share a line. */
@@ -34,6 +35,7 @@ struct DebugObject {
     VEC(Unit) units; /* by offset */
     Ranges unit_ranges;
     VEC(InlinedEntry) calls;
+    VEC(Dwarf_Die) functions; /* those with code, in the units that were walked */
     Interner paths;
     /* Neighbouring instructions mostly share a line, or at least a file. */
     Row last_row;
@@ -108,6 +110,7 @@ void debug_object_close(DebugObject *object)
     free(object->units.items);
     free(object->unit_ranges.items);
     free(object->calls.items);
+    free(object->functions.items);
     interner_free(&object->paths);
     debug_file_close(&object->file);
     free(object);
@@ -179,8 +182,9 @@ SourceLine debug_line_at(DebugObject *object, uint64_t address)
 /* An entry whose children are being walked. */
 typedef struct {
     Dwarf_Die next;
-    InlineId call; /* the innermost one around them */
-    bool is_live;  /* they are in a function that the linker kept */
+    InlineId call;   /* the innermost one around them */
+    bool is_live;    /* they are in a function that the linker kept */
+    uint32_t holder; /* that function */
 } Level;
 
 static bool has_code(Dwarf_Die *entry)
@@ -195,10 +199,13 @@ static bool has_code(Dwarf_Die *entry)
 static Level visit(DebugObject *object, Unit *unit, Dwarf_Die *entry, Level level)
 {
     const int tag = dwarf_tag(entry);
-    if (tag == DW_TAG_subprogram)
-        return (Level){.is_live = has_code(entry)};
+    if (tag == DW_TAG_subprogram) {
+        level = (Level){.is_live = has_code(entry), .holder = (uint32_t)object->functions.count};
+        if (level.is_live)
+            VEC_PUSH(&object->functions, *entry);
+    }
     if (tag == DW_TAG_inlined_subroutine && level.is_live) {
-        VEC_PUSH(&object->calls, (InlinedEntry){*entry, level.call});
+        VEC_PUSH(&object->calls, (InlinedEntry){*entry, level.call, level.holder});
         level.call = (InlineId)object->calls.count;
         ranges_add_entry(&unit->inlines, entry, level.call);
     }
@@ -243,6 +250,14 @@ InlineId debug_inline_at(DebugObject *object, uint64_t address)
     return ranges_find(&unit->inlines, address, &call) ? call : 0;
 }
 
+InlineId debug_inline_count(DebugObject *object)
+{
+    VEC_EACH (unit, &object->units)
+        if (!unit->walked)
+            walk_unit(object, unit);
+    return (InlineId)object->calls.count;
+}
+
 InlineId debug_inline_parent(const DebugObject *object, InlineId call)
 {
     return object->calls.items[call - 1].parent;
@@ -263,17 +278,26 @@ static const char *file_attribute(DebugObject *object, Dwarf_Die *entry, unsigne
     return full_path(object, &unit, dwarf_filesrc(files, index, NULL, NULL));
 }
 
-InlinedFunction debug_inline_function(DebugObject *object, InlineId call)
+static const char *name_of(Dwarf_Die *entry)
 {
     static const unsigned names[] = {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name};
-    Dwarf_Die *const entry = &object->calls.items[call - 1].entry;
     const char *name = NULL;
     for (size_t i = 0; !name && i < COUNT_OF(names); i++) {
         Dwarf_Attribute attribute;
         name = dwarf_formstring(dwarf_attr_integrate(entry, names[i], &attribute));
     }
-    return (InlinedFunction){name ? name : UNKNOWN_NAME,
-                             file_attribute(object, entry, DW_AT_decl_file)};
+    return name ? name : UNKNOWN_NAME;
+}
+
+InlinedFunction debug_inline_function(DebugObject *object, InlineId call)
+{
+    Dwarf_Die *const entry = &object->calls.items[call - 1].entry;
+    return (InlinedFunction){name_of(entry), file_attribute(object, entry, DW_AT_decl_file)};
+}
+
+const char *debug_inline_holder(DebugObject *object, InlineId call)
+{
+    return name_of(&object->functions.items[object->calls.items[call - 1].holder]);
 }
 
 SourceLine debug_inline_site(DebugObject *object, InlineId call)

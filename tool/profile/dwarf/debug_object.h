@@ -36,11 +36,17 @@ SourceLine debug_line_at(DebugObject *object, uint64_t address);
 /* The innermost inlined call that holds `address`, or 0. */
 InlineId debug_inline_at(DebugObject *object, uint64_t address);
 
-/* The inlined call that holds this one, or 0. */
+/* The highest InlineId. This parses all the units. */
+InlineId debug_inline_count(DebugObject *object);
+
+/* The inlined call that holds this one, which has a lower number; or 0. */
 InlineId debug_inline_parent(const DebugObject *object, InlineId call);
 
 /* What was inlined there. */
 InlinedFunction debug_inline_function(DebugObject *object, InlineId call);
+
+/* The name of the function that holds it and was not inlined; may be mangled. */
+const char *debug_inline_holder(DebugObject *object, InlineId call);
 
 /* The line that made that call. */
 SourceLine debug_inline_site(DebugObject *object, InlineId call);

@@ -72,7 +72,8 @@ function codeSection(title, table, open) {
     ),
   );
   const body = element("div", { class: "scroller" }, element("table", {}, ...rows));
-  const section = element("details", { class: "instructions" }, element("summary", {}, title), body);
+  const summary = element("summary", {}, title);
+  const section = element("details", { class: "instructions" }, summary, body);
   section.open = open;
   return [section];
 }
