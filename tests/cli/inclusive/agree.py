@@ -145,9 +145,14 @@ def check_stacks(profile):
 
 def page_costs(*arguments):
     page = irgrind("report", "--view=html", "--no-source", *arguments)
-    data = json.loads(re.search(r'id="functions"><script[^>]*>(.*?)</script>', page, re.DOTALL)[1])
+    data = json.loads(re.search(r'id="profile"><script[^>]*>(.*?)</script>', page, re.DOTALL)[1])
     paths = [path or "???" for path in data["paths"]]
-    return {(paths[f["object"]], paths[f["file"]], f["name"]): f for f in data["functions"]}
+    costs = {}
+    for number, *row in data["events"][0]["threads"][0]["symbols"]["functions"]:
+        frame = data["frames"][number]
+        key = (*(paths[path] for path in frame["paths"]), frame["name"])
+        costs[key] = frame | dict(zip(("calls", "self", "total", "baseSelf", "baseTotal"), row))
+    return costs
 
 
 def without_suffixes(name):
