@@ -86,6 +86,9 @@ removed -1000 imul rax, rax"
     assert_contains "$output" "old has been rebuilt or removed since"
     run -2 irgrind diff --function=main --asm first.out old.out
     assert_contains "$output" "first.out does not hold the code of main"
+    cat first.out old.out >both.out
+    run -2 irgrind annotate --asm=main both.out
+    assert_contains "$output" "several builds"
     build anonymous 'add rax, 7' ecx -Wl,--build-id=none
     run -2 irgrind annotate --asm=main anonymous.out
     assert_contains "$output" "has no build id"

@@ -49,6 +49,8 @@ measure_an_inlined_change() {
     assert_equal "$(wc -l <marks)" 1
     run -1 irgrind gate --verbose ../base ../candidate
     assert_contains "$output" "+ nop"
+    COLUMNS=70 run -1 irgrind gate ../base ../candidate
+    assert_contains "$output" $'app.c:4 (was 3)\n    in check: spin(150); /* <b>@new</b> */\n'
 }
 
 @test "text comes only from the file that was counted" {

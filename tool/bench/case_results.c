@@ -32,8 +32,7 @@ static Result *add_case(Measurement *measurement, const CasePlan *plan, const ch
     return &measurement->results.items[measurement->results.count - 1];
 }
 
-/* A function's limit holds in the cases that run it. Without a `profile`, none does, and the first
- * two arguments are not used. */
+/* A function's limit holds in the cases that run it. `profile` is NULL if there is none. */
 static void drop_unmatched_limits(const Measurement *measurement, Recorder *recorder,
                                   Result *result, CasePlan *plan, const Profile *profile)
 {
@@ -53,8 +52,8 @@ static void drop_unmatched_limits(const Measurement *measurement, Recorder *reco
     }
 }
 
-static void add_reported(Result *result, const BatchRun *batch, const CaseCount *count,
-                         const Dumps *dumps)
+static void add_reported(const Measurement *measurement, Recorder *recorder, Result *result,
+                         const BatchRun *batch, const CaseCount *count, const Dumps *dumps)
 {
     if (!(batch->run.levers & batch->plan->session->allowed & LEVER_CLOCK)) {
         result_fail(result,
@@ -71,7 +70,7 @@ static void add_reported(Result *result, const BatchRun *batch, const CaseCount 
         result->unrounded = count->reported;
     result_add_count(result, METRIC_INSTRUCTIONS, (int64_t)fmax(1, round(count->reported)));
     measurement_add_reasons(result, dumps->whole);
-    drop_unmatched_limits(NULL, NULL, result, batch->plan, NULL);
+    drop_unmatched_limits(measurement, recorder, result, batch->plan, NULL);
 }
 
 static bool add_counted(const Measurement *measurement, Recorder *recorder, Result *result,
@@ -159,7 +158,7 @@ bool case_results_add(Measurement *measurement, Recorder *recorder, const BatchR
         Result *const result = result_for(measurement, batch->plan, name, count, seed);
         free(name);
         if (result && count->reported != 0)
-            add_reported(result, batch, count, dumps);
+            add_reported(measurement, recorder, result, batch, count, dumps);
         else if (result && !add_counted(measurement, recorder, result, batch, count, error))
             return false;
     }

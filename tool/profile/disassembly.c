@@ -196,7 +196,9 @@ bool disassemble(Disassembly *disassembly, Disassembler *disassembler, FunctionI
 {
     const Profile *const profile = disassembler->profile;
     Instructions instructions = {0};
-    bool ok = true;
+    /* Where builds were merged, an address may be of either. */
+    bool ok = !group_size(&disassembler->blocks, function) ||
+              profile_build_id(profile, profile->functions.items[function].object) != NULL;
     group_sort(&disassembler->calls, function, compare_calls, profile->call_instructions.items);
     GROUP_EACH (id, &disassembler->blocks, function) {
         const Block *const block = &profile->blocks.items[*id];

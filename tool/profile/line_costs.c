@@ -20,7 +20,8 @@ InlinedLine line_of_instruction(const Profile *profile, const Instruction *instr
     const InlinedCall *const calls = profile->inlined_calls.items;
     Place place = instruction->place;
     uint32_t call = instruction->inlined;
-    for (; project_only && !profile_find_source(profile, place.file); call = calls[call].outer) {
+    for (; project_only && !(place.line && profile_find_source(profile, place.file));
+         call = calls[call].outer) {
         if (call == NO_ID) {
             place = instruction->place;
             call = instruction->inlined;
@@ -28,7 +29,8 @@ InlinedLine line_of_instruction(const Profile *profile, const Instruction *instr
         }
         place = calls[call].place;
     }
-    return (InlinedLine){{place.file, 0, place.line}, call == NO_ID ? NULL : calls[call].name};
+    return (InlinedLine){{place.file, 0, place.line},
+                         call == NO_ID || !place.line ? NULL : calls[call].name};
 }
 
 static int compare_lines(const Share *share, FunctionId function, Place place)

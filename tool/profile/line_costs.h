@@ -9,8 +9,8 @@ typedef struct {
     const char *inlined; /* NULL for the function's own line, and without its instructions */
 } InlinedLine;
 
-/* The line that an instruction counts toward. With `project_only`, one that was inlined from
- * outside the project counts toward the project's line that called it, if there is any. */
+/* The line that an instruction counts toward. With `project_only`, inlined code that has no
+ * line in the project counts toward the project's line that called it, if there is any. */
 InlinedLine line_of_instruction(const Profile *profile, const Instruction *instruction,
                                 bool project_only);
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NUMBER_WIDTH = 10, MOST_FOLDED = 200 };
+enum { SOURCE_COLUMNS_WIDTH = 130, NUMBER_WIDTH = 10, MOST_FOLDED = 200 };
 
 const char *change_status(const Change *change)
 {
@@ -146,14 +146,14 @@ static void add_rest(Table *table, const Changes *changes, size_t shown, ChangeL
 }
 
 /* Up to `folded` rows past the limit follow the one that sums them up. */
-static Table *make_table(const Changes *changes, ChangeLayout layout, size_t folded)
+static Table *make_table(const Changes *changes, ChangeLayout layout, size_t folded, bool is_narrow)
 {
     const size_t shown = rows_shown(changes->count, layout.limit ? layout.limit + folded : 0);
     Extras has = {0};
     for (size_t i = 0; i < shown; i++) {
         has.calls |= changes->items[i].calls[SIDE_BASE] || changes->items[i].calls[SIDE_CANDIDATE];
-        has.inlined |= changes->items[i].inlined != NULL;
-        has.text |= changes->items[i].text != NULL;
+        has.inlined |= !is_narrow && changes->items[i].inlined != NULL;
+        has.text |= !is_narrow && changes->items[i].text != NULL;
     }
 
     Table *const table = table_new();
@@ -185,11 +185,49 @@ static Table *make_table(const Changes *changes, ChangeLayout layout, size_t fol
     return table;
 }
 
+/* A table in a terminal that has no room for columns of source. */
+typedef struct {
+    const Change *rows;
+    size_t count;
+    Terminal terminal;
+} NarrowTable;
+
+static void write_under_row(void *context, size_t row, FILE *out)
+{
+    const NarrowTable *const table = context;
+    const Change *const change = row < table->count ? &table->rows[row] : NULL;
+    if (!change || (!change->inlined && !change->text))
+        return;
+    char *const name =
+        text_shorten_name(change->inlined ? change->inlined : "", table->terminal.width / 2);
+    char *const whole =
+        mem_printf("    %s%s%s%s", *name ? "in " : "", name, *name && change->text ? ": " : "",
+                   change->text ? change->text : "");
+    char *const safe = escape_copy(ESCAPE_TERMINAL, whole);
+    char *const line = text_cut(safe, table->terminal.width);
+    fprintf(out, "%s%s%s\n", tone_begin(table->terminal, TONE_DIM), line,
+            tone_end(table->terminal, TONE_DIM));
+    free(line);
+    free(safe);
+    free(whole);
+    free(name);
+}
+
 void changes_write(Document *document, const Changes *changes, ChangeLayout layout)
 {
-    if (changes->count)
-        document_table(document, make_table(changes, layout,
-                                            document->format == FORMAT_HTML ? MOST_FOLDED : 0));
+    if (!changes->count)
+        return;
+    const size_t width = document->terminal.width;
+    const bool is_narrow = document->format == FORMAT_TEXT && width && width < SOURCE_COLUMNS_WIDTH;
+    NarrowTable narrow = {changes->items, rows_shown(changes->count, layout.limit),
+                          document->terminal};
+    document->after_row = is_narrow ? write_under_row : NULL;
+    document->context = &narrow;
+    document_table(
+        document,
+        make_table(changes, layout, document->format == FORMAT_HTML ? MOST_FOLDED : 0, is_narrow));
+    document->after_row = NULL;
+    document->context = NULL;
 }
 
 json_t *costs_json(Cost base, Cost candidate)

@@ -9,6 +9,24 @@
 
 enum { CONTEXT = 2, MOST_INSTRUCTIONS = 24 };
 
+Table *code_table_new(const char *first, const char *second)
+{
+    Table *const table = table_new();
+    table_column(table, first, NULL, COLUMN_NUMBER);
+    table_column(table, second, NULL, COLUMN_NUMBER);
+    table_column(table, "Address", NULL, COLUMN_NUMBER);
+    table_column(table, "Instruction", NULL, COLUMN_CODE);
+    return table;
+}
+
+void code_table_remark(Table *table, const char *text)
+{
+    for (int i = 0; i < 3; i++)
+        table_blank(table);
+    table_text(table, text);
+    table_tone(table, TONE_DIM);
+}
+
 char *code_line_heading(const char *file, uint32_t line, const char *inlined, const char *text)
 {
     enum { INLINED_WIDTH = 40 };
@@ -37,14 +55,6 @@ static void add_delta(Table *table, const Change *change)
     else
         table_blank(table);
     table_tone(table, tone_of(change));
-}
-
-static void add_remark(Table *table, const char *text)
-{
-    for (int i = 0; i < 3; i++)
-        table_blank(table);
-    table_text(table, text);
-    table_tone(table, TONE_DIM);
 }
 
 static void add_instruction(Table *table, const InstructionChange *instruction)
@@ -86,12 +96,12 @@ static void add_instructions(Table *table, const BlockChange *block)
             continue;
         }
         if (skipped)
-            add_remark(table, "  …");
+            code_table_remark(table, "  …");
         const Change *const change = &block->instructions.items[i].change;
         const uint32_t line = change->line[shown_side(change)];
         char *const heading = code_line_heading(change->file, line, change->inlined, change->text);
         if (line && (!above || strcmp(heading, above) != 0))
-            add_remark(table, heading);
+            code_table_remark(table, heading);
         add_instruction(table, &block->instructions.items[i]);
         free(above);
         above = heading;
@@ -99,7 +109,7 @@ static void add_instructions(Table *table, const BlockChange *block)
         skipped = 0;
     }
     if (skipped)
-        add_remark(table, "  …");
+        code_table_remark(table, "  …");
     free(above);
 }
 
@@ -120,15 +130,11 @@ static void add_block(Table *table, const BlockChange *block)
 
 Table *block_changes_table(const BlockChanges *blocks, size_t limit)
 {
-    Table *const table = table_new();
-    table_column(table, "Delta", NULL, COLUMN_NUMBER);
-    table_column(table, "Runs", NULL, COLUMN_NUMBER);
-    table_column(table, "Address", NULL, COLUMN_NUMBER);
-    table_column(table, "Instruction", NULL, COLUMN_CODE);
+    Table *const table = code_table_new("Delta", "Runs");
     const size_t shown = rows_shown(blocks->count, limit);
     for (size_t i = 0; i < shown; i++) {
         if (i)
-            add_remark(table, "");
+            code_table_remark(table, "");
         add_block(table, &blocks->items[i]);
     }
     if (shown == blocks->count)
@@ -139,7 +145,7 @@ Table *block_changes_table(const BlockChanges *blocks, size_t limit)
             if (__builtin_add_overflow(rest.cost[side], blocks->items[i].change.cost[side],
                                        &rest.cost[side]))
                 rest.cost[side] = INT64_MAX;
-    add_remark(table, "");
+    code_table_remark(table, "");
     add_delta(table, &rest);
     table_blank(table);
     table_blank(table);

@@ -5,6 +5,12 @@
 #include "diff/block_pairing.h"
 #include "render/table.h"
 
+/* Two columns of numbers with these titles, then addresses and instructions; for table_free. */
+Table *code_table_new(const char *first, const char *second);
+
+/* Adds a dim row of text alone. */
+void code_table_remark(Table *table, const char *text);
+
 /* "a.c:18 in check: x++;", which stands above a line's instructions; for free(). `inlined` and
  * `text` may be NULL. */
 char *code_line_heading(const char *file, uint32_t line, const char *inlined, const char *text);

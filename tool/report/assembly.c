@@ -49,14 +49,6 @@ static uint32_t target_of(const void *context, uint32_t index)
                : NO_ID;
 }
 
-static void add_remark(const Lister *lister, const char *text)
-{
-    for (int i = 0; i < 3; i++)
-        table_blank(lister->table);
-    table_text(lister->table, text);
-    table_tone(lister->table, TONE_DIM);
-}
-
 static void add_heading(const Lister *lister, uint32_t number)
 {
     const Profile *const profile = lister->sources->profile;
@@ -93,7 +85,7 @@ static void add_line(Lister *lister, const Instruction *instruction)
     char *const heading = code_line_heading(
         line.place.file, line.place.line, line.inlined,
         sources_text(lister->sources, instruction->object, line.place, &lister->texts));
-    add_remark(lister, heading);
+    code_table_remark(lister->table, heading);
     free(heading);
 }
 
@@ -132,7 +124,7 @@ static void add_gap(const Lister *lister, uint32_t index)
     const uint64_t size = next->place.address - instruction_end(before);
     char *const remark =
         mem_printf("(%s byte%s not run)", number_count(size).text, size == 1 ? "" : "s");
-    add_remark(lister, remark);
+    code_table_remark(lister->table, remark);
     free(remark);
 }
 
@@ -141,13 +133,13 @@ static void add_omitted(const Lister *lister, size_t count)
     char *const remark =
         mem_printf("(%s cheaper block%s)", number_count(count).text, count == 1 ? "" : "s");
     if (count)
-        add_remark(lister, remark);
+        code_table_remark(lister->table, remark);
     free(remark);
 }
 
 Table *assembly_table(const Disassembly *code, Sources *sources, Cost least)
 {
-    Lister lister = {code, sources, table_new(),
+    Lister lister = {code, sources, code_table_new("Ir", "Share"),
                      .block_of = mem_alloc(code->count, sizeof(uint32_t))};
     for (uint32_t i = 0; i < code->count; i++) {
         if (!i || code->items[i].block != code->items[i - 1].block)
@@ -155,10 +147,6 @@ Table *assembly_table(const Disassembly *code, Sources *sources, Cost least)
         lister.block_of[i] = (uint32_t)lister.starts.count - 1;
     }
     lister.jumps = groups_make(code->count, lister.starts.count, target_of, &lister);
-    table_column(lister.table, "Ir", NULL, COLUMN_NUMBER);
-    table_column(lister.table, "Share", NULL, COLUMN_NUMBER);
-    table_column(lister.table, "Address", NULL, COLUMN_NUMBER);
-    table_column(lister.table, "Instruction", NULL, COLUMN_CODE);
     size_t omitted = 0;
     for (uint32_t number = 0; number < lister.starts.count; number++) {
         const uint32_t first = lister.starts.items[number];
@@ -170,7 +158,7 @@ Table *assembly_table(const Disassembly *code, Sources *sources, Cost least)
         if (number && !omitted)
             add_gap(&lister, first);
         if (number)
-            add_remark(&lister, "");
+            code_table_remark(lister.table, "");
         add_block(&lister, number);
         omitted = 0;
     }
