@@ -83,6 +83,13 @@ table() {
     assert_contains "$output" "1 unchanged"
 }
 
+# page_cost NAME FIELD: a field of FunctionCosts in web/costs.js, from the page on standard input.
+page_cost() {
+    jq -Rs --arg name "$1" --argjson field "$2" '
+        split("application/json\">")[1] | split("</script>")[0] | fromjson | .frames as $frames |
+        .events[0].threads[0].symbols.functions[] | select($frames[.[0]].name == $name)[$field]'
+}
+
 @test "folded recursion: tables give each function what callgrind_annotate does" {
     needs perl jq
     local profile expected
@@ -95,9 +102,9 @@ table() {
         run -0 irgrind diff --inclusive --format=json "$RELEASED/stacks.callgrind" "$profile"
         assert_equal "$(jq '.functions[] | select(.name == "inner") | .candidate' <<<"$output")" "$expected"
         run -0 irgrind report --view=html "$profile"
-        grep -q "\"total\":$expected,\"name\":\"inner\"" <<<"$output"
+        assert_equal "$(page_cost inner 3 <<<"$output")" "$expected"
         run -0 irgrind report --view=html --base="$profile" "$profile"
-        grep -q "\"baseTotal\":$expected,\"name\":\"inner\"" <<<"$output"
+        assert_equal "$(page_cost inner 5 <<<"$output")" "$expected"
     done
     assert_contains "$output" 'Stacks leave out some callers'
 }
