@@ -2,6 +2,7 @@
 
 #include "bench/definition.h"
 #include "profile/divide.h"
+#include "results/result_profile.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -66,11 +67,23 @@ static void add_reported(const Measurement *measurement, Recorder *recorder, Res
         return;
     }
     result->reported = true;
-    if (!result->metrics.count)
-        result->unrounded = count->reported;
-    result_add_count(result, METRIC_INSTRUCTIONS, (int64_t)fmax(1, round(count->reported)));
+    Metric *const metric =
+        result_add_count(result, METRIC_INSTRUCTIONS, (int64_t)fmax(1, round(count->reported)));
+    if (metric->counts.count == 1)
+        metric->unrounded = count->reported;
     measurement_add_reasons(result, dumps->whole);
     drop_unmatched_limits(measurement, recorder, result, batch->plan, NULL);
+}
+
+/* `totals` are the profile's before it was divided. */
+static void add_unrounded(Result *result, const Profile *profile, const Cost *totals,
+                          int64_t iterations)
+{
+    VEC_EACH (metric, &result->metrics) {
+        const uint32_t event = profile_find_event(profile, metric_event(metric->name));
+        if (event_adds_up(&profile->events.items[event]))
+            metric->unrounded = (double)totals[event] / (double)iterations;
+    }
 }
 
 static bool add_counted(const Measurement *measurement, Recorder *recorder, Result *result,
@@ -84,10 +97,12 @@ static bool add_counted(const Measurement *measurement, Recorder *recorder, Resu
     if (!profile->events.count || !profile->total[0]) {
         result_fail(result, "counted nothing");
     } else {
-        if (is_first && count->iterations > 1)
-            result->unrounded = (double)profile->total[0] / (double)count->iterations;
+        Cost totals[MAX_EVENTS];
+        memcpy(totals, profile->total, profile->events.count * sizeof *totals);
         profile_divide(profile, count->iterations);
         measurement_add_counts(measurement, recorder, result, profile);
+        if (is_first && count->iterations > 1)
+            add_unrounded(result, profile, totals, count->iterations);
         if (is_first)
             drop_unmatched_limits(measurement, recorder, result, batch->plan, profile);
         ok = !is_first || measurement_record_profile(measurement, recorder, result, profile, error);

@@ -87,6 +87,21 @@ static void add_plugin_levers(StrVec *argv, const Setting *setting)
         strvec_add(argv, "--cpus=%u", setting->benchmark->cpus);
 }
 
+/* Every metric but instructions belongs to stacks. A trial needs none of them. */
+static void add_recording(StrVec *argv, const Benchmark *benchmark, Step step)
+{
+    bool has_stacks = step <= STEP_COUNT;
+    strvec_add(argv, "--record=%s", has_stacks ? "stacks" : "flat");
+    if (!invocation_needs_stacks(benchmark, step))
+        strvec_add(argv, "--dump-blocks=no");
+    VEC_EACH (option, &benchmark->options)
+        if (starts_with(*option, "--record="))
+            has_stacks = strcmp(*option, "--record=stacks") == 0;
+    if (has_stacks)
+        STRVEC_ADD_ALL(argv, benchmark->lacks_steady ? "--steady=no" : "--steady=yes",
+                       "--allocations=yes", "--syscalls=yes");
+}
+
 static void add_valgrind(StrVec *argv, const Setting *setting)
 {
     char *const launcher = view_hidden_path(&setting->view, setting->session->install.launcher);
@@ -101,9 +116,7 @@ static void add_valgrind(StrVec *argv, const Setting *setting)
     strvec_add(argv, "--trace-children=yes");
     add_out_file(argv, setting);
     strvec_add(argv, "--combine-dumps=no");
-    strvec_add(argv, "--record=%s",
-               invocation_records_stacks(setting->benchmark, setting->invocation->step) ? "stacks"
-                                                                                        : "flat");
+    add_recording(argv, setting->benchmark, setting->invocation->step);
     strvec_add(argv, "--defer-lines=yes");
     if (setting->session->options->uses_vex)
         strvec_add(argv, "--engine=vex");

@@ -10,7 +10,7 @@ typedef enum {
     STEP_TEARDOWN,
     STEP_WARMUP,     /* the command, without Valgrind */
     STEP_PROFILE,    /* the command, under the plugin */
-    STEP_COUNT,      /* the same, as cheaply as gives the totals */
+    STEP_COUNT,      /* the same, for the totals */
     STEP_SLOW_CLOCK, /* the same, for the two trials of time_box.h */
     STEP_CONTROL,
     STEP_UNCOLLECTED, /* the same without `collect`, for inlined_copies.h */
@@ -28,9 +28,9 @@ typedef struct {
 /* Whether the benchmark gets a STEP_WARMUP. */
 bool invocation_warms_up(const Benchmark *benchmark);
 
-/* Whether a counted step records whole stacks: for its profile, or for the functions that have
+/* Whether a counted step's whole stacks are read: for its profile, or for the functions that have
  * limits. */
-static inline bool invocation_records_stacks(const Benchmark *benchmark, Step step)
+static inline bool invocation_needs_stacks(const Benchmark *benchmark, Step step)
 {
     return step == STEP_PROFILE || (step == STEP_COUNT && benchmark->limited.count);
 }

@@ -211,8 +211,7 @@ static bool read_counts(const Job *job, Recorder *recorder, Dumps *dumps, Readin
     if (job->batch)
         return read_cases(job, dumps, reading, error);
     return dumps_read(dumps, job->dumps,
-                      invocation_records_stacks(job->measurement.benchmark, job->step) ? KEEP_ALL
-                                                                                       : 0,
+                      invocation_needs_stacks(job->measurement.benchmark, job->step) ? KEEP_ALL : 0,
                       error) &&
            output_check(job->measurement.benchmark, job->output, error) &&
            measurement_check(&job->measurement, recorder, dumps, error);

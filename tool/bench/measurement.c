@@ -11,15 +11,18 @@
 #include "profile/keep_project.h"
 #include "profile/script_frames.h"
 #include "results/function_costs.h"
+#include "results/result_profile.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* The metrics that are recorded, each from an event of the profile. Instructions come first. */
-static const struct {
-    const char *metric, *event;
-} recorded[] = {{METRIC_INSTRUCTIONS, "Ir"}};
+/* Instructions, and then each event of the stacks under its own name. NULL for any other event. */
+static const char *metric_of(const Profile *profile, uint32_t event)
+{
+    const Event *const described = &profile->events.items[event];
+    return event == 0 ? METRIC_INSTRUCTIONS : described->of_stacks ? described->name : NULL;
+}
 
 Result measurement_new_result(const Session *session, const Benchmark *benchmark)
 {
@@ -109,9 +112,8 @@ bool measurement_check(const Measurement *measurement, Recorder *recorder, const
     VEC_EACH (note, &profile->notes)
         if (profile_pattern_missed(profile, note))
             return explain_missed(measurement, recorder, profile, note->text, error);
-    for (size_t i = 0; i < COUNT_OF(recorded); i++)
-        if (profile_find_event(profile, recorded[i].event) == NO_ID)
-            return error_set(error, "left a profile without the event %s", recorded[i].event);
+    if (profile_find_event(profile, "Ir") != 0)
+        return error_set(error, "left a profile without the event Ir");
     if (!profile->total[0])
         return error_set(error, "counted nothing%s",
                          benchmark->collect_requests ? ", as it never asked to be counted" : "");
@@ -136,6 +138,17 @@ static const char *from_root(const Recorder *recorder, const char *path)
     return rest && *rest ? rest + 1 : path;
 }
 
+static json_t *syscalls_by_name(const Profile *profile, uint32_t event)
+{
+    json_t *const counts = json_object();
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        const Cost count = cost_row(&profile->self_costs, id)[event];
+        if (count != 0)
+            json_object_set_new(counts, profile->functions.items[id].name, json_integer(count));
+    }
+    return counts;
+}
+
 static void record_functions(Recorder *recorder, Result *result, const Profile *profile)
 {
     const size_t count = profile->functions.count;
@@ -152,12 +165,13 @@ static void record_functions(Recorder *recorder, Result *result, const Profile *
         function_of[id] = intern_number(&normalized, name);
         free(name);
     }
-    for (size_t i = 0; i < COUNT_OF(recorded); i++) {
-        const uint32_t event = profile_find_event(profile, recorded[i].event);
+    VEC_EACH (metric, &result->metrics) {
+        const uint32_t event = profile_find_event(profile, metric_event(metric->name));
         SymbolCosts costs = symbol_costs_of(profile, event, function_of, true);
-        function_costs_pack(&result->metrics.items[i], &recorder->names.functions, &costs, names,
-                            count);
+        function_costs_pack(metric, &recorder->names.functions, &costs, names, count);
         symbol_costs_free(&costs);
+        if (strcmp(metric->name, EVENT_SYSCALLS) == 0)
+            metric->by_name = syscalls_by_name(profile, event);
     }
     interner_free(&normalized);
     free(function_of);
@@ -207,12 +221,26 @@ void measurement_add_reasons(Result *result, const Profile *profile)
     result->outside = outside;
 }
 
+/* The forms of the C library whose routines were priced. */
+static char *steady_basis(const Profile *profile)
+{
+    StrVec forms = {0};
+    VEC_EACH (note, &profile->notes)
+        if (note->kind == NOTE_PRICED)
+            strvec_add(&forms, "%s", note->text);
+    VEC_SORT(&forms, compare_strings);
+    return strvec_join_and_free(&forms, ",");
+}
+
 /* `costs` has one for each event of `profile`. */
 static void add_counts(Result *result, const Cost *costs, const Profile *profile)
 {
-    for (size_t i = 0; i < COUNT_OF(recorded); i++)
-        result_add_count(result, recorded[i].metric,
-                         costs[profile_find_event(profile, recorded[i].event)]);
+    for (uint32_t event = 0; event < profile->events.count; event++) {
+        const char *const name = metric_of(profile, event);
+        Metric *const metric = name ? result_add_count(result, name, costs[event]) : NULL;
+        if (metric && !metric->basis && strcmp(name, METRIC_STEADY) == 0)
+            metric->basis = steady_basis(profile);
+    }
     measurement_add_reasons(result, profile);
 }
 
@@ -269,24 +297,26 @@ static int64_t *count_under_seed(Metrics *functions, const char *name, size_t se
 }
 
 /* Functions of one name in different files add up. The gate sees that, and does without. */
-static void add_function_counts(Result *result, const StrVec *patterns, const Profile *profile)
+static void add_function_counts(Metric *metric, const StrVec *patterns, const Profile *profile)
 {
-    const size_t seed = result->metrics.items[0].counts.count - 1;
+    const size_t seed = metric->counts.count - 1;
     Diff itself; /* joins a function's parts as the gate does */
     Error no_calls;
-    if (!diff_profiles(&itself, profile, profile, (DiffOptions){.inclusive = true}, &no_calls))
+    if (!diff_profiles(&itself, profile, profile,
+                       (DiffOptions){.event = metric_event(metric->name), .inclusive = true},
+                       &no_calls))
         return;
     VEC_EACH (row, &itself.functions) {
         bool is_limited = false;
         VEC_EACH (pattern, patterns)
             is_limited = is_limited || glob_match(*pattern, row->function->name);
         if (is_limited)
-            *count_under_seed(&result->function_counts, row->function->name, seed) +=
+            *count_under_seed(&metric->function_counts, row->function->name, seed) +=
                 row->cost[SIDE_BASE];
     }
     diff_free(&itself);
-    for (size_t i = 0; i < result->function_counts.count; i++)
-        count_under_seed(&result->function_counts, result->function_counts.items[i].name, seed);
+    for (size_t i = 0; i < metric->function_counts.count; i++)
+        count_under_seed(&metric->function_counts, metric->function_counts.items[i].name, seed);
 }
 
 void measurement_record_fingerprint(const Measurement *measurement, const Recorder *recorder,
@@ -302,9 +332,12 @@ void measurement_add_counts(const Measurement *measurement, const Recorder *reco
                             Result *result, const Profile *profile)
 {
     add_counts(result, profile->total, profile);
-    if (measurement->benchmark->limited.count &&
-        session_seeds(recorder->session, measurement->benchmark) > 1)
-        add_function_counts(result, &measurement->benchmark->limited, profile);
+    if (!measurement->benchmark->limited.count ||
+        session_seeds(recorder->session, measurement->benchmark) == 1)
+        return;
+    VEC_EACH (metric, &result->metrics)
+        if (metric == result->metrics.items || strcmp(metric->name, METRIC_STEADY) == 0)
+            add_function_counts(metric, &measurement->benchmark->limited, profile);
 }
 
 bool measurement_add(Measurement *measurement, Recorder *recorder, Dumps *dumps, Error *error)

@@ -105,6 +105,7 @@ static Status run(const Arguments *arguments)
     for (Side side = 0; side < SIDES; side++) {
         profiles[side] =
             profile_new((is_page ? report_needs(&page) : 0) | (glob ? DETAILS_NEED : 0) |
+                        (diff_options.event ? KEEP_METRICS : 0) |
                         (diff_options.inclusive || !native ? KEEP_STACKS : 0));
         ok = ok && profile_read(profiles[side], paths[side], &read_options, &error);
         if (ok && !native)

@@ -3,10 +3,9 @@
 #include "base/glob.h"
 #include "diff/calltree_diff.h"
 #include "diff/diff.h"
-#include "profile/callgrind/reader.h"
 #include "profile/calltree_build.h"
-#include "profile/script_frames.h"
 #include "results/inner_calls.h"
+#include "results/result_profile.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,7 +28,7 @@ static bool needs_stacks(const FunctionChanges *changes, const MetricLimits *lim
             continue;
         VEC_EACH (limit, &limits->functions)
             if (glob_match(limit->pattern, least->function->name))
-                return strcmp(limits->metric, METRIC_INSTRUCTIONS) == 0;
+                return true;
     }
     return false;
 }
@@ -55,8 +54,8 @@ bool attribution_functions(FunctionChanges *changes, Attribution *attribution,
         compare_inclusive(changes, &attribution->pairing, costs);
     if (needs_stacks(changes, limits)) {
         for (Side side = 0; side < SIDES; side++)
-            inner_calls_read(&costs[side], results[side], &attribution->runs[side]->functions,
-                             &attribution->pairing, side);
+            inner_calls_read(&costs[side], results[side], limits->metric,
+                             &attribution->runs[side]->functions, &attribution->pairing, side);
         compare_inclusive(changes, &attribution->pairing, costs);
     }
     for (Side side = 0; side < SIDES; side++)
@@ -71,30 +70,26 @@ void function_changes_free(FunctionChanges *changes)
     free(changes->at_most.items);
 }
 
-static bool read_stacks(Profile *profile, const Result *result, Error *error)
+/* The tree borrows its names from `*profile`. */
+static bool read_calltree(CallTree *tree, Profile **profile, const Result *result,
+                          const char *metric, Error *error)
 {
-    if (!result->profile)
-        return error_set(error, "the results name no profile");
-    if (!profile_read(profile, result->profile, NULL, error))
-        return false;
-    if (profile->total[0] != result_instructions(result))
-        return error_set(error, "%s is the profile of another run", result->profile);
-    profile_keep_script_frames(profile);
-    return profile_call_detail(profile) == CALLS_STACKS ||
-           error_set(error, "%s has no call stacks", result->profile);
+    uint32_t event;
+    *profile = result_read_profile(result, metric, 0, &event, error);
+    return *profile &&
+           (profile_call_detail(*profile) == CALLS_STACKS ||
+            error_set(error, "%s has no call stacks", result->profile)) &&
+           calltree_of_calls(tree, *profile, (StackOptions){.event = metric_event(metric)}, error);
 }
 
-bool attribution_calltree(CallTree *tree, const Result *const results[SIDES],
+bool attribution_calltree(CallTree *tree, const Result *const results[SIDES], const char *metric,
                           const Renames *renames, Error *error)
 {
-    Profile *profiles[SIDES];
+    Profile *profiles[SIDES] = {0};
     CallTree trees[SIDES] = {0};
     bool ok = true;
-    for (Side side = 0; side < SIDES; side++) {
-        profiles[side] = profile_new(KEEP_STACKS);
-        ok = ok && read_stacks(profiles[side], results[side], error) &&
-             calltree_of_calls(&trees[side], profiles[side], (StackOptions){0}, error);
-    }
+    for (Side side = 0; side < SIDES; side++)
+        ok = ok && read_calltree(&trees[side], &profiles[side], results[side], metric, error);
     if (ok)
         *tree = calltree_diff(&trees[SIDE_BASE], &trees[SIDE_CANDIDATE], renames);
     for (Side side = 0; side < SIDES; side++) {

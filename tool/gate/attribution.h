@@ -29,9 +29,9 @@ bool attribution_functions(FunctionChanges *changes, Attribution *attribution,
                            Error *error);
 void function_changes_free(FunctionChanges *changes);
 
-/* The differential call tree of both results' profiles, for calltree_free. Fails, leaving nothing
- * to free, if either profile is gone, unreadable or of another run. */
-bool attribution_calltree(CallTree *tree, const Result *const results[SIDES],
+/* The differential call tree of a metric in both results' profiles, for calltree_free. Fails,
+ * leaving nothing to free, if either profile is gone, unreadable or of another run. */
+bool attribution_calltree(CallTree *tree, const Result *const results[SIDES], const char *metric,
                           const Renames *renames, Error *error);
 
 #endif

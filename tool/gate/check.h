@@ -10,6 +10,7 @@
 typedef struct {
     Finding *finding;
     const MetricLimits *limits;
+    const Metric *metrics[SIDES];
     SeedComparison seeds;
 } Check;
 

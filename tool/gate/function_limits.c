@@ -14,10 +14,9 @@ static bool is_over(const Check *check, Threshold threshold, Cost base, Cost del
 static SeedComparison compare_function(const Check *check, const Change *change)
 {
     const Metric *series[SIDES];
-    bool has_series = strcmp(check->limits->metric, METRIC_INSTRUCTIONS) == 0;
+    bool has_series = true;
     for (Side side = 0; side < SIDES; side++) {
-        series[side] =
-            metrics_find(&check->finding->results[side]->function_counts, change->function->name);
+        series[side] = metrics_find(&check->metrics[side]->function_counts, change->function->name);
         has_series =
             has_series && series[side] && series[side]->counts.items[0] == change->cost[side];
     }

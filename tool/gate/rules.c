@@ -1,7 +1,9 @@
 #include "gate/rules.h"
 
 #include "base/glob.h"
+#include "gate/address_hashing.h"
 #include "gate/function_limits.h"
+#include "gate/threshold.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +39,23 @@ static bool is_accepted(const Policy *policy, const Finding *finding)
 
 double finding_percent(const Finding *finding)
 {
-    return seeds_percent(&finding->seeds);
+    return seeds_percent(&finding->judged);
+}
+
+static bool have_same_basis(const Metric *a, const Metric *b)
+{
+    return strcmp(a->basis ? a->basis : "", b->basis ? b->basis : "") == 0;
+}
+
+bool finding_compare_metric(const Finding *finding, const Metric *metric, SeedComparison *seeds)
+{
+    const Metric *const base = finding_is_compared(finding)
+                                   ? result_metric(finding->results[SIDE_BASE], metric->name)
+                                   : NULL;
+    if (!base || !have_same_basis(base, metric))
+        return false;
+    *seeds = seeds_compare(base, metric);
+    return seeds->seed_count == finding->seeds.seed_count;
 }
 
 static char *limits_text(const Limits *all)
@@ -75,32 +93,6 @@ static void note_differences(Finding *finding)
                    base_seeds, candidate_seeds);
 }
 
-static Outcome check_threshold(const Check *check)
-{
-    const SeedComparison *const seeds = &check->seeds;
-    const Threshold threshold = check->limits->threshold;
-    const int64_t delta = seeds->delta.median;
-    if (seeds->delta.min == 0 && seeds->delta.max == 0)
-        return OUTCOME_UNCHANGED;
-    if (llabs(delta) <= threshold_allowance(threshold, seeds->counts[SIDE_BASE].median) ||
-        llabs(delta) <= check->limits->floor)
-        return OUTCOME_WITHIN;
-    if (llabs(delta) <= seeds_noise(seeds)) {
-        strvec_add(
-            &check->finding->notes,
-            "%s is past the threshold of %s, but within the %s that the seeds alone move it.",
-            number_delta(delta).text, threshold_text(threshold).text,
-            count_text(seeds_noise(seeds)).text);
-        return OUTCOME_WITHIN;
-    }
-    if (delta < 0)
-        return OUTCOME_IMPROVED;
-    strvec_add(&check->finding->reasons, "%s %s (%s) is over the threshold of %s.",
-               number_delta(delta).text, check->limits->metric,
-               number_change(seeds_percent(seeds)).text, threshold_text(threshold).text);
-    return OUTCOME_REGRESSED;
-}
-
 /* A hard budget holds for every seed, for a new benchmark, and whatever is accepted. */
 static Outcome check_budget(Finding *finding, const MetricLimits *limits)
 {
@@ -115,16 +107,21 @@ static Outcome check_budget(Finding *finding, const MetricLimits *limits)
     return OUTCOME_REGRESSED;
 }
 
-/* Makes the finding that of this metric, if it fares worse than those before it. */
-static void compare_metric(Finding *finding, const MetricLimits *limits, Attribution *attribution,
+/* Makes the finding that of this metric, if it fares worse than those before it. A budget for
+ * instructions holds for what ran, and their other limits for the judged number. */
+static void compare_metric(Finding *finding, const MetricLimits *stated, Attribution *attribution,
                            bool accepted)
 {
-    const Check check = {
-        finding, limits,
-        seeds_compare(result_metric(finding->results[SIDE_BASE], limits->metric),
-                      result_metric(finding->results[SIDE_CANDIDATE], limits->metric))};
-    Outcome outcome = check_threshold(&check);
-    const Outcome budget = check_budget(finding, limits);
+    MetricLimits judged = *stated;
+    if (stated == finding->results[SIDE_CANDIDATE]->limits.items)
+        judged.metric = (char *)finding->judged_by;
+    const MetricLimits *const limits = &judged;
+    Check check = {.finding = finding, .limits = limits};
+    for (Side side = 0; side < SIDES; side++)
+        check.metrics[side] = result_metric(finding->results[side], limits->metric);
+    check.seeds = seeds_compare(check.metrics[SIDE_BASE], check.metrics[SIDE_CANDIDATE]);
+    Outcome outcome = threshold_check(&check);
+    const Outcome budget = check_budget(finding, stated);
     FunctionChanges changes = {0};
     if (worse(outcome, budget) < OUTCOME_WITHIN || limits->functions.count)
         outcome = worse(outcome, function_limits_check(&check, attribution, &changes));
@@ -139,14 +136,22 @@ static void compare_metric(Finding *finding, const MetricLimits *limits, Attribu
     function_changes_free(&changes);
 }
 
-/* Whether each side that was measured has every metric that the candidate limits. */
+/* Whether each side that was measured has every metric that the candidate limits, and alike. */
 static bool check_metrics_present(Finding *finding)
 {
-    VEC_EACH (limits, &finding->results[SIDE_CANDIDATE]->limits)
+    VEC_EACH (limits, &finding->results[SIDE_CANDIDATE]->limits) {
+        const Metric *metrics[SIDES] = {0};
         for (Side side = 0; side < SIDES; side++)
-            if (finding->measured[side] && !result_metric(finding->results[side], limits->metric))
+            if (finding->measured[side] &&
+                !(metrics[side] = result_metric(finding->results[side], limits->metric)))
                 strvec_add(&finding->reasons, "It has a limit on %s, which the %s did not count.",
                            limits->metric, side_name(side));
+        if (metrics[SIDE_BASE] && metrics[SIDE_CANDIDATE] &&
+            !have_same_basis(metrics[SIDE_BASE], metrics[SIDE_CANDIDATE]))
+            strvec_add(&finding->reasons,
+                       "It has a limit on %s, which the sides counted differently.",
+                       limits->metric);
+    }
     return !finding->reasons.count;
 }
 
@@ -212,48 +217,17 @@ static Outcome check_time_box(Finding *finding, bool accepted)
     return OUTCOME_ERROR;
 }
 
-/* A program that skips work whose result exists does it under the first seed alone, since `setup`
- * runs once. The median then says nothing of that work. */
-static Outcome check_first_seed(Finding *finding, bool accepted)
+static void choose_judged(Finding *finding)
 {
-    enum { APART_PERCENT = 20 };
-    const Result *const candidate = finding->results[SIDE_CANDIDATE];
-    const Metric *const after = candidate->metrics.items;
-    const MetricLimits *const limits = candidate->limits.items;
-    const int64_t first = after->counts.items[0];
-    const int64_t before = finding->results[SIDE_BASE]->metrics.items[0].counts.items[0];
-    bool stands_apart = after->counts.count > 2;
-    for (size_t seed = 1; seed < after->counts.count; seed++)
-        stands_apart &= after->counts.items[seed] < first - first / 100 * APART_PERCENT;
-    if (!stands_apart || finding->outcome < OUTCOME_IMPROVED || first - before <= limits->floor ||
-        first - before <= threshold_allowance(limits->threshold, before))
-        return OUTCOME_UNCHANGED;
-    strvec_add(&finding->reasons,
-               "The first seed does work that the later ones skip, and %s instructions there is "
-               "over the threshold of %s.",
-               number_delta(first - before).text, threshold_text(limits->threshold).text);
-    return accepted ? OUTCOME_ACCEPTED : OUTCOME_REGRESSED;
-}
-
-/* An iteration may be a few instructions, as when it stands for one byte of a batch. Growth that
- * rounding can hide is then large, unless it is so little in all that it is the framework's. */
-static Outcome check_rounding(Finding *finding, bool accepted)
-{
-    enum { PARTS = 1000000, FRAMEWORKS_OWN = 100 };
-    const Result *const candidate = finding->results[SIDE_CANDIDATE];
-    const MetricLimits *const limits = candidate->limits.items;
-    const double before = finding->results[SIDE_BASE]->unrounded;
-    const double growth = candidate->unrounded - before;
-    const bool allows_whole = limits->floor || threshold_allowance(limits->threshold, 0);
-    if (finding->outcome < OUTCOME_WITHIN || allows_whole || before <= 0 || growth >= 2 ||
-        growth * (double)candidate->iterations <= FRAMEWORKS_OWN ||
-        growth / before * PARTS <= (double)threshold_allowance(limits->threshold, PARTS))
-        return OUTCOME_UNCHANGED;
-    strvec_add(&finding->reasons,
-               "Before rounding, %.3g to %.3g instructions (%s) is over the threshold of %s.",
-               before, candidate->unrounded, number_change(100 * growth / before).text,
-               threshold_text(limits->threshold).text);
-    return accepted ? OUTCOME_ACCEPTED : OUTCOME_REGRESSED;
+    const Metric *const steady = result_metric(finding->results[SIDE_CANDIDATE], METRIC_STEADY);
+    if (steady && finding_compare_metric(finding, steady, &finding->judged)) {
+        finding->metric = finding->judged_by = METRIC_STEADY;
+        return;
+    }
+    finding->judged = finding->seeds;
+    if (steady && result_metric(finding->results[SIDE_BASE], METRIC_STEADY))
+        strvec_add(&finding->notes, "The sides link the C library differently, so it is judged by "
+                                    "instructions and not by steady.");
 }
 
 static Outcome compare(Finding *finding, Attribution *attribution, const Policy *policy)
@@ -262,14 +236,16 @@ static Outcome compare(Finding *finding, Attribution *attribution, const Policy 
     const Result *const candidate = finding->results[SIDE_CANDIDATE];
     note_differences(finding);
     finding->seeds = seeds_compare(base->metrics.items, candidate->metrics.items);
+    choose_judged(finding);
     finding->outcome = OUTCOME_UNCHANGED;
     if (!check_metrics_present(finding))
         return OUTCOME_ERROR;
     const bool accepted = is_accepted(policy, finding);
     VEC_EACH (limits, &candidate->limits)
         compare_metric(finding, limits, attribution, accepted);
-    finding->outcome = worse(finding->outcome, check_rounding(finding, accepted));
-    finding->outcome = worse(finding->outcome, check_first_seed(finding, accepted));
+    if (finding->seeds.delta.min || finding->seeds.delta.max)
+        finding->outcome = worse(finding->outcome, OUTCOME_WITHIN);
+    address_hashing_check(finding);
     finding->likeness = likeness_of(finding->results);
     return worse(finding->outcome, check_likeness(finding, accepted));
 }
@@ -340,6 +316,7 @@ Finding finding_judge(Attribution *attribution, const ResultPair *pair, const Po
 {
     const Result *const *const results = pair->results;
     Finding finding = {.results = {results[SIDE_BASE], results[SIDE_CANDIDATE]},
+                       .judged_by = METRIC_INSTRUCTIONS,
                        .metric = METRIC_INSTRUCTIONS};
     for (Side side = 0; side < SIDES; side++) {
         const Result *const result = results[side];

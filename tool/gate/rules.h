@@ -50,6 +50,10 @@ typedef struct {
     Outcome outcome;
     /* Of instructions; only the counts of the measured sides, unless both are. */
     SeedComparison seeds;
+    /* What the limits on instructions were held against, and the same comparison for that. It is
+     * METRIC_STEADY if both sides have that alike. */
+    const char *judged_by;
+    SeedComparison judged;
     StrVec reasons;     /* for an error or a regression; may have several lines each */
     StrVec notes;       /* what else the reader should know */
     Likeness likeness;  /* of a whole benchmark that was compared */
@@ -76,14 +80,24 @@ static inline bool finding_is_compared(const Finding *finding)
     return finding->measured[SIDE_BASE] && finding->measured[SIDE_CANDIDATE];
 }
 
-/* Whether it is instructions that the finding explains. Profiles hold no other metric's stacks. */
-static inline bool finding_is_of_instructions(const Finding *finding)
+/* Whether it is the judged number that the finding explains, and not a further metric. */
+static inline bool finding_explains_judged(const Finding *finding)
 {
-    return strcmp(finding->metric, METRIC_INSTRUCTIONS) == 0;
+    return strcmp(finding->metric, finding->judged_by) == 0;
 }
 
-/* The median change in percent of the base's median; 0 unless it was compared. */
+/* The part of the change in instructions that was set aside, and not judged. */
+static inline int64_t finding_layout(const Finding *finding)
+{
+    return cost_delta(finding->judged.delta.median, finding->seeds.delta.median);
+}
+
+/* The median change of the judged number, in percent of the base's median; 0 unless it was
+ * compared. */
 double finding_percent(const Finding *finding);
+
+/* Compares one of the candidate's metrics with the base's. False unless both have it alike. */
+bool finding_compare_metric(const Finding *finding, const Metric *metric, SeedComparison *seeds);
 
 /* Frees what `finding` holds. */
 void finding_free(Finding *finding);

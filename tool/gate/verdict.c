@@ -155,13 +155,14 @@ void verdict_find_hot_paths(Verdict *verdict, bool all)
     VEC_EACH (finding, &verdict->findings) {
         const bool grew =
             finding->outcome == OUTCOME_REGRESSED || finding->outcome == OUTCOME_ACCEPTED;
-        if (!grew || !finding_is_compared(finding) || !finding_is_of_instructions(finding))
+        if (!grew || !finding_is_compared(finding))
             continue;
         if (!all && (++traced > MAX_TRACED || nodes > MAX_TRACED_NODES))
             break;
         CallTree tree;
         Error absent; /* as is usual for a committed results.json */
-        if (!attribution_calltree(&tree, finding->results, &verdict->policy->renames, &absent))
+        if (!attribution_calltree(&tree, finding->results, finding->metric,
+                                  &verdict->policy->renames, &absent))
             continue;
         finding->hot_path = hot_path_find(&tree);
         finding->growth =

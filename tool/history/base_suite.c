@@ -54,6 +54,7 @@ static Benchmark align(const Workspace *workspace, const Benchmark *own, const B
     strvec_extend(&aligned.limited, &candidate->limited);
     aligned.seeds = candidate->seeds;
     aligned.time_boxed = candidate->time_boxed;
+    aligned.lacks_steady = candidate->lacks_steady;
     aligned.levers = candidate->levers;
     char *const input = kept_input(workspace, candidate);
     aligned.given_input = file_exists(input) ? mem_strdup(input) : NULL;

@@ -17,16 +17,17 @@ irgrind_plugin_SOURCES = main.c \
 	util/private_core.h util/shared_state.c util/shared_state.h \
 	options/options.c options/options.h options/patterns.c options/patterns.h \
 	symbols/elf_file.c symbols/elf_file.h symbols/functions.c symbols/functions.h \
-	symbols/go_symbols.c symbols/go_symbols.h \
+	symbols/go_symbols.c symbols/go_symbols.h symbols/known_functions.c symbols/known_functions.h \
 	symbols/lines.c symbols/lines.h symbols/perf_map.c symbols/perf_map.h \
 	symbols/objects.c symbols/objects.h symbols/unmatched_patterns.c symbols/unmatched_patterns.h \
 	count/call_sites.c count/call_sites.h count/context_tree.c count/context_tree.h \
 	count/counters.c count/counters.h count/engine_interface.h count/runs.c count/runs.h \
-	count/threads.c count/threads.h \
+	count/heap_blocks.c count/heap_blocks.h count/threads.c count/threads.h \
 	callstack/calls.c callstack/calls.h callstack/charge.c callstack/charge.h callstack/frames.c \
 	callstack/frames.h callstack/scopes.c callstack/scopes.h callstack/separation.c \
 	callstack/separation.h callstack/shadow_stack.c callstack/shadow_stack.h \
 	callstack/goroutines.c callstack/goroutines.h callstack/transfers.c callstack/transfers.h \
+	callstack/syscall_counts.c callstack/syscall_counts.h callstack/work.c callstack/work.h \
 	pin/affinity.c pin/affinity.h pin/blocking.c pin/blocking.h pin/blocking_io.c \
 	pin/blocking_io.h pin/call_traits.c pin/call_traits.h pin/child_waits.c pin/child_waits.h \
 	pin/clock.c pin/clock.h pin/descriptors.c pin/descriptors.h pin/entropy.c pin/entropy.h \

@@ -2,6 +2,7 @@
  * care. docs/architecture.md has the map. */
 #include "callstack/calls.h"
 #include "callstack/scopes.h"
+#include "callstack/syscall_counts.h"
 #include "config.h"
 #include "control/client_requests.h"
 #include "control/triggers.h"
@@ -141,6 +142,8 @@ static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt cou
     (void)count;
     Syscall call = {.number = number};
     VG_(memcpy)(call.args, arguments, sizeof call.args);
+    if (!options.levers) /* which may make several of one, and so count it themselves */
+        syscall_counts_add(thread_of(tid), number);
     faults_before_syscall(&call);
     perf_map_before_syscall(&call);
     audit_before_syscall(options.levers ? pin_effective_call(thread_of(tid), &call) : &call);

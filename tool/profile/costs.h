@@ -2,6 +2,7 @@
 #ifndef IRGRIND_PROFILE_COSTS_H
 #define IRGRIND_PROFILE_COSTS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -27,6 +28,15 @@ static inline void costs_add(Cost *sums, const Cost *costs, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         sums[i] += costs[i];
+}
+
+/* Whether `count` costs are all zero. */
+static inline bool costs_are_zero(const Cost *costs, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (costs[i] != 0)
+            return false;
+    return true;
 }
 
 /* Appends `count` rows of zeros. */

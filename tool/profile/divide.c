@@ -67,6 +67,8 @@ void profile_divide(Profile *profile, int64_t iterations)
     if (iterations == 1)
         return;
     for (size_t event = 0; event < profile->events.count; event++) {
+        if (!event_adds_up(&profile->events.items[event]))
+            continue;
         divide_self_costs(profile, event, iterations);
         divide_inclusive_costs(profile, event, iterations);
     }

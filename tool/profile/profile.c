@@ -110,7 +110,7 @@ const char *note_keyword(NoteKind kind)
         [NOTE_LEVERS] = "levers",       [NOTE_UNPINNED] = "inexact",
         [NOTE_UNMATCHED] = "unmatched", [NOTE_MATCHED] = "matched",
         [NOTE_WARNING] = "warning",     [NOTE_LINES] = "lines",
-        [NOTE_INSIDE] = "inside",
+        [NOTE_INSIDE] = "inside",       [NOTE_PRICED] = "priced",
     };
     return keywords[kind];
 }

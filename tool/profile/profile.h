@@ -23,8 +23,13 @@
 
 #define NO_ID UINT32_MAX
 
+enum { MAX_EVENTS = 128 };
+
 /* What callgrind files call a file, object or function that is not known. */
 #define UNKNOWN_NAME "???"
+
+/* The object of the functions that stand for system calls, and have no cost but their number. */
+#define OBJECT_KERNEL "[kernel]"
 
 typedef uint32_t FunctionId;
 typedef uint32_t EdgeId;
@@ -34,7 +39,16 @@ typedef struct {
     const char *name;
     const char *label; /* the long name of an `event:` line */
     bool in_extension; /* blocks, call instructions, contexts and scopes hold it too */
+    /* Contexts alone hold it. Functions and calls have what follows from those, but on no line. */
+    bool of_stacks;
+    bool starts_as_ir; /* a file gives such an event as its difference from Ir */
 } Event;
+
+/* Whether doing the same twice would double it. */
+static inline bool event_adds_up(const Event *event)
+{
+    return strcmp(event->name, EVENT_PEAK_BYTES) != 0;
+}
 
 /* Keyed by all but `record` and `line`. */
 typedef struct {
@@ -129,7 +143,7 @@ typedef struct {
 } Part;
 
 /* The rest of the types come from irgrind's extension lines (docs/profile-format.md). In a file,
- * those have the costs of Ir alone. */
+ * those have the costs of Ir, and contexts may have events of their own. */
 
 typedef enum {
     NOTE_VALGRIND,
@@ -140,7 +154,8 @@ typedef enum {
     NOTE_UNMATCHED, /* in one process: see profile_pattern_missed */
     NOTE_MATCHED,
     NOTE_WARNING,
-    NOTE_LINES, /* "deferred" */
+    NOTE_LINES,  /* "deferred" */
+    NOTE_PRICED, /* a form of the C library in which `steady` has found routines */
     NOTE_KINDS
 } NoteKind;
 
@@ -226,7 +241,8 @@ typedef enum {
     KEEP_BLOCKS = 4,    /* blocks and call instructions */
     KEEP_STACKS = 8,    /* contexts */
     KEEP_CODE = 16,     /* instructions and inlined calls */
-    KEEP_ALL = 31
+    KEEP_METRICS = 32,  /* the events that are no columns of a file */
+    KEEP_ALL = 63
 } Keep;
 
 typedef struct {

@@ -36,7 +36,8 @@ static bool *find_native_stacks(const Profile *native, const bool *in_script)
     const ContextTree *const tree = &native->contexts;
     bool *const is_needed = mem_alloc(tree->nodes.count, sizeof *is_needed);
     for (size_t i = tree->nodes.count; i-- > 0;) {
-        is_needed[i] |= !in_script[i] && *cost_row(&tree->self_costs, i) != 0;
+        is_needed[i] |= !in_script[i] &&
+                        !costs_are_zero(cost_row(&tree->self_costs, i), tree->self_costs.width);
         if (is_needed[i] && tree->nodes.items[i].parent != NO_ID)
             is_needed[tree->nodes.items[i].parent] = true;
     }
@@ -63,6 +64,7 @@ static void add_contexts(Profile *profile, const Profile *native)
     bool *const in_script = find_script_stacks(native);
     bool *const is_needed = find_native_stacks(native, in_script);
     uint32_t *const ids = mem_alloc(from->nodes.count, sizeof *ids);
+    const uint32_t events = (uint32_t)from->self_costs.width;
     Error unused;
     for (size_t i = 0; i < from->nodes.count; i++) {
         Context node = from->nodes.items[i];
@@ -73,55 +75,28 @@ static void add_contexts(Profile *profile, const Profile *native)
         if (!in_script[i] && !is_needed[i])
             continue;
         if (in_script[i] && !object_is_script(function->object) &&
-            !is_extension(function->object)) {
+            !is_extension(function->object) && strcmp(function->object, OBJECT_KERNEL) != 0) {
             ids[i] = node.parent;
-            *cost_row(&to->self_costs, ids[i]) += *self;
+            costs_add(cost_row(&to->self_costs, ids[i]), self, events);
             continue;
         }
         node.frame = keep_function(profile, *function);
         /* As elsewhere, a function that calls itself stays in its context. */
         if (has_parent && to->nodes.items[node.parent].frame == node.frame)
             node.parent = to->nodes.items[node.parent].parent;
-        profile_add_context(profile, to, node, self, 1, &ids[i], &unused);
+        profile_add_context(profile, to, node, self, events, &ids[i], &unused);
     }
     free(ids);
     free(is_needed);
     free(in_script);
 }
 
-static Place place_of(const Profile *profile, FunctionId id)
-{
-    const Function *const function = &profile->functions.items[id];
-    return (Place){.file = function->file, .line = function_line(function)};
-}
-
-static void add_costs_of_contexts(Profile *profile)
-{
-    const ContextTree *const tree = &profile->contexts;
-    Cost *const totals = stacks_totals(profile, 0);
-    uint32_t *const enclosing = stacks_enclosing(profile, grouping_none(profile));
-    Error unused;
-    for (size_t i = 0; i < tree->nodes.count; i++) {
-        const Context *const node = &tree->nodes.items[i];
-        const Cost inclusive = enclosing[i] == NO_ID ? totals[i] : 0;
-        profile_add_self(profile, node->frame, place_of(profile, node->frame),
-                         cost_row(&tree->self_costs, i), 1, &unused);
-        if (node->parent == NO_ID) {
-            profile_add_root(profile, node->frame, &inclusive, 1, &unused);
-            continue;
-        }
-        const FunctionId caller = tree->nodes.items[node->parent].frame;
-        profile_add_call(profile, (Edge){caller, node->frame, node->calls},
-                         place_of(profile, caller), &inclusive, 1, &unused);
-    }
-    free(enclosing);
-    free(totals);
-}
-
 bool profile_keep_script_frames(Profile *profile)
 {
-    if (profile->events.count != 1 || profile_call_detail(profile) != CALLS_STACKS ||
-        !has_script_frames(profile))
+    VEC_EACH (event, &profile->events)
+        if (!event->in_extension)
+            return false;
+    if (profile_call_detail(profile) != CALLS_STACKS || !has_script_frames(profile))
         return false;
     Profile *const native = profile_take_functions(profile);
     add_contexts(profile, native);
@@ -130,9 +105,11 @@ bool profile_keep_script_frames(Profile *profile)
 
     /* The builder counts self costs toward the last part, which has its own already. */
     Cost *const last_part = cost_row(&profile->part_costs, profile->parts.count - 1);
-    const Cost own = *last_part;
-    *last_part = 0;
-    add_costs_of_contexts(profile);
-    *last_part = own;
+    memset(last_part, 0, profile->events.count * sizeof *last_part);
+    Error unused;
+    stacks_add_function_costs(profile, &profile->contexts, &unused);
+    for (size_t part = 0; part + 1 < profile->parts.count; part++)
+        for (size_t event = 0; event < profile->events.count; event++)
+            last_part[event] -= cost_row(&profile->part_costs, part)[event];
     return true;
 }

@@ -2,6 +2,7 @@
 #ifndef IRGRIND_PROFILE_STACK_COSTS_H
 #define IRGRIND_PROFILE_STACK_COSTS_H
 
+#include "base/error.h"
 #include "profile/profile.h"
 
 /* Puts each function in one of `count` groups, as `f` and `f.cold` are one function in the source.
@@ -38,5 +39,9 @@ Cost *stacks_totals(const Profile *profile, uint32_t event);
 /* For each context, the nearest ancestor whose function is in the same group, or NO_ID; for free().
  * Takes linear time. */
 uint32_t *stacks_enclosing(const Profile *profile, Grouping grouping);
+
+/* Adds the costs and calls of a tree of contexts to the profile's functions and edges, at the line
+ * where each function is defined, if that is known. Fails as builder.h says. */
+bool stacks_add_function_costs(Profile *profile, const ContextTree *tree, Error *error);
 
 #endif

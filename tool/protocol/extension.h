@@ -11,6 +11,13 @@ enum {
     EXTENSION_COMPLETE_STACKS = 2,
 };
 
+/* The events that stacks alone hold. Each is also the name of a metric. */
+#define EVENT_STEADY "steady"
+#define EVENT_ALLOCATIONS "allocations"
+#define EVENT_ALLOCATED_BYTES "allocated-bytes"
+#define EVENT_PEAK_BYTES "peak-bytes"
+#define EVENT_SYSCALLS "syscalls"
+
 /* The function that stands for the contexts past --max-contexts. */
 #define MERGED_CONTEXTS "(merged contexts)"
 

@@ -13,6 +13,11 @@
            CUSTOM(take_record))                                                                    \
     OPTION("max-contexts", "N", "merge calling contexts beyond N [8000000]",                       \
            NUMBER(max_contexts, 1, 1LL << 30))                                                     \
+    OPTION("steady", "no|yes", "with stacks: also price libc's routines by their work [no]",       \
+           SWITCH(steady))                                                                         \
+    OPTION("allocations", "no|yes", "with stacks: also count heap blocks and bytes [no]",          \
+           SWITCH(allocations))                                                                    \
+    OPTION("syscalls", "no|yes", "with stacks: also count system calls [no]", SWITCH(syscalls))    \
     OPTION("collect-jumps", "no|yes", "count jumps too [no]", SWITCH(collect_jumps))               \
     OPTION("skip-plt", "no|yes", "give the cost of PLT stubs to their callers [yes]",              \
            SWITCH(skip_plt))                                                                       \

@@ -20,8 +20,9 @@ bool report_sorts_by(const ReportOptions *options, SortKey key)
 unsigned report_needs(const ReportOptions *options)
 {
     if (options->view == VIEW_HTML)
-        return KEEP_STACKS | KEEP_LINES | KEEP_BLOCKS | KEEP_CODE;
-    return KEEP_STACKS | (report_sorts_by(options, SORT_LINE) ? KEEP_LINES : 0) |
+        return KEEP_ALL & ~KEEP_ADDRESSES;
+    return KEEP_STACKS | (options->event ? KEEP_METRICS : 0) |
+           (report_sorts_by(options, SORT_LINE) ? KEEP_LINES : 0) |
            (options->inlined_frames ? KEEP_BLOCKS : 0);
 }
 

@@ -72,8 +72,9 @@ static void pack_record(Bytes *packed, const int64_t record[FIELDS])
 static void pack(Metric *metric, Numbering numbering, const SymbolCosts *costs)
 {
     Bytes symbols = {0}, calls = {0};
+    const bool lists_all = strcmp(metric->name, METRIC_INSTRUCTIONS) == 0;
     VEC_EACH (cost, &costs->symbols)
-        if (cost->self || cost->inclusive || cost->calls)
+        if (cost->self || cost->inclusive || (cost->calls && lists_all))
             pack_record(&symbols, (int64_t[]){number_of(numbering, cost->symbol), cost->self,
                                               cost->inclusive, cost->calls});
     VEC_EACH (call, &costs->inner_calls) {
@@ -133,6 +134,27 @@ static bool unpack(SymbolCosts *costs, const FunctionTable *table, const Metric 
     return true;
 }
 
+/* Only instructions list the symbols that cost nothing. */
+static bool add_unlisted(SymbolCosts *costs, const FunctionTable *table, const Metric *instructions)
+{
+    SymbolCosts all;
+    const bool ok = unpack(&all, table, instructions);
+    Index listed = {0};
+    VEC_EACH (cost, &costs->symbols)
+        index_add(&listed, hash_mix(cost->symbol, 0), cost->symbol);
+    VEC_EACH (cost, &all.symbols) {
+        IndexProbe probe = index_probe(&listed, hash_mix(cost->symbol, 0));
+        bool is_listed = false;
+        for (FunctionId id; !is_listed && index_next(&probe, &id);)
+            is_listed = id == cost->symbol;
+        if (!is_listed)
+            VEC_PUSH(&costs->symbols, (SymbolCost){cost->symbol, .calls = cost->calls});
+    }
+    index_free(&listed);
+    symbol_costs_free(&all);
+    return ok;
+}
+
 static bool refuse_costs(const Result *result, const Metric *metric, Error *error)
 {
     return error_set(error, "the `costs` of '%s' are damaged or do not add up to its %s",
@@ -142,7 +164,10 @@ static bool refuse_costs(const Result *result, const Metric *metric, Error *erro
 bool function_costs_unpack(SymbolCosts *costs, const FunctionTable *table, const Result *result,
                            const Metric *metric, Error *error)
 {
-    const bool well_formed = unpack(costs, table, metric);
+    const Metric *const instructions = result->metrics.items;
+    const bool well_formed =
+        unpack(costs, table, metric) &&
+        (metric == instructions || !metric->costs || add_unlisted(costs, table, instructions));
     __int128 sum = 0;
     VEC_EACH (cost, &costs->symbols)
         sum += cost->self;

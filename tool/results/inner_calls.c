@@ -1,8 +1,7 @@
 #include "results/inner_calls.h"
 
-#include "profile/callgrind/reader.h"
-#include "profile/script_frames.h"
 #include "profile/stack_costs.h"
+#include "results/result_profile.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,12 +21,12 @@ static uint64_t hash_symbol(const char *name, Cost self)
 
 /* Sets, for each function of the profile, its place among the symbols, or NO_ID for one that cost
  * nothing. False unless each symbol is found once. */
-static bool find_symbols(uint32_t *places, const Profile *profile, const SymbolCosts *costs,
-                         const FunctionTable *table)
+static bool find_symbols(uint32_t *places, const Profile *profile, uint32_t event,
+                         const SymbolCosts *costs, const FunctionTable *table)
 {
     Index index = {0};
     for (FunctionId id = 0; id < profile->functions.count; id++) {
-        const Cost self = *cost_row(&profile->self_costs, id);
+        const Cost self = cost_row(&profile->self_costs, id)[event];
         index_add(&index, hash_symbol(profile->functions.items[id].name, self), id);
         places[id] = NO_ID;
     }
@@ -40,7 +39,7 @@ static bool find_symbols(uint32_t *places, const Profile *profile, const SymbolC
         for (FunctionId id; index_next(&probe, &id);) {
             const Function *const function = &profile->functions.items[id];
             if (places[id] == NO_ID && strcmp(function->name, symbol->name) == 0 &&
-                *cost_row(&profile->self_costs, id) == cost->self &&
+                cost_row(&profile->self_costs, id)[event] == cost->self &&
                 is_same_path(function->file, symbol->file) &&
                 is_same_path(function->object, symbol->object)) {
                 places[id] = i;
@@ -52,8 +51,8 @@ static bool find_symbols(uint32_t *places, const Profile *profile, const SymbolC
     return matches == 1;
 }
 
-static void replace_costs(SymbolCosts *costs, const Profile *profile, const uint32_t *places,
-                          const Pairing *pairing, Side side)
+static void replace_costs(SymbolCosts *costs, const Profile *profile, uint32_t event,
+                          const uint32_t *places, const Pairing *pairing, Side side)
 {
     SymbolCost *const symbols = costs->symbols.items;
     uint32_t *const function_of = mem_alloc(profile->functions.count, sizeof *function_of);
@@ -61,7 +60,7 @@ static void replace_costs(SymbolCosts *costs, const Profile *profile, const uint
     for (FunctionId id = 0; id < profile->functions.count; id++)
         function_of[id] =
             places[id] == NO_ID ? unpaired++ : pairing->ids[side][symbols[places[id]].symbol];
-    SymbolCosts exact = symbol_costs_of(profile, 0, function_of, true);
+    SymbolCosts exact = symbol_costs_of(profile, event, function_of, true);
     VEC_EACH (cost, &exact.symbols)
         if (places[cost->symbol] != NO_ID)
             symbols[places[cost->symbol]].inclusive = cost->inclusive;
@@ -75,17 +74,16 @@ static void replace_costs(SymbolCosts *costs, const Profile *profile, const uint
     free(function_of);
 }
 
-void inner_calls_read(SymbolCosts *costs, const Result *result, const FunctionTable *table,
-                      const Pairing *pairing, Side side)
+void inner_calls_read(SymbolCosts *costs, const Result *result, const char *metric,
+                      const FunctionTable *table, const Pairing *pairing, Side side)
 {
     Error ignored;
-    Profile *const profile = profile_new(KEEP_STACKS);
-    if (result->profile && profile_read(profile, result->profile, NULL, &ignored) &&
-        profile->total[0] == result_instructions(result) && stacks_give_inclusive(profile, 0)) {
-        profile_keep_script_frames(profile);
+    uint32_t event;
+    Profile *const profile = result_read_profile(result, metric, 0, &event, &ignored);
+    if (profile && stacks_give_inclusive(profile, event)) {
         uint32_t *const places = mem_alloc(profile->functions.count, sizeof *places);
-        if (find_symbols(places, profile, costs, table))
-            replace_costs(costs, profile, places, pairing, side);
+        if (find_symbols(places, profile, event, costs, table))
+            replace_costs(costs, profile, event, places, pairing, side);
         free(places);
     }
     profile_free(profile);

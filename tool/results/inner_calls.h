@@ -8,7 +8,7 @@
 /* Makes the inclusive costs and inner calls in `costs`, the unpacked instructions of `result`,
  * exact for the functions of `pairing`. Changes nothing if the profile is gone, is another run's,
  * or has no complete stacks. */
-void inner_calls_read(SymbolCosts *costs, const Result *result, const FunctionTable *table,
-                      const Pairing *pairing, Side side);
+void inner_calls_read(SymbolCosts *costs, const Result *result, const char *metric,
+                      const FunctionTable *table, const Pairing *pairing, Side side);
 
 #endif

@@ -4,11 +4,20 @@
 
 #include "base/error.h"
 #include "base/vec.h"
+#include "protocol/extension.h"
 
 #include <stdint.h>
 
 /* The one metric that every benchmark has: what ran. */
 #define METRIC_INSTRUCTIONS "instructions"
+
+/* The same with the C library's routines priced by their work, which layout cannot move. */
+#define METRIC_STEADY EVENT_STEADY
+
+/* The others that a suite may set limits on. */
+#define LIMITED_METRICS(METRIC) \
+    METRIC(EVENT_ALLOCATIONS)   \
+    METRIC(EVENT_ALLOCATED_BYTES) METRIC(EVENT_PEAK_BYTES) METRIC(EVENT_SYSCALLS)
 
 /* Percentages are held exactly, as millionths of one percent. */
 #define ONE_PERCENT INT64_C(1000000)

@@ -38,6 +38,7 @@ Metric *metrics_add_count(Metrics *metrics, const char *name, int64_t count)
     return metric;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a function's counts hold no further ones
 static void metrics_free(Metrics *metrics)
 {
     VEC_EACH (metric, metrics) {
@@ -45,6 +46,9 @@ static void metrics_free(Metrics *metrics)
         free(metric->counts.items);
         free(metric->costs);
         free(metric->inner_calls);
+        metrics_free(&metric->function_counts);
+        free(metric->basis);
+        json_decref(metric->by_name);
     }
     free(metrics->items);
     *metrics = (Metrics){0};
@@ -65,7 +69,6 @@ static void drop_measurements(Result *result)
     json_decref(result->loaded);
     result->loaded = NULL;
     metrics_free(&result->metrics);
-    metrics_free(&result->function_counts);
     strvec_free(&result->unpinned);
     strvec_free(&result->outside);
     free(result->profile);

@@ -43,13 +43,19 @@ const char *fingerprint_key(FingerprintField field);
  * no version of the counting rules to stand for it. */
 bool fingerprints_differ_in(FingerprintField field, const Fingerprint *one,
                             const Fingerprint *other);
+typedef VEC(struct Metric) Metrics;
 
 /* One thing that was counted. */
-typedef struct {
+typedef struct Metric {
     char *name;
     VEC(int64_t) counts; /* under each seed in turn; at least one, and none is negative */
     /* By function, under the first seed, packed as function_costs.h says. NULL if not recorded. */
     char *costs, *inner_calls;
+    /* With several seeds: the inclusive cost of each function that has a limit, by its name. */
+    Metrics function_counts;
+    double unrounded; /* the first seed's count, if there are several iterations; else 0 */
+    char *basis;      /* what else two counts must agree on to be comparable; or NULL */
+    json_t *by_name;  /* the first seed's count by kind, as by system call; or NULL */
 } Metric;
 
 /* Digests of what a command printed under the first seed. Each is NULL if unknown. */
@@ -64,8 +70,6 @@ typedef struct {
     Printed printed;
 } Original;
 
-typedef VEC(Metric) Metrics;
-
 /* Whether a count follows the clock, as was found by trial or as the suite says. */
 typedef enum { TIME_BOX_NONE, TIME_BOX_FOUND, TIME_BOX_MEANT } TimeBox;
 
@@ -77,14 +81,10 @@ typedef struct {
     json_t *definition; /* how it was run, to be compared with json_equal; NULL for a label, or if
                            unknown */
     int64_t iterations; /* that were counted; the metrics are those of one */
-    double unrounded;   /* the first seed's instructions, if there are several iterations; else 0 */
     bool reported;      /* the count is the framework's own figure, under the virtual clock */
     char *error;        /* why nothing was measured, with the end of its stderr; else NULL */
     /* None on error. Else METRIC_INSTRUCTIONS, which is positive, comes first. */
     Metrics metrics;
-    /* With several seeds: the inclusive instructions of each function that has a limit, by its
-     * name. */
-    Metrics function_counts;
     Limits limits;
     char *levers;    /* those it ran under; part of the fingerprint, to be compared as text */
     StrVec unpinned; /* what the levers could not pin, so that the counts may not repeat */

@@ -87,6 +87,24 @@ static bool read_limits(MetricLimits *limits, const json_t *object, Error *error
     return true;
 }
 
+static bool read_function_counts(Metrics *functions, json_t *object, Error *error)
+{
+    const char *name;
+    json_t *counts;
+    json_object_foreach (object, name, counts) {
+        if (!json_array_size(counts))
+            return error_set(error, "one of the `function_counts` is not a list of counts");
+        VEC_PUSH(functions, (Metric){.name = mem_strdup(name)});
+        for (size_t i = 0; i < json_array_size(counts); i++) {
+            int64_t count;
+            if (!read_count(&count, json_array_get(counts, i), 0, "function_counts", error))
+                return false;
+            VEC_PUSH(&functions->items[functions->count - 1].counts, count);
+        }
+    }
+    return check_type(object, JSON_OBJECT, "function_counts", error);
+}
+
 /* `value` is the count under the first seed. */
 static bool read_metric(Result *result, const char *name, const json_t *value,
                         const json_t *details, Error *error)
@@ -108,7 +126,12 @@ static bool read_metric(Result *result, const char *name, const json_t *value,
         else if (count != metric->counts.items[0])
             return error_set(error, "`%.200s` is not the first of `counts`", name);
     }
-    return read_text(&metric->costs, details, "costs", error) &&
+    metric->unrounded = json_number_value(member(details, "unrounded"));
+    metric->by_name = json_incref(member(details, "by_name"));
+    return read_function_counts(&metric->function_counts, member(details, "function_counts"),
+                                error) &&
+           read_text(&metric->basis, details, "basis", error) &&
+           read_text(&metric->costs, details, "costs", error) &&
            read_text(&metric->inner_calls, details, "inner_calls", error);
 }
 
@@ -146,30 +169,11 @@ static bool read_subject(Result *result, const json_t *object, Error *error)
 {
     const json_t *const iterations = member(object, "iterations");
     result->iterations = 1;
-    result->unrounded = json_number_value(member(object, "unrounded"));
     result->reported = json_is_true(member(object, "reported"));
     result->definition = json_incref(member(object, "definition"));
     return check_type(result->definition, JSON_OBJECT, "definition", error) &&
            read_text(&result->parent, object, "parent", error) &&
            (!iterations || read_count(&result->iterations, iterations, 1, "iterations", error));
-}
-
-static bool read_function_counts(Metrics *functions, json_t *object, Error *error)
-{
-    const char *name;
-    json_t *counts;
-    json_object_foreach (object, name, counts) {
-        if (!json_array_size(counts))
-            return error_set(error, "one of the `function_counts` is not a list of counts");
-        VEC_PUSH(functions, (Metric){.name = mem_strdup(name)});
-        for (size_t i = 0; i < json_array_size(counts); i++) {
-            int64_t count;
-            if (!read_count(&count, json_array_get(counts, i), 0, "function_counts", error))
-                return false;
-            VEC_PUSH(&functions->items[functions->count - 1].counts, count);
-        }
-    }
-    return check_type(object, JSON_OBJECT, "function_counts", error);
 }
 
 static bool read_printed(Printed *printed, const json_t *object, Error *error)
@@ -240,8 +244,6 @@ static bool read_result(Result *result, const json_t *object, const char *folder
     return read_subject(result, object, error) &&
            read_text(&result->error, object, "error", error) &&
            read_metrics_and_limits(result, object, error) &&
-           read_function_counts(&result->function_counts, member(object, "function_counts"),
-                                error) &&
            read_printed(&result->printed, object, error) &&
            read_texts(&result->failures, object, "failed_processes", error) &&
            read_text(&result->named_files, object, "files_digest", error) &&

@@ -45,8 +45,17 @@ static void set_counts(json_t *benchmark, const Metric *metric)
     if (strcmp(metric->name, METRIC_INSTRUCTIONS) != 0)
         json_object_set_new(object_under(benchmark, "metrics"), metric->name,
                             json_integer(metric->counts.items[0]));
+    json_t *const details = details_of(benchmark, metric->name);
+    if (metric->unrounded > 0)
+        json_object_set_new(details, "unrounded", json_real(metric->unrounded));
     if (metric->counts.count > 1)
-        json_object_set_new(details_of(benchmark, metric->name), "counts", counts_json(metric));
+        json_object_set_new(details, "counts", counts_json(metric));
+    VEC_EACH (function, &metric->function_counts)
+        json_object_set_new(object_under(details, "function_counts"), function->name,
+                            counts_json(function));
+    set_text(details, "basis", metric->basis);
+    if (metric->by_name)
+        json_object_set(details, "by_name", metric->by_name);
 }
 
 static void set_limits(json_t *object, const MetricLimits *limits)
@@ -86,8 +95,6 @@ static json_t *result_json(const Results *results, const Result *result, const c
     json_object_set_new(object, "iterations", json_integer(result->iterations));
     json_object_set_new(object, METRIC_INSTRUCTIONS,
                         result->error ? json_null() : json_integer(result_instructions(result)));
-    if (result->unrounded > 0 && !result->error)
-        json_object_set_new(object, "unrounded", json_real(result->unrounded));
     if (result->reported)
         json_object_set_new(object, "reported", json_true());
     set_text(object, "error", result->error);
@@ -95,9 +102,6 @@ static json_t *result_json(const Results *results, const Result *result, const c
         set_counts(object, metric);
     VEC_EACH (limits, &result->limits)
         set_limits(details_of(object, limits->metric), limits);
-    VEC_EACH (function, &result->function_counts)
-        json_object_set_new(object_under(object, "function_counts"), function->name,
-                            counts_json(function));
     set_printed(object, &result->printed);
     if (result->failures.count)
         json_object_set_new(object, "failed_processes", strvec_json(&result->failures));

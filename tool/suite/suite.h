@@ -40,6 +40,7 @@ typedef struct {
     unsigned status;        /* the exit status that it must end with */
     StrVec options;         /* for Valgrind and the plugin */
     Warmup warmup;
+    bool lacks_steady;
     bool time_boxed;    /* its count may follow the clock */
     int64_t timeout_ms; /* 0 for none */
     unsigned seeds;     /* at least 1 */

@@ -132,6 +132,14 @@ static bool parse_time_boxed(Benchmark *benchmark, const char *text, Error *erro
     return parse_switch(&benchmark->time_boxed, text, error);
 }
 
+static bool parse_steady(Benchmark *benchmark, const char *text, Error *error)
+{
+    bool steady = true;
+    const bool ok = parse_switch(&steady, text, error);
+    benchmark->lacks_steady = !steady;
+    return ok;
+}
+
 static bool parse_timeout(Benchmark *benchmark, const char *text, Error *error)
 {
     benchmark->timeout_ms = 0;
@@ -235,6 +243,36 @@ static bool read_functions(YamlFile *yaml, Node *node, Benchmark *benchmark)
             VEC_PUSH(&instruction_limits(benchmark)->functions,
                      (FunctionLimit){mem_strdup(node_text(entry.key)), .threshold = threshold});
     }
+    free(entries.items);
+    return ok;
+}
+
+static bool read_metric(YamlFile *yaml, Entry entry, Limits *limits)
+{
+#define AS_NAME(name) name,
+#define AS_LISTED(name) ", " name
+    static const char *const names[] = {LIMITED_METRICS(AS_NAME)};
+    bool is_known = false;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        is_known |= strcmp(node_text(entry.key), names[i]) == 0;
+    if (!is_known)
+        return yaml_file_fail(yaml, entry.key, "`%.60s` is none of the metrics: %s",
+                              node_text(entry.key), &LIMITED_METRICS(AS_LISTED)[2]);
+    const char *const text = yaml_file_text(yaml, entry.value);
+    return text && (threshold_parse(&limits_add(limits, node_text(entry.key))->threshold, text,
+                                    yaml->error) ||
+                    yaml_file_locate(yaml, entry.value));
+}
+
+/* Replaces the suite's. */
+static bool read_metrics(YamlFile *yaml, Node *node, Benchmark *benchmark)
+{
+    while (benchmark->limits.count > 1)
+        free(benchmark->limits.items[--benchmark->limits.count].metric);
+    Entries entries = {0};
+    bool ok = yaml_file_entries(yaml, node, &entries);
+    VEC_EACH (entry, &entries)
+        ok = ok && read_metric(yaml, *entry, &benchmark->limits);
     free(entries.items);
     return ok;
 }
@@ -356,6 +394,8 @@ static const Key keys[] = {
     {"threshold", ANYWHERE, " tolerance ", parse_threshold, NULL},
     {"max", ANYWHERE, " budget limit maximum ", parse_max, NULL},
     {"floor", ANYWHERE, " min minimum ", parse_floor, NULL},
+    {"steady", ANYWHERE, "", parse_steady, NULL},
+    {"metrics", ANYWHERE, " events ", NULL, read_metrics},
     {"expect", ANYWHERE, " stdout output ", parse_expect, NULL},
     {"status", ANYWHERE, " exit exit-code exit-status ", parse_status, NULL},
     {"env", ANYWHERE, " environment variables ", NULL, read_env},

@@ -45,7 +45,7 @@ static void note_label(Dumps *dumps, size_t part)
 
 bool dumps_read(Dumps *dumps, const char *folder, unsigned keep, Error *error)
 {
-    *dumps = (Dumps){.whole = profile_new(keep)};
+    *dumps = (Dumps){.whole = profile_new(keep | KEEP_METRICS)};
     StrVec names = {0}, paths = {0};
     bool ok =
         file_list(folder, &names, error) && (names.count || error_set(error, "left no profile"));

@@ -162,14 +162,14 @@ static void add_range(Table *table, const Finding *finding)
     if (seeds->seed_count == 1)
         table_blank(table);
     else if (finding_is_compared(finding))
-        table_printf(table, "%s to %s", number_delta(seeds->delta.min).text,
-                     number_delta(seeds->delta.max).text);
+        table_printf(table, "%s to %s", number_delta(finding->judged.delta.min).text,
+                     number_delta(finding->judged.delta.max).text);
     else
         table_printf(table, "%s to %s", number_count((uint64_t)counts.min).text,
                      number_count((uint64_t)counts.max).text);
 }
 
-static void add_row(Table *table, const Finding *finding, bool with_range)
+static void add_row(Table *table, const Finding *finding, bool with_layout, bool with_range)
 {
     for (Side side = 0; side < SIDES; side++) {
         if (finding->measured[side])
@@ -180,7 +180,7 @@ static void add_row(Table *table, const Finding *finding, bool with_range)
     if (finding_is_compared(finding)) {
         const Tone tone =
             finding->outcome < OUTCOME_NEW ? sections[finding->outcome].tone : TONE_DIM;
-        table_delta(table, finding->seeds.delta.median);
+        table_delta(table, finding->judged.delta.median);
         table_tone(table, tone);
         table_change(table, finding_percent(finding));
         table_tone(table, tone);
@@ -188,6 +188,10 @@ static void add_row(Table *table, const Finding *finding, bool with_range)
         table_blank(table);
         table_text(table, finding->results[SIDE_CANDIDATE] ? "new" : "missing");
     }
+    if (with_layout && finding_layout(finding))
+        table_delta(table, finding_layout(finding));
+    else if (with_layout)
+        table_blank(table);
     if (with_range)
         add_range(table, finding);
     table_printf(table, "%s%s", finding->name, finding->unpinned.count ? " (not pinned)" : "");
@@ -196,16 +200,20 @@ static void add_row(Table *table, const Finding *finding, bool with_range)
 static void write_table(Summary *summary, Section section)
 {
     const size_t shown = MIN(section.count, summary->most_rows);
-    bool with_range = false;
-    for (size_t i = 0; i < shown; i++)
+    bool with_layout = false, with_range = false;
+    for (size_t i = 0; i < shown; i++) {
+        with_layout |= finding_layout(&section.items[i]) != 0;
         with_range |= section.items[i].seeds.seed_count > 1;
+    }
     Table *const table = table_new();
     changes_add_columns(table);
+    if (with_layout)
+        table_column(table, "Set aside as layout", NULL, COLUMN_NUMBER);
     if (with_range)
         table_column(table, "Range over seeds", NULL, COLUMN_NUMBER);
     table_column(table, "Benchmark", NULL, COLUMN_NAME);
     for (size_t i = 0; i < shown; i++)
-        add_row(table, &section.items[i], with_range);
+        add_row(table, &section.items[i], with_layout, with_range);
     if (shown)
         document_table(&summary->document, table);
     else
@@ -242,7 +250,8 @@ void summary_explain(Summary *summary, const Finding *finding)
         document_path(&summary->document, label, &hot_path->path);
         free(label);
     }
-    const char *const metric = finding_is_of_instructions(finding) ? "" : finding->metric;
+    const bool is_plain = finding_explains_judged(finding) && !finding_layout(finding);
+    const char *const metric = is_plain ? "" : finding->metric;
     char *const title = mem_printf("Function%s%s%s", *metric ? ", by " : "", metric,
                                    finding->seeds.seed_count > 1 ? ", under seed 0" : "");
     const ChangeLayout layout = {title, summary->most_functions, false};
@@ -274,6 +283,45 @@ static void write_explanations(Summary *summary, Section section)
     write_omitted(summary, count, MIN(count, summary->most_explained), "not explained");
 }
 
+/* Adds a row for each further metric that changed, up to `room` rows; returns how many there are.
+ */
+static size_t add_metric_rows(Table *table, const Finding *finding, size_t room)
+{
+    size_t count = 0;
+    const Metrics *const metrics = &finding_result(finding)->metrics;
+    for (size_t i = 1; i < metrics->count; i++) {
+        SeedComparison seeds;
+        if (strcmp(metrics->items[i].name, METRIC_STEADY) == 0 ||
+            !finding_compare_metric(finding, &metrics->items[i], &seeds) || !seeds.delta.median ||
+            count++ >= room)
+            continue;
+        for (Side side = 0; side < SIDES; side++)
+            table_count(table, (uint64_t)seeds.counts[side].median);
+        table_delta(table, seeds.delta.median);
+        table_change(table, seeds_percent(&seeds));
+        table_printf(table, "%s: %s", finding->name, metrics->items[i].name);
+    }
+    return count;
+}
+
+void summary_metrics(Summary *summary, const Finding *findings, size_t count)
+{
+    Table *const table = table_new();
+    changes_add_columns(table);
+    table_column(table, "Benchmark and metric", NULL, COLUMN_NAME);
+    size_t rows = 0;
+    for (size_t i = 0; i < count; i++)
+        rows += add_metric_rows(table, &findings[i],
+                                summary->most_rows - MIN(rows, summary->most_rows));
+    if (rows)
+        document_heading(&summary->document, 2, TONE_STRONG, "Other metrics that changed");
+    if (MIN(rows, summary->most_rows))
+        document_table(&summary->document, table);
+    else
+        table_free(table);
+    write_omitted(summary, rows, MIN(rows, summary->most_rows), "not listed");
+}
+
 /* A loosened limit matters most where it lets a change pass, so notes are never folded away. */
 static void write_other_notes(Summary *summary)
 {
@@ -294,8 +342,11 @@ void summary_sections(Summary *summary)
 {
     size_t first = 0;
     for (Outcome outcome = 0; outcome < OUTCOMES; first += summary->verdict->counts[outcome++]) {
-        if (outcome == OUTCOME_WITHIN)
+        if (outcome == OUTCOME_WITHIN) {
+            summary_metrics(summary, summary->verdict->findings.items,
+                            summary->verdict->findings.count);
             write_other_notes(summary);
+        }
         const size_t count = summary->verdict->counts[outcome];
         if (!count || (outcome == OUTCOME_UNCHANGED && !summary->with_unchanged))
             continue;

@@ -46,6 +46,9 @@ void summary_caveats(Summary *summary);
 /* A section for each outcome, the worst first. */
 void summary_sections(Summary *summary);
 
+/* A table of those findings' metrics that changed, bar instructions and steady. */
+void summary_metrics(Summary *summary, const Finding *findings, size_t count);
+
 /* One benchmark's reasons, notes, call path and functions. */
 void summary_explain(Summary *summary, const Finding *finding);
 

@@ -12,7 +12,8 @@ static void add_flame_graph(Document *document, const Verdict *verdict, const Fi
 {
     Error error;
     CallTree tree;
-    if (!attribution_calltree(&tree, finding->results, &verdict->policy->renames, &error)) {
+    if (!attribution_calltree(&tree, finding->results, finding->metric, &verdict->policy->renames,
+                              &error)) {
         document_sentence(document, TONE_DIM,
                           "No flame graph, since that takes both runs' profiles: %s",
                           error.message);

@@ -32,6 +32,23 @@ static json_t *seeds_json(const Finding *finding)
                      "delta", spread_json(finding_is_compared(finding), seeds->delta));
 }
 
+static json_t *metrics_json(const Finding *finding)
+{
+    json_t *const object = json_object();
+    const Metrics *const metrics = &finding_result(finding)->metrics;
+    for (size_t i = 1; i < metrics->count; i++) {
+        SeedComparison seeds;
+        if (finding_compare_metric(finding, &metrics->items[i], &seeds))
+            json_object_set_new(object, metrics->items[i].name,
+                                json_pack("{sI sI sI so?}", "base",
+                                          (json_int_t)seeds.counts[SIDE_BASE].median, "candidate",
+                                          (json_int_t)seeds.counts[SIDE_CANDIDATE].median, "delta",
+                                          (json_int_t)seeds.delta.median, "percent",
+                                          json_real(seeds_percent(&seeds))));
+    }
+    return object;
+}
+
 static json_t *hot_path_json(const HotPath *hot_path)
 {
     if (!hot_path->path.count)
@@ -56,7 +73,10 @@ json_t *finding_json(const Finding *finding, size_t most_functions)
         {"candidate",
          integer_if(finding->measured[SIDE_CANDIDATE], seeds->counts[SIDE_CANDIDATE].median)},
         {"delta", integer_if(compared, seeds->delta.median)},
-        {"percent", compared ? json_real(finding_percent(finding)) : json_null()},
+        {"percent", compared ? json_real(seeds_percent(seeds)) : json_null()},
+        {"judged_by", json_string(finding->judged_by)},
+        {"layout", integer_if(compared, finding_layout(finding))},
+        {"metrics", metrics_json(finding)},
         {"threshold", candidate
                           ? json_string(threshold_text(candidate->limits.items[0].threshold).text)
                           : json_null()},

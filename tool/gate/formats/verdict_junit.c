@@ -40,7 +40,11 @@ static void write_case(FILE *out, const Verdict *verdict, const Finding *finding
                               finding->likeness.warning);
         VEC_EACH (reason, &finding->unpinned)
             document_sentence(&summary.document, TONE_PLAIN, "Not pinned: %s", *reason);
+        if (finding_layout(finding))
+            document_sentence(&summary.document, TONE_PLAIN, "Set aside as layout: %s",
+                              number_delta(finding_layout(finding)).text);
         summary_explain(&summary, finding);
+        summary_metrics(&summary, finding, 1);
     }
     char *const body = text_close(&text);
 

@@ -114,6 +114,11 @@ static const Frame *top_of(const Thread *thread)
     return thread == active.thread ? active.top : thread->stack->top;
 }
 
+Node *calls_node(Thread *thread)
+{
+    return thread->stack ? top_of(thread)->node : &thread->contexts.root;
+}
+
 Context *calls_context_of(const Thread *thread, const Function *function)
 {
     if (!options.split_context || !thread->stack)

@@ -26,6 +26,9 @@ void calls_discard(Thread *thread);
 /* Charges the cost of open frames so far, ahead of a dump or a zeroing. */
 void calls_flush(Thread *thread);
 
+/* The node of the function that is running, under --record=stacks. */
+Node *calls_node(Thread *thread);
+
 /* The context that is charged for `function`, which is running; NULL for its plain one. */
 Context *calls_context_of(const Thread *thread, const Function *function);
 

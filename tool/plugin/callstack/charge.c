@@ -1,6 +1,7 @@
 #include "callstack/charge.h"
 
 #include "callstack/calls.h"
+#include "callstack/work.h"
 #include "options/options.h"
 
 Run *request_run;
@@ -36,6 +37,14 @@ void charge_correction(Thread *thread, Run *run, Long times)
 {
     charge(thread, run, times);
     thread_add_to_clock(thread, times * run->count);
+}
+
+void charge_repeats(Thread *thread, const Run *run, Long times)
+{
+    const Addr start = run->offset + run->function->object->bias;
+    const RepeatSurcharge surcharge = work_of_repeat(run->function, start, start + run->lengths[0]);
+    if (surcharge.each_count && thread->collected_mask)
+        calls_node(thread)->surcharge += times * surcharge.each_count;
 }
 
 void charge_partial_run(Thread *thread, const Run *run, Addr stopped_at)

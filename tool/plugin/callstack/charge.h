@@ -16,6 +16,9 @@ void charge_indirect_jump(const Site *site, Addr target);
 /* Counts `times` more executions of the run, or fewer if negative, and corrects the clock. */
 void charge_correction(Thread *thread, Run *run, Long times);
 
+/* Adds the surcharges for so many rounds of a run that is one repeating instruction. */
+void charge_repeats(Thread *thread, const Run *run, Long times);
+
 /* Counts the run's instructions before the one at the run-time address `stopped_at`, if it has one
  * there. */
 void charge_partial_run(Thread *thread, const Run *run, Addr stopped_at);

@@ -3,13 +3,15 @@
 #define IRGRIND_PLUGIN_CALLSTACK_SHADOW_STACK_H
 
 #include "count/threads.h"
+#include "util/arch.h"
 
 typedef enum {
     FRAME_TAIL = 1 << 0,   /* entered by a jump: shares `sp` and `return_to` with the one beneath */
     FRAME_BINDER = 1 << 1, /* the lazy binder, which will jump on to the real callee */
-    FRAME_SKIPPED = 1 << 2, /* --fn-skip: its cost and its calls are charged to its caller */
-    FRAME_TRIGGER = 1 << 3, /* the trigger hook runs when it closes */
-    FRAME_SPLIT = 1 << 4,   /* its context is not the plain one, whose depth it raises as well */
+    FRAME_SKIPPED = 1 << 2,  /* --fn-skip: its cost and its calls are charged to its caller */
+    FRAME_TRIGGER = 1 << 3,  /* the trigger hook runs when it closes */
+    FRAME_SPLIT = 1 << 4,    /* its context is not the plain one, whose depth it raises as well */
+    FRAME_MEASURED = 1 << 8, /* see work.h; alone in its byte, so that a plain store sets it */
 } FrameFlag;
 
 typedef struct {
@@ -20,6 +22,7 @@ typedef struct {
     Node *node;
     UInt *depth; /* of edge->callee, in the stack's depths */
     UInt flags;
+    UWord arguments[ARCH_KEPT_ARGUMENTS]; /* with FRAME_MEASURED */
 } Frame;
 
 #define NO_RETURN (~(Addr)0)

@@ -6,7 +6,8 @@
 
 #include "callstack/frames.h"
 #include "callstack/goroutines.h"
-#include "util/arch.h"
+#include "callstack/work.h"
+#include "util/client.h"
 
 /* ---- The slow paths ---- */
 
@@ -147,6 +148,8 @@ NEVER_INLINE void return_slowly(Addr from, Addr target, Addr sp, ULong clock)
     if (ends_recursive_call(target, sp))
         return;
     while (ends_top_call(target, sp)) {
+        if (active.top->flags & FRAME_MEASURED)
+            work_measure(client_get_register(active.thread->tid, arch_abi.result));
         const Bool is_tail = (active.top->flags & FRAME_TAIL) != 0;
         frames_close(frames_time_at(clock), True);
         if (!is_tail)
@@ -317,7 +320,7 @@ static void on_leave_plt_go(Site *site, Addr target, Addr sp, ULong clock)
     {                                                                                         \
         .call = on_call_##variant, .jump = on_jump_##variant, .ret = on_return_##variant,     \
         .bind = on_bind, .leave_plt = on_leave_plt_##variant, .last_site = &active.last_site, \
-        .recurse = on_recurse, .top = &active.top                                             \
+        .recurse = on_recurse, .top = &active.top, .mask = &active.mask                       \
     }
 
 const TransferHelpers *transfer_helpers(void)

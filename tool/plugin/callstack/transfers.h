@@ -25,6 +25,7 @@ typedef struct {
      * to do for a return into the same function that leaves the stack pointer below `*top`'s. */
     void (*recurse)(Site *site);
     Frame *const *top;
+    const ULong *mask; /* all ones while the thread is collecting, else 0 */
 } TransferHelpers;
 
 /* Tries to make the site's cache hold a transfer to `target` from the top frame, by lookups alone.

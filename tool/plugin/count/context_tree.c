@@ -41,9 +41,13 @@ static Node *link_child(Node *parent, Node *child)
 
 static Node *add_child(Node *parent, Function *function)
 {
-    Node *const node = NEW(Node);
+    Node *const node = allocate_permanent(
+        sizeof(Node) + (function_is_allocator(function) ? sizeof(Allocations) : 0));
     node->parent = parent;
     node->function = function;
+    node->is_below_priced = parent->is_below_priced || function_is_priced(parent->function);
+    node->is_below_allocator =
+        parent->is_below_allocator || function_is_allocator(parent->function);
     return link_child(parent, node);
 }
 
@@ -143,7 +147,10 @@ void tree_reset(Tree *tree)
     for (SizeT i = 0; i < tree->dirty.count; i++) {
         Node *const node = tree->dirty.items[i];
         node->self = node->calls = 0;
+        node->surcharge = 0;
         node->number = 0;
+        if (function_is_allocator(node->function))
+            *node_allocations(node) = (Allocations){0};
     }
     tree->dirty.count = 0;
 }

@@ -13,16 +13,32 @@
 typedef struct Node {
     ULong self;
     ULong calls;
+    /* In PRICE_UNITs: what `steady` adds to the price of its calls if it has one, else to `self`.
+     */
+    Long surcharge;
     struct Node *parent;
     Function *function; /* for a scope, a synthetic one with its name; NULL in the root */
     /* Where its calls lead, hashed by function: not always to a child. A table per node lies near
      * the node, where one for the whole tree would miss the cache at each lookup. */
     struct Node **children;
-    UInt child_count : 26;
+    UInt child_count : 24;
+    UInt is_below_priced : 1;
+    UInt is_below_allocator : 1;
     UInt is_repeat : 1;  /* an ancestor has the same function */
     UInt child_bits : 5; /* the table has 2 to this power slots */
     UInt number;         /* its place in the tree's dirty list, from 1; else 0 */
 } Node;
+
+typedef struct {
+    ULong count, bytes;
+    ULong peak; /* by how many bytes they raised it */
+} Allocations;
+
+/* Those of a node whose function is an allocator. No other node has room for them. */
+static inline Allocations *node_allocations(const Node *node)
+{
+    return (Allocations *)(Addr)(node + 1);
+}
 
 /* A zeroed tree is empty. */
 typedef struct {

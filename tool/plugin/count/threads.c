@@ -76,6 +76,7 @@ void threads_drop_exited(const CounterSet *set)
         }
         *end = thread->next;
         VG_(free)(thread->contexts.dirty.items);
+        VG_(free)(thread->syscalls.items);
         VG_(free)(thread->scopes.dirty.items);
         VG_(free)(thread->open_scopes.items);
     }

@@ -36,6 +36,7 @@ typedef struct Thread {
     Site *last_site;             /* see callstack/transfers.h */
     struct Goroutine *goroutine; /* whose frames are on the stack, or NULL */
     Tree contexts;
+    ARRAY(struct SyscallCount *) syscalls; /* those that are not 0 */
     Tree scopes;
     ARRAY(Node *) open_scopes;
     ULong scope_entered; /* the collected count when the innermost scope last changed */

@@ -6,6 +6,7 @@
  * is a tail call, and a call that stays inside its function is no call. */
 #include "engine/plan.h"
 
+#include "callstack/work.h"
 #include "count/threads.h"
 #include "options/options.h"
 #include "options/patterns.h"
@@ -37,6 +38,17 @@ static void count(Plan *plan, Run *run, Condition condition)
         add(plan, (Action){ACTION_COUNT_AT_SITE, .instructions = run->count});
 }
 
+static RepeatSurcharge repeat_surcharge(const Plan *plan)
+{
+    return work_of_repeat(plan->function, plan->current, plan->next);
+}
+
+static void surcharge(Plan *plan, Int amount, Condition condition)
+{
+    if (amount != 0)
+        add(plan, (Action){ACTION_SURCHARGE, condition, .surcharge = amount});
+}
+
 static void close_run(Plan *plan, Bool ends_block)
 {
     if (plan->count == 0)
@@ -50,6 +62,7 @@ static void close_run(Plan *plan, Bool ends_block)
     }
     if (threads_have_clocks())
         add(plan, (Action){ACTION_ADVANCE_CLOCK, .instructions = plan->count});
+    surcharge(plan, repeat_surcharge(plan).each_count, ALWAYS);
     plan->count = 0;
 }
 
@@ -196,6 +209,9 @@ Bool plan_instruction(Plan *plan, Addr address, UInt length)
         }
         plan->function = function;
     }
+    if (plan->function && offset_of(plan, address) == plan->function->span.start &&
+        work_is_measured(plan->function))
+        add(plan, (Action){.kind = ACTION_KEEP_ARGUMENTS});
     if (plan->count == 0)
         plan->start = address;
     plan->lengths[plan->count++] = (UChar)length;
@@ -223,6 +239,8 @@ void plan_branch(Plan *plan, Addr target, Addr otherwise)
 {
     plan->action_count = 0;
     close_run(plan, True);
+    if (target == plan->next)
+        surcharge(plan, repeat_surcharge(plan).at_end, IF_EXIT_TAKEN);
     if (plan->function)
         follow_branch(plan, target, otherwise);
     preempt_if_backward(plan, target, IF_EXIT_TAKEN);
@@ -247,6 +265,8 @@ void plan_end(Plan *plan, BlockEnd end, Addr target, Bool has_stored)
         plan->count--;
     close_run(plan,
               target != plan->next || arch_may_jump(plan->current, target) || end == END_CALL);
+    if (target == plan->next)
+        surcharge(plan, repeat_surcharge(plan).at_end, ALWAYS);
 
     if (end == END_CLIENT_REQUEST)
         add(plan, (Action){ACTION_STORE_REQUEST_RUN, .run = plan->last_run});

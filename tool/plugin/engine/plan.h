@@ -36,11 +36,13 @@ typedef enum {
     ACTION_SYSCALL,           /* call pin_before_syscall for `run`, which may be NULL */
     ACTION_SPIN,              /* call scheduler_spin */
     ACTION_PREEMPT,           /* at the deadline, call scheduler_preempt for `address` */
+    ACTION_KEEP_ARGUMENTS,    /* copy the arguments to the top frame, and set FRAME_MEASURED */
+    ACTION_SURCHARGE,         /* if collecting, add `surcharge` to that of the top frame's node */
     ACTION_YIELD_IF_DUE,      /* go back to the core if the deadline is 0 */
     ACTION_KINDS
 } ActionKind;
 
-/* Only counts, charges, jumps, returns and preemptions have a condition. */
+/* Only counts, charges, surcharges, jumps, returns and preemptions have a condition. */
 typedef enum {
     ALWAYS,
     IF_EXIT_TAKEN,
@@ -57,6 +59,7 @@ typedef struct {
         Site *site;
         Addr address;
         UInt instructions;
+        Int surcharge;
     };
 } Action;
 

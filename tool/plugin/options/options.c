@@ -210,6 +210,11 @@ void options_finish(void)
         print_message("a profile needs some position, so --dump-line=no is ignored");
         options.dump_line = True;
     }
+    if (options.record != RECORD_STACKS &&
+        (options.steady || options.allocations || options.syscalls)) {
+        print_message("--steady, --allocations and --syscalls are ignored without --record=stacks");
+        options.steady = options.allocations = options.syscalls = False;
+    }
     if (!blocks_chosen)
         options.dump_blocks = options.record == RECORD_STACKS;
     options.split_context =

@@ -18,6 +18,7 @@ typedef struct {
     Bool compress_strings, compress_pos, combine_dumps;
     Long dump_every_bb, max_triggered_dumps;
     Bool collect_atstart, collect_jumps;
+    Bool steady, allocations, syscalls; /* all off unless stacks are recorded */
     Bool instrumenting; /* starts as --instr-atstart; only control/collection.c changes it */
     Bool separate_threads, skip_plt, skip_direct_rec, perf_map;
     Long separate_callers, separate_recs, max_contexts;

@@ -2,7 +2,9 @@
 
 #include "callstack/calls.h"
 #include "callstack/scopes.h"
+#include "callstack/syscall_counts.h"
 #include "config.h"
+#include "count/heap_blocks.h"
 #include "options/options.h"
 #include "output/callgrind_writer.h"
 #include "output/extension_writer.h"
@@ -95,9 +97,11 @@ static void reset_threads(const CounterSet *set)
             continue;
         tree_reset(&thread->contexts);
         tree_reset(&thread->scopes);
+        syscall_counts_reset(thread);
         calls_flush(thread); /* marks the open frames dirty for the next part */
     }
     threads_drop_exited(set);
+    heap_blocks_restart_peak();
 }
 
 static void write_part(const Thread *only, const HChar *trigger, Bool is_last)

@@ -1,11 +1,14 @@
 #include "output/extension_writer.h"
 
+#include "callstack/syscall_counts.h"
+#include "callstack/work.h"
 #include "config.h"
 #include "count/threads.h"
 #include "options/options.h"
 #include "options/patterns.h"
 #include "output/blocks.h"
 #include "output/out_file.h"
+#include "pin/call_traits.h"
 #include "pin/processor.h"
 #include "protocol/extension.h"
 #include "util/notes.h"
@@ -57,6 +60,13 @@ static void put_facts(Bool is_last_part)
         put_format("#:levers %lld %s\n", options.seed, options_lever_names());
     if (options.defer_lines)
         put_text("#:lines deferred\n");
+    if (options.steady)
+        put_text("#:event " EVENT_STEADY " Ir\n");
+    if (options.allocations)
+        put_text("#:event " EVENT_ALLOCATIONS "\n#:event " EVENT_ALLOCATED_BYTES
+                 "\n#:event " EVENT_PEAK_BYTES "\n");
+    if (options.syscalls)
+        put_text("#:event " EVENT_SYSCALLS "\n");
     for (const Note *note = notes_first(); note; note = note->next) {
         put_format("#:%s %s\n", note->keyword, note->text->text);
         if (note->is_inside)
@@ -142,6 +152,32 @@ static void put_node(const Node *node)
     put_char('\n');
 }
 
+/* Allocations go to the allocator's caller, which is the one to blame. */
+static void put_extras(const Node *node)
+{
+    const Long difference = options.steady ? (Long)(work_steady_cost(node) - node->self) : 0;
+    if (difference != 0)
+        put_format("#:extra %u %lld\n", node->number, difference);
+    if (!options.allocations || !function_is_allocator(node->function))
+        return;
+    const Allocations *const allocations = node_allocations(node);
+    if (allocations->count > 0)
+        put_format("#:extra %u%s %llu %llu %llu\n",
+                   node->parent->number ? node->parent->number : node->number,
+                   options.steady ? " 0" : "", allocations->count, allocations->bytes,
+                   allocations->peak);
+}
+
+static void put_syscalls(const Thread *thread)
+{
+    for (SizeT i = 0; i < thread->syscalls.count; i++) {
+        const SyscallCount *const calls = thread->syscalls.items[i];
+        if (calls->node->number)
+            put_format("#:syscall %u %llu %s\n", calls->node->number, calls->count,
+                       call_name(&(Syscall){.number = calls->number}));
+    }
+}
+
 static void put_thread(Thread *thread)
 {
     tree_prune(&thread->contexts);
@@ -151,8 +187,11 @@ static void put_thread(Thread *thread)
     put_format("#:thread %u ", thread->number);
     put_printable(thread->name[0] ? thread->name : "?");
     put_char('\n');
-    for (SizeT i = 0; i < thread->contexts.dirty.count; i++)
+    for (SizeT i = 0; i < thread->contexts.dirty.count; i++) {
         put_node(thread->contexts.dirty.items[i]);
+        put_extras(thread->contexts.dirty.items[i]);
+    }
+    put_syscalls(thread);
     for (SizeT i = 0; i < thread->scopes.dirty.count; i++) {
         const Node *const scope = thread->scopes.dirty.items[i];
         put_format("#:scope %u %llu %llu %s\n", scope->parent->number, scope->calls, scope->self,

@@ -7,6 +7,7 @@
 #include "pin/syscalls.h"
 
 #include "callstack/charge.h"
+#include "callstack/syscall_counts.h"
 #include "options/options.h"
 #include "pin/affinity.h"
 #include "pin/blocking.h"
@@ -57,6 +58,7 @@ static void begin_call(Task *task)
     scheduler_note_call(task);
     task->wait = (Wait){0};
     *call = (SyscallState){.requested = client_get_syscall(task->thread->tid)};
+    syscall_counts_add(task->thread, call->requested.number);
     call->timeout = timeouts_of(&call->requested, task);
     external_before_call(call);
     signals_before_call(&call->requested);

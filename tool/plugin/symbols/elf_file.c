@@ -251,8 +251,9 @@ DwarfKind elf_dwarf_kind(const HChar *path)
     return kind;
 }
 
-ElfSymbols elf_read_symbols(const HChar *path)
+ElfSymbols elf_read_symbols(const HChar *path, SymbolTable which)
 {
+    const UInt type = which == SYMBOLS_ALL ? SHT_SYMTAB : SHT_DYNSYM;
     ElfSymbols table = {0};
     Elf64_Ehdr header;
     const Int fd = open_elf(path, &header);
@@ -260,7 +261,7 @@ ElfSymbols elf_read_symbols(const HChar *path)
         return table;
     Elf64_Shdr *const sections = read_sections(fd, &header);
     for (UInt i = 0; sections && i < header.e_shnum && !table.symbols; i++) {
-        if (sections[i].sh_type != SHT_SYMTAB || sections[i].sh_link >= header.e_shnum)
+        if (sections[i].sh_type != type || sections[i].sh_link >= header.e_shnum)
             continue;
         const Elf64_Shdr *const strings = &sections[sections[i].sh_link];
         table.symbols = read_table(fd, sections[i].sh_offset, sections[i].sh_size);
@@ -271,6 +272,25 @@ ElfSymbols elf_read_symbols(const HChar *path)
     VG_(free)(sections);
     VG_(close)(fd);
     return table;
+}
+
+void elf_free_symbols(ElfSymbols *table)
+{
+    VG_(free)(table->symbols);
+    VG_(free)(table->names);
+}
+
+Bool elf_function_symbol(const ElfSymbols *table, SizeT index, ElfFunction *function)
+{
+    const Elf64_Sym *const symbol = (const Elf64_Sym *)table->symbols + index;
+    const UInt type = ELF64_ST_TYPE(symbol->st_info);
+    if ((type != STT_FUNC && type != STT_GNU_IFUNC) || symbol->st_shndx == SHN_UNDEF ||
+        symbol->st_name >= table->names_size)
+        return False;
+    *function = (ElfFunction){table->names + symbol->st_name,
+                              {symbol->st_value, symbol->st_value + symbol->st_size},
+                              type == STT_GNU_IFUNC};
+    return True;
 }
 
 const HChar *elf_find_symbol(const ElfSymbols *table, Addr offset, Span *function)

@@ -46,8 +46,22 @@ typedef struct {
     SizeT names_size;
 } ElfSymbols;
 
-/* Reads the symbol table, which is never freed. Empty if the file has none. */
-ElfSymbols elf_read_symbols(const HChar *path);
+typedef enum { SYMBOLS_ALL, SYMBOLS_EXPORTED } SymbolTable;
+
+/* Reads a symbol table. Empty if the file lacks it. */
+ElfSymbols elf_read_symbols(const HChar *path, SymbolTable which);
+
+/* Frees what the table holds. */
+void elf_free_symbols(ElfSymbols *table);
+
+typedef struct {
+    const HChar *name;
+    Span span;
+    Bool is_indirect; /* the code is its resolver */
+} ElfFunction;
+
+/* Describes the symbol with that index. False unless it is a function that the file defines. */
+Bool elf_function_symbol(const ElfSymbols *table, SizeT index, ElfFunction *function);
 
 /* The name and bounds of the function around `offset`, or NULL. A linear search. */
 const HChar *elf_find_symbol(const ElfSymbols *table, Addr offset, Span *function);

@@ -40,6 +40,7 @@ static Function *create(Object *object, Span span, Name *name)
     function->span = span;
     function->triggers = patterns_match(name->text);
     function->go_role = object->elf.is_go ? go_role_of(name->text) : GO_NO_ROLE;
+    function->role = known_role_at(&object->known, span.start);
     return function;
 }
 
@@ -74,6 +75,9 @@ static Function *add_named(Object *object, Span span, const HChar *name)
 
 static Function *add_unnamed(Object *object, Span span, const HChar *suffix)
 {
+    const KnownFunction *const known = known_role_at(&object->known, span.start).function;
+    if (known)
+        return add(object, span, name_intern(known->name));
     HChar name[32];
     VG_(sprintf)(name, "0x%016lx%s", span.start, suffix);
     return add(object, span, name_intern(name));

@@ -28,6 +28,7 @@ struct Function {
     Bool has_source;
     UChar go_role;     /* a GoRole */
     SourceLine source; /* of the entry; see function_source */
+    KnownRole role;
     PartId part_id;
 };
 
@@ -46,6 +47,18 @@ Function *function_if_cached(Addr address);
 static inline Bool function_spans(const Function *function, Addr address)
 {
     return span_holds(function->span, address - function->object->bias);
+}
+
+/* Whether `steady` has a price in place of the function's instructions. It may be NULL. */
+static inline Bool function_is_priced(const Function *function)
+{
+    return function && function->role.is_priced;
+}
+
+/* Whether it allocates or frees. It may be NULL. */
+static inline Bool function_is_allocator(const Function *function)
+{
+    return function && known_is_allocator(function->role.function);
 }
 
 /* Where the function's entry is in the source. */

@@ -94,7 +94,9 @@ static Object *find_or_add(const Object *mapping)
     has_go |= mapping->elf.is_go;
     (*link)->functions = VG_(newFM)(VG_(malloc), "irgrind.functions", VG_(free), NULL);
     if (mapping->is_elf && !core_has_read(mapping))
-        (*link)->symbols = elf_read_symbols(mapping->path->text);
+        (*link)->symbols = elf_read_symbols(mapping->path->text, SYMBOLS_ALL);
+    if (mapping->is_elf)
+        (*link)->known = known_entries_read(mapping->path->text, mapping->bias);
     return *link;
 }
 

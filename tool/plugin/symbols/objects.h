@@ -3,7 +3,7 @@
 #ifndef IRGRIND_PLUGIN_SYMBOLS_OBJECTS_H
 #define IRGRIND_PLUGIN_SYMBOLS_OBJECTS_H
 
-#include "symbols/elf_file.h"
+#include "symbols/known_functions.h"
 #include "util/names.h"
 
 #include <pub_tool_wordfm.h>
@@ -19,6 +19,7 @@ typedef struct Object {
     ULong inode, modified; /* tell a rebuilt library from the one that was closed */
     WordFM *functions;     /* by first offset; kept by functions.c */
     ElfSymbols symbols;    /* only if the core has not read the file */
+    KnownEntries known;
     PartId part_id;
     struct Object *next;
 } Object;

@@ -34,7 +34,23 @@ Bool arch_may_jump(Addr start, Addr end);
  * repeats, as with a `rep` prefix, and not because it jumps. */
 Bool arch_repeats(Addr end);
 
+/* The address that an instruction at `at` in `code` would compute from its own, or 0. `at` may be
+ * any byte, so the answer may be chance. */
+Addr arch_address_loaded(Span code, Addr at);
+
+/* An instruction that copies or fills memory by repeating. */
+typedef struct {
+    UInt width; /* of an element, in bytes; 0 for any other instruction */
+    Bool is_copy;
+} BlockWrite;
+
+/* Describes the instruction from `start` up to `end`. */
+BlockWrite arch_block_write(Addr start, Addr end);
+
 #define SYSCALL_ARGUMENTS 6
+
+/* So many of a function's arguments are in the same registers as a system call's. */
+#define ARCH_KEPT_ARGUMENTS 3
 
 typedef struct {
     UWord number;

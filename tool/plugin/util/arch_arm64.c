@@ -29,6 +29,27 @@ Bool arch_repeats(Addr end)
     return False;
 }
 
+/* An ADD to the page that the last ADRP before it has put in its source register. */
+Addr arch_address_loaded(Span code, Addr at)
+{
+    const UInt *const add = (const UInt *)at;
+    if (at % sizeof *add != 0 || (*add & 0xffc00000) != 0x91000000)
+        return 0;
+    for (const UInt *adrp = add - 1; (Addr)adrp >= code.start; adrp--) {
+        if ((*adrp & 0x9f00001f) != (0x90000000 | (*add >> 5 & 31)))
+            continue;
+        const Long pages = (Long)((Int)(*adrp << 8) >> 13) * 4 + (*adrp >> 29 & 3);
+        return (((Addr)adrp >> 12) + pages) * 4096 + (*add >> 10 & 0xfff);
+    }
+    return 0;
+}
+
+BlockWrite arch_block_write(Addr start, Addr end)
+{
+    (void)start, (void)end;
+    return (BlockWrite){0};
+}
+
 Word arch_syscall(Syscall call)
 {
     register UWord x8 __asm__("x8") = call.number;

@@ -41,6 +41,13 @@ void note_reason(const HChar *reason, Bool is_inside)
     (*link)->is_inside |= is_inside;
 }
 
+void note_priced(const HChar *form)
+{
+    Note **const link = find(form);
+    if (!*link)
+        *link = new_note("priced", form);
+}
+
 void notes_zero(void)
 {
     for (Note *note = first; note; note = note->next)

@@ -18,6 +18,9 @@ void note_warning(const HChar *format, ...) PRINTF_CHECK(1, 2);
 /* Notes why the count may not repeat. The levers call this through note_unpinned. */
 void note_reason(const HChar *reason, Bool is_inside);
 
+/* Notes which form of the C library `steady` has found to price. */
+void note_priced(const HChar *form);
+
 /* Call when the costs so far are thrown away: all that has happened is then outside the count. */
 void notes_zero(void);
 

@@ -7,8 +7,6 @@
 #include "profile/builder.h"
 #include "profile/callgrind/name_table.h"
 
-enum { MAX_EVENTS = 128 };
-
 typedef enum { COLUMN_INSTR, COLUMN_BB, COLUMN_LINE, COLUMN_KINDS } Column;
 
 /* What the columns of a cost line mean. */
@@ -53,6 +51,15 @@ typedef struct {
 
 typedef VEC(uint32_t) NodeIds;
 
+/* The events that one part's `#:event` lines declare, and the current thread's costs in them. */
+typedef struct {
+    uint32_t ids[MAX_EVENTS]; /* the profile's index of each */
+    uint32_t count;
+    ContextTree tree;
+    NodeIds numbered; /* the tree's node of each `#:node` line */
+    NodeIds kept;     /* the profile's context of each of the tree's nodes, or NO_ID */
+} StackEvents;
+
 /* The ids of one part's extension lines. */
 typedef struct {
     Names names;              /* of objects, files and inlined functions */
@@ -63,6 +70,7 @@ typedef struct {
     uint32_t given;           /* 1 more than the index of Ir; 0 if the profile lacks it */
     Thread process;           /* the command and pid of the threads to come */
     ThreadId thread;
+    StackEvents stack_events;
 } Extension;
 
 typedef struct {
@@ -93,5 +101,16 @@ bool body_take_inlined(Body *body);
 /* read_extension.c: what follows `#:`. */
 bool extension_parse(Parser *parser, const char *text);
 void extension_free(Extension *extension);
+
+/* read_stack_events.c. `parent` and `number` count a thread's `#:node` lines from 1, and `kept` is
+ * the context that such a line went to. The costs of `by_column` are in the order of declaration.
+ */
+bool stack_events_declare(Parser *parser, const char *name, bool starts_as_ir);
+bool stack_events_add_node(Parser *parser, uint32_t parent, FunctionId function, uint32_t kept,
+                           Cost ir);
+bool stack_events_add_extra(Parser *parser, uint32_t number, const Cost *by_column);
+bool stack_events_add_syscalls(Parser *parser, uint32_t number, const char *name, Cost count);
+bool stack_events_end_thread(Parser *parser);
+void stack_events_free(StackEvents *stack_events);
 
 #endif

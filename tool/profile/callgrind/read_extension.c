@@ -29,12 +29,13 @@ static uint32_t take_small(Fields *fields)
     return (uint32_t)take_number(fields, UINT32_MAX);
 }
 
-static void take_cost(Fields *fields)
+static Cost take_cost(Fields *fields)
 {
     Extension *const extension = &fields->parser->extension;
     const Cost cost = take_count(fields);
     if (extension->given)
         extension->costs[extension->given - 1] = cost;
+    return cost;
 }
 
 /* A word, where `-` stands for none. */
@@ -59,11 +60,12 @@ static const char *take_name(Fields *fields, NameKind kind)
     return name;
 }
 
-/* An id that counts from 1 among `ids`, or 0 for none. */
-static uint32_t take_parent(Fields *fields, const NodeIds *ids)
+/* The number of one of the thread's `#:node` lines. */
+static uint32_t take_node(Fields *fields)
 {
-    const uint64_t number = take_number(fields, ids->count);
-    return number > 0 ? ids->items[number - 1] : NO_ID;
+    const uint64_t number = take_number(fields, fields->parser->extension.contexts.count);
+    fields->good &= number > 0;
+    return (uint32_t)number;
 }
 
 /* One to one, so that equal hashes are equal ids. */
@@ -284,7 +286,7 @@ static bool parse_thread(Fields *fields)
     thread.name = take_rest(fields);
     extension->thread = profile_add_thread(fields->parser->profile, thread);
     extension->contexts.count = extension->scopes.count = 0;
-    return well_formed(fields);
+    return well_formed(fields) && stack_events_end_thread(fields->parser);
 }
 
 /* The two kinds of line differ only in where they name the frame. */
@@ -295,11 +297,12 @@ static bool parse_context(Fields *fields, bool is_scope)
     NodeIds *const ids = is_scope ? &extension->scopes : &extension->contexts;
     Context context = {.thread = extension->thread};
     fields->good = context.thread != NO_ID;
-    context.parent = take_parent(fields, ids);
+    const uint32_t parent = (uint32_t)take_number(fields, ids->count);
+    context.parent = parent > 0 ? ids->items[parent - 1] : NO_ID;
     if (!is_scope)
         context.frame = take_function(fields);
     context.calls = take_count(fields);
-    take_cost(fields);
+    const Cost self = take_cost(fields);
     if (is_scope)
         context.frame = interned_number(take_rest(fields));
     uint32_t id;
@@ -308,7 +311,7 @@ static bool parse_context(Fields *fields, bool is_scope)
                              extension->costs, extension->given, &id, fields->parser->error))
         return false;
     VEC_PUSH(ids, id);
-    return true;
+    return is_scope || stack_events_add_node(fields->parser, parent, context.frame, id, self);
 }
 
 static bool parse_node(Fields *fields)
@@ -319,6 +322,38 @@ static bool parse_node(Fields *fields)
 static bool parse_scope(Fields *fields)
 {
     return parse_context(fields, true);
+}
+
+static bool parse_event(Fields *fields)
+{
+    if (!(fields->parser->profile->keep & KEEP_METRICS))
+        return true;
+    const char *const name = take_word(fields);
+    fields->good &= *name != '\0';
+    return well_formed(fields) &&
+           stack_events_declare(fields->parser, name, strcmp(fields->rest, "Ir") == 0);
+}
+
+static bool parse_extra(Fields *fields)
+{
+    const uint32_t columns = fields->parser->extension.stack_events.count;
+    if (columns == 0)
+        return true;
+    const uint32_t node = take_node(fields);
+    Cost costs[MAX_EVENTS] = {0};
+    for (uint32_t column = 0; fields->good && *fields->rest; column++)
+        fields->good = column < columns && scan_cost(&fields->rest, &costs[column]);
+    return well_formed(fields) && stack_events_add_extra(fields->parser, node, costs);
+}
+
+static bool parse_syscall(Fields *fields)
+{
+    if (fields->parser->extension.stack_events.count == 0)
+        return true;
+    const uint32_t node = take_node(fields);
+    const Cost count = take_count(fields);
+    const char *const name = take_word(fields);
+    return well_formed(fields) && stack_events_add_syscalls(fields->parser, node, name, count);
 }
 
 bool extension_parse(Parser *parser, const char *text)
@@ -332,7 +367,8 @@ bool extension_parse(Parser *parser, const char *text)
         {"object", parse_object}, {"thread", parse_thread},     {"process", parse_process},
         {"record", parse_record}, {"root", parse_root},         {"defined", parse_defined},
         {"code", parse_code},     {"inline", parse_inline},     {"name", parse_name},
-        {"source", parse_source},
+        {"source", parse_source}, {"extra", parse_extra},       {"syscall", parse_syscall},
+        {"event", parse_event},
     };
     const size_t length = word_length(text);
     Fields fields = {parser, skip_blanks(text + length), true};
@@ -359,4 +395,5 @@ void extension_free(Extension *extension)
     free(extension->contexts.items);
     free(extension->scopes.items);
     free(extension->inlined_calls.items);
+    stack_events_free(&extension->stack_events);
 }

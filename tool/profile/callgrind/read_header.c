@@ -104,6 +104,8 @@ bool part_close(Parser *parser)
                                         "cachegrind profile, or it is cut off");
     if (parser->body.next == NEXT_IS_CALL_SITE)
         return error_set(parser->error, "the profile is cut off: a `calls=` line has no costs");
+    if (!stack_events_end_thread(parser))
+        return false;
     const Cost *const sums = cost_row(&profile->part_costs, profile->parts.count - 1);
     if (!check_whole(parser, sums))
         return false;
@@ -215,6 +217,8 @@ static bool parse_events(Parser *parser, const char *value)
         for (uint32_t column = 0; column < layout->event_count; column++)
             if (layout->events[column] == event)
                 return error_set(parser->error, "the event %.40s is listed twice", name);
+        if (profile->events.items[event].of_stacks)
+            return error_set(parser->error, "the event %.40s is one of stacks alone", name);
         layout->reordered |= event != layout->event_count;
         layout->events[layout->event_count++] = event;
     }
@@ -258,7 +262,8 @@ bool header_parse(Parser *parser, const char *key, size_t key_length, const char
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         if (!is_word(key, key_length, keys[i].key))
             continue;
-        if (header->has_body || (header->has_events && keys[i].parse == parse_events)) {
+        if (header->has_body || parser->extension.stack_events.count > 0 ||
+            (header->has_events && keys[i].parse == parse_events)) {
             if (!part_close(parser))
                 return false;
             part_open(parser);

@@ -21,8 +21,8 @@ typedef struct {
     uint8_t *declared;       /* per string */
     bool *function_declared; /* in the extension lines */
     bool has_addresses;
-    uint32_t ir;        /* the one event of the extension lines, or NO_ID */
-    const char *object; /* in force */
+    uint32_t ir, syscalls; /* those events, or NO_ID */
+    const char *object;    /* in force */
     const char *file;
 } Writer;
 
@@ -66,6 +66,25 @@ static void put_costs(const Writer *writer, const Cost *costs, size_t count)
 {
     put_fields(writer, costs, count);
     putc_unlocked('\n', writer->stream);
+}
+
+/* Ends a line with those of the first `given` costs that the body has columns for. */
+static void put_body_costs(const Writer *writer, const Cost *costs, size_t given)
+{
+    for (size_t event = 0; event < given; event++)
+        if (!writer->profile->events.items[event].of_stacks)
+            put_fields(writer, &costs[event], 1);
+    putc_unlocked('\n', writer->stream);
+}
+
+/* Whether a position or a site is there only for the events of stacks. */
+static bool is_of_stacks(const Writer *writer, const Cost *costs, size_t given)
+{
+    const Event *const events = writer->profile->events.items;
+    for (size_t event = 0; event < given; event++)
+        if (!events[event].of_stacks && costs[event] != 0)
+            return false;
+    return given > 0 && events[given - 1].of_stacks;
 }
 
 static uint32_t id_of(const char *string)
@@ -117,11 +136,13 @@ static void put_cost_line(const Writer *writer, Place place, const Cost *costs, 
     if (writer->has_addresses)
         put_number(writer, "0x", place.address, 16);
     put_number(writer, writer->has_addresses ? " " : "", place.line, 10);
-    put_costs(writer, costs, given);
+    put_body_costs(writer, costs, given);
 }
 
 static void put_call(Writer *writer, Site site, const Cost *costs)
 {
+    if (site.calls == 0 && is_of_stacks(writer, costs, site.given))
+        return;
     const Profile *const profile = writer->profile;
     const Edge *const edge = &profile->edges.items[site.edge];
     const Function *const callee = &profile->functions.items[edge->callee];
@@ -159,9 +180,11 @@ static void put_lines(Writer *writer, FunctionId id, const Groups *positions, co
     const Profile *const profile = writer->profile;
     GROUP_EACH (at, positions, id) {
         const Position *const position = &profile->positions.items[*at];
+        const Cost *const costs = cost_row(&profile->position_costs, *at);
+        if (is_of_stacks(writer, costs, position->given))
+            continue;
         switch_file(writer, &profile->functions.items[id], position->place.file);
-        put_cost_line(writer, position->place, cost_row(&profile->position_costs, *at),
-                      position->given);
+        put_cost_line(writer, position->place, costs, position->given);
     }
     GROUP_EACH (at, sites, id)
         put_call(writer, profile->sites.items[*at], cost_row(&profile->site_costs, *at));
@@ -188,12 +211,9 @@ static int compare_records(const void *left, const void *right, void *functions)
     return COMPARE(key_a, key_b);
 }
 
-static bool has_self_cost(const Profile *profile, FunctionId id)
+static bool is_system_call(const Function *function)
 {
-    for (size_t event = 0; event < profile->events.count; event++)
-        if (cost_row(&profile->self_costs, id)[event] != 0)
-            return true;
-    return false;
+    return !function->record && strcmp(function->object, OBJECT_KERNEL) == 0;
 }
 
 static void put_body(Writer *writer)
@@ -212,8 +232,10 @@ static void put_body(Writer *writer)
     for (size_t i = 0; i < count; i++) {
         const FunctionId id = order[i];
         const Function *const function = &profile->functions.items[id];
-        if (!function->record && !has_self_cost(profile, id) && !group_size(&positions, id) &&
-            !group_size(&calls, id))
+        const Cost *const self = cost_row(&profile->self_costs, id);
+        if (!function->record && !group_size(&calls, id) &&
+            (is_of_stacks(writer, self, profile->events.count) ||
+             (costs_are_zero(self, profile->events.count) && !group_size(&positions, id))))
             continue;
         open_record(writer, function);
         if (has_lines)
@@ -253,10 +275,12 @@ static void put_header(const Writer *writer)
     }
     fputs("events:", writer->stream);
     VEC_EACH (event, &profile->events)
-        fprintf(writer->stream, " %s", event->name);
+        if (!event->of_stacks)
+            fprintf(writer->stream, " %s", event->name);
     fputs("\nsummary:", writer->stream);
     for (size_t event = 0; event < profile->events.count; event++)
-        fprintf(writer->stream, " %" PRId64, profile_summary(profile, event));
+        if (!profile->events.items[event].of_stacks)
+            fprintf(writer->stream, " %" PRId64, profile_summary(profile, event));
     putc_unlocked('\n', writer->stream);
 }
 
@@ -400,6 +424,25 @@ static void put_roots(const Writer *writer)
     }
 }
 
+/* The events of stacks, for the node with that number. */
+static void put_extra(const Writer *writer, uint32_t number, const Cost *costs, Cost ir)
+{
+    Cost columns[MAX_EVENTS];
+    size_t count = 0, needed = 0;
+    for (size_t id = 0; id < writer->profile->events.count; id++) {
+        const Event *const event = &writer->profile->events.items[id];
+        if (!event->of_stacks)
+            continue;
+        columns[count] = costs[id] - (event->starts_as_ir ? ir : 0);
+        if (columns[count++] != 0)
+            needed = count;
+    }
+    if (needed > 0) {
+        put_number(writer, "#:extra ", number, 10);
+        put_costs(writer, columns, needed);
+    }
+}
+
 /* `numbers` has room for a number per node. */
 static void put_tree(const Writer *writer, const ContextTree *tree, const Groups *by_thread,
                      ThreadId thread, uint32_t *numbers)
@@ -413,10 +456,18 @@ static void put_tree(const Writer *writer, const ContextTree *tree, const Groups
             fprintf(writer->stream, "#:scope %" PRIu32 " %" PRId64 " %" PRId64 " ", parent,
                     node->calls, self);
             put_last(writer, writer->profile->strings.strings.items[node->frame]);
+        } else if (parent && writer->syscalls != NO_ID &&
+                   is_system_call(&writer->profile->functions.items[node->frame])) {
+            fprintf(writer->stream, "#:syscall %" PRIu32 " %" PRId64 " ", parent,
+                    cost_row(&tree->self_costs, *at)[writer->syscalls]);
+            put_last(writer, writer->profile->functions.items[node->frame].name);
+            numbers[*at] = parent;
+            continue;
         } else {
             const uint32_t function = extension_function(writer, node->frame);
             put_number(writer, "#:node ", parent, 10);
             put_costs(writer, (int64_t[]){function, node->calls, self}, 3);
+            put_extra(writer, count + 1, cost_row(&tree->self_costs, *at), self);
         }
         numbers[*at] = ++count;
     }
@@ -454,6 +505,10 @@ static void put_extension(const Writer *writer)
     const uint32_t version = profile_extension(profile);
     fprintf(writer->stream, "#:irgrind %" PRIu32 "\n#:record %s\n", version > 0 ? version : 1,
             call_detail_keyword(profile_call_detail(profile)));
+    VEC_EACH (event, &profile->events)
+        if (event->of_stacks && profile->keep & KEEP_STACKS)
+            fprintf(writer->stream, "#:event %s%s\n", event->name,
+                    event->starts_as_ir ? " Ir" : "");
     VEC_EACH (note, &profile->notes) {
         fprintf(writer->stream, "#:%s ", note_keyword(note->kind));
         put_last(writer, note->text);
@@ -476,6 +531,7 @@ void profile_write(const Profile *profile, FILE *stream)
         .profile = profile,
         .stream = stream,
         .ir = profile_find_event(profile, "Ir"),
+        .syscalls = profile_find_event(profile, EVENT_SYSCALLS),
         .declared = mem_alloc(profile->strings.strings.count, sizeof *writer.declared),
         .function_declared = mem_alloc(profile->functions.count, sizeof(bool)),
     };
@@ -492,7 +548,7 @@ void profile_write(const Profile *profile, FILE *stream)
     if (has_extension)
         put_extension(&writer);
     fputs("totals:", stream);
-    put_costs(&writer, profile->total, profile->events.count);
+    put_body_costs(&writer, profile->total, profile->events.count);
     free(writer.declared);
     free(writer.function_declared);
 }

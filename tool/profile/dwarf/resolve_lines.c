@@ -53,6 +53,8 @@ static Place resolve_place(Resolver *resolver, FunctionId old, Place place)
     if (object_is_script(function->object))
         return (Place){function->file, place.address,
                        place.line ? place.line : function_line(function)};
+    if (!place.address) /* where the events of stacks are */
+        return (Place){.file = function->file};
     return look_up(resolver, resolver->from->functions.items[old].object, place.address,
                    function->file);
 }
@@ -100,8 +102,9 @@ static void copy_header(const Resolver *resolver)
     Profile *const to = resolver->to;
     VEC_EACH (event, &from->events) {
         const uint32_t id = profile_add_event(to, copy(resolver, event->name));
+        to->events.items[id] = *event;
+        to->events.items[id].name = copy(resolver, event->name);
         to->events.items[id].label = copy(resolver, event->label);
-        to->events.items[id].in_extension = event->in_extension;
     }
     VEC_EACH (part, &from->parts)
         copy_part(resolver, part);

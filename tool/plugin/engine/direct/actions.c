@@ -90,6 +90,40 @@ void emit_repeated_count(Translation *t, const Run *run)
         paddq(CLOCK, times);
 }
 
+/* ---- Work ---- */
+
+static void keep_arguments(void)
+{
+    const Operand registers[ARCH_KEPT_ARGUMENTS] = {RDI, RSI, RDX};
+    spill(R11);
+    mov(R11, VARIABLE(*transfer_helpers()->top));
+    for (SizeT i = 0; i < COUNT_OF(registers); i++)
+        mov(memory(R11, (Long)(offsetof(Frame, arguments) + i * sizeof(UWord))), registers[i]);
+    mov(sized(memory(R11, offsetof(Frame, flags) + 1), 1), imm(FRAME_MEASURED >> 8));
+    unspill(R11);
+}
+
+void emit_repeated_surcharge(Translation *t)
+{
+    const Action *const each_count = take_action(t, ACTION_SURCHARGE);
+    if (!each_count)
+        return;
+    const Action *const at_end = take_action(t, ACTION_SURCHARGE);
+    spill(R10);
+    spill(R11);
+    spill_flags(R10);
+    movq(R11, STACK_SLOT);
+    imul(R11, R11, each_count->surcharge);
+    add(R11, imm(at_end->surcharge));
+    and_(R11, VARIABLE(*transfer_helpers()->mask));
+    mov(R10, VARIABLE(*transfer_helpers()->top));
+    mov(R10, FIELD(R10, Frame, node));
+    add(FIELD(R10, Node, surcharge), R11);
+    unspill_flags(R10);
+    unspill(R11);
+    unspill(R10);
+}
+
 /* ---- Transfers ---- */
 
 /* Writes a branch that is taken if SCRATCH is from 0 to 2^48. It overwrites RCX. */
@@ -169,6 +203,9 @@ static void emit_transfer_action(const Translation *t, const Action *action, Add
         break;
     case ACTION_STORE_SITE:
         emit_store(last_site(), (UWord)action->site);
+        break;
+    case ACTION_KEEP_ARGUMENTS:
+        keep_arguments();
         break;
     case ACTION_PREEMPT:
         preempt_if_due(action->address, destination, is_call);

@@ -29,6 +29,9 @@ void emit_additions(Translation *t);
  * that number in STACK_SLOT. */
 void emit_repeated_count(Translation *t, const Run *run);
 
+/* Writes that instruction's surcharges, if it has any, for when it has ended. */
+void emit_repeated_surcharge(Translation *t);
+
 /* Writes the step's other actions. A `destination` of 0 is computed: it is then in cpu.target, and
  * RCX has been spilled and may be overwritten. Those of a call come just before it, with its return
  * address in STACK_SLOT. A condition on an exit is the caller's to meet. */

@@ -28,6 +28,7 @@ typedef struct {
 #define VECTOR(number) ((Operand){OPERAND_VECTOR, 8, .base = (number)})
 #define RAX GPR(0)
 #define RCX GPR(1)
+#define RDX GPR(2)
 #define RSP GPR(4)
 #define RBP GPR(5)
 #define RSI GPR(6)

@@ -4,6 +4,7 @@
 
 #include "callstack/goroutines.h"
 #include "callstack/transfers.h"
+#include "callstack/work.h"
 #include "engine/direct/cpu.h"
 #include "util/arch.h"
 
@@ -182,8 +183,9 @@ static void on_leave_plt(const FastPath *path)
     land(is_begun);
 }
 
-/* transfer_recache uses no vector register, so the general ones are all that it can overwrite. */
-static void recache_and_retry(const FastPath *path)
+/* Calls a predicate that uses no vector register, so that the general ones are all that it can
+ * overwrite. If that holds, goes on at `next`, and else to the slow path. */
+static void try_in_c(const FastPath *path, void *predicate, Operand first, const UChar *next)
 {
     static const UChar caller_saved[] = {0, 1, 2, 6, 7, 8, 11};
     mov(R10, RSP);
@@ -191,14 +193,15 @@ static void recache_and_retry(const FastPath *path)
     push(R10);
     for (SizeT i = 0; i < COUNT_OF(caller_saved); i++)
         push(GPR(caller_saved[i]));
-    mov(RDI, R11);
+    mov(RDI, first);
     mov(RSI, VARIABLE(cpu.target));
-    call((const UChar *)(Addr)transfer_recache);
+    call((const UChar *)(Addr)predicate);
     test(sized(RAX, 1), sized(RAX, 1));
     for (SizeT i = COUNT_OF(caller_saved); i-- > 0;)
         pop(GPR(caller_saved[i]));
     pop(RSP);
-    jcc(IF_NOT_EQUAL, path->start);
+    mov(R10, VARIABLE(active.top));
+    jcc(IF_NOT_EQUAL, next);
     jmp(path->slow_path);
 }
 
@@ -251,7 +254,7 @@ static void on_return(FastPath *path)
 
     path->pops = here;
     test(FRAME(flags), imm(~FRAME_TAIL));
-    jcc(IF_NOT_EQUAL, path->slow_path);
+    path->to_flagged = jcc(IF_NOT_EQUAL, NULL);
     pop_frame();
     cmp(moved(FRAME(flags), sizeof(Frame)), imm(0));
     jcc(IF_NOT_EQUAL, path->pops);
@@ -343,11 +346,16 @@ void fast_path_end(FastPath *path)
     for (UInt i = 0; i < path->rare_count; i++)
         land(path->to_rare[i]);
     if (path->kind != ACTION_RETURN) {
-        recache_and_retry(path);
+        try_in_c(path, transfer_recache, R11, path->start);
         return;
     }
     const Jump is_above = jcc(IF_NOT_BELOW, NULL); /* by on_return's comparison */
     ends_recursive_call(path);
     land(is_above);
     ends_top_call(path);
+
+    land(path->to_flagged);
+    test(FRAME(flags), imm(FRAME_MEASURED));
+    jcc(IF_EQUAL, path->slow_path);
+    try_in_c(path, work_measure_quickly, RAX, path->pops);
 }

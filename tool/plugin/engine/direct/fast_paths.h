@@ -21,7 +21,7 @@ typedef struct {
     PathVariant variant;
     const UChar *slow_path;
     /* Jumps to the rarer cases, and where those come back. */
-    Jump to_rare[6];
+    Jump to_rare[6], to_flagged;
     UInt rare_count;
     const UChar *start, *pops, *done;
 } FastPath;

@@ -25,7 +25,7 @@ static ARRAY(StoredMark) marks[MAX_CHUNKS]; /* each in the order of their code *
 static struct {
     Mark mark; /* without a run unless there has been a fault */
     Addr address;
-    ULong repeats_left;
+    ULong repeats_left, repeats_done;
 } fault;
 
 void recovery_mark(Addr address, Mark mark)
@@ -65,10 +65,16 @@ static const StoredMark *mark_at(Addr code)
     return &marks[chunk].items[low];
 }
 
+static ULong mmx_register(const struct vki_sigcontext *context, Operand which)
+{
+    enum { MM0 = 32, STRIDE = 16 }; /* as XSAVE stores them */
+    return *(const ULong *)((const UChar *)context->fpstate + MM0 + (SizeT)STRIDE * which.base);
+}
+
 /* `saved` is in XSAVE's standard form. */
 static void store_vectors(VexGuestAMD64State *guest, const UChar *saved)
 {
-    enum { MM0 = 32, XMM0 = 160, COMPONENTS = 512, HAS_UPPER_HALVES = 4, UPPER_HALVES = 576 };
+    enum { XMM0 = 160, COMPONENTS = 512, HAS_UPPER_HALVES = 4, UPPER_HALVES = 576 };
     for (SizeT i = 0; i < 16; i++) {
         UChar *const ymm = (UChar *)&guest->guest_YMM0 + 32 * i;
         VG_(memcpy)(ymm, saved + XMM0 + 16 * i, 16);
@@ -77,7 +83,6 @@ static void store_vectors(VexGuestAMD64State *guest, const UChar *saved)
         else
             VG_(memset)(ymm + 16, 0, 16);
     }
-    VG_(memcpy)(&cpu_engine_state()->clock, saved + MM0, sizeof(ULong));
 }
 
 static void store_registers(VexGuestAMD64State *guest, const struct vki_sigcontext *c)
@@ -90,6 +95,7 @@ static void store_registers(VexGuestAMD64State *guest, const struct vki_sigconte
     guest->guest_RIP = fault.address;
     cpu_store_flags(c->eflags);
     store_vectors(guest, (const UChar *)c->fpstate);
+    cpu_engine_state()->clock = mmx_register(c, CLOCK);
 }
 
 void recovery_before_fault(Int signal, vki_siginfo_t *info, const struct vki_ucontext *context)
@@ -103,6 +109,7 @@ void recovery_before_fault(Int signal, vki_siginfo_t *info, const struct vki_uco
     fault.mark.run = stored->counter ? run_at(stored->counter - 1) : NULL;
     fault.address = stored->address + (fault.mark.is_copy ? registers->rip - stored->code : 0);
     fault.repeats_left = registers->rcx;
+    fault.repeats_done = mmx_register(registers, STACK_SLOT) - 1 - registers->rcx;
     store_registers(cpu.guest, registers);
     if (signal == VKI_SIGFPE || signal == VKI_SIGILL)
         info->_sifields._sigfault._addr = (void *)fault.address;
@@ -121,6 +128,7 @@ void recovery_correct_counts(Thread *thread)
     fault.mark.run = NULL;
     if (fault.mark.is_repeating) {
         charge_correction(thread, run, -(Long)(fault.repeats_left + 1));
+        charge_repeats(thread, run, (Long)fault.repeats_done);
         return;
     }
     if (fault.mark.is_counted)

@@ -166,6 +166,7 @@ static void emit_repeat(Translation *t, Addr next)
     const Mark mark = {.run = count ? count->run : NULL, .is_repeating = True};
     emit_repeated_count(t, mark.run);
     copy_instructions(&t->source, 0, 1, mark);
+    emit_repeated_surcharge(t);
     emit_transfer_actions(t, next, False);
 
     /* 32 repetitions take about as long as one round of a loop. */
@@ -362,7 +363,9 @@ static void emit_block(Translation *t)
     for (UInt i = 0; i < source->count && plan_is_needed(); i++) {
         plan_instruction(&t->plan, source->addresses[i], source->instructions[i].length);
         if (t->plan.action_count > 0) {
-            emit_run(t, first, i);
+            t->next_action = 0;
+            if (i > first)
+                emit_run(t, first, i);
             emit_transfer_actions(t, source->addresses[i], False);
             first = i;
         }

@@ -22,6 +22,16 @@ static IRExpr *last_site(Emitter *e)
     return ir_load(e->out, ir_pointer(transfer_helpers()->last_site));
 }
 
+static IRExpr *field_of(Emitter *e, IRExpr *pointer, SizeT offset)
+{
+    return ir_add(e->out, pointer, ir_word(offset));
+}
+
+static IRExpr *top_frame(Emitter *e)
+{
+    return ir_load(e->out, ir_pointer(transfer_helpers()->top));
+}
+
 /* ---- Conditions ---- */
 
 static IRExpr *is_leaving(Emitter *e, const Function *function, IRExpr *destination)
@@ -34,8 +44,7 @@ static IRExpr *is_leaving(Emitter *e, const Function *function, IRExpr *destinat
 
 static IRExpr *is_popping(Emitter *e)
 {
-    IRExpr *const top = ir_load(e->out, ir_pointer(transfer_helpers()->top));
-    IRExpr *const top_sp = ir_load(e->out, ir_add(e->out, top, ir_word(offsetof(Frame, sp))));
+    IRExpr *const top_sp = ir_load(e->out, field_of(e, top_frame(e), offsetof(Frame, sp)));
     return ir_at_least(e->out, ir_get(e->out, e->layout->offset_SP), top_sp);
 }
 
@@ -89,7 +98,7 @@ static void add_to_counter(Emitter *e, IRExpr *offset, IRExpr *amount)
     /* The address is computed twice so that each use folds into its instruction. */
     IRExpr *const sum =
         ir_add(e->out, ir_load(e->out, ir_add(e->out, e->counters, offset)), amount);
-    addStmtToIRSB(e->out, IRStmt_Store(Iend_LE, ir_add(e->out, e->counters, offset), sum));
+    ir_store(e->out, ir_add(e->out, e->counters, offset), sum);
 }
 
 /* A count with a condition adds the condition's value, which needs no branch. */
@@ -111,8 +120,29 @@ static void count(Emitter *e, const Action *action, IRExpr *guard)
 
 static void count_at_site(Emitter *e, UInt instructions)
 {
-    IRExpr *const field = ir_add(e->out, last_site(e), ir_word(offsetof(Site, counter_offset)));
+    IRExpr *const field = field_of(e, last_site(e), offsetof(Site, counter_offset));
     add_to_counter(e, ir_load(e->out, field), ir_word(instructions));
+}
+
+static void keep_arguments(Emitter *e)
+{
+    IRExpr *const frame = top_frame(e);
+    for (SizeT i = 0; i < ARCH_KEPT_ARGUMENTS; i++)
+        ir_store(e->out, field_of(e, frame, offsetof(Frame, arguments) + i * sizeof(UWord)),
+                 ir_get(e->out, (Int)arch_abi.arguments[i]));
+    ir_store(e->out, field_of(e, frame, offsetof(Frame, flags) + 1),
+             IRExpr_Const(IRConst_U8(FRAME_MEASURED >> 8)));
+}
+
+static void surcharge(Emitter *e, Int amount, IRExpr *guard)
+{
+    IRExpr *const mask = ir_load(e->out, ir_pointer(transfer_helpers()->mask));
+    IRExpr *due = ir_let(e->out, Ity_I64, IRExpr_Binop(Iop_And64, mask, ir_word((Long)amount)));
+    if (guard)
+        due = ir_let(e->out, Ity_I64, IRExpr_ITE(guard, due, ir_word(0)));
+    IRExpr *const node = ir_load(e->out, field_of(e, top_frame(e), offsetof(Frame, node)));
+    IRExpr *const sum = field_of(e, node, offsetof(Node, surcharge));
+    ir_store(e->out, sum, ir_add(e->out, ir_load(e->out, sum), due));
 }
 
 static void preempt(Emitter *e, Addr from, IRExpr *destination, IRExpr *guard)
@@ -180,6 +210,12 @@ static void emit_action(Emitter *e, const Action *action, IRExpr *destination, I
         break;
     case ACTION_PREEMPT:
         preempt(e, action->address, destination, guard);
+        break;
+    case ACTION_KEEP_ARGUMENTS:
+        keep_arguments(e);
+        break;
+    case ACTION_SURCHARGE:
+        surcharge(e, action->surcharge, guard);
         break;
     case ACTION_YIELD_IF_DUE:
         yield_if_due(e, destination->Iex.Const.con);

@@ -51,10 +51,16 @@ static inline IRExpr *ir_load(IRSB *out, IRExpr *address)
     return ir_let(out, Ity_I64, IRExpr_Load(Iend_LE, Ity_I64, address));
 }
 
+/* Stores an atom at `address`. */
+static inline void ir_store(IRSB *out, IRExpr *address, IRExpr *value)
+{
+    addStmtToIRSB(out, IRStmt_Store(Iend_LE, address, value));
+}
+
 /* Stores a word in one of our own variables. */
 static inline void ir_set(IRSB *out, const void *variable, IRExpr *value)
 {
-    addStmtToIRSB(out, IRStmt_Store(Iend_LE, ir_pointer(variable), value));
+    ir_store(out, ir_pointer(variable), value);
 }
 
 /* Calls `helper` if `guard` holds or is NULL. */

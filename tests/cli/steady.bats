@@ -1,0 +1,142 @@
+#!/usr/bin/env bats
+# The gate by `steady`, and on allocations and system calls, with real programs.
+
+load ../common
+load results
+
+# measure FOLDER COMMAND [KEY...]: a suite of one benchmark `a`, with these further lines.
+measure() {
+    printf '%s\n' "benchmarks: [{name: a, command: $2}]" "${@:3}" >irgrind.yml
+    irgrind bench -o "$1" >/dev/null
+}
+
+# verdict STATUS BASE CANDIDATE FILTER: applies a jq filter to the gate's list of benchmarks.
+verdict() {
+    run "-$1" irgrind gate --format=json "$2" "$3"
+    jq -c ".benchmarks | $4" <<<"$output"
+}
+
+@test "each priced routine fails by more calls or more bytes, and none by its addresses" {
+    gcc -O1 -fno-builtin -I"$ROOT/include" -o routines "$PROGRAMS/routines.c"
+    local side
+    for side in base:'64 100 200 0' calls:'65 100 200 0' bytes:'64 116 216 0' moved:'64 100 200 777'; do
+        echo "exec ./routines ${side#*:}" >run.sh
+        measure "${side%:*}" 'sh run.sh' "collect: 'call_*'"
+    done
+    assert_equal "$(verdict 1 base calls 'map(.status) | [length, unique]')" '[50,["regressed"]]'
+    assert_equal "$(verdict 1 base bytes 'map(select(.metrics.steady.delta <= 0) | .name[2:]) | sort')" \
+        '["aligned_alloc","free","malloc","memalign","posix_memalign","pvalloc","valloc"]'
+    assert_equal "$(verdict 0 base moved 'map(.metrics.steady.delta) | unique')" '[0]'
+    (($(verdict 0 base moved 'map(select(.layout != 0)) | length') > 20))
+}
+
+@test "unrelated edits leave steady where it was, in real libraries" {
+    run -0 python3 "$ROOT/scripts/determinism_layout.py" layout --edits 3 --only jansson c
+    assert_contains "$output" '| jansson |'
+}
+
+# lookups PADDING CALLS: a program that compares its key, which the padding moves, with so many names.
+lookups() {
+    cat >main.c <<C
+#include <string.h>
+_Alignas(4096) const struct { char help[$1], key[8]; } texts = {"usage", "score"};
+char *names[2000];
+__attribute__((noinline)) int lookup(void) { int n = 0; for (int i = 0; i < $2; i++) n += !strcmp(names[i], texts.key); return n; }
+int main(void) { for (int i = 0; i < 2000; i++) names[i] = strdup("name"); return lookup(); }
+C
+    gcc -O2 -g -fno-builtin -o program main.c
+}
+
+@test "layout neither fails a change nor hides one, and max stays on what ran" {
+    lookups 100 1000 && measure low ./program 'collect: lookup'
+    lookups 4080 1000 && measure high ./program 'collect: lookup'
+    lookups 100 1020 && measure more ./program 'collect: lookup'
+    assert_equal "$(verdict 0 low high '.[0] | [.status, .judged_by, .delta > 2000, .layout == .delta]')" \
+        '["within","steady",true,true]'
+    run -0 irgrind gate low high
+    assert_contains "$output" 'Set aside as layout'
+
+    assert_equal "$(verdict 1 high more '.[0] | [.delta < 0, .explained_metric, .functions[0].delta,
+        (.functions | map(.delta) | add) == .metrics.steady.delta, .call_path.functions[-2]]')" \
+        "[true,\"steady\",$((20 * 18)),true,\"lookup\"]"
+
+    edit high ".benchmarks[0].max = $(jq '.benchmarks[0].instructions - 1' high/results.json)"
+    run -1 irgrind gate low high
+    assert_contains "$output" 'instructions is over the hard budget'
+}
+
+@test "instructions decide where a side lacks steady, or links the C library otherwise" {
+    lookups 100 1000 && measure low ./program 'collect: lookup'
+    lookups 4080 1000 && measure high ./program 'collect: lookup' 'steady: no'
+    assert_equal "$(verdict 1 low high '.[0].judged_by')" '"instructions"'
+    gcc -O2 -fno-builtin -static -o program main.c
+    measure static ./program 'collect: lookup'
+    run irgrind gate low static
+    assert_contains "$output" 'link the C library differently'
+}
+
+@test "a function's limit holds for steady, seed by seed" {
+    local command='./program, functions: {lookup: 0.5%}'
+    lookups 100 1000 && measure low "$command" 'seeds: 2' 'threshold: 50%'
+    lookups 4080 1000 && measure high "$command" 'seeds: 2' 'threshold: 50%'
+    lookups 100 1020 && measure more "$command" 'seeds: 2' 'threshold: 50%'
+    irgrind gate low high
+    run -1 irgrind gate high more
+    assert_contains "$output" 'lookup and its callees: +'
+}
+
+@test "a realloc costs the same whether or not it moves" {
+    cat >main.c <<'C'
+#include <stdlib.h>
+void *volatile kept;
+__attribute__((noinline)) void *grow(void *block) { for (int n = 40000; n <= 100000; n += 20000) block = realloc(block, n); return block; }
+int main(void) { void *block = malloc(20000); if (NEIGHBOUR) kept = malloc(24); return !grow(block); }
+C
+    local neighbour
+    for neighbour in 0 1; do
+        gcc -DNEIGHBOUR=$neighbour -o program main.c
+        measure $neighbour ./program 'collect: grow'
+    done
+    assert_equal "$(verdict 0 0 1 '.[0] | [.delta > 1000, .metrics.steady.delta]')" '[true,0]'
+}
+
+@test "a small regression in a hash table suggests seeds" {
+    results a 'name: "a", instructions: 1000, costs: "0:100:1000:1 1:900:900:10"'
+    results b 'name: "a", instructions: 1020, costs: "0:105:1020:1 1:915:915:10"'
+    results c 'name: "a", instructions: 1200, costs: "0:105:1200:1 1:1095:1095:10"'
+    run -1 irgrind gate a b
+    assert_contains "$output" 'hash_a looks like part of a hash table'
+    run -1 irgrind gate a c
+    assert_lacks "$output" 'seeds'
+}
+
+@test "one more allocation, or one more system call, fails a limit of 0 and names its caller" {
+    cat >main.c <<'C'
+#include <stdlib.h>
+#include <unistd.h>
+void *volatile kept;
+__attribute__((noinline)) void remember(int more) { do kept = malloc(10); while (more--); }
+__attribute__((noinline)) void report(int more) { do write(1, "", 0); while (more--); }
+int main(void) { for (volatile int i = 0; i < 1000000; i++); remember(BLOCKS); report(WRITES); }
+C
+    local side
+    for side in 00 10 01; do
+        gcc -g -DBLOCKS="${side:0:1}" -DWRITES="${side:1}" -o program main.c
+        measure $side ./program 'metrics: {allocations: 0, syscalls: 0}'
+    done
+    local explanation='.[0] | [.explained_metric, .functions[0].name, .call_path.functions[1]]'
+    assert_equal "$(verdict 1 00 10 "$explanation")" '["allocations","remember","remember"]'
+    assert_equal "$(verdict 1 00 01 "$explanation")" '["syscalls","write","report"]'
+    assert_equal "$(jq '.benchmarks[0].metric_details.syscalls.by_name.write' 01/results.json)" 2
+
+    local format
+    for format in text markdown html junit; do
+        run -1 irgrind gate --format=$format 00 10
+        assert_contains "${output//\\/}" 'allocated-bytes'
+    done
+}
+
+@test "a metric that does not exist is refused with the list" {
+    run -2 measure out true 'metrics: {alloc: 0}'
+    assert_contains "$output" '`alloc` is none of the metrics: '
+}
