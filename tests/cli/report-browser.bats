@@ -9,7 +9,7 @@ PYTHON=/usr/bin/python3 # the one that the system's websocket module is for
 # In gate.html, 30 benchmarks go from base.out to app.out, the last with an odd name. In long.html,
 # 41 functions of one benchmark double, the first with a long name.
 write_gate_pages() {
-    echo 'benchmarks: [{name: b, command: ./subject}]' >irgrind.yml
+    echo 'benchmarks: [{name: b, command: ./subject, steady: no}]' >irgrind.yml
     irgrind bench -o real >/dev/null
     local side
     for side in base:700 app:1000; do

@@ -54,7 +54,7 @@ C
     assert_equal "$(verdict 0 low high '.[0] | [.status, .judged_by, .delta > 2000, .layout == .delta]')" \
         '["within","steady",true,true]'
     run -0 irgrind gate low high
-    assert_contains "$output" 'Set aside as layout'
+    assert_contains "$output" 'Set aside'
 
     assert_equal "$(verdict 1 high more '.[0] | [.delta < 0, .explained_metric, .functions[0].delta,
         (.functions | map(.delta) | add) == .metrics.steady.delta, .call_path.functions[-2]]')" \

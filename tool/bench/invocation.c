@@ -87,7 +87,7 @@ static void add_plugin_levers(StrVec *argv, const Setting *setting)
         strvec_add(argv, "--cpus=%u", setting->benchmark->cpus);
 }
 
-/* Every metric but instructions belongs to stacks. A trial needs none of them. */
+/* A trial needs no metric but instructions. */
 static void add_recording(StrVec *argv, const Benchmark *benchmark, Step step)
 {
     bool has_stacks = step <= STEP_COUNT;
@@ -100,6 +100,11 @@ static void add_recording(StrVec *argv, const Benchmark *benchmark, Step step)
     if (has_stacks)
         STRVEC_ADD_ALL(argv, benchmark->lacks_steady ? "--steady=no" : "--steady=yes",
                        "--allocations=yes", "--syscalls=yes");
+    STRVEC_ADD_ALL(argv, "--host-caches=no", "--simulate-outside=no");
+    if (benchmark->simulates_caches && step <= STEP_COUNT)
+        strvec_add(argv, "--cache-sim=yes");
+    if (benchmark->simulates_branches && step <= STEP_COUNT)
+        strvec_add(argv, "--branch-sim=yes");
 }
 
 static void add_valgrind(StrVec *argv, const Setting *setting)

@@ -17,11 +17,11 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Instructions, and then each event of the stacks under its own name. NULL for any other event. */
+/* Instructions, and each event that is no column, under its own name. NULL for any other. */
 static const char *metric_of(const Profile *profile, uint32_t event)
 {
     const Event *const described = &profile->events.items[event];
-    return event == 0 ? METRIC_INSTRUCTIONS : described->of_stacks ? described->name : NULL;
+    return event == 0 ? METRIC_INSTRUCTIONS : event_is_column(described) ? NULL : described->name;
 }
 
 Result measurement_new_result(const Session *session, const Benchmark *benchmark)

@@ -1,6 +1,7 @@
 /* The shim is a folder beside the plugin, made by tool/cli/shim.am. Its bin/ holds this program
- * under Valgrind's names. Its lib/ is a VALGRIND_LIB in which the tool called callgrind is the
- * plugin, so no command line is rewritten, and options such as --callgrind:dump-instr=yes apply. */
+ * under Valgrind's names. Its lib/ is a VALGRIND_LIB in which the tools called callgrind and
+ * cachegrind are the plugin, so no command line is rewritten, and options such as
+ * --callgrind:dump-instr=yes apply. */
 #include "cli/cmd_shim.h"
 
 #include "base/escape.h"
@@ -40,6 +41,8 @@ static void announce_callgrind(const char *option)
 
 static bool plugin_can_serve(char *const *argv)
 {
+    if (strcmp(cmdline_tool(argv), "cachegrind") == 0)
+        return true;
     if (strcmp(cmdline_tool(argv), "callgrind") != 0)
         return false;
     char *const option = cmdline_unsupported_option(argv);
@@ -146,12 +149,12 @@ const Command shim_command = {
     .usage = "[OPTIONS] -- COMMAND [ARGUMENTS]\n",
     .description =
         "Runs COMMAND with stand-ins for valgrind, callgrind_annotate and callgrind_control\n"
-        "first on PATH, so that `valgrind --tool=callgrind` runs irgrind. Other tools run as\n"
-        "before. So does callgrind, after a notice, when it is asked for something that\n"
-        "irgrind lacks, such as cache simulation. The exit status is COMMAND's own.\n",
+        "first on PATH, so that Valgrind's callgrind and cachegrind run irgrind. Other tools\n"
+        "run as before. So does callgrind, after a notice, when it is asked for something that\n"
+        "irgrind lacks, such as --cacheuse. The exit status is COMMAND's own.\n",
     .options = options,
     .examples = "irgrind shim -- make benchmark\n"
-                "irgrind shim -- cargo bench -- --callgrind-args=--cache-sim=no\n"
+                "irgrind shim -- cargo bench\n"
                 "export PATH=\"$(irgrind shim --print-folder):$PATH\"\n",
     .operands = OPERANDS_COMMAND,
     .run = run,

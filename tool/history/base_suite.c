@@ -55,6 +55,8 @@ static Benchmark align(const Workspace *workspace, const Benchmark *own, const B
     aligned.seeds = candidate->seeds;
     aligned.time_boxed = candidate->time_boxed;
     aligned.lacks_steady = candidate->lacks_steady;
+    aligned.simulates_caches = candidate->simulates_caches;
+    aligned.simulates_branches = candidate->simulates_branches;
     aligned.levers = candidate->levers;
     char *const input = kept_input(workspace, candidate);
     aligned.given_input = file_exists(input) ? mem_strdup(input) : NULL;

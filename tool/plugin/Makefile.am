@@ -21,13 +21,16 @@ irgrind_plugin_SOURCES = main.c \
 	symbols/lines.c symbols/lines.h symbols/perf_map.c symbols/perf_map.h \
 	symbols/objects.c symbols/objects.h symbols/unmatched_patterns.c symbols/unmatched_patterns.h \
 	count/call_sites.c count/call_sites.h count/context_tree.c count/context_tree.h \
-	count/counters.c count/counters.h count/engine_interface.h count/runs.c count/runs.h \
+	count/counters.c count/counters.h count/engine_interface.h \
+	count/events.c count/events.h count/runs.c count/runs.h \
 	count/heap_blocks.c count/heap_blocks.h count/threads.c count/threads.h \
 	callstack/calls.c callstack/calls.h callstack/charge.c callstack/charge.h callstack/frames.c \
 	callstack/frames.h callstack/scopes.c callstack/scopes.h callstack/separation.c \
 	callstack/separation.h callstack/shadow_stack.c callstack/shadow_stack.h \
 	callstack/goroutines.c callstack/goroutines.h callstack/transfers.c callstack/transfers.h \
 	callstack/syscall_counts.c callstack/syscall_counts.h callstack/work.c callstack/work.h \
+	simulate/batches.c simulate/batches.h simulate/caches.c simulate/caches.h \
+	simulate/predictors.c simulate/predictors.h simulate/system_time.c simulate/system_time.h \
 	pin/affinity.c pin/affinity.h pin/blocking.c pin/blocking.h pin/blocking_io.c \
 	pin/blocking_io.h pin/call_traits.c pin/call_traits.h pin/child_waits.c pin/child_waits.h \
 	pin/clock.c pin/clock.h pin/descriptors.c pin/descriptors.h pin/entropy.c pin/entropy.h \
@@ -44,7 +47,8 @@ irgrind_plugin_SOURCES = main.c \
 	pin/file_classes.c pin/file_classes.h \
 	pin/regions.c pin/regions.h pin/resource_limits.c pin/resource_limits.h \
 	output/blocks.c output/blocks.h output/callgrind_writer.c output/callgrind_writer.h \
-	output/cases.c output/cases.h \
+	output/cases.c output/cases.h output/event_columns.c output/event_columns.h \
+	output/log_summary.c output/log_summary.h \
 	output/dump.c output/dump.h output/extension_writer.c output/extension_writer.h \
 	output/file_names.c output/file_names.h output/out_file.c output/out_file.h \
 	process/audit_log.c process/audit_log.h process/traced_exec.c process/traced_exec.h \
@@ -53,6 +57,7 @@ irgrind_plugin_SOURCES = main.c \
 	control/client_requests.c control/client_requests.h control/collection.c control/collection.h \
 	control/monitor_commands.c control/monitor_commands.h control/triggers.c control/triggers.h \
 	engine/plan.c engine/plan.h engine/direct/direct_engine.h \
+	engine/vex/accesses.c engine/vex/accesses.h \
 	engine/vex/emit.c engine/vex/emit.h engine/vex/faults.c engine/vex/faults.h \
 	engine/vex/instrument.c engine/vex/instrument.h engine/vex/ir.h engine/vex/pin_hooks.h \
 	engine/vex/settings.c engine/vex/settings.h engine/vex/vex_engine.c engine/vex/vex_engine.h

@@ -18,6 +18,8 @@
 #include "process/audit_log.h"
 #include "process/lifecycle.h"
 #include "process/perf_map_file.h"
+#include "simulate/caches.h"
+#include "simulate/system_time.h"
 #include "symbols/perf_map.h"
 #include "util/private_core.h"
 
@@ -148,6 +150,7 @@ static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt cou
     perf_map_before_syscall(&call);
     audit_before_syscall(options.levers ? pin_effective_call(thread_of(tid), &call) : &call);
     process_before_syscall(thread_of(tid), &call);
+    system_time_before_call(thread_of(tid));
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the core sets the type
@@ -165,6 +168,7 @@ static void after_syscall(ThreadId tid, UInt number, UWord *arguments, UInt coun
     if (options.levers)
         pin_after_syscall(thread, value);
     perf_map_after_syscall(&call, value);
+    system_time_after_call(thread);
 }
 
 static void on_thread_start(ThreadId tid)
@@ -182,6 +186,8 @@ static Bool has_newer_dwarf(const HChar *path)
 static void start(void)
 {
     options_finish();
+    events_start();
+    caches_start();
     core_skips_lines = options.defer_lines || !options.dump_line;
     core_skips_unwind_tables = options.defer_lines;
     core_cannot_read_dwarf = has_newer_dwarf;
@@ -200,6 +206,7 @@ static void finish(Int status)
 
 static void register_tool(void)
 {
+    options_start();
     VG_(details_name)("irgrind");
     VG_(details_version)(PACKAGE_VERSION);
     VG_(details_description)("an exact instruction counter");

@@ -194,7 +194,7 @@ bool calltree_of_scopes(CallTree *tree, const Profile *profile, StackOptions opt
     if (!choose_event(profile, options.event, &event, error))
         return false;
     const char *const name = profile->events.items[event].name;
-    if (!profile->events.items[event].in_extension || profile->events.items[event].of_stacks)
+    if (!event_is_in_blocks(&profile->events.items[event]))
         return error_set(error, "named scopes do not count %s", name);
 
     *tree = calltree_new(name, CALLS_STACKS);

@@ -38,11 +38,24 @@ typedef uint32_t ThreadId;
 typedef struct {
     const char *name;
     const char *label; /* the long name of an `event:` line */
-    bool in_extension; /* blocks, call instructions, contexts and scopes hold it too */
+    bool in_extension; /* roots, call instructions and contexts hold it too */
+    bool is_derived;   /* see derived_events.h */
     /* Contexts alone hold it. Functions and calls have what follows from those, but on no line. */
     bool of_stacks;
     bool starts_as_ir; /* a file gives such an event as its difference from Ir */
 } Event;
+
+/* Whether a file's `events:` line names it. */
+static inline bool event_is_column(const Event *event)
+{
+    return !event->of_stacks && !event->is_derived;
+}
+
+/* Whether blocks and scopes hold it too. */
+static inline bool event_is_in_blocks(const Event *event)
+{
+    return event->in_extension && strcmp(event->name, "Ir") == 0;
+}
 
 /* Whether doing the same twice would double it. */
 static inline bool event_adds_up(const Event *event)
@@ -142,8 +155,7 @@ typedef struct {
     uint32_t stated; /* like Position.given, for `summary:` or else `totals:`; 0 if all is zero */
 } Part;
 
-/* The rest of the types come from irgrind's extension lines (docs/profile-format.md). In a file,
- * those have the costs of Ir, and contexts may have events of their own. */
+/* The rest of the types come from irgrind's extension lines (docs/profile-format.md). */
 
 typedef enum {
     NOTE_VALGRIND,

@@ -18,6 +18,12 @@ enum {
 #define EVENT_PEAK_BYTES "peak-bytes"
 #define EVENT_SYSCALLS "syscalls"
 
+/* The metrics that a reader derives from the simulated events. */
+#define EVENT_CYCLES "cycles"
+#define EVENT_L1_MISSES "l1-misses"
+#define EVENT_LL_MISSES "ll-misses"
+#define EVENT_BRANCH_MISSES "branch-misses"
+
 /* The function that stands for the contexts past --max-contexts. */
 #define MERGED_CONTEXTS "(merged contexts)"
 

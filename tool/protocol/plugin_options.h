@@ -25,6 +25,8 @@
            SWITCH(perf_map))                                                                       \
     OPTION("fn-skip", "GLOB", "give a function's cost and calls to its callers",                   \
            PATTERN(TRIGGER_SKIP))                                                                  \
+    OPTION("obj-skip", "GLOB", "the same for all functions of an object, by its path",             \
+           PATTERN(TRIGGER_SKIP_OBJECT))                                                           \
     OPTION("skip-direct-rec", "no|yes", "leave out a function's calls to itself [no]",             \
            SWITCH(skip_direct_rec))                                                                \
     OPTION("separate-threads", "no|yes", "write a file per thread [no]", SWITCH(separate_threads)) \
@@ -36,6 +38,20 @@
            NUMBER(separate_recs, 0, MAX_SEPARATION))                                               \
     OPTION("separate-recsN", "GLOB", "the same for some functions",                                \
            PATTERN(TRIGGER_SEPARATE_RECS))                                                         \
+    HEADING("caches and branches")                                                                 \
+    OPTION("cache-sim", "no|yes", "count data accesses and cache misses too [no]",                 \
+           SWITCH(cache_sim))                                                                      \
+    OPTION("I1", "SIZE,WAYS,LINE", "simulate this instruction cache [the host's]",                 \
+           GEOMETRY(CACHE_I1))                                                                     \
+    OPTION("D1", "SIZE,WAYS,LINE", "this data cache", GEOMETRY(CACHE_D1))                          \
+    OPTION("LL", "SIZE,WAYS,LINE", "this last-level cache", GEOMETRY(CACHE_LL))                    \
+    OPTION("branch-sim", "no|yes", "count branches and mispredictions too [no]",                   \
+           SWITCH(branch_sim))                                                                     \
+    OPTION("simulate-outside", "no|yes", "also while not collecting, and across dumps [yes]",      \
+           SWITCH(simulate_outside))                                                               \
+    OPTION("collect-bus", "no|yes", "count atomic instructions too [no]", SWITCH(collect_bus))     \
+    OPTION("collect-systime", "UNIT", "time system calls: no, yes, msec, usec or nsec [no]",       \
+           CUSTOM(take_systime))                                                                   \
     HEADING("when it is recorded")                                                                 \
     OPTION("collect-in", "GLOB", "while a match is active, and in what it starts",                 \
            PATTERN(TRIGGER_COLLECT_IN))                                                            \

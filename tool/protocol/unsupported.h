@@ -6,10 +6,7 @@
 #include <stdbool.h>
 
 typedef enum {
-    FEATURE_CACHE_SIM,
-    FEATURE_BRANCH_SIM,
-    FEATURE_BUS_EVENTS,
-    FEATURE_SYSTIME,
+    FEATURE_RARER_CACHE_MODELS,
     FEATURE_ALLOC_EVENTS,
     FEATURE_UNKNOWN_OPTION, /* the plugin leaves it for Valgrind's core to refuse */
     UNSUPPORTED_FEATURES
@@ -23,23 +20,11 @@ typedef struct {
 
 /* The first match says what an argument means, and the last argument on a feature decides. */
 static const UnsupportedOption unsupported_options[] = {
-    {"--cache-sim=no", FEATURE_CACHE_SIM, false},
-    {"--cache-sim=*", FEATURE_CACHE_SIM, true},
-    {"--simulate-cache=no", FEATURE_CACHE_SIM, false},
-    {"--simulate-cache=*", FEATURE_CACHE_SIM, true},
-    {"--simulate-wb=*", FEATURE_CACHE_SIM, true},
-    {"--simulate-hwpref=*", FEATURE_CACHE_SIM, true},
-    {"--cacheuse=*", FEATURE_CACHE_SIM, true},
-    {"--I1=*", FEATURE_CACHE_SIM, true},
-    {"--D1=*", FEATURE_CACHE_SIM, true},
-    {"--LL=*", FEATURE_CACHE_SIM, true},
-    {"--L2=*", FEATURE_CACHE_SIM, true},
-    {"--branch-sim=no", FEATURE_BRANCH_SIM, false},
-    {"--branch-sim=*", FEATURE_BRANCH_SIM, true},
-    {"--collect-bus=no", FEATURE_BUS_EVENTS, false},
-    {"--collect-bus=*", FEATURE_BUS_EVENTS, true},
-    {"--collect-systime=no", FEATURE_SYSTIME, false},
-    {"--collect-systime=*", FEATURE_SYSTIME, true},
+    {"--cache-sim=no", FEATURE_RARER_CACHE_MODELS, false},
+    {"--simulate-cache=no", FEATURE_RARER_CACHE_MODELS, false},
+    {"--simulate-wb=*", FEATURE_RARER_CACHE_MODELS, true},
+    {"--simulate-hwpref=*", FEATURE_RARER_CACHE_MODELS, true},
+    {"--cacheuse=*", FEATURE_RARER_CACHE_MODELS, true},
     {"--collect-alloc=no", FEATURE_ALLOC_EVENTS, false},
     {"--collect-alloc=*", FEATURE_ALLOC_EVENTS, true},
     {"--compress-mangled=*", FEATURE_UNKNOWN_OPTION, true},

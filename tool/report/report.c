@@ -41,7 +41,7 @@ static bool make_stacks(CallTree *tree, const Profile *profile, const ReportOpti
     };
     const uint32_t event = profile_find_event(profile, options->event ? options->event : "Ir");
     if (view == VIEW_SCOPES && profile->scopes.nodes.count > 0 && event != NO_ID &&
-        profile->events.items[event].in_extension)
+        event_is_in_blocks(&profile->events.items[event]))
         return calltree_of_scopes(tree, profile, wanted, error);
     if (view == VIEW_TREE && profile_call_detail(profile) == CALLS_NONE)
         return error_set(error,

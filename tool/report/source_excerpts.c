@@ -52,7 +52,7 @@ static uint32_t frame_of_site(const void *context, uint32_t id)
 static uint32_t frame_of_block(const void *context, uint32_t id)
 {
     const Report *const report = context;
-    return report->profile->events.items[report->event].in_extension
+    return event_is_in_blocks(&report->profile->events.items[report->event])
                ? report->tree.frame_of.items[report->profile->blocks.items[id].function]
                : NO_ID;
 }

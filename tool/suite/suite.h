@@ -41,9 +41,10 @@ typedef struct {
     StrVec options;         /* for Valgrind and the plugin */
     Warmup warmup;
     bool lacks_steady;
-    bool time_boxed;    /* its count may follow the clock */
-    int64_t timeout_ms; /* 0 for none */
-    unsigned seeds;     /* at least 1 */
+    bool simulates_caches, simulates_branches; /* for a metric that some side limits */
+    bool time_boxed;                           /* its count may follow the clock */
+    int64_t timeout_ms;                        /* 0 for none */
+    unsigned seeds;                            /* at least 1 */
     Levers levers;
     int64_t start_time; /* seconds since 1970; -1 for the plugin's default */
     unsigned cpus;      /* 0 for the plugin's default */

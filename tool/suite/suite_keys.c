@@ -273,6 +273,13 @@ static bool read_metrics(YamlFile *yaml, Node *node, Benchmark *benchmark)
     bool ok = yaml_file_entries(yaml, node, &entries);
     VEC_EACH (entry, &entries)
         ok = ok && read_metric(yaml, *entry, &benchmark->limits);
+    benchmark->simulates_branches = benchmark->simulates_caches = false;
+    VEC_EACH (limits, &benchmark->limits) {
+        benchmark->simulates_branches |= strcmp(limits->metric, EVENT_BRANCH_MISSES) == 0;
+        benchmark->simulates_caches |= strcmp(limits->metric, EVENT_CYCLES) == 0 ||
+                                       strcmp(limits->metric, EVENT_L1_MISSES) == 0 ||
+                                       strcmp(limits->metric, EVENT_LL_MISSES) == 0;
+    }
     free(entries.items);
     return ok;
 }

@@ -208,7 +208,7 @@ static void write_table(Summary *summary, Section section)
     Table *const table = table_new();
     changes_add_columns(table);
     if (with_layout)
-        table_column(table, "Set aside as layout", NULL, COLUMN_NUMBER);
+        table_column(table, "Set aside", NULL, COLUMN_NUMBER);
     if (with_range)
         table_column(table, "Range over seeds", NULL, COLUMN_NUMBER);
     table_column(table, "Benchmark", NULL, COLUMN_NAME);

@@ -83,13 +83,17 @@ void calls_discard(Thread *thread)
 }
 
 /* Charges every frame as if it closed and opened again. */
-static void flush_stack(Thread *thread, const CallStack *stack, ULong now)
+static void flush_stack(Thread *thread, CallStack *stack, ULong now)
 {
     for (Frame *frame = stack->top; frame->edge; frame--) {
         if (frame->flags & FRAME_SKIPPED)
             continue;
         frame_charge(frame, now - frame->entered, frames_have_nodes());
         frame->entered = now;
+        if (extra_events.count) {
+            frame_charge_events(stack, frame, frames_have_nodes());
+            frame_enter_events(stack, frame);
+        }
         counters_mark_dirty(thread->counter_set, frame->edge);
         if (frames_have_nodes())
             tree_mark_dirty(&thread->contexts, frame->node);

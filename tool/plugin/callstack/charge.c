@@ -1,6 +1,7 @@
 #include "callstack/charge.h"
 
 #include "callstack/calls.h"
+#include "callstack/shadow_stack.h"
 #include "callstack/work.h"
 #include "options/options.h"
 
@@ -31,6 +32,28 @@ void charge_indirect_jump(const Site *site, Addr target)
         charge_run(
             run_of_position(RUN_JUMP, function, site->run->offset, target - function->object->bias),
             1);
+}
+
+Run *charge_find_event(Thread *thread, Function *function, Addr offset, Event event)
+{
+    if (function_is_skipped(function)) {
+        const Run *const site = calls_site_to_charge(thread, function)->run;
+        function = site->function;
+        offset = site->offset;
+    }
+    Run *const counter = run_of_position(RUN_EVENT, function, offset, event);
+    thread_refresh_counters(thread);
+    return counter;
+}
+
+void charge_event(Thread *thread, Run *counter, ULong amount)
+{
+    if (!thread->collected_mask)
+        return;
+    counters_add(thread->counter_set, calls_context_of(thread, counter->function), counter,
+                 (Long)amount);
+    if (thread->stack)
+        thread->stack->events[extra_events.column[counter->target]] += amount;
 }
 
 void charge_correction(Thread *thread, Run *run, Long times)

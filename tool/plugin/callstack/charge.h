@@ -13,6 +13,13 @@ void charge_run(Run *run, Long times);
 /* A helper for --collect-jumps: counts an indirect jump, if it stays in its function. */
 void charge_indirect_jump(const Site *site, Addr target);
 
+/* The counter of an event at `offset` in `function`, which the thread is running. For skipped code
+ * it is that of the call site. */
+Run *charge_find_event(Thread *thread, Function *function, Addr offset, Event event);
+
+/* Adds to such a counter, and to the thread's stack, if the thread is collecting. */
+void charge_event(Thread *thread, Run *counter, ULong amount);
+
 /* Counts `times` more executions of the run, or fewer if negative, and corrects the clock. */
 void charge_correction(Thread *thread, Run *run, Long times);
 

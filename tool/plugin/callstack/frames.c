@@ -18,7 +18,9 @@ static ULong time_now(void)
 
 void frames_refresh(void)
 {
+    static ULong unread[EVENT_KINDS];
     const Thread *const thread = active.thread;
+    active.events = thread->collected_mask ? thread->stack->events : unread;
     active.epoch = thread->counter_set->epoch;
     active.mask = thread->collected_mask;
     active.time_base = thread->collected_base - thread->stack->time_in_handlers;

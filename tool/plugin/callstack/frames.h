@@ -9,8 +9,8 @@
 #include "callstack/shadow_stack.h"
 #include "options/options.h"
 
-/* The stack, unpacked into one cache line that the helpers reach without a pointer. While it is
- * here, `top` is stale in the CallStack and `last_site` in the Thread. */
+/* The stack, unpacked so that the helpers reach it in one cache line and without a pointer. While
+ * it is here, `top` is stale in the CallStack and `last_site` in the Thread. */
 typedef struct {
     Frame *top;
     const Frame *last; /* the highest that there is room for */
@@ -20,6 +20,7 @@ typedef struct {
     ULong mask;      /* the thread's collected_mask */
     Site *last_site;
     Thread *thread;
+    ULong *events; /* the stack's while the thread is collecting, else a vector that nobody reads */
 } __attribute__((aligned(64))) ActiveStack;
 
 extern ActiveStack active;
@@ -76,6 +77,8 @@ ALWAYS_INLINE void frames_push(const Site *site, Addr sp, Addr return_to, UInt f
         frame->node = node;
         node->calls -= minus_one_if_collecting;
     }
+    if (UNLIKELY(extra_events.count))
+        frame_enter_events(active.thread->stack, frame);
 }
 
 /* Closes the top frame, ignoring its flags. */
@@ -83,6 +86,8 @@ ALWAYS_INLINE void frames_pop(ULong now, Bool with_nodes)
 {
     const Frame *const frame = active.top--;
     frame_charge(frame, now - frame->entered, with_nodes);
+    if (UNLIKELY(extra_events.count))
+        frame_charge_events(active.thread->stack, frame, with_nodes);
 }
 
 /* Makes room for one more frame and for every context's depth. May move the frames. Brings the

@@ -35,6 +35,8 @@ typedef struct CallStack {
     UInt *depths; /* open frames by depth_id */
     UInt depth_count;
     ULong time_in_handlers;
+    ULong events[EVENT_KINDS]; /* a vector of those that were collected on this stack */
+    ULong *entered_events;     /* for each frame, a vector: `events` when it opened */
 
     /* For a signal handler's stack. Outside `bounds`, the handler has been left by longjmp. */
     struct CallStack *interrupted;
@@ -66,6 +68,17 @@ ALWAYS_INLINE void frame_charge(const Frame *frame, ULong time, Bool with_nodes)
         frame[-1].node->self -= time;
     }
 }
+
+/* Notes the stack's events as a frame opens. */
+static inline void frame_enter_events(CallStack *stack, const Frame *frame)
+{
+    ULong *const entered = &stack->entered_events[(frame - stack->frames) * extra_events.count];
+    for (UInt column = 0; column < extra_events.count; column++)
+        entered[column] = stack->events[column];
+}
+
+/* Charges those since then. Call after frame_charge. */
+void frame_charge_events(const CallStack *stack, const Frame *frame, Bool with_nodes);
 
 /* The innermost frame at or beneath `frame` that is not skipped. May be the sentinel. */
 static inline const Frame *frame_visible(const Frame *frame)

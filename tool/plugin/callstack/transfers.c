@@ -316,11 +316,11 @@ static void on_leave_plt_go(Site *site, Addr target, Addr sp, ULong clock)
     on_leave_plt(site, target, sp, clock, frames_have_nodes());
 }
 
-#define HELPERS(variant)                                                                      \
-    {                                                                                         \
-        .call = on_call_##variant, .jump = on_jump_##variant, .ret = on_return_##variant,     \
-        .bind = on_bind, .leave_plt = on_leave_plt_##variant, .last_site = &active.last_site, \
-        .recurse = on_recurse, .top = &active.top, .mask = &active.mask                       \
+#define HELPERS(variant)                                                                          \
+    {                                                                                             \
+        .call = on_call_##variant, .jump = on_jump_##variant, .ret = on_return_##variant,         \
+        .bind = on_bind, .leave_plt = on_leave_plt_##variant, .last_site = &active.last_site,     \
+        .recurse = on_recurse, .top = &active.top, .events = &active.events, .mask = &active.mask \
     }
 
 const TransferHelpers *transfer_helpers(void)

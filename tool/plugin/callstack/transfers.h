@@ -25,7 +25,8 @@ typedef struct {
      * to do for a return into the same function that leaves the stack pointer below `*top`'s. */
     void (*recurse)(Site *site);
     Frame *const *top;
-    const ULong *mask; /* all ones while the thread is collecting, else 0 */
+    ULong *const *events; /* the vector to which generated code adds what it counts */
+    const ULong *mask;    /* all ones while the thread is collecting, else 0 */
 } TransferHelpers;
 
 /* Tries to make the site's cache hold a transfer to `target` from the top frame, by lookups alone.

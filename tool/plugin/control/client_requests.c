@@ -111,7 +111,7 @@ static Bool handle_request(Thread *thread, const UWord *arguments)
         collection_set_instrumenting(arguments[0] == CACHEGRIND_START);
         return True;
     default:
-        return VG_IS_TOOL_USERREQ('C', 'T', arguments[0]) &&
+        return VG_IS_TOOL_USERREQ('C', 'T', arguments[0]) && !options.as_cachegrind &&
                handle_like_callgrind(thread, arguments);
     }
 }

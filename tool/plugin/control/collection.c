@@ -3,6 +3,7 @@
 #include "callstack/calls.h"
 #include "options/options.h"
 #include "pin/pin.h"
+#include "simulate/batches.h"
 
 void collection_apply(Thread *thread)
 {
@@ -42,6 +43,7 @@ void collection_set_instrumenting(Bool on)
     if (on == options.instrumenting)
         return;
     options.instrumenting = on;
+    batches_clear_models();
     for (Thread *thread = threads_first(); thread; thread = thread->next) {
         if (!thread->exited) {
             calls_discard(thread);

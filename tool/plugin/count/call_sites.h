@@ -10,7 +10,8 @@ typedef struct Site Site;
 typedef struct {
     ULong calls;
     ULong inclusive;
-    Site *site; /* NULL for the entry to a thread or a signal handler */
+    ULong *events; /* inclusive too; NULL stands for zeros */
+    Site *site;    /* NULL for the entry to a thread or a signal handler */
     Context *callee;
     Bool dirty; /* is among its CounterSet's dirty_edges */
 } Edge;

@@ -41,8 +41,9 @@ static Node *link_child(Node *parent, Node *child)
 
 static Node *add_child(Node *parent, Function *function)
 {
-    Node *const node = allocate_permanent(
-        sizeof(Node) + (function_is_allocator(function) ? sizeof(Allocations) : 0));
+    Node *const node =
+        allocate_permanent(sizeof(Node) + extra_events.count * sizeof(ULong) +
+                           (function_is_allocator(function) ? sizeof(Allocations) : 0));
     node->parent = parent;
     node->function = function;
     node->is_below_priced = parent->is_below_priced || function_is_priced(parent->function);
@@ -149,6 +150,8 @@ void tree_reset(Tree *tree)
         node->self = node->calls = 0;
         node->surcharge = 0;
         node->number = 0;
+        for (UInt column = 0; column < extra_events.count; column++)
+            node_events(node)[column] = 0;
         if (function_is_allocator(node->function))
             *node_allocations(node) = (Allocations){0};
     }

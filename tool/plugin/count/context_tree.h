@@ -8,6 +8,7 @@
 #ifndef IRGRIND_PLUGIN_COUNT_CONTEXT_TREE_H
 #define IRGRIND_PLUGIN_COUNT_CONTEXT_TREE_H
 
+#include "count/events.h"
 #include "symbols/functions.h"
 
 typedef struct Node {
@@ -34,10 +35,16 @@ typedef struct {
     ULong peak; /* by how many bytes they raised it */
 } Allocations;
 
+/* The vector of its self costs, which follows each node but a root. */
+static inline ULong *node_events(const Node *node)
+{
+    return (ULong *)(Addr)(node + 1);
+}
+
 /* Those of a node whose function is an allocator. No other node has room for them. */
 static inline Allocations *node_allocations(const Node *node)
 {
-    return (Allocations *)(Addr)(node + 1);
+    return (Allocations *)(node_events(node) + extra_events.count);
 }
 
 /* A zeroed tree is empty. */

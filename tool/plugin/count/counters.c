@@ -9,6 +9,7 @@ static ARRAY(CounterSet *) sets; /* by number, with gaps */
 static ULong last_epoch;
 static CounterArray discarded; /* for threads that are not collecting */
 static Snapshot snapshot;
+static ARRAY(ULong *) snapshot_vectors; /* which it has taken from the edges */
 
 CounterSet *counter_set_of(ThreadId tid)
 {
@@ -69,6 +70,8 @@ static void add_to_snapshot(Cost cost)
 {
     ARRAY_PUSH(&snapshot.costs, cost);
     snapshot.total += cost.count * run_weight(cost.run);
+    if (cost.run->kind == RUN_EVENT)
+        snapshot.events[extra_events.column[cost.run->target]] += cost.count;
     snapshot.blocks += cost.run->ends_block ? cost.count : 0;
 }
 
@@ -87,10 +90,11 @@ static Bool take_chunk(const CounterArray *array, UInt chunk)
 }
 
 /* The total cannot show that a counter of weight 0 is missing. So skipped code is checked against
- * what the call sites were charged, and jumps are always searched for. */
+ * what the call sites were charged, and jumps and events are always searched for. */
 static Bool is_complete(const ULong *expected_total)
 {
-    if (!expected_total || snapshot.total != *expected_total || options.collect_jumps)
+    if (!expected_total || snapshot.total != *expected_total || options.collect_jumps ||
+        extra_events.count)
         return False;
     ULong balance = 0;
     for (SizeT i = 0; i < snapshot.costs.count; i++) {
@@ -127,6 +131,8 @@ static Int compare_positions(const Context *a, const Run *at_a, const Context *b
         return context_compare(a, b);
     if (at_a->offset != at_b->offset)
         return COMPARE(at_a->offset, at_b->offset);
+    if ((at_a->kind == RUN_EVENT) != (at_b->kind == RUN_EVENT))
+        return COMPARE(at_a->kind, at_b->kind);
     return at_a->target != at_b->target ? COMPARE(at_a->target, at_b->target)
                                         : COMPARE(at_a->kind, at_b->kind);
 }
@@ -163,6 +169,9 @@ static void take_edge(Edge *edge)
     } else if (!edge->site && edge->inclusive && options.record != RECORD_FLAT) {
         ARRAY_PUSH(&snapshot.roots, *edge);
     }
+    if (edge->events)
+        ARRAY_PUSH(&snapshot_vectors, edge->events);
+    edge->events = NULL;
     edge->calls = edge->inclusive = 0;
     edge->dirty = False;
 }
@@ -171,6 +180,9 @@ const Snapshot *counters_take_snapshot(CounterSet *set, const ULong *expected_to
 {
     snapshot.costs.count = snapshot.edges.count = snapshot.roots.count = 0;
     snapshot.total = snapshot.blocks = 0;
+    VG_(memset)(snapshot.events, 0, sizeof snapshot.events);
+    while (snapshot_vectors.count > 0)
+        VG_(free)(snapshot_vectors.items[--snapshot_vectors.count]);
 
     for (SizeT i = 0; i < set->dirty_costs.count; i++) {
         Cost *const cost = set->dirty_costs.items[i];

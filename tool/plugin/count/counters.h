@@ -5,6 +5,7 @@
 #define IRGRIND_PLUGIN_COUNT_COUNTERS_H
 
 #include "count/call_sites.h"
+#include "count/events.h"
 #include "util/pairmap.h"
 
 typedef struct {
@@ -15,11 +16,12 @@ typedef struct {
 
 /* All that a CounterSet held. The arrays are reused by the next counters_take_snapshot. */
 typedef struct {
-    ARRAY(Cost) costs; /* by function, context and offset */
-    ARRAY(Edge) edges; /* by calling function, context and offset */
-    ARRAY(Edge) roots; /* the edges without a site, by callee */
-    ULong total;       /* Ir */
-    ULong blocks;      /* executions of runs that end a basic block */
+    ARRAY(Cost) costs;         /* by function, context and offset */
+    ARRAY(Edge) edges;         /* by calling function, context and offset */
+    ARRAY(Edge) roots;         /* the edges without a site, by callee */
+    ULong total;               /* Ir */
+    ULong events[EVENT_KINDS]; /* a vector */
+    ULong blocks;              /* executions of runs that end a basic block */
 } Snapshot;
 
 /* One counter per run. */

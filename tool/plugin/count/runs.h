@@ -16,6 +16,7 @@ typedef enum {
     RUN_JUMP,      /* jumps from `offset` to `target` */
     RUN_BRANCH,    /* executions of a conditional jump from `offset` to `target` */
     RUN_TAKEN,     /* how often that one jumped */
+    RUN_EVENT,     /* how often the Event `target` has happened at `offset` */
 } RunKind;
 
 typedef struct Run {

@@ -54,7 +54,7 @@ static void close_run(Plan *plan, Bool ends_block)
     if (plan->count == 0)
         return;
     if (plan->function) {
-        const Bool is_skipped = plan->function->is_plt || (plan->function->triggers & TRIGGER_SKIP);
+        const Bool is_skipped = function_is_skipped(plan->function);
         plan->last_run =
             run_of_code(is_skipped ? RUN_SKIPPED : RUN_CODE, plan->function,
                         offset_of(plan, plan->start), plan->lengths, plan->count, ends_block);

@@ -4,8 +4,10 @@
 #include "protocol/plugin_options.h"
 #include "protocol/unsupported.h"
 
+#include <pub_tool_clientstate.h>
 #include <pub_tool_options.h>
 #include <pub_tool_seqmatch.h>
+#include <valgrind.h>
 
 Options options = {
     .record = RECORD_GRAPH,
@@ -17,6 +19,8 @@ Options options = {
     .instrumenting = True,
     .skip_plt = True,
     .perf_map = True,
+    .host_caches = True,
+    .simulate_outside = True,
     .warn_unmatched = True,
     .separate_recs = 1,
     .max_contexts = 8000000,
@@ -117,7 +121,48 @@ static void take_levers(const Option *option, const HChar *argument, const HChar
         refuse(argument, "the value must be yes, no, or some of " PLUGIN_LEVER_NAMES);
 }
 
+static Bool is_power_of_two(ULong number)
+{
+    return number > 0 && (number & (number - 1)) == 0;
+}
+
+static void take_geometry(const Option *option, const HChar *argument, const HChar *value)
+{
+    enum { MAX_WAYS = 1 << 16, MAX_LINE_SIZE = 1 << 16 };
+    const HChar *const ways = VG_(strchr)(value, ',');
+    const HChar *const line = ways ? VG_(strchr)(ways + 1, ',') : NULL;
+    if (!line)
+        refuse(argument, "expected SIZE,WAYS,LINE");
+    const Geometry geometry = {
+        (ULong)parse_number(argument, value, ',', 1, 1LL << 31),
+        (UInt)parse_number(argument, ways + 1, ',', 1, MAX_WAYS),
+        (UInt)parse_number(argument, line + 1, '\0', MIN_LINE_SIZE, MAX_LINE_SIZE)};
+    const ULong set_size = (ULong)geometry.ways * geometry.line;
+    if (!is_power_of_two(geometry.line) || geometry.size % set_size != 0 ||
+        !is_power_of_two(geometry.size / set_size))
+        refuse(argument, "LINE and the number of sets, SIZE / WAYS / LINE, must be powers of two");
+    *(Geometry *)option->target = geometry;
+    options.cache_sim |= !options.as_cachegrind;
+}
+
+static void take_systime(const Option *option, const HChar *argument, const HChar *value)
+{
+    static const struct {
+        const HChar *name;
+        Long nanoseconds;
+    } units[] = {{"no", 0}, {"yes", 1000000}, {"msec", 1000000}, {"usec", 1000}, {"nsec", 1}};
+    (void)option;
+    for (SizeT i = 0; i < COUNT_OF(units); i++) {
+        if (VG_STREQ(value, units[i].name)) {
+            options.systime_unit = units[i].nanoseconds;
+            return;
+        }
+    }
+    refuse(argument, "the value must be no, yes, msec, usec or nsec");
+}
+
 /* clang-format off */
+#define GEOMETRY(level) take_geometry, .target = &options.geometries[level]
 #define SWITCH(field) take_switch, .target = &options.field
 #define NUMBER(field, least, most) take_number, &options.field, .min = (least), .max = (most)
 #define TEXT(field) take_text, .target = &options.field
@@ -146,6 +191,11 @@ static const Option debug_options[] = {
     {"warn-unmatched", "no|yes", "warn of a GLOB that matched nothing [yes]",
      SWITCH(warn_unmatched)},
     {"resume-after-exec", "STATE", "how a traced program hands over to the next", TEXT(resume)},
+    {"host-caches", "no|yes", "simulate the host's caches where none is given [yes]",
+     SWITCH(host_caches)},
+    {"cachegrind-out-file", NULL, NULL, TEXT(out_file)},
+    {"simulate-cache", NULL, NULL, SWITCH(cache_sim)},
+    {"L2", NULL, NULL, GEOMETRY(CACHE_LL)},
     {"trace-jump", NULL, NULL, SWITCH(collect_jumps)},
     {"instr-at-start", NULL, NULL, SWITCH(instrumenting)},
 };
@@ -183,9 +233,25 @@ static Bool take_unsupported(const HChar *argument)
 
 static Bool take(const HChar *argument)
 {
+    const Bool bears_on_unsupported = take_unsupported(argument);
     return take_from(user_options, COUNT_OF(user_options), argument) ||
-           take_from(debug_options, COUNT_OF(debug_options), argument) ||
-           take_unsupported(argument);
+           take_from(debug_options, COUNT_OF(debug_options), argument) || bears_on_unsupported;
+}
+
+/* The core picks the tool by the last of these options. */
+void options_start(void)
+{
+    for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_valgrind)); i++) {
+        const HChar *const argument = *(const HChar **)VG_(indexXA)(VG_(args_for_valgrind), i);
+        if (starts_with(argument, "--tool="))
+            options.as_cachegrind = VG_STREQ(argument, "--tool=cachegrind");
+    }
+    if (!options.as_cachegrind)
+        return;
+    options.record = RECORD_FLAT;
+    options.out_file = "cachegrind.out.%p";
+    options.compress_strings = options.compress_pos = options.skip_plt = False;
+    options.cache_sim = __VALGRIND_MAJOR__ == 3 && __VALGRIND_MINOR__ < 21;
 }
 
 Bool options_take(const HChar *argument)
@@ -198,12 +264,9 @@ void options_finish(void)
 {
     for (UInt feature = 0; feature < UNSUPPORTED_FEATURES; feature++)
         if (asks_for_feature[feature])
-            refuse(asks_for_feature[feature],
-                   feature == FEATURE_CACHE_SIM
-                       ? "irgrind counts only instructions. Simulate caches with "
-                         "--tool=callgrind, or put --cache-sim=no last."
-                       : "irgrind counts only instructions. Use --tool=callgrind for this event.");
+            refuse(asks_for_feature[feature], "irgrind lacks this; use --tool=callgrind for it");
 
+    options.host_caches &= !(options.levers & LEVER_CPU);
     if (options.defer_lines)
         options.dump_instr = options.dump_line = True;
     if (!options.dump_line && !options.dump_instr) {

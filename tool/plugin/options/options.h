@@ -9,6 +9,16 @@ typedef enum { RECORD_FLAT, RECORD_GRAPH, RECORD_STACKS } Record;
 
 typedef enum { ENGINE_DIRECT, ENGINE_VEX } EngineChoice;
 
+typedef enum { CACHE_I1, CACHE_D1, CACHE_LL, CACHE_LEVELS } CacheLevel;
+
+/* The number of sets, which follows from these, and the size of a line are powers of two. */
+typedef struct {
+    ULong size; /* in bytes; 0 if it was not given */
+    UInt ways, line;
+} Geometry;
+
+enum { MIN_LINE_SIZE = 32 }; /* the widest register */
+
 typedef struct {
     Record record;
     EngineChoice engine;
@@ -22,6 +32,11 @@ typedef struct {
     Bool instrumenting; /* starts as --instr-atstart; only control/collection.c changes it */
     Bool separate_threads, skip_plt, skip_direct_rec, perf_map;
     Long separate_callers, separate_recs, max_contexts;
+    Bool cache_sim, branch_sim, collect_bus;
+    Long systime_unit; /* in nanoseconds; 0 for no --collect-systime */
+    Geometry geometries[CACHE_LEVELS];
+    Bool host_caches, simulate_outside;
+    Bool as_cachegrind; /* the plugin has been started under that name */
     Levers levers;
     Long seed, start_time, cpus, slow_clock;
     Bool check_ir;
@@ -36,6 +51,9 @@ typedef struct {
 
 /* Final once options_finish has run. */
 extern Options options;
+
+/* Sets the defaults of the tool that the command line names. Call first. */
+void options_start(void);
 
 /* Takes one argument. False if it is not ours; a bad value ends the run. */
 Bool options_take(const HChar *argument);

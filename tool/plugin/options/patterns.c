@@ -12,8 +12,11 @@ void patterns_add(Trigger trigger, const HChar *option, UInt depth)
     for (; *link; link = &(*link)->next)
         index++;
     *link = NEW(Pattern);
-    **link = (Pattern){trigger, option, VG_(strchr)(option, '=') + 1, depth, index, False, NULL};
-    all_triggers |= trigger;
+    /* Harnesses list objects to skip in case they are there, so none needs to match. */
+    const Bool is_of_objects = trigger == TRIGGER_SKIP_OBJECT;
+    **link =
+        (Pattern){trigger, option, VG_(strchr)(option, '=') + 1, depth, index, is_of_objects, NULL};
+    all_triggers |= is_of_objects ? TRIGGER_SKIP : trigger;
 }
 
 Pattern *patterns_first(void)
@@ -48,6 +51,8 @@ static HChar *original_of(const HChar *name)
  * options are callgrind's, and match as there. */
 static Bool matches(const Pattern *pattern, const HChar *name)
 {
+    if (pattern->trigger == TRIGGER_SKIP_OBJECT)
+        return False;
     if (VG_(string_match)(pattern->glob, name))
         return True;
     HChar *const original = pattern->trigger == TRIGGER_COLLECT_IN ? original_of(name) : NULL;
@@ -63,6 +68,14 @@ UInt patterns_match(const HChar *name)
         if (matches(pattern, name))
             triggers |= pattern->trigger;
     return triggers;
+}
+
+UInt patterns_match_object(const HChar *path)
+{
+    for (const Pattern *pattern = first; pattern; pattern = pattern->next)
+        if (pattern->trigger == TRIGGER_SKIP_OBJECT && VG_(string_match)(pattern->glob, path))
+            return TRIGGER_SKIP;
+    return 0;
 }
 
 void patterns_mark_matched(const HChar *name)

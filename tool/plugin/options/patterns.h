@@ -17,6 +17,7 @@ typedef enum {
     TRIGGER_COLLECT_UNTIL = 1 << 9,
     TRIGGER_ZERO_AFTER = 1 << 10,
     TRIGGER_COLLECT_DURING = 1 << 11,
+    TRIGGER_SKIP_OBJECT = 1 << 12, /* over its path; gives its functions TRIGGER_SKIP */
 } Trigger;
 
 typedef struct Pattern {
@@ -40,6 +41,9 @@ UInt patterns_triggers(void);
 
 /* The triggers of the patterns that match `name`. */
 UInt patterns_match(const HChar *name);
+
+/* TRIGGER_SKIP if a pattern skips the object at `path`, else 0. */
+UInt patterns_match_object(const HChar *path);
 
 /* Records that a function of that name has been entered. */
 void patterns_mark_matched(const HChar *name);

@@ -5,6 +5,7 @@
 
 #include "options/options.h"
 #include "output/blocks.h"
+#include "output/event_columns.h"
 #include "output/out_file.h"
 
 typedef enum { ITEM_SELF, ITEM_JUMP, ITEM_BRANCH, ITEM_CALL } ItemKind;
@@ -14,6 +15,7 @@ typedef struct {
     Addr offset;
     SourceLine source;
     ItemKind kind;
+    UInt column; /* of a self cost: 0 for Ir, else 1 more than its event's */
     ULong count;
     union {
         const Cost *jump; /* for a branch, that of its RUN_TAKEN */
@@ -23,6 +25,7 @@ typedef struct {
 
 static struct {
     const Name *object;
+    Name *function;
     UInt file;
     UInt function_file;
     Addr offset; /* the bases of relative positions; 0 for none */
@@ -104,14 +107,25 @@ static void put_call(const Edge *edge)
     put_char('\n');
 }
 
+/* Cachegrind starts a new record for each file, and has no name for code without a symbol. */
+static void put_cachegrind_record(UInt file)
+{
+    put_name("fl=", name_at(file), AS_FILE);
+    put_name("fn=", starts_with(reader.function->text, "0x") ? name_unknown() : reader.function,
+             AS_FUNCTION);
+}
+
 static void switch_file(UInt file)
 {
-    if (file != reader.file)
+    if (file != reader.file && options.as_cachegrind)
+        put_cachegrind_record(file);
+    else if (file != reader.file)
         put_name(file == reader.function_file ? "fe=" : "fi=", name_at(file), AS_FILE);
     reader.file = file;
 }
 
-static void put_item(const Item *item)
+/* `costs` are Ir and then a vector. */
+static void put_item(const Item *item, const ULong *costs)
 {
     switch_file(item->source.file);
     if (item->kind == ITEM_CALL)
@@ -120,8 +134,10 @@ static void put_item(const Item *item)
         put_jump(item);
 
     put_position(item->offset, item->source.line);
-    if (item->kind == ITEM_SELF || item->kind == ITEM_CALL)
-        put_field(item->count);
+    if (item->kind == ITEM_SELF)
+        put_costs(costs[0], costs + 1);
+    else if (item->kind == ITEM_CALL)
+        put_costs(item->count, item->edge->events);
     put_char('\n');
 
     /* Readers disagree on whether a call or a jump moves the base. Where it would, use none. */
@@ -152,18 +168,17 @@ static Int compare_items(const void *left, const void *right)
     return COMPARE((Addr)a->edge, (Addr)b->edge); /* the snapshot's order */
 }
 
-/* Adds `item` to `into` if both are self costs of one position. */
-static Bool merge_into(Item *into, const Item *item)
+static Bool share_line(const Item *a, const Item *b)
 {
-    if (into->kind != ITEM_SELF || item->kind != ITEM_SELF || compare_positions(into, item) != 0)
-        return False;
-    into->count += item->count;
-    return True;
+    return a->kind == ITEM_SELF && b->kind == ITEM_SELF && compare_positions(a, b) == 0;
 }
 
 static void add_item(Item item)
 {
-    if (items.count == 0 || !merge_into(&items.items[items.count - 1], &item))
+    Item *const last = items.count > 0 ? &items.items[items.count - 1] : NULL;
+    if (last && last->column == item.column && share_line(last, &item))
+        last->count += item.count;
+    else
         ARRAY_PUSH(&items, item);
 }
 
@@ -184,6 +199,10 @@ static const Cost *gather_costs(const Context *context, const Cost *cost, const 
             instructions_add(&instructions, cost);
         } else if (kind == RUN_CALL_SITE) {
             add_item(item_at(cost->run, ITEM_SELF, cost->count));
+        } else if (kind == RUN_EVENT) {
+            Item item = item_at(cost->run, ITEM_SELF, cost->count);
+            item.column = 1 + extra_events.column[cost->run->target];
+            add_item(item);
         } else if (kind == RUN_JUMP || kind == RUN_TAKEN) {
             /* A branch's executions sort just before its jumps. */
             Item item = kind == RUN_JUMP ? item_at(cost->run, ITEM_JUMP, cost->count)
@@ -195,7 +214,7 @@ static const Cost *gather_costs(const Context *context, const Cost *cost, const 
     for (SizeT i = 0; i < instructions.count; i++) {
         const Instruction *const instruction = &instructions.items[i];
         add_item((Item){
-            instruction->offset, instruction->source, ITEM_SELF, instruction->executions, {0}});
+            instruction->offset, instruction->source, ITEM_SELF, 0, instruction->executions, {0}});
     }
     return cost;
 }
@@ -210,8 +229,30 @@ static const Edge *gather_edges(const Context *context, const Edge *edge, const 
     return edge;
 }
 
+static void put_items(void)
+{
+    ARRAY_SORT(&items, compare_items);
+    for (const Item *item = items.items; item < items.items + items.count;) {
+        const Item *const first = item;
+        ULong costs[1 + EVENT_KINDS];
+        for (UInt column = 0; column <= extra_events.count; column++)
+            costs[column] = 0;
+        do
+            costs[item->column] += item->count;
+        while (++item < items.items + items.count && share_line(first, item));
+        put_item(first, costs);
+    }
+}
+
 static void put_function(const Context *context)
 {
+    reader.function = context->name;
+    reader.offset = reader.line = 0;
+    if (options.as_cachegrind) {
+        reader.file = ~0U;
+        put_items();
+        return;
+    }
     Name *const object = context->function->object->path;
     if (object != reader.object)
         put_name("ob=", object, AS_OBJECT);
@@ -220,15 +261,7 @@ static void put_function(const Context *context)
     put_name("fn=", context->name, AS_FUNCTION);
     reader.object = object;
     reader.file = reader.function_file;
-    reader.offset = reader.line = 0;
-
-    ARRAY_SORT(&items, compare_items);
-    for (SizeT i = 0; i < items.count;) {
-        Item item = items.items[i++];
-        while (i < items.count && merge_into(&item, &items.items[i]))
-            i++;
-        put_item(&item);
-    }
+    put_items();
     switch_file(reader.function_file);
     put_char('\n');
 }

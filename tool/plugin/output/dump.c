@@ -7,10 +7,12 @@
 #include "count/heap_blocks.h"
 #include "options/options.h"
 #include "output/callgrind_writer.h"
+#include "output/event_columns.h"
 #include "output/extension_writer.h"
 #include "output/file_names.h"
 #include "output/out_file.h"
 #include "pin/pin.h"
+#include "simulate/batches.h"
 #include "util/notes.h"
 
 #include <pub_tool_clientstate.h>
@@ -18,6 +20,7 @@
 #include <pub_tool_libcproc.h>
 
 static Series series;
+static ULong event_totals[EVENT_KINDS];
 
 static Bool finish_file(const HChar *path)
 {
@@ -32,6 +35,7 @@ static Bool finish_file(const HChar *path)
 Bool dump_start(Series start)
 {
     series = start;
+    VG_(memset)(event_totals, 0, sizeof event_totals);
     out_file_open(series.base, options.combine_dumps && series.parts > 0);
     return finish_file(series.base);
 }
@@ -39,6 +43,11 @@ Bool dump_start(Series start)
 const Series *dump_series(void)
 {
     return &series;
+}
+
+const ULong *dump_events(void)
+{
+    return event_totals;
 }
 
 static void put_argument(const HChar *argument)
@@ -52,14 +61,26 @@ static void put_argument(const HChar *argument)
     }
 }
 
+static void put_command(void)
+{
+    put_argument(VG_(args_the_exename));
+    for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_client)); i++)
+        put_argument(*(const HChar **)VG_(indexXA)(VG_(args_for_client), i));
+}
+
+static void put_sums(const HChar *key, const Snapshot *snapshot)
+{
+    put_text(key);
+    put_costs(snapshot->total, snapshot->events);
+    put_char('\n');
+}
+
 static void put_preamble(void)
 {
     put_format("# callgrind format\nversion: 1\ncreator: irgrind-" PACKAGE_VERSION
                "\npid: %d\ncmd: ",
                VG_(getpid)());
-    put_argument(VG_(args_the_exename));
-    for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_client)); i++)
-        put_argument(*(const HChar **)VG_(indexXA)(VG_(args_for_client), i));
+    put_command();
 }
 
 static void put_header(const CounterSet *set, const Snapshot *snapshot, const HChar *trigger)
@@ -67,13 +88,27 @@ static void put_header(const CounterSet *set, const Snapshot *snapshot, const HC
     put_format("\npart: %u\n", series.parts);
     if (set->number)
         put_format("thread: %u\n", set->number);
-    put_format("\n\ndesc: I1 cache: \ndesc: D1 cache: \ndesc: LL cache: \n\n"
-               "desc: Timerange: Basic block %llu - %llu\ndesc: Trigger: ",
+    put_text("\n\n");
+    put_cache_descriptions();
+    put_format("\ndesc: Timerange: Basic block %llu - %llu\ndesc: Trigger: ",
                set->blocks - snapshot->blocks, set->blocks);
     put_printable(trigger);
-    put_format("\n\npositions:%s%s\nevents: Ir\nsummary: %llu\n\n\n",
-               options.dump_instr ? " instr" : "", options.dump_line ? " line" : "",
-               snapshot->total);
+    put_format("\n\npositions:%s%s\n", options.dump_instr ? " instr" : "",
+               options.dump_line ? " line" : "");
+    put_event_names();
+    put_sums("summary:", snapshot);
+    put_text("\n\n");
+}
+
+static void put_as_cachegrind(const Snapshot *snapshot)
+{
+    put_cache_descriptions();
+    put_text("cmd:");
+    put_command();
+    put_char('\n');
+    put_event_names();
+    callgrind_write_functions(snapshot);
+    put_sums("summary:", snapshot);
 }
 
 static const Snapshot *take_snapshot(CounterSet *set)
@@ -102,6 +137,8 @@ static void reset_threads(const CounterSet *set)
     }
     threads_drop_exited(set);
     heap_blocks_restart_peak();
+    if (!options.simulate_outside)
+        batches_clear_models();
 }
 
 static void write_part(const Thread *only, const HChar *trigger, Bool is_last)
@@ -112,15 +149,21 @@ static void write_part(const Thread *only, const HChar *trigger, Bool is_last)
             continue;
         const Snapshot *const snapshot = take_snapshot(set);
         HChar *const path = file_name_of_part(series.base, is_last ? 0 : series.parts, set->number);
-        if (out_file_open(path, options.combine_dumps))
-            put_preamble();
-        put_header(set, snapshot, trigger);
-        callgrind_write_functions(snapshot);
-        extension_write(set, snapshot, is_last);
-        put_format("totals: %llu\n", snapshot->total);
+        const Bool is_empty = out_file_open(path, options.combine_dumps);
+        if (options.as_cachegrind) {
+            put_as_cachegrind(snapshot);
+        } else {
+            if (is_empty)
+                put_preamble();
+            put_header(set, snapshot, trigger);
+            callgrind_write_functions(snapshot);
+            extension_write(set, snapshot, is_last);
+            put_sums("totals:", snapshot);
+        }
         finish_file(path);
         VG_(free)(path);
         series.total += snapshot->total;
+        events_add(event_totals, snapshot->events);
         reset_threads(set);
     }
 }

@@ -17,6 +17,9 @@ Bool dump_start(Series start);
 /* The series so far. */
 const Series *dump_series(void);
 
+/* The vector of the events in its parts since the last exec. */
+const ULong *dump_events(void);
+
 /* Writes and zeroes the costs so far: under --separate-threads only those of `thread`, unless that
  * is NULL. A failure is reported, and sets `failed`. */
 void dump_part(const Thread *thread, const HChar *trigger);

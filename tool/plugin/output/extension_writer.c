@@ -7,6 +7,7 @@
 #include "options/options.h"
 #include "options/patterns.h"
 #include "output/blocks.h"
+#include "output/event_columns.h"
 #include "output/out_file.h"
 #include "pin/call_traits.h"
 #include "pin/processor.h"
@@ -60,6 +61,8 @@ static void put_facts(Bool is_last_part)
         put_format("#:levers %lld %s\n", options.seed, options_lever_names());
     if (options.defer_lines)
         put_text("#:lines deferred\n");
+    if (extra_events.count)
+        put_text("#:all-events\n");
     if (options.steady)
         put_text("#:event " EVENT_STEADY " Ir\n");
     if (options.allocations)
@@ -131,14 +134,16 @@ static void put_site(const Edge *edge)
     put_hex(edge->site->run->offset);
     put_field(callee);
     put_field(edge->calls);
-    put_field(edge->inclusive);
+    put_costs(edge->inclusive, edge->events);
     put_char('\n');
 }
 
 static void put_root(const Edge *edge)
 {
     const UInt function = function_id(edge->callee->function);
-    put_format("#:root %u %llu\n", function, edge->inclusive);
+    put_format("#:root %u", function);
+    put_costs(edge->inclusive, edge->events);
+    put_char('\n');
 }
 
 static void put_node(const Node *node)
@@ -148,7 +153,7 @@ static void put_node(const Node *node)
     put_field(node->parent->number);
     put_field(function);
     put_field(node->calls);
-    put_field(node->self);
+    put_costs(node->self, node_events(node));
     put_char('\n');
 }
 

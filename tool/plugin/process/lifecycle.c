@@ -7,6 +7,7 @@
 #include "output/cases.h"
 #include "output/dump.h"
 #include "output/file_names.h"
+#include "output/log_summary.h"
 #include "pin/initial_stack.h"
 #include "pin/pin.h"
 #include "process/exec_state.h"
@@ -175,10 +176,8 @@ void process_finish(void)
     publish_state();
     write_last_part("Program termination");
     const Series *const series = dump_series();
-    if (VG_(clo_verbosity) > 0) {
-        VG_(umsg)("Events    : Ir\nCollected : %llu\n\n", series->total);
-        VG_(umsg)("I   refs:      %'llu\n", series->total);
-    }
+    if (VG_(clo_verbosity) > 0)
+        log_summary_print(series->total, dump_events());
     if (series->failed)
         VG_(exit)(STATUS_ERROR);
 }

@@ -38,7 +38,7 @@ static Function *create(Object *object, Span span, Name *name)
     function->plain = new_context(function, name);
     function->object = object;
     function->span = span;
-    function->triggers = patterns_match(name->text);
+    function->triggers = patterns_match(name->text) | patterns_match_object(object->path->text);
     function->go_role = object->elf.is_go ? go_role_of(name->text) : GO_NO_ROLE;
     function->role = known_role_at(&object->known, span.start);
     return function;

@@ -2,6 +2,7 @@
 #ifndef IRGRIND_PLUGIN_SYMBOLS_FUNCTIONS_H
 #define IRGRIND_PLUGIN_SYMBOLS_FUNCTIONS_H
 
+#include "options/patterns.h"
 #include "symbols/go_symbols.h"
 #include "symbols/objects.h"
 
@@ -47,6 +48,12 @@ Function *function_if_cached(Addr address);
 static inline Bool function_spans(const Function *function, Addr address)
 {
     return span_holds(function->span, address - function->object->bias);
+}
+
+/* Whether its cost goes to its callers. */
+static inline Bool function_is_skipped(const Function *function)
+{
+    return function->is_plt || (function->triggers & TRIGGER_SKIP);
 }
 
 /* Whether `steady` has a price in place of the function's instructions. It may be NULL. */

@@ -17,10 +17,12 @@
 
 #if defined(VGA_amd64)
 #define ARCH_CALL_PUSHES 8
+#define ARCH_INSTRUCTION_ALIGNMENT 1
 #define ARCH_WRAP_UNLESS(function, flag) \
     ARCH_WRAPPER(function, "cmpb $0, " flag "(%rip); je __real_" function "; ret")
 #else
 #define ARCH_CALL_PUSHES 0
+#define ARCH_INSTRUCTION_ALIGNMENT 4
 #define ARCH_WRAP_UNLESS(function, flag)                                           \
     ARCH_WRAPPER(function, "adrp x16, " flag "; ldrb w16, [x16, :lo12:" flag "]; " \
                            "cbnz w16, 1f; b __real_" function "; 1: ret")

@@ -6,6 +6,7 @@
 #include "base/lines.h"
 #include "profile/builder.h"
 #include "profile/callgrind/name_table.h"
+#include "profile/derived_events.h"
 
 typedef enum { COLUMN_INSTR, COLUMN_BB, COLUMN_LINE, COLUMN_KINDS } Column;
 
@@ -16,6 +17,7 @@ typedef struct {
     uint32_t events[MAX_EVENTS]; /* the profile's index of each cost column's event */
     uint32_t event_count;
     bool reordered; /* some column's event has another index than the column */
+    Formulas formulas;
 } Layout;
 
 /* A `summary:` or `totals:` line, by column. */
@@ -69,6 +71,7 @@ typedef struct {
     Cost costs[MAX_EVENTS];   /* of the current line: all zero but that of Ir */
     uint32_t given;           /* 1 more than the index of Ir; 0 if the profile lacks it */
     Thread process;           /* the command and pid of the threads to come */
+    bool has_all_events;
     ThreadId thread;
     StackEvents stack_events;
 } Extension;
@@ -94,6 +97,10 @@ bool header_parse(Parser *parser, const char *key, size_t key_length, const char
 /* read_body.c: lines of positions and costs, and `key=value` lines. */
 bool body_parse_costs(Parser *parser, const char *line);
 bool body_parse_key(Parser *parser, const char *key, size_t key_length, const char *value);
+
+/* Reads the costs that end a line, by column, into `costs`, by event. */
+bool body_parse_columns(const Parser *parser, const char *text, Cost costs[MAX_EVENTS],
+                        uint32_t *given);
 
 /* Whether `#:inlined` stood before the function being named. It holds for one only. */
 bool body_take_inlined(Body *body);

@@ -45,6 +45,22 @@ static uint32_t reorder(const Layout *layout, Cost *costs, uint32_t count)
     return given;
 }
 
+bool body_parse_columns(const Parser *parser, const char *text, Cost costs[MAX_EVENTS],
+                        uint32_t *given)
+{
+    const Layout *const layout = &parser->layout;
+    uint32_t count = 0;
+    for (; *text; count++) {
+        if (count == layout->event_count)
+            return error_set(parser->error, "more costs than the %u that `events:` names", count);
+        if (!scan_cost(&text, &costs[count]))
+            return refuse_field(parser, text, "a cost (a whole number below 2^63)");
+    }
+    *given = layout->reordered ? reorder(layout, costs, count) : count;
+    return !layout->formulas.count || derived_events_compute(&layout->formulas, costs, given) ||
+           error_set(parser->error, "the costs add up to more than 63 bits hold");
+}
+
 static Place place_at(const Body *body, const uint64_t *position)
 {
     /* Some producers give built-in functions a negative line. */
@@ -69,15 +85,9 @@ bool body_parse_costs(Parser *parser, const char *line)
             return refuse_field(parser, line, "a position");
 
     Cost costs[MAX_EVENTS];
-    uint32_t given = 0;
-    for (; *line; given++) {
-        if (given == layout->event_count)
-            return error_set(parser->error, "more costs than the %u that `events:` names", given);
-        if (!scan_cost(&line, &costs[given]))
-            return refuse_field(parser, line, "a cost (a whole number below 2^63)");
-    }
-    if (layout->reordered)
-        given = reorder(layout, costs, given);
+    uint32_t given;
+    if (!body_parse_columns(parser, line, costs, &given))
+        return false;
 
     const bool is_call = body->next == NEXT_IS_CALL_SITE;
     body->next = NEXT_IS_SELF;

@@ -29,13 +29,29 @@ static uint32_t take_small(Fields *fields)
     return (uint32_t)take_number(fields, UINT32_MAX);
 }
 
-static Cost take_cost(Fields *fields)
+static void take_cost(Fields *fields)
 {
     Extension *const extension = &fields->parser->extension;
     const Cost cost = take_count(fields);
     if (extension->given)
         extension->costs[extension->given - 1] = cost;
-    return cost;
+}
+
+/* The costs that end a line: of Ir, or after `#:all-events`, of each column. Returns how many
+ * events they give. */
+static uint32_t take_costs(Fields *fields, Cost costs[MAX_EVENTS])
+{
+    const Extension *const extension = &fields->parser->extension;
+    uint32_t given = extension->given;
+    if (extension->has_all_events) {
+        given = 0;
+        fields->good =
+            fields->good && body_parse_columns(fields->parser, fields->rest, costs, &given);
+    } else {
+        take_cost(fields);
+        memcpy(costs, extension->costs, given * sizeof *costs);
+    }
+    return given;
 }
 
 /* A word, where `-` stands for none. */
@@ -58,6 +74,13 @@ static const char *take_name(Fields *fields, NameKind kind)
     const char *const name = names_find(&fields->parser->extension.names, kind, take_small(fields));
     fields->good &= name != NULL;
     return name;
+}
+
+/* An id that counts from 1 among `ids`, or 0 for none. */
+static uint32_t take_parent(Fields *fields, const NodeIds *ids)
+{
+    const uint64_t number = take_number(fields, ids->count);
+    return number > 0 ? ids->items[number - 1] : NO_ID;
 }
 
 /* The number of one of the thread's `#:node` lines. */
@@ -124,6 +147,18 @@ static bool parse_record(Fields *fields)
         if (strcmp(mode, call_detail_keyword(detail)) == 0)
             part->detail = detail;
     return well_formed(fields);
+}
+
+static bool parse_all_events(Fields *fields)
+{
+    const Layout *const layout = &fields->parser->layout;
+    Event *const events = fields->parser->profile->events.items;
+    fields->parser->extension.has_all_events = true;
+    for (uint32_t column = 0; column < layout->event_count; column++)
+        events[layout->events[column]].in_extension = true;
+    for (uint32_t i = 0; i < layout->formulas.count; i++)
+        events[layout->formulas.items[i].event].in_extension = true;
+    return true;
 }
 
 static bool parse_object(Fields *fields)
@@ -208,10 +243,10 @@ static bool parse_site(Fields *fields)
     call.address = take_number(fields, UINT64_MAX);
     call.callee = take_function(fields);
     call.calls = take_count(fields);
-    take_cost(fields);
+    Cost costs[MAX_EVENTS];
+    const uint32_t given = take_costs(fields, costs);
     return well_formed(fields) &&
-           profile_add_call_instruction(parser->profile, call, parser->extension.costs,
-                                        parser->extension.given, parser->error);
+           profile_add_call_instruction(parser->profile, call, costs, given, parser->error);
 }
 
 static bool parse_inline(Fields *fields)
@@ -264,10 +299,10 @@ static bool parse_root(Fields *fields)
 {
     Parser *const parser = fields->parser;
     const FunctionId function = take_function(fields);
-    take_cost(fields);
+    Cost costs[MAX_EVENTS];
+    const uint32_t given = take_costs(fields, costs);
     return well_formed(fields) &&
-           profile_add_root(parser->profile, function, parser->extension.costs,
-                            parser->extension.given, parser->error);
+           profile_add_root(parser->profile, function, costs, given, parser->error);
 }
 
 static bool parse_process(Fields *fields)
@@ -289,39 +324,51 @@ static bool parse_thread(Fields *fields)
     return well_formed(fields) && stack_events_end_thread(fields->parser);
 }
 
-/* The two kinds of line differ only in where they name the frame. */
-static bool parse_context(Fields *fields, bool is_scope)
+/* Starts a context of the current thread. Returns the number of its parent's line, or 0. */
+static uint32_t take_context(Fields *fields, const NodeIds *ids, Context *context)
 {
-    Profile *const profile = fields->parser->profile;
-    Extension *const extension = &fields->parser->extension;
-    NodeIds *const ids = is_scope ? &extension->scopes : &extension->contexts;
-    Context context = {.thread = extension->thread};
-    fields->good = context.thread != NO_ID;
-    const uint32_t parent = (uint32_t)take_number(fields, ids->count);
-    context.parent = parent > 0 ? ids->items[parent - 1] : NO_ID;
-    if (!is_scope)
-        context.frame = take_function(fields);
-    context.calls = take_count(fields);
-    const Cost self = take_cost(fields);
-    if (is_scope)
-        context.frame = interned_number(take_rest(fields));
-    uint32_t id;
-    if (!well_formed(fields) ||
-        !profile_add_context(profile, is_scope ? &profile->scopes : &profile->contexts, context,
-                             extension->costs, extension->given, &id, fields->parser->error))
-        return false;
-    VEC_PUSH(ids, id);
-    return is_scope || stack_events_add_node(fields->parser, parent, context.frame, id, self);
+    context->thread = fields->parser->extension.thread;
+    fields->good = context->thread != NO_ID;
+    const uint32_t number = (uint32_t)take_number(fields, ids->count);
+    context->parent = number > 0 ? ids->items[number - 1] : NO_ID;
+    return number;
 }
 
 static bool parse_node(Fields *fields)
 {
-    return parse_context(fields, false);
+    Parser *const parser = fields->parser;
+    Extension *const extension = &parser->extension;
+    Context context;
+    const uint32_t parent = take_context(fields, &extension->contexts, &context);
+    context.frame = take_function(fields);
+    context.calls = take_count(fields);
+    Cost costs[MAX_EVENTS];
+    const uint32_t given = take_costs(fields, costs);
+    uint32_t id;
+    if (!well_formed(fields) || !profile_add_context(parser->profile, &parser->profile->contexts,
+                                                     context, costs, given, &id, parser->error))
+        return false;
+    VEC_PUSH(&extension->contexts, id);
+    const Cost ir = extension->given && extension->given <= given ? costs[extension->given - 1] : 0;
+    return stack_events_add_node(parser, parent, context.frame, id, ir);
 }
 
 static bool parse_scope(Fields *fields)
 {
-    return parse_context(fields, true);
+    Parser *const parser = fields->parser;
+    Extension *const extension = &parser->extension;
+    Context context;
+    take_context(fields, &extension->scopes, &context);
+    context.calls = take_count(fields);
+    take_cost(fields);
+    context.frame = interned_number(take_rest(fields));
+    uint32_t id;
+    if (!well_formed(fields) ||
+        !profile_add_context(parser->profile, &parser->profile->scopes, context, extension->costs,
+                             extension->given, &id, parser->error))
+        return false;
+    VEC_PUSH(&extension->scopes, id);
+    return true;
 }
 
 static bool parse_event(Fields *fields)
@@ -362,13 +409,16 @@ bool extension_parse(Parser *parser, const char *text)
         const char *keyword;
         bool (*parse)(Fields *fields);
     } keywords[] = {
-        {"node", parse_node},     {"block", parse_block},       {"site", parse_site},
-        {"file", parse_file},     {"function", parse_function}, {"scope", parse_scope},
-        {"object", parse_object}, {"thread", parse_thread},     {"process", parse_process},
-        {"record", parse_record}, {"root", parse_root},         {"defined", parse_defined},
-        {"code", parse_code},     {"inline", parse_inline},     {"name", parse_name},
-        {"source", parse_source}, {"extra", parse_extra},       {"syscall", parse_syscall},
-        {"event", parse_event},
+        {"node", parse_node},         {"block", parse_block},
+        {"site", parse_site},         {"file", parse_file},
+        {"function", parse_function}, {"scope", parse_scope},
+        {"object", parse_object},     {"thread", parse_thread},
+        {"process", parse_process},   {"record", parse_record},
+        {"root", parse_root},         {"defined", parse_defined},
+        {"code", parse_code},         {"inline", parse_inline},
+        {"name", parse_name},         {"source", parse_source},
+        {"extra", parse_extra},       {"syscall", parse_syscall},
+        {"event", parse_event},       {"all-events", parse_all_events},
     };
     const size_t length = word_length(text);
     Fields fields = {parser, skip_blanks(text + length), true};

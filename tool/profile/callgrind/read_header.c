@@ -217,11 +217,13 @@ static bool parse_events(Parser *parser, const char *value)
         for (uint32_t column = 0; column < layout->event_count; column++)
             if (layout->events[column] == event)
                 return error_set(parser->error, "the event %.40s is listed twice", name);
-        if (profile->events.items[event].of_stacks)
-            return error_set(parser->error, "the event %.40s is one of stacks alone", name);
+        if (!event_is_column(&profile->events.items[event]))
+            return error_set(parser->error, "an earlier part has another kind of %.40s", name);
         layout->reordered |= event != layout->event_count;
         layout->events[layout->event_count++] = event;
     }
+    if (profile->keep & KEEP_METRICS)
+        layout->formulas = derived_events_add(profile, layout->events, layout->event_count);
     parser->header.has_events = true;
     return layout->event_count > 0 || error_set(parser->error, "`events:` names no event");
 }

@@ -21,6 +21,7 @@ typedef struct {
     uint8_t *declared;       /* per string */
     bool *function_declared; /* in the extension lines */
     bool has_addresses;
+    bool has_all_events;   /* in roots, call instructions and contexts */
     uint32_t ir, syscalls; /* those events, or NO_ID */
     const char *object;    /* in force */
     const char *file;
@@ -72,7 +73,7 @@ static void put_costs(const Writer *writer, const Cost *costs, size_t count)
 static void put_body_costs(const Writer *writer, const Cost *costs, size_t given)
 {
     for (size_t event = 0; event < given; event++)
-        if (!writer->profile->events.items[event].of_stacks)
+        if (event_is_column(&writer->profile->events.items[event]))
             put_fields(writer, &costs[event], 1);
     putc_unlocked('\n', writer->stream);
 }
@@ -275,11 +276,11 @@ static void put_header(const Writer *writer)
     }
     fputs("events:", writer->stream);
     VEC_EACH (event, &profile->events)
-        if (!event->of_stacks)
+        if (event_is_column(event))
             fprintf(writer->stream, " %s", event->name);
     fputs("\nsummary:", writer->stream);
     for (size_t event = 0; event < profile->events.count; event++)
-        if (!profile->events.items[event].of_stacks)
+        if (event_is_column(&profile->events.items[event]))
             fprintf(writer->stream, " %" PRId64, profile_summary(profile, event));
     putc_unlocked('\n', writer->stream);
 }
@@ -328,6 +329,14 @@ static Cost ir_of(const Writer *writer, const CostTable *costs, size_t row)
     return writer->ir == NO_ID ? 0 : cost_row(costs, row)[writer->ir];
 }
 
+static void put_extension_costs(const Writer *writer, const CostTable *costs, size_t row)
+{
+    if (writer->has_all_events)
+        put_body_costs(writer, cost_row(costs, row), costs->width);
+    else
+        put_costs(writer, &(Cost){ir_of(writer, costs, row)}, 1);
+}
+
 static void put_blocks(const Writer *writer)
 {
     const Profile *const profile = writer->profile;
@@ -347,10 +356,9 @@ static void put_blocks(const Writer *writer)
         const CallInstruction *const call = &profile->call_instructions.items[id];
         const uint32_t caller = extension_function(writer, call->caller);
         const uint32_t callee = extension_function(writer, call->callee);
-        fprintf(writer->stream,
-                "#:site %" PRIu32 " 0x%" PRIx64 " %" PRIu32 " %" PRId64 " %" PRId64 "\n", caller,
-                call->address, callee, call->calls,
-                ir_of(writer, &profile->call_instruction_costs, id));
+        fprintf(writer->stream, "#:site %" PRIu32 " 0x%" PRIx64 " %" PRIu32 " %" PRId64, caller,
+                call->address, callee, call->calls);
+        put_extension_costs(writer, &profile->call_instruction_costs, id);
     }
 }
 
@@ -416,11 +424,11 @@ static void put_sources(const Writer *writer)
 static void put_roots(const Writer *writer)
 {
     for (FunctionId id = 0; id < writer->profile->functions.count; id++) {
-        const Cost cost = ir_of(writer, &writer->profile->root_costs, id);
-        if (cost == 0)
+        if (ir_of(writer, &writer->profile->root_costs, id) == 0)
             continue;
         const uint32_t function = extension_function(writer, id);
-        fprintf(writer->stream, "#:root %" PRIu32 " %" PRId64 "\n", function, cost);
+        put_number(writer, "#:root ", function, 10);
+        put_extension_costs(writer, &writer->profile->root_costs, id);
     }
 }
 
@@ -466,7 +474,8 @@ static void put_tree(const Writer *writer, const ContextTree *tree, const Groups
         } else {
             const uint32_t function = extension_function(writer, node->frame);
             put_number(writer, "#:node ", parent, 10);
-            put_costs(writer, (int64_t[]){function, node->calls, self}, 3);
+            put_fields(writer, (int64_t[]){function, node->calls}, 2);
+            put_extension_costs(writer, &tree->self_costs, *at);
             put_extra(writer, count + 1, cost_row(&tree->self_costs, *at), self);
         }
         numbers[*at] = ++count;
@@ -505,6 +514,8 @@ static void put_extension(const Writer *writer)
     const uint32_t version = profile_extension(profile);
     fprintf(writer->stream, "#:irgrind %" PRIu32 "\n#:record %s\n", version > 0 ? version : 1,
             call_detail_keyword(profile_call_detail(profile)));
+    if (writer->has_all_events)
+        fputs("#:all-events\n", writer->stream);
     VEC_EACH (event, &profile->events)
         if (event->of_stacks && profile->keep & KEEP_STACKS)
             fprintf(writer->stream, "#:event %s%s\n", event->name,
@@ -539,6 +550,9 @@ void profile_write(const Profile *profile, FILE *stream)
         writer.has_addresses |= position->place.address != 0;
     VEC_EACH (site, &profile->sites)
         writer.has_addresses |= site->place.address != 0;
+    VEC_EACH (event, &profile->events)
+        writer.has_all_events |=
+            event_is_column(event) && event->in_extension && !event_is_in_blocks(event);
     bool has_extension = false;
     VEC_EACH (part, &profile->parts)
         has_extension |= part->extension > 0;

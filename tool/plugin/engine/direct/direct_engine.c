@@ -132,7 +132,7 @@ void direct_start(void)
 {
     VexArchInfo host;
     VG_(machine_get_VexArchInfo)(NULL, &host);
-    if (options.engine != ENGINE_DIRECT || options_need_vex() ||
+    if (options.engine != ENGINE_DIRECT || options_need_vex() || extra_events.count ||
         !(host.hwcaps & VEX_HWCAPS_AMD64_AVX))
         return;
     is_running = True;

@@ -72,14 +72,14 @@ static IRExpr *guard_for(Emitter *e, Condition condition, const Function *functi
 
 /* ---- Actions ---- */
 
-static void call_helper(Emitter *e, const HChar *name, void *helper, IRExpr **arguments,
-                        IRExpr *guard)
+void emit_helper_call(Emitter *e, const HChar *name, void *helper, IRExpr **arguments,
+                      IRExpr *guard)
 {
     ir_call(e->out, name, helper, arguments, guard);
     e->counters = NULL; /* the helper may have changed the base */
 }
 
-#define CALL_HELPER(e, helper, arguments) call_helper(e, #helper, helper, arguments, NULL)
+#define CALL_HELPER(e, helper, arguments) emit_helper_call(e, #helper, helper, arguments, NULL)
 
 /* Inlining the dispatcher's cache lookup after a return would gain 1.5%, but takes patching VEX's
  * machine code. */
@@ -87,7 +87,7 @@ static void call_transfer(Emitter *e, TransferHelper *helper, IRExpr *site, IREx
                           IRExpr *guard)
 {
     IRExpr *const sp = ir_get(e->out, e->layout->offset_SP);
-    call_helper(e, "transfer", helper, mkIRExprVec_4(site, target, sp, clock_of(e)), guard);
+    emit_helper_call(e, "transfer", helper, mkIRExprVec_4(site, target, sp, clock_of(e)), guard);
 }
 
 /* `offset` is in bytes, from the counter base. */
@@ -99,6 +99,11 @@ static void add_to_counter(Emitter *e, IRExpr *offset, IRExpr *amount)
     IRExpr *const sum =
         ir_add(e->out, ir_load(e->out, ir_add(e->out, e->counters, offset)), amount);
     ir_store(e->out, ir_add(e->out, e->counters, offset), sum);
+}
+
+void emit_increment(Emitter *e, const Run *run)
+{
+    add_to_counter(e, ir_word(run->counter * sizeof(ULong)), ir_word(1));
 }
 
 /* A count with a condition adds the condition's value, which needs no branch. */
@@ -151,7 +156,8 @@ static void preempt(Emitter *e, Addr from, IRExpr *destination, IRExpr *guard)
     IRExpr *due = ir_at_least(e->out, clock, ir_get(e->out, STATE_FIELD(e, deadline)));
     if (guard)
         due = ir_let(e->out, Ity_I1, IRExpr_Binop(Iop_And1, guard, due));
-    call_helper(e, "preempt", scheduler_preempt, mkIRExprVec_2(ir_word(from), destination), due);
+    emit_helper_call(e, "preempt", scheduler_preempt, mkIRExprVec_2(ir_word(from), destination),
+                     due);
 }
 
 static void yield_if_due(Emitter *e, IRConst *block)

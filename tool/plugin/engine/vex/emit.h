@@ -18,6 +18,13 @@ typedef struct {
  * unless the step was a branch. */
 void emit_actions(Emitter *e, const Plan *plan, IRExpr *destination, IRExpr *exit_guard);
 
+/* Appends a call, if `guard` holds or is NULL, of a helper that may change the counter base. */
+void emit_helper_call(Emitter *e, const HChar *name, void *helper, IRExpr **arguments,
+                      IRExpr *guard);
+
+/* Appends code that adds 1 to the run's counter. */
+void emit_increment(Emitter *e, const Run *run);
+
 /* Appends a store that keeps the run that begins here in faults_open_run until it is counted. */
 void emit_open_run(Emitter *e);
 

@@ -1,6 +1,7 @@
 #include "engine/vex/instrument.h"
 
 #include "engine/direct/direct_engine.h"
+#include "engine/vex/accesses.h"
 #include "engine/vex/emit.h"
 #include "engine/vex/faults.h"
 #include "engine/vex/ir.h"
@@ -12,6 +13,7 @@ typedef struct {
     Bool has_stored; /* any instruction so far writes memory */
     Plan plan;
     Emitter emitter;
+    AccessWalk *accesses; /* NULL unless they are needed */
 } Walk;
 
 static BlockEnd block_end_of(IRJumpKind kind)
@@ -57,15 +59,24 @@ static Addr target_after(const IRSB *in, Int index)
     return final_target(in);
 }
 
+static void emit_step(Walk *walk, IRExpr *destination, IRExpr *exit_guard)
+{
+    if (walk->accesses)
+        accesses_flush(walk->accesses);
+    emit_actions(&walk->emitter, &walk->plan, destination, exit_guard);
+}
+
 static void before_instruction(Walk *walk, Addr address, UInt length)
 {
     if (walk->plan.count > 0 && arch_may_jump(walk->plan.current, walk->plan.next)) {
         plan_untaken_branch(&walk->plan);
-        emit_actions(&walk->emitter, &walk->plan, ir_word(address), NULL);
+        emit_step(walk, ir_word(address), NULL);
     }
     const Bool begins_run = plan_instruction(&walk->plan, address, length);
     if (walk->plan.action_count > 0)
-        emit_actions(&walk->emitter, &walk->plan, ir_word(address), NULL);
+        emit_step(walk, ir_word(address), NULL);
+    if (walk->accesses)
+        accesses_of_instruction(walk->accesses, walk->plan.function, address, length);
     if (begins_run && faults_are_expected())
         emit_open_run(&walk->emitter);
 }
@@ -85,7 +96,7 @@ static void before_exit(Walk *walk, Int index)
         plan_branch(plan, target, otherwise);
     else
         plan_split(plan);
-    emit_actions(&walk->emitter, plan, ir_word(target), exit->Ist.Exit.guard);
+    emit_step(walk, ir_word(target), exit->Ist.Exit.guard);
 }
 
 static void hook_helper(IRDirty *call)
@@ -112,10 +123,17 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
         direct_emit_entry(out, closure->nraddr, layout);
         return out;
     }
+    if (accesses_are_needed()) {
+        static AccessWalk accesses;
+        accesses = (AccessWalk){.emitter = &walk.emitter};
+        walk.accesses = &accesses;
+    }
     for (Int i = 0; i < in->stmts_used; i++) {
         IRStmt *const statement = in->stmts[i];
         if (statement->tag == Ist_NoOp)
             continue;
+        if (walk.accesses)
+            accesses_of_statement(walk.accesses, statement);
         if (statement->tag == Ist_IMark && statement->Ist.IMark.len > 0)
             before_instruction(&walk, statement->Ist.IMark.addr, statement->Ist.IMark.len);
         else if (statement->tag == Ist_Exit && walk.plan.current) /* else it is the core's own */
@@ -125,6 +143,8 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
         walk.has_stored |= statement->tag == Ist_Store || statement->tag == Ist_CAS;
         addStmtToIRSB(out, statement);
     }
+    if (walk.accesses)
+        accesses_of_end(walk.accesses, in);
     plan_end(&walk.plan, block_end_of(in->jumpkind), final_target(in), walk.has_stored);
     emit_actions(&walk.emitter, &walk.plan, in->next, NULL);
     return out;

@@ -1,5 +1,6 @@
 #include "engine/vex/settings.h"
 
+#include "count/events.h"
 #include "engine/direct/direct_engine.h"
 #include "options/options.h"
 #include "util/private_core.h"
@@ -13,7 +14,7 @@
 static Bool is_start_up(Addr address)
 {
     static Bool has_started;
-    if (has_started)
+    if (has_started || extra_events.count) /* optimising drops accesses and branches */
         return False;
     const DebugInfo *const object = VG_(find_DebugInfo)(VG_(current_DiEpoch)(), address);
     const HChar *const soname = object ? VG_(DebugInfo_get_soname)(object) : NULL;
