@@ -24,6 +24,7 @@ def irgrind(*options: str) -> Command:
     return ["valgrind", "-q", "--tool=irgrind", "--callgrind-out-file=out.%p", *options]
 
 
+CACHES = ["--cache-sim=yes", "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64"]
 TOOLS: dict[str, Command] = {
     "native": [],
     "none": ["valgrind", "-q", "--tool=none"],
@@ -32,6 +33,9 @@ TOOLS: dict[str, Command] = {
     "graph": irgrind("--record=graph"),
     "stacks": irgrind("--record=stacks"),
     "pinned": irgrind("--record=stacks", "--deterministic=yes"),
+    "bench": irgrind("--record=stacks", "--deterministic=yes", "--steady=yes", "--allocations=yes", "--syscalls=yes"),
+    "callgrind caches": callgrind(*CACHES),
+    "caches": irgrind(*CACHES),
     "off": irgrind("--instr-atstart=no"),
     "vex flat": irgrind("--engine=vex", "--record=flat"),
     "vex pinned": irgrind("--engine=vex", "--record=stacks", "--deterministic=yes"),
@@ -99,6 +103,8 @@ def workloads(options: argparse.Namespace) -> None:
     table("CPU seconds", next(iter(tools)), lambda cost, _: cost.seconds)
     table("CPU time over native", "native", lambda cost, base: cost.seconds / base.seconds)
     table("Times as fast as callgrind", "callgrind", lambda cost, base: base.seconds / cost.seconds)
+    table("CPU time over that of stacks", "stacks", lambda cost, base: cost.seconds / base.seconds)
+    table("Times as fast as callgrind with caches", "callgrind caches", lambda cost, base: base.seconds / cost.seconds)
     table("Peak memory over callgrind's", "callgrind", lambda cost, base: cost.megabytes / base.megabytes)
 
 

@@ -119,7 +119,8 @@ shim_passes_on() {
             options+=("$option=yes" "$option=no")
         fi
     done
-    assert_contains "${options[*]}" --branch-sim=no
+    assert_contains "${options[*]}" --collect-alloc=no
+    options+=(--cache-sim=no)
     run ! plugin_refuses --I1=32768,8,64 --cacheuse=yes "${options[@]}"
     run ! shim_passes_on --I1=32768,8,64 --cacheuse=yes "${options[@]}"
     plugin_refuses --cache-sim=no --simulate-wb=no

@@ -39,7 +39,7 @@ counted_by() {
     assert_equal "$(creator server client)" irgrind
 }
 
-@test "gungraun: a cleared environment, a file per thread, and callgrind for cache events" {
+@test "gungraun: a cleared environment, a file per thread, and cache events" {
     needs python3 setarch g++
     g++ -std=c++17 -g -static -pthread -o wrapped "$PROGRAMS/wrapped.cpp"
     run -0 python3 "$HARNESSES/gungraun.py" ./wrapped no
@@ -52,11 +52,28 @@ counted_by() {
     assert_equal "$(creator bench.out*)" irgrind
 
     rm bench.*
-    run -0 --separate-stderr irgrind shim -- python3 "$HARNESSES/gungraun.py" ./wrapped yes
+    run -0 irgrind shim -- python3 "$HARNESSES/gungraun.py" ./wrapped yes
     assert_equal "$output" "Ir Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw"$'\n'"$counts"
-    assert_equal "$(creator bench.out*)" callgrind
-    # shellcheck disable=SC2154
-    [[ $stderr =~ ^==[0-9]+==\ irgrind\ lacks\ --cache-sim=yes,[^$'\n']*$ ]]
+    assert_equal "$(creator bench.out*)" irgrind
+}
+
+@test "CodSpeed: its command line runs irgrind, and a rarer model gets callgrind with a notice" {
+    assert_equal "$(counted_by --trace-children=yes --cache-sim=yes --I1=32768,8,64 --D1=32768,8,64 \
+        --LL=8388608,16,64 --instr-atstart=no --collect-systime=nsec --compress-strings=no \
+        --combine-dumps=yes --dump-line=no --read-inline-info=yes '--trace-children-skip=*esbuild' \
+        --obj-skip=/usr/lib/libpython3.so)" irgrind
+    grep -qx 'events: Ir Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw sysCount sysTime sysCpuTime' out
+    assert_equal "$(counted_by --cacheuse=yes --I1=32768,8,64 --D1=32768,8,64 --LL=1048576,16,64)" callgrind
+    grep -qE '^==[0-9]+== irgrind lacks --cacheuse=yes,' notice
+}
+
+@test "iai: cachegrind runs irgrind, and its file has one summary" {
+    run -0 irgrind shim -- valgrind --tool=cachegrind --I1=32768,8,64 --D1=32768,8,64 \
+        --LL=8388608,16,64 --cache-sim=yes --cachegrind-out-file=out ./idle
+    assert_contains "$output" irgrind
+    grep -qx 'events: Ir I1mr ILmr Dr D1mr DLmr Dw D1mw DLmw' out
+    grep -qE '^summary:( [1-9][0-9]*){9}$' out
+    assert_contains "$(cg_annotate out)" main
 }
 
 @test "PyTorch: the run finds itself, and each repeat's table adds up to callgrind's total" {
@@ -94,23 +111,23 @@ counted_by() {
 
 @test "the program's own arguments are not Valgrind's, and its status comes back" {
     run -2 irgrind shim -- valgrind -q --tool=callgrind --callgrind-out-file=out \
-        ./idle --cache-sim=yes --tool=none
+        ./idle --cacheuse=yes --tool=none
     assert_equal "$output" ""
     assert_equal "$(creator out)" irgrind
-    cp idle ./--cache-sim=yes
+    cp idle ./--cacheuse=yes
     PATH=$PATH:. irgrind shim -- valgrind -q --tool=callgrind --callgrind-out-file=out \
-        -- --cache-sim=yes
+        -- --cacheuse=yes
     assert_equal "$(creator out)" irgrind
 }
 
 @test "options also come from VALGRIND_OPTS and the rc files, and the last word counts" {
-    echo --cache-sim=yes >home/.valgrindrc
+    echo --simulate-wb=yes >home/.valgrindrc
     assert_equal "$(counted_by)" callgrind
     assert_equal "$(counted_by --command-line-only=yes)" irgrind
     assert_equal "$(VALGRIND_OPTS=--cache-sim=no counted_by)" irgrind
-    printf -- '--memcheck:leak-check=full\t--callgrind:branch-sim=yes\n' >.valgrindrc
+    printf -- '--memcheck:leak-check=full\t--callgrind:collect-alloc=yes\n' >.valgrindrc
     assert_equal "$(counted_by --cache-sim=no)" callgrind
-    assert_contains "$(<notice)" --callgrind:branch-sim=yes
+    assert_contains "$(<notice)" --callgrind:collect-alloc=yes
     chmod o+w .valgrindrc
     assert_equal "$(counted_by --cache-sim=no)" irgrind
 }
@@ -120,13 +137,13 @@ counted_by() {
     grep -qx 'positions: instr line' out
 }
 
-@test "children are counted by irgrind, but one that asks for caches gets callgrind" {
+@test "children are counted by irgrind, but one that asks for more gets callgrind" {
     irgrind shim -- valgrind -q --tool=callgrind --trace-children=yes \
         --callgrind-out-file=traced.%p sh -c './idle; ./idle'
     assert_equal "$(creator traced.*)" irgrind
     assert_equal "$(grep -l '^cmd: *./idle' traced.* | wc -l)" 2
     irgrind shim -- valgrind -q --tool=callgrind --callgrind-out-file=outer \
-        sh -c 'valgrind -q --tool=callgrind --cache-sim=yes --callgrind-out-file=inner ./idle'
+        sh -c 'valgrind -q --tool=callgrind --collect-alloc=yes --callgrind-out-file=inner ./idle'
     assert_equal "$(creator inner)" callgrind
 }
 

@@ -140,3 +140,26 @@ C
     run -2 measure out true 'metrics: {alloc: 0}'
     assert_contains "$output" '`alloc` is none of the metrics: '
 }
+
+@test "column-major against row-major fails on cycles, and names the line" {
+    cat >main.c <<'C'
+static int cells[512][512];
+int main(void) {
+    int sum = 0;
+    for (int i = 0; i < 512; i++)
+        for (int j = 0; j < 512; j++)
+            sum += *(volatile int *)&CELL;
+    return sum;
+}
+C
+    local keys=('collect: main' 'threshold: 50%' 'metrics: {cycles: 30%, branch-misses: 0}')
+    gcc -O1 -g '-DCELL=cells[i][j]' -o program main.c && measure rows ./program "${keys[@]}"
+    gcc -O1 -g '-DCELL=cells[j][i]' -o program main.c && measure columns ./program "${keys[@]}"
+    # By rows each line of the cache misses once, and by columns each access does.
+    assert_equal "$(verdict 1 rows columns '.[0] | [.explained_metric,
+        (.metrics["l1-misses"] | (.base, .candidate) / 1000 | floor)]')" \
+        "[\"cycles\",$((512 * 512 / 16 / 1000)),$((512 * 512 / 1000))]"
+    run -1 irgrind gate rows columns
+    assert_contains "$output" 'main.c:6'
+    assert_contains "$output" 'sum += *(volatile int *)&CELL;'
+}

@@ -72,8 +72,7 @@ header_of() {
 }
 
 @test "options for other events are refused, and point to callgrind" {
-    for option in --cache-sim=yes --branch-sim=yes --collect-bus=yes --collect-systime=nsec \
-        --simulate-wb=no --I1=32768,8,64; do
+    for option in --simulate-wb=no --simulate-hwpref=yes --cacheuse=yes --collect-alloc=yes; do
         run -1 profile $option ./program split
         assert_contains "$output" --tool=callgrind
     done

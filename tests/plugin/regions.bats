@@ -64,6 +64,17 @@ both() {
     expect_as_callgrind '' total
 }
 
+@test "--obj-skip gives a library's cost to its callers" {
+    echo '#include <stdlib.h>
+__attribute__((noinline)) int region(const char *text) { return atoi(text); }
+int main(void) { return region("0"); }' | gcc -fno-builtin -Wl,-z,now -xc -o caller -
+    profile --collect-in=region ./caller
+    local whole
+    whole=$(sed -n 's/^totals: //p' out)
+    profile --collect-in=region '--obj-skip=*/libc.so*' --obj-skip=absent ./caller
+    expect "$whole" self region
+}
+
 @test "cachegrind's start and stop work" {
     profile --instr-at-start=no ./program like_cachegrind
     expect '0 21' self outside first

@@ -133,5 +133,5 @@ RUST
     mv out with
     profile ./program
     diff <(grep -v '^#:\|^pid:' with) <(grep -v '^#:\|^pid:' out)
-    diff <(irgrind annotate with | tail -n +6) <(irgrind annotate out | tail -n +6)
+    diff <(irgrind annotate with | grep -v '^Profile') <(irgrind annotate out | grep -v '^Profile')
 }

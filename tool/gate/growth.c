@@ -14,7 +14,7 @@ enum { FUNCTION_SHARE = 10, PART_SHARE = 20 };
 static void choose(bool *chosen, const Diff *diff, const Change *row)
 {
     VEC_EACH (whole, &diff->functions)
-        if (memcmp(whole->cost, row->cost, sizeof row->cost) == 0 &&
+        if (change_delta(whole) == change_delta(row) &&
             strcmp(whole->function->name, row->function->name) == 0 &&
             !object_is_script(whole->function->object))
             chosen[whole->function - diff->pairing.functions.items] = true;
@@ -42,7 +42,7 @@ Growth growth_find(const Result *const results[SIDES], const Changes *functions,
     Profile *profiles[SIDES];
     bool ok = true;
     for (Side side = 0; side < SIDES; side++) {
-        profiles[side] = profile_new(DETAILS_NEED);
+        profiles[side] = profile_new(DETAILS_NEED | (strcmp(event, "Ir") != 0 ? KEEP_METRICS : 0));
         ok = ok && results[side]->profile &&
              profile_read(profiles[side], results[side]->profile, NULL, &ignored) &&
              profiles[side]->total[0] == result_instructions(results[side]);

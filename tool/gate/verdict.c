@@ -165,8 +165,10 @@ void verdict_find_hot_paths(Verdict *verdict, bool all)
                                   &verdict->policy->renames, &absent))
             continue;
         finding->hot_path = hot_path_find(&tree);
+        /* Steady has no lines, and differs from Ir only in the C library and by a `rep`. */
+        const char *const event = finding_explains_judged(finding) ? "Ir" : finding->metric;
         finding->growth =
-            growth_find(finding->results, &finding->functions, "Ir", &verdict->policy->renames);
+            growth_find(finding->results, &finding->functions, event, &verdict->policy->renames);
         nodes += tree.nodes.count;
         calltree_free(&tree);
     }

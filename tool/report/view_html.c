@@ -140,6 +140,15 @@ static void write_event(FILE *out, Page *page, Report *report, size_t most_nodes
     callgraph_free(&graph);
 }
 
+/* Most benchmarks have a metric that counted nothing. */
+static bool is_worth_showing(const Page *page, uint32_t event)
+{
+    const Event *const described = &page->profile->events.items[event];
+    const uint32_t in_base = page->base ? profile_find_event(page->base, described->name) : NO_ID;
+    return event_is_column(described) || page->profile->total[event] != 0 ||
+           (in_base != NO_ID && page->base->total[in_base] != 0);
+}
+
 /* The events but the one that a report has by default, each after a comma; for free(). */
 static char *other_events(Page *page, ReportOptions options)
 {
@@ -149,7 +158,7 @@ static char *other_events(Page *page, ReportOptions options)
     FILE *const out = text_open(&text);
     for (uint32_t i = 0; i < profile->events.count; i++) {
         options.event = profile->events.items[i].name;
-        if (i == usual)
+        if (i == usual || !is_worth_showing(page, i))
             continue;
         Report report;
         Error error;
