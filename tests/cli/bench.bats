@@ -152,7 +152,7 @@ stdin mine 1"
 @test "the runner's levers can be turned off, and the fingerprint says so" {
     suite 'name: a, command: ./subject describe'
     run -0 bash -c 'echo typed | MINE=1 irgrind bench -o out \
-        --off=environment,launcher,stdout,stdin,argv,tunables,directory,pids'
+        --off=environment,launcher,stdout,stdin,argv,tunables,directory,pids,binding'
     assert_contains "$output" "argv0 $PWD/subject"$'\n'"cwd $PWD"
     assert_contains "$output" "env MINE=1"
     assert_contains "$output" "stdin typed"

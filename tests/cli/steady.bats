@@ -163,3 +163,32 @@ C
     assert_contains "$output" 'main.c:6'
     assert_contains "$output" 'sum += *(volatile int *)&CELL;'
 }
+
+@test "seeds move the heap, both small blocks and mapped ones" {
+    cat >main.c <<'C'
+#include <stdio.h>
+#include <stdlib.h>
+int main(void) { FILE *log = fopen("blocks", "a"); return fprintf(log, "%p %p\n", malloc(8), malloc(1 << 20)) < 0; }
+C
+    gcc -o program main.c
+    measure first ./program 'seeds: 4'
+    assert_equal "$(cut -d' ' -f1 blocks | sort -u | wc -l) $(cut -d' ' -f2 blocks | sort -u | wc -l)" '4 4'
+    measure again ./program 'seeds: 4'
+    assert_equal "$(sort -u blocks | wc -l)" 4
+}
+
+@test "binding a symbol lands in no region" {
+    cat >main.c <<'C'
+#include <stdlib.h>
+__attribute__((noinline)) long parse(const char *text) { return strtol(text, 0, 10); }
+int main(void) { return (SETUP && strtol("0", 0, 10)) + parse("0"); }
+C
+    local setup
+    for setup in 0 1; do
+        gcc -DSETUP=$setup -Wl,-z,lazy -o program main.c
+        measure bound$setup ./program 'collect: parse'
+        measure lazy$setup ./program 'collect: parse' 'isolate: no-binding'
+    done
+    assert_equal "$(verdict 0 bound1 bound0 '.[0].delta')" 0
+    (($(verdict 1 lazy1 lazy0 '.[0].delta') > 300))
+}

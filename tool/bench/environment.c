@@ -52,6 +52,8 @@ StrVec environment_build(const char *const *caller, const StrVec *own, Levers le
                                         ("PATH=" FIXED_SEARCH_PATH), "TZ=UTC0", NULL};
     StrVec environment = {0};
     strvec_add_list(&environment, levers & LEVER_ENVIRONMENT ? fixed : caller);
+    if (levers & LEVER_BINDING)
+        environment_set(&environment, "LD_BIND_NOW", "1");
     VEC_EACH (variable, own)
         add_own(&environment, caller, *variable);
 

@@ -13,7 +13,8 @@ const char *environment_get(const char *const *envp, const char *name);
 /* Sets a variable, in its old place if it has one. */
 void environment_set(StrVec *environment, const char *name, const char *value);
 
-/* The fixed variables or else the `caller`'s, then the benchmark's `own`, then glibc's tunables. */
+/* The fixed variables or else the `caller`'s, then the benchmark's `own`; and those of the levers.
+ */
 StrVec environment_build(const char *const *caller, const StrVec *own, Levers levers);
 
 #endif

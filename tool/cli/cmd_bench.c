@@ -26,7 +26,7 @@ static const Option options[] = {
     OFF_OPTION("turn off some of entropy, clock, stack, cpu, threads,\n"
                "loader, limits, listings, dates, inodes, host,\n"
                "environment, launcher, options, stdout, stdin, argv,\n"
-               "tunables, directory and pids, or all"),
+               "tunables, directory, pids and binding, or all"),
     {0, "build", NULL, "run the suite's `build` first", INTO(build_first)},
     {0, "list", NULL, "print the names of the selected benchmarks, and count nothing",
      INTO(list_only)},

@@ -14,6 +14,12 @@ typedef struct {
     SeedComparison seeds;
 } Check;
 
+/* Whether it is of the limits on instructions, whichever number they are held against. */
+static inline bool check_is_of_instructions(const Check *check)
+{
+    return strcmp(check->limits->metric, check->finding->judged_by) == 0;
+}
+
 /* The one that the report lists first. */
 static inline Outcome worse(Outcome a, Outcome b)
 {

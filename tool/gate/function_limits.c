@@ -81,7 +81,7 @@ typedef struct {
 /* NULL for a metric that profiles do not give by instruction. */
 static const Inlining *inlining_of(Functions *functions)
 {
-    if (!functions->inlining && strcmp(functions->check->limits->metric, METRIC_INSTRUCTIONS) == 0)
+    if (!functions->inlining && check_is_of_instructions(functions->check))
         functions->inlining = inlining_read(functions->check->finding->results, functions->renames);
     return functions->inlining;
 }

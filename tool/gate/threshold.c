@@ -2,14 +2,9 @@
 
 #include <stdlib.h>
 
-static bool is_of_instructions(const Check *check)
-{
-    return strcmp(check->limits->metric, check->finding->judged_by) == 0;
-}
-
 static const char *unit_of(const Check *check)
 {
-    if (!is_of_instructions(check))
+    if (!check_is_of_instructions(check))
         return check->limits->metric;
     return finding_layout(check->finding) ? "steady instructions" : METRIC_INSTRUCTIONS;
 }
@@ -74,7 +69,7 @@ static bool unrounded_is_over(const Check *check)
     const double in_all = growth * (double)check->finding->results[SIDE_CANDIDATE]->iterations;
     const bool allows_whole = limits->floor || threshold_allowance(limits->threshold, 0);
     if (allows_whole || before <= 0 || growth >= 2 ||
-        in_all <= (is_of_instructions(check) ? FRAMEWORKS_OWN : 0.5) ||
+        in_all <= (check_is_of_instructions(check) ? FRAMEWORKS_OWN : 0.5) ||
         growth / before * PARTS <= (double)threshold_allowance(limits->threshold, PARTS))
         return false;
     strvec_add(&check->finding->reasons,

@@ -32,15 +32,17 @@ enum {
     LEVER_TUNABLES = 1 << 17,
     LEVER_DIRECTORY = 1 << 18,
     LEVER_PIDS = 1 << 19,
-    ALL_LEVERS = (1 << 20) - 1,
+    LEVER_BINDING = 1 << 20,
+    ALL_LEVERS = (1 << 21) - 1,
     RUNNER_LEVERS = ALL_LEVERS & ~PLUGIN_LEVERS, /* applied by `irgrind bench` */
 };
 
 /* The names, in the order of the bits. */
 #define PLUGIN_LEVER_NAMES \
     "entropy,clock,stack,cpu,threads,loader,limits,listings,dates,inodes,host"
-#define LEVER_NAMES \
-    PLUGIN_LEVER_NAMES ",environment,launcher,options,stdout,stdin,argv,tunables,directory,pids"
+#define LEVER_NAMES    \
+    PLUGIN_LEVER_NAMES \
+        ",environment,launcher,options,stdout,stdin,argv,tunables,directory,pids,binding"
 
 /* The files that the levers `loader` and `host` replace. */
 #define LOADER_CACHE "/etc/ld.so.cache"

@@ -89,7 +89,7 @@
            "pin all or some of [no]\n" PLUGIN_LEVER_NAMES "\n"                                     \
            "(with entropy, keys that the program makes are predictable)",                          \
            CUSTOM(take_levers))                                                                    \
-    OPTION("seed", "N", "picks the random bytes and the stack offset [0]",                         \
+    OPTION("seed", "N", "picks the random bytes, and where stack and heap lie [0]",                \
            NUMBER(seed, 0, 1LL << 62))                                                             \
     OPTION("start-time", "SECONDS", "the date at start-up, since 1970 [1893456000: 2030]",         \
            NUMBER(start_time, 0, MAX_START_TIME))                                                  \

@@ -47,7 +47,10 @@ void put_event_names(void)
 
 void put_costs(ULong instructions, const ULong *vector)
 {
+    UInt count = extra_events.count;
+    while (count > 0 && !options.as_cachegrind && (!vector || vector[count - 1] == 0))
+        count--;
     put_field(instructions);
-    for (UInt place = 0; place < extra_events.count; place++)
+    for (UInt place = 0; place < count; place++)
         put_field(vector ? vector[column_at(place)] : 0);
 }

@@ -10,7 +10,8 @@ void put_cache_descriptions(void);
 /* Writes the `events:` line, and the `event:` lines before it. */
 void put_event_names(void);
 
-/* Writes Ir and then a vector, each number after a space. NULL stands for zeros. */
+/* Writes Ir and then a vector, each number after a space. NULL stands for zeros. As callgrind
+ * does, it leaves out those at the end. */
 void put_costs(ULong instructions, const ULong *vector);
 
 #endif

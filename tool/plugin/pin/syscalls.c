@@ -21,6 +21,7 @@
 #include "pin/external.h"
 #include "pin/file_dates.h"
 #include "pin/file_races.h"
+#include "pin/heap_offset.h"
 #include "pin/held_descriptors.h"
 #include "pin/host.h"
 #include "pin/inodes.h"
@@ -68,6 +69,8 @@ static void begin_call(Task *task)
 static void prepare_attempt(Task *task)
 {
     SyscallState *const call = &task->call;
+    if (options.levers & LEVER_STACK)
+        heap_offset_before_call(call);
     if (options.levers & LEVER_CPU)
         affinity_before_call(task);
     if (options.levers & LEVER_CLOCK) {
@@ -180,6 +183,8 @@ static Word finish_call(Task *task, Word result)
     polls_after_call(&call->requested);
     signals_after_call(task, result);
     proc_files_after_call(&call->requested, result);
+    if (options.levers & LEVER_STACK)
+        result = heap_offset_after_call(&call->requested, result);
     if (options.levers & LEVER_ENTROPY)
         entropy_after_call(&call->requested, result);
     pin_machine(task, result);
