@@ -138,7 +138,7 @@ END
     suite "name: a, command: $PWD/subject describe, cwd: sub, stdin: in, setup: echo \$MINE \$A >in,
            env: [A=1, TZ=CET, PASSED, UNSET]"
     MINE=mine PASSED=on irgrind bench -o out
-    assert_equal "$(grep -v GLIBC_TUNABLES out/profiles/a.stdout)" "argv0 ../subject
+    assert_equal "$(grep -v "GLIBC_TUNABLES\|LD_BIND_NOW" out/profiles/a.stdout)" "argv0 ../subject
 cwd /srv/sub
 env HOME=/nonexistent
 env LANG=C.UTF-8

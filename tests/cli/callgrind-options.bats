@@ -43,7 +43,7 @@ digest() {
         grep -E '^(part|thread|positions|desc: Trigger|totals):' "$file" || continue
         grep -oE '^(jump|jcnd)=[0-9/]+' "$file" | sort
         grep -oE '^(fn=\(|\+)' "$file" | sort -u
-        irgrind annotate --auto=no --threshold=100 --show-percs=no --tree=calling "$file" |
+        irgrind annotate --auto=no --threshold=100 --show=Ir --show-percs=no --tree=calling "$file" |
             awk '$2 == "*" { caller = $3 }
                  $1 ~ /^[1-9]/ && ($2 == "*" || ($2 == ">" && $3 != caller)) &&
                      caller ~ /:(leaf|middle|recurse|region)/ { print caller, $1, $2, $3 }' | sort
