@@ -47,6 +47,8 @@ assert_names() {
     assert_names libyaml-dev libyaml-devel
     run -1 configure_without libdw
     assert_names libdw-dev elfutils-devel
+    run -1 configure_without capstone
+    assert_names libcapstone-dev capstone-devel
     run -1 configure_without zlib
     assert_names zlib1g-dev zlib-devel
     run -1 configure ac_cv_lib_iberty_cplus_demangle=no
