@@ -138,7 +138,7 @@ C
 
 @test "a metric that does not exist is refused with the list" {
     run -2 measure out true 'metrics: {alloc: 0}'
-    assert_contains "$output" '`alloc` is none of the metrics: '
+    assert_contains "$output" 'is none of the metrics: cycles, '
 }
 
 @test "column-major against row-major fails on cycles, and names the line" {

@@ -166,7 +166,10 @@ static KnownRole role_of(const ElfFunction *symbol, GlibcParts glibc, Bool is_sh
     if (allocator) {
         const Bool is_priced =
             glibc.allocator && VG_STREQ(symbol->name, allocator->name) && allocator->price.call > 0;
-        return (KnownRole){is_priced || options.allocations ? allocator : NULL, is_priced};
+        /* glibc's reallocarray only calls realloc, whose price needs it to be the outermost. */
+        const Bool is_counted =
+            options.allocations && !(glibc.allocator && allocator->work == WORK_RESIZE_ARRAY);
+        return (KnownRole){is_priced || is_counted ? allocator : NULL, is_priced};
     }
     /* In a static program, only an indirect function is sure to be the library's. */
     if (!glibc.strings || !(symbol->is_indirect || is_shared_libc))
@@ -196,9 +199,11 @@ KnownEntries known_entries_read(const HChar *path, Addr bias)
     if (!options.steady && !options.allocations)
         return entries;
     const Bool is_shared_libc = is_system_libc(path);
-    ElfSymbols table = is_shared_libc ? (ElfSymbols){0} : elf_read_symbols(path, SYMBOLS_ALL);
-    if (table.count == 0)
+    ElfSymbols table = elf_read_symbols(path, is_shared_libc ? SYMBOLS_EXPORTED : SYMBOLS_ALL);
+    if (table.count == 0) {
+        elf_free_symbols(&table);
         table = elf_read_symbols(path, SYMBOLS_EXPORTED);
+    }
     const GlibcParts glibc = options.steady ? find_glibc(path, &table) : (GlibcParts){False, False};
     ElfFunction symbol;
     for (SizeT i = 0; i < table.count; i++) {

@@ -85,7 +85,7 @@ bool body_parse_costs(Parser *parser, const char *line)
             return refuse_field(parser, line, "a position");
 
     Cost costs[MAX_EVENTS];
-    uint32_t given;
+    uint32_t given = 0;
     if (!body_parse_columns(parser, line, costs, &given))
         return false;
 
