@@ -84,19 +84,21 @@ static void write_figures(const Timeline *timeline, FILE *out)
                                    {"Steps down", .tone = TONE_GOOD},
                                    {"Drifted", .tone = TONE_BAD}};
     Number numbers[FIGURES];
+    size_t shown = 0;
     for (size_t i = 0; i < FIGURES; i++) {
         numbers[i] = number_count(counts[i]);
         figures[i].value = numbers[i].text;
-        figures[i].tone = counts[i] ? figures[i].tone : TONE_DIM;
+        if (counts[i])
+            figures[shown++] = figures[i];
     }
-    page_figures(out, figures, FIGURES);
+    page_figures(out, figures, shown);
 }
 
 void timeline_write_html(const Timeline *timeline, FILE *out)
 {
     const Commit *const first = timeline->commits->items;
     const Commit *const last = first + timeline->commits->count - 1;
-    char *const title = mem_printf("History, %s to %s", first->date, last->date);
+    char *const title = mem_printf("%s to %s", first->date, last->date);
     page_begin(out, title);
     free(title);
     write_figures(timeline, out);

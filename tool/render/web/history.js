@@ -135,13 +135,12 @@ class HistoryCard {
 
   /** @param {HistoryStep} step */
   explain(step) {
-    const { author, date, subject } = this.page.commitOf(step.commit);
+    const { author, date } = this.page.commitOf(step.commit);
     const skipped = this.page.placeOf(step.commit) - this.page.placeOf(step.previous) - 1;
     const doubt = `It may as well be a commit just before, of which ${skipped} could not be counted.`;
     const ends = `${step.previous.slice(0, 10)} ${step.commit.slice(0, 10)}`;
     const command = element("code", {}, `irgrind bisect ${ends}`);
     this.explanation.replaceChildren(
-      ...sentence(subject, "strong"),
       ...sentence(`${author}, ${date}`, "dim"),
       ...sentence(`${formatCount(step.base)} → ${formatCount(step.candidate)} ${step.metric}`),
       ...step.reasons.flatMap((reason) => sentence(String(reason))),

@@ -117,8 +117,8 @@ class HistoryChart {
     const { commit, subject } = this.commits[place];
     const count = counts[place];
     this.readout.replaceChildren(
-      element("b", {}, count === null ? "not counted" : formatCount(count)),
-      " ",
+      element("b", {}, name),
+      ` ${count === null ? "not counted" : formatCount(count)} at `,
       element("code", {}, commit.slice(0, 10)),
       ` ${subject}`,
     );
