@@ -172,7 +172,7 @@ def compare_roots(project: Path, base: Path, build: Path) -> bool:
     for a, b in zip(here, there):
         if paths := sorted({path for path, _ in a["loaded"].items() ^ b["loaded"].items()}):
             print(f"{a['name']} loaded other files: {' '.join(paths)}")
-    equal = sum(a["instructions"] == b["instructions"] for a, b in zip(here, there))
+    equal: int = sum(a["instructions"] == b["instructions"] for a, b in zip(here, there))
     print(f"irgrind: {equal} of {len(here)} workloads gave one count in both roots")
     return equal == len(here)
 

@@ -1,6 +1,5 @@
 """A second machine for scripts/determinism: a minimal Debian with this one's libraries and little else in common."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -53,7 +52,8 @@ def bootstrap(base: Path) -> None:
 
 def files_of_packages(members: Iterable[str]) -> set[Path]:
     """All the files of the packages that have those. dpkg may know one by its name outside /usr."""
-    names = {name for path in map(os.path.realpath, members) for name in (path, path.removeprefix("/usr"))}
+    paths = [str(Path(member).resolve()) for member in members]
+    names = {name for path in paths for name in (path, path.removeprefix("/usr"))}
     owners = re.findall(r"^([\w.+:-]+): /", output_of("dpkg-query", "--search", *names), re.MULTILINE)
     listed = output_of("dpkg-query", "--listfiles", *set(owners)).splitlines()
     return {Path(line) for line in listed if re.match(r"/(?!\.$|usr/share/doc)", line)}

@@ -27,6 +27,10 @@ static const Cause causes[] = {
      "the path of the working directory",
      {"*getcwd*", "*realpath*"}},
     {LEVER_ARGV, VARY_DIRECTORY, "the path of the program", {0}},
+    {LEVER_LISTINGS | LEVER_DATES | LEVER_INODES,
+     VARY_DIRECTORY,
+     "the order, dates or inode numbers of files",
+     {"*readdir*", "*scandir*", "*localtime*"}},
     {LEVER_CPU, VARY_CPUS, "the number of CPUs", {"*cpucount*", "*nprocs*"}},
     {LEVER_THREADS,
      VARY_LOAD,
@@ -122,7 +126,7 @@ static void diagnose(NoiseFinding *finding, const Trials *trials, const char *le
             mem_strdup("keep that outside `collect`, or set a `threshold` above the spread");
     } else {
         finding->cause = mem_strdup("something that no lever pins, such as files that a run "
-                                    "changes, their times, a process id or another process");
+                                    "changes, a process id or another process");
         finding->remedy = mem_strdup("restore such files in `setup`, narrow `collect`, or set a "
                                      "`threshold` above the spread");
     }

@@ -221,7 +221,7 @@ ULong clock_now(void)
     return outside.since = earliest = peek();
 }
 
-/* That it has not tells nothing that could be contradicted later. */
+/* An answer of no stays true if time is left out later, so it is no look. */
 Bool clock_has_reached(ULong time)
 {
     const Bool is_surely_early =

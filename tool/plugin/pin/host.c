@@ -7,7 +7,8 @@
 
 void host_before_call(SyscallState *call)
 {
-    if (call_opens_to_read(&call->requested, HOST_NAME_FILE) || call_opens_to_read(&call->requested, LOCALE_ALIASES))
+    if (call_opens_to_read(&call->requested, HOST_NAME_FILE) ||
+        call_opens_to_read(&call->requested, LOCALE_ALIASES))
         call->issued = (Syscall){
             __NR_openat, {VKI_AT_FDCWD, (Addr) "/dev/null", call_open_flags(&call->requested)}};
 }

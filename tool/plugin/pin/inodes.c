@@ -103,7 +103,7 @@ static void number_entries(Int fd, Addr entries, SizeT size)
 void inodes_before_call(SyscallState *call)
 {
     const FileName name = file_call_removed_name(&call->requested);
-    struct vki_stat status;
+    struct vki_stat status = {0};
     if (name.path &&
         SYSCALL(newfstatat, name.folder, name.path, (Addr)&status, AT_SYMLINK_NOFOLLOW) == 0 &&
         (status.st_nlink == 1 || VKI_S_ISDIR(status.st_mode)))
