@@ -191,7 +191,7 @@ cache() {
 
 @test "what runs before a region reaches it through neither the clock nor the order of threads" {
     local scenario first rounds
-    for scenario in clocks zeroed deadline threads; do
+    for scenario in clocks zeroed deadline threads threads_zeroed; do
         first=$(count --collect-atstart=no ./prelude $scenario 0000010)
         assert_exact
         for rounds in 0123457 3456789; do

@@ -83,13 +83,28 @@ static void race(void)
     spin(1 + progress % 9973);
 }
 
-static void threads(void)
+static void prepare_race(void)
 {
     pthread_t worker;
     pthread_barrier_init(&start, NULL, 2);
     pthread_create(&worker, NULL, work, NULL);
     spin(rounds);
+}
+
+static void threads(void)
+{
+    prepare_race();
     region(race);
+}
+
+static void threads_zeroed(void)
+{
+    prepare_race();
+    IRGRIND_START;
+    spin(rounds);
+    IRGRIND_ZERO;
+    race();
+    IRGRIND_STOP;
 }
 
 /* Prints how long the loop took by the program's clock. */
@@ -108,6 +123,7 @@ int main(int argc, char **argv)
     SCENARIO(zeroed)
     SCENARIO(deadline)
     SCENARIO(threads)
+    SCENARIO(threads_zeroed)
     SCENARIO(timed_outside)
     return 2;
 }

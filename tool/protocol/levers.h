@@ -12,8 +12,7 @@ enum {
     LEVER_STACK = 1 << 2,
     LEVER_CPU = 1 << 3,
     LEVER_THREADS = 1 << 4,
-    REPEAT_LEVERS =
-        (1 << 5) - 1, /* against what varies from run to run, not just between machines */
+    REPEAT_LEVERS = (1 << 5) - 1, /* for what varies from run to run on one machine */
 
     LEVER_LOADER = 1 << 5,
     LEVER_LIMITS = 1 << 6,
@@ -38,15 +37,15 @@ enum {
 };
 
 /* The names, in the order of the bits. */
-#define PLUGIN_LEVER_NAMES \
-    "entropy,clock,stack,cpu,threads,loader,limits,listings,dates,inodes,host"
+#define REPEAT_LEVER_NAMES "entropy,clock,stack,cpu,threads"
+#define MACHINE_LEVER_NAMES "loader,limits,listings,dates,inodes,host"
+#define PLUGIN_LEVER_NAMES REPEAT_LEVER_NAMES "," MACHINE_LEVER_NAMES
 #define LEVER_NAMES    \
     PLUGIN_LEVER_NAMES \
         ",environment,launcher,options,stdout,stdin,argv,tunables,directory,pids,binding"
 
-/* The files that the levers `loader` and `host` replace. */
+/* The file that the lever `loader` replaces. */
 #define LOADER_CACHE "/etc/ld.so.cache"
-#define HOST_NAME_FILE "/etc/hostname"
 
 /* --start-time, in seconds since 1970. The latest is in 2255: as nanoseconds, it still fits a
  * signed word, with years to spare. */

@@ -86,7 +86,7 @@
            NUMBER(dump_every_bb, 0, 1LL << 62))                                                    \
     HEADING("the same count every time")                                                           \
     OPTION("deterministic", "no|yes|LIST",                                                         \
-           "pin all or some of [no]\n" PLUGIN_LEVER_NAMES "\n"                                     \
+           "pin all or some of " REPEAT_LEVER_NAMES ",\n" MACHINE_LEVER_NAMES " [no]\n"            \
            "(with entropy, keys that the program makes are predictable)",                          \
            CUSTOM(take_levers))                                                                    \
     OPTION("seed", "N", "picks the random bytes, and where stack and heap lie [0]",                \

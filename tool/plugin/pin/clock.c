@@ -262,7 +262,7 @@ ULong clock_read(Int id, const Task *task)
 {
     if (!(options.levers & LEVER_CLOCK))
         return clock_real(id);
-    const ULong now = clock_now(); /* a look at any clock is one at all */
+    const ULong now = clock_now(); /* time is left out of all clocks together */
     if (clock_is_cpu_time(id))
         return read_cpu_time(id, task);
     const Bool is_date = id == VKI_CLOCK_REALTIME || id == CLOCK_REALTIME_COARSE ||

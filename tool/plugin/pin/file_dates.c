@@ -111,7 +111,7 @@ static void set_date(FileDate *field, ULong date)
 
 static Bool is_recent(const FileDate *field)
 {
-    const ULong stamp = field ? stamp_of(field) : 0;
+    const ULong stamp = stamp_of(field);
     return stamp >= shared_values->dates.real_start &&
            (stamp <= shared_values->dates.real_end || stamp <= clock_real(VKI_CLOCK_REALTIME));
 }
@@ -120,7 +120,7 @@ static Bool is_recent(const FileDate *field)
 
 static Bool follows_clock(const FileDate *field)
 {
-    return is_recent(field) && !was_chosen(stamp_of(field));
+    return field && is_recent(field) && !was_chosen(stamp_of(field));
 }
 
 /* A change that no system call of the run made, such as another program's, dates from now. */
@@ -177,7 +177,8 @@ static void pin_all(Task *task, const FileStatus *status)
         return;
     }
     const FileDate real = *status->modified;
-    const Bool has_changed = is_recent(status->changed), is_new = is_recent(status->born);
+    const Bool has_changed = is_recent(status->changed);
+    const Bool is_new = status->born && is_recent(status->born);
     const Bool is_old = !has_changed || !(is_recent(&real) || was_chosen(stamp_of(&real)));
     const Bool keeps_access = has_changed && was_chosen(stamp_of(status->accessed));
     if (options.levers & LEVER_CLOCK)

@@ -6,6 +6,7 @@
 
 /* A name that resolves without a network. */
 #define HOST_NAME "localhost"
+#define HOST_NAME_FILE "/etc/hostname"
 #define HOST_DOMAIN "(none)"
 
 /* Old enough that a program which goes by it asks for nothing that the real kernel lacks. */

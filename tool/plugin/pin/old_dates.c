@@ -50,8 +50,6 @@ static SizeT index_of(Long real)
 /* Whether the neighbour's second could take that date too, and still span less than a real one. */
 static Bool has_room(const Date *neighbour, Long real)
 {
-    if (!neighbour)
-        return False;
     const Bool is_earlier = neighbour->real < real;
     const SizeT too_far = is_earlier ? index_of(real - (Long)SECOND + 1) - 1 /* may wrap around */
                                      : index_of(real + (Long)SECOND);
@@ -67,9 +65,10 @@ static void note_crowding(void)
 /* Either neighbour may be NULL. */
 static Place choose_second(const Date *before, const Date *after, Long real)
 {
-    if (has_room(before, real) || (before && after && before->second.value == after->second.value))
+    if (before &&
+        (has_room(before, real) || (after && before->second.value == after->second.value)))
         return before->second;
-    if (has_room(after, real))
+    if (after && has_room(after, real))
         return after->second;
     Place second = before ? before->second : after ? after->second : before_seconds;
     if (!place_between(before ? before->second : before_seconds,

@@ -5,6 +5,7 @@
 #include "options/options.h"
 #include "pin/call_traits.h"
 #include "pin/descriptors.h"
+#include "pin/host.h"
 #include "pin/stand_ins.h"
 #include "pin/unpinned.h"
 

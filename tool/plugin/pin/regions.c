@@ -18,7 +18,7 @@ void regions_update(Task *task, Bool is_counted)
 void regions_after_zero(Task *task)
 {
     clock_note_zero();
-    scheduler_yield(task);
+    scheduler_renew_slices(task);
 }
 
 void regions_in_forked_child(Task *self)

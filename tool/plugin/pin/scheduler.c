@@ -21,6 +21,8 @@ enum {
     SLICE_WHEN_SPINNING = 2000, /* short, since the awaited thread cannot run meanwhile */
 };
 
+enum { MAX_RENEWALS = 100 }; /* of a slice, in one turn */
+
 /* In real time: how often a waiting thread checks on the holder, how long any one call may keep the
  * token, and how often descriptors are probed while no thread can run. */
 #define CHECK_INTERVAL (5 * MILLISECOND)
@@ -37,6 +39,7 @@ static Bool was_multithreaded;
 static Task *holder;
 static Queue ready, waiting;
 static ULong turns;          /* given so far */
+static ULong renewals;       /* in this turn */
 static ULong syscalls;       /* begun so far */
 static Bool has_raced[1024]; /* by the call's number; the kernel's are all lower */
 
@@ -82,6 +85,7 @@ static void give_token_to_next(void)
     holder->state = TASK_RUNNING;
     holder->slice_end = thread_clock(holder->thread) + SLICE;
     turns++;
+    renewals = 0;
     wake_thread(holder);
 }
 
@@ -257,6 +261,7 @@ void scheduler_add(Task *task)
 {
     if (!(options.levers & LEVER_THREADS))
         return;
+    task->other_slice = SLICE;
     make_ready(task);
     if (++tasks == 1) {
         give_token_to_next();
@@ -357,12 +362,13 @@ void scheduler_swap_slices(Task *task)
     task->other_slice = left;
 }
 
-void scheduler_yield(Task *task)
+/* There is a limit, since the task may do this in a loop that waits for another. */
+void scheduler_renew_slices(Task *task)
 {
-    if (!takes_turns(task))
+    if (!takes_turns(task) || renewals++ >= MAX_RENEWALS)
         return;
-    move_slice_end(task, 0);
-    task->other_slice = 0;
+    move_slice_end(task, SLICE);
+    task->other_slice = SLICE;
 }
 
 void scheduler_spin(void)

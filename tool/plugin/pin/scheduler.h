@@ -53,11 +53,11 @@ void scheduler_charge(Task *task, ULong time);
 void scheduler_end_slice(Task *task);
 
 /* Call as the task enters or leaves a region. It has one slice for each side, so that what it runs
- * outside does not decide where it is preempted inside. The first one inside is empty. */
+ * outside does not decide where it is preempted inside. */
 void scheduler_swap_slices(Task *task);
 
-/* Ends both, even while the task is in generated code. */
-void scheduler_yield(Task *task);
+/* Starts both afresh. */
+void scheduler_renew_slices(Task *task);
 
 /* A helper for a spin-wait hint, such as PAUSE: shortens the slice. */
 void scheduler_spin(void);

@@ -53,8 +53,8 @@ static void charge(Task *task, ULong time)
 static void begin_call(Task *task)
 {
     SyscallState *const call = &task->call;
-    regions_update(task,
-                   task->thread->collected_mask != 0); /* a goroutine's comes and goes unseen */
+    /* We are not told when a goroutine takes its region to another thread. */
+    regions_update(task, task->thread->collected_mask != 0);
     charge(task, MICROSECOND);
     scheduler_note_call(task);
     task->wait = (Wait){0};
@@ -174,7 +174,7 @@ static Word finish_call(Task *task, Word result)
     /* The program may use the id before the new thread has told us. */
     if (call->new_thread && (call->requested.args[0] & VKI_CLONE_THREAD))
         call->new_thread->kernel_id = (Int)result;
-    /* So that how far it has got when a region starts does not depend on how soon that is. */
+    /* A pool's threads then reach their first wait, however soon a region starts. */
     if (call->new_thread && !task->is_counted)
         scheduler_end_slice(task);
     children_after_call(&call->requested, result);

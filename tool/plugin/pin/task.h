@@ -104,8 +104,7 @@ struct Task {
     Task *next;
     UInt wake_futex;       /* the futex on which the thread sleeps while it is not its turn */
     ULong slice_end;       /* by the thread's clock */
-    ULong other_slice;     /* what is left of its slice outside regions while it is in one, and the
-                              reverse */
+    ULong other_slice;     /* what is left of it: see scheduler_swap_slices */
     Bool may_switch;       /* it has stopped at a place where a slice may end */
     ULong blocked_in_turn; /* the turn in which it blocked in the kernel */
 };
