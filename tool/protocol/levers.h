@@ -42,7 +42,7 @@ enum {
 #define PLUGIN_LEVER_NAMES REPEAT_LEVER_NAMES "," MACHINE_LEVER_NAMES
 #define LEVER_NAMES    \
     PLUGIN_LEVER_NAMES \
-        ",environment,launcher,options,stdout,stdin,argv,tunables,directory,pids,binding"
+    ",environment,launcher,options,stdout,stdin,argv,tunables,directory,pids,binding"
 
 /* The file that the lever `loader` replaces. */
 #define LOADER_CACHE "/etc/ld.so.cache"
