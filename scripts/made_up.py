@@ -106,6 +106,10 @@ def fill_store(store: Path) -> None:
     (counted,) = store.iterdir()
     results = json.loads((counted / "results.json").read_bytes())
     counts = json.loads((counted / "counts.json").read_bytes())
+    del counts["metrics"]["steady"]  # so that the gate judges by the count that is changed here
+    for benchmark in results["benchmarks"]:
+        del benchmark["metrics"]["steady"]
+        benchmark.get("metric_details", {}).pop("steady", None)
     chance = random.Random(1)
     log = subprocess.check_output(["git", "rev-list", "--reverse", "HEAD"], text=True)
     for commit in log.split():

@@ -31,7 +31,7 @@ steps() {
     assert_equal "$(snapshot)" "$before"
     assert_equal "$(json '.benchmarks[] | [.name, .drifted, (.metrics[0] | .name, .drift, .counts)]')" \
         '["parse",null,"instructions",0,[200001,200001,200001,null,220001,220001,210001]]
-["print","instructions","instructions",900,[200001,200301,200601,null,200601,200601,200901]]'
+["print","steady","instructions",900,[200001,200301,200601,null,200601,200601,200901]]'
     assert_equal "$(json '.benchmarks[].steps[] | [.commit, .previous, .status, .delta, .functions[0].name]')" \
         '["slow","crept","regressed",20000,"parse"]
 ["fast","idle","improved",-10000,"parse"]'
@@ -39,12 +39,12 @@ steps() {
     history 0
     assert_contains "$stderr" "0 of 7 commits to count"
     assert_lacks "$stderr" building
-    assert_contains "$output" "$(short slow)*  220,001  +10.00%  parse     Make it slow"
+    assert_contains "$output" "$(short slow)*  220,001  steady +10.00%  parse     Make it slow"
     assert_contains "$output" "Skipped $(short broken): the build failed"
     assert_contains "$output" "add up to more than the threshold in print."
     assert_contains "$output" "200,001  200,901  +0.45%      0  +0.45%  print"
     history 0 --stored --drift --format=markdown
-    assert_contains "$output" '`print`'
+    assert_contains "$output" '`print (steady)`'
     assert_lacks "$output" parse
     history 0 --stored --drift --last=3
     assert_contains "$output" "no benchmark has drifted"
@@ -95,10 +95,10 @@ steps() {
     CFLAGS=-O1 irgrind history --store=../store
     rm ../store/*/steps-*
     edit start results.json '.fingerprint.libc = "older"'
-    edit slow counts.json '.metrics.allocations = [7, null]'
+    edit slow counts.json '.metrics.faults = [7, null]'
     history 0 --format=json
     assert_equal "$(steps)" '["slow break","slower break","slow break","slower break"]'
-    assert_equal "$(json '.benchmarks[0].metrics[-1] | [.name, .counts]')" '["allocations",[null,7,null]]'
+    assert_equal "$(json '.benchmarks[0].metrics[] | select(.name == "faults") | [.name, .counts]')" '["faults",[null,7,null]]'
     history 0
     assert_contains "$output" "Break at $(short slow). The fingerprint changed:
     libc: older → "

@@ -9,7 +9,9 @@ try:
         browser.settle()
         assert browser.each("#history h2") == ["parse", "print"]
         assert browser.each("#history header .bad") == ["drift +0.45%"]
-        assert browser.each(".mark", "e.classList[1]") == ["bad", "good"]
+        assert browser.each("section > figure .mark", "e.classList[1]") == ["bad", "good"] * 2
+        assert browser.each("section > figure .readout b") == ["instructions", "steady"] * 2
+        assert "syscalls" in browser.each("details .readout b")
         assert browser.each(".step span") == ["Make it slow", "</script><img src=x>"]
 
         browser.click(".mark.bad", pointer=pointer)

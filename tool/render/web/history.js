@@ -24,6 +24,11 @@ function stepTone(step) {
   return isBreak(step) ? "warn" : step.status === "regressed" ? "bad" : "good";
 }
 
+/** @param {HistoryMetric} metric */
+function isFlat({ counts, first }) {
+  return counts.every((count) => count === null || count === first);
+}
+
 /** @param {CountPair} pair */
 function formatPercent({ base, candidate }) {
   return formatChange(base, candidate).replace(/.*\((.*)\)/, "$1");
@@ -125,9 +130,15 @@ class HistoryCard {
     const toggle = (/** @type {HistoryStep} */ step) => this.toggle(step);
     this.charts = metrics.map((metric) => new HistoryChart(metric, commits, placed, toggle));
     const failed = `It failed at ${formatCount(failures)} of the commits, last with: ${failure}`;
+    const flat = this.charts.slice(1).filter(({ metric }) => isFlat(metric));
+    const names = flat.map(({ metric }) => metric.name).join(", ");
+    const title = element("summary", { class: "dim" }, `Unchanged: ${names}`);
     this.element.classList.remove("waiting");
     this.element.append(
-      ...this.charts.map((chart) => chart.element),
+      ...this.charts.filter((chart) => !flat.includes(chart)).map((chart) => chart.element),
+      ...(flat.length
+        ? [element("details", {}, title, ...flat.map((chart) => chart.element))]
+        : []),
       ...(failures ? sentence(failed, "warn") : []),
       element("div", { class: "steps" }, ...steps.map((step) => this.row(step))),
     );
