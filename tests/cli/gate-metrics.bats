@@ -81,7 +81,7 @@ END
 
     local side
     for side in base outside; do
-        edit $side 'del(.benchmarks[].inner_calls)'
+        edit $side 'del(.benchmarks[] | .inner_calls, .metric_details[].inner_calls)'
     done
     run -1 irgrind gate base outside
     rm -r outside/profiles

@@ -192,3 +192,38 @@ C
     assert_equal "$(verdict 0 bound1 bound0 '.[0].delta')" 0
     (($(verdict 1 lazy1 lazy0 '.[0].delta') > 300))
 }
+
+# by_size STATEMENT SIZE...: counts a region that runs the statement, into a folder for each SIZE.
+by_size() {
+    cat >main.c <<C
+#include <stdlib.h>
+#include <string.h>
+char text[20000], other[20000], *volatile kept;
+__attribute__((noinline)) void region(void) { for (int i = 0; i < 100; i++) { $1; } }
+int main(void) { memset(text, 'x', 10000); memset(other, 'x', SIZE % 10000); kept = malloc(SIZE % 200000); region(); }
+C
+    local size
+    for size in "${@:2}"; do
+        gcc -fno-builtin -DSIZE="$size" -o program main.c
+        measure "$size" ./program 'collect: region' 'metrics: {syscalls: 0}'
+    done
+}
+
+@test "a search pays for what it looks for too" {
+    by_size 'kept = strstr(text, other)' 1000 1100
+    assert_equal "$(verdict 1 1000 1100 '.[0].metrics.steady.percent > 5')" true
+    by_size 'kept = text + strspn(text, other)' 16 17
+    assert_equal "$(verdict 1 16 17 '.[0].metrics.steady.percent > 100')" true
+}
+
+@test "a block that is mapped is not priced as if it were cleared" {
+    by_size 'free(calloc(SIZE, 1))' 40000000 80000000 1000000 2000000
+    assert_equal "$(verdict 0 40000000 80000000 '.[0].metrics.steady.delta')" 0
+    # Once one has been freed, these come from the heap.
+    assert_equal "$(verdict 1 1000000 2000000 '.[0].metrics.steady.delta')" $((99 * 1000000 * 16 / 256))
+}
+
+@test "an allocation outside the region moves no system call into it" {
+    by_size 'kept = malloc(1000)' 1 100000
+    assert_equal "$(verdict 0 1 100000 '.[0].metrics.syscalls | [.base, .candidate]')" '[0,0]'
+}

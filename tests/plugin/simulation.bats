@@ -113,6 +113,13 @@ total() {
     diff <(summary stock.log) <(summary out.log)
 }
 
+@test "as cachegrind, a traced exec leaves one file, which agrees with the log" {
+    VALGRIND_LIB=$VALGRIND_LIB/shim/lib valgrind --tool=cachegrind --cache-sim=no --trace-children=yes \
+        --cachegrind-out-file=out env true 2>log
+    assert_equal "$(echo out*)" out
+    assert_equal "summary: $(sed -n 's/.*I   refs: *//p' log | tr -d ,)" "$(tail -1 out)"
+}
+
 @test "an impossible cache is refused" {
     local option
     for option in --D1=32768,8 --D1=32768,8,48 --I1=40000,8,64 --LL=32768,0,64 --D1=1024,1,16; do

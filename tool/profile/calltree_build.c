@@ -1,5 +1,6 @@
 #include "profile/calltree_build.h"
 
+#include "base/strvec.h"
 #include "profile/calltree_estimate.h"
 #include "profile/inclusive.h"
 
@@ -9,8 +10,16 @@
 static bool choose_event(const Profile *profile, const char *name, uint32_t *event, Error *error)
 {
     *event = profile_find_event(profile, name ? name : "Ir");
-    if (*event == NO_ID && name)
-        return error_set(error, "%s has no event '%s'", profile->parts.items[0].path, name);
+    if (*event == NO_ID && name) {
+        StrVec names = {0};
+        VEC_EACH (known, &profile->events)
+            strvec_add(&names, "%s", known->name);
+        char *const list = strvec_join_and_free(&names, ", ");
+        error_set(error, "%s has no event '%s'; it has %s", profile->parts.items[0].path, name,
+                  list);
+        free(list);
+        return false;
+    }
     if (*event == NO_ID)
         *event = 0;
     for (size_t i = 0; i < profile->functions.count; i++)

@@ -194,7 +194,10 @@ static void add_row(Table *table, const Finding *finding, bool with_layout, bool
         table_blank(table);
     if (with_range)
         add_range(table, finding);
-    table_printf(table, "%s%s", finding->name, finding->unpinned.count ? " (not pinned)" : "");
+    const bool is_by_other = !finding_explains_judged(finding);
+    table_printf(table, "%s%s%s%s", finding->name, is_by_other ? ", by " : "",
+                 is_by_other ? finding->metric : "",
+                 finding->unpinned.count ? " (not pinned)" : "");
 }
 
 static void write_table(Summary *summary, Section section)
@@ -221,8 +224,13 @@ static void write_table(Summary *summary, Section section)
     write_omitted(summary, section.count, shown, "not listed");
 }
 
-static void write_seeds(Summary *summary, const SeedComparison *seeds)
+static void write_seeds(Summary *summary, const Finding *finding)
 {
+    SeedComparison explained = finding->seeds;
+    if (!finding_explains_judged(finding))
+        finding_compare_metric(finding, result_metric(finding_result(finding), finding->metric),
+                               &explained);
+    const SeedComparison *const seeds = &explained;
     Number numbers[SIDES][3];
     for (Side side = 0; side < SIDES; side++) {
         numbers[side][0] = number_count((uint64_t)seeds->counts[side].median);
@@ -241,7 +249,7 @@ void summary_explain(Summary *summary, const Finding *finding)
 {
     write_sentences(summary, TONE_PLAIN, &finding->reasons);
     if (finding_is_compared(finding) && finding->seeds.seed_count > 1)
-        write_seeds(summary, &finding->seeds);
+        write_seeds(summary, finding);
     write_sentences(summary, TONE_WARN, &finding->notes);
     const HotPath *const hot_path = &finding->hot_path;
     if (hot_path->path.count) {

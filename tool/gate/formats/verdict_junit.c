@@ -32,7 +32,7 @@ static void write_case(FILE *out, const Verdict *verdict, const Finding *finding
                 &summary.document, TONE_PLAIN, "%s: %s → %s (%s)", outcome_name(finding->outcome),
                 number_count((uint64_t)finding->seeds.counts[SIDE_BASE].median).text,
                 number_count((uint64_t)finding->seeds.counts[SIDE_CANDIDATE].median).text,
-                number_change(finding_percent(finding)).text);
+                number_change(seeds_percent(&finding->seeds)).text);
         else
             document_sentence(&summary.document, TONE_PLAIN, "%s", outcome_name(finding->outcome));
         if (finding->likeness.warning)

@@ -21,6 +21,9 @@ void syscall_counts_add(Thread *thread, UWord number)
     if (!options.syscalls || !thread->collected_mask || is_in_vdso(number))
         return;
     const Node *const node = calls_node(thread);
+    /* When the allocator asks for memory is a matter of layout. */
+    if (node->is_below_priced || function_is_priced(node->function))
+        return;
     SyscallCount *calls = pairmap_find(&all, node, number);
     if (!calls) {
         calls = NEW(SyscallCount);

@@ -46,27 +46,49 @@ static SizeT common_prefix(Addr a, Addr b, SizeT limit, Bool are_strings,
     return limit;
 }
 
+#define UNLIMITED (~(SizeT)0 / 8)
+
+static SizeT length_of(Addr string, const KnownFunction *known)
+{
+    return common_prefix(string, string, UNLIMITED, True, known);
+}
+
+/* Where glibc cannot use vectors, a byte weighs more. So it is for a set that no vector holds, and
+ * for checking a match. */
+enum { VECTOR_SET = 16, LARGE_SET_WEIGHT = 5, MATCH_WEIGHT = 12 };
+
+static SizeT with_set(SizeT searched, Addr set, const KnownFunction *known)
+{
+    const SizeT members = length_of(set, known);
+    return (searched + members) * (members > VECTOR_SET ? LARGE_SET_WEIGHT : 1);
+}
+
 static SizeT bytes_of_strings(const KnownFunction *known, const UWord *arguments, UWord result)
 {
     const Addr a = arguments[0], b = arguments[1];
-    const SizeT unlimited = ~(SizeT)0 / 8;
-    const SizeT size = MIN(arguments[2], unlimited) * known->width;
+    const SizeT size = MIN(arguments[2], UNLIMITED) * known->width;
     switch (known->work) {
     case WORK_RESULT:
         return result * known->width;
+    case WORK_STRING:
+        return length_of(a, known);
     case WORK_SEARCH:
         return result ? result - a : size;
     case WORK_SEARCH_BACK:
         return result ? a + size - result : size;
     case WORK_SEARCH_STRING:
-        return result ? result - a : common_prefix(a, a, unlimited, True, known);
-    case WORK_STRING:
-        return common_prefix(a, a, unlimited, True, known);
+        return result ? result - a : length_of(a, known);
+    case WORK_SEARCH_PART:
+        return result ? result - a + MATCH_WEIGHT * length_of(b, known) : length_of(a, known);
+    case WORK_SPAN:
+        return with_set(result, b, known);
+    case WORK_SEARCH_SET:
+        return with_set(result ? result - a : length_of(a, known), b, known);
     case WORK_COMPARE:
     case WORK_COMPARE_PREFIX:
         return common_prefix(a, b, size, known->work == WORK_COMPARE_PREFIX, known);
     case WORK_COMPARE_STRING:
-        return common_prefix(a, b, unlimited, True, known);
+        return common_prefix(a, b, UNLIMITED, True, known);
     default:
         return size;
     }
@@ -101,30 +123,34 @@ static inline HeapChange heap_change(Work work, const UWord *arguments, UWord re
     }
 }
 
+/* glibc maps a block from this size on, and then neither clears nor copies it. Freeing such a block
+ * raises the size. Whether it really maps one depends on the heap, so this follows the sizes alone.
+ */
+static SizeT mapped_from = 128 << 10;
+
+enum { MOST_MAPPED_FROM = 32 << 20 };
+
 /* One allocator may call another, as `new` calls malloc. The outermost is the one that is counted.
- * Returns by how many bytes the call has grown its block. */
+ * Returns the bytes that the call has added to its block, unless that is mapped. */
 static inline SizeT change_heap(Node *node, HeapChange change)
 {
     if (node->is_below_allocator)
-        return change.allocated && !change.freed ? change.size : 0;
+        return change.allocated && !change.freed && change.size < mapped_from ? change.size : 0;
     const SizeT old_size = change.freed ? heap_blocks_remove(change.freed) : 0;
-    if (!change.allocated)
+    if (!change.allocated) {
+        if (UNLIKELY(old_size >= mapped_from) && old_size < MOST_MAPPED_FROM)
+            mapped_from = old_size + 1;
         return 0;
+    }
     const SizeT rise = heap_blocks_add(change.allocated, change.size, active.mask != 0);
     Allocations *const allocations = node_allocations(node);
     allocations->count -= active.mask;
     allocations->bytes += change.size & active.mask;
     allocations->peak += rise;
-    return change.size > old_size ? change.size - old_size : 0;
+    return change.size > old_size && change.size < mapped_from ? change.size - old_size : 0;
 }
 
 /* ---- Calls ---- */
-
-Bool work_is_measured(const Function *function)
-{
-    const KnownRole role = function->role;
-    return role.function && (role.function->work != WORK_FREE || options.allocations);
-}
 
 static inline ULong price_of_bytes(Price price, SizeT bytes)
 {

@@ -9,9 +9,6 @@
 #include "count/context_tree.h"
 #include "util/arch.h"
 
-/* Whether the function's calls must be measured. */
-Bool work_is_measured(const Function *function);
-
 /* Charges the top frame, which is marked and is returning `result`, and takes the mark off. */
 void work_measure(UWord result);
 

@@ -210,7 +210,7 @@ Bool plan_instruction(Plan *plan, Addr address, UInt length)
         plan->function = function;
     }
     if (plan->function && offset_of(plan, address) == plan->function->span.start &&
-        work_is_measured(plan->function))
+        plan->function->role.function)
         add(plan, (Action){.kind = ACTION_KEEP_ARGUMENTS});
     if (plan->count == 0)
         plan->start = address;

@@ -148,7 +148,8 @@ void process_before_syscall(Thread *thread, const Syscall *call)
     publish_state();
     core_pass_on_stack_limit();
     if (pending_exec == EXEC_TRACED) {
-        dump_part(NULL, case_trigger_or("exec"));
+        if (!options.as_cachegrind) /* whose one file is of the last program alone */
+            dump_part(NULL, case_trigger_or("exec"));
         prepare_traced_exec(thread, call);
     } else {
         write_last_part("exec");

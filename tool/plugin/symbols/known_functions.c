@@ -57,10 +57,10 @@ static const KnownFunction string_routines[] = {
     {"stpncpy", WORK_SIZE, PRICE(35, 89, 51), 1, False},
     {"strcat", WORK_STRING, PRICE(40, 78, 41), 1, False},
     {"strncat", WORK_STRING, PRICE(51, 104, 48), 1, False},
-    {"strspn", WORK_RESULT, PRICE(39, 60, 47), 1, False},
-    {"strcspn", WORK_RESULT, PRICE(38, 176, 176), 1, False},
-    {"strpbrk", WORK_SEARCH_STRING, PRICE(36, 163, 160), 1, False},
-    {"strstr", WORK_SEARCH_STRING, PRICE(36, 217, 148), 1, False},
+    {"strspn", WORK_SPAN, PRICE(39, 60, 47), 1, False},
+    {"strcspn", WORK_SPAN, PRICE(38, 176, 176), 1, False},
+    {"strpbrk", WORK_SEARCH_SET, PRICE(36, 163, 160), 1, False},
+    {"strstr", WORK_SEARCH_PART, PRICE(36, 217, 148), 1, False},
 };
 
 /* calloc pays for the bytes that it returns, and realloc for those that it adds: however a block

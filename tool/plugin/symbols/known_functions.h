@@ -13,6 +13,9 @@ typedef enum {
     WORK_SEARCH,          /* from a to the result, or else c characters */
     WORK_SEARCH_BACK,     /* from a + c down to the result, or else c characters */
     WORK_SEARCH_STRING,   /* from a to the result, or else the string at a */
+    WORK_SEARCH_PART,     /* the same, and the string at b, which it looks for */
+    WORK_SPAN,            /* as many as it returns, and the set at b */
+    WORK_SEARCH_SET,      /* as WORK_SEARCH_STRING, and the set at b */
     WORK_COMPARE,         /* as many of c characters as a and b have in common */
     WORK_COMPARE_STRING,  /* as many as those strings have in common */
     WORK_COMPARE_PREFIX,  /* the same, up to c */
