@@ -24,6 +24,7 @@ setup() {
 }
 
 @test "a region and its stacks survive a stack's growth, a switch and a panic, even when stripped" {
+    export GODEBUG=asyncpreemptoff=1 # it runs for about the 10 ms after which Go sends a signal
     for program in ./program ./stripped; do
         pinned --collect-in=main.{grows,yields,recovers} $program grows yields recovers
         expect "runtime.main;main.main;main.grows;main.deep;main.deeper;main.deep;main.leaf $LEAF
