@@ -1,11 +1,13 @@
 #include "gate/address_hashing.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Padding the heap moves Lua, the worst that was measured, by about half of this. */
 enum { MOST_PERCENT = 5 };
 
-enum { LEADING_FUNCTIONS = 8 };
+/* Such a function must have moved by this share of the regression. */
+enum { LEAST_SHARE = 10 };
 
 static bool looks_like_hash_table(const char *name)
 {
@@ -24,7 +26,9 @@ void address_hashing_check(Finding *finding)
         finding_percent(finding) > MOST_PERCENT || changes->count < 2 ||
         !finding_explains_judged(finding))
         return;
-    for (size_t i = 0; i < changes->count && i < LEADING_FUNCTIONS; i++) {
+    const Cost least = finding->judged.delta.median / LEAST_SHARE;
+    for (size_t i = 0; i < changes->count && llabs(change_delta(&changes->items[i])) >= least;
+         i++) {
         if (looks_like_hash_table(changes->items[i].function->name)) {
             strvec_add(
                 &finding->notes,
