@@ -162,3 +162,30 @@ int main(void) { pthread_t id; for (int i = 0; i < 9; i++) pthread_create(&id, 0
     run -0 irgrind gate out out
     assert_contains "$output" "On both sides, sh exited with status 127"
 }
+
+@test "a program that ran natively first is shown the dates that it stored" {
+    cat >cached <<'END'
+#!/bin/sh
+date=$(stat -c %Y:%i input)
+[ "$(cat stamp)" = "$date" ] && echo hit
+echo "$date" >stamp
+END
+    chmod +x cached
+    touch input stamp
+    suite 'name: set-up, command: ./cached, setup: ./cached, expect: hit' \
+        'name: warmed, command: sh cached, warmup: yes, expect: hit'
+    irgrind bench -j1 -o out
+}
+
+@test "a library that fails to load only under the binding lever is reported" {
+    echo 'void absent(void); void unused(void) { absent(); }' | gcc -shared -fPIC -Wl,-z,lazy -xc -o plugin.so -
+    echo 'int used;' | gcc -shared -fPIC -xc -o sound.so -
+    echo '#include <dlfcn.h>
+int main(int argc, char **argv) { void *library = dlopen(argv[1], RTLD_LAZY); return library && dlclose(library); }' |
+        gcc -xc -o opener -
+    suite 'name: bound, command: ./opener ./plugin.so' 'name: sound, command: ./opener ./sound.so' \
+        'name: lazy, command: ./opener ./plugin.so, isolate: no-binding'
+    irgrind bench -o out
+    assert_contains "$(result bound '.reasons[]')" 'plugin.so failed to load'
+    assert_equal "$(result sound .exact) $(result lazy .exact)" 'true true'
+}

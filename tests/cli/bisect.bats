@@ -84,3 +84,10 @@ load history
     run -2 irgrind bisect outside
     assert_contains "$output" "ran a copy of $out/app, which only another revision's build made"
 }
+
+@test "a format that the command lacks is refused" {
+    run -2 irgrind bisect --format=html HEAD
+    assert_contains "$output" "--format takes text, markdown or json, not 'html'"
+    run -2 irgrind history --format=junit
+    assert_contains "$output" "not 'junit'"
+}

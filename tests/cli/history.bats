@@ -116,6 +116,11 @@ steps() {
     history 0 --retry
     assert_contains "$stderr" "1 of 2 commits to count"
     assert_contains "$output" "print failed at 1 commit, last at $(short old)"
+
+    echo 'metrics: {cycles: 1%}' >>irgrind.yml
+    history 0 --format=json old..
+    assert_equal "$(json '.benchmarks[0] | [.judged_by, .steps[].status, any(.metrics[]; .name == "cycles")]')" \
+        '["steady","regressed",true]'
 }
 
 @test "a damaged, newer or oversized store and a wrong range are refused by name" {

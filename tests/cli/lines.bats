@@ -132,3 +132,13 @@ measure_an_inlined_change() {
     assert_contains "$output" "app.c:3"
     assert_lacks "$output" "spin("
 }
+
+@test "growth in a library is shown at the line that calls it" {
+    local head=('#include <stdlib.h>' 'void *volatile kept;' 'int main(void) {' '    for (int i = 0; i < 100; i++) {' '        spin(9);')
+    program "${head[@]}" '    }' '}'
+    measure base
+    program "${head[@]}" '        kept = malloc(8);' '    }' '}'
+    measure candidate
+    gate 1 ../base ../candidate
+    assert_contains "$(verdict '.benchmarks[0].growth[].lines[].text')" 'kept = malloc(8);'
+}

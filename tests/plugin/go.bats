@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Stacks and regions in Go, whose goroutines change threads and whose stacks move.
+# shellcheck disable=SC2030,SC2031 # each test sets its own GODEBUG
 
 load ../common
 load plugin

@@ -5,7 +5,8 @@
 #include <new>
 #include <unistd.h>
 
-namespace {
+namespace
+{
 
 void *volatile kept;
 
@@ -33,7 +34,7 @@ extern "C" __attribute__((noinline)) void in_cpp()
 {
     delete[] keep(new char[100]);
     operator delete(keep(operator new(172, std::nothrow)));
-    operator delete(keep(operator new(128, std::align_val_t{64})), std::align_val_t{64});
+    operator delete (keep(operator new (128, std::align_val_t{64})), std::align_val_t{64});
 }
 
 extern "C" __attribute__((noinline)) void region(void *earlier)

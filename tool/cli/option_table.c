@@ -64,7 +64,8 @@ bool option_text(const Option *option, const char *value, Error *error)
 {
     int index;
     *(const char **)option->target = value;
-    return !option->choices || choice_parse(&index, option->name, option->choices, value, error);
+    const char *const choices = option_choices(option);
+    return !choices || choice_parse(&index, option->name, choices, value, error);
 }
 
 bool option_append(const Option *option, const char *value, Error *error)

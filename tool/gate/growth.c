@@ -20,9 +20,34 @@ static void choose(bool *chosen, const Diff *diff, const Change *row)
             chosen[whole->function - diff->pairing.functions.items] = true;
 }
 
-static bool *choose_functions(const Diff *diff, const Changes *functions)
+static bool is_in_project(const Profile *profile, FunctionId id)
+{
+    VEC_EACH (source, &profile->sources)
+        if (source->path == profile->functions.items[id].file)
+            return true;
+    return false;
+}
+
+/* Where the path ends in a library, the line to show is the project's call that led there. */
+static void choose_last_in_project(bool *chosen, const Diff *diff, const StrVec *path)
+{
+    const Profile *const profile = diff->profiles[SIDE_CANDIDATE];
+    bool found = false;
+    for (size_t depth = path->count; !found && depth-- > 0;) {
+        for (FunctionId id = 0; id < profile->functions.count; id++) {
+            const uint32_t paired = diff->pairing.ids[SIDE_CANDIDATE][id];
+            if (strcmp(diff->pairing.functions.items[paired].name, path->items[depth]) == 0 &&
+                is_in_project(profile, id) &&
+                !object_is_script(profile->functions.items[id].object))
+                found = chosen[paired] = true;
+        }
+    }
+}
+
+static bool *choose_functions(const Diff *diff, const Changes *functions, const StrVec *path)
 {
     bool *const chosen = mem_alloc(diff->pairing.functions.count, sizeof *chosen);
+    choose_last_in_project(chosen, diff, path);
     Cost largest = 0;
     size_t count = 0;
     VEC_EACH (row, functions) {
@@ -34,8 +59,8 @@ static bool *choose_functions(const Diff *diff, const Changes *functions)
     return chosen;
 }
 
-Growth growth_find(const Result *const results[SIDES], const Changes *functions, const char *event,
-                   const Renames *renames)
+Growth growth_find(const Result *const results[SIDES], const Changes *functions, const StrVec *path,
+                   const char *event, const Renames *renames)
 {
     Growth growth = {0};
     Error ignored;
@@ -50,7 +75,7 @@ Growth growth_find(const Result *const results[SIDES], const Changes *functions,
     Diff diff;
     if (ok && diff_profiles(&diff, profiles[SIDE_BASE], profiles[SIDE_CANDIDATE],
                             (DiffOptions){event, .renames = renames}, &ignored)) {
-        bool *const chosen = choose_functions(&diff, functions);
+        bool *const chosen = choose_functions(&diff, functions, path);
         /* Results may come from a pull request, and must not have us quote our other files. */
         const DetailOptions options = {chosen, .blocks = true, .project_only = true};
         growth = (Growth){details_of(&diff, profiles, options), diff.pairing};

@@ -12,9 +12,10 @@ typedef struct {
 } Growth;
 
 /* Looks into those of `functions`, which are ranked by their self cost of `event`, that account for
- * much of the growth. Finds nothing unless both results' profiles exist and are of their runs. */
-Growth growth_find(const Result *const results[SIDES], const Changes *functions, const char *event,
-                   const Renames *renames);
+ * much of the growth, and into the project's last function on the call `path`. Finds nothing unless
+ * both results' profiles exist and are of their runs. */
+Growth growth_find(const Result *const results[SIDES], const Changes *functions, const StrVec *path,
+                   const char *event, const Renames *renames);
 
 /* How many of a function's first lines changed enough to show; 0 if none has a number. */
 size_t growth_count_lines(const Detail *detail);

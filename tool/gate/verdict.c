@@ -167,8 +167,8 @@ void verdict_find_hot_paths(Verdict *verdict, bool all)
         finding->hot_path = hot_path_find(&tree);
         /* Steady has no lines, and differs from Ir only in the C library and by a `rep`. */
         const char *const event = finding_explains_judged(finding) ? "Ir" : finding->metric;
-        finding->growth =
-            growth_find(finding->results, &finding->functions, event, &verdict->policy->renames);
+        finding->growth = growth_find(finding->results, &finding->functions,
+                                      &finding->hot_path.path, event, &verdict->policy->renames);
         nodes += tree.nodes.count;
         calltree_free(&tree);
     }

@@ -42,7 +42,8 @@ bool git_log_from(const Checkout *checkout, const char *after, const char *tip, 
     if (!git_run(checkout, is_ancestor, error))
         return error->code == ERROR_EXIT_STATUS &&
                error_set(error,
-                         SHORT_ID " is no ancestor of " SHORT_ID ". REF... is where HEAD branched "
+                         SHORT_ID " is no ancestor of " SHORT_ID
+                                  "; name the older first. REF... is where HEAD branched "
                                   "from REF; a shallow clone needs `git fetch --unshallow`",
                          after, tip);
     return git_log(checkout, NULL, after, 1, commits, error) &&

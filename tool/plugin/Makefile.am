@@ -36,7 +36,7 @@ irgrind_plugin_SOURCES = main.c \
 	pin/clock.c pin/clock.h pin/descriptors.c pin/descriptors.h pin/entropy.c pin/entropy.h \
 	pin/external.c pin/external.h pin/file_calls.c pin/file_calls.h pin/file_dates.c \
 	pin/file_dates.h pin/file_races.c pin/file_races.h pin/futex.c pin/futex.h \
-	pin/heap_offset.c pin/heap_offset.h \
+	pin/dropped_libraries.c pin/dropped_libraries.h pin/heap_offset.c pin/heap_offset.h \
 	pin/held_descriptors.c pin/held_descriptors.h pin/initial_stack.c pin/initial_stack.h \
 	pin/linux.h pin/mappings.c pin/mappings.h pin/pin.c pin/pin.h pin/pin_state.h pin/polls.c \
 	pin/polls.h pin/proc_files.c pin/proc_files.h pin/processor.h pin/scheduler.c pin/scheduler.h \

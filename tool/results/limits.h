@@ -15,12 +15,12 @@
 #define METRIC_STEADY EVENT_STEADY
 
 /* The others that a suite may set limits on. */
-#define LIMITED_METRICS(METRIC)                                                         \
-    METRIC(EVENT_CYCLES)                                                                \
-    METRIC(EVENT_L1_MISSES)                                                             \
-    METRIC(EVENT_LL_MISSES)                                                             \
+/* clang-format off */
+#define LIMITED_METRICS(METRIC) \
+    METRIC(EVENT_CYCLES) METRIC(EVENT_L1_MISSES) METRIC(EVENT_LL_MISSES) \
     METRIC(EVENT_BRANCH_MISSES) METRIC(EVENT_ALLOCATIONS) METRIC(EVENT_ALLOCATED_BYTES) \
-        METRIC(EVENT_PEAK_BYTES) METRIC(EVENT_SYSCALLS)
+    METRIC(EVENT_PEAK_BYTES) METRIC(EVENT_SYSCALLS)
+/* clang-format on */
 
 /* Percentages are held exactly, as millionths of one percent. */
 #define ONE_PERCENT INT64_C(1000000)

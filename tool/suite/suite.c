@@ -113,6 +113,15 @@ static bool check_unique_name(Reader *reader, Node *name)
     return true;
 }
 
+/* Then the program may have stored files' real dates or inode numbers, as a cache does. */
+static bool runs_natively_first(const Benchmark *benchmark)
+{
+    const char *const program =
+        benchmark->command.count ? basename(benchmark->command.items[0]) : "";
+    return benchmark->warmup == WARMUP_ALWAYS ||
+           (benchmark->setup && *program && strstr(benchmark->setup, program));
+}
+
 static bool read_benchmark(Reader *reader, Node *node)
 {
     YamlFile *const yaml = &reader->yaml;
@@ -125,6 +134,8 @@ static bool read_benchmark(Reader *reader, Node *node)
         ok = suite_read_key(yaml, entries.items[i], false, &benchmark);
     Node *const name = find_value(&entries, "name");
     free(entries.items);
+    if (runs_natively_first(&benchmark))
+        benchmark.levers &= ~(LEVER_DATES | LEVER_INODES);
     VEC_PUSH(&reader->suite->benchmarks, benchmark);
     if (!ok)
         return false;

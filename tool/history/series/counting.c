@@ -122,6 +122,8 @@ static char *digest_suite(const Workspace *workspace, const char *overlay)
     VEC_EACH (benchmark, &suite->benchmarks) {
         strvec_add(&parts, "%u %x", run->seeds ? run->seeds : benchmark->seeds,
                    benchmark->levers & ~run->levers_off);
+        strvec_add(&parts, "%d%d%d", benchmark->lacks_steady, benchmark->simulates_caches,
+                   benchmark->simulates_branches);
         strvec_extend(&parts, &benchmark->limited); /* more is recorded of those functions */
         char *const input = suite_input(suite, benchmark);
         char *const real = input ? realpath(input, NULL) : NULL;

@@ -45,11 +45,11 @@ static json_t *track_json(const Timeline *timeline, const Track *track)
         json_array_append_new(metrics, series_json(series, timeline->commits->count));
     VEC_EACH (step, &track->steps)
         json_array_append_new(steps, step_json(timeline, track, step));
-    return json_pack("{so so? sI so? so so}", "name", escape_json(track->name), "drifted",
-                     track->has_drifted ? escape_json(track->judged) : NULL, "failures",
-                     (json_int_t)track->failures, "failure",
-                     track->failure ? escape_json(track->failure) : NULL, "steps", steps, "metrics",
-                     metrics);
+    return json_pack(
+        "{so ss? so? sI so? so so}", "name", escape_json(track->name), "judged_by", track->judged,
+        "drifted", track->has_drifted ? escape_json(track->judged) : NULL, "failures",
+        (json_int_t)track->failures, "failure", track->failure ? escape_json(track->failure) : NULL,
+        "steps", steps, "metrics", metrics);
 }
 
 json_t *timeline_json(const Timeline *timeline)

@@ -17,6 +17,7 @@
 #include "pin/child_waits.h"
 #include "pin/clock.h"
 #include "pin/descriptors.h"
+#include "pin/dropped_libraries.h"
 #include "pin/entropy.h"
 #include "pin/external.h"
 #include "pin/file_dates.h"
@@ -62,6 +63,7 @@ static void begin_call(Task *task)
     syscall_counts_add(task->thread, call->requested.number);
     call->timeout = timeouts_of(&call->requested, task);
     external_before_call(call);
+    dropped_libraries_before_call(&call->requested);
     signals_before_call(&call->requested);
     proc_files_before_call(&call->requested);
 }
@@ -180,6 +182,7 @@ static Word finish_call(Task *task, Word result)
     children_after_call(&call->requested, result);
     descriptors_after_call(&call->requested, result);
     mappings_after_call(&call->requested, result);
+    dropped_libraries_after_call(&call->requested, result);
     polls_after_call(&call->requested);
     signals_after_call(task, result);
     proc_files_after_call(&call->requested, result);

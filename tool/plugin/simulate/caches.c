@@ -25,7 +25,7 @@ static Bool plays_role(const VexCache *cache, CacheLevel role, UInt levels)
 static Geometry like_host(const VexCache *cache)
 {
     const ULong sets = cache->sizeB / cache->assoc / cache->line_sizeB;
-    const ULong fewer = 1ULL << (bits_for(sets + 1) - 1);
+    const ULong fewer = 1ULL << bits_for(sets / 2 + 1);
     const UInt ways = (UInt)((2 * sets * cache->assoc + fewer) / (2 * fewer));
     return (Geometry){fewer * ways * cache->line_sizeB, ways, cache->line_sizeB};
 }

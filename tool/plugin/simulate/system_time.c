@@ -45,7 +45,8 @@ void system_time_after_call(Thread *thread)
         cpu - MIN(start.cpu, cpu), /* a forked child's starts again */
     };
     Function *const function = function_at(call);
-    for (UInt i = 0; function && extra_events.column[EVENT_SYS_COUNT] + i < extra_events.count; i++)
+    const UInt count = COUNT_OF(amounts) - (options.systime_unit != 1);
+    for (UInt i = 0; function && i < count; i++)
         charge_event(
             thread,
             charge_find_event(thread, function, call - function->object->bias, EVENT_SYS_COUNT + i),

@@ -9,7 +9,7 @@
  * @typedef {{base: number, candidate: number}} CountPair
  * @typedef {CountPair & {commit: string, previous: string, status: string, metric: string,
  *   reasons: string[], notes: string[], functions: (CountPair & {name: string})[]}} HistoryStep
- * @typedef {{name: string, drifted: string | null, failures: number, failure: string | null,
+ * @typedef {{name: string, judged_by: string | null, drifted: string | null, failures: number, failure: string | null,
  *   steps: HistoryStep[], metrics: HistoryMetric[]}} HistoryBenchmark
  * @typedef {{commits: HistoryCommit[], missing: number, benchmarks: HistoryBenchmark[]}} HistoryData
  */
@@ -84,15 +84,15 @@ class HistoryCard {
   }
 
   figures() {
-    const { metrics, drifted, steps } = this.benchmark;
-    const metric = metrics.find(({ name }) => name === drifted) ?? metrics[0];
+    const { metrics, judged_by: judged, drifted, steps } = this.benchmark;
+    const metric = metrics.find(({ name }) => name === judged) ?? metrics[0];
     if (!metric) return [];
     const { first: base, last, drift } = metric;
     const change = steps.some(isBreak) ? "has a break" : formatPercent({ base, candidate: last });
     const title = "The sum of the changes that each passed";
     const crept = drift ? formatPercent({ base, candidate: base + drift }) : "0%";
     return [
-      element("span", { class: "strong" }, change),
+      element("span", { class: "strong", title: metric.name }, change),
       element("span", { class: drifted ? "bad strong" : "dim", title }, `drift ${crept}`),
     ];
   }

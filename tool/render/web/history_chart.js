@@ -185,7 +185,7 @@ class HistoryChart {
   marks() {
     return [...this.steps].flatMap(([place, step]) => {
       const value = this.values[place];
-      if (value === null) return [];
+      if (value === null || (!isBreak(step) && value === this.values[place - 1])) return [];
       const x = this.x(place);
       const d = isBreak(step)
         ? `M${x} ${CHART.top}V${CHART.height - CHART.bottom}`
