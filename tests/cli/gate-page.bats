@@ -38,7 +38,7 @@ setup() {
 @test "each changed benchmark has a graph, which adds up on both sides" {
     needs jq
     run -1 gate --format=html:gate.html base candidate
-    total() { jq '.benchmarks[] | select(.name == "grew") | .instructions' "$1/results.json"; }
+    total() { jq '.benchmarks[] | select(.name == "grew") | .metrics.steady' "$1/results.json"; }
     python3 "$HELPERS/graphs.py" gate.html >graphs
     assert_equal "$(cut -f 1,4 graphs)" "grew	spin +500000
 $ODD_NAME	spin +20000

@@ -21,7 +21,7 @@ write_gate_pages() {
     for side in 1 2; do
         jq --argjson by "$side" '
             .functions = [(range(1; 41) | "f\(.)"), "void fill<\("T" * 100)>(int)" | . + "\tapp.c\tapp"] |
-            .benchmarks[0] |= del(.profile) + {instructions: (861 * $by), counts: [861 * $by],
+            .benchmarks[0] |= del(.profile, .inner_calls) + {instructions: (861 * $by), counts: [861 * $by],
                 costs: [range(41) | "\(.):\((. + 1) * $by):\((. + 1) * $by):1"] | join(" ")}' \
             real/results.json >"long$side.json"
     done

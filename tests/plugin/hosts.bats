@@ -165,7 +165,7 @@ cache() {
 
 @test "dates: Python's cached bytecode is valid exactly when it would be natively" {
     needs /usr/bin/python3
-    local import=(/usr/bin/python3 -Svc 'import module; print(module.value)')
+    local import=(/usr/bin/python3 -ESvc 'import module; print(module.value)')
     echo 'value = 1' >module.py
     touch -d @1700000000 module.py
     "${import[@]}" 2>/dev/null

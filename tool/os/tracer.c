@@ -279,7 +279,7 @@ static _Noreturn void run_tracer(pid_t command, int log, int channel, const Comp
     works = write(channel, &works, 1) == 1 && read(channel, &works, 1) == 1 && works;
     forked_keep_only(log);
     Tracer tracer = {.log = fdopen(KEPT_DESCRIPTOR, "w"),
-                     .compilers = {reuse, {reuse ? reuse->folder : NULL}}};
+                     .compilers = {.reuse = reuse, .cache.folder = reuse ? reuse->folder : NULL}};
     if (!tracer.log)
         mem_exhausted();
     if (!works)

@@ -101,9 +101,13 @@ static void add_contexts(CallTree *tree, const uint32_t *roots, const Profile *p
                 ? calltree_named_frame(tree, FRAME_SCOPE,
                                        profile->strings.strings.items[context->frame])
                 : tree->frame_of.items[context->frame];
-        nodes[i] = calltree_add(
-            tree, parent, frame,
-            (TreeNode){.calls = context->calls, .self = cost_row(&contexts->self_costs, i)[event]});
+        const TreeNode costs = {.calls = context->calls,
+                                .self = cost_row(&contexts->self_costs, i)[event]};
+        /* A system call is a frame only where it is what is counted. */
+        const bool is_idle =
+            !costs.calls && !costs.self && contexts == &profile->contexts &&
+            strcmp(profile->functions.items[context->frame].object, OBJECT_KERNEL) == 0;
+        nodes[i] = is_idle ? parent : calltree_add(tree, parent, frame, costs);
     }
     free(nodes);
 }

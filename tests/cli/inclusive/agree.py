@@ -213,6 +213,7 @@ def check_gate(folder, rename="^$="):
 
     whole["costs"] = "{0}:{1}:{1}:0".format(len(results["functions"]), whole["instructions"])
     whole["inner_calls"] = ""
+    del whole["metrics"]["steady"]
     results["functions"].append("nothing\t???\t???")
     shutil.rmtree("base", ignore_errors=True)
     os.mkdir("base")

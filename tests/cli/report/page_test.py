@@ -189,7 +189,8 @@ class PageTest(unittest.TestCase):
         events, totals = (re.search(f"^{key}: (.*)", profile, re.M)[1].split()
                           for key in ("events", "totals"))
         browser.open("cache.html")
-        self.assertEqual(len(browser.each("#event option")), len(events))
+        derived = ["cycles", "l1-misses", "ll-misses"]
+        self.assertEqual(len(browser.each("#event option")), len(events + derived))
         for event, total in zip(events[1:], totals[1:], strict=True):
             pick("#event", 1)
             self.assertEqual(address(), {"event": event})
