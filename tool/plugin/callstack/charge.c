@@ -34,16 +34,23 @@ void charge_indirect_jump(const Site *site, Addr target)
             1);
 }
 
-Run *charge_find_event(Thread *thread, Function *function, Addr offset, Event event)
+static Run *find_event(Thread *thread, Function *function, Addr offset, Event event)
 {
-    if (function_is_skipped(function)) {
-        const Run *const site = calls_site_to_charge(thread, function)->run;
-        function = site->function;
-        offset = site->offset;
-    }
     Run *const counter = run_of_position(RUN_EVENT, function, offset, event);
     thread_refresh_counters(thread);
     return counter;
+}
+
+Run *charge_find_event(Thread *thread, Function *function, Addr offset, Event event)
+{
+    if (!function_is_skipped(function))
+        return find_event(thread, function, offset, event);
+    Site *const site = calls_site_to_charge(thread, function);
+    if (UNLIKELY(!site->event_runs))
+        site->event_runs = allocate_permanent(EVENT_KINDS * sizeof(Run *));
+    if (UNLIKELY(!site->event_runs[event]))
+        site->event_runs[event] = find_event(thread, site->run->function, site->run->offset, event);
+    return site->event_runs[event];
 }
 
 void charge_event(Thread *thread, Run *counter, ULong amount)

@@ -29,6 +29,7 @@ struct Site {
     Addr return_to; /* the run-time address after the instruction */
     Context *caller;
     Run *run;             /* its RUN_CALL_SITE, which also holds its offset */
+    Run **event_runs;     /* by Event, its RUN_EVENTs for skipped code; NULL until there is one */
     UWord counter_offset; /* of that run's counter, in bytes, for generated code to load */
 };
 

@@ -25,28 +25,18 @@ Event access_event(AccessKind kind)
     return events_of[kind].itself;
 }
 
-static inline UInt levels_missed(CacheLevel first, Addr address, UInt size)
-{
-    return cache_touch(&caches[first], address, size)
-               ? 1 + cache_touch(&caches[CACHE_LL], address, size)
-               : 0;
-}
-
 static inline UInt misses_of(const Access *access, UWord operand)
 {
-    switch (access->kind) {
-    case ACCESS_FETCH:
-        return levels_missed(CACHE_I1, access->instruction, access->size);
-    case ACCESS_READ:
-    case ACCESS_WRITE:
-        return levels_missed(CACHE_D1, operand, access->size);
-    case ACCESS_BRANCH:
-        return predictor_misses_branch(access->instruction, operand != 0);
-    case ACCESS_INDIRECT:
-        return predictor_misses_target(access->instruction, operand);
-    default:
-        return 0;
+    if (LIKELY(access->kind <= ACCESS_WRITE)) {
+        const Bool is_fetch = access->kind == ACCESS_FETCH;
+        const Addr address = is_fetch ? access->instruction : operand;
+        return cache_touch(&caches[is_fetch ? CACHE_I1 : CACHE_D1], address, access->size)
+                   ? 1 + cache_touch(&caches[CACHE_LL], address, access->size)
+                   : 0;
     }
+    if (access->kind == ACCESS_BRANCH)
+        return predictor_misses_branch(access->instruction, operand != 0);
+    return access->kind == ACCESS_INDIRECT && predictor_misses_target(access->instruction, operand);
 }
 
 NEVER_INLINE void charge_access(const Batch *batch, Access *access, UInt misses)
@@ -65,12 +55,15 @@ NEVER_INLINE void charge_access(const Batch *batch, Access *access, UInt misses)
     }
 }
 
-void batch_simulate(Batch *batch)
+void batch_simulate(Batch *batch, UWord fetches_differ, UWord others_differ)
 {
     if (!options.simulate_outside && !calls_thread()->collected_mask)
         return;
     models_are_used = True;
-    for (UInt i = 0; i < batch->count; i++) {
+    ULong left = (batch->fetches & -(ULong)(fetches_differ != 0)) |
+                 (batch->others & -(ULong)(others_differ != 0));
+    for (; left; left &= left - 1) {
+        const UInt i = __builtin_ctzll(left);
         const UInt misses = misses_of(&batch->accesses[i], batch_operands[i]);
         if (UNLIKELY(misses || batch->is_charged))
             charge_access(batch, &batch->accesses[i], misses);

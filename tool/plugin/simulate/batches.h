@@ -33,6 +33,7 @@ typedef struct {
      * too. Otherwise it counts only misses. */
     Bool is_charged;
     UInt count;
+    ULong fetches, others; /* which accesses are of each kind, a bit each */
     Access accesses[];
 } Batch;
 
@@ -42,8 +43,9 @@ extern UWord batch_operands[MAX_BATCH];
 /* The event that counts such accesses. Not for ACCESS_FETCH, which Ir counts. */
 Event access_event(AccessKind kind);
 
-/* A helper for the running thread. It may change the counter base. */
-void batch_simulate(Batch *batch);
+/* A helper for the running thread. It may change the counter base. Either of the last two is 0 if
+ * all accesses of that kind are known to change nothing. */
+void batch_simulate(Batch *batch, UWord fetches_differ, UWord others_differ);
 
 /* Puts the models back as they were at start-up. */
 void batches_clear_models(void);

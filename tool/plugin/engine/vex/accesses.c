@@ -63,21 +63,28 @@ static Bool always_needs_helper(const Batch *batch)
     return batch->is_charged || (options.cache_sim && caches[CACHE_D1].set_mask == 0);
 }
 
-/* Whether any access is to a line that is not the newest of its set. */
-static IRExpr *may_miss(const AccessWalk *walk)
+/* Calls the helper if any access is to a line that is not the newest of its set. */
+static void simulate_if_needed(const AccessWalk *walk, Batch *batch)
 {
     IRSB *const out = walk->emitter->out;
-    IRExpr *differences = NULL;
+    IRExpr *fetches = NULL, *others = NULL;
     UWord checked = 0;
     for (UInt i = 0; i < walk->count; i++) {
         const Access *const access = &walk->accesses[i];
         if (access->kind == ACCESS_FETCH)
-            check_fetch(out, &differences, access, &checked);
+            check_fetch(out, &fetches, access, &checked);
         else if (access->kind != ACCESS_LOCK)
-            check_data(out, &differences, walk->operands[i], access->size);
+            check_data(out, &others, walk->operands[i], access->size);
     }
-    return ir_let(out, Ity_I1,
-                  IRExpr_Binop(Iop_CmpNE64, differences ? differences : ir_word(0), ir_word(0)));
+    if (!fetches && !others)
+        return;
+    IRExpr *const any = !fetches  ? others
+                        : !others ? fetches
+                                  : binary(out, Iop_Or64, fetches, others);
+    emit_helper_call(walk->emitter, "simulate", batch_simulate,
+                     mkIRExprVec_3(ir_pointer(batch), fetches ? fetches : ir_word(0),
+                                   others ? others : ir_word(0)),
+                     ir_let(out, Ity_I1, IRExpr_Binop(Iop_CmpNE64, any, ir_word(0))));
 }
 
 /* Adds to each access's counter, and to the stack's totals. */
@@ -113,13 +120,18 @@ static void emit_batch(AccessWalk *walk, IRExpr *guard)
     batch->count = walk->count;
     VG_(memcpy)(batch->accesses, walk->accesses, walk->count * sizeof *batch->accesses);
 
-    for (UInt i = 0; i < walk->count; i++)
+    for (UInt i = 0; i < walk->count; i++) {
+        *(walk->accesses[i].kind == ACCESS_FETCH ? &batch->fetches : &batch->others) |= 1ULL << i;
         if (walk->operands[i])
             ir_set(walk->emitter->out, &batch_operands[i], walk->operands[i]);
+    }
     if (!batch->is_charged)
         count_accesses(walk);
-    emit_helper_call(walk->emitter, "simulate", batch_simulate, mkIRExprVec_1(ir_pointer(batch)),
-                     always_needs_helper(batch) ? guard : may_miss(walk));
+    if (always_needs_helper(batch))
+        emit_helper_call(walk->emitter, "simulate", batch_simulate,
+                         mkIRExprVec_3(ir_pointer(batch), ir_word(1), ir_word(1)), guard);
+    else
+        simulate_if_needed(walk, batch);
     walk->count = 0;
 }
 
