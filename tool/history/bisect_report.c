@@ -5,7 +5,7 @@
 #include "base/number.h"
 #include "gate/formats/summary.h"
 
-enum { JSON_FORMAT = 1, JSON_FUNCTIONS = 20 };
+enum { JSON_FORMAT = 1 };
 
 /* The stretches of history that a culprit divides. */
 typedef enum {
@@ -159,7 +159,7 @@ static void add_culprit_json(json_t *list, const Bisection *bisection, const Cul
     Spans spans = judge_spans(bisection, culprit, verbose);
     VEC_EACH (name, &culprit->benchmarks) {
         const Blame blame = blame_of(&spans, *name);
-        json_t *const benchmark = finding_json(blame.explained, verbose ? 0 : JSON_FUNCTIONS);
+        json_t *const benchmark = finding_json(blame.explained, verbose);
         json_object_set_new(benchmark, "spread", json_boolean(blame.is_spread));
         json_object_set_new(benchmark, "grows_later", json_boolean(blame.grows_later));
         json_array_append_new(benchmarks, benchmark);

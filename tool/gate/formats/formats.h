@@ -21,8 +21,8 @@ VerdictWriter verdict_write_json;
 VerdictWriter verdict_write_junit;
 VerdictWriter verdict_write_github_annotations; /* marks the lines that grew */
 
-/* A new object for one benchmark of that JSON. `most_functions` is 0 for all. */
-json_t *finding_json(const Finding *finding, size_t most_functions);
+/* A new object for one benchmark of that JSON. Only a `verbose` one has all functions. */
+json_t *finding_json(const Finding *finding, bool verbose);
 
 /* These two hold the candidate's counts alone, for services that keep their own history. */
 VerdictWriter verdict_write_bmf;

@@ -58,8 +58,9 @@ static json_t *hot_path_json(const HotPath *hot_path)
     return object;
 }
 
-json_t *finding_json(const Finding *finding, size_t most_functions)
+json_t *finding_json(const Finding *finding, bool verbose)
 {
+    const size_t most_functions = verbose ? 0 : JSON_FUNCTIONS;
     const SeedComparison *const seeds = &finding->seeds;
     const Result *const candidate = finding->results[SIDE_CANDIDATE];
     const bool compared = finding_is_compared(finding);
@@ -120,8 +121,7 @@ void verdict_write_json(const Verdict *verdict, VerdictStyle style, FILE *out)
                             json_integer((json_int_t)verdict->counts[outcome]));
     json_t *const benchmarks = json_array();
     VEC_EACH (finding, &verdict->findings)
-        json_array_append_new(benchmarks,
-                              finding_json(finding, style.verbose ? 0 : JSON_FUNCTIONS));
+        json_array_append_new(benchmarks, finding_json(finding, style.verbose));
     json_write_and_free(json_pack("{si ss sb so so so so so}", "format", JSON_FORMAT, "verdict",
                                   names[verdict->status], "exact", !verdict->unpinned, "counts",
                                   counts, "errors", strvec_json(&verdict->errors), "notes",
