@@ -111,7 +111,7 @@ void emit_repeated_surcharge(Translation *t)
     const Action *const at_end = take_action(t, ACTION_SURCHARGE);
     spill(R10);
     spill(R11);
-    spill_flags(R10);
+    hold_flags();
     movq(R11, STACK_SLOT);
     imul(R11, R11, each_count->surcharge);
     add(R11, imm(at_end->surcharge));
@@ -119,7 +119,7 @@ void emit_repeated_surcharge(Translation *t)
     mov(R10, VARIABLE(*transfer_helpers()->top));
     mov(R10, FIELD(R10, Frame, node));
     add(FIELD(R10, Node, surcharge), R11);
-    unspill_flags(R10);
+    release_flags();
     unspill(R11);
     unspill(R10);
 }
@@ -148,12 +148,11 @@ static UChar *if_staying(const Function *function)
 static void call_helper(const Translation *t, const Action *action, Addr destination)
 {
     const Bool is_for_plt = action->kind == ACTION_BIND || action->kind == ACTION_LEAVE_PLT;
-    if (!destination)
-        unspill(RCX);
-    else if (action->kind != ACTION_RECURSE)
+    if (destination)
+        spill(RCX);
+    if (destination && action->kind != ACTION_RECURSE)
         emit_store(VARIABLE(cpu.target), destination);
-    spill(R11);
-    mov(R11, is_for_plt ? last_site() : imm((Long)action->site));
+    mov(RCX, is_for_plt ? last_site() : imm((Long)action->site));
     emit_helper(action->kind, is_for_plt ? NULL : action->site->caller->function,
                 source_flags_at(&t->source, destination) != FLAGS_KILLED);
 }

@@ -10,6 +10,7 @@
 typedef struct {
     SourceBlock source;
     Plan plan;
+    Bool is_entered;  /* as in its Entry */
     UInt next_action; /* the first of the plan's that has not been written */
 } Translation;
 

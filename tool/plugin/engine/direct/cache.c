@@ -131,10 +131,13 @@ Entry *cache_add(LinkKind kind, Addr address)
 {
     Entry *const entry = allocate(sizeof *entry);
     *entry = (Entry){.address = address, .code = here};
-    if (pairmap_find(&entries, owner_for(kind), address))
+    const Entry *const old = pairmap_find(&entries, owner_for(kind), address);
+    if (old) {
+        entry->is_entered = kind == ENTRY_BLOCK && old->is_entered;
         pairmap_slot(&entries, owner_for(kind), address)->value = entry;
-    else
+    } else {
         pairmap_add(&entries, owner_for(kind), address, entry);
+    }
     return entry;
 }
 

@@ -17,9 +17,10 @@ enum { CHUNK_SIZE = 64 << 10, MAX_CHUNKS = 1536 };
 
 typedef enum {
     ENTRY_BLOCK,
-    ENTRY_CALL,          /* stores the program's return address over the cache's */
-    ENTRY_INDIRECT_JUMP, /* checks that it is the target, since it was found by a hash */
-    ENTRY_INDIRECT_CALL, /* does both */
+    ENTRY_CALL, /* stores the program's return address over the cache's */
+    /* These are found by a hash, so they check that they are the target. */
+    ENTRY_INDIRECT_JUMP,
+    ENTRY_INDIRECT_CALL, /* then does as ENTRY_CALL */
     ENTRY_RETURN,        /* follows the call, and mends the slot that the return has popped */
     ENTRY_KINDS,
     /* Links of these kinds always go to the dispatcher. */
@@ -49,6 +50,7 @@ typedef struct Entry {
             Link *links;        /* that go to this block */
             struct Entry *next; /* in its region */
             UInt size;          /* of the program's code */
+            Bool is_entered;    /* by a call or an indirect jump */
         };
         struct {
             const UChar *call; /* for ENTRY_RETURN: the call before it, or NULL */
@@ -79,7 +81,8 @@ Bool cache_place(const Link *link);
 /* The entry of that kind for `address`, or NULL. */
 Entry *cache_find(LinkKind kind, Addr address);
 
-/* Adds an entry whose code starts at `here`, in place of any other of that kind and address. */
+/* Adds an entry whose code starts at `here`, in place of any other of that kind and address. A
+ * block keeps that one's `is_entered`. */
 Entry *cache_add(LinkKind kind, Addr address);
 
 /* Notes a new block of `size` bytes. A change to any byte of `depends_on` drops it, or if that is

@@ -70,13 +70,11 @@ static inline void load_engine_state(void)
 
 /* ---- Flags ---- */
 
-void spill_flags(Operand scratch)
+void hold_flags(void)
 {
-    mov(scratch, RAX);
+    spill(RAX);
     bare(LAHF);
     seto(sized(RAX, 1));
-    mov(VARIABLE(cpu.spilled_flags), dword(RAX));
-    mov(RAX, scratch);
 }
 
 /* Adding 127 overflows if SETO stored a 1. */
@@ -86,12 +84,10 @@ static void load_flags_from_ax(void)
     bare(SAHF);
 }
 
-void unspill_flags(Operand scratch)
+void release_flags(void)
 {
-    mov(scratch, RAX);
-    mov(dword(RAX), VARIABLE(cpu.spilled_flags));
     load_flags_from_ax();
-    mov(RAX, scratch);
+    unspill(RAX);
 }
 
 /* POPF would take several times as long. Overwrites RAX and RCX. */

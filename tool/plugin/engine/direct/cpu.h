@@ -23,10 +23,8 @@
 
 /* Why generated code has called C. */
 typedef enum {
-    REASON_LINK,          /* `operand` is a Link */
-    REASON_INDIRECT_JUMP, /* these three have found no entry for `target` */
-    REASON_INDIRECT_CALL,
-    REASON_RETURN,
+    REASON_LINK,     /* `operand` is a Link */
+    REASON_NO_ENTRY, /* a lookup has found none for `target`; `operand` is its LinkKind */
     REASON_HELPER, /* plus an ActionKind: `operand` is the action's, and `target` its destination */
 } Reason;
 
@@ -36,10 +34,9 @@ typedef struct {
     UWord operand;
     const UChar *resume; /* where a routine goes when it is done */
     UInt reason;
-    UInt spilled_flags; /* as LAHF and SETO leave them in AX */
-    ULong last_clock;   /* that is before the thread's deadline */
-    ULong mxcsr;        /* as VEX would show it */
-    ULong flags;        /* the program's, while C runs */
+    ULong last_clock; /* that is before the thread's deadline */
+    ULong mxcsr;      /* as VEX would show it */
+    ULong flags;      /* the program's, while C runs */
     Addr host_sp;
     VexGuestAMD64State *guest; /* holds the program's other registers while C runs */
 } __attribute__((aligned(64))) Cpu;
@@ -82,10 +79,10 @@ static inline void unspill(Operand reg)
     mov(reg, VARIABLE(cpu.spills[reg.base]));
 }
 
-/* Writes code that spills the arithmetic flags. It overwrites `scratch`, which is not RAX. */
-void spill_flags(Operand scratch);
+/* Writes code that spills RAX, and holds the arithmetic flags in it. */
+void hold_flags(void);
 
-/* Writes code that undoes spill_flags. It overwrites `scratch`. */
-void unspill_flags(Operand scratch);
+/* Writes code that undoes hold_flags. */
+void release_flags(void);
 
 #endif

@@ -51,6 +51,13 @@ static const UChar *code_for(LinkKind kind, Addr address)
     return translate_and_refresh(kind, address)->code;
 }
 
+static const UChar *find_target(LinkKind kind)
+{
+    const UChar *const code = code_for(kind, cpu.target);
+    routines_prefer(kind, cpu.target, code);
+    return code;
+}
+
 static const UChar *complete_link(Link *link)
 {
     if (needs_flush())
@@ -142,12 +149,8 @@ static const UChar *serve(void)
     switch (cpu.reason) {
     case REASON_LINK:
         return follow((Link *)cpu.operand);
-    case REASON_INDIRECT_JUMP:
-        return code_for(ENTRY_INDIRECT_JUMP, cpu.target);
-    case REASON_INDIRECT_CALL:
-        return code_for(ENTRY_INDIRECT_CALL, cpu.target);
-    case REASON_RETURN:
-        return code_for(ENTRY_RETURN, cpu.target);
+    case REASON_NO_ENTRY:
+        return find_target((LinkKind)cpu.operand);
     default:
         return run_helper(cpu.reason - REASON_HELPER);
     }

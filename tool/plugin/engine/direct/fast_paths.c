@@ -8,7 +8,7 @@
 #include "engine/direct/cpu.h"
 #include "util/arch.h"
 
-#define SITE(member) FIELD(R11, Site, member)
+#define SITE(member) FIELD(RCX, Site, member)
 #define FRAME(member) FIELD(R10, Frame, member)
 #define FRAME_BELOW(member) moved(FRAME(member), -(Long)sizeof(Frame))
 
@@ -115,13 +115,13 @@ static void push_frame(void)
     mov(R9, SITE(edge));
     mov(FRAME(edge), R9);
     if (frames_have_nodes()) {
-        mov(R11, SITE(callee_node));
-        mov(FRAME(node), R11);
+        mov(RCX, SITE(callee_node));
+        mov(FRAME(node), RCX);
     }
     mov(R10, VARIABLE(active.mask));
     sub(FIELD(R9, Edge, calls), R10);
     if (frames_have_nodes())
-        sub(FIELD(R11, Node, calls), R10);
+        sub(FIELD(RCX, Node, calls), R10);
 }
 
 static void begin_call_frame(const FastPath *path)
@@ -225,19 +225,19 @@ static void on_recurse(const FastPath *path)
 /* Leaves R10 at the frame beneath. */
 static void pop_frame(void)
 {
-    frames_time(R11);
-    sub(R11, FRAME(entered));
+    frames_time(RCX);
+    sub(RCX, FRAME(entered));
     mov(R9, FRAME(depth));
     dec(dword(memory(R9, 0)));
     const Jump is_inner = jcc(IF_NOT_EQUAL, NULL);
     mov(R9, FRAME(edge));
-    add(FIELD(R9, Edge, inclusive), R11);
+    add(FIELD(R9, Edge, inclusive), RCX);
     land(is_inner);
     if (frames_have_nodes()) {
         mov(R9, FRAME(node));
-        add(FIELD(R9, Node, self), R11);
+        add(FIELD(R9, Node, self), RCX);
         mov(R9, FRAME_BELOW(node));
-        sub(FIELD(R9, Node, self), R11);
+        sub(FIELD(R9, Node, self), RCX);
     }
     sub(R10, imm(sizeof(Frame)));
     mov(VARIABLE(active.top), R10);
@@ -249,7 +249,7 @@ static void on_return(FastPath *path)
     load_sp(path, 0);
     cmp(R9, FRAME(sp));
     rarely(path, IF_NOT_EQUAL);
-    cmp(R11, FRAME(return_to));
+    cmp(RCX, FRAME(return_to));
     jcc(IF_NOT_EQUAL, path->slow_path);
 
     path->pops = here;
@@ -263,7 +263,7 @@ static void on_return(FastPath *path)
 /* For a stack pointer, in R9, above the top frame's. */
 static void ends_top_call(const FastPath *path)
 {
-    cmp(R11, FRAME(return_to));
+    cmp(RCX, FRAME(return_to));
     jcc(IF_NOT_EQUAL, path->slow_path);
     const UChar *const next_frame = here;
     test(FRAME(flags), imm(FRAME_TAIL));
@@ -284,10 +284,10 @@ static void ends_recursive_call(const FastPath *path)
     mov(R9, FIELD(R9, Edge, callee));
     mov(R9, FIELD(R9, Context, function));
     mov(R10, FIELD(R9, Function, object));
-    sub(R11, FIELD(R10, Object, bias));
-    cmp(R11, FIELD(R9, Function, span.start));
+    sub(RCX, FIELD(R10, Object, bias));
+    cmp(RCX, FIELD(R9, Function, span.start));
     jcc(IF_BELOW, path->slow_path);
-    cmp(R11, FIELD(R9, Function, span.end));
+    cmp(RCX, FIELD(R9, Function, span.end));
     jcc(IF_BELOW, path->done);
     jmp(path->slow_path);
 }
@@ -346,7 +346,7 @@ void fast_path_end(FastPath *path)
     for (UInt i = 0; i < path->rare_count; i++)
         land(path->to_rare[i]);
     if (path->kind != ACTION_RETURN) {
-        try_in_c(path, transfer_recache, R11, path->start);
+        try_in_c(path, transfer_recache, RCX, path->start);
         return;
     }
     const Jump is_above = jcc(IF_NOT_BELOW, NULL); /* by on_return's comparison */
@@ -357,5 +357,5 @@ void fast_path_end(FastPath *path)
     land(path->to_flagged);
     test(FRAME(flags), imm(FRAME_MEASURED));
     jcc(IF_EQUAL, path->slow_path);
-    try_in_c(path, work_measure_quickly, RAX, path->pops);
+    try_in_c(path, work_measure_quickly, VARIABLE(cpu.spills[RAX.base]), path->pops);
 }

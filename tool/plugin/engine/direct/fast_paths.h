@@ -26,12 +26,12 @@ typedef struct {
     const UChar *start, *pops, *done;
 } FastPath;
 
-/* Starts the fast path of an action. It leaves for `slow_path` with R11 as it was, except for a
+/* Starts the fast path of an action. It leaves for `slow_path` with RCX as it was, except for a
  * return. */
 FastPath fast_path_begin(ActionKind kind, PathVariant variant, const UChar *slow_path);
 
-/* Writes the usual case, which runs on into what is written next. It takes the site in R11, or for
- * a return the target, and overwrites R9 to R11 and the flags. */
+/* Writes the usual case, which runs on into what is written next. It takes the site in RCX, or for
+ * a return the target, and overwrites RCX, R9, R10 and the flags. */
 void fast_path_emit(FastPath *path);
 
 /* Writes the rarer cases, where no code runs into them. */

@@ -9,9 +9,9 @@
  * A call is a real call and a return a real return, so that the processor predicts them, but the
  * entries that they reach put the program's return address back on the stack.
  *
- * The core delivers signals and switches threads only when it has control. So a block that may
- * close a loop also counts in 16 bits, and visits the dispatcher when those overflow. Where it can,
- * it uses the low bits of its run's counter, and the dispatcher carries. */
+ * The core delivers signals and switches threads only when it has control. So some block of every
+ * loop also counts in 16 bits, and visits the dispatcher when those overflow. Where it can, it uses
+ * the low bits of its run's counter, and the dispatcher carries. */
 #include "engine/direct/translate.h"
 
 #include "engine/direct/actions.h"
@@ -55,12 +55,12 @@ static void emit_code_check(const SourceBlock *source)
     const Addr end = source->addresses[source->count];
     const Bool keeps_flags = source_flags_before(source, 0) != FLAGS_KILLED;
     const Bool is_far = !fits_32_bits((Long)end);
-    if (keeps_flags || is_far)
-        spill(R11);
     if (keeps_flags)
-        spill_flags(R11);
-    if (is_far)
+        hold_flags();
+    if (is_far) {
+        spill(R11);
         mov(R11, imm((Long)start));
+    }
     Jump differs[MAX_BLOCK_LENGTH * MAX_INSTRUCTION_LENGTH / 4 + 2];
     compare_code(is_far ? memory(R11, 0) : absolute(start), start, (UInt)(end - start), differs);
 
@@ -69,8 +69,8 @@ static void emit_code_check(const SourceBlock *source)
         for (const Jump *jump = differs; is_stale && *jump; jump++)
             land(*jump);
         if (keeps_flags)
-            unspill_flags(R11);
-        if (keeps_flags || is_far)
+            release_flags();
+        if (is_far)
             unspill(R11);
         if (is_stale)
             link_exit(EXIT_STALE, start);
@@ -78,14 +78,15 @@ static void emit_code_check(const SourceBlock *source)
     }
 }
 
-static Bool may_close_loop(const Translation *t)
+/* A call or an indirect jump leaves this to its target, where the flags are usually dead. */
+static Bool must_poll(const Translation *t)
 {
     const InstructionKind kind = last_of(t)->kind;
-    if (kind == KIND_INDIRECT_JUMP || kind == KIND_INDIRECT_CALL)
-        return True;
     if (kind == KIND_RETURN) /* to an address that it has just pushed */
         return t->source.count > 1 && last_of(t)[-1].is_push;
-    return kind >= KIND_BRANCH && kind <= KIND_CALL && last_of(t)->immediate < 0;
+    if (kind >= KIND_BRANCH && kind <= KIND_JUMP && last_of(t)->immediate < 0)
+        return True;
+    return t->is_entered && !(t->plan.function && t->plan.function->is_plt);
 }
 
 /* Adds SCRATCH to a counter of its own, and polls at 2^16, with no effect on the flags. */
@@ -143,7 +144,7 @@ static Mark emit_run(Translation *t, UInt first, UInt end)
     /* A fault could not tell whether skipped code has been charged to its site. */
     const Run *const early = mark.run && mark.run->kind == RUN_CODE ? mark.run : NULL;
     const UInt increment_at = place_for_increment(source, first, end);
-    if (first == 0 && may_close_loop(t))
+    if (first == 0 && must_poll(t))
         mark.is_counted = emit_poll(t, early, increment_at == 0);
     if (early && !mark.is_counted && increment_at < end) {
         copy_instructions(source, first, increment_at, mark);
@@ -232,14 +233,14 @@ static void emit_indirect_jump(Translation *t, Mark mark)
     load_indirect_target(t, mark);
     const Bool keeps_target = !options.follow_calls && !scheduler_may_preempt();
     emit_transfer_actions(t, 0, False);
-    emit_indirect_lookup(ENTRY_INDIRECT_JUMP, keeps_target ? RCX : VARIABLE(cpu.target));
+    emit_lookup(ENTRY_INDIRECT_JUMP, keeps_target ? RCX : VARIABLE(cpu.target));
     jmp_via(RCX);
 }
 
 static Entry *add_return_entry(Addr address)
 {
     Entry *const entry = cache_add(ENTRY_RETURN, address);
-    routines_add_return(address, here);
+    emit_target_check(ENTRY_RETURN, address);
     movq(memory(RSP, -8), STACK_SLOT);
     return entry;
 }
@@ -263,23 +264,25 @@ static void emit_call(Translation *t, Addr callee, Mark mark)
     const ActionKind action = t->plan.actions[t->next_action].kind;
     const Bool calls_routine = !keeps_target && (action == ACTION_CALL || action == ACTION_RECURSE);
     if (calls_routine)
-        mark.spilled = R11.base;
+        mark.spilled = RCX.base;
     recovery_mark(t->source.addresses[t->source.count - 1], mark);
     if (!calls_routine && (shared || scheduler_may_preempt()))
         movq(memory(RSP, -8), STACK_SLOT);
     emit_transfer_actions(t, callee, True);
     if (!callee)
-        emit_indirect_lookup(ENTRY_INDIRECT_CALL, keeps_target ? RCX : VARIABLE(cpu.target));
+        emit_lookup(ENTRY_INDIRECT_CALL, keeps_target ? RCX : VARIABLE(cpu.target));
     if (shared) {
         jmp(shared);
         return;
     }
 
     const UChar *const own = here;
+    UChar *const expected = emit_expect_return(next);
     if (callee)
         link_to(call(NULL), ENTRY_CALL, callee);
     else
         call_via(RCX);
+    land_return(expected);
     Entry *const entry = add_return_entry(next);
     entry->call = own;
     entry->callee = callee;
@@ -292,8 +295,9 @@ static void emit_ret(Translation *t, Mark mark)
     const Int popped = last_of(t)->immediate;
     recovery_mark(t->source.addresses[t->source.count - 1], mark);
     movq(STACK_SLOT, memory(RSP, popped));
-    spill(R11);
-    mov(R11, memory(RSP, 0));
+    spill(RCX);
+    mov(RCX, memory(RSP, 0));
+    mov(VARIABLE(cpu.target), RCX);
     if (popped)
         lea(RSP, memory(RSP, popped));
     const Action *const action = take_action(t, ACTION_RETURN);
@@ -373,11 +377,12 @@ static void emit_block(Translation *t)
     emit_end(t, first);
 }
 
-static Entry *translate_block(Addr address)
+static Entry *translate_block(Addr address, Bool is_entered)
 {
     static Translation t;
     source_read(&t.source, address);
     Entry *const block = cache_add(ENTRY_BLOCK, address);
+    t.is_entered = block->is_entered |= is_entered;
     /* Otherwise a count comes before the first link. */
     if (!options.instrumenting)
         put(0x0000441f0f, JUMP_SIZE); /* nop */
@@ -393,16 +398,21 @@ static Entry *translate_block(Addr address)
 Entry *translate(LinkKind kind, Addr address)
 {
     if (kind == ENTRY_BLOCK)
-        return translate_block(address);
+        return translate_block(address, False);
     Entry *const entry =
         kind == ENTRY_RETURN ? add_return_entry(address) : cache_add(kind, address);
     if (kind == ENTRY_INDIRECT_JUMP || kind == ENTRY_INDIRECT_CALL)
-        emit_indirect_check(kind, address);
+        emit_target_check(kind, address);
     if (kind == ENTRY_CALL || kind == ENTRY_INDIRECT_CALL)
         movq(memory(RSP, 0), STACK_SLOT);
-    if (cache_find(ENTRY_BLOCK, address))
+
+    const Bool is_entered = kind != ENTRY_RETURN;
+    Entry *const block = cache_find(ENTRY_BLOCK, address);
+    if (block && is_entered && !block->is_entered)
+        cache_drop(block);
+    if (block && block->code)
         go_to(address);
     else
-        translate_block(address);
+        translate_block(address, is_entered);
     return entry;
 }
