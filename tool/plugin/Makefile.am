@@ -18,6 +18,7 @@ irgrind_plugin_SOURCES = main.c \
 	options/options.c options/options.h options/patterns.c options/patterns.h \
 	symbols/elf_file.c symbols/elf_file.h symbols/functions.c symbols/functions.h \
 	symbols/go_symbols.c symbols/go_symbols.h symbols/known_functions.c symbols/known_functions.h \
+	symbols/core_dwarf.c symbols/core_dwarf.h symbols/line_table.c symbols/line_table.h \
 	symbols/lines.c symbols/lines.h symbols/perf_map.c symbols/perf_map.h \
 	symbols/objects.c symbols/objects.h symbols/unmatched_patterns.c symbols/unmatched_patterns.h \
 	count/call_sites.c count/call_sites.h count/context_tree.c count/context_tree.h \

@@ -21,7 +21,6 @@
 #include "simulate/caches.h"
 #include "simulate/system_time.h"
 #include "symbols/perf_map.h"
-#include "util/private_core.h"
 
 #include <pub_tool_options.h>
 
@@ -178,19 +177,11 @@ static void on_thread_start(ThreadId tid)
     audit_start();
 }
 
-static Bool has_newer_dwarf(const HChar *path)
-{
-    return elf_dwarf_kind(path) != DWARF_PLAIN;
-}
-
 static void start(void)
 {
     options_finish();
     events_start();
     caches_start();
-    core_skips_lines = options.defer_lines || !options.dump_line;
-    core_skips_unwind_tables = options.defer_lines;
-    core_cannot_read_dwarf = has_newer_dwarf;
     vex_finish_settings();
     direct_start();
     triggers_start();

@@ -75,8 +75,11 @@ m4_define([IRGRIND_WRAP], [for symbol in $1; do PLUGIN_LDFLAGS="$PLUGIN_LDFLAGS 
 IRGRIND_CORE_FEATURE([HAVE_CORE_DISCARD], [discard translations], [vgPlain_discard_translations])
 IRGRIND_CORE_FEATURE([HAVE_CORE_LOCK], [park threads],
   [vgPlain_release_BigLock vgPlain_acquire_BigLock vgPlain_is_exiting])
-dwarf_readers="vgModuleLocal_read_debuginfo_dwarf3 vgModuleLocal_read_callframe_info_dwarf3"
-IRGRIND_CORE_FEATURE([HAVE_CORE_DWARF], [skip DWARF], [$dwarf_readers], [IRGRIND_WRAP([$dwarf_readers])])
+dwarf_readers="vgModuleLocal_read_debuginfo_dwarf3 vgModuleLocal_read_callframe_info_dwarf3
+  vgPlain_record_ExeContext vgPlain_get_and_pp_StackTrace"
+IRGRIND_CORE_FEATURE([HAVE_CORE_DWARF], [skip DWARF],
+  [$dwarf_readers vgModuleLocal_img_get_some vgPlain_di_discard_ALL_debuginfo vgPlain_di_notify_mmap],
+  [IRGRIND_WRAP([$dwarf_readers])])
 IRGRIND_CORE_FEATURE([HAVE_CORE_IR_CHECK], [skip IR checks], [sanityCheckIRSB],
   [IRGRIND_WRAP([sanityCheckIRSB])])
 IRGRIND_CORE_FEATURE([HAVE_CORE_VEX_CONTROL], [vary optimising], [vex_control LibVEX_Translate],

@@ -52,6 +52,12 @@ typedef struct {
 /* Final once options_finish has run. */
 extern Options options;
 
+/* Whether the plugin itself looks up source lines. */
+static inline Bool options_want_lines(void)
+{
+    return options.dump_line && !options.defer_lines;
+}
+
 /* Sets the defaults of the tool that the command line names. Call first. */
 void options_start(void);
 

@@ -169,6 +169,9 @@ void lines_expect(Object *object, Addr offset)
 
 SourceLine lines_find(Object *object, Addr offset)
 {
+    /* The core has none outside .text. */
+    if (object->lines && span_holds(object->elf.text, offset))
+        return line_table_find(object->lines, offset);
     if (!object->needs_helper)
         return object_core_line(object, offset);
     const Query *const query = query_of(object, offset);

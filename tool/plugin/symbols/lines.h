@@ -1,5 +1,5 @@
-/* Source lines. The core gives those of the objects whose DWARF it has read. For the others the
- * plugin runs a helper that has libdw, which protocol/line_helper.h describes. */
+/* Source lines. They come from line_table.h, or for older DWARF from the core. For what neither
+ * can read the plugin runs a helper that has libdw, which protocol/line_helper.h describes. */
 #ifndef IRGRIND_PLUGIN_SYMBOLS_LINES_H
 #define IRGRIND_PLUGIN_SYMBOLS_LINES_H
 

@@ -1,6 +1,7 @@
 #include "symbols/objects.h"
 
-#include "util/private_core.h"
+#include "options/options.h"
+#include "symbols/core_dwarf.h"
 
 #include <pub_tool_aspacemgr.h>
 #include <pub_tool_debuginfo.h>
@@ -41,7 +42,7 @@ static Bool needs_helper(const Name *path, Addr address)
     /* Newer cores read an object's DWARF only once they are asked about it. */
     const HChar *name;
     VG_(get_fnname)(VG_(current_DiEpoch)(), address, &name);
-    return !core_skips_lines && core_missed_dwarf(path);
+    return options_want_lines() && core_dwarf_is_hidden(path);
 }
 
 static Object describe_mapping(const NSegment *segment, Addr address)
@@ -95,8 +96,10 @@ static Object *find_or_add(const Object *mapping)
     (*link)->functions = VG_(newFM)(VG_(malloc), "irgrind.functions", VG_(free), NULL);
     if (mapping->is_elf && !core_has_read(mapping))
         (*link)->symbols = elf_read_symbols(mapping->path->text, SYMBOLS_ALL);
-    if (mapping->is_elf)
+    if (mapping->is_elf) {
         (*link)->known = known_entries_read(mapping->path->text, mapping->bias);
+        (*link)->lines = core_dwarf_take_lines(mapping->path);
+    }
     return *link;
 }
 
@@ -149,16 +152,6 @@ Bool object_is_on_disk(const Object *object)
            modified_at(&status) == object->modified;
 }
 
-static Name *join_path(const HChar *folder, const HChar *file)
-{
-    if (!folder[0] || file[0] == '/')
-        return name_intern(file);
-    HChar *const path = format_string("%s/%s", folder, file);
-    Name *const name = name_intern(path);
-    VG_(free)(path);
-    return name;
-}
-
 SourceLine object_core_line(const Object *object, Addr offset)
 {
     /* The core's strings do not move within an epoch, and neighbours mostly share a file. */
@@ -178,7 +171,7 @@ SourceLine object_core_line(const Object *object, Addr offset)
         last.folder = folder;
         last.file = file;
         last.epoch = epoch.n;
-        last.serial = join_path(folder, file)->serial;
+        last.serial = source_file_serial(folder, file);
     }
     return (SourceLine){last.serial, line};
 }

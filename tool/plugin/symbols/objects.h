@@ -4,7 +4,7 @@
 #define IRGRIND_PLUGIN_SYMBOLS_OBJECTS_H
 
 #include "symbols/known_functions.h"
-#include "util/names.h"
+#include "symbols/line_table.h"
 
 #include <pub_tool_wordfm.h>
 
@@ -19,16 +19,11 @@ typedef struct Object {
     ULong inode, modified; /* tell a rebuilt library from the one that was closed */
     WordFM *functions;     /* by first offset; kept by functions.c */
     ElfSymbols symbols;    /* only if the core has not read the file */
+    LineTable *lines;      /* only if it has left those to us */
     KnownEntries known;
     PartId part_id;
     struct Object *next;
 } Object;
-
-/* Line 0 and the file `???` stand for unknown. */
-typedef struct {
-    UInt file; /* a Name's serial */
-    UInt line;
-} SourceLine;
 
 /* The object mapped at `address`, or NULL if no code can run there. Objects are never freed. */
 Object *object_at(Addr address);

@@ -41,6 +41,12 @@
 #define ARRAY_SORT(array, compare) \
     VG_(ssort)((array)->items, (array)->count, sizeof *(array)->items, compare)
 
+/* Sets `index` to the first from 0 up to `count` for which `is_before`, which reads it, is false.
+ */
+#define BINARY_SEARCH(index, count, is_before)                                                \
+    for (SizeT low_ = 0, high_ = (count); (index) = low_ + (high_ - low_) / 2, low_ < high_;) \
+    (is_before) ? (low_ = (index) + 1) : (high_ = (index))
+
 /* For ARRAY_PUSH: returns `items`, moved if it had no room for one more. */
 static inline void *array_reserve(void *items, SizeT count, SizeT *capacity, SizeT size)
 {

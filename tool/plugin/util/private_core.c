@@ -3,7 +3,6 @@
 #include "config.h"
 #include "protocol/demangling.h"
 #include "util/arch.h"
-#include "util/pairmap.h"
 
 #include <libvex.h>
 #include <pub_tool_libcproc.h>
@@ -157,73 +156,6 @@ Bool core_on_fatal_signal(void (*callback)(Int signal))
 {
     (void)callback;
     return False;
-}
-#endif
-
-Bool core_skips_lines;
-Bool core_skips_unwind_tables;
-
-#ifdef HAVE_CORE_DWARF
-/* Reading DWARF is two thirds of a short run. */
-ARCH_WRAP_UNLESS("vgModuleLocal_read_debuginfo_dwarf3", "core_skips_lines");
-ARCH_WRAP_UNLESS("vgModuleLocal_read_callframe_info_dwarf3", "core_skips_unwind_tables");
-#endif
-
-Bool (*core_cannot_read_dwarf)(const HChar *path);
-static PairMap missed_dwarf; /* by the Name of the object's path */
-
-Bool core_missed_dwarf(const Name *path)
-{
-    return pairmap_find(&missed_dwarf, path, 0) != NULL;
-}
-
-#ifdef HAVE_CORE_IMAGES
-/* The core opens an object as an image, then any separate debug file, and closes the object last.
- * It finds each section by comparing names, so a name that never compares equal hides one. */
-void *open_image(const HChar *path) __asm__("__real_vgModuleLocal_img_from_local_file");
-void *open_and_examine(const HChar *path) __asm__("__wrap_vgModuleLocal_img_from_local_file");
-void close_image(void *image) __asm__("__real_vgModuleLocal_img_done");
-void close_and_forget(void *image) __asm__("__wrap_vgModuleLocal_img_done");
-Int compare_name(void *image, ULong at,
-                 const HChar *name) __asm__("__real_vgModuleLocal_img_strcmp_c");
-Int compare_visible(void *image, ULong at,
-                    const HChar *name) __asm__("__wrap_vgModuleLocal_img_strcmp_c");
-
-static struct {
-    void *image;
-    Name *path;
-    Bool hides_dwarf;
-} reading;
-
-void *open_and_examine(const HChar *path)
-{
-    void *const image = open_image(path);
-    if (!image)
-        return NULL;
-    if (!reading.image) {
-        reading.image = image;
-        reading.path = name_intern(path);
-    }
-    reading.hides_dwarf = reading.hides_dwarf || core_cannot_read_dwarf(path);
-    if (reading.hides_dwarf && !core_missed_dwarf(reading.path))
-        pairmap_add(&missed_dwarf, reading.path, 0, reading.path);
-    return image;
-}
-
-void close_and_forget(void *image)
-{
-    if (image == reading.image) {
-        reading.image = NULL;
-        reading.hides_dwarf = False;
-    }
-    close_image(image);
-}
-
-Int compare_visible(void *image, ULong at, const HChar *name)
-{
-    const Bool is_hidden =
-        reading.hides_dwarf && (starts_with(name, ".debug_") || starts_with(name, ".zdebug_"));
-    return is_hidden ? 1 : compare_name(image, at, name);
 }
 #endif
 

@@ -1,9 +1,9 @@
-/* Every use of a private symbol of Valgrind's core. configure probes for each, and the plugin
- * works without it. */
+/* The uses of private symbols of Valgrind's core, bar those in symbols/core_dwarf.h. configure
+ * probes for each, and the plugin works without it. */
 #ifndef IRGRIND_PLUGIN_UTIL_PRIVATE_CORE_H
 #define IRGRIND_PLUGIN_UTIL_PRIVATE_CORE_H
 
-#include "util/names.h"
+#include "util/common.h"
 
 /* Throws away all translations. The public way to do that works only in a client request or a
  * monitor command. */
@@ -32,18 +32,8 @@ void core_pass_on_stack_limit(void);
  * core cannot be made to tell. */
 Bool core_on_fatal_signal(void (*callback)(Int signal));
 
-/* Work that the core leaves out while these are set, where it can be made to. Without unwind tables
- * its own stack traces, such as the one for a fatal signal, are poorer. */
-extern Bool core_skips_lines;
-extern Bool core_skips_unwind_tables;
+/* Whether VEX leaves out its checks of each superblock, where it can be made to. */
 extern Bool core_skips_ir_checks;
-
-/* Must be set. Whether the core must not see the DWARF in the ELF file at `path`, which is an
- * object or its separate debug file. It then reads only that object's symbols. */
-extern Bool (*core_cannot_read_dwarf)(const HChar *path);
-
-/* Whether that has kept the core from the DWARF of the object at `path`. */
-Bool core_missed_dwarf(const Name *path);
 
 /* The name of a C++ symbol that is too long for the core to demangle, or NULL. Good until the next
  * call. */
