@@ -75,11 +75,12 @@ m4_define([IRGRIND_WRAP], [for symbol in $1; do PLUGIN_LDFLAGS="$PLUGIN_LDFLAGS 
 IRGRIND_CORE_FEATURE([HAVE_CORE_DISCARD], [discard translations], [vgPlain_discard_translations])
 IRGRIND_CORE_FEATURE([HAVE_CORE_LOCK], [park threads],
   [vgPlain_release_BigLock vgPlain_acquire_BigLock vgPlain_is_exiting])
-dwarf_readers="vgModuleLocal_read_debuginfo_dwarf3 vgModuleLocal_read_callframe_info_dwarf3
+dwarf_hooks="vgModuleLocal_img_from_local_file vgModuleLocal_img_done vgModuleLocal_img_strcmp_c
+  vgModuleLocal_read_debuginfo_dwarf3 vgModuleLocal_read_callframe_info_dwarf3
   vgPlain_record_ExeContext vgPlain_get_and_pp_StackTrace"
-IRGRIND_CORE_FEATURE([HAVE_CORE_DWARF], [skip DWARF],
-  [$dwarf_readers vgModuleLocal_img_get_some vgPlain_di_discard_ALL_debuginfo vgPlain_di_notify_mmap],
-  [IRGRIND_WRAP([$dwarf_readers])])
+IRGRIND_CORE_FEATURE([HAVE_CORE_DWARF], [choose the DWARF that it reads],
+  [$dwarf_hooks vgModuleLocal_img_get_some vgModuleLocal_canonicaliseCFI \
+   vgModuleLocal_finish_CFSI_arrays], [IRGRIND_WRAP([$dwarf_hooks])])
 IRGRIND_CORE_FEATURE([HAVE_CORE_IR_CHECK], [skip IR checks], [sanityCheckIRSB],
   [IRGRIND_WRAP([sanityCheckIRSB])])
 IRGRIND_CORE_FEATURE([HAVE_CORE_VEX_CONTROL], [vary optimising], [vex_control LibVEX_Translate],
@@ -93,8 +94,6 @@ IRGRIND_CORE_FEATURE([HAVE_CORE_MEMORY], [advise the kernel on its memory],
   [vgPlain_am_mmap_anon_float_valgrind], [IRGRIND_WRAP([vgPlain_am_mmap_anon_float_valgrind])])
 IRGRIND_CORE_FEATURE([HAVE_CORE_KILL_SELF], [see fatal signals], [vgPlain_kill_self],
   [IRGRIND_WRAP([vgPlain_kill_self])])
-images="vgModuleLocal_img_from_local_file vgModuleLocal_img_done vgModuleLocal_img_strcmp_c"
-IRGRIND_CORE_FEATURE([HAVE_CORE_IMAGES], [hide DWARF from it], [$images], [IRGRIND_WRAP([$images])])
 IRGRIND_CORE_FEATURE([HAVE_CORE_DEMANGLER], [demangle long names],
   [cplus_demangle_v3_callback vgPlain_clo_demangle vgModuleLocal_call_on_new_stack_0_1])
 has_direct_engine=no

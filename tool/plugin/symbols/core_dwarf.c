@@ -4,128 +4,59 @@
 #include "config.h"
 #include "options/options.h"
 #include "symbols/elf_file.h"
-#include "util/arch.h"
 #include "util/pairmap.h"
 
-#include <pub_tool_aspacemgr.h>
 #include <pub_tool_debuginfo.h>
 #include <pub_tool_execontext.h>
 
-/* ---- Reading less ---- */
-
+/* The core's DiSlice. */
 typedef struct {
-    LineTable *table;
-    Bool is_taken;
-} LeftLines;
-
-static PairMap left_lines; /* by the Name of the object's path */
-
-LineTable *core_dwarf_take_lines(const Name *path)
-{
-    LeftLines *const left = pairmap_find(&left_lines, path, 0);
-    if (!left)
-        return NULL;
-    left->is_taken = True;
-    return left->table;
-}
-
-#ifdef HAVE_CORE_DWARF
-/* The core's DiSlice: a section of a file that it has open. */
-typedef struct {
-    void *image;
+    void *image; /* NULL if there is no such section */
     ULong offset, size;
 } Section;
 
-typedef void LineReader(DebugInfo *object, Section info, Section types, Section abbreviations,
-                        Section lines, Section strings, Section shared_strings, Section paths);
-LineReader read_lines __asm__("__real_vgModuleLocal_read_debuginfo_dwarf3");
-LineReader read_or_leave_lines __asm__("__wrap_vgModuleLocal_read_debuginfo_dwarf3");
-SizeT vgModuleLocal_img_get_some(void *to, void *image, ULong offset, SizeT size);
+/* An .eh_frame that the core has yet to read. */
+typedef struct {
+    DebugInfo *object; /* NULL if there is none */
+    Section section;
+    Addr address;
+    FileVersion version;
+} Frames;
 
-Bool core_skips_dwarf = True; /* global for the wrapper's sake */
-ARCH_WRAP_UNLESS("vgModuleLocal_read_callframe_info_dwarf3", "core_skips_dwarf");
+/* What has happened to the DWARF of the file that a path last named. */
+typedef struct {
+    Bool is_hidden;
+    LineTable *lines;
+    Bool are_lines_taken;
+    Frames unread;
+} Dwarf;
 
-/* The core inflates what is compressed. */
-static Bytes copy_of(Section section)
+static Dwarf *dwarf_of(const Name *path)
 {
-    const SizeT size = section.image ? section.size : 0;
-    UChar *const copy = VG_(malloc)("irgrind.line_table", size + 1);
-    for (SizeT at = 0; at < size;)
-        at += vgModuleLocal_img_get_some(copy + at, section.image, section.offset + at, size - at);
-    copy[size] = 0;
-    return (Bytes){copy, size};
+    static PairMap by_path;
+    Dwarf *dwarf = pairmap_find(&by_path, path, 0);
+    if (!dwarf) {
+        dwarf = NEW(Dwarf);
+        pairmap_add(&by_path, path, 0, dwarf);
+    }
+    return dwarf;
 }
 
-static Bool leave_lines(const Name *path, Section lines, Section paths)
+LineTable *core_dwarf_take_lines(const Name *path)
 {
-    LeftLines *left = pairmap_find(&left_lines, path, 0);
-    if (!left)
-        pairmap_add(&left_lines, path, 0, left = NEW(LeftLines));
-    if (!left->is_taken)
-        line_table_free(left->table);
-    *left = (LeftLines){.table =
-                            paths.image ? line_table_create(copy_of(lines), copy_of(paths)) : NULL};
-    return left->table != NULL;
+    dwarf_of(path)->are_lines_taken = True;
+    return dwarf_of(path)->lines;
 }
-
-void read_or_leave_lines(DebugInfo *object, Section info, Section types, Section abbreviations,
-                         Section lines, Section strings, Section shared_strings, Section paths)
-{
-    const Bool is_left =
-        options_want_lines() &&
-        leave_lines(name_intern(VG_(DebugInfo_get_filename)(object)), lines, paths);
-    if (!core_skips_dwarf || (options_want_lines() && !is_left))
-        read_lines(object, info, types, abbreviations, lines, strings, shared_strings, paths);
-}
-
-/* ---- Stack traces ---- */
-
-void VG_(di_discard_ALL_debuginfo)(void);
-ULong VG_(di_notify_mmap)(Addr address, Bool is_valgrinds_too, Int descriptor);
-ExeContext *record_trace(ThreadId tid, Word offset) __asm__("__real_vgPlain_record_ExeContext");
-ExeContext *read_and_record(ThreadId tid, Word offset) __asm__("__wrap_vgPlain_record_ExeContext");
-void print_trace(ThreadId tid, UInt depth) __asm__("__real_vgPlain_get_and_pp_StackTrace");
-void read_and_print(ThreadId tid, UInt depth) __asm__("__wrap_vgPlain_get_and_pp_StackTrace");
-
-/* Tells the core of each mapped file again, as at start-up. */
-static void read_everything(void)
-{
-    if (!core_skips_dwarf)
-        return;
-    core_skips_dwarf = False;
-    Addr first;
-    const Int room = -VG_(am_get_segment_starts)(SkFileC, &first, 1);
-    Addr *const starts = VG_(malloc)("irgrind.segments", MAX(room, 1) * sizeof *starts);
-    const Int count = VG_(am_get_segment_starts)(SkFileC, starts, MAX(room, 1));
-    VG_(di_discard_ALL_debuginfo)();
-    for (Int i = 0; i < count; i++)
-        VG_(di_notify_mmap)(starts[i], False, -1);
-    VG_(free)(starts);
-}
-
-ExeContext *read_and_record(ThreadId tid, Word offset)
-{
-    read_everything();
-    return record_trace(tid, offset);
-}
-
-void read_and_print(ThreadId tid, UInt depth)
-{
-    read_everything();
-    print_trace(tid, depth);
-}
-#endif
-
-/* ---- DWARF that the core cannot read ---- */
-
-static PairMap hidden_dwarf; /* by the Name of the object's path */
 
 Bool core_dwarf_is_hidden(const Name *path)
 {
-    return pairmap_find(&hidden_dwarf, path, 0) != NULL;
+    return dwarf_of(path)->is_hidden;
 }
 
-#ifdef HAVE_CORE_IMAGES
+#ifdef HAVE_CORE_DWARF
+
+/* ---- Hiding sections ---- */
+
 /* The core opens an object as an image, then any separate debug file, and closes the object last.
  * It finds each section by comparing names, so a name that never compares equal hides one. */
 void *open_image(const HChar *path) __asm__("__real_vgModuleLocal_img_from_local_file");
@@ -137,10 +68,10 @@ Int compare_name(void *image, ULong at,
 Int compare_visible(void *image, ULong at,
                     const HChar *name) __asm__("__wrap_vgModuleLocal_img_strcmp_c");
 
+/* The object that is open. */
 static struct {
     void *image;
-    Name *path;
-    Bool hides_dwarf;
+    Dwarf *dwarf;
 } reading;
 
 void *open_and_examine(const HChar *path)
@@ -150,27 +81,117 @@ void *open_and_examine(const HChar *path)
         return NULL;
     if (!reading.image) {
         reading.image = image;
-        reading.path = name_intern(path);
+        reading.dwarf = dwarf_of(name_intern(path));
+        if (!reading.dwarf->are_lines_taken)
+            line_table_free(reading.dwarf->lines);
+        *reading.dwarf = (Dwarf){0};
     }
-    reading.hides_dwarf = reading.hides_dwarf || elf_dwarf_kind(path) != DWARF_PLAIN;
-    if (reading.hides_dwarf && !core_dwarf_is_hidden(reading.path))
-        pairmap_add(&hidden_dwarf, reading.path, 0, reading.path);
+    reading.dwarf->is_hidden = reading.dwarf->is_hidden || elf_dwarf_kind(path) != DWARF_PLAIN;
     return image;
 }
 
 void close_and_forget(void *image)
 {
-    if (image == reading.image) {
+    if (image == reading.image)
         reading.image = NULL;
-        reading.hides_dwarf = False;
-    }
     close_image(image);
 }
 
 Int compare_visible(void *image, ULong at, const HChar *name)
 {
-    const Bool is_hidden =
-        reading.hides_dwarf && (starts_with(name, ".debug_") || starts_with(name, ".zdebug_"));
+    const Bool is_hidden = reading.image && reading.dwarf->is_hidden &&
+                           (starts_with(name, ".debug_") || starts_with(name, ".zdebug_"));
     return is_hidden ? 1 : compare_name(image, at, name);
+}
+
+/* ---- Lines ---- */
+
+typedef void LineReader(DebugInfo *object, Section info, Section types, Section abbreviations,
+                        Section lines, Section strings, Section shared_strings, Section paths);
+LineReader read_lines __asm__("__real_vgModuleLocal_read_debuginfo_dwarf3");
+LineReader read_or_leave_lines __asm__("__wrap_vgModuleLocal_read_debuginfo_dwarf3");
+SizeT vgModuleLocal_img_get_some(void *to, void *image, ULong offset, SizeT size);
+
+/* The core inflates what is compressed. */
+static Bytes copy_of(Section section)
+{
+    UChar *const copy = VG_(malloc)("irgrind.line_table", section.size + 1);
+    for (SizeT at = 0; at < section.size;)
+        at += vgModuleLocal_img_get_some(copy + at, section.image, section.offset + at,
+                                         section.size - at);
+    copy[section.size] = 0;
+    return (Bytes){copy, section.size};
+}
+
+/* The core keeps the lines that are in an object itself, for its stack traces to show. */
+void read_or_leave_lines(DebugInfo *object, Section info, Section types, Section abbreviations,
+                         Section lines, Section strings, Section shared_strings, Section paths)
+{
+    if (!options_want_lines())
+        return;
+    if (reading.image && lines.image != reading.image && paths.image) {
+        reading.dwarf->lines = line_table_create(copy_of(lines), copy_of(paths));
+        if (reading.dwarf->lines)
+            return;
+    }
+    read_lines(object, info, types, abbreviations, lines, strings, shared_strings, paths);
+}
+
+/* ---- Unwind tables ---- */
+
+typedef void FrameReader(DebugInfo *object, Section frames, Addr address, Bool is_eh_frame);
+FrameReader read_frames __asm__("__real_vgModuleLocal_read_callframe_info_dwarf3");
+FrameReader leave_frames __asm__("__wrap_vgModuleLocal_read_callframe_info_dwarf3");
+ExeContext *record_trace(ThreadId tid, Word offset) __asm__("__real_vgPlain_record_ExeContext");
+ExeContext *read_and_record(ThreadId tid, Word offset) __asm__("__wrap_vgPlain_record_ExeContext");
+void print_trace(ThreadId tid, UInt depth) __asm__("__real_vgPlain_get_and_pp_StackTrace");
+void read_and_print(ThreadId tid, UInt depth) __asm__("__wrap_vgPlain_get_and_pp_StackTrace");
+void vgModuleLocal_canonicaliseCFI(DebugInfo *object);
+void vgModuleLocal_finish_CFSI_arrays(DebugInfo *object);
+
+static Bool has_traced;
+
+/* The core takes an object's tables all at once, and .eh_frame comes first. */
+void leave_frames(DebugInfo *object, Section frames, Addr address, Bool is_eh_frame)
+{
+    Frames *const unread = &reading.dwarf->unread;
+    if (!has_traced && is_eh_frame && !unread->object) {
+        *unread =
+            (Frames){object, frames, address, file_version(VG_(DebugInfo_get_filename)(object))};
+    } else if (has_traced || !options.defer_lines) {
+        if (unread->object)
+            read_frames(object, unread->section, unread->address, True);
+        unread->object = NULL;
+        read_frames(object, frames, address, is_eh_frame);
+    }
+}
+
+static void read_all_frames(void)
+{
+    has_traced = True;
+    for (const DebugInfo *info = NULL; (info = VG_(next_DebugInfo)(info));) {
+        const HChar *const path = VG_(DebugInfo_get_filename)(info);
+        Frames *const unread = &dwarf_of(name_intern(path))->unread;
+        if (unread->object != info || !file_has_version(path, unread->version) ||
+            !(unread->section.image = open_image(path)))
+            continue;
+        read_frames(unread->object, unread->section, unread->address, True);
+        vgModuleLocal_canonicaliseCFI(unread->object);
+        vgModuleLocal_finish_CFSI_arrays(unread->object);
+        close_image(unread->section.image);
+        unread->object = NULL;
+    }
+}
+
+ExeContext *read_and_record(ThreadId tid, Word offset)
+{
+    read_all_frames();
+    return record_trace(tid, offset);
+}
+
+void read_and_print(ThreadId tid, UInt depth)
+{
+    read_all_frames();
+    print_trace(tid, depth);
 }
 #endif

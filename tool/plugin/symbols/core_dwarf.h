@@ -1,7 +1,7 @@
 /* What the core reads of an object's DWARF. Left to itself it reads all, which is most of a short
  * run, and gives up on kinds that are newer than it. So it reads unwind tables only once it has a
- * stack trace to print, and until then no lines that line_table.h can read. This takes private
- * symbols, without which the core does as it likes. */
+ * stack trace to print, and leaves to line_table.h the lines of separate debug files, which are
+ * large and little used. This takes private symbols, without which the core does as it likes. */
 #ifndef IRGRIND_PLUGIN_SYMBOLS_CORE_DWARF_H
 #define IRGRIND_PLUGIN_SYMBOLS_CORE_DWARF_H
 

@@ -144,7 +144,7 @@ static void answer(const Object *object, Batch *batch)
         append(&request, "0x%lx\n", batch->pending.items[i]->offset);
         batch->pending.items[i]->is_answered = True;
     }
-    const Bool is_on_disk = object_is_on_disk(object);
+    const Bool is_on_disk = file_has_version(path, object->version);
     HChar *const reply = is_on_disk ? ask_helper(&request) : NULL;
     if (!is_on_disk)
         note_warning("%s lacks source lines: keep the file in place until the run ends", path);

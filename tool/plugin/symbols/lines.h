@@ -1,5 +1,6 @@
-/* Source lines. They come from line_table.h, or for older DWARF from the core. For what neither
- * can read the plugin runs a helper that has libdw, which protocol/line_helper.h describes. */
+/* Source lines. They come from the core, or from line_table.h where core_dwarf.h says so. For what
+ * neither can read the plugin runs a helper that has libdw, which protocol/line_helper.h describes.
+ */
 #ifndef IRGRIND_PLUGIN_SYMBOLS_LINES_H
 #define IRGRIND_PLUGIN_SYMBOLS_LINES_H
 

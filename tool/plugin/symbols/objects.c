@@ -5,7 +5,6 @@
 
 #include <pub_tool_aspacemgr.h>
 #include <pub_tool_debuginfo.h>
-#include <pub_tool_libcfile.h>
 
 static Object *first;
 static Bool has_go;
@@ -32,11 +31,6 @@ static void place_raw_code(Object *object, const NSegment *segment, Addr address
     object->elf = (Elf){.code = {0, span.end - span.start}};
 }
 
-static ULong modified_at(const struct vg_stat *status)
-{
-    return status->mtime * 1000000000 + status->mtime_nsec;
-}
-
 static Bool needs_helper(const Name *path, Addr address)
 {
     /* Newer cores read an object's DWARF only once they are asked about it. */
@@ -49,12 +43,10 @@ static Object describe_mapping(const NSegment *segment, Addr address)
 {
     Object object = {.mapped = True, .path = name_unknown()};
     const HChar *const path = VG_(am_get_filename)(segment);
-    struct vg_stat status;
     if (path) {
         object.path = name_intern(path);
-        if (file_exists(path, &status) && VKI_S_ISREG(status.mode)) {
-            object.inode = status.ino;
-            object.modified = modified_at(&status);
+        object.version = file_version(path);
+        if (object.version.inode) {
             object.is_elf = elf_read(path, address, segment->offset + (address - segment->start),
                                      &object.elf, &object.bias);
             object.needs_helper = object.is_elf && needs_helper(object.path, address);
@@ -82,8 +74,10 @@ static Object *find_or_add(const Object *mapping)
     Object **link = &first;
     for (; *link; link = &(*link)->next) {
         Object *const gone = *link;
-        if (!gone->mapped && gone->path == mapping->path && gone->inode == mapping->inode &&
-            gone->modified == mapping->modified && gone->is_elf == mapping->is_elf) {
+        if (!gone->mapped && gone->path == mapping->path &&
+            gone->version.inode == mapping->version.inode &&
+            gone->version.modified == mapping->version.modified &&
+            gone->is_elf == mapping->is_elf) {
             gone->elf = mapping->elf;
             gone->bias = mapping->bias;
             gone->mapped = True;
@@ -143,13 +137,6 @@ void objects_unmap(Addr start, SizeT size, void (*before)(Object *))
             object->mapped = False;
         }
     }
-}
-
-Bool object_is_on_disk(const Object *object)
-{
-    struct vg_stat status;
-    return file_exists(object->path->text, &status) && status.ino == object->inode &&
-           modified_at(&status) == object->modified;
 }
 
 SourceLine object_core_line(const Object *object, Addr offset)

@@ -14,12 +14,12 @@ typedef struct Object {
     Addr bias;  /* run-time address minus offset, while it is mapped */
     Bool mapped;
     Bool is_elf;
-    Bool is_script;        /* holds the Python or JavaScript functions that a perf map names */
-    Bool needs_helper;     /* for its lines, since the core has not read its DWARF */
-    ULong inode, modified; /* tell a rebuilt library from the one that was closed */
-    WordFM *functions;     /* by first offset; kept by functions.c */
-    ElfSymbols symbols;    /* only if the core has not read the file */
-    LineTable *lines;      /* only if it has left those to us */
+    Bool is_script;      /* holds the Python or JavaScript functions that a perf map names */
+    Bool needs_helper;   /* for its lines, since the core has not read its DWARF */
+    FileVersion version; /* tells a rebuilt library from the one that was closed */
+    WordFM *functions;   /* by first offset; kept by functions.c */
+    ElfSymbols symbols;  /* only if the core has not read the file */
+    LineTable *lines;    /* only if it has left those to us */
     KnownEntries known;
     PartId part_id;
     struct Object *next;
@@ -42,8 +42,5 @@ void objects_unmap(Addr start, SizeT size, void (*before)(Object *));
 
 /* Asks the core for the source of the instruction at `offset`. Unknown once it is unmapped. */
 SourceLine object_core_line(const Object *object, Addr offset);
-
-/* Whether the object's path still names the file that was mapped. */
-Bool object_is_on_disk(const Object *object);
 
 #endif

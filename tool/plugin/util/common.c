@@ -62,3 +62,17 @@ Bool file_exists(const HChar *path, struct vg_stat *status)
 {
     return !sr_isError(VG_(stat)(path, status));
 }
+
+FileVersion file_version(const HChar *path)
+{
+    struct vg_stat status;
+    if (!file_exists(path, &status) || !VKI_S_ISREG(status.mode))
+        return (FileVersion){0, 0};
+    return (FileVersion){status.ino, status.mtime * 1000000000 + status.mtime_nsec};
+}
+
+Bool file_has_version(const HChar *path, FileVersion version)
+{
+    const FileVersion now = file_version(path);
+    return now.inode && now.inode == version.inode && now.modified == version.modified;
+}

@@ -94,4 +94,15 @@ struct vg_stat;
 /* Whether `path` names a file of any kind. If so, fills in `status`. */
 Bool file_exists(const HChar *path, struct vg_stat *status);
 
+/* Tells a file from one that has replaced it. */
+typedef struct {
+    ULong inode, modified;
+} FileVersion;
+
+/* That of the regular file at `path`, or zeros. */
+FileVersion file_version(const HChar *path);
+
+/* Whether `path` still names that file. */
+Bool file_has_version(const HChar *path, FileVersion version);
+
 #endif

@@ -125,6 +125,11 @@ void movzx(Operand to, Operand word)
     encode(ESCAPE | 0xb7, 4, to.base, word, 0);
 }
 
+void movsxd(Operand to, Operand dword)
+{
+    encode(0x63, 8, to.base, dword, 0);
+}
+
 void lea(Operand to, Operand address)
 {
     encode(0x8d, to.size, to.base, address, 0);

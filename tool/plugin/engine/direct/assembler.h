@@ -105,6 +105,7 @@ typedef UChar *Jump;
 /* Each writes the instruction of its name. */
 void mov(Operand to, Operand from);
 void movzx(Operand to, Operand word);
+void movsxd(Operand to, Operand dword);
 void lea(Operand to, Operand address);
 void add(Operand to, Operand amount);
 void sub(Operand from, Operand amount);

@@ -17,10 +17,9 @@ enum { CHUNK_SIZE = 64 << 10, MAX_CHUNKS = 1536 };
 
 typedef enum {
     ENTRY_BLOCK,
-    ENTRY_CALL, /* stores the program's return address over the cache's */
-    /* These are found by a hash, so they check that they are the target. */
-    ENTRY_INDIRECT_JUMP,
-    ENTRY_INDIRECT_CALL, /* then does as ENTRY_CALL */
+    ENTRY_CALL,          /* stores the program's return address over the cache's */
+    ENTRY_INDIRECT_JUMP, /* checks that it is the target, since it was found by a hash */
+    ENTRY_INDIRECT_CALL, /* does both */
     ENTRY_RETURN,        /* follows the call, and mends the slot that the return has popped */
     ENTRY_KINDS,
     /* Links of these kinds always go to the dispatcher. */

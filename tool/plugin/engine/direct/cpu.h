@@ -15,16 +15,18 @@
 
 #include <libvex_guest_amd64.h>
 
-#define CLOCK VECTOR(0) /* the thread's clock */
-#define STACK_SLOT                                                                \
-    VECTOR(1) /* during a call or a return, what belongs in its slot of the stack \
-               */
+/* The thread's clock. */
+#define CLOCK VECTOR(0)
+/* During a call or a return, what belongs in its slot of the stack. */
+#define STACK_SLOT VECTOR(1)
 #define SCRATCH VECTOR(2)
 
 /* Why generated code has called C. */
 typedef enum {
-    REASON_LINK,     /* `operand` is a Link */
-    REASON_NO_ENTRY, /* a lookup has found none for `target`; `operand` is its LinkKind */
+    REASON_LINK,          /* `operand` is a Link */
+    REASON_INDIRECT_JUMP, /* these three have found no entry for `target` */
+    REASON_INDIRECT_CALL,
+    REASON_RETURN,
     REASON_HELPER, /* plus an ActionKind: `operand` is the action's, and `target` its destination */
 } Reason;
 

@@ -41,27 +41,27 @@ static Entry *translate_and_refresh(LinkKind kind, Addr address)
     return entry;
 }
 
-static const UChar *code_for(LinkKind kind, Addr address)
+static const Entry *entry_for(LinkKind kind, Addr address)
 {
     flush_if_needed();
     const Entry *const entry = cache_find(kind, address);
     if (entry)
-        return entry->code;
+        return entry;
     cache_place(NULL);
-    return translate_and_refresh(kind, address)->code;
+    return translate_and_refresh(kind, address);
 }
 
-static const UChar *find_target(LinkKind kind)
+static const UChar *find_return(void)
 {
-    const UChar *const code = code_for(kind, cpu.target);
-    routines_prefer(kind, cpu.target, code);
-    return code;
+    const Entry *const entry = entry_for(ENTRY_RETURN, cpu.target);
+    routines_expect_return(entry);
+    return entry->code;
 }
 
 static const UChar *complete_link(Link *link)
 {
     if (needs_flush())
-        return code_for(link->kind, link->target);
+        return entry_for(link->kind, link->target)->code;
     Entry *entry = cache_find(link->kind, link->target);
     const Bool survives = entry || !cache_place(link);
     if (!entry)
@@ -102,7 +102,7 @@ static const UChar *follow(Link *link)
         return leave_at(link->target);
     case EXIT_STALE:
         cache_drop(cache_find(ENTRY_BLOCK, link->target));
-        return code_for(ENTRY_BLOCK, link->target);
+        return entry_for(ENTRY_BLOCK, link->target)->code;
     case EXIT_POLL:
         return poll(link);
     default:
@@ -149,8 +149,12 @@ static const UChar *serve(void)
     switch (cpu.reason) {
     case REASON_LINK:
         return follow((Link *)cpu.operand);
-    case REASON_NO_ENTRY:
-        return find_target((LinkKind)cpu.operand);
+    case REASON_INDIRECT_JUMP:
+        return entry_for(ENTRY_INDIRECT_JUMP, cpu.target)->code;
+    case REASON_INDIRECT_CALL:
+        return entry_for(ENTRY_INDIRECT_CALL, cpu.target)->code;
+    case REASON_RETURN:
+        return find_return();
     default:
         return run_helper(cpu.reason - REASON_HELPER);
     }
@@ -170,7 +174,7 @@ void dispatch_start(void)
 Stay dispatch_run(VexGuestAMD64State *guest, Addr address)
 {
     stay = (Stay){0};
-    cpu_run(guest, code_for(ENTRY_BLOCK, address));
+    cpu_run(guest, entry_for(ENTRY_BLOCK, address)->code);
     return stay;
 }
 

@@ -245,6 +245,7 @@ static void pop_frame(void)
 
 static void on_return(FastPath *path)
 {
+    mov(RCX, memory(RSP, 0));
     mov(R10, VARIABLE(active.top));
     load_sp(path, 0);
     cmp(R9, FRAME(sp));

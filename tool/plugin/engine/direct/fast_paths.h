@@ -30,8 +30,8 @@ typedef struct {
  * return. */
 FastPath fast_path_begin(ActionKind kind, PathVariant variant, const UChar *slow_path);
 
-/* Writes the usual case, which runs on into what is written next. It takes the site in RCX, or for
- * a return the target, and overwrites RCX, R9, R10 and the flags. */
+/* Writes the usual case, which runs on into what is written next. Any but a return takes the site
+ * in RCX. It overwrites RCX, R9, R10 and the flags. */
 void fast_path_emit(FastPath *path);
 
 /* Writes the rarer cases, where no code runs into them. */

@@ -1,11 +1,13 @@
-/* A transfer whose target is computed needs a branch of its own to be predicted, so its search is
- * inline, and short. A table gives one entry whose address has the same low 16 bits, and that entry
- * checks the whole target. The flags may be live, so the check is made of LEA and JRCXZ.
+/* Computed targets are found in tables by their low 16 bits, and then checked in full. The flags
+ * may be live, so the checks are made of subtraction without flags and JRCXZ.
  *
- * For jumps and calls the table has the newest entry, which passes any other target on to the next
- * older one. For returns it has that of the last call, which is right unless a deeper call has
- * taken its place. The return puts the entry on the stack and executes a real return, which the
- * processor predicts since the call was real too. */
+ * An indirect jump or call needs a branch of its own to be predicted, so its search is inline, and
+ * short. It goes to the newest entry with those bits, which passes any other target on to the next
+ * older one.
+ *
+ * Each call puts its own entry in the table for returns, where it stays unless a deeper call has
+ * the same bits. A return puts that on the stack and executes a real return, which the processor
+ * predicts since the call was real too. */
 #include "engine/direct/routines.h"
 
 #include "engine/direct/cpu.h"
@@ -43,6 +45,7 @@ static void end_routine(Bool keeps_flags)
         release_flags();
     unspill(R9);
     unspill(R10);
+    unspill(RCX);
 }
 
 static const UChar *write_helper(ActionKind kind, PathVariant variant, Bool keeps_flags)
@@ -55,7 +58,6 @@ static const UChar *write_helper(ActionKind kind, PathVariant variant, Bool keep
     if (is_called(kind))
         mov(VARIABLE(cpu.resume), imm((Long)only_return));
     end_routine(keeps_flags);
-    unspill(RCX);
     cpu_emit_service(REASON_HELPER + kind);
 
     FastPath path = fast_path_begin(kind, variant, slow_path);
@@ -63,7 +65,6 @@ static const UChar *write_helper(ActionKind kind, PathVariant variant, Bool keep
     begin_routine(keeps_flags);
     fast_path_emit(&path);
     end_routine(keeps_flags);
-    unspill(RCX);
     if (is_called(kind))
         bare(RET);
     else
@@ -91,46 +92,9 @@ void emit_helper(ActionKind kind, const Function *from, Bool keeps_flags)
     __builtin_memcpy(resume, &here, 4);
 }
 
-/* ---- Computed targets ---- */
-
-typedef struct {
-    /* Entries, counted from `missed`, so that an untouched page is right as it is. */
-    UInt heads[1 << 16];
-    const UChar *missed;
-    Bool is_used;
-} TargetTable;
-
-static TargetTable *table_for(LinkKind kind)
+/* Writes a jump to `otherwise` unless cpu.target is `target`. RCX has been spilled. */
+static void check_target(Addr target, const UChar *otherwise)
 {
-    static TargetTable tables[ENTRY_KINDS - ENTRY_INDIRECT_JUMP];
-    return &tables[kind - ENTRY_INDIRECT_JUMP];
-}
-
-static UInt *head_for(LinkKind kind, Addr target)
-{
-    return &table_for(kind)->heads[(UShort)target];
-}
-
-void routines_prefer(LinkKind kind, Addr target, const UChar *code)
-{
-    *head_for(kind, target) = (UInt)(code - table_for(kind)->missed);
-    table_for(kind)->is_used = True;
-}
-
-void emit_lookup(LinkKind kind, Operand target)
-{
-    const TargetTable *const table = table_for(kind);
-    movzx(RCX, target);
-    mov(dword(RCX), indexed(absolute((Addr)table->heads), RCX, 2));
-    lea(dword(RCX), memory(RCX, (Long)table->missed));
-}
-
-void emit_target_check(LinkKind kind, Addr target)
-{
-    const UChar *const otherwise =
-        table_for(kind)->missed + (kind == ENTRY_RETURN ? 0 : *head_for(kind, target));
-    routines_prefer(kind, target, here);
-
     if (fits_32_bits(-(Long)target)) {
         mov(RCX, VARIABLE(cpu.target));
         lea(RCX, memory(RCX, -(Long)target));
@@ -147,55 +111,108 @@ void emit_target_check(LinkKind kind, Addr target)
 
 /* ---- Returns ---- */
 
-UChar *emit_expect_return(Addr target)
+/* Entries, counted from `no_return`, so that an untouched page is right as it is. */
+static Int returns[1 << 16];
+static Entry no_return;
+static const UChar *plain_return;
+
+#define FOUND(member) memory(RCX, (Long)&no_return + (Long)offsetof(Entry, member))
+
+static Int distance_to(const Entry *entry)
 {
-    mov(VARIABLE(*head_for(ENTRY_RETURN, target)), imm(0));
-    return here - sizeof(UInt);
+    return (Int)((Addr)entry - (Addr)&no_return);
 }
 
-void land_return(UChar *expected)
+void routines_expect_return(const Entry *entry)
 {
-    const UInt head = (UInt)(here - table_for(ENTRY_RETURN)->missed);
-    __builtin_memcpy(expected, &head, sizeof head);
+    returns[(UShort)entry->address] = distance_to(entry);
 }
 
-static void emit_real_return(Operand target)
+void emit_expect_return(const Entry *entry)
 {
-    emit_lookup(ENTRY_RETURN, target);
-    mov(memory(RSP, 0), RCX);
+    mov(VARIABLE(returns[(UShort)entry->address]), imm(distance_to(entry)));
+}
+
+static void look_up_return(Operand target)
+{
+    movzx(RCX, target);
+    movsxd(RCX, indexed(absolute((Addr)returns), RCX, 2));
+}
+
+/* Where calls are followed, a return has a routine that holds the flags anyway, and that checks. */
+static Bool entries_check_returns(void)
+{
+    return !options.follow_calls;
+}
+
+void emit_return_check(Addr target)
+{
+    if (entries_check_returns())
+        check_target(target, no_return.code);
+}
+
+/* Follows begin_routine. */
+static void finish_return(void)
+{
+    look_up_return(memory(RSP, 0));
+    mov(R9, FOUND(address));
+    cmp(R9, memory(RSP, 0));
+    const Jump is_other = jcc(IF_NOT_EQUAL, NULL);
+    mov(R9, FOUND(code));
+    mov(memory(RSP, 0), R9);
+    end_routine(True);
     bare(RET);
+
+    land(is_other);
+    end_routine(True);
+    pop(VARIABLE(cpu.target));
+    jmp(no_return.code);
+}
+
+static void write_plain_return(void)
+{
+    no_return.code = here;
+    cpu_emit_service(REASON_RETURN);
+
+    plain_return = align_code();
+    spill(RCX);
+    begin_routine(True);
+    finish_return();
 }
 
 static const UChar *write_return_helper(PathVariant variant)
 {
-    const UChar *const after_helper = here;
-    spill(RCX);
-    emit_real_return(VARIABLE(cpu.target));
-
     const UChar *const slow_path = here;
-    mov(VARIABLE(cpu.resume), imm((Long)after_helper));
+    mov(R9, memory(RSP, 0));
+    mov(VARIABLE(cpu.target), R9);
+    mov(VARIABLE(cpu.resume), imm((Long)plain_return));
     end_routine(True);
-    unspill(RCX);
     cpu_emit_service(REASON_HELPER + ACTION_RETURN);
 
     FastPath path = fast_path_begin(ACTION_RETURN, variant, slow_path);
     const UChar *const start = align_code();
+    spill(RCX);
     begin_routine(True);
     fast_path_emit(&path);
-    end_routine(True);
-    emit_real_return(VARIABLE(cpu.target));
+    finish_return();
     fast_path_end(&path);
     return start;
 }
 
 void emit_return(const Function *from)
 {
-    if (!from) {
-        emit_real_return(RCX);
+    if (entries_check_returns()) {
+        spill(RCX);
+        mov(RCX, memory(RSP, 0));
+        mov(VARIABLE(cpu.target), RCX);
+        look_up_return(RCX);
+        mov(RCX, FOUND(code));
+        mov(memory(RSP, 0), RCX);
+        bare(RET);
         return;
     }
     const PathVariant variant = fast_path_variant(from);
-    const UChar **const routine = &helpers[ACTION_RETURN][variant][True];
+    const UChar **const routine = from ? &helpers[ACTION_RETURN][variant][True] : &plain_return;
     if (!*routine) {
         cache_switch_area();
         *routine = write_return_helper(variant);
@@ -204,24 +221,55 @@ void emit_return(const Function *from)
     jmp(*routine);
 }
 
+/* ---- Indirect jumps and calls ---- */
+
+typedef struct {
+    /* The newest entries, counted from `missed`, so that an untouched page is right as it is. */
+    UInt heads[1 << 16];
+    const UChar *missed;
+} IndirectTable;
+
+static IndirectTable *table_for(LinkKind kind)
+{
+    static IndirectTable tables[2];
+    return &tables[kind == ENTRY_INDIRECT_CALL];
+}
+
+void emit_indirect_lookup(LinkKind kind, Operand target)
+{
+    const IndirectTable *const table = table_for(kind);
+    movzx(RCX, target);
+    mov(dword(RCX), indexed(absolute((Addr)table->heads), RCX, 2));
+    lea(dword(RCX), memory(RCX, (Long)table->missed));
+}
+
+void emit_indirect_check(LinkKind kind, Addr target)
+{
+    IndirectTable *const table = table_for(kind);
+    const UChar *const older = table->missed + table->heads[(UShort)target];
+    table->heads[(UShort)target] = (UInt)(here - table->missed);
+    check_target(target, older);
+}
+
 /* ---- Starting ---- */
 
 void routines_start(void)
 {
-    for (LinkKind kind = ENTRY_INDIRECT_JUMP; kind < ENTRY_KINDS; kind++) {
-        table_for(kind)->missed = here;
-        mov(VARIABLE(cpu.operand), imm(kind));
-        cpu_emit_service(REASON_NO_ENTRY);
-    }
+    write_plain_return();
+    table_for(ENTRY_INDIRECT_JUMP)->missed = here;
+    cpu_emit_service(REASON_INDIRECT_JUMP);
+    table_for(ENTRY_INDIRECT_CALL)->missed = here;
+    cpu_emit_service(REASON_INDIRECT_CALL);
 }
 
 void routines_forget_entries(void)
 {
+    static Bool is_used; /* clearing would touch every page */
     VG_(memset)(helpers, 0, sizeof helpers);
-    for (LinkKind kind = ENTRY_INDIRECT_JUMP; kind < ENTRY_KINDS; kind++) {
-        TargetTable *const table = table_for(kind);
-        if (table->is_used)
-            VG_(memset)(table->heads, 0, sizeof table->heads);
-        table->is_used = False;
+    if (is_used) {
+        VG_(memset)(returns, 0, sizeof returns);
+        for (LinkKind kind = ENTRY_INDIRECT_JUMP; kind <= ENTRY_INDIRECT_CALL; kind++)
+            VG_(memset)(table_for(kind)->heads, 0, sizeof table_for(kind)->heads);
     }
+    is_used = True;
 }

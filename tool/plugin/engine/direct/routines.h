@@ -17,28 +17,25 @@ void routines_forget_entries(void);
  * itself, whose slot of the stack it uses. */
 void emit_helper(ActionKind kind, const Function *from, Bool keeps_flags);
 
-/* Writes a return, given its target in cpu.target and in RCX, which has been spilled. The stack
- * pointer is 8 below where it will end, and STACK_SLOT holds what it points to. Unless `from` is
- * NULL this is also ACTION_RETURN, for the instruction of that function whose address is in
- * cpu.operand. */
+/* Writes a return to the address on top of the stack, which is 8 below where it will end.
+ * STACK_SLOT holds what belongs in that slot afterwards. Unless `from` is NULL this is also
+ * ACTION_RETURN, for the instruction of that function whose address is in cpu.operand. */
 void emit_return(const Function *from);
 
-/* Writes code that makes returns to `target` go to where land_return is called. */
-UChar *emit_expect_return(Addr target);
+/* Writes the start of an ENTRY_RETURN. */
+void emit_return_check(Addr target);
 
-/* Takes what emit_expect_return has returned. */
-void land_return(UChar *expected);
+/* Makes the next return to the entry's address find it. */
+void routines_expect_return(const Entry *entry);
 
-/* These three are for the kinds of entry that check their target. */
+/* Writes code that does so. */
+void emit_expect_return(const Entry *entry);
 
-/* Writes code that puts in RCX where a transfer goes, given its target in cpu.target and in
- * `target`. RCX has been spilled. */
-void emit_lookup(LinkKind kind, Operand target);
+/* Writes code that puts in RCX where an indirect transfer goes, given its target in cpu.target and
+ * in `target`. RCX has been spilled. `kind` is ENTRY_INDIRECT_JUMP or ENTRY_INDIRECT_CALL. */
+void emit_indirect_lookup(LinkKind kind, Operand target);
 
-/* Writes the start of an entry, which the lookup finds from now on. */
-void emit_target_check(LinkKind kind, Addr target);
-
-/* Makes the lookup try the entry at `code` first. */
-void routines_prefer(LinkKind kind, Addr target, const UChar *code);
+/* Writes the start of an entry of either kind, which the lookup finds from now on. */
+void emit_indirect_check(LinkKind kind, Addr target);
 
 #endif

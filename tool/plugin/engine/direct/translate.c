@@ -233,16 +233,15 @@ static void emit_indirect_jump(Translation *t, Mark mark)
     load_indirect_target(t, mark);
     const Bool keeps_target = !options.follow_calls && !scheduler_may_preempt();
     emit_transfer_actions(t, 0, False);
-    emit_lookup(ENTRY_INDIRECT_JUMP, keeps_target ? RCX : VARIABLE(cpu.target));
+    emit_indirect_lookup(ENTRY_INDIRECT_JUMP, keeps_target ? RCX : VARIABLE(cpu.target));
     jmp_via(RCX);
 }
 
-static Entry *add_return_entry(Addr address)
+static void emit_return_entry(Entry *entry)
 {
-    Entry *const entry = cache_add(ENTRY_RETURN, address);
-    emit_target_check(ENTRY_RETURN, address);
+    entry->code = here;
+    emit_return_check(entry->address);
     movq(memory(RSP, -8), STACK_SLOT);
-    return entry;
 }
 
 /* Blocks that overlap share one real call, since a return goes to one place, and would be
@@ -250,13 +249,15 @@ static Entry *add_return_entry(Addr address)
 static void emit_call(Translation *t, Addr callee, Mark mark)
 {
     const Addr next = t->source.addresses[t->source.count];
-    const Entry *const known = cache_find(ENTRY_RETURN, next);
-    const UChar *const shared = known && known->callee == callee ? known->call : NULL;
+    Entry *entry = cache_find(ENTRY_RETURN, next);
+    const UChar *const shared = entry && entry->callee == callee ? entry->call : NULL;
+    if (!shared)
+        entry = cache_add(ENTRY_RETURN, next);
     if (!callee) {
         load_indirect_target(t, mark);
         mark.spilled = RCX.base;
     }
-    movq(STACK_SLOT, cache_constant(next));
+    movq(STACK_SLOT, VARIABLE(entry->address));
 
     /* If the stack has overflowed, the first use of the slot faults. That must be in this block's
      * own code, and before the thread can be preempted. */
@@ -270,22 +271,20 @@ static void emit_call(Translation *t, Addr callee, Mark mark)
         movq(memory(RSP, -8), STACK_SLOT);
     emit_transfer_actions(t, callee, True);
     if (!callee)
-        emit_lookup(ENTRY_INDIRECT_CALL, keeps_target ? RCX : VARIABLE(cpu.target));
+        emit_indirect_lookup(ENTRY_INDIRECT_CALL, keeps_target ? RCX : VARIABLE(cpu.target));
     if (shared) {
         jmp(shared);
         return;
     }
 
-    const UChar *const own = here;
-    UChar *const expected = emit_expect_return(next);
+    entry->call = here;
+    entry->callee = callee;
+    emit_expect_return(entry);
     if (callee)
         link_to(call(NULL), ENTRY_CALL, callee);
     else
         call_via(RCX);
-    land_return(expected);
-    Entry *const entry = add_return_entry(next);
-    entry->call = own;
-    entry->callee = callee;
+    emit_return_entry(entry);
     go_to(next);
 }
 
@@ -295,11 +294,11 @@ static void emit_ret(Translation *t, Mark mark)
     const Int popped = last_of(t)->immediate;
     recovery_mark(t->source.addresses[t->source.count - 1], mark);
     movq(STACK_SLOT, memory(RSP, popped));
-    spill(RCX);
-    mov(RCX, memory(RSP, 0));
-    mov(VARIABLE(cpu.target), RCX);
-    if (popped)
+    if (popped) {
+        movq(SCRATCH, memory(RSP, 0));
+        movq(memory(RSP, popped), SCRATCH);
         lea(RSP, memory(RSP, popped));
+    }
     const Action *const action = take_action(t, ACTION_RETURN);
     if (action)
         emit_store(VARIABLE(cpu.operand), action->address);
@@ -399,10 +398,11 @@ Entry *translate(LinkKind kind, Addr address)
 {
     if (kind == ENTRY_BLOCK)
         return translate_block(address, False);
-    Entry *const entry =
-        kind == ENTRY_RETURN ? add_return_entry(address) : cache_add(kind, address);
+    Entry *const entry = cache_add(kind, address);
+    if (kind == ENTRY_RETURN)
+        emit_return_entry(entry);
     if (kind == ENTRY_INDIRECT_JUMP || kind == ENTRY_INDIRECT_CALL)
-        emit_target_check(kind, address);
+        emit_indirect_check(kind, address);
     if (kind == ENTRY_CALL || kind == ENTRY_INDIRECT_CALL)
         movq(memory(RSP, 0), STACK_SLOT);
 
