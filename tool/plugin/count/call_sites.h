@@ -23,7 +23,8 @@ struct Site {
     Edge *edge;
     struct Node *caller_node, *callee_node;
     Function *callee;
-    UInt callee_id; /* the depth_id of edge->callee */
+    UInt callee_id;   /* the depth_id of edge->callee */
+    UInt callee_hash; /* for generated code to load */
 
     Bool is_call;
     Addr return_to; /* the run-time address after the instruction */
@@ -39,6 +40,7 @@ static inline void site_cache_edge(Site *site, Edge *edge)
     site->edge = edge;
     site->callee_id = edge->callee->depth_id;
     site->callee = edge->callee->function;
+    site->callee_hash = function_hash(site->callee);
 }
 
 /* The site at `offset` of `caller`. Sites are never freed. */

@@ -6,36 +6,34 @@
 
 static ULong node_count;
 
-/* Tables that nodes have outgrown, by child_bits, each linked through its first slot. */
-static void *spare_tables[32];
+/* Tables that nodes have outgrown, by the logarithm of their size, each linked through its first
+ * slot. */
+static void *spare_tables[SLOT_BITS];
 
-static Node **allocate_table(UInt bits)
+static Node **allocate_table(UInt slots)
 {
-    void **const spare = spare_tables[bits];
+    void **const spare = spare_tables[__builtin_ctz(slots)];
     if (!spare)
-        return allocate_permanent(sizeof(Node *) << bits);
-    spare_tables[bits] = *spare;
-    return VG_(memset)(spare, 0, sizeof(Node *) << bits);
-}
-
-static void grow_table(Node *parent)
-{
-    Node **const old = parent->children;
-    const UInt old_bits = parent->child_bits;
-    parent->children = allocate_table(++parent->child_bits);
-    if (!old)
-        return;
-    for (SizeT i = 0; i < 1UL << old_bits; i++)
-        if (old[i])
-            *tree_slot(parent, old[i]->function) = old[i];
-    old[0] = spare_tables[old_bits];
-    spare_tables[old_bits] = old;
+        return allocate_permanent(slots * sizeof(Node *));
+    spare_tables[__builtin_ctz(slots)] = *spare;
+    return VG_(memset)(spare, 0, slots * sizeof(Node *));
 }
 
 static Node *link_child(Node *parent, Node *child)
 {
-    if (++parent->child_count > (1U << parent->child_bits) / 2)
-        grow_table(parent);
+    while (!tree_slot(parent, child->function)) {
+        Node **const old = parent->children;
+        const UInt old_slots = old ? parent->slot_mask + 1U : 0;
+        parent->slot_mask = old ? 2 * old_slots - 1 : 0;
+        parent->children = allocate_table(parent->slot_mask + 1U);
+        for (UInt i = 0; i < old_slots; i++)
+            if (old[i])
+                link_child(parent, old[i]);
+        if (old) {
+            old[0] = spare_tables[__builtin_ctz(old_slots)];
+            spare_tables[__builtin_ctz(old_slots)] = old;
+        }
+    }
     return *tree_slot(parent, child->function) = child;
 }
 

@@ -11,6 +11,8 @@
 #include "count/events.h"
 #include "symbols/functions.h"
 
+enum { SLOT_BITS = 29 }; /* as many as function_hash has */
+
 typedef struct Node {
     ULong self;
     ULong calls;
@@ -22,12 +24,16 @@ typedef struct Node {
     /* Where its calls lead, hashed by function: not always to a child. A table per node lies near
      * the node, where one for the whole tree would miss the cache at each lookup. */
     struct Node **children;
-    UInt child_count : 24;
-    UInt is_below_priced : 1;
-    UInt is_below_allocator : 1;
-    UInt is_repeat : 1;  /* an ancestor has the same function */
-    UInt child_bits : 5; /* the table has 2 to this power slots */
-    UInt number;         /* its place in the tree's dirty list, from 1; else 0 */
+    UInt number; /* its place in the tree's dirty list, from 1; else 0 */
+    union {
+        UInt shape; /* for generated code, which finds `slot_mask` in the low bits */
+        struct {
+            UInt slot_mask : SLOT_BITS; /* 1 less than the slots of the table */
+            UInt is_below_priced : 1;
+            UInt is_below_allocator : 1;
+            UInt is_repeat : 1; /* an ancestor has the same function */
+        };
+    };
 } Node;
 
 typedef struct {
@@ -53,22 +59,29 @@ typedef struct {
     ARRAY(Node *) dirty; /* the nodes that may have changed, each after its parent */
 } Tree;
 
+/* How many slots a search tries. A table grows when those are all taken. */
+static inline UInt tree_probes(const Node *parent)
+{
+    return parent->children ? (UInt)(32 - __builtin_clz(parent->slot_mask | 1U)) : 0;
+}
+
 /* The slot of `parent`'s table that holds the node of `function`, or the empty one where it would
- * go. The table must exist. */
+ * go; or NULL if there is neither. */
 static inline Node **tree_slot(const Node *parent, const Function *function)
 {
-    const UWord mask = (1UL << parent->child_bits) - 1;
-    for (UWord i = (UWord)function * 0x9e3779b97f4a7c15ULL >> 32;; i++) {
-        Node **const slot = &parent->children[i & mask];
+    for (UInt i = 0; i < tree_probes(parent); i++) {
+        Node **const slot = &parent->children[(function_hash(function) + i) & parent->slot_mask];
         if (!*slot || (*slot)->function == function)
             return slot;
     }
+    return NULL;
 }
 
 /* The node that a call of `function` from `parent` leads to, if that is known; else NULL. */
 static inline Node *tree_find(const Node *parent, const Function *function)
 {
-    return parent->children ? *tree_slot(parent, function) : NULL;
+    Node *const *const slot = tree_slot(parent, function);
+    return slot ? *slot : NULL;
 }
 
 /* The node that a call of `function` from `parent` leads to. It is marked dirty. */

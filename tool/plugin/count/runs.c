@@ -1,9 +1,8 @@
 #include "count/runs.h"
 
 #include "symbols/lines.h"
-#include "util/pairmap.h"
 
-static PairMap by_content;
+static UInt buckets[CODE_BUCKETS]; /* of runs, each by its counter plus 1 */
 static ARRAY(Run *) by_counter;
 
 static void expect_lines(const Run *run)
@@ -20,22 +19,25 @@ static void expect_lines(const Run *run)
 
 static Run *intern(const Run *wanted, const UChar *lengths)
 {
-    UWord key = wanted->offset ^ wanted->target << 24 ^ (UWord)wanted->count << 48 ^
-                (UWord)wanted->kind << 56;
+    const Addr apart_from_other_objects = (Addr)wanted->function->object * 0x9e3779b9;
+    UInt *const bucket = &buckets[code_bucket(wanted->offset + apart_from_other_objects)];
     Run *run;
-    /* A JIT can put different instructions at one offset, so a clash moves on to another key. */
-    for (; (run = pairmap_find(&by_content, wanted->function, key)); key += 1UL << 40)
-        if (run->offset == wanted->offset && run->target == wanted->target &&
-            run->kind == wanted->kind && run->ends_block == wanted->ends_block &&
-            run->count == wanted->count && VG_(memcmp)(run->lengths, lengths, run->count) == 0)
+    for (UInt next = *bucket; next; next = run->older) {
+        run = run_at(next - 1);
+        if (run->offset == wanted->offset && run->function == wanted->function &&
+            run->target == wanted->target && run->kind == wanted->kind &&
+            run->ends_block == wanted->ends_block && run->count == wanted->count &&
+            VG_(memcmp)(run->lengths, lengths, run->count) == 0)
             return run;
+    }
 
-    run = VG_(perm_malloc)(sizeof *run + wanted->count, sizeof(ULong));
+    run = VG_(perm_malloc)(MAX(sizeof *run, offsetof(Run, lengths) + wanted->count), sizeof(ULong));
     *run = *wanted;
     VG_(memcpy)(run->lengths, lengths, run->count);
     run->counter = (UInt)by_counter.count;
     ARRAY_PUSH(&by_counter, run);
-    pairmap_add(&by_content, run->function, key, run);
+    run->older = *bucket;
+    *bucket = run->counter + 1;
     if (run->function->object->needs_helper)
         expect_lines(run);
     return run;

@@ -25,6 +25,7 @@ typedef struct Run {
     Addr target;
     SourceLine *lines; /* see run_lines */
     UInt counter;      /* its index in a CounterArray; dense, from 0 */
+    UInt older;        /* the next in its bucket; see runs.c */
     UChar kind;
     Bool ends_block; /* its last instruction may go elsewhere than to the next */
     UChar count;     /* of instructions; 0 for the kinds that stand for a single position */

@@ -50,6 +50,12 @@ static inline Bool function_spans(const Function *function, Addr address)
     return span_holds(function->span, address - function->object->bias);
 }
 
+/* A hash of 29 bits. */
+static inline UInt function_hash(const Function *function)
+{
+    return (UInt)((UWord)function * 0x9e3779b97f4a7c15ULL >> 35);
+}
+
 /* Whether its cost goes to its callers. */
 static inline Bool function_is_skipped(const Function *function)
 {

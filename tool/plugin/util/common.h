@@ -74,6 +74,14 @@ static inline Bool span_holds(Span span, Addr address)
     return address - span.start < span.end - span.start;
 }
 
+enum { CODE_BUCKETS = 1 << 19 };
+
+/* A hash for addresses of code. Neighbours are looked up together, so it keeps them together. */
+static inline SizeT code_bucket(Addr address)
+{
+    return address / 32 % CODE_BUCKETS;
+}
+
 /* A new string, formatted as by printf; release it with VG_(free). */
 HChar *format_string(const HChar *format, ...) PRINTF_CHECK(1, 2);
 

@@ -37,9 +37,13 @@ typedef struct {
 #define R10 GPR(10)
 #define R11 GPR(11)
 
-/* The member of a structure that a register points to, at the member's own size. */
-#define FIELD(pointer, type, member) \
-    sized(memory(pointer, offsetof(type, member)), sizeof(__typeof__(((type *)0)->member)))
+/* The member of a structure that lies `bytes` beyond where a register points, at its own size. */
+#define FIELD_AT(pointer, bytes, type, member)                     \
+    sized(memory(pointer, (bytes) + (Long)offsetof(type, member)), \
+          sizeof(__typeof__(((type *)0)->member)))
+
+/* The same, for one that the register points to. */
+#define FIELD(pointer, type, member) FIELD_AT(pointer, 0, type, member)
 
 /* A static variable, at its own size. */
 #define VARIABLE(name) sized(absolute((Addr) & (name)), sizeof(__typeof__(name)))

@@ -2,7 +2,6 @@
 
 #include "engine/direct/cpu.h"
 #include "util/arch.h"
-#include "util/pairmap.h"
 
 #include <linux/mman.h>
 
@@ -30,7 +29,7 @@ static ULong records[MAX_CODE / 4];
 
 static SizeT chunk_limit, chunks_used, constants_used, records_used;
 static UChar *first_stub, *next_stub;
-static PairMap entries; /* by kind and address */
+static UInt buckets[CODE_BUCKETS]; /* of entries, whose addresses fit */
 static const UChar *link_routine;
 
 /* A place where code is being added: the end of a chunk's. */
@@ -86,8 +85,8 @@ void cache_flush(void)
         cpu_emit_service(REASON_LINK);
         first_stub = here;
     }
-    VG_(free)(entries.slots);
-    entries = (PairMap){0};
+    if (records_used > 0)
+        VG_(memset)(buckets, 0, sizeof buckets);
     VG_(memset)(lanes, 0, sizeof lanes);
     lane = lanes;
     here = NULL;
@@ -116,28 +115,33 @@ Operand cache_constant(ULong value)
 
 /* ---- Entries ---- */
 
-static const void *owner_for(LinkKind kind)
+/* What points to the entry, or else to the end of its bucket. */
+static UInt *find(LinkKind kind, Addr address)
 {
-    return (const void *)(Addr)kind;
+    UInt *link = &buckets[code_bucket(address)];
+    for (Entry *entry; (entry = (Entry *)(Addr)*link); link = &entry->older)
+        if (entry->address == address && entry->kind == kind)
+            break;
+    return link;
 }
 
 Entry *cache_find(LinkKind kind, Addr address)
 {
-    Entry *const entry = pairmap_find(&entries, owner_for(kind), address);
+    Entry *const entry = (Entry *)(Addr)*find(kind, address);
     return entry && entry->code ? entry : NULL;
 }
 
 Entry *cache_add(LinkKind kind, Addr address)
 {
+    UInt *const link = find(kind, address);
+    const Entry *const old = (const Entry *)(Addr)*link;
     Entry *const entry = allocate(sizeof *entry);
-    *entry = (Entry){.address = address, .code = here};
-    const Entry *const old = pairmap_find(&entries, owner_for(kind), address);
-    if (old) {
-        entry->is_entered = kind == ENTRY_BLOCK && old->is_entered;
-        pairmap_slot(&entries, owner_for(kind), address)->value = entry;
-    } else {
-        pairmap_add(&entries, owner_for(kind), address, entry);
-    }
+    *entry = (Entry){.address = address,
+                     .code = here,
+                     .older = old ? old->older : 0,
+                     .kind = kind,
+                     .is_entered = old && old->is_entered};
+    *link = (UInt)(Addr)entry;
     return entry;
 }
 
@@ -279,7 +283,7 @@ static Region *region_for(Span key)
 
 void cache_watch(Entry *block, UInt size, Span depends_on)
 {
-    block->size = size;
+    block->size = (UShort)size;
     const Addr start = VG_ROUNDDN(block->address, REGION_SIZE);
     Region *const region =
         region_for(depends_on.start < depends_on.end ? depends_on : (Span){start, start});

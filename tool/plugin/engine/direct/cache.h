@@ -43,13 +43,15 @@ enum { JUMP_SIZE = 5 };
 
 typedef struct Entry {
     Addr address;
-    UChar *code; /* NULL once it is dropped */
+    UChar *code;     /* NULL once it is dropped */
+    UInt older;      /* the next in its bucket */
+    UChar kind;      /* a LinkKind */
+    Bool is_entered; /* for a block: by a call or an indirect jump */
+    UShort size;     /* for a block: of the program's code */
     union {
         struct {
             Link *links;        /* that go to this block */
             struct Entry *next; /* in its region */
-            UInt size;          /* of the program's code */
-            Bool is_entered;    /* by a call or an indirect jump */
         };
         struct {
             const UChar *call; /* for ENTRY_RETURN: the call before it, or NULL */

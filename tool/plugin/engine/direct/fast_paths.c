@@ -10,13 +10,7 @@
 
 #define SITE(member) FIELD(RCX, Site, member)
 #define FRAME(member) FIELD(R10, Frame, member)
-#define FRAME_BELOW(member) moved(FRAME(member), -(Long)sizeof(Frame))
-
-static Operand moved(Operand field, Long bytes)
-{
-    field.value += bytes;
-    return field;
-}
+#define FRAME_BELOW(member) FIELD_AT(R10, -(Long)sizeof(Frame), Frame, member)
 
 static void rarely(FastPath *path, ConditionCode condition)
 {
@@ -91,8 +85,37 @@ static void is_cached(FastPath *path)
     if (frames_have_nodes()) {
         mov(R9, FRAME(node));
         cmp(R9, SITE(caller_node));
-        rarely(path, IF_NOT_EQUAL);
+        path->to_other_node = jcc(IF_NOT_EQUAL, NULL);
+        path->has_node = here;
     }
+}
+
+/* Tries only the first slot of the caller's node, which is in R9. Else runs on. */
+static void recache_node(const FastPath *path)
+{
+    mov(dword(R10), SITE(callee_hash));
+    and_(dword(R10), FIELD(R9, Node, shape));
+    mov(R9, FIELD(R9, Node, children));
+    test(R9, R9);
+    const Jump has_no_table = jcc(IF_EQUAL, NULL);
+    mov(R9, indexed(memory(R9, 0), R10, 3));
+    test(R9, R9);
+    const Jump is_empty = jcc(IF_EQUAL, NULL);
+    mov(R10, SITE(callee));
+    cmp(R10, FIELD(R9, Node, function));
+    const Jump is_other = jcc(IF_NOT_EQUAL, NULL);
+    cmp(FIELD(R9, Node, number), imm(0));
+    const Jump is_not_dirty = jcc(IF_EQUAL, NULL);
+
+    mov(SITE(callee_node), R9);
+    mov(R10, VARIABLE(active.top));
+    mov(R9, FRAME(node));
+    mov(SITE(caller_node), R9);
+    jmp(path->has_node);
+    land(has_no_table);
+    land(is_empty);
+    land(is_other);
+    land(is_not_dirty);
 }
 
 /* Leaves the address of the callee's depth in R9. */
@@ -254,11 +277,9 @@ static void on_return(FastPath *path)
     jcc(IF_NOT_EQUAL, path->slow_path);
 
     path->pops = here;
-    test(FRAME(flags), imm(~FRAME_TAIL));
+    cmp(FRAME(flags), imm(0));
     path->to_flagged = jcc(IF_NOT_EQUAL, NULL);
     pop_frame();
-    cmp(moved(FRAME(flags), sizeof(Frame)), imm(0));
-    jcc(IF_NOT_EQUAL, path->pops);
 }
 
 /* For a stack pointer, in R9, above the top frame's. */
@@ -344,6 +365,10 @@ void fast_path_end(FastPath *path)
 {
     if (path->rare_count == 0)
         return;
+    if (path->to_other_node) {
+        land(path->to_other_node);
+        recache_node(path);
+    }
     for (UInt i = 0; i < path->rare_count; i++)
         land(path->to_rare[i]);
     if (path->kind != ACTION_RETURN) {
@@ -356,6 +381,12 @@ void fast_path_end(FastPath *path)
     ends_top_call(path);
 
     land(path->to_flagged);
+    cmp(FRAME(flags), imm(FRAME_TAIL));
+    const Jump is_special = jcc(IF_NOT_EQUAL, NULL);
+    pop_frame();
+    jmp(path->pops);
+
+    land(is_special);
     test(FRAME(flags), imm(FRAME_MEASURED));
     jcc(IF_EQUAL, path->slow_path);
     try_in_c(path, work_measure_quickly, VARIABLE(cpu.spills[RAX.base]), path->pops);

@@ -21,9 +21,9 @@ typedef struct {
     PathVariant variant;
     const UChar *slow_path;
     /* Jumps to the rarer cases, and where those come back. */
-    Jump to_rare[6], to_flagged;
+    Jump to_rare[6], to_flagged, to_other_node;
     UInt rare_count;
-    const UChar *start, *pops, *done;
+    const UChar *start, *has_node, *pops, *done;
 } FastPath;
 
 /* Starts the fast path of an action. It leaves for `slow_path` with RCX as it was, except for a

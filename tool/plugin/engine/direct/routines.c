@@ -116,7 +116,7 @@ static Int returns[1 << 16];
 static Entry no_return;
 static const UChar *plain_return;
 
-#define FOUND(member) memory(RCX, (Long)&no_return + (Long)offsetof(Entry, member))
+#define FOUND(member) FIELD_AT(RCX, (Long)&no_return, Entry, member)
 
 static Int distance_to(const Entry *entry)
 {
