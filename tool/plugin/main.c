@@ -191,6 +191,7 @@ static void start(void)
 static void finish(Int status)
 {
     (void)status;
+    direct_finish();
     audit_finish();
     process_finish();
 }

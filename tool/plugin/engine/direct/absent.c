@@ -4,6 +4,10 @@ void direct_start(void)
 {
 }
 
+void direct_finish(void)
+{
+}
+
 Bool direct_takes(Addr address)
 {
     (void)address;

@@ -25,7 +25,7 @@ static struct {
     UChar stubs[MAX_CODE];
 } PAGE_ALIGNED executable;
 static ULong constants[MAX_CODE / 32];
-static ULong records[MAX_CODE / 4];
+static ULong PAGE_ALIGNED records[MAX_CODE / 4];
 
 static SizeT chunk_limit, chunks_used, constants_used, records_used;
 static UChar *first_stub, *next_stub;
@@ -92,6 +92,12 @@ void cache_flush(void)
     here = NULL;
     next_stub = first_stub;
     chunks_used = constants_used = records_used = regions.count = 0;
+}
+
+void cache_release(void)
+{
+    SYSCALL(madvise, (Addr)&executable, sizeof executable, MADV_DONTNEED);
+    SYSCALL(madvise, (Addr)records, sizeof records, MADV_DONTNEED);
 }
 
 Bool cache_is_full(void)

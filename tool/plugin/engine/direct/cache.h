@@ -66,6 +66,9 @@ void cache_start(SizeT size);
 /* Throws away all but the routines, which are what was written before the first call. */
 void cache_flush(void);
 
+/* Gives its memory back to the kernel. It cannot be used again. */
+void cache_release(void);
+
 /* Whether the cache must be flushed before anything more is translated. */
 Bool cache_is_full(void);
 

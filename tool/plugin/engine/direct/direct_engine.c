@@ -1,5 +1,6 @@
 #include "engine/direct/direct_engine.h"
 
+#include "engine/direct/cache.h"
 #include "engine/direct/cpu.h"
 #include "engine/direct/dispatch.h"
 #include "engine/direct/recovery.h"
@@ -140,4 +141,10 @@ void direct_start(void)
     core_hooks = (CoreHooks){.before_fault = recovery_before_fault,
                              .after_fault = recovery_cancel,
                              .on_discard = on_discard};
+}
+
+void direct_finish(void)
+{
+    is_running = False;
+    cache_release();
 }

@@ -19,6 +19,9 @@
 /* Starts the engine, unless the options or the processor rule it out. Call once they are final. */
 void direct_start(void);
 
+/* Call once no thread will run again, ahead of the last dump, which needs the memory. */
+void direct_finish(void);
+
 /* Whether the code at `address` is to run on the direct engine. */
 Bool direct_takes(Addr address);
 
