@@ -103,9 +103,7 @@ static void before_object_unmap(Object *object)
 {
     functions_before_unmap(object);
     runs_before_unmap(object);
-    counters_invalidate_sites();
-    if (calls_thread())
-        calls_refresh(calls_thread());
+    sites_clear_caches();
 }
 
 static void on_unmap(Addr start, SizeT size)

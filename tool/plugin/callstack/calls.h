@@ -11,7 +11,7 @@ void calls_resume(Thread *thread);
 /* The thread whose stack is active, or NULL. */
 Thread *calls_thread(void);
 
-/* Call after a change to the thread's collection or to its CounterSet's epoch. */
+/* Call after a change to the thread's collection. */
 void calls_refresh(const Thread *thread);
 
 /* Gives the handler that is about to run a stack of its own, outside the interrupted function. */

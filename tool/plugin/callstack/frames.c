@@ -21,7 +21,6 @@ void frames_refresh(void)
     static ULong unread[EVENT_KINDS];
     const Thread *const thread = active.thread;
     active.events = thread->collected_mask ? thread->stack->events : unread;
-    active.epoch = thread->counter_set->epoch;
     active.mask = thread->collected_mask;
     active.time_base = thread->collected_base - thread->stack->time_in_handlers;
 }
@@ -46,6 +45,10 @@ Thread *frames_activate(Thread *thread)
         return before;
     if (!thread->stack)
         thread->stack = stack_create(&thread->contexts.root);
+    static const CounterSet *cached_set; /* whose edges the sites hold */
+    if (thread->counter_set != cached_set)
+        sites_clear_caches();
+    cached_set = thread->counter_set;
     unpack(thread->stack);
     active.thread = thread;
     active.last_site = thread->last_site;
@@ -138,10 +141,12 @@ void frames_open(Site *site, Function *callee, Addr target, Addr sp, Addr return
         return;
     }
     frames_reserve();
-    site->target = target;
-    site->epoch = active.epoch;
-    push_edge(site, counters_edge(active.thread->counter_set, site, &callee->plain), sp, return_to,
-              flags, now);
+    Edge *const edge = counters_edge(active.thread->counter_set, site, &callee->plain);
+    /* A call's site holds only where that call leads, not where unwinding it went on. */
+    const Bool is_own = !(site->is_call && (flags & FRAME_TAIL));
+    if (is_own)
+        site_cache_target(site, target);
+    push_edge(is_own ? site : &(Site){0}, edge, sp, return_to, flags, now);
 }
 
 void frames_close(ULong now, Bool returned)

@@ -15,7 +15,6 @@ typedef struct {
     Frame *top;
     const Frame *last; /* the highest that there is room for */
     UInt *depths;
-    ULong epoch;     /* of the thread's CounterSet */
     ULong time_base; /* see frames_time_at */
     ULong mask;      /* the thread's collected_mask */
     Site *last_site;
@@ -39,7 +38,7 @@ void frames_set_trigger_hooks(TriggerHooks hooks);
 /* Activates the stack of `thread`, or none for NULL. Returns the thread that was active. */
 Thread *frames_activate(Thread *thread);
 
-/* Call after a change to the active thread's collection or to its CounterSet's epoch. */
+/* Call after a change to the active thread's collection. */
 void frames_refresh(void);
 
 /* The stack's time when its thread's clock shows `clock`. */
@@ -62,7 +61,7 @@ ALWAYS_INLINE void frames_push(const Site *site, Addr sp, Addr return_to, UInt f
     Frame *const frame = active.top + 1;
     Edge *const edge = site->edge;
     Node *const node = with_nodes ? site->callee_node : NULL;
-    UInt *const depth = &active.depths[site->callee_id];
+    UInt *const depth = &active.depths[site->depth_offset / sizeof(UInt)];
     const ULong minus_one_if_collecting = active.mask;
     active.top = frame;
     frame->sp = sp;

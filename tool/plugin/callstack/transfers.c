@@ -198,16 +198,14 @@ static Bool recache_callee(Site *site, Addr target)
     Edge *const edge = counters_find_edge(active.thread->counter_set, site, &callee->plain);
     if (!edge || !edge->dirty)
         return False;
-    site->target = target;
-    site->epoch = active.epoch;
+    site_cache_target(site, target);
     site_cache_edge(site, edge);
-    site->caller_node = NULL;
     return True;
 }
 
 Bool transfer_recache(Site *site, Addr target)
 {
-    if ((site->target != target || site->epoch != active.epoch) && !recache_callee(site, target))
+    if (site->target != target && !recache_callee(site, target))
         return False;
     return !frames_have_nodes() || recache_node(site);
 }
@@ -223,7 +221,7 @@ ALWAYS_INLINE void push(Site *site, Addr sp, Addr return_to, UInt flags, ULong c
 
 ALWAYS_INLINE Bool is_cached(const Site *site, Addr target)
 {
-    return site->target == target && site->epoch == active.epoch && active.top != active.last;
+    return site->target == target && active.top != active.last;
 }
 
 ALWAYS_INLINE void on_call(Site *site, Addr target, Addr sp, ULong clock, Bool with_nodes)
@@ -267,8 +265,8 @@ ALWAYS_INLINE void on_leave_plt(Site *site, Addr target, Addr sp, ULong clock, B
 
 static void on_recurse(Site *site)
 {
-    if (UNLIKELY(site->epoch != active.epoch)) {
-        site->epoch = active.epoch;
+    if (UNLIKELY(!site->target)) {
+        site_cache_target(site, site->return_to); /* which will do, as it is never compared */
         site->edge = counters_edge(active.thread->counter_set, site, site->caller);
     }
     const ULong minus_one_if_collecting = active.mask;

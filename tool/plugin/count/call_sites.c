@@ -4,6 +4,29 @@
 
 static PairMap by_position;
 
+/* Clearing costs no more than filling did, and spares each call a check. */
+static Site end_of_list, *cached = &end_of_list;
+
+void site_cache_target(Site *site, Addr target)
+{
+    site->target = target;
+    site->caller_node = NULL;
+    if (!site->next_cached) {
+        site->next_cached = cached;
+        cached = site;
+    }
+}
+
+void sites_clear_caches(void)
+{
+    while (cached != &end_of_list) {
+        Site *const site = cached;
+        site_cache_target(site, 0);
+        cached = site->next_cached;
+        site->next_cached = NULL;
+    }
+}
+
 Site *site_at(Context *caller, Addr offset)
 {
     Site *site = pairmap_find(&by_position, caller, offset);

@@ -18,30 +18,37 @@ typedef struct {
 
 struct Site {
     /* A cache of the last transfer, so that the same one needs no lookup. See transfers.c. */
-    Addr target;
-    ULong epoch;
+    Addr target; /* 0 if there is none, and then so is caller_node */
     Edge *edge;
     struct Node *caller_node, *callee_node;
     Function *callee;
-    UInt callee_id;   /* the depth_id of edge->callee */
-    UInt callee_hash; /* for generated code to load */
+    UInt depth_offset; /* in bytes, of the depth of edge->callee */
+    UInt callee_hash;  /* for generated code to load */
 
     Bool is_call;
-    Addr return_to; /* the run-time address after the instruction */
+    Addr return_to;    /* the run-time address after the instruction */
+    Addr fixed_target; /* for generated code that leaves out a call's target */
     Context *caller;
     Run *run;             /* its RUN_CALL_SITE, which also holds its offset */
     Run **event_runs;     /* by Event, its RUN_EVENTs for skipped code; NULL until there is one */
     UWord counter_offset; /* of that run's counter, in bytes, for generated code to load */
+    Site *next_cached;    /* NULL unless it has had a target since sites_clear_caches */
 };
 
 /* Puts an edge in the site's cache, with what follows from it. */
 static inline void site_cache_edge(Site *site, Edge *edge)
 {
     site->edge = edge;
-    site->callee_id = edge->callee->depth_id;
+    site->depth_offset = edge->callee->depth_id * sizeof(UInt);
     site->callee = edge->callee->function;
     site->callee_hash = function_hash(site->callee);
 }
+
+/* Says which target the site's cache is for. It calls nothing. */
+void site_cache_target(Site *site, Addr target);
+
+/* Empties the cache of every site. Call when their edges or callees may no longer hold. */
+void sites_clear_caches(void);
 
 /* The site at `offset` of `caller`. Sites are never freed. */
 Site *site_at(Context *caller, Addr offset);

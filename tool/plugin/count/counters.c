@@ -6,8 +6,7 @@
 enum { CHUNK = 64 };
 
 static ARRAY(CounterSet *) sets; /* by number, with gaps */
-static ULong last_epoch;
-static CounterArray discarded; /* for threads that are not collecting */
+static CounterArray discarded;   /* for threads that are not collecting */
 static Snapshot snapshot;
 static ARRAY(ULong *) snapshot_vectors; /* which it has taken from the edges */
 
@@ -18,7 +17,7 @@ CounterSet *counter_set_of(ThreadId tid)
         ARRAY_PUSH(&sets, NULL);
     if (!sets.items[number]) {
         sets.items[number] = NEW(CounterSet);
-        *sets.items[number] = (CounterSet){.number = number, .epoch = ++last_epoch};
+        *sets.items[number] = (CounterSet){.number = number};
     }
     return sets.items[number];
 }
@@ -58,12 +57,6 @@ void counters_add(CounterSet *set, Context *context, Run *run, Long amount)
     if (cost->count == 0)
         ARRAY_PUSH(&set->dirty_costs, cost);
     cost->count += amount;
-}
-
-void counters_invalidate_sites(void)
-{
-    for (CounterSet *set = counter_set_after(NULL); set; set = counter_set_after(set))
-        set->epoch = ++last_epoch;
 }
 
 static void add_to_snapshot(Cost cost)
@@ -195,7 +188,7 @@ const Snapshot *counters_take_snapshot(CounterSet *set, const ULong *expected_to
         take_edge(set->dirty_edges.items[i]);
 
     set->dirty_costs.count = set->dirty_edges.count = 0;
-    set->epoch = ++last_epoch;
+    sites_clear_caches();
     set->blocks += snapshot.blocks;
     ARRAY_SORT(&snapshot.costs, compare_costs);
     ARRAY_SORT(&snapshot.edges, compare_edges);

@@ -37,7 +37,6 @@ typedef struct {
     ARRAY(Cost *) dirty_costs; /* dirty: may have changed since the last snapshot */
     PairMap edges;
     ARRAY(Edge *) dirty_edges;
-    ULong epoch;  /* a site's cached edge is valid while this is unchanged */
     ULong blocks; /* of all snapshots so far */
     UInt number;  /* the thread's id, or 0 */
 } CounterSet;
@@ -83,9 +82,6 @@ static inline Edge *counters_edge(CounterSet *set, Site *site, Context *callee)
     counters_mark_dirty(set, edge);
     return edge;
 }
-
-/* Starts a new epoch in every set. */
-void counters_invalidate_sites(void);
 
 /* Moves the set's costs into a snapshot. `expected_total` points to the Ir that it holds, if that
  * is known, which saves looking at counters that did not change. */

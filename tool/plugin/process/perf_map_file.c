@@ -4,7 +4,6 @@
  * writable, since the program has put its pid there. */
 #include "process/perf_map_file.h"
 
-#include "callstack/calls.h"
 #include "options/options.h"
 #include "pin/call_traits.h"
 #include "pin/descriptors.h"
@@ -76,9 +75,7 @@ static void forget_code(Span span)
         note_warning("generated code may have the name of what was at its address before: this "
                      "build cannot discard Valgrind's translations");
     functions_drop_cache();
-    counters_invalidate_sites();
-    if (calls_thread())
-        calls_refresh(calls_thread());
+    sites_clear_caches();
 }
 
 static void take_line(HChar *line)

@@ -25,9 +25,10 @@ void emit_store(Operand variable, UWord value)
 
 /* ---- Counting ---- */
 
-/* MMX takes no immediates. */
 static Operand number(UInt value)
 {
+    if (value <= SMALL_NUMBERS)
+        return SMALL_NUMBER(value);
     static ULong numbers[MAX_BLOCK_LENGTH + 1];
     numbers[value] = value;
     return VARIABLE(numbers[value]);
@@ -40,8 +41,8 @@ Operand counter_of(const Run *run)
 
 static void add_without_flags(Operand counter, Operand amount)
 {
-    movq(SCRATCH, amount);
-    paddq(SCRATCH, counter);
+    movq(SCRATCH, counter);
+    paddq(SCRATCH, amount);
     movq(counter, SCRATCH);
 }
 
@@ -148,13 +149,18 @@ static UChar *if_staying(const Function *function)
 static void call_helper(const Translation *t, const Action *action, Addr destination)
 {
     const Bool is_for_plt = action->kind == ACTION_BIND || action->kind == ACTION_LEAVE_PLT;
+    PathVariant variant = fast_path_variant(is_for_plt ? NULL : action->site->caller->function);
     if (destination)
         spill(RCX);
-    if (destination && action->kind != ACTION_RECURSE)
+    if (action->kind == ACTION_CALL && destination && variant == PATH_PLAIN &&
+        source_is_fixed(&t->source)) {
+        variant = PATH_FIXED_CALL;
+        action->site->fixed_target = destination;
+    } else if (destination && action->kind != ACTION_RECURSE) {
         emit_store(VARIABLE(cpu.target), destination);
+    }
     mov(RCX, is_for_plt ? last_site() : imm((Long)action->site));
-    emit_helper(action->kind, is_for_plt ? NULL : action->site->caller->function,
-                source_flags_at(&t->source, destination) != FLAGS_KILLED);
+    emit_helper(action->kind, variant, source_flags_at(&t->source, destination) != FLAGS_KILLED);
 }
 
 /* The helper ends the thread's stay in the cache, so a call must be finished first. */

@@ -132,6 +132,9 @@ static void emit_resume(void)
     mov(VARIABLE(cpu.resume), RAX);
     mov(RAX, VARIABLE(cpu.guest));
     movq(CLOCK, guest_clock());
+    static const ULong numbers[SMALL_NUMBERS] = {1, 2, 3, 4, 5};
+    for (UInt i = 0; i < SMALL_NUMBERS; i++)
+        movq(SMALL_NUMBER(numbers[i]), VARIABLE(numbers[i]));
 
     /* Intel's processors run SSE code slowly unless told that the upper halves are unused. */
     vmovdqu(VECTOR(0), guest_vector(0, 1));

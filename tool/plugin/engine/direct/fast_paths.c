@@ -73,12 +73,14 @@ static void load_sp(const FastPath *path, Long offset)
 /* Leaves the top frame in R10. */
 static void is_cached(FastPath *path)
 {
-    mov(R9, VARIABLE(cpu.target));
-    cmp(R9, SITE(target));
-    rarely(path, IF_NOT_EQUAL);
-    mov(R9, VARIABLE(active.epoch));
-    cmp(R9, SITE(epoch));
-    rarely(path, IF_NOT_EQUAL);
+    if (path->variant != PATH_FIXED_CALL) {
+        mov(R9, VARIABLE(cpu.target));
+        cmp(R9, SITE(target));
+        rarely(path, IF_NOT_EQUAL);
+    } else if (!frames_have_nodes()) {
+        cmp(SITE(target), imm(0));
+        rarely(path, IF_EQUAL);
+    }
     mov(R10, VARIABLE(active.top));
     cmp(R10, VARIABLE(active.last));
     jcc(IF_EQUAL, path->slow_path);
@@ -93,6 +95,8 @@ static void is_cached(FastPath *path)
 /* Tries only the first slot of the caller's node, which is in R9. Else runs on. */
 static void recache_node(const FastPath *path)
 {
+    cmp(SITE(target), imm(0));
+    const Jump has_no_callee = jcc(IF_EQUAL, NULL);
     mov(dword(R10), SITE(callee_hash));
     and_(dword(R10), FIELD(R9, Node, shape));
     mov(R9, FIELD(R9, Node, children));
@@ -112,6 +116,7 @@ static void recache_node(const FastPath *path)
     mov(R9, FRAME(node));
     mov(SITE(caller_node), R9);
     jmp(path->has_node);
+    land(has_no_callee);
     land(has_no_table);
     land(is_empty);
     land(is_other);
@@ -121,8 +126,7 @@ static void recache_node(const FastPath *path)
 /* Leaves the address of the callee's depth in R9. */
 static void find_depth(void)
 {
-    mov(dword(R9), SITE(callee_id));
-    shl(R9, 2);
+    mov(dword(R9), SITE(depth_offset));
     add(R9, VARIABLE(active.depths));
 }
 
@@ -230,17 +234,18 @@ static void try_in_c(const FastPath *path, void *predicate, Operand first, const
 
 static void on_recurse(const FastPath *path)
 {
-    mov(R9, VARIABLE(active.epoch));
-    cmp(R9, SITE(epoch));
-    jcc(IF_NOT_EQUAL, path->slow_path);
-    mov(R10, VARIABLE(active.mask));
-    mov(R9, SITE(edge));
-    sub(FIELD(R9, Edge, calls), R10);
+    cmp(SITE(target), imm(0));
+    jcc(IF_EQUAL, path->slow_path);
+    cmp(VARIABLE(active.mask), imm(0));
+    const Jump is_not_collecting = jcc(IF_EQUAL, NULL);
+    mov(RCX, SITE(edge));
+    inc(FIELD(RCX, Edge, calls));
     if (frames_have_nodes()) {
-        mov(R9, VARIABLE(active.top));
-        mov(R9, FIELD(R9, Frame, node));
-        sub(FIELD(R9, Node, calls), R10);
+        mov(RCX, VARIABLE(active.top));
+        mov(RCX, FIELD(RCX, Frame, node));
+        inc(FIELD(RCX, Node, calls));
     }
+    land(is_not_collecting);
 }
 
 /* ---- Returns ---- */
@@ -330,7 +335,7 @@ FastPath fast_path_begin(ActionKind kind, PathVariant variant, const UChar *slow
 
 void fast_path_emit(FastPath *path)
 {
-    if (path->variant == PATH_GO)
+    if (path->variant == PATH_GO && fast_path_needs_scratch(path))
         frame_sp(sp_offset(path));
     path->start = here;
     switch (path->variant == PATH_NONE ? ACTION_KINDS : path->kind) {
@@ -361,9 +366,17 @@ void fast_path_emit(FastPath *path)
     path->done = here;
 }
 
+void fast_path_store_target(const FastPath *path)
+{
+    if (path->variant == PATH_FIXED_CALL) {
+        mov(R9, SITE(fixed_target));
+        mov(VARIABLE(cpu.target), R9);
+    }
+}
+
 void fast_path_end(FastPath *path)
 {
-    if (path->rare_count == 0)
+    if (path->rare_count == 0 && !path->to_other_node)
         return;
     if (path->to_other_node) {
         land(path->to_other_node);
@@ -372,6 +385,7 @@ void fast_path_end(FastPath *path)
     for (UInt i = 0; i < path->rare_count; i++)
         land(path->to_rare[i]);
     if (path->kind != ACTION_RETURN) {
+        fast_path_store_target(path);
         try_in_c(path, transfer_recache, RCX, path->start);
         return;
     }

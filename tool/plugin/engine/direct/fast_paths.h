@@ -8,8 +8,9 @@
 
 typedef enum {
     PATH_PLAIN,
-    PATH_GO,   /* frames are kept by the stack pointer of callstack/goroutines.h */
-    PATH_NONE, /* every transfer goes to the helper */
+    PATH_FIXED_CALL, /* the same, but the target is the site's `fixed_target` */
+    PATH_GO,         /* frames are kept by the stack pointer of callstack/goroutines.h */
+    PATH_NONE,       /* every transfer goes to the helper */
     PATH_VARIANTS
 } PathVariant;
 
@@ -31,8 +32,17 @@ typedef struct {
 FastPath fast_path_begin(ActionKind kind, PathVariant variant, const UChar *slow_path);
 
 /* Writes the usual case, which runs on into what is written next. Any but a return takes the site
- * in RCX. It overwrites RCX, R9, R10 and the flags. */
+ * in RCX. It overwrites RCX and the flags. */
 void fast_path_emit(FastPath *path);
+
+/* Whether it overwrites R9 and R10. */
+static inline Bool fast_path_needs_scratch(const FastPath *path)
+{
+    return path->kind != ACTION_RECURSE;
+}
+
+/* Writes code that puts the target in cpu.target, if it is not there. It overwrites R9. */
+void fast_path_store_target(const FastPath *path);
 
 /* Writes the rarer cases, where no code runs into them. */
 void fast_path_end(FastPath *path);

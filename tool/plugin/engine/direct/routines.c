@@ -11,7 +11,6 @@
 #include "engine/direct/routines.h"
 
 #include "engine/direct/cpu.h"
-#include "engine/direct/fast_paths.h"
 #include "options/options.h"
 
 /* ---- Helpers ---- */
@@ -31,20 +30,31 @@ static const UChar *align_code(void)
     return here;
 }
 
-static void begin_routine(Bool keeps_flags)
+/* What a routine keeps besides RCX, which has been spilled. */
+typedef struct {
+    Bool scratch, flags;
+} Kept;
+
+static const Kept everything = {True, True};
+
+static void begin_routine(Kept kept)
 {
-    spill(R10);
-    spill(R9);
-    if (keeps_flags)
+    if (kept.scratch) {
+        spill(R10);
+        spill(R9);
+    }
+    if (kept.flags)
         hold_flags();
 }
 
-static void end_routine(Bool keeps_flags)
+static void end_routine(Kept kept)
 {
-    if (keeps_flags)
+    if (kept.flags)
         release_flags();
-    unspill(R9);
-    unspill(R10);
+    if (kept.scratch) {
+        unspill(R9);
+        unspill(R10);
+    }
     unspill(RCX);
 }
 
@@ -53,18 +63,19 @@ static const UChar *write_helper(ActionKind kind, PathVariant variant, Bool keep
     const UChar *const only_return = here;
     bare(RET);
 
-    const UChar *const slow_path = here;
+    FastPath path = fast_path_begin(kind, variant, here);
+    const Kept kept = {fast_path_needs_scratch(&path), keeps_flags};
+    fast_path_store_target(&path);
     mov(VARIABLE(cpu.operand), RCX);
     if (is_called(kind))
         mov(VARIABLE(cpu.resume), imm((Long)only_return));
-    end_routine(keeps_flags);
+    end_routine(kept);
     cpu_emit_service(REASON_HELPER + kind);
 
-    FastPath path = fast_path_begin(kind, variant, slow_path);
     const UChar *const start = align_code();
-    begin_routine(keeps_flags);
+    begin_routine(kept);
     fast_path_emit(&path);
-    end_routine(keeps_flags);
+    end_routine(kept);
     if (is_called(kind))
         bare(RET);
     else
@@ -73,9 +84,8 @@ static const UChar *write_helper(ActionKind kind, PathVariant variant, Bool keep
     return start;
 }
 
-void emit_helper(ActionKind kind, const Function *from, Bool keeps_flags)
+void emit_helper(ActionKind kind, PathVariant variant, Bool keeps_flags)
 {
-    const PathVariant variant = fast_path_variant(from);
     const UChar **const routine = &helpers[kind][variant][keeps_flags];
     if (!*routine) {
         cache_switch_area();
@@ -160,11 +170,11 @@ static void finish_return(void)
     const Jump is_other = jcc(IF_NOT_EQUAL, NULL);
     mov(R9, FOUND(code));
     mov(memory(RSP, 0), R9);
-    end_routine(True);
+    end_routine(everything);
     bare(RET);
 
     land(is_other);
-    end_routine(True);
+    end_routine(everything);
     pop(VARIABLE(cpu.target));
     jmp(no_return.code);
 }
@@ -176,7 +186,7 @@ static void write_plain_return(void)
 
     plain_return = align_code();
     spill(RCX);
-    begin_routine(True);
+    begin_routine(everything);
     finish_return();
 }
 
@@ -186,13 +196,13 @@ static const UChar *write_return_helper(PathVariant variant)
     mov(R9, memory(RSP, 0));
     mov(VARIABLE(cpu.target), R9);
     mov(VARIABLE(cpu.resume), imm((Long)plain_return));
-    end_routine(True);
+    end_routine(everything);
     cpu_emit_service(REASON_HELPER + ACTION_RETURN);
 
     FastPath path = fast_path_begin(ACTION_RETURN, variant, slow_path);
     const UChar *const start = align_code();
     spill(RCX);
-    begin_routine(True);
+    begin_routine(everything);
     fast_path_emit(&path);
     finish_return();
     fast_path_end(&path);

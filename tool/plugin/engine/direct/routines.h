@@ -4,7 +4,7 @@
 #define IRGRIND_PLUGIN_ENGINE_DIRECT_ROUTINES_H
 
 #include "engine/direct/cache.h"
-#include "engine/plan.h"
+#include "engine/direct/fast_paths.h"
 
 /* Writes the routines that every program needs. The others are written when they are first used. */
 void routines_start(void);
@@ -15,7 +15,7 @@ void routines_forget_entries(void);
 /* Writes the code of an action that calls a helper. The site is in RCX, which has been spilled, and
  * the destination in cpu.target. The code of a call or a recursion must come just before the call
  * itself, whose slot of the stack it uses. */
-void emit_helper(ActionKind kind, const Function *from, Bool keeps_flags);
+void emit_helper(ActionKind kind, PathVariant variant, Bool keeps_flags);
 
 /* Writes a return to the address on top of the stack, which is 8 below where it will end.
  * STACK_SLOT holds what belongs in that slot afterwards. Unless `from` is NULL this is also

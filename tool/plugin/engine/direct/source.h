@@ -25,6 +25,12 @@ Bool source_is_system_call(Addr address);
 /* Reads the block that starts at `address`. */
 void source_read(SourceBlock *block, Addr address);
 
+/* Whether the program cannot change the block. */
+static inline Bool source_is_fixed(const SourceBlock *block)
+{
+    return block->fixed.start < block->fixed.end;
+}
+
 /* Where the block's last instruction goes, if it is a direct transfer. */
 static inline Addr source_target(const SourceBlock *block)
 {

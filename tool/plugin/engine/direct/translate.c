@@ -114,7 +114,7 @@ static Bool emit_poll(const Translation *t, const Run *run, Bool may_increment)
         link_to(jcc(IF_EQUAL, NULL), EXIT_POLL, start)->counter = run ? run->counter : OWN_COUNTER;
         return run != NULL;
     }
-    movq(SCRATCH, cache_constant(1));
+    movq(SCRATCH, SMALL_NUMBER(1));
     poll_without_flags(start);
     return False;
 }
@@ -357,7 +357,7 @@ static void emit_end(Translation *t, UInt first)
 static void emit_block(Translation *t)
 {
     const SourceBlock *const source = &t->source;
-    if (source->fixed.start == source->fixed.end)
+    if (!source_is_fixed(source))
         emit_code_check(source);
     /* The dispatcher does what ACTION_YIELD_IF_DUE asks, since only a helper can make it due. */
     plan_begin(&t->plan);
