@@ -31,6 +31,7 @@ static void unpack(CallStack *stack)
     active.top = stack->top;
     active.last = stack->limit - 1;
     active.depths = stack->depths;
+    active.is_in_handler = stack->interrupted != NULL;
 }
 
 Thread *frames_activate(Thread *thread)

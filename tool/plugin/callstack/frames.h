@@ -17,6 +17,7 @@ typedef struct {
     UInt *depths;
     ULong time_base; /* see frames_time_at */
     ULong mask;      /* the thread's collected_mask */
+    Bool is_in_handler;
     Site *last_site;
     Thread *thread;
     ULong *events; /* the stack's while the thread is collecting, else a vector that nobody reads */

@@ -235,7 +235,7 @@ ALWAYS_INLINE void on_call(Site *site, Addr target, Addr sp, ULong clock, Bool w
 ALWAYS_INLINE void on_jump(Site *site, Addr target, Addr sp, ULong clock, Bool with_nodes)
 {
     if (LIKELY(is_cached(site, target) && !is_unwound(active.top, sp, False) &&
-               !find_in_tail_chain(site->callee) && !active.thread->stack->interrupted))
+               !find_in_tail_chain(site->callee) && !active.is_in_handler))
         push(site, active.top->sp, active.top->return_to, FRAME_TAIL, clock, with_nodes);
     else
         transfer_slowly(site, target, sp, clock, False);

@@ -28,7 +28,11 @@ typedef struct {
 typedef struct {
     uint64_t start, end;
     SourceLine source;
+    const Dwarf_Lines *rows;
+    size_t next; /* the row at `end` */
 } Row;
+
+enum { NEAR_BYTES = 32 }; /* within which stepping beats searching */
 
 struct DebugObject {
     DebugFile file;
@@ -171,11 +175,17 @@ SourceLine debug_line_at(DebugObject *object, uint64_t address)
     size_t count, next;
     if (!unit || dwarf_getsrclines(&unit->entry, &rows, &count) != 0)
         return (SourceLine){0};
-    BINARY_SEARCH(next, count, row_address(rows, next) <= address);
+    const bool is_near =
+        rows == last->rows && address >= last->end && address - last->end < NEAR_BYTES;
+    if (is_near)
+        for (next = last->next; next < count && row_address(rows, next) <= address;)
+            next++;
+    else
+        BINARY_SEARCH(next, count, row_address(rows, next) <= address);
     const SourceLine source =
         next ? row_source(object, unit, dwarf_onesrcline(rows, next - 1)) : (SourceLine){0};
     if (source.file && next < count)
-        *last = (Row){address, row_address(rows, next), source};
+        *last = (Row){address, row_address(rows, next), source, rows, next};
     return source;
 }
 

@@ -292,6 +292,13 @@ void bare(BareInstruction instruction)
 
 /* ---- Transfers ---- */
 
+const UChar *target_of(const UChar *jump)
+{
+    Int distance;
+    __builtin_memcpy(&distance, jump, sizeof distance);
+    return jump + sizeof distance + distance;
+}
+
 void retarget(Jump jump, const UChar *target)
 {
     const Int distance = (Int)((Addr)target - (Addr)(jump + 4));

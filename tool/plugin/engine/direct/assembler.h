@@ -163,6 +163,9 @@ Jump call(const UChar *target);
 void jmp_via(Operand target);
 void call_via(Operand target);
 
+/* Where a jump goes. */
+const UChar *target_of(const UChar *jump);
+
 /* Changes where a jump goes. */
 void retarget(Jump jump, const UChar *target);
 

@@ -32,6 +32,12 @@ static UChar *first_stub, *next_stub;
 static UInt buckets[CODE_BUCKETS]; /* of entries, whose addresses fit */
 static const UChar *link_routine;
 
+/* The last link that an entry has replaced, with its stub, for the next to use. */
+static struct {
+    Link *link;
+    const UChar *stub;
+} spare;
+
 /* A place where code is being added: the end of a chunk's. */
 typedef struct {
     UChar *end;
@@ -90,6 +96,7 @@ void cache_flush(void)
     VG_(memset)(lanes, 0, sizeof lanes);
     lane = lanes;
     here = NULL;
+    spare.link = NULL;
     next_stub = first_stub;
     chunks_used = constants_used = records_used = regions.count = 0;
 }
@@ -192,14 +199,19 @@ void link_connect(Link *link, Entry *entry)
 
 Link *link_to(Jump jump, LinkKind kind, Addr target)
 {
-    Link *const link = allocate(sizeof *link);
+    Entry *const entry = kind < ENTRY_KINDS ? cache_find(kind, target) : NULL;
+    const Bool is_spare = !entry && spare.link;
+    Link *const link = is_spare ? spare.link : allocate(sizeof *link);
     *link = (Link){.target = target, .kind = kind};
     link->jump = jump;
-    Entry *const entry = kind < ENTRY_KINDS ? cache_find(kind, target) : NULL;
-    if (entry)
+    if (entry) {
         link_connect(link, entry);
-    else
+    } else if (is_spare) {
+        retarget(jump, spare.stub);
+        spare.link = NULL;
+    } else {
         point_at_stub(link);
+    }
     return link;
 }
 
@@ -231,14 +243,13 @@ static Bool ends_with_branch(const Lane *candidate, const Link *link)
 static void invert_branch(const Link *link)
 {
     Link *const other = lane->otherwise;
-    Int distance;
-    __builtin_memcpy(&distance, other->jump, sizeof distance);
+    const UChar *const target = target_of(other->jump);
     other->jump = link->jump;
     other->jump[-1] ^= 1;
-    retarget(other->jump, lane->end + distance);
+    retarget(other->jump, target);
 }
 
-Bool cache_place(const Link *link)
+Bool cache_place(Link *link)
 {
     static ULong placings;
     lane->end = here;
@@ -248,6 +259,10 @@ Bool cache_place(const Link *link)
                         has_room(other);
         if (replaces_link || other->used_at < lane->used_at)
             lane = other;
+    }
+    if (replaces_link) {
+        spare.link = link;
+        spare.stub = target_of(link->jump);
     }
     if (replaces_link && link == lane->branch)
         invert_branch(link);

@@ -80,7 +80,7 @@ SizeT cache_chunk_of(Addr code);
 
 /* Moves `here` to the place for a new entry, to which `link` leads unless it is NULL. Returns
  * whether that is the place of the link itself, which is then gone. */
-Bool cache_place(const Link *link);
+Bool cache_place(Link *link);
 
 /* The entry of that kind for `address`, or NULL. */
 Entry *cache_find(LinkKind kind, Addr address);

@@ -186,9 +186,7 @@ static void begin_tail_frame(const FastPath *path)
     cmp(R9, FRAME(sp));
     jcc(IF_NOT_BELOW, path->slow_path);
     find_in_tail_chain(path);
-    mov(R9, VARIABLE(active.thread));
-    mov(R9, FIELD(R9, Thread, stack));
-    cmp(FIELD(R9, CallStack, interrupted), imm(0));
+    cmp(VARIABLE(active.is_in_handler), imm(0));
     jcc(IF_NOT_EQUAL, path->slow_path);
 
     add(R10, imm(sizeof(Frame)));
