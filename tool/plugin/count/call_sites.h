@@ -13,6 +13,7 @@ typedef struct {
     ULong *events; /* inclusive too; NULL stands for zeros */
     Site *site;    /* NULL for the entry to a thread or a signal handler */
     Context *callee;
+    Span span;  /* the callee's, at run time, for generated code; see site_cache_edge */
     Bool dirty; /* is among its CounterSet's dirty_edges */
 } Edge;
 
@@ -42,6 +43,8 @@ static inline void site_cache_edge(Site *site, Edge *edge)
     site->depth_offset = edge->callee->depth_id * sizeof(UInt);
     site->callee = edge->callee->function;
     site->callee_hash = function_hash(site->callee);
+    const Addr bias = site->callee->object->bias;
+    edge->span = (Span){site->callee->span.start + bias, site->callee->span.end + bias};
 }
 
 /* Says which target the site's cache is for. It calls nothing. */

@@ -68,13 +68,16 @@ void put_printable(const HChar *text)
 
 static inline void put_digits(ULong number, UInt base)
 {
-    HChar digits[20];
-    UInt count = 0;
-    do
-        digits[count++] = "0123456789abcdef"[number % base];
-    while (number /= base);
-    while (count > 0)
-        put_char(digits[--count]);
+    enum { MOST = 20 };
+    if (UNLIKELY(file.used + MOST > sizeof file.buffer))
+        flush();
+    UInt count = 1;
+    for (ULong rest = number; rest >= base; rest /= base)
+        count++;
+    HChar *const digits = file.buffer + file.used;
+    file.used += count;
+    for (; count > 0; number /= base)
+        digits[--count] = "0123456789abcdef"[number % base];
 }
 
 void put_decimal(ULong number)

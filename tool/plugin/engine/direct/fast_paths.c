@@ -306,13 +306,9 @@ static void ends_recursive_call(const FastPath *path)
     mov(R9, FRAME(edge));
     test(R9, R9);
     jcc(IF_EQUAL, path->slow_path);
-    mov(R9, FIELD(R9, Edge, callee));
-    mov(R9, FIELD(R9, Context, function));
-    mov(R10, FIELD(R9, Function, object));
-    sub(RCX, FIELD(R10, Object, bias));
-    cmp(RCX, FIELD(R9, Function, span.start));
+    cmp(RCX, FIELD(R9, Edge, span.start));
     jcc(IF_BELOW, path->slow_path);
-    cmp(RCX, FIELD(R9, Function, span.end));
+    cmp(RCX, FIELD(R9, Edge, span.end));
     jcc(IF_BELOW, path->done);
     jmp(path->slow_path);
 }
