@@ -1,8 +1,11 @@
 #include "base/memory.h"
 
+#include <malloc.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 __attribute__((weak)) _Noreturn void mem_exhausted(void)
 {
@@ -14,6 +17,17 @@ static void *checked(void *block)
     if (!block)
         mem_exhausted();
     return block;
+}
+
+/* malloc takes a block of that size from the heap, and keeps it when it is freed. */
+void mem_prefer_huge_pages(void)
+{
+    enum { HUGE_PAGE = 2 << 20, SIZE = 15 * HUGE_PAGE };
+    mallopt(M_MMAP_THRESHOLD, SIZE + HUGE_PAGE);
+    mallopt(M_TRIM_THRESHOLD, 2 * SIZE);
+    char *const block = mem_resize(NULL, SIZE, 1);
+    madvise(block + -(uintptr_t)block % HUGE_PAGE, SIZE - HUGE_PAGE, MADV_HUGEPAGE);
+    free(block);
 }
 
 void *mem_alloc(size_t count, size_t size)

@@ -11,6 +11,10 @@
 /* Called when an allocation fails. A program defines it to say how it ends; the default aborts. */
 _Noreturn void mem_exhausted(void);
 
+/* Moves the heap to huge pages, where the kernel offers them. A program that forks often then has
+ * few page tables to copy. */
+void mem_prefer_huge_pages(void);
+
 /* `count` zeroed items of `size` bytes. */
 void *mem_alloc(size_t count, size_t size) __attribute__((malloc, returns_nonnull));
 

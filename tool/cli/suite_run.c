@@ -106,6 +106,7 @@ static void handle_stop_signals(void (*handler)(int))
 
 void cli_run_begin(void)
 {
+    mem_prefer_huge_pages();
     cli_run_options.interrupt = &received;
     cli_run_options.report = show_progress;
     handle_stop_signals(note_signal);
