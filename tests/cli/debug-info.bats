@@ -112,6 +112,47 @@ END
     grep -q '^libc' both
 }
 
+@test "a separate debug file gives the plugin the lines that Valgrind finds in the whole program" {
+    local version
+    for version in 4 5; do
+        gcc -O2 -gdwarf-$version -ffunction-sections -Wl,--gc-sections -o program src/inlined.c
+        irgrind run -q --dump-instr=yes --deterministic=yes --callgrind-out-file=whole -- ./program
+        split_off program program.debug
+        irgrind run -q --dump-instr=yes --deterministic=yes --callgrind-out-file=split -- ./program
+        grep -q '^program+.* inlined.c:' <(blocks split)
+        diff <(grep -v ^pid: whole) <(grep -v ^pid: split)
+    done
+}
+
+@test "damage to a separate debug file's line programs changes no count" {
+    local seed start size
+    build program gcc -g -Wl,--build-id=0x0123456789abcdef0123456789abcdef01234567
+    objcopy --only-keep-debug program intact
+    read -r start size < <(objdump -h intact | awk '$2 == ".debug_line" { print $6, $3 }')
+    objcopy --strip-debug program stripped
+    for seed in {0..30}; do
+        perl -e 'my ($seed, $start, $size) = @ARGV; srand $seed; undef $/; $_ = <STDIN>;
+                 my $header = 12 + unpack "V", substr $_, hex($start) + 8;
+                 my ($from, $length) = (hex($start) + $header, hex($size) - $header);
+                 for my $i (1 .. $seed) { substr($_, $from + rand $length, 1) = chr rand 256 }
+                 print' "$seed" "$start" "$size" <intact >program.debug
+        objcopy --add-gnu-debuglink=program.debug stripped program
+        irgrind run -q --deterministic=yes --callgrind-out-file=out -- ./program >/dev/null
+        grep ^totals: out >>totals
+    done
+    assert_equal "$(sort -u totals | wc -l) $(wc -l <totals)" '1 31'
+}
+
+@test "Valgrind's report of a crash has lines, and unwinds through the C library" {
+    printf '%s\n' '#include <stdlib.h>' \
+        'static int compare(const void *a, const void *b) { return *(volatile int *)0; }' \
+        'int main(void) { int items[9] = {0}; qsort(items, 9, sizeof *items, compare); return 0; }' >crash.c
+    gcc -O2 -g -o crash crash.c
+    run -139 irgrind run -q --callgrind-out-file=out -- ./crash
+    assert_contains "$output" 'compare (crash.c:2)'
+    assert_contains "$output" 'main (crash.c:3)'
+}
+
 @test "static functions of one name and no lines become one, which is counted once" {
     local body='static void twin(void) { __asm__ volatile(".rept 500; nop; .endr"); next(); }'
     echo "extern void (*next)(void); $body void work(void) { twin(); }" >first.c
