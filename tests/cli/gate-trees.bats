@@ -654,3 +654,37 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     gate 2 --against HEAD
     assert_contains "$output" 'which was built from app.c before'
 }
+
+@test "a leftover that git does not ignore cannot hide a change, even from a cached base" {
+    # shellcheck disable=SC2016
+    printf '%s\n' 'app: app.c made.h; gcc -static -include made.h -o app app.c' \
+        'made.h:; echo "#define ROUNDS $$(cat z.in)" >$@' >Makefile
+    echo 10000 >z.in
+    sed -i 's/^build: .*/build: make -s/' irgrind.yml
+    commit
+    echo 20000 >z.in
+    gate 1 --against HEAD
+    git stash -q && make -s && git stash pop -q
+    run -2 irgrind gate --against HEAD
+    assert_contains "$output" 'the cached base was not used: it makes made.h'
+    assert_contains "$output" 'used made.h as an earlier build left it'
+    rm made.h
+    gate 1 --against HEAD
+    assert_delta 20000
+}
+
+@test "work that \`collect\` hands to an earlier thread cannot grow unseen" {
+    cp "$PROGRAMS/hands_over.c" app.c
+    suite 'build: gcc -O1 -pthread -include rounds.h -o app app.c' \
+        'benchmarks: [{name: app, command: ./app, collect: hand_over}]'
+    commit
+    echo '/* only a comment */' >>app.c
+    gate 0 --against HEAD
+    rounds 20000
+    run -2 irgrind gate --against HEAD
+    assert_contains "$output" 'other threads ran 20,000 more instructions'
+    gate 0 --against HEAD --accept app
+    sed -i 's/collect: /options: --collect-during=/' irgrind.yml
+    gate 1 --against HEAD
+    assert_delta 20000
+}

@@ -340,6 +340,15 @@ void measurement_add_counts(const Measurement *measurement, const Recorder *reco
             add_function_counts(metric, &measurement->benchmark->limited, profile);
 }
 
+static int64_t work_beside(const Profile *profile)
+{
+    int64_t work = 0;
+    VEC_EACH (note, &profile->notes)
+        if (note->kind == NOTE_BESIDE)
+            work += strtoll(note->text, NULL, 10);
+    return work;
+}
+
 bool measurement_add(Measurement *measurement, Recorder *recorder, Dumps *dumps, Error *error)
 {
     measurement_record_fingerprint(measurement, recorder, dumps->whole);
@@ -349,6 +358,8 @@ bool measurement_add(Measurement *measurement, Recorder *recorder, Dumps *dumps,
         add_label_counts(measurement, dumps);
         return true;
     }
+    whole->has_beside = measurement->benchmark->collect.count > 0;
+    whole->beside = work_beside(dumps->whole);
     for (size_t number = 0; number < dumps->labels.count; number++)
         if (!add_label(measurement, recorder, dumps, number, error))
             return false;

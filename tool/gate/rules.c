@@ -199,6 +199,27 @@ static Outcome check_likeness(Finding *finding, bool accepted)
     return doubt ? OUTCOME_ERROR : OUTCOME_UNCHANGED;
 }
 
+/* `collect` leaves out what is handed to a pool that was there before. */
+static Outcome check_other_threads(Finding *finding, bool accepted)
+{
+    const Result *const base = finding->results[SIDE_BASE];
+    const Result *const candidate = finding->results[SIDE_CANDIDATE];
+    if (accepted || finding->outcome < OUTCOME_IMPROVED || !base->has_beside ||
+        !candidate->has_beside || candidate->beside <= base->beside)
+        return OUTCOME_UNCHANGED;
+    const MetricLimits *const limits = candidate->limits.items;
+    const int64_t rise = candidate->beside - base->beside;
+    const int64_t allowed = threshold_allowance(limits->threshold, result_instructions(base));
+    if (rise <= allowed || rise <= limits->floor)
+        return OUTCOME_UNCHANGED;
+    strvec_add(&finding->reasons,
+               "While `collect` was counting, other threads ran %s more instructions, which it "
+               "leaves out. To count them, put `options: --collect-during=GLOB` in its place. If "
+               "they are no part of the work, pass --accept with its name.",
+               count_text(rise).text);
+    return OUTCOME_ERROR;
+}
+
 static Outcome check_time_box(Finding *finding, bool accepted)
 {
     const Result *const base = finding->results[SIDE_BASE];
@@ -247,7 +268,8 @@ static Outcome compare(Finding *finding, Attribution *attribution, const Policy 
         finding->outcome = worse(finding->outcome, OUTCOME_WITHIN);
     address_hashing_check(finding);
     finding->likeness = likeness_of(finding->results);
-    return worse(finding->outcome, check_likeness(finding, accepted));
+    finding->outcome = worse(finding->outcome, check_likeness(finding, accepted));
+    return worse(finding->outcome, check_other_threads(finding, accepted));
 }
 
 static Outcome judge_new(Finding *finding)

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "history/changed_inputs.h"
+#include "history/leftovers.h"
 #include "history/products.h"
 #include "history/revision_cache.h"
 #include "history/side_notes.h"
@@ -50,7 +51,8 @@ static bool measure_base(Against *against, const Conditions *run, Error *error)
     const bool ok =
         revision_measure(base, &against->workspace, candidate, &against->changed, error) &&
         products_check_own(&base->review, base->title, &candidate->review, candidate->title, &left,
-                           error);
+                           error) &&
+        leftovers_check(&candidate->review, &base->review, base->title, error);
     strvec_free(&left);
     if (ok)
         revision_cache_store(base, run);

@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "history/leftovers.h"
 #include "history/variables.h"
 #include "os/file_state.h"
 #include "os/process.h"
@@ -24,6 +25,7 @@ typedef enum {
     KIND_READ = 'r',
     KIND_LISTED = 'd',
     KIND_PRODUCT = 'p', /* a file that the side both wrote and read */
+    KIND_MADE = 'm',    /* one that it added to its tree, as from the top */
 } Kind;
 
 /* Takes `state`, for which NULL stands for an unknown one. */
@@ -228,6 +230,9 @@ Conditions conditions_of_side(const Conditions *run, const Review *side, const c
         if (origin)
             add_current(&conditions, &subject, kind_of(side, &written, file), origin);
         free(origin);
+        const char *const relative = review_relative(side, file->path);
+        if (relative && !is_of_git && review_has_written(side, file->path))
+            add(&conditions, KIND_MADE, relative, NULL);
     }
     file_uses_free(&written);
     if (read_history)
@@ -263,6 +268,8 @@ static char *describe_change(Condition condition)
         return mem_strdup("its history or tags changed");
     case KIND_VARIABLE:
         return mem_printf("the variable %s changed", condition.name);
+    case KIND_MADE:
+        return mem_printf("it makes %s, which the working tree has untracked", condition.name);
     default:
         return mem_printf("%s changed", condition.name);
     }
@@ -283,6 +290,10 @@ char *conditions_find_change(const Conditions *stored, const Conditions *run,
     StrVec variables = {0};
     char *change = NULL;
     while (!change && next(stored, &at, &then)) {
+        if (then.kind == KIND_MADE) {
+            change = leftovers_was_taken(candidate, then.name) ? describe_change(then) : NULL;
+            continue;
+        }
         /* The commit would make it again, unless the candidate's taking it as it was shows
          * otherwise. */
         if (then.kind == KIND_PRODUCT && (review_has_written(candidate, then.name) ||

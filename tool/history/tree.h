@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     char *folder;        /* where it waits */
     VEC(TreeFile) files; /* by path; as they were written, whatever a build does later */
-    StrVec untracked;    /* the working tree's paths that git does not know */
+    StrVec untracked;    /* the working tree's paths that git does not know; sorted */
     StrVec overlaid;     /* the paths that `overlay` changed */
     bool lacks_suite;    /* and has the working tree's */
 } Tree;

@@ -111,6 +111,7 @@ const char *note_keyword(NoteKind kind)
         [NOTE_UNMATCHED] = "unmatched", [NOTE_MATCHED] = "matched",
         [NOTE_WARNING] = "warning",     [NOTE_LINES] = "lines",
         [NOTE_INSIDE] = "inside",       [NOTE_PRICED] = "priced",
+        [NOTE_BESIDE] = "beside",
     };
     return keywords[kind];
 }

@@ -97,6 +97,9 @@ typedef struct {
     json_t *loaded;  /* an object of digests, by the paths of files outside the project; or NULL */
     Original original;
     TimeBox time_box;
+    /* With `collect`: what other threads ran meanwhile, uncounted, under the first seed. */
+    bool has_beside;
+    int64_t beside;
 } Result;
 
 /* What a run was of. Each string is NULL if unknown. */

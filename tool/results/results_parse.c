@@ -229,6 +229,13 @@ static bool read_time_box(TimeBox *time_box, const json_t *object, Error *error)
     return ok;
 }
 
+static bool read_beside(Result *result, const json_t *object, Error *error)
+{
+    const json_t *const count = member(object, "beside");
+    result->has_beside = count != NULL;
+    return !count || read_count(&result->beside, count, 0, "beside", error);
+}
+
 static bool read_loaded(Result *result, const json_t *object, Error *error)
 {
     result->loaded = json_incref(member(object, "loaded"));
@@ -248,6 +255,7 @@ static bool read_result(Result *result, const json_t *object, const char *folder
            read_texts(&result->failures, object, "failed_processes", error) &&
            read_text(&result->named_files, object, "files_digest", error) &&
            read_loaded(result, object, error) && read_time_box(&result->time_box, object, error) &&
+           read_beside(result, object, error) &&
            read_original(&result->original, member(object, "original"), error) &&
            read_text(&result->levers, object, "levers", error) &&
            read_unpinned(result, object, error) && read_profile(result, object, folder, error);

@@ -109,6 +109,8 @@ static json_t *result_json(const Results *results, const Result *result, const c
     const Result *const previous = results_previous_case(results, result);
     if (result->loaded && !(previous && json_equal(previous->loaded, result->loaded)))
         json_object_set(object, "loaded", result->loaded);
+    if (result->has_beside)
+        json_object_set_new(object, "beside", json_integer(result->beside));
     if (result->time_box)
         set_text(object, "time_boxed", result->time_box == TIME_BOX_MEANT ? "meant" : "found");
     if (result->original.definition)

@@ -15,6 +15,8 @@ static ULong total_clock;     /* but for what `running` has added since it was f
 static const Thread *running; /* the one in generated code, or NULL */
 static Bool clocks_were_started;
 static UInt open_intervals;
+static UInt threads_inside;
+static ULong work_beside;
 
 /* A new thread belongs to these for life, but to an interval only until that ends. */
 static Bool in_lasting_region(const Thread *thread)
@@ -60,6 +62,8 @@ void thread_exit(Thread *thread)
 {
     thread->exited = True;
     by_id[thread->tid] = NULL;
+    threads_inside -= thread->is_inside;
+    thread->is_inside = False;
     if (thread_set_interval(thread, INTERVAL_CLOSED))
         for (Thread *other = first; other; other = other->next)
             if (!other->exited)
@@ -87,8 +91,14 @@ static ULong *counters_of(const Thread *thread)
     return counters_base(thread->collected_mask ? thread->counter_set : NULL);
 }
 
+static ULong uncollected(const Thread *thread)
+{
+    return thread_clock(thread) - thread_collected(thread);
+}
+
 void thread_resume(Thread *thread)
 {
+    thread->uncollected_at_resume = uncollected(thread);
     thread->engine_state.counters = counters_of(thread);
     engine->load_state(thread->tid, &thread->engine_state);
     running = thread;
@@ -105,6 +115,16 @@ void thread_pause(Thread *thread)
 {
     fetch_clock(thread);
     running = NULL;
+    /* Go's runtime is outside every region by design. */
+    if (threads_inside > thread->is_inside && !objects_have_go())
+        work_beside += uncollected(thread) - thread->uncollected_at_resume;
+}
+
+ULong threads_take_work_beside(void)
+{
+    const ULong work = work_beside;
+    work_beside = 0;
+    return work;
 }
 
 void thread_refresh_counters(Thread *thread)
@@ -169,6 +189,8 @@ void thread_apply_collection(Thread *thread)
         options.instrumenting && (thread->collection.toggled || thread_in_region(thread));
     const ULong clock = thread_clock(thread);
     const ULong collected = thread->collected_base + (clock & thread->collected_mask);
+    threads_inside += (thread->collection.inside > 0) - thread->is_inside;
+    thread->is_inside = thread->collection.inside > 0;
     thread->collected_mask = collecting ? ~0ULL : 0;
     thread->collected_base = collected - (clock & thread->collected_mask);
     thread_refresh_counters(thread);

@@ -191,8 +191,10 @@ void dump_reopen_series(void)
 
 void dump_zero(const Thread *thread)
 {
-    if (!thread || !options.separate_threads)
+    if (!thread || !options.separate_threads) {
         notes_zero();
+        threads_take_work_beside();
+    }
     for (CounterSet *set = counter_set_after(NULL); set; set = counter_set_after(set)) {
         if (!thread || thread->counter_set == set) {
             take_snapshot(set);

@@ -14,6 +14,8 @@
 #include "protocol/extension.h"
 #include "util/notes.h"
 
+#include <pub_tool_libcproc.h>
+
 /* Each of these declares its subject if this part has not yet, and returns its id. */
 
 static UInt object_id(Object *object)
@@ -52,6 +54,7 @@ static UInt function_id(Function *function)
 
 static void put_facts(Bool is_last_part)
 {
+    static UInt parts_with_beside; /* a reader keeps equal notes once */
     HChar *const processor = processor_describe();
     put_format("#:irgrind %d\n#:record %s\n#:valgrind " VALGRIND_VERSION " " VALGRIND_PLATFORM
                "\n#:cpu %s\n",
@@ -70,6 +73,9 @@ static void put_facts(Bool is_last_part)
                  "\n#:event " EVENT_PEAK_BYTES "\n");
     if (options.syscalls)
         put_text("#:event " EVENT_SYSCALLS "\n");
+    const ULong beside = threads_take_work_beside();
+    if (beside > 0)
+        put_format("#:beside %llu %d.%u\n", beside, VG_(getpid)(), ++parts_with_beside);
     for (const Note *note = notes_first(); note; note = note->next) {
         put_format("#:%s %s\n", note->keyword, note->text->text);
         if (note->is_inside)
