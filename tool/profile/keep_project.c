@@ -32,7 +32,9 @@ static Path *locate(Keeper *keeper, const char *path)
     Path *const known = &keeper->paths.items[interned_number(path)];
     if (known->is_located)
         return known;
-    char *const whole = file_join(keeper->project->root, path), *const real = realpath(whole, NULL);
+    /* Most are the C library's, and absent, which realpath takes several calls to find. */
+    char *const whole = file_join(keeper->project->root, path);
+    char *const real = file_exists(whole) ? realpath(whole, NULL) : NULL;
     const char *const rest = real ? file_path_within(keeper->project->root, real) : NULL;
     *known = (Path){true, .name = rest && *rest ? profile_string(keeper->profile, rest + 1) : NULL};
     free(real);

@@ -74,7 +74,7 @@ void charge_repeats(Thread *thread, const Run *run, Long times)
     const Addr start = run->offset + run->function->object->bias;
     const RepeatSurcharge surcharge = work_of_repeat(run->function, start, start + run->lengths[0]);
     if (surcharge.each_count && thread->collected_mask)
-        calls_node(thread)->surcharge += times * surcharge.each_count;
+        *node_surcharge(calls_node(thread)) += times * surcharge.each_count;
 }
 
 void charge_partial_run(Thread *thread, const Run *run, Addr stopped_at)

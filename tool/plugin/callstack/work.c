@@ -175,8 +175,8 @@ ALWAYS_INLINE Bool measure(UWord result, Bool may_call_core)
     } else if (active.mask) {
         bytes = bytes_of_strings(known, frame->arguments, result);
     }
-    if (bytes)
-        node->surcharge += (Long)(price_of_bytes(known->price, bytes) & active.mask);
+    if (bytes && options.steady)
+        *node_surcharge(node) += (Long)(price_of_bytes(known->price, bytes) & active.mask);
     frame->flags &= ~FRAME_MEASURED;
     return True;
 }
@@ -211,5 +211,5 @@ ULong work_steady_cost(const Node *node)
     const ULong base = function_is_priced(node->function)
                            ? node->calls * node->function->role.function->price.call
                            : node->self * PRICE_UNIT;
-    return (ULong)MAX((Long)base + node->surcharge, 0) / PRICE_UNIT;
+    return (ULong)MAX((Long)base + *node_surcharge(node), 0) / PRICE_UNIT;
 }

@@ -39,9 +39,11 @@ static Node *link_child(Node *parent, Node *child)
 
 static Node *add_child(Node *parent, Function *function)
 {
+    const SizeT before = options.steady ? -NODE_SURCHARGE_AT : 0;
+    const SizeT after = extra_events.count * sizeof(ULong) +
+                        (function_is_allocator(function) ? sizeof(Allocations) : 0);
     Node *const node =
-        allocate_permanent(sizeof(Node) + extra_events.count * sizeof(ULong) +
-                           (function_is_allocator(function) ? sizeof(Allocations) : 0));
+        (Node *)((UChar *)allocate_permanent(before + sizeof(Node) + after) + before);
     node->parent = parent;
     node->function = function;
     node->is_below_priced = parent->is_below_priced || function_is_priced(parent->function);
@@ -146,7 +148,8 @@ void tree_reset(Tree *tree)
     for (SizeT i = 0; i < tree->dirty.count; i++) {
         Node *const node = tree->dirty.items[i];
         node->self = node->calls = 0;
-        node->surcharge = 0;
+        if (options.steady)
+            *node_surcharge(node) = 0;
         node->number = 0;
         for (UInt column = 0; column < extra_events.count; column++)
             node_events(node)[column] = 0;

@@ -16,9 +16,6 @@ enum { SLOT_BITS = 29 }; /* as many as function_hash has */
 typedef struct Node {
     ULong self;
     ULong calls;
-    /* In PRICE_UNITs: what `steady` adds to the price of its calls if it has one, else to `self`.
-     */
-    Long surcharge;
     struct Node *parent;
     Function *function; /* for a scope, a synthetic one with its name; NULL in the root */
     /* Where its calls lead, hashed by function: not always to a child. A table per node lies near
@@ -41,6 +38,15 @@ typedef struct {
     ULong peak; /* by how many bytes they raised it */
 } Allocations;
 
+enum { NODE_SURCHARGE_AT = -(Int)sizeof(Long) };
+
+/* In PRICE_UNITs: what `steady` adds to the price of its calls if it has one, else to `self`. It
+ * comes before the node, and exists only with --steady. */
+static inline Long *node_surcharge(const Node *node)
+{
+    return (Long *)((Addr)node + NODE_SURCHARGE_AT);
+}
+
 /* The vector of its self costs, which follows each node but a root. */
 static inline ULong *node_events(const Node *node)
 {
@@ -55,6 +61,7 @@ static inline Allocations *node_allocations(const Node *node)
 
 /* A zeroed tree is empty. */
 typedef struct {
+    Long root_surcharge;
     Node root;
     ARRAY(Node *) dirty; /* the nodes that may have changed, each after its parent */
 } Tree;

@@ -120,16 +120,21 @@ SysRes map_and_advise(SizeT size) __asm__("__wrap_vgPlain_am_mmap_anon_float_val
 
 /* Page faults are a third of a short run. Most are on the core's tables of threads and of
  * translations, which it fills at once, and which lie between its heap's blocks and its code cache
- * in size. Huge pages for all its memory would cost more in clearing than they save. */
+ * in size. Its heap gets huge pages once it is large: until then they cost more in clearing than
+ * they save. */
 SysRes map_and_advise(SizeT size)
 {
-    enum { HEAP_BLOCK = 4 << 20, LARGEST_TABLE = 8 << 20 };
+    enum { HEAP_BLOCK = 4 << 20, LARGEST_TABLE = 8 << 20, SMALL_HEAP_BLOCKS = 4 };
+    static UInt heap_blocks;
     enum { HUGE_PAGES = 14, POPULATE = 23 }; /* MADV_HUGEPAGE and MADV_POPULATE_WRITE */
     const SysRes result = map_memory(size);
-    if (!sr_isError(result) && size > HEAP_BLOCK && size <= LARGEST_TABLE) {
+    const Bool is_table = size > HEAP_BLOCK && size <= LARGEST_TABLE;
+    heap_blocks += size == HEAP_BLOCK;
+    if (!sr_isError(result) &&
+        (is_table || (size == HEAP_BLOCK && heap_blocks > SMALL_HEAP_BLOCKS)))
         SYSCALL(madvise, sr_Res(result), size, HUGE_PAGES);
+    if (!sr_isError(result) && is_table)
         SYSCALL(madvise, sr_Res(result), size, POPULATE);
-    }
     return result;
 }
 #endif

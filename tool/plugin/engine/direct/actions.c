@@ -119,7 +119,7 @@ void emit_repeated_surcharge(Translation *t)
     and_(R11, VARIABLE(*transfer_helpers()->mask));
     mov(R10, VARIABLE(*transfer_helpers()->top));
     mov(R10, FIELD(R10, Frame, node));
-    add(FIELD(R10, Node, surcharge), R11);
+    add(memory(R10, NODE_SURCHARGE_AT), R11);
     release_flags();
     unspill(R11);
     unspill(R10);

@@ -146,7 +146,7 @@ static void surcharge(Emitter *e, Int amount, IRExpr *guard)
     if (guard)
         due = ir_let(e->out, Ity_I64, IRExpr_ITE(guard, due, ir_word(0)));
     IRExpr *const node = ir_load(e->out, field_of(e, top_frame(e), offsetof(Frame, node)));
-    IRExpr *const sum = field_of(e, node, offsetof(Node, surcharge));
+    IRExpr *const sum = field_of(e, node, (SizeT)NODE_SURCHARGE_AT);
     ir_store(e->out, sum, ir_add(e->out, ir_load(e->out, sum), due));
 }
 
