@@ -69,6 +69,13 @@ InlinedCopies measurement_find_inlined(const Measurement *measurement, Recorder 
     return inlined_copies_find(profile, patterns, &recorder->debug, map_of(&view));
 }
 
+static InlinedCopies find_inlined(const Measurement *measurement, Recorder *recorder,
+                                  const Profile *profile, const char *pattern)
+{
+    return measurement_find_inlined(measurement, recorder, profile,
+                                    &(StrVec){(char *[]){(char *)pattern}, 1, 1});
+}
+
 /* By the names that the gate will match, or a limit could be accepted here and never enforced. */
 bool measurement_has_function(const Measurement *measurement, Recorder *recorder,
                               const Profile *profile, const char *pattern)
@@ -81,8 +88,7 @@ bool measurement_has_function(const Measurement *measurement, Recorder *recorder
     }
     if (found)
         return true;
-    InlinedCopies copies = measurement_find_inlined(measurement, recorder, profile,
-                                                    &(StrVec){(char *[]){(char *)pattern}, 1, 1});
+    InlinedCopies copies = find_inlined(measurement, recorder, profile, pattern);
     VEC_EACH (copy, &copies)
         found |= copy->cost > 0;
     inlined_copies_free(&copies);
@@ -92,8 +98,7 @@ bool measurement_has_function(const Measurement *measurement, Recorder *recorder
 static bool explain_missed(const Measurement *measurement, Recorder *recorder,
                            const Profile *profile, const char *pattern, Error *error)
 {
-    InlinedCopies copies = measurement_find_inlined(measurement, recorder, profile,
-                                                    &(StrVec){(char *[]){(char *)pattern}, 1, 1});
+    InlinedCopies copies = find_inlined(measurement, recorder, profile, pattern);
     error_set(error, "ran no function that matches `collect: %s`", pattern);
     if (copies.count)
         error_append(error, ": %s" INLINED_REMEDY, copies.items->where);

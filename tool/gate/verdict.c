@@ -149,6 +149,14 @@ Verdict verdict_judge(const Results *base, const Results *candidate, const Polic
     return verdict;
 }
 
+const Finding *verdict_finding(const Verdict *verdict, const char *name)
+{
+    VEC_EACH (finding, &verdict->findings)
+        if (strcmp(finding->name, name) == 0)
+            return finding;
+    return NULL;
+}
+
 void verdict_find_hot_paths(Verdict *verdict, bool all)
 {
     size_t traced = 0, nodes = 0;

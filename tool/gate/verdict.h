@@ -36,6 +36,9 @@ void verdict_find_hot_paths(Verdict *verdict, bool all);
 /* Adds the candidate's standard error, where its file exists, to each warning. */
 void verdict_quote_errors(Verdict *verdict);
 
+/* The finding of that name, or NULL. */
+const Finding *verdict_finding(const Verdict *verdict, const char *name);
+
 /* Frees what `verdict` holds. */
 void verdict_free(Verdict *verdict);
 

@@ -17,14 +17,6 @@ Verdict bisection_judge(const Bisection *bisection, size_t base, size_t candidat
                          &bisection->measured[candidate].results);
 }
 
-const Finding *verdict_finding(const Verdict *verdict, const char *name)
-{
-    VEC_EACH (finding, &verdict->findings)
-        if (strcmp(finding->name, name) == 0)
-            return finding;
-    return NULL;
-}
-
 static bool was_tried(const Search *search, size_t index)
 {
     return search->bisection->measured[index].folder;

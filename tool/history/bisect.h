@@ -28,9 +28,6 @@ bool bisect(Bisection *bisection, const char *good, const char *bad, WorkspaceOp
 /* The verdict on two commits that have results. */
 Verdict bisection_judge(const Bisection *bisection, size_t base, size_t candidate);
 
-/* The finding of that name, or NULL. */
-const Finding *verdict_finding(const Verdict *verdict, const char *name);
-
 /* Frees what `bisection` holds, and removes the copies. */
 void bisection_free(Bisection *bisection);
 

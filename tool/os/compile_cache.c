@@ -211,16 +211,20 @@ static void add_dated(DatedList *list, const char *folder)
     VEC_SORT(list, latest_first);
 }
 
+static void free_dated(DatedList *list)
+{
+    VEC_EACH (item, list)
+        free(item->path);
+    free(list->items);
+}
+
 /* Frees the list, and removes the folders after the first `kept`. */
 static void keep_first(DatedList *list, size_t kept)
 {
     Error ignored;
-    for (size_t i = 0; i < list->count; i++) {
-        if (i >= kept)
-            file_remove_tree(list->items[i].path, &ignored);
-        free(list->items[i].path);
-    }
-    free(list->items);
+    for (size_t i = kept; i < list->count; i++)
+        file_remove_tree(list->items[i].path, &ignored);
+    free_dated(list);
 }
 
 static char *folder_of_key(const CompileCache *cache, uint64_t key)
@@ -319,7 +323,7 @@ bool compile_cache_replay(CompileCache *cache, Compile *compile)
         replayed = replayed || replay_run(cache, compile, run->path, start);
     if (replayed)
         utimensat(AT_FDCWD, folder, NULL, 0);
-    keep_first(&runs, SIZE_MAX);
+    free_dated(&runs);
     free(folder);
     return replayed;
 }
@@ -342,7 +346,7 @@ static int64_t size_on_disk(const char *path)
     int64_t size = status.st_blocks * 512;
     VEC_EACH (item, &inner)
         size += size_on_disk(item->path);
-    keep_first(&inner, SIZE_MAX);
+    free_dated(&inner);
     return size;
 }
 
