@@ -93,9 +93,9 @@ vex_translations() {
     expect_of debugged "$(ask_of out self fib)" self fib
 }
 
-@test "an alarm ends a loop of long string instructions, and one that a return closes" {
+@test "an alarm ends a loop of long string instructions, and one that any kind of transfer closes" {
     build endless.c -O1
-    for scenario in fills returns; do
+    for scenario in fills returns jumps calls thunks; do
         run -142 timeout -s KILL 60 valgrind -q --tool=irgrind --callgrind-out-file=out ./program $scenario
     done
 }

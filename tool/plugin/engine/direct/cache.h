@@ -46,7 +46,7 @@ typedef struct Entry {
     UChar *code;     /* NULL once it is dropped */
     UInt older;      /* the next in its bucket */
     UChar kind;      /* a LinkKind */
-    Bool is_entered; /* for a block: by a call or an indirect jump */
+    Bool is_entered; /* for a block: by a call or a computed target, so it polls */
     UShort size;     /* for a block: of the program's code */
     union {
         struct {

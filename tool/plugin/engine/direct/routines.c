@@ -1,5 +1,5 @@
 /* Computed targets are found in tables by their low 16 bits, and then checked in full. The flags
- * may be live, so the checks are made of subtraction without flags and JRCXZ.
+ * may be live, so an entry checks with LEA and JRCXZ.
  *
  * An indirect jump or call needs a branch of its own to be predicted, so its search is inline, and
  * short. It goes to the newest entry with those bits, which passes any other target on to the next
@@ -102,6 +102,8 @@ void emit_helper(ActionKind kind, PathVariant variant, Bool keeps_flags)
     __builtin_memcpy(resume, &here, 4);
 }
 
+/* ---- Computed targets ---- */
+
 /* Writes a jump to `otherwise` unless cpu.target is `target`. RCX has been spilled. */
 static void check_target(Addr target, const UChar *otherwise)
 {
@@ -187,6 +189,8 @@ static void write_plain_return(void)
     plain_return = align_code();
     spill(RCX);
     begin_routine(everything);
+    mov(R9, memory(RSP, 0)); /* for a return to 0, which no_return matches */
+    mov(VARIABLE(cpu.target), R9);
     finish_return();
 }
 

@@ -406,13 +406,13 @@ Entry *translate(LinkKind kind, Addr address)
     if (kind == ENTRY_CALL || kind == ENTRY_INDIRECT_CALL)
         movq(memory(RSP, 0), STACK_SLOT);
 
-    const Bool is_entered = kind != ENTRY_RETURN;
+    /* A return that comes here had no call of ours, so it too may close a loop. */
     Entry *const block = cache_find(ENTRY_BLOCK, address);
-    if (block && is_entered && !block->is_entered)
+    if (block && !block->is_entered)
         cache_drop(block);
     if (block && block->code)
         go_to(address);
     else
-        translate_block(address, is_entered);
+        translate_block(address, True);
     return entry;
 }
