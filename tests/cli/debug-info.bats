@@ -143,16 +143,6 @@ END
     assert_equal "$(sort -u totals | wc -l) $(wc -l <totals)" '1 31'
 }
 
-@test "Valgrind's report of a crash has lines, and unwinds through the C library" {
-    printf '%s\n' '#include <stdlib.h>' \
-        'static int compare(const void *a, const void *b) { return *(volatile int *)0; }' \
-        'int main(void) { int items[9] = {0}; qsort(items, 9, sizeof *items, compare); return 0; }' >crash.c
-    gcc -O2 -g -o crash crash.c
-    run -139 irgrind run -q --callgrind-out-file=out -- ./crash
-    assert_contains "$output" 'compare (crash.c:2)'
-    assert_contains "$output" 'main (crash.c:3)'
-}
-
 @test "static functions of one name and no lines become one, which is counted once" {
     local body='static void twin(void) { __asm__ volatile(".rept 500; nop; .endr"); next(); }'
     echo "extern void (*next)(void); $body void work(void) { twin(); }" >first.c

@@ -47,3 +47,13 @@ setup() {
     run -143 profile ./program terminates
     expect '1 201' call terminates leaf
 }
+
+@test "Valgrind's report of a crash has lines, and unwinds through the C library" {
+    printf '%s\n' '#include <stdlib.h>' \
+        'static int compare(const void *a, const void *b) { return *(volatile int *)0; }' \
+        'int main(void) { int items[9] = {0}; qsort(items, 9, sizeof *items, compare); return 0; }' >crash.c
+    gcc -O2 -g -o crash crash.c
+    run -139 profile ./crash
+    assert_contains "$output" 'compare (crash.c:2)'
+    assert_contains "$output" 'main (crash.c:3)'
+}

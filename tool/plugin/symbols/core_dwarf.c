@@ -58,6 +58,7 @@ Bool core_dwarf_is_hidden(const Name *path)
 /* ---- Hiding sections ---- */
 
 /* The core opens an object as an image, then any separate debug file, and closes the object last.
+ * Newer cores do so twice: for .eh_frame, and for the rest once they are asked about the object.
  * It finds each section by comparing names, so a name that never compares equal hides one. */
 void *open_image(const HChar *path) __asm__("__real_vgModuleLocal_img_from_local_file");
 void *open_and_examine(const HChar *path) __asm__("__wrap_vgModuleLocal_img_from_local_file");
@@ -72,6 +73,7 @@ Int compare_visible(void *image, ULong at,
 static struct {
     void *image;
     Dwarf *dwarf;
+    Bool has_left_frames;
 } reading;
 
 void *open_and_examine(const HChar *path)
@@ -84,7 +86,8 @@ void *open_and_examine(const HChar *path)
         reading.dwarf = dwarf_of(name_intern(path));
         if (!reading.dwarf->are_lines_taken)
             line_table_free(reading.dwarf->lines);
-        *reading.dwarf = (Dwarf){0};
+        *reading.dwarf = (Dwarf){.unread = reading.dwarf->unread};
+        reading.has_left_frames = False;
     }
     reading.dwarf->is_hidden = reading.dwarf->is_hidden || elf_dwarf_kind(path) != DWARF_PLAIN;
     return image;
@@ -151,36 +154,55 @@ void vgModuleLocal_finish_CFSI_arrays(DebugInfo *object);
 
 static Bool has_traced;
 
-/* The core takes an object's tables all at once, and .eh_frame comes first. */
+/* Returns whether there were any. */
+static Bool read_left_frames(const DebugInfo *object)
+{
+    const HChar *const path = VG_(DebugInfo_get_filename)(object);
+    Frames *const unread = &dwarf_of(name_intern(path))->unread;
+    if (unread->object != object || !file_has_version(path, unread->version) ||
+        !(unread->section.image = open_image(path)))
+        return False;
+    read_frames(unread->object, unread->section, unread->address, True);
+    close_image(unread->section.image);
+    unread->object = NULL;
+    return True;
+}
+
+/* The core takes an object's tables all at once, so a further one brings the first with it. */
 void leave_frames(DebugInfo *object, Section frames, Addr address, Bool is_eh_frame)
 {
-    Frames *const unread = &reading.dwarf->unread;
-    if (!has_traced && is_eh_frame && !unread->object) {
-        *unread =
+    if (!has_traced && is_eh_frame && !reading.has_left_frames) {
+        reading.dwarf->unread =
             (Frames){object, frames, address, file_version(VG_(DebugInfo_get_filename)(object))};
-    } else if (has_traced || !options.defer_lines) {
-        if (unread->object)
-            read_frames(object, unread->section, unread->address, True);
-        unread->object = NULL;
+        reading.has_left_frames = True;
+    } else if (has_traced) {
+        read_frames(object, frames, address, is_eh_frame);
+    } else if (!options.defer_lines) {
+        read_left_frames(object);
         read_frames(object, frames, address, is_eh_frame);
     }
 }
 
+/* Asking about an object makes a newer core finish with it first, and may reorder its list. */
 static void read_all_frames(void)
 {
-    has_traced = True;
-    for (const DebugInfo *info = NULL; (info = VG_(next_DebugInfo)(info));) {
-        const HChar *const path = VG_(DebugInfo_get_filename)(info);
-        Frames *const unread = &dwarf_of(name_intern(path))->unread;
-        if (unread->object != info || !file_has_version(path, unread->version) ||
-            !(unread->section.image = open_image(path)))
-            continue;
-        read_frames(unread->object, unread->section, unread->address, True);
-        vgModuleLocal_canonicaliseCFI(unread->object);
-        vgModuleLocal_finish_CFSI_arrays(unread->object);
-        close_image(unread->section.image);
-        unread->object = NULL;
+    if (has_traced)
+        return;
+    ARRAY(DebugInfo *) objects = {0};
+    for (const DebugInfo *info = NULL; (info = VG_(next_DebugInfo)(info));)
+        if (VG_(DebugInfo_get_text_size)(info) > 0)
+            ARRAY_PUSH(&objects, (DebugInfo *)(Addr)info);
+    for (SizeT i = 0; i < objects.count; i++) {
+        DebugInfo *const object = objects.items[i];
+        const HChar *name;
+        VG_(get_fnname)(VG_(current_DiEpoch)(), VG_(DebugInfo_get_text_avma)(object), &name);
+        if (read_left_frames(object)) {
+            vgModuleLocal_canonicaliseCFI(object);
+            vgModuleLocal_finish_CFSI_arrays(object);
+        }
     }
+    VG_(free)(objects.items);
+    has_traced = True;
 }
 
 ExeContext *read_and_record(ThreadId tid, Word offset)

@@ -27,11 +27,10 @@ void emit_store(Operand variable, UWord value)
 
 static Operand number(UInt value)
 {
-    if (value <= SMALL_NUMBERS)
-        return SMALL_NUMBER(value);
     static ULong numbers[MAX_BLOCK_LENGTH + 1];
     numbers[value] = value;
-    return VARIABLE(numbers[value]);
+    const Operand in_memory = VARIABLE(numbers[value]);
+    return value > SMALL_NUMBERS ? in_memory : SMALL_NUMBER(value);
 }
 
 Operand counter_of(const Run *run)

@@ -21,7 +21,7 @@
 #define STACK_SLOT VECTOR(1)
 #define SCRATCH VECTOR(2)
 /* The other five hold the numbers from 1, as MMX takes no immediates. */
-#define SMALL_NUMBERS 5
+enum { SMALL_NUMBERS = 5 };
 #define SMALL_NUMBER(value) VECTOR(2 + (value))
 
 /* Why generated code has called C. */
