@@ -673,6 +673,22 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     assert_delta 20000
 }
 
+@test "nor can a header of a made one's name, and any other untracked input is named" {
+    sed -i '1i #include "made.h"' app.c
+    suite 'build: mkdir out; cp rounds.h out/made.h; gcc -static -Iout -o app app.c' \
+        'benchmarks: [{name: app, command: ./app}]'
+    commit
+    cp rounds.h made.h
+    rounds 20000
+    run -2 irgrind gate --against HEAD
+    assert_contains "$output" 'used made.h as an earlier build left it'
+
+    mv made.h other.h
+    sed -i s/made.h/other.h/ app.c
+    gate 0 --against HEAD
+    assert_contains "$output" 'read other.h, which git does not track'
+}
+
 @test "work that \`collect\` hands to an earlier thread cannot grow unseen" {
     cp "$PROGRAMS/hands_over.c" app.c
     suite 'build: gcc -O1 -pthread -include rounds.h -o app app.c' \
@@ -684,7 +700,10 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     run -2 irgrind gate --against HEAD
     assert_contains "$output" 'other threads ran 20,000 more instructions'
     gate 0 --against HEAD --accept app
-    sed -i 's/collect: /options: --collect-during=/' irgrind.yml
+    sed -i 's/collect: hand_over/collect: requests, options: --toggle-collect=hand_over/' irgrind.yml
+    run -2 irgrind gate --against HEAD
+    assert_contains "$output" 'other threads ran 20,000 more instructions'
+    sed -i 's/collect: requests, options: --toggle-collect/options: --collect-during/' irgrind.yml
     gate 1 --against HEAD
     assert_delta 20000
 }

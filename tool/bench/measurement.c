@@ -363,7 +363,8 @@ bool measurement_add(Measurement *measurement, Recorder *recorder, Dumps *dumps,
         add_label_counts(measurement, dumps);
         return true;
     }
-    whole->has_beside = measurement->benchmark->collect.count > 0;
+    whole->has_beside =
+        measurement->benchmark->collect.count > 0 || measurement->benchmark->collect_requests;
     whole->beside = work_beside(dumps->whole);
     for (size_t number = 0; number < dumps->labels.count; number++)
         if (!add_label(measurement, recorder, dumps, number, error))

@@ -210,11 +210,14 @@ static Outcome check_other_threads(Finding *finding, bool accepted)
     const MetricLimits *const limits = candidate->limits.items;
     const int64_t rise = candidate->beside - base->beside;
     const int64_t allowed = threshold_allowance(limits->threshold, result_instructions(base));
-    if (rise <= allowed || rise <= limits->floor)
+    const int64_t net =
+        rise + (finding->judged.delta.median < 0 ? finding->judged.delta.median : 0);
+    if (net <= allowed || net <= limits->floor)
         return OUTCOME_UNCHANGED;
     strvec_add(&finding->reasons,
                "While `collect` was counting, other threads ran %s more instructions, which it "
-               "leaves out. To count them, put `options: --collect-during=GLOB` in its place. If "
+               "leaves out. To count them, put `options: --collect-during=GLOB` in its place, with "
+               "the function that waits for them. If "
                "they are no part of the work, pass --accept with its name.",
                count_text(rise).text);
     return OUTCOME_ERROR;

@@ -231,7 +231,8 @@ Conditions conditions_of_side(const Conditions *run, const Review *side, const c
             add_current(&conditions, &subject, kind_of(side, &written, file), origin);
         free(origin);
         const char *const relative = review_relative(side, file->path);
-        if (relative && !is_of_git && review_has_written(side, file->path))
+        if (relative && !is_of_git && review_has_written(side, file->path) &&
+            !tree_find(side->tree, relative))
             add(&conditions, KIND_MADE, relative, NULL);
     }
     file_uses_free(&written);
@@ -291,7 +292,7 @@ char *conditions_find_change(const Conditions *stored, const Conditions *run,
     char *change = NULL;
     while (!change && next(stored, &at, &then)) {
         if (then.kind == KIND_MADE) {
-            change = leftovers_was_taken(candidate, then.name) ? describe_change(then) : NULL;
+            change = leftovers_find(candidate, then.name) ? describe_change(then) : NULL;
             continue;
         }
         /* The commit would make it again, unless the candidate's taking it as it was shows

@@ -87,15 +87,26 @@ StrVec archive_members(const char *path)
     return members;
 }
 
-bool is_source_name(const char *path)
+/* `suffixes` has a space on each side of each. */
+static bool has_suffix_among(const char *path, const char *suffixes)
 {
-    static const char suffixes[] = " c h cc cpp cxx hh hpp s S rs go zig py pyx js mjs cjs ts lua "
-                                   "rb pl pm php sh awk tcl R jl java ";
     const char *const dot = strrchr(basename(path), '.');
     char *const spaced = mem_printf(" %s ", dot ? dot + 1 : "");
-    const bool is_source = strstr(suffixes, spaced);
+    const bool has_one = strstr(suffixes, spaced);
     free(spaced);
-    return is_source;
+    return has_one;
+}
+
+bool is_header_name(const char *path)
+{
+    return has_suffix_among(path, " h hh hpp ");
+}
+
+bool is_source_name(const char *path)
+{
+    return is_header_name(path) ||
+           has_suffix_among(path, " c cc cpp cxx s S rs go zig py pyx js mjs cjs ts lua rb pl pm "
+                                  "php sh awk tcl R jl java ");
 }
 
 bool is_package_list(const char *path)

@@ -31,6 +31,9 @@ StrVec archive_members(const char *path);
 /* Whether the name ends as that of a program's source does. */
 bool is_source_name(const char *path);
 
+/* Whether it ends as that of a C or C++ header does. */
+bool is_header_name(const char *path);
+
 /* Whether it is a list of the Python or Node packages to install. */
 bool is_package_list(const char *path);
 

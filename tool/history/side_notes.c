@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "history/changed_inputs.h"
 #include "history/file_kinds.h"
+#include "history/leftovers.h"
 #include "history/products.h"
 
 enum { MOST_PATHS_LISTED = 5 };
@@ -64,6 +65,14 @@ static void note_ignored_sources(StrVec *notes, const Review *candidate)
     strvec_free(&paths);
 }
 
+static void note_untracked(StrVec *notes, const Review *candidate)
+{
+    StrVec paths = leftovers_suspected(candidate);
+    note_paths(notes, "The candidate read ", &paths,
+               ", which git does not track. What an earlier build left there could hide a change.");
+    strvec_free(&paths);
+}
+
 static void note_same_packages(StrVec *notes, const Review *candidate)
 {
     const char *const list = review_changed_build_input(candidate, is_package_list);
@@ -119,6 +128,7 @@ StrVec side_notes(const Revision *base, const Revision *candidate, const StrVec 
                ", so those changes are not measured.");
     note_inputs(&notes, candidate);
     note_ignored_sources(&notes, &candidate->review);
+    note_untracked(&notes, &candidate->review);
     note_same_packages(&notes, &candidate->review);
     note_common_folder(&notes, base, candidate);
     if (base->tree.lacks_suite)

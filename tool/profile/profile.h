@@ -168,7 +168,7 @@ typedef enum {
     NOTE_WARNING,
     NOTE_LINES,  /* "deferred" */
     NOTE_PRICED, /* a form of the C library in which `steady` has found routines */
-    NOTE_BESIDE, /* starts with what other threads ran uncounted during a --collect-in function */
+    NOTE_BESIDE, /* starts with what other threads ran uncounted while one was counted */
     NOTE_KINDS
 } NoteKind;
 

@@ -15,7 +15,7 @@ static ULong total_clock;     /* but for what `running` has added since it was f
 static const Thread *running; /* the one in generated code, or NULL */
 static Bool clocks_were_started;
 static UInt open_intervals;
-static UInt threads_inside;
+static UInt threads_collecting;
 static ULong work_beside;
 
 /* A new thread belongs to these for life, but to an interval only until that ends. */
@@ -62,8 +62,7 @@ void thread_exit(Thread *thread)
 {
     thread->exited = True;
     by_id[thread->tid] = NULL;
-    threads_inside -= thread->is_inside;
-    thread->is_inside = False;
+    threads_collecting -= thread->collected_mask != 0;
     if (thread_set_interval(thread, INTERVAL_CLOSED))
         for (Thread *other = first; other; other = other->next)
             if (!other->exited)
@@ -116,7 +115,7 @@ void thread_pause(Thread *thread)
     fetch_clock(thread);
     running = NULL;
     /* Go's runtime is outside every region by design. */
-    if (threads_inside > thread->is_inside && !objects_have_go())
+    if (threads_collecting > (thread->collected_mask != 0) && !objects_have_go())
         work_beside += uncollected(thread) - thread->uncollected_at_resume;
 }
 
@@ -189,8 +188,8 @@ void thread_apply_collection(Thread *thread)
         options.instrumenting && (thread->collection.toggled || thread_in_region(thread));
     const ULong clock = thread_clock(thread);
     const ULong collected = thread->collected_base + (clock & thread->collected_mask);
-    threads_inside += (thread->collection.inside > 0) - thread->is_inside;
-    thread->is_inside = thread->collection.inside > 0;
+    if (!thread->exited)
+        threads_collecting += collecting - (thread->collected_mask != 0);
     thread->collected_mask = collecting ? ~0ULL : 0;
     thread->collected_base = collected - (clock & thread->collected_mask);
     thread_refresh_counters(thread);

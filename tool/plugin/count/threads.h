@@ -31,7 +31,6 @@ typedef struct Thread {
     ULong collected_mask; /* all ones while collecting, else 0 */
     ULong collected_base; /* see thread_collected */
     ULong collected_at_snapshot;
-    Bool is_inside; /* as of the last thread_apply_collection */
     ULong uncollected_at_resume;
 
     struct CallStack *stack;     /* the innermost: a signal handler has its own */
@@ -92,8 +91,7 @@ void thread_add_to_clock(Thread *thread, Long instructions);
 /* The sum of all threads' clocks, ended ones included. */
 ULong threads_total_clock(void);
 
-/* What threads have executed without collecting, since the last call, while another was inside a
- * --collect-in function. */
+/* What threads have executed without collecting, since the last call, while another was. */
 ULong threads_take_work_beside(void);
 
 /* The instructions that the thread has executed while collecting. */
