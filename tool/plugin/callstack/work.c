@@ -19,9 +19,10 @@ static inline Bool word_stays_in_page(Addr address)
     return address % SMALLEST_PAGE <= SMALLEST_PAGE - sizeof(ULong);
 }
 
-static inline Bool has_zero_byte(ULong word)
+/* Its lowest bit that is set lies in the first byte that is 0. */
+static inline ULong zero_bytes(ULong word)
 {
-    return ((word - 0x0101010101010101ULL) & ~word & 0x8080808080808080ULL) != 0;
+    return (word - 0x0101010101010101ULL) & ~word & 0x8080808080808080ULL;
 }
 
 /* The bytes, up to `limit`, in the characters that `a` and `b` begin with alike. */
@@ -32,10 +33,14 @@ static SizeT common_prefix(Addr a, Addr b, SizeT limit, Bool are_strings,
     while (at < limit) {
         if (word_stays_in_page(a + at) && word_stays_in_page(b + at)) {
             const ULong word = *(const ULong *)(a + at);
-            if (word == *(const ULong *)(b + at) && !(are_strings && has_zero_byte(word))) {
+            const ULong ends =
+                (word ^ *(const ULong *)(b + at)) | (are_strings ? zero_bytes(word) : 0);
+            if (!ends) {
                 at += sizeof word;
                 continue;
             }
+            if (known->width == 1 && !known->ignores_case)
+                return MIN(at + (SizeT)__builtin_ctzll(ends) / 8, limit);
         }
         for (const SizeT end = MIN(at + sizeof(ULong), limit); at < end; at += known->width) {
             const UInt c = character_at(a, at, known);
