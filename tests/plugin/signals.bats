@@ -57,3 +57,15 @@ setup() {
     assert_contains "$output" 'compare (crash.c:2)'
     assert_contains "$output" 'main (crash.c:3)'
 }
+
+@test "a call, a jump or a return to address 0 is the program's crash, and leaves its profile" {
+    local transfer record
+    for transfer in 'call *%rax' 'jmp *%rax' 'push %rax; ret'; do
+        echo "int main(void) { __asm__(\"xor %eax, %eax; $transfer\"); }" | gcc -o crash -xc -
+        for record in flat graph stacks; do
+            run -139 profile --record=$record ./crash
+            assert_contains "$output" 'at 0x0:'
+            grep -q '^totals:' out
+        done
+    done
+}

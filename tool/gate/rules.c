@@ -217,8 +217,8 @@ static Outcome check_other_threads(Finding *finding, bool accepted)
     strvec_add(&finding->reasons,
                "While `collect` was counting, other threads ran %s more instructions, which it "
                "leaves out. To count them, put `options: --collect-during=GLOB` in its place, with "
-               "the function that waits for them. If "
-               "they are no part of the work, pass --accept with its name.",
+               "the function that waits for them. If they are no part of the work, pass --accept "
+               "with its name.",
                count_text(rise).text);
     return OUTCOME_ERROR;
 }

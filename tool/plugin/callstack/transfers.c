@@ -265,7 +265,7 @@ ALWAYS_INLINE void on_leave_plt(Site *site, Addr target, Addr sp, ULong clock, B
 
 static void on_recurse(Site *site)
 {
-    if (UNLIKELY(!site->target)) {
+    if (UNLIKELY(site->target == NO_TARGET)) {
         site_cache_target(site, site->return_to); /* which will do, as it is never compared */
         site->edge = counters_edge(active.thread->counter_set, site, site->caller);
     }

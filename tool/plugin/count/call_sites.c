@@ -21,7 +21,7 @@ void sites_clear_caches(void)
 {
     while (cached != &end_of_list) {
         Site *const site = cached;
-        site_cache_target(site, 0);
+        site_cache_target(site, NO_TARGET);
         cached = site->next_cached;
         site->next_cached = NULL;
     }
@@ -33,6 +33,7 @@ Site *site_at(Context *caller, Addr offset)
     if (site)
         return site;
     site = NEW(Site);
+    site->target = NO_TARGET;
     site->caller = caller;
     site->run = run_of_position(RUN_CALL_SITE, caller->function, offset, 0);
     site->counter_offset = site->run->counter * sizeof(ULong);

@@ -17,9 +17,12 @@ typedef struct {
     Bool dirty; /* is among its CounterSet's dirty_edges */
 } Edge;
 
+/* Not 0, which programs do call. Generated code has it as an immediate. */
+#define NO_TARGET ((Addr)-0x5173c0deL)
+
 struct Site {
     /* A cache of the last transfer, so that the same one needs no lookup. See transfers.c. */
-    Addr target; /* 0 if there is none, and then so is caller_node */
+    Addr target; /* or NO_TARGET, and then caller_node is NULL */
     Edge *edge;
     struct Node *caller_node, *callee_node;
     Function *callee;

@@ -89,7 +89,7 @@ static void count_jump(Plan *plan, RunKind kind, Addr target, Condition conditio
 static Site *current_site(const Plan *plan, Bool is_call)
 {
     Site *const site = site_at(&plan->function->plain, offset_of(plan, plan->current));
-    site_cache_target(site, 0); /* the instruction may have been rewritten */
+    site_cache_target(site, NO_TARGET); /* the instruction may have been rewritten */
     site->is_call = is_call;
     site->return_to = plan->next;
     return site;

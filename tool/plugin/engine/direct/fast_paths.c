@@ -78,7 +78,7 @@ static void is_cached(FastPath *path)
         cmp(R9, SITE(target));
         rarely(path, IF_NOT_EQUAL);
     } else if (!frames_have_nodes()) {
-        cmp(SITE(target), imm(0));
+        cmp(SITE(target), imm((Long)NO_TARGET));
         rarely(path, IF_EQUAL);
     }
     mov(R10, VARIABLE(active.top));
@@ -95,7 +95,7 @@ static void is_cached(FastPath *path)
 /* Tries only the first slot of the caller's node, which is in R9. Else runs on. */
 static void recache_node(const FastPath *path)
 {
-    cmp(SITE(target), imm(0));
+    cmp(SITE(target), imm((Long)NO_TARGET));
     const Jump has_no_callee = jcc(IF_EQUAL, NULL);
     mov(dword(R10), SITE(callee_hash));
     and_(dword(R10), FIELD(R9, Node, shape));
@@ -232,7 +232,7 @@ static void try_in_c(const FastPath *path, void *predicate, Operand first, const
 
 static void on_recurse(const FastPath *path)
 {
-    cmp(SITE(target), imm(0));
+    cmp(SITE(target), imm((Long)NO_TARGET));
     jcc(IF_EQUAL, path->slow_path);
     cmp(VARIABLE(active.mask), imm(0));
     const Jump is_not_collecting = jcc(IF_EQUAL, NULL);
