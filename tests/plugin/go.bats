@@ -46,6 +46,17 @@ runtime.main;main.main;main.yields;main.leaf $((3 * LEAF))" stacks main.leaf
     done
 }
 
+@test "work that a region hands to an earlier goroutine is reported as beside it" {
+    export GODEBUG=asyncpreemptoff=1
+    pinned --collect-in=main.delegates ./program pools
+    local beside
+    beside=$(awk '$1 == "#:beside" { print $2 }' out)
+    # At most 20 * 7777 rounds of `outside` run meanwhile too.
+    ((beside >= LEAF && beside < 3 * LEAF))
+    pinned --collect-in=main.plain ./program plain
+    run ! grep '^#:beside' out
+}
+
 @test "a goroutine that a signal preempts keeps its stack" {
     GOMAXPROCS=1 pinned ./program preempted
     [[ $(ask_of out stacks runtime.asyncPreempt2) == *'main.main;main.preempted;main.leaf;runtime.asyncPreempt'* ]]

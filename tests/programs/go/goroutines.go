@@ -88,6 +88,26 @@ func preempted() {
 	}
 }
 
+var jobs, results = make(chan int), make(chan int)
+
+func serve() {
+	for n := range jobs {
+		leaf(n)
+		results <- n
+	}
+}
+
+//go:noinline
+func delegates() {
+	jobs <- 100000
+	<-results
+}
+
+func pools() {
+	go serve()
+	delegates()
+}
+
 //go:noinline
 func outside(stop *sync.WaitGroup) {
 	for i := 0; i < 20; i++ {
@@ -100,7 +120,7 @@ func outside(stop *sync.WaitGroup) {
 func main() {
 	modes := map[string]func(){
 		"plain": plain, "grows": grows, "yields": yields, "fans": fans, "recovers": recovers,
-		"preempted": preempted,
+		"preempted": preempted, "pools": pools,
 	}
 	var others sync.WaitGroup
 	others.Add(1)

@@ -68,6 +68,9 @@ static void stop_running(void)
         ARRAY_PUSH(&goroutine->frames, frame);
     }
     goroutine->collection = active.thread->collection;
+    thread_note_work_beside(active.thread);
+    threads_note_stopped_region(goroutine->collection.inside > 0);
+    active.thread->runs_go_program = False;
     active.thread->goroutine = NULL;
 }
 
@@ -81,9 +84,14 @@ static Bool is_runtimes_own(const Function *entry)
 
 static void start_running(Goroutine *goroutine, Function *function)
 {
-    if (goroutine->is_new && is_runtimes_own(function))
+    if (goroutine->is_new)
+        goroutine->is_runtimes = is_runtimes_own(function);
+    if (goroutine->is_new && goroutine->is_runtimes)
         goroutine->collection = outside_regions();
     goroutine->is_new = False;
+    thread_note_work_beside(active.thread);
+    threads_note_stopped_region(-(goroutine->collection.inside > 0));
+    active.thread->runs_go_program = !goroutine->is_runtimes;
     active.thread->goroutine = goroutine;
     set_collection(goroutine->collection);
     while (goroutine->frames.count > 0)
@@ -135,6 +143,7 @@ Addr goroutines_before_return(Addr sp)
     if (created) {
         const Collection *const creator = &active.thread->collection;
         created->frames.count = 0; /* the runtime reuses those that have ended */
+        threads_note_stopped_region(-(created->collection.inside > 0));
         created->is_new = True;
         created->collection = (Collection){.toggled = options.collect_atstart,
                                            .started = creator->started || creator->inside > 0};

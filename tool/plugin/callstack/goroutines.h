@@ -16,6 +16,7 @@ typedef struct Goroutine {
     ARRAY(SavedFrame) frames; /* innermost first */
     Collection collection;
     Bool is_new;
+    Bool is_runtimes; /* such as a worker of the collector's */
 } Goroutine;
 
 /* Call ahead of the helper of each kind. */

@@ -15,7 +15,7 @@ static ULong total_clock;     /* but for what `running` has added since it was f
 static const Thread *running; /* the one in generated code, or NULL */
 static Bool clocks_were_started;
 static UInt open_intervals;
-static UInt threads_collecting;
+static UInt threads_collecting, stopped_regions;
 static ULong work_beside;
 
 /* A new thread belongs to these for life, but to an interval only until that ends. */
@@ -97,7 +97,7 @@ static ULong uncollected(const Thread *thread)
 
 void thread_resume(Thread *thread)
 {
-    thread->uncollected_at_resume = uncollected(thread);
+    thread->uncollected_seen = uncollected(thread);
     thread->engine_state.counters = counters_of(thread);
     engine->load_state(thread->tid, &thread->engine_state);
     running = thread;
@@ -114,9 +114,20 @@ void thread_pause(Thread *thread)
 {
     fetch_clock(thread);
     running = NULL;
-    /* Go's runtime is outside every region by design. */
-    if (threads_collecting > (thread->collected_mask != 0) && !objects_have_go())
-        work_beside += uncollected(thread) - thread->uncollected_at_resume;
+    thread_note_work_beside(thread);
+}
+
+void thread_note_work_beside(Thread *thread)
+{
+    const UInt other_regions = threads_collecting - (thread->collected_mask != 0) + stopped_regions;
+    if (other_regions > 0 && (thread->runs_go_program || !objects_have_go()))
+        work_beside += uncollected(thread) - thread->uncollected_seen;
+    thread->uncollected_seen = uncollected(thread);
+}
+
+void threads_note_stopped_region(Int change)
+{
+    stopped_regions += change;
 }
 
 ULong threads_take_work_beside(void)

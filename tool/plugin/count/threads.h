@@ -31,7 +31,8 @@ typedef struct Thread {
     ULong collected_mask; /* all ones while collecting, else 0 */
     ULong collected_base; /* see thread_collected */
     ULong collected_at_snapshot;
-    ULong uncollected_at_resume;
+    ULong uncollected_seen; /* by thread_note_work_beside */
+    Bool runs_go_program;   /* has a goroutine that is not the runtime's own */
 
     struct CallStack *stack;     /* the innermost: a signal handler has its own */
     Site *last_site;             /* see callstack/transfers.h */
@@ -91,7 +92,16 @@ void thread_add_to_clock(Thread *thread, Long instructions);
 /* The sum of all threads' clocks, ended ones included. */
 ULong threads_total_clock(void);
 
-/* What threads have executed without collecting, since the last call, while another was. */
+/* Work *beside* a region is what a thread executes without collecting, while another collects or a
+ * goroutine that would is stopped. That of Go's runtime is none. */
+
+/* Adds up the running thread's so far. Call before a change of its goroutine. */
+void thread_note_work_beside(Thread *thread);
+
+/* Call with 1 when a goroutine stops inside a region, and with -1 when it goes on. */
+void threads_note_stopped_region(Int change);
+
+/* All of it since the last call. */
 ULong threads_take_work_beside(void);
 
 /* The instructions that the thread has executed while collecting. */
