@@ -41,9 +41,11 @@ const char *leftovers_find(const Review *candidate, const char *relative)
                    ? relative
                    : NULL;
     /* One in another folder may come first in the compiler's search. */
-    VEC_EACH (path, untracked)
-        if (strcmp(basename(*path), basename(relative)) == 0 && was_taken(candidate, *path))
-            return *path;
+    for (size_t i = 0; i < untracked->count; i++) {
+        const char *const path = untracked->items[i];
+        if (strcmp(basename(path), basename(relative)) == 0 && was_taken(candidate, path))
+            return path;
+    }
     return NULL;
 }
 
