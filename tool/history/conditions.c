@@ -230,10 +230,9 @@ Conditions conditions_of_side(const Conditions *run, const Review *side, const c
         if (origin)
             add_current(&conditions, &subject, kind_of(side, &written, file), origin);
         free(origin);
-        const char *const relative = review_relative(side, file->path);
-        if (relative && !is_of_git && review_has_written(side, file->path) &&
-            !tree_find(side->tree, relative))
-            add(&conditions, KIND_MADE, relative, NULL);
+        const char *const added = is_of_git ? NULL : review_added(side, file->path);
+        if (added)
+            add(&conditions, KIND_MADE, added, NULL);
     }
     file_uses_free(&written);
     if (read_history)

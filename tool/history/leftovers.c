@@ -49,11 +49,10 @@ const char *leftovers_find(const Review *candidate, const char *relative)
     return NULL;
 }
 
-static void add_leftover(StrVec *found, const Review *candidate, const Review *base,
-                         const char *made)
+/* `made` may be NULL. */
+static void add_leftover(StrVec *found, const Review *candidate, const char *made)
 {
-    const char *const leftover =
-        tree_find(base->tree, made) ? NULL : leftovers_find(candidate, made);
+    const char *const leftover = made ? leftovers_find(candidate, made) : NULL;
     if (leftover)
         strvec_add_once(found, leftover);
 }
@@ -62,12 +61,12 @@ bool leftovers_check(const Review *candidate, const Review *base, const char *ti
 {
     StrVec found = {0};
     VEC_EACH (file, &base->all.list)
-        if (review_relative(base, file->path) && review_has_written(base, file->path))
-            add_leftover(&found, candidate, base, review_relative(base, file->path));
+        add_leftover(&found, candidate, review_added(base, file->path));
+    /* The log may lack some, as it does all of an untraced build's. */
     VEC_EACH (path, &candidate->tree->untracked) {
         char *const copy = file_join(base->workspace->tree, *path);
-        if (file_exists(copy))
-            add_leftover(&found, candidate, base, *path);
+        if (file_exists(copy) && !tree_find(base->tree, *path))
+            add_leftover(&found, candidate, *path);
         free(copy);
     }
     const size_t count = found.count;

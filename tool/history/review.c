@@ -12,6 +12,14 @@ const char *review_relative(const Review *review, const char *path)
     return rest && *rest ? rest + 1 : NULL;
 }
 
+const char *review_added(const Review *review, const char *path)
+{
+    const char *const relative = review_relative(review, path);
+    return relative && review_has_written(review, path) && !tree_find(review->tree, relative)
+               ? relative
+               : NULL;
+}
+
 Use review_use_of(const Review *review, const FileUses *uses, const char *relative)
 {
     char *const path = file_join(review->workspace->tree, relative);

@@ -30,6 +30,9 @@ static inline bool review_has_written(const Review *review, const char *path)
     return file_uses_of(&review->all, path) & (USE_WRITE | USE_APPEND);
 }
 
+/* `path` as from the top of the copy, if the side's commands have added it there; else NULL. */
+const char *review_added(const Review *review, const char *path);
+
 /* What `uses` has for the file of the copy at `relative`. */
 Use review_use_of(const Review *review, const FileUses *uses, const char *relative);
 

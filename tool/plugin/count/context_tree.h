@@ -61,7 +61,7 @@ static inline Allocations *node_allocations(const Node *node)
 
 /* A zeroed tree is empty. */
 typedef struct {
-    Long root_surcharge;
+    Long root_surcharge; /* where node_surcharge looks for it */
     Node root;
     ARRAY(Node *) dirty; /* the nodes that may have changed, each after its parent */
 } Tree;

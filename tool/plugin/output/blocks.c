@@ -1,23 +1,11 @@
 #include "output/blocks.h"
 
-static SizeT first_at_or_after(const Instructions *instructions, Addr offset)
-{
-    SizeT low = 0;
-    for (SizeT high = instructions->count; low < high;) {
-        const SizeT middle = low + (high - low) / 2;
-        if (instructions->items[middle].offset < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 void instructions_add(Instructions *instructions, const Cost *cost)
 {
     const Run *const run = cost->run;
     const SourceLine *const lines = run_lines(cost->run);
-    SizeT at = first_at_or_after(instructions, run->offset);
+    SizeT at;
+    BINARY_SEARCH(at, instructions->count, instructions->items[at].offset < run->offset);
     Addr offset = run->offset;
     for (UInt i = 0; i < run->count; offset += run->lengths[i++]) {
         while (at < instructions->count && instructions->items[at].offset < offset)

@@ -36,14 +36,8 @@ static Bool place_between(Place low, Place high, Place *place)
 /* The index of the first date that is not earlier. */
 static SizeT index_of(Long real)
 {
-    SizeT low = 0;
-    for (SizeT high = dates.count; low < high;) {
-        const SizeT middle = (low + high) / 2;
-        if (dates.items[middle].real < real)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    SizeT low;
+    BINARY_SEARCH(low, dates.count, dates.items[low].real < real);
     return low;
 }
 

@@ -334,14 +334,8 @@ Bool elf_find_function(const Elf *elf, Addr bias, Addr offset, Span *function)
         index->count > (size - sizeof *index) / sizeof *index->table)
         return False;
 
-    UInt after = 0;
-    for (UInt end = index->count; after < end;) {
-        const UInt middle = after + (end - after) / 2;
-        if (base + index->table[middle].function <= offset)
-            after = middle + 1;
-        else
-            end = middle;
-    }
+    SizeT after;
+    BINARY_SEARCH(after, index->count, base + index->table[after].function <= offset);
     if (after == 0)
         return False;
 

@@ -62,14 +62,8 @@ const HChar *go_find_function(const Elf *elf, Addr bias, Addr offset, Span *func
         elf->text.end - (text + entries[header->function_count].start) > MAX_PADDING)
         return NULL;
 
-    SizeT after = 0;
-    for (SizeT end = header->function_count; after < end;) {
-        const SizeT middle = after + (end - after) / 2;
-        if (text + entries[middle].start <= offset)
-            after = middle + 1;
-        else
-            end = middle;
-    }
+    SizeT after;
+    BINARY_SEARCH(after, header->function_count, text + entries[after].start <= offset);
     if (after == 0)
         return NULL;
     *function = (Span){text + entries[after - 1].start, text + entries[after].start};

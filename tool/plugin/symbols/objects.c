@@ -75,8 +75,7 @@ static Object *find_or_add(const Object *mapping)
     for (; *link; link = &(*link)->next) {
         Object *const gone = *link;
         if (!gone->mapped && gone->path == mapping->path &&
-            gone->version.inode == mapping->version.inode &&
-            gone->version.modified == mapping->version.modified &&
+            file_versions_equal(gone->version, mapping->version) &&
             gone->is_elf == mapping->is_elf) {
             gone->elf = mapping->elf;
             gone->bias = mapping->bias;

@@ -73,6 +73,5 @@ FileVersion file_version(const HChar *path)
 
 Bool file_has_version(const HChar *path, FileVersion version)
 {
-    const FileVersion now = file_version(path);
-    return now.inode && now.inode == version.inode && now.modified == version.modified;
+    return version.inode && file_versions_equal(file_version(path), version);
 }

@@ -107,6 +107,12 @@ typedef struct {
     ULong inode, modified;
 } FileVersion;
 
+/* Whether the two are the same. */
+static inline Bool file_versions_equal(FileVersion a, FileVersion b)
+{
+    return a.inode == b.inode && a.modified == b.modified;
+}
+
 /* That of the regular file at `path`, or zeros. */
 FileVersion file_version(const HChar *path);
 

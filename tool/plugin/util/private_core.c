@@ -125,15 +125,15 @@ SysRes map_and_advise(SizeT size) __asm__("__wrap_vgPlain_am_mmap_anon_float_val
 SysRes map_and_advise(SizeT size)
 {
     enum { HEAP_BLOCK = 4 << 20, LARGEST_TABLE = 8 << 20, SMALL_HEAP_BLOCKS = 4 };
-    static UInt heap_blocks;
     enum { HUGE_PAGES = 14, POPULATE = 23 }; /* MADV_HUGEPAGE and MADV_POPULATE_WRITE */
+    static UInt heap_blocks;
     const SysRes result = map_memory(size);
+    if (sr_isError(result))
+        return result;
     const Bool is_table = size > HEAP_BLOCK && size <= LARGEST_TABLE;
-    heap_blocks += size == HEAP_BLOCK;
-    if (!sr_isError(result) &&
-        (is_table || (size == HEAP_BLOCK && heap_blocks > SMALL_HEAP_BLOCKS)))
+    if (is_table || (size == HEAP_BLOCK && ++heap_blocks > SMALL_HEAP_BLOCKS))
         SYSCALL(madvise, sr_Res(result), size, HUGE_PAGES);
-    if (!sr_isError(result) && is_table)
+    if (is_table)
         SYSCALL(madvise, sr_Res(result), size, POPULATE);
     return result;
 }

@@ -233,11 +233,6 @@ void psubq(Operand from, Operand amount)
     encode(ESCAPE | 0xfb, 4, from.base, amount, 0);
 }
 
-void pand(Operand to, Operand mask)
-{
-    encode(ESCAPE | 0xdb, 4, to.base, mask, 0);
-}
-
 void por(Operand to, Operand mask)
 {
     encode(ESCAPE | 0xeb, 4, to.base, mask, 0);

@@ -129,7 +129,6 @@ void pop(Operand operand);
 void movq(Operand to, Operand from);
 void paddq(Operand to, Operand amount);
 void psubq(Operand from, Operand amount);
-void pand(Operand to, Operand mask);
 void por(Operand to, Operand mask);
 void psrlq(Operand operand, UInt bits);
 void pextrw(Operand to, Operand from, UInt word);
