@@ -34,7 +34,7 @@
 
 /* Begins a region in this thread, and in the threads and processes that it starts before
  * IRGRIND_STOP. Run with --collect-atstart=no to count only regions. A second start does nothing.
- * On x86-64 an empty region counts 2 instructions, at any optimisation level. */
+ * An empty region counts 2 instructions, or 3 on arm64, at any optimisation level. */
 #define IRGRIND_START IRGRIND_PLAIN_REQUEST_(IRGRIND_REQUEST_START)
 
 /* Stops counting in this thread. A second stop does nothing. */
@@ -66,18 +66,30 @@
 #define IRGRIND_PASTE_(a, b) a##b
 #define IRGRIND_TEXT_(a) #a
 
-#if defined(__x86_64__) && defined(__ELF__) && !defined(__ILP32__) && !defined(NVALGRIND)
+#if (defined(__x86_64__) || defined(__aarch64__)) && defined(__ELF__) && !defined(__ILP32__) && \
+    !defined(NVALGRIND)
 /* valgrind.h fills a request's arguments on the stack, in as many instructions as the compiler
  * likes. Here they are constant data, so the cost is fixed. */
 /* clang-format off */
-#define IRGRIND_PLAIN_REQUEST_(code)                                       \
-    __asm__ __volatile__(".pushsection .rodata\n.balign 8\n"               \
-                         "4952: .quad " IRGRIND_TEXT_(code) ",0,0,0,0,0\n" \
-                         ".popsection\n"                                   \
-                         "leaq 4952b(%%rip), %%rax\n"                      \
-                         __SPECIAL_INSTRUCTION_PREAMBLE                    \
-                         "xchgq %%rbx, %%rbx"                              \
-                         : : : "rax", "rdx", "cc", "memory")
+#define IRGRIND_ARGUMENTS_(code)                       \
+    ".pushsection .rodata\n.balign 8\n"                \
+    "4952: .quad " IRGRIND_TEXT_(code) ",0,0,0,0,0\n"  \
+    ".popsection\n"
+#ifdef __x86_64__
+#define IRGRIND_PLAIN_REQUEST_(code)                   \
+    __asm__ __volatile__(IRGRIND_ARGUMENTS_(code)      \
+        "leaq 4952b(%%rip), %%rax\n"                   \
+        __SPECIAL_INSTRUCTION_PREAMBLE                 \
+        "xchgq %%rbx, %%rbx"                           \
+        : : : "rax", "rdx", "cc", "memory")
+#else
+#define IRGRIND_PLAIN_REQUEST_(code)                   \
+    __asm__ __volatile__(IRGRIND_ARGUMENTS_(code)      \
+        "adrp x4, 4952b\nadd x4, x4, :lo12:4952b\n"    \
+        __SPECIAL_INSTRUCTION_PREAMBLE                 \
+        "orr x10, x10, x10"                            \
+        : : : "x3", "x4", "cc", "memory")
+#endif
 /* clang-format on */
 #else
 #define IRGRIND_PLAIN_REQUEST_(code) VALGRIND_DO_CLIENT_REQUEST_STMT(code, 0, 0, 0, 0, 0)

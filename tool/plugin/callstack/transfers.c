@@ -50,10 +50,18 @@ static void count_reentry(Site *origin)
         active.top->node->calls -= active.mask;
 }
 
-/* Where a call pushes nothing, a function may run with its caller's stack pointer. */
-static inline Bool is_unwound(const Frame *frame, Addr sp, Bool is_return)
+/* Where a call pushes nothing, a function may run with its caller's stack pointer. Only the
+ * transfer can then tell whether it `goes_back` to the caller, or is a tail call. */
+static inline Bool is_unwound(const Frame *frame, Addr sp, Bool goes_back)
 {
-    return sp > frame->sp || (sp == frame->sp && (ARCH_CALL_PUSHES || is_return));
+    return sp > frame->sp || (sp == frame->sp && (ARCH_CALL_PUSHES || goes_back));
+}
+
+/* Whether a jump goes back, as those of longjmp and of exceptions do. */
+static Bool jumps_back(Addr target, Addr sp)
+{
+    return target == active.top->return_to ||
+           (sp > active.top->sp && !(active.top->flags & FRAME_BINDER));
 }
 
 /* A callee that builds its caller's frame, as V8's prologues do, comes back with a lower stack
@@ -81,7 +89,8 @@ NEVER_INLINE void transfer_slowly(Site *site, Addr target, Addr sp, ULong clock,
     Function *const function = function_reached(site, target, sp, is_return);
     if (!function)
         return;
-    while (!span_holds(active.thread->stack->bounds, sp))
+    Bool goes_back = is_return || jumps_back(target, sp);
+    for (; !span_holds(active.thread->stack->bounds, sp); goes_back = True)
         frames_leave_handler(True);
     frames_reserve();
 
@@ -91,9 +100,9 @@ NEVER_INLINE void transfer_slowly(Site *site, Addr target, Addr sp, ULong clock,
         is_tail = (active.top->flags & FRAME_TAIL) != 0;
         frames_close(frames_time_at(clock), True);
     }
-    const Bool unwinds = returns_below || is_unwound(active.top, sp, is_return);
+    const Bool unwinds = returns_below || is_unwound(active.top, sp, goes_back);
     Bool was_binding = False;
-    while (is_unwound(active.top, sp, is_return)) {
+    while (is_unwound(active.top, sp, goes_back)) {
         site = active.top->edge->site;
         was_binding = (active.top->flags & FRAME_BINDER) != 0;
         frames_close(frames_time_at(clock), True);

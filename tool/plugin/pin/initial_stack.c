@@ -199,7 +199,7 @@ void initial_stack_prepare(ThreadId tid, const HChar *argv0)
     for (; entry->type != AT_NULL; entry++) {
         if (entry->type == AT_RANDOM && (options.levers & LEVER_ENTROPY))
             entropy_fill((void *)entry->value, RANDOM_BYTES);
-        if (entry->type == AT_HWCAP && (options.levers & LEVER_CPU))
+        if (entry->type == AT_HWCAP)
             entry->value = processor_hwcap(entry->value);
     }
     /* Programs that set their title count on the strings lying one after the other. */

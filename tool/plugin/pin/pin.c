@@ -32,8 +32,7 @@ void pin_start(const PinState *inherited)
         options.levers &= ~LEVER_THREADS;
         note_warning("this build cannot pin the order of threads: it cannot use Valgrind's lock");
     }
-    if (options.levers && processor_unpinned())
-        note_warning("%s", processor_unpinned());
+    processor_start();
     if ((options.levers & LEVER_ENTROPY) && !inherited && VG_(clo_verbosity) > 0)
         print_message("random bytes come from --seed, so keys made in this run are predictable");
     entropy_start(inherited);

@@ -6,13 +6,13 @@
 
 #include "util/common.h"
 
-/* The value of AT_HWCAP under the cpu lever, given the host's. */
+/* Call once the levers are known. It warns of what they cannot pin. */
+void processor_start(void);
+
+/* The value of AT_HWCAP for the program, given Valgrind's. Call before processor_describe. */
 UWord processor_hwcap(UWord host);
 
-/* What the levers in force cannot pin on this processor, or NULL. */
-const HChar *processor_unpinned(void);
-
-/* The processor's features, in a new string; release it with VG_(free). */
+/* The features that the program can see, in a new string; release it with VG_(free). */
 HChar *processor_describe(void);
 
 /* Under the cpu lever: writes one CPU's paragraph of /proc/cpuinfo. */
@@ -30,6 +30,11 @@ UInt processor_number(void);
 #else
 /* Under the clock lever: CNTFRQ_EL0, the cycle counter's ticks per second. */
 ULong processor_counter_frequency(void);
+
+/* Under the cpu lever: DCZID_EL0, MIDR_EL1 and ID_AA64ISAR0_EL1. The other ID registers are 0. */
+ULong processor_zeroing_block(void);
+ULong processor_model(void);
+ULong processor_instruction_sets(void);
 #endif
 
 #endif

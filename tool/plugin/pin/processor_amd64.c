@@ -30,13 +30,11 @@ UInt processor_number(void)
 /* The kernel copies part of the host's CPUID here. These are the bits that Valgrind reports. */
 UWord processor_hwcap(UWord host)
 {
-    (void)host;
-    return 0x078bfbff;
+    return options.levers & LEVER_CPU ? 0x078bfbff : host;
 }
 
-const HChar *processor_unpinned(void)
+void processor_start(void)
 {
-    return NULL;
 }
 
 HChar *processor_describe(void)

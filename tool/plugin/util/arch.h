@@ -36,6 +36,9 @@ Bool arch_may_jump(Addr start, Addr end);
  * repeats, as with a `rep` prefix, and not because it jumps. */
 Bool arch_repeats(Addr end);
 
+/* Whether an instruction that VEX takes for a call is one. On arm64 it takes B for one too. */
+Bool arch_is_call(Addr instruction);
+
 /* The address that an instruction at `at` in `code` would compute from its own, or 0. `at` may be
  * any byte, so the answer may be chance. */
 Addr arch_address_loaded(Span code, Addr at);
@@ -68,6 +71,7 @@ typedef struct {
     /* Registers, as offsets in a thread's guest state. The first three are a system call's. */
     PtrdiffT number, arguments[SYSCALL_ARGUMENTS], result, ip, sp;
     PtrdiffT goroutine;    /* where Go keeps the one that is running */
+    PtrdiffT reservation;  /* the size of an exclusive load that awaits its store; 0 if none can */
     Int syscall_length;    /* of the instruction, in bytes */
     UInt clone_child_tid;  /* which argument of clone the kernel clears when the new thread ends */
     UInt library_platform; /* how the loader's cache marks the libraries for this processor */

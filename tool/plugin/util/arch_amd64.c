@@ -25,6 +25,12 @@ Bool arch_may_jump(Addr start, Addr end)
 }
 
 /* A string instruction ends with its opcode, and a jump to itself with a small negative number. */
+Bool arch_is_call(Addr instruction)
+{
+    (void)instruction;
+    return True;
+}
+
 Bool arch_repeats(Addr end)
 {
     return (*(const UChar *)(end - 1) & 0xf0) == 0xa0;

@@ -12,6 +12,7 @@ const ArchAbi arch_abi = {
     .ip = REGISTER(PC),
     .sp = REGISTER(XSP),
     .goroutine = REGISTER(X28),
+    .reservation = REGISTER(LLSC_SIZE),
     .syscall_length = 4,
     .clone_child_tid = 4,
     .library_platform = 0xa03,
@@ -27,6 +28,12 @@ Bool arch_repeats(Addr end)
 {
     (void)end;
     return False;
+}
+
+/* The top bit is set in BL and in BLR. */
+Bool arch_is_call(Addr instruction)
+{
+    return *(const UInt *)instruction >> 31;
 }
 
 /* An ADD to the page that the last ADRP before it has put in its source register. */

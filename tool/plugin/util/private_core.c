@@ -246,6 +246,7 @@ void skip_dead_code(IRSB *block)
 
 Bool (*core_skips_optimising)(Addr address);
 Bool (*core_discards_block)(Addr address);
+UInt core_cache_line_log2;
 
 #ifdef HAVE_CORE_VEX_CONTROL
 extern VexControl vex_control;
@@ -260,7 +261,22 @@ VexTranslateResult translate_at_level(VexTranslateArgs *job)
     vex_control.iropt_level = is_cold ? 0 : VG_(clo_vex_control).iropt_level;
     vex_control.iropt_register_updates_default =
         VG_(clo_vex_control).iropt_register_updates_default; /* for generated code */
+    job->abiinfo_both.guest__use_fallback_LLSC = True;
+    if (core_cache_line_log2) {
+        job->archinfo_guest.arm64_dMinLine_lg2_szB = core_cache_line_log2;
+        job->archinfo_guest.arm64_iMinLine_lg2_szB = core_cache_line_log2;
+    }
     return translate(job);
+}
+
+Bool core_can_change_processor(void)
+{
+    return True;
+}
+#else
+Bool core_can_change_processor(void)
+{
+    return False;
 }
 #endif
 

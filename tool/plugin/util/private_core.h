@@ -46,6 +46,14 @@ extern Bool (*core_skips_optimising)(Addr address);
  */
 extern Bool (*core_discards_block)(Addr address);
 
+/* Whether the processor that VEX translates for can be changed. If so, an exclusive store on arm64
+ * fails only when the value has changed, and not at each of the host's interrupts. */
+Bool core_can_change_processor(void);
+
+/* If it can: the size of arm64's cache lines as the program sees them, as a power of two, or 0 for
+ * the host's. */
+extern UInt core_cache_line_log2;
+
 /* The rest exists only where the direct engine does. */
 
 /* Whether the core runs other code in place of that at `address`, as for a function wrapper. */

@@ -92,7 +92,9 @@ static void before_exit(Walk *walk, Int index)
     const Addr otherwise = target_after(walk->in, index);
     /* VEX makes an atomic instruction that lost a race exit to itself. */
     const Bool is_retry = target == plan->current && otherwise == plan->next && walk->has_stored;
-    if (kind == END_JUMP && !is_retry)
+    /* An exclusive store that fails exits to the next instruction. */
+    const Bool is_failed_store = arch_abi.reservation && target == otherwise;
+    if (kind == END_JUMP && !is_retry && !is_failed_store)
         plan_branch(plan, target, otherwise);
     else
         plan_split(plan);
@@ -106,11 +108,29 @@ static void hook_helper(IRDirty *call)
         call->cee = mkIRCallee(0, "pinned", hook);
 }
 
+/* The core cancels an exclusive load whenever it gets control, as it does to translate the block
+ * with the store, and the program would try again. It leaves the shadow registers alone. */
+static void keep_reservation(IRSB *block, const VexGuestLayout *layout)
+{
+    for (Int i = 0; i < block->stmts_used; i++) {
+        IRStmt *const statement = block->stmts[i];
+        Int *offset = NULL;
+        if (statement->tag == Ist_Put)
+            offset = &statement->Ist.Put.offset;
+        else if (statement->tag == Ist_WrTmp && statement->Ist.WrTmp.data->tag == Iex_Get)
+            offset = &statement->Ist.WrTmp.data->Iex.Get.offset;
+        if (offset && *offset == arch_abi.reservation)
+            *offset += layout->total_sizeB;
+    }
+}
+
 IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
                  const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
                  IRType host_word)
 {
     (void)extents, (void)host, (void)guest_word, (void)host_word;
+    if (arch_abi.reservation)
+        keep_reservation(in, layout);
     const Bool is_direct = closure->nraddr == closure->readdr && direct_takes(closure->nraddr);
     if (!plan_is_needed() && !is_direct)
         return in;
@@ -145,7 +165,10 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
     }
     if (walk.accesses)
         accesses_of_end(walk.accesses, in);
-    plan_end(&walk.plan, block_end_of(in->jumpkind), final_target(in), walk.has_stored);
+    BlockEnd end = block_end_of(in->jumpkind);
+    if (end == END_CALL && !arch_is_call(walk.plan.current))
+        end = END_JUMP;
+    plan_end(&walk.plan, end, final_target(in), walk.has_stored);
     emit_actions(&walk.emitter, &walk.plan, in->next, NULL);
     return out;
 }
