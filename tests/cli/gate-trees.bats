@@ -707,3 +707,55 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     gate 1 --against HEAD
     assert_delta 20000
 }
+
+@test "what a benchmark or its setup left outside is an error however often the gate is run" {
+    local memo=$BATS_TEST_TMPDIR/memo definition
+    for definition in "command: sh -c 'cat $memo || ./app >$memo'" \
+        "command: cat $memo, setup: test -f $memo || cp rounds.h $memo"; do
+        rm -f "$memo"
+        rounds 10000
+        suite 'build: gcc -static -include rounds.h -o app app.c' "benchmarks: [{name: a, $definition}]"
+        commit
+        rounds 20000
+        for _ in first again; do
+            gate 2 --against HEAD
+            assert_contains "$output" "read $memo as an earlier run left it"
+        done
+    done
+    echo "share: [$memo]" >>irgrind.yml
+    gate 0 --against HEAD
+}
+
+@test "products outside the tree are pointed out with a cached base too" {
+    local out=$BATS_TEST_TMPDIR/out build
+    mkdir "$out"
+    for build in "gcc -c -include rounds.h -o $out/app.o app.c; gcc -static -o app $out/app.o" \
+        "cp -n rounds.h $out/kept; gcc -static -include $out/kept -o app app.c"; do
+        suite "build: $build" 'benchmarks: [{name: app, command: ./app}]'
+        commit
+        echo >>app.c
+        for _ in first again; do
+            gate 0 --against HEAD
+            [[ $output == *"The build writes into $out,"* || $output == *"used $out/kept as an earlier build"* ]]
+        done
+    done
+}
+
+@test "shared files that the build reads are pointed out" {
+    echo made.h >>.gitignore
+    echo 'cp rounds.h made.h' >configure
+    suite 'build: gcc -static -include made.h -o app app.c' 'share: [made.h]' 'benchmarks: [{name: app, command: ./app}]'
+    commit
+    rounds 20000
+    sh configure
+    echo >>app.c
+    gate 0 --against HEAD
+    assert_contains "$output" "both sides were built with your checkout's made.h."
+}
+
+@test "a name that is both a tag and a branch is refused" {
+    git tag main
+    gate 2 --against main
+    assert_contains "$output" 'write refs/tags/main or refs/heads/main'
+    gate 0 --against refs/heads/main
+}

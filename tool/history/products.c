@@ -8,6 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* As LONG_AGO, but it tells a later run that a benchmark or its setup wrote the file, not a build.
+ */
+#define LEFT_BY_BENCHMARK ((struct timespec){.tv_sec = LONG_AGO.tv_sec + 2})
+
 /* Installed packages are not made by their times, and Python's compiled files go by their sources'.
  */
 static bool is_product(const Review *side, const char *path)
@@ -37,6 +41,22 @@ static bool is_newer(const char *path, struct timespec start)
     return stat(path, &status) == 0 &&
            (status.st_mtime != start.tv_sec ? status.st_mtime > start.tv_sec
                                             : status.st_mtim.tv_nsec > start.tv_nsec);
+}
+
+static bool is_dated(const char *path, struct timespec date)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_mtime == date.tv_sec;
+}
+
+/* What an untraced side's setup has written cannot be told from what its build has. */
+static bool is_written_by_benchmark(const Review *side, const FileUse *file)
+{
+    const Use writing = USE_WRITE | USE_APPEND;
+    const bool by_setup = !side->untraced && !(file_uses_of(&side->built, file->path) & writing);
+    return file->use & writing &&
+           (by_setup || file_uses_of(&side->counted, file->path) & writing) &&
+           !ends_with(file->path, ".pyc");
 }
 
 static void infer_cmake_cache(Review *side, const char *product)
@@ -72,7 +92,9 @@ void products_expire(const Review *side, time_t start)
         if (is_our_cmake_cache(side, file->path))
             unlink(file->path);
         else
-            file_set_time(file->path, LONG_AGO, &ignored);
+            file_set_time(file->path,
+                          is_written_by_benchmark(side, file) ? LEFT_BY_BENCHMARK : LONG_AGO,
+                          &ignored);
     }
 }
 
@@ -130,21 +152,21 @@ static const char *find_copied(const Review *side, const Review *other)
 }
 
 /* Tools keep what they download or cache in hidden folders, and Go its modules in pkg/mod. */
-const char *products_find_reused(const Review *side, const Review *other)
+const char *products_find_reused(const Review *side)
 {
     VEC_EACH (file, &side->all.list)
-        if (is_borrowed(side, file, &other->built) && !strstr(file->path, "/.") &&
-            !strstr(file->path, "/pkg/mod/") && file_is_regular(file->path))
+        if (file->use & USE_READ && !review_has_written(side, file->path) &&
+            is_product(side, file->path) && !strstr(file->path, "/.") &&
+            !strstr(file->path, "/pkg/mod/") && is_dated(file->path, LONG_AGO))
             return file->path;
     return NULL;
 }
 
-char *products_common_folder(const Review *side, const Review *other)
+char *products_find_folder(const Review *side)
 {
     char *folder = NULL;
     VEC_EACH (file, &side->built.list) {
-        if (!(file->use & file_uses_of(&other->built, file->path) & USE_WRITE) ||
-            !is_product(side, file->path) ||
+        if (!(file->use & USE_WRITE) || !is_product(side, file->path) ||
             !(is_object_code(file->path) ||
               (is_source_name(file->path) && file_exists(file->path))))
             continue;
@@ -204,10 +226,8 @@ StrVec products_left_by_benchmarks(const Review *side)
 {
     StrVec paths = {0};
     VEC_EACH (file, &side->all.list)
-        if (file->use & (USE_WRITE | USE_APPEND) &&
-            file_uses_of(&side->counted, file->path) & (USE_WRITE | USE_APPEND) &&
-            is_product(side, file->path) && file_is_regular(file->path) &&
-            !ends_with(file->path, ".pyc"))
+        if (is_written_by_benchmark(side, file) && is_product(side, file->path) &&
+            file_is_regular(file->path))
             strvec_add(&paths, "%s", file->path);
     return paths;
 }
@@ -219,6 +239,21 @@ const char *products_find_inherited(const Review *side, const StrVec *left)
             file_uses_of(&side->counted, left->items[i]) & USE_READ)
             return left->items[i];
     return NULL;
+}
+
+#define REMEDY_FOR_STATE                                                                      \
+    "Keep it inside the tree, or remove it in `setup`; if it is the same for both, name its " \
+    "absolute path under `share`"
+
+bool products_check_state(const Review *side, Error *error)
+{
+    VEC_EACH (file, &side->counted.list)
+        if (file->use & USE_READ && file_uses_of(&side->all, file->path) & USE_READ_FIRST &&
+            is_product(side, file->path) && is_dated(file->path, LEFT_BY_BENCHMARK))
+            return error_set(error,
+                             "a benchmark read %s as an earlier run left it. " REMEDY_FOR_STATE,
+                             file->path);
+    return true;
 }
 
 bool products_check_own(const Review *side, const char *title, const Review *other,
@@ -249,9 +284,6 @@ bool products_check_own(const Review *side, const char *title, const Review *oth
                          "is the same for both, name its absolute path under `share`",
                          title, path, other_title, list);
     path = products_find_inherited(side, left);
-    return !path || error_set(error,
-                              "%s read %s as %s's benchmarks left it. Keep it inside "
-                              "the tree, or remove it in `setup`; if it is the same for both, name "
-                              "its absolute path under `share`",
+    return !path || error_set(error, "%s read %s as %s's benchmarks left it. " REMEDY_FOR_STATE,
                               title, path, other_title);
 }

@@ -19,12 +19,12 @@ void products_warn_of_packages(const Review *side, const char *title);
 /* Code outside the copy that `side` read without making it, but that `other` made; or NULL. */
 const char *products_find_borrowed(const Review *side, const Review *other, bool only_counted);
 
-/* Any file outside that `side` read as `other`'s build left it, bar those of tools' caches; or
- * NULL. */
-const char *products_find_reused(const Review *side, const Review *other);
+/* Any file outside that the side read as an earlier side's build left it, in this run or another,
+ * bar those of tools' caches; or NULL. */
+const char *products_find_reused(const Review *side);
 
-/* A folder outside in which both sides' builds wrote code, for free(); or NULL. */
-char *products_common_folder(const Review *side, const Review *other);
+/* A folder outside in which the side's build wrote code, for free(); or NULL. */
+char *products_find_folder(const Review *side);
 
 /* A program outside that the side's benchmarks ran, when its build only found that to be up to date
  * and made nothing else that they use; or NULL. Of which sources it was made is not known. */
@@ -39,11 +39,16 @@ const char *products_find_old_object(const Review *side);
  * Unless `installer` is NULL, one that that side did install. */
 const char *products_find_package(const Review *side, const Review *installer);
 
-/* The files outside that the side's benchmarks have written, and that are there now. */
+/* The files outside that the side's benchmarks or their setups have written, and that are there
+ * now. */
 StrVec products_left_by_benchmarks(const Review *side);
 
 /* One of those, of the other side's, that a benchmark of `side` read as it was; or NULL. */
 const char *products_find_inherited(const Review *side, const StrVec *left);
+
+/* Fails if a benchmark of the side has read what those of an earlier side left outside, in this
+ * run or another. Call before products_expire. */
+bool products_check_state(const Review *side, Error *error);
 
 /* Fails if the side has run what `other`, which came before it, made or installed. `left` is what
  * the benchmarks of that left outside. */

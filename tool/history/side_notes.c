@@ -84,22 +84,43 @@ static void note_same_packages(StrVec *notes, const Review *candidate)
                    list, (int)(package_path(path) - path - 1), path);
 }
 
-static void note_common_folder(StrVec *notes, const Revision *base, const Revision *candidate)
+/* A cached base has an empty review, so these go by the candidate's where they can. */
+static void note_outside_products(StrVec *notes, const Review *base, const Review *candidate)
 {
-    char *const folder = products_common_folder(&candidate->review, &base->review);
+    char *const folder = products_find_folder(candidate);
+    const char *reused = products_find_reused(candidate);
+    reused = reused ? reused : products_find_reused(base);
     if (folder)
         strvec_add(notes,
-                   "Both sides built into %s, where one may have used what the other left. To rule "
+                   "The build writes into %s, where one side may use what the other left. To rule "
                    "that out, build inside the tree.",
                    folder);
-    const char *const reused =
-        folder ? NULL : products_find_reused(&base->review, &candidate->review);
-    if (reused)
+    else if (reused)
         strvec_add(notes,
-                   "The base used %s as the working tree's build left it. If that is made of this "
-                   "project, the change is not measured; build inside the tree.",
+                   "A side used %s as an earlier build left it. If that is made of this project, "
+                   "the change is not measured; build inside the tree.",
                    reused);
     free(folder);
+}
+
+/* Whether the project made these, and of what, only their owner knows. */
+static void note_shared(StrVec *notes, const Review *candidate)
+{
+    const char *list = NULL;
+    VEC_EACH (path, candidate->changed)
+        list = is_package_list(*path) ? *path : list;
+    StrVec paths = {0};
+    VEC_EACH (file, &candidate->all.list) {
+        const bool matters = package_path(file->path)
+                                 ? list != NULL
+                                 : file_uses_of(&candidate->built, file->path) & USE_READ;
+        if (matters && file->use & USE_READ_FIRST && review_is_shared(candidate, file->path) &&
+            !is_bookkeeping(file->path))
+            strvec_add(&paths, "%s", review_relative(candidate, file->path));
+    }
+    note_paths(notes, "By `share`, both sides were built with your checkout's ", &paths,
+               ". If the project makes or fetches those, a change to how it does is not measured.");
+    strvec_free(&paths);
 }
 
 static bool uses_changed_file(const Review *candidate)
@@ -130,7 +151,9 @@ StrVec side_notes(const Revision *base, const Revision *candidate, const StrVec 
     note_ignored_sources(&notes, &candidate->review);
     note_untracked(&notes, &candidate->review);
     note_same_packages(&notes, &candidate->review);
-    note_common_folder(&notes, base, candidate);
+    note_outside_products(&notes, &base->review, &candidate->review);
+    if (changed->count)
+        note_shared(&notes, &candidate->review);
     if (base->tree.lacks_suite)
         strvec_add(&notes, "The base has no %s, so it was built and run by the working tree's.",
                    basename(candidate->review.workspace->suite_path));

@@ -133,14 +133,35 @@ void git_head_free(GitHead *head)
     free(head->changes);
 }
 
+/* git would take the tag, with a warning that nobody sees. */
+static bool check_unambiguous(const Checkout *checkout, const char *name, Error *error)
+{
+    char *const tag = mem_printf("refs/tags/%s", name), *const branch =
+                                                            mem_printf("refs/heads/%s", name);
+    Error absent;
+    char *const commits = git_query(
+        checkout, checkout->top, GIT_WORDS("show-ref", "--verify", "--hash", tag, branch), &absent);
+    const bool ok = !commits || error_set(error, "'%s' is both a tag and a branch; write %s or %s",
+                                          name, tag, branch);
+    free(commits);
+    free(branch);
+    free(tag);
+    return ok;
+}
+
 char *git_resolve(const Checkout *checkout, const char *ref, Error *error)
 {
     const size_t length = strlen(ref);
     const bool is_fork = length > 3 && strcmp(ref + length - 3, "...") == 0;
     char *const name = mem_printf("%.*s^{commit}", (int)(is_fork ? length - 3 : length), ref);
+    char *const first_word = mem_strndup(name, strcspn(name, "~^@"));
     char *const commit =
-        git_query(checkout, checkout->top,
-                  GIT_WORDS("rev-parse", "--verify", "--quiet", "--end-of-options", name), error);
+        !check_unambiguous(checkout, first_word, error)
+            ? NULL
+            : git_query(checkout, checkout->top,
+                        GIT_WORDS("rev-parse", "--verify", "--quiet", "--end-of-options", name),
+                        error);
+    free(first_word);
     free(name);
     if (!commit && error->code == ERROR_EXIT_STATUS)
         error_set(error,
