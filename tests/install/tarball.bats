@@ -59,3 +59,33 @@ assert_names() {
     run -0 configure_without libzstd
     assert_contains "$output" "zstd profiles will be refused"
 }
+
+# Gives configure a Valgrind whose libraries are copies in ./valgrind, for the test to change.
+copy_libraries() {
+    cp -r "$(pkg-config --variable=libdir valgrind)/valgrind" .
+    sed "s|^libdir=.*|libdir=$PWD|" "$(pkg-config --variable=pcfiledir valgrind)/valgrind.pc" >valgrind.pc
+    export PKG_CONFIG_PATH=$PWD
+}
+
+@test "libraries that were stripped of their code stop configure, which says where others are" {
+    copy_libraries
+    objcopy --strip-all valgrind/libvex-"$(pkg-config --variable=platform valgrind)".a
+    run -1 configure
+    assert_contains "$output" "no tool can be linked with the libraries in $PWD/valgrind"
+    assert_contains "$output" "conda-forge"
+}
+
+@test "configure does without a wrap that would have no effect" {
+    copy_libraries
+    local library
+    library=valgrind/libvex-$(pkg-config --variable=platform valgrind).a
+    # The linker wraps no call within one object.
+    mkdir members
+    (cd members && ar x "../$library" && rm -f ./*multiarch_main_main.o && ld -r -o ../whole.o ./*.o)
+    rm "$library"
+    ar rcs "$library" whole.o
+    configure
+    grep -q 'undef HAVE_CORE_IR_CLEANUP' config.h
+    grep -q 'define HAVE_CORE_VEX_CONTROL' config.h
+    run ! grep cprop_BB tool/plugin/Makefile
+}

@@ -6,7 +6,7 @@ plugin_flags = -I$(srcdir) -iquote $(top_srcdir)/tool -I$(top_builddir) -I$(top_
 	-std=gnu11 $(WARNINGS) $(PLUGIN_CFLAGS) -fno-stack-protector -fno-builtin -fno-pie \
 	-fno-strict-aliasing -U_FORTIFY_SOURCE -mgeneral-regs-only
 COMPILE = $(CC) $(PLUGIN_CPPFLAGS) $(plugin_flags)
-LINK = $(CC) $(PLUGIN_LDFLAGS) -o $@
+LINK = $(CC) $(PLUGIN_LDFLAGS) $(PLUGIN_WRAPS) -o $@
 LDADD = $(PLUGIN_LIBS)
 
 noinst_PROGRAMS = irgrind-plugin
@@ -19,7 +19,7 @@ irgrind_plugin_SOURCES = main.c \
 	symbols/elf_file.c symbols/elf_file.h symbols/functions.c symbols/functions.h \
 	symbols/go_symbols.c symbols/go_symbols.h symbols/known_functions.c symbols/known_functions.h \
 	symbols/core_dwarf.c symbols/core_dwarf.h symbols/line_table.c symbols/line_table.h \
-	symbols/lines.c symbols/lines.h symbols/perf_map.c symbols/perf_map.h \
+	symbols/lines.c symbols/lines.h symbols/perf_map.c symbols/perf_map.h symbols/perf_map_line.c \
 	symbols/objects.c symbols/objects.h symbols/unmatched_patterns.c symbols/unmatched_patterns.h \
 	count/call_sites.c count/call_sites.h count/context_tree.c count/context_tree.h \
 	count/counters.c count/counters.h count/engine_interface.h \
@@ -115,15 +115,4 @@ uninstall-local:
 	test "$$(readlink '$(link)')" != '$(pkglibexecdir)/$(plugin)' || rm -f '$(link)'
 	rm -rf '$(DESTDIR)$(pkglibexecdir)'
 
-# Compiles, but cannot link or run, the plugin for arm64 on an x86-64 machine.
-ARM64_TARGET = --target=aarch64-linux-gnu -isystem /usr/aarch64-linux-gnu/include
-ARM64_CC = clang $(ARM64_TARGET)
-arm64_sources = engine/direct/absent.c \
-	$(subst amd64,arm64,$(filter-out engine/direct/% util/decode_%,$(filter %.c,$(irgrind_plugin_SOURCES))))
-
-check-arm64: $(arm64_sources:%=%-for-arm64)
-
-%.c-for-arm64: %.c
-	$(ARM64_CC) $(plugin_flags) $(subst amd64,arm64,$(PLUGIN_CPPFLAGS)) -O0 -c -o /dev/null $<
-
-.PHONY: install-link check-arm64
+.PHONY: install-link

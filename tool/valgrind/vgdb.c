@@ -81,6 +81,9 @@ static int by_pid(const void *left, const void *right)
 
 bool vgdb_find_runs(ActiveRuns *runs, const char *prefix, Error *error)
 {
+    if (!file_exists(VGDB))
+        return error_set(error, VGDB
+                         " is missing; install valgrind (Debian, Ubuntu) or valgrind-gdb (Fedora)");
     char *const listing = list_servers(prefix, error);
     if (!listing)
         return error_prefix(error, "cannot list the active runs");
