@@ -9,8 +9,8 @@ JOBS=$(nproc)
 # shellcheck disable=SC2034 # for the scripts that source this
 SKIPPED=77 # the status of a check that could not run
 
-BUILD_PACKAGES=(gcc libc6-dev make autoconf automake pkg-config valgrind libiberty-dev
-    libjansson-dev libyaml-dev libdw-dev libcapstone-dev zlib1g-dev libzstd-dev)
+LIBRARY_PACKAGES=(libiberty-dev libjansson-dev libyaml-dev libdw-dev libcapstone-dev zlib1g-dev libzstd-dev)
+BUILD_PACKAGES=(gcc libc6-dev make autoconf automake pkg-config valgrind "${LIBRARY_PACKAGES[@]}")
 
 # install_packages PACKAGE...: installs the Debian packages that are missing, and says which.
 install_packages() {
@@ -117,7 +117,8 @@ run_tests() {
     echo "Testing $tree: $2" >&2
     test_logs+=("$log")
     rm -f "$log"
-    make -s -j"$JOBS" -C "$tree" "$2" TEST_SUITE_LOG="$2.log" >"$tree/make-check.log" 2>&1 && return
+    # The tests start python3 thousands of times, and pyenv's shim takes ten times as long as it.
+    PATH=$(python3 -c 'import os, sys; print(os.path.dirname(sys.executable))'):$PATH make -s -j"$JOBS" -C "$tree" "$2" TEST_SUITE_LOG="$2.log" >"$tree/make-check.log" 2>&1 && return
     grep -vE '^(PASS|SKIP|ok|1\.\.)' "$tree/make-check.log" "$log" -h >&2 || true
 }
 

@@ -6,19 +6,18 @@ load plugin
 
 assert_as_stepped() {
     local steps record
-    gcc -o stepper "$PROGRAMS/stepper.c"
-    steps=$(./stepper ./program)
+    steps=$(steps_of ./program)
     for record in flat graph stacks; do
         profile --record=$record --check-ir=yes ./program
         expect "$steps" total
     done
 }
 
-# Callgrind never books a program's last block: in _exit, two instructions.
+# Callgrind never books a program's last block: in _exit, 2 instructions, or 7 on arm64.
 assert_as_callgrind() {
     profile "$@" >/dev/null
     callgrind "$@" >/dev/null
-    expect $(($(ask_of stock total) + 2)) total
+    expect $(($(ask_of stock total) + $(per_arch 2 7))) total
 }
 
 @test "assembly counts as it single-steps" {
@@ -39,7 +38,7 @@ assert_as_callgrind() {
     build paper.S
     for record in flat graph stacks; do
         profile --record=$record --show-below-main=yes ./program
-        expect '13 41 24 2 23 527' self _start countdown middle tail recurse branches
+        expect "13 41 24 2 $(per_arch 23 26) 527" self _start countdown middle tail recurse branches
     done
 }
 
@@ -51,7 +50,7 @@ assert_as_callgrind() {
         expect '1 11' call _start tail
         expect '1 9' call tail countdown
         expect '0 0' call countdown countdown
-        expect '1 23' call _start recurse
+        expect "1 $(per_arch 23 26)" call _start recurse
         expect '4 0' call recurse recurse
     done
 }
@@ -73,29 +72,44 @@ assert_as_callgrind() {
 @test "blocks are disjoint where code jumps into the middle of one" {
     build paper.S
     profile --record=flat --dump-blocks=yes ./program
-    expect $'0 7 1 2\n7 6 7 21\n13 1 1 1' blocks middle
-    expect $'0 4 5 10\n4 7 4 8\n11 1 5 5' blocks recurse
+    expect "$(per_arch $'0 7 1 2\n7 6 7 21\n13 1 1 1' $'0 8 1 2\n8 12 7 21\n20 4 1 1')" blocks middle
+    expect "$(per_arch $'0 4 5 10\n4 7 4 8\n11 1 5 5' $'0 4 5 5\n4 12 4 12\n16 4 4 4\n20 4 5 5')" blocks recurse
 }
 
 @test "cost follows the symbol through odd control flow, and rep counts as in callgrind" {
     build odd.S -DREP
     profile --show-below-main=yes ./program
-    expect '6 4 2 4 301 4 15' self finds_itself retpoline falls lands long_run atomic fill
+    expect "6 4 2 4 301 4 $(per_arch 15 0)" self finds_itself retpoline falls lands long_run atomic fill
     expect '1 6' call _start finds_itself
     expect '1 6' call _start retpoline
     expect '1 4' call _start falls
-    expect '0 19 1 4' blocks atomic
+    expect "0 $(per_arch 19 16) 1 4" blocks atomic
 }
 
 @test "counts survive eviction from the translation cache" {
+    not_emulated "it takes over a minute"
     build sprawl.S
     run -0 profile --engine=vex --num-transtab-sectors=2 --avg-transtab-entry-size=50 --stats=yes -v ./program
     [[ $output =~ 'sectors recycled '[1-9] ]]
-    expect '180003 180000' self sprawl leaf
+    expect "$(per_arch 180003 180006) 180000" self sprawl leaf
     expect '180000 180000' call sprawl leaf
+}
+
+@test "counts survive a flush of the direct engine's cache" {
+    only_on amd64
+    build sprawl.S
     profile --code-cache=1200 ./program
     expect '180003 180000' self sprawl leaf
     expect '180000 180000' call sprawl leaf
+}
+
+@test "an exclusive store fails only if the value has changed" {
+    only_on arm64
+    build exclusive.S
+    profile --record=flat --dump-blocks=yes ./program
+    expect 7000005 total
+    pinned ./program
+    expect 7000005 total
 }
 
 @test "sqlite3 totals as under callgrind" {
@@ -111,6 +125,7 @@ assert_as_callgrind() {
 @test "a C++ program totals as under callgrind" {
     build workloads/containers.cpp -O2
     assert_as_callgrind ./program 2000
+    needs_callgrinds_calls
     expect_as_callgrind '' self main malloc
 }
 

@@ -110,7 +110,7 @@ on_one_cpu() {
 
 @test "--cpus sets what the program sees" {
     assert_equal "$(pinned --cpus=70 ./program processors | xargs)" \
-        'affinity 70 online 70 configured 70 current 0 rdrand 0'
+        'affinity 70 online 70 configured 70 current 0'"$(per_arch ' rdrand 0' '')"
 }
 
 @test "the program sees the user's variables and none of Valgrind's, also after exec" {

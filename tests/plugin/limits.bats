@@ -60,5 +60,5 @@ needs_large_stack() {
 }
 
 @test "brk stops at 8 MiB and newer instructions are hidden, as the manual says" {
-    assert_equal "$(pinned ./program model 2>/dev/null | xargs)" 'brk 8 hidden 1'
+    assert_equal "$(pinned ./program model 2>/dev/null | xargs)" "brk 8$(per_arch " hidden 1" "")"
 }

@@ -28,6 +28,7 @@ header_of() {
 }
 
 @test "irgrind run needs nothing set, records stacks and returns the program's status" {
+    not_emulated "a program cannot exec another"
     run -2 env -u VALGRIND_LIB irgrind run -q --callgrind-out-file=out -- ./program nothing
     grep -qx '#:record stacks' out
     assert_equal "$output" ''

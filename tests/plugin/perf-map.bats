@@ -14,6 +14,7 @@ setup() {
         expect '21 1 41' self first stub second
         expect 'main;jumps;stub;second 41' stacks second
     done
+    not_emulated "the levers lack system calls"
     assert_exact
 }
 

@@ -2,12 +2,44 @@
 # shellcheck shell=bash
 
 export VALGRIND_LIB=$BUILD/tool/plugin/lib
-# The Valgrind that this build is for need not be the first on PATH.
-PATH=$(sed -n 's/^#define VALGRIND_BINDIR "\(.*\)"$/\1/p' "$BUILD/config.h"):$PATH
+ARCH=$(sed -n 's/^#define VALGRIND_PLATFORM "\(.*\)-linux"$/\1/p' "$BUILD/config.h")
 
-# build SOURCE [FLAG...]: compiles a file of tests/programs to ./program.
+# per_arch AMD64 ARM64: prints the one that applies.
+per_arch() {
+    [[ $ARCH == amd64 ]] || shift
+    echo "$1"
+}
+
+only_on() {
+    [[ $ARCH == "$1" ]] || skip "it is about $1"
+}
+
+# On arm64, Valgrind tells callgrind that each unconditional branch is a call.
+needs_callgrinds_calls() {
+    [[ $ARCH == amd64 ]] || skip "callgrind takes jumps for calls"
+}
+
+if [[ $ARCH == arm64 && $HOSTTYPE != aarch64 ]]; then
+    # shellcheck source=tests/arm64/emulated.bash
+    source "$ROOT/tests/arm64/emulated.bash"
+else
+    # The Valgrind that this build is for need not be the first on PATH.
+    PATH=$(sed -n 's/^#define VALGRIND_BINDIR "\(.*\)"$/\1/p' "$BUILD/config.h"):$PATH
+
+    # natively PROGRAM...: runs it without Valgrind.
+    natively() { "$@"; }
+
+    # steps_of PROGRAM: how many instructions it takes when it is single-stepped.
+    steps_of() { gcc -o stepper "$PROGRAMS/stepper.c" && ./stepper "$1"; }
+
+    # not_emulated REASON: skips the test under qemu-user.
+    not_emulated() { :; }
+fi
+
+# build SOURCE [FLAG...]: compiles a file of tests/programs, or its port to this processor, to ./program.
 build() {
     local source=$PROGRAMS/$1 compiler=gcc
+    [[ ! -f $PROGRAMS/$ARCH/$1 ]] || source=$PROGRAMS/$ARCH/$1
     shift
     [[ $source == *.cpp ]] && compiler=g++
     [[ $source == *.S ]] && set -- -nostdlib -static "$@"

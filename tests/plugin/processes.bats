@@ -9,6 +9,7 @@ setup() {
 }
 
 @test "each thread has its own stacks and name" {
+    not_emulated "the first thread has the emulator's name"
     profile ./program one_thread
     expect $'1 program\n2 worker' threads
     [[ $(ask_of out stacks in_thread) == *'start_thread;work;in_thread 201' ]]
@@ -46,6 +47,7 @@ setup() {
 }
 
 @test "counts before an exec that is not traced are kept" {
+    not_emulated "a program cannot exec another"
     profile ./program execs
     expect_of out '2001 0' self before in_image
     grep -qx 'desc: Trigger: exec' out

@@ -30,11 +30,12 @@ both() {
     expect_of out.1 '0 21 0' self outside first second
     expect_of out.2 '0 0 41' self outside first second
     expect_of out '11 0 0' self outside first second
-    expect_as_callgrind .1 total
-    expect_as_callgrind .2 total
     grep -qx 'desc: Trigger: Client Request' out.1
     grep -qx 'desc: Trigger: Client Request: a label' out.2
     grep -qx 'part: 3' out
+    needs_callgrinds_calls
+    expect_as_callgrind .1 total
+    expect_as_callgrind .2 total
 }
 
 @test "a dump while calls are open leaves self costs right in both annotate programs" {
@@ -123,20 +124,20 @@ int main(void) { return region("0"); }' | gcc -fno-builtin -Wl,-z,now -xc -o cal
     assert_contains "$output" 'nearest: passer()'
 }
 
-@test "an empty region counts 2, in C89 and C++, at any optimisation" {
+@test "an empty region counts the same in C89 and C++, at any optimisation" {
     for flags in '-std=c89 -pedantic -O0' '-O2' '-x c++ -std=c++98 -O1'; do
         # shellcheck disable=SC2086
         gcc $flags -Wall -Wextra -Werror -I"$ROOT/include" -o program "$PROGRAMS/regions.c"
         profile --collect-atstart=no ./program empty
-        expect 2 total
+        expect "$(per_arch 2 3)" total
     done
 }
 
 @test "IRGRIND_START and IRGRIND_STOP may be repeated, and do nothing outside Valgrind" {
     profile ./program repeats
     expect '0 21 0' self outside first second
-    ./program repeats
-    ./program scopes
+    natively ./program repeats
+    natively ./program scopes
 }
 
 @test "scopes nest and count their own instructions, in every mode" {
@@ -160,6 +161,7 @@ int main(void) { return region("0"); }' | gcc -fno-builtin -Wl,-z,now -xc -o cal
 
 # Starts a program that has called `first`, and that goes on when descriptor 7 is closed.
 start_waiting() {
+    not_emulated "vgdb cannot interrupt a system call"
     mkfifo input reply
     profile --vgdb-prefix="$PWD/vgdb" ./program waits <input >reply 3>&- &
     exec 7>input
@@ -215,6 +217,7 @@ send() {
 }
 
 @test "a pattern that an exec kept from matching is not blamed on inlining" {
+    not_emulated "a program cannot exec another"
     cat >again.c <<'END'
 #include <sys/wait.h>
 #include <unistd.h>

@@ -31,6 +31,7 @@ setup() {
 }
 
 @test "a division by zero counts the instructions before it, and no others" {
+    only_on amd64
     profile --dump-instr=yes ./program divides
     expect 2100 self handling
     expect '100 100 100' instructions divide
@@ -59,9 +60,10 @@ setup() {
 }
 
 @test "a call, a jump or a return to address 0 is the program's crash, and leaves its profile" {
-    local transfer record
-    for transfer in 'call *%rax' 'jmp *%rax' 'push %rax; ret'; do
-        echo "int main(void) { __asm__(\"xor %eax, %eax; $transfer\"); }" | gcc -o crash -xc -
+    local transfers=('xor %eax, %eax; '{'call *%rax','jmp *%rax','push %rax; ret'}) transfer record
+    [[ $ARCH == amd64 ]] || transfers=('mov x0, 0; '{blr,br,ret}' x0')
+    for transfer in "${transfers[@]}"; do
+        echo "int main(void) { __asm__(\"$transfer\"); }" | gcc -o crash -xc -
         for record in flat graph stacks; do
             run -139 profile --record=$record ./crash
             assert_contains "$output" 'at 0x0:'

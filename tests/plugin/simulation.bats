@@ -24,6 +24,7 @@ total() {
 }
 
 @test "each function's events, and each call's, equal callgrind's" {
+    needs_callgrinds_calls
     build memory.c -O1 -nostdlib -static
     local options events
     for options in --collect-bus=yes --toggle-collect=region '--D1=512,8,64 --separate-callers=0'; do
@@ -42,6 +43,7 @@ total() {
 }
 
 @test "each line's events equal callgrind's" {
+    needs_callgrinds_calls
     build memory.c -O1 -nostdlib -static
     callgrind "${MODELS[@]}" --toggle-collect=region ./program 2>/dev/null
     profile "${MODELS[@]}" --toggle-collect=region ./program
@@ -67,7 +69,7 @@ total() {
     local command=(sort -R --random-source=/bin/sh -S 1M /etc/services /etc/passwd) event ours theirs
     [[ -r /etc/services ]] || unset 'command[5]'
     local options=('--I1=32768,8,64' '--D1=32768,8,64' '--LL=1048576,16,64' --branch-sim=yes --collect-bus=yes)
-    callgrind "${options[@]}" "${command[@]}" >/dev/null 2>&1
+    callgrind "${options[@]}" --sim-hints=fallback-llsc "${command[@]}" >/dev/null 2>&1
     profile "${options[@]}" "${command[@]}" >/dev/null
     for event in Dr Dw Bc Bi Ge; do
         assert_equal "$event $(total out $event)" "$event $(total stock $event)"
@@ -90,11 +92,12 @@ total() {
 @test "with --simulate-outside=no, what ran before a region does not reach into it" {
     build memory.c -O1 -nostdlib -static
     profile '--D1=2097152,8,64' --collect-in=by_rows ./program
-    local warm
-    warm=$(total out D1mw)
+    local warm misses
+    misses=$(per_arch D1mw D1mr) # an addition to memory is one instruction, or three
+    warm=$(total out "$misses")
     profile '--D1=2097152,8,64' --collect-in=by_rows --simulate-outside=no ./program
     # Each line of every second row, of which the first may be shared.
-    assert_equal "$warm $(($(total out D1mw) / 256))" "0 $((512 * 4 / 64 + ($(nm program | awk '/matrix/ { print "0x" $1 }') % 64 != 0)))"
+    assert_equal "$warm $(($(total out "$misses") / 256))" "0 $((512 * 4 / 64 + ($(nm program | awk '/matrix/ { print "0x" $1 }') % 64 != 0)))"
 }
 
 @test "as cachegrind, it writes cachegrind's file and log" {

@@ -20,6 +20,7 @@ heap_totals() {
 }
 
 @test "an instruction that repeats is priced as the library's copy or fill" {
+    only_on amd64
     build repeats.S
     profile --steady=yes ./program
     # The other instructions, a call's price, and that of 4,096 bytes.
@@ -29,6 +30,7 @@ heap_totals() {
 }
 
 @test "a routine costs its price, shared or linked in, and whenever instrumentation starts" {
+    not_emulated "the C library is not in a folder of the system"
     cat >main.c <<'C'
 #include <string.h>
 #include <valgrind/callgrind.h>
@@ -57,7 +59,7 @@ __attribute__((noinline)) int region(const char *text) { return !malloc(strlen(t
 int main(int argc, char **argv) { return region(argv[0]); }
 C
     local flags
-    for flags in -pie -static; do
+    for flags in -pie $(per_arch -static ''); do # the static library of arm64 insists on its strlen
         gcc -fno-builtin $flags -o program main.c
         profile --steady=yes --collect-in=region ./program
         assert_equal "$(costs steady)" "$(costs Ir)"

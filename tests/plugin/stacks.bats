@@ -40,8 +40,8 @@ load plugin
     profile ./program unwinds
     expect '100 0' call walk walk
     expect '100 700' call walk leaf
-    expect '1 1203' call unwinds walk
-    expect 'main;unwinds;walk 503' stacks walk
+    expect "1 $(per_arch 1203 1403)" call unwinds walk
+    expect "main;unwinds;walk $(per_arch 503 703)" stacks walk
     expect 'main;unwinds;after 3' stacks after
 }
 
@@ -85,6 +85,7 @@ END
     g++ -g -o program chain.cpp
     profile ./program
     expect '3 0' call 'drop(Link*)' 'Link::~Link()'
+    needs_callgrinds_calls
     profile --toggle-collect='Link::~Link()' ./program
     callgrind --separate-recs=1 --toggle-collect='Link::~Link()' ./program
     expect_as_callgrind '' self 'Link::~Link()' 'drop(Link*)'
@@ -102,13 +103,15 @@ END
 @test "a lazily bound function is called by its caller, beside the binder" {
     build flow.c -Wl,-z,lazy
     profile ./program binds
-    callgrind ./program binds
     expect binds callers rand
+    needs_callgrinds_calls
+    callgrind ./program binds
     expect_as_callgrind '' call binds rand
     expect_as_callgrind '' self binds
 }
 
 @test "every kind of PLT stub costs its caller" {
+    only_on amd64
     build flow.c -fno-plt
     profile ./program binds
     direct=$(ask_of out self binds)
@@ -122,6 +125,22 @@ END
         expect $((direct + 6)) self binds
     done
     expect binds callers rand
+}
+
+@test "a PLT stub of arm64 costs its caller, and the binder's does not hide the callee" {
+    only_on arm64
+    build flow.c -Wl,-z,now
+    profile --skip-plt=no ./program binds
+    direct=$(ask_of out self binds)
+    for record in flat stacks; do
+        profile --record=$record ./program binds
+        expect $((direct + 3 * 4)) self binds
+    done
+    local cost
+    cost=$(ask_of out call binds rand)
+    build flow.c -Wl,-z,lazy
+    profile ./program binds
+    expect "$cost" call binds rand
 }
 
 @test "--skip-plt=no shows the stubs" {
@@ -208,9 +227,10 @@ END
 @test "--fn-skip gives a function's cost and calls to its callers" {
     build flow.c
     profile --fn-skip=shared ./program split
+    expect '2 42' call cheap leaf
+    needs_callgrinds_calls
     callgrind --fn-skip=shared ./program split
     expect_as_callgrind '' self cheap dear shared
-    expect '2 42' call cheap leaf
 }
 
 @test "--skip-direct-rec leaves out a function's calls to itself" {
@@ -220,6 +240,7 @@ END
 }
 
 @test "--collect-jumps counts jumps as callgrind does" {
+    needs_callgrinds_calls
     build flow.c
     profile --collect-jumps=yes --dump-instr=yes --check-ir=yes ./program jumps
     callgrind --collect-jumps=yes --dump-instr=yes --separate-recs=1 ./program jumps

@@ -111,12 +111,13 @@ static void interprets(void)
 }
 
 /* Each prologue builds a part of its caller's frame, in 6 and in 4 instructions. */
-__asm__(".text\n.type prologue,@function\nprologue: pop %rax\npush %rbp\nmov %rsp,%rbp\n"
-        "sub $32,%rsp\npush %rax\nret\n.size prologue,.-prologue\n"
-        ".type jumping_prologue,@function\njumping_prologue: pop %rax\npush %rbx\npush %rbx\n"
-        "jmp *%rax\n.size jumping_prologue,.-jumping_prologue\n"
-        ".type framed,@function\nframed: call prologue\ncall jumping_prologue\nmov $100,%edi\n"
-        "call leaf\nleave\nret\n.size framed,.-framed");
+ASSEMBLY(prologue, "pop %rax; push %rbp; mov %rsp,%rbp; sub $32,%rsp; push %rax; ret",
+         "stp x29, x9, [sp, -16]!; mov x29, sp; sub sp, sp, 32; nop; nop; ret");
+ASSEMBLY(jumping_prologue, "pop %rax; push %rbx; push %rbx; jmp *%rax",
+         "str x19, [sp, -16]!; nop; mov x10, x30; br x10");
+ASSEMBLY(framed, "call prologue; call jumping_prologue; mov $100,%edi; call leaf; leave; ret",
+         "mov x9, x30; bl prologue; bl jumping_prologue; mov x0, 100; bl leaf; mov sp, x29;"
+         "ldp x29, x30, [sp], 16; ret");
 void framed(void);
 
 static void builds_frames(void)
@@ -126,8 +127,8 @@ static void builds_frames(void)
 }
 
 /* Two functions that tail-call each other, a million times. */
-__asm__(".text\n.type ping,@function\nping: dec %rdi\njnz pong\nret\n.size ping,.-ping\n"
-        ".type pong,@function\npong: jmp ping\n.size pong,.-pong");
+ASSEMBLY(ping, "dec %rdi; jnz pong; ret", "subs x0, x0, 1; b.ne pong; ret");
+ASSEMBLY(pong, "jmp ping", "b ping");
 void ping(long n);
 
 static void volley(void)
@@ -137,8 +138,9 @@ static void volley(void)
 }
 
 /* Calls itself n times, and each activation but the innermost ends in a tail call of leaf(3). */
-__asm__(".text\n.type walk,@function\nwalk: dec %rdi\njs 1f\ncall walk\nmov $3,%edi\njmp leaf\n"
-        "1: ret\n.size walk,.-walk");
+ASSEMBLY(walk, "dec %rdi; js 1f; call walk; mov $3,%edi; jmp leaf; 1: ret",
+         "subs x0, x0, 1; b.mi 1f; str x30, [sp, -16]!; bl walk; ldr x30, [sp], 16; mov x0, 3;"
+         "b leaf; 1: ret");
 void walk(long n);
 
 static void unwinds(void)
@@ -155,28 +157,25 @@ static void binds(void)
 
 static void generates(void)
 {
-    static const unsigned char spin[] = {0x48, 0xff, 0xcf, 0x75, 0xfb, 0xc3};
-    static const unsigned char nops[] = {0x90, 0x90, 0x90, 0xc3};
     void *const code =
         mmap(NULL, 4096, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    memcpy(code, spin, sizeof spin);
+    install_code(code, spinner_code, sizeof spinner_code);
     ((void (*)(long))code)(100);
-    memcpy(code, nops, sizeof nops);
+    install_code(code, nop_code, sizeof nop_code);
     ((void (*)(void))code)();
     munmap(code, 4096);
     after(1);
 }
 
-__asm__(".text\n.type dispatch,@function\ndispatch: jmp *%rsi\n.size dispatch,.-dispatch");
+ASSEMBLY(dispatch, "jmp *%rsi", "br x1");
 void dispatch(long n, void *code);
 
 static void dispatches(void)
 {
-    static const unsigned char spin[] = {0x48, 0xff, 0xcf, 0x75, 0xfb, 0xc3};
     char *const code =
         mmap(NULL, 4096, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    dispatch(100, memcpy(code + 0x100, spin, sizeof spin));
-    dispatch(300, memcpy(code + 0x200, spin, sizeof spin));
+    dispatch(100, install_code(code + 0x100, spinner_code, sizeof spinner_code));
+    dispatch(300, install_code(code + 0x200, spinner_code, sizeof spinner_code));
 }
 
 static ucontext_t scheduler, coroutines[2];

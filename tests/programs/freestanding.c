@@ -1,7 +1,7 @@
 /* Chains of && and ||, a jump table and recursion, without libc, so that it can be stepped. */
 #define KEEP __attribute__((noinline))
 
-static volatile unsigned sink;
+static volatile unsigned sink = 1; /* under qemu-user, Valgrind cannot load a file without data */
 
 KEEP static void chains(unsigned n)
 {
@@ -51,5 +51,9 @@ void begin(void)
         table(n);
     }
     sink = ackermann(2, 9);
+#if defined(__x86_64__)
     __asm__ volatile("syscall" : : "a"(60), "D"(0));
+#else
+    __asm__ volatile("mov x8, 93; mov x0, 0; svc 0");
+#endif
 }

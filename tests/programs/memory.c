@@ -38,6 +38,9 @@ __attribute__((noinline)) static void across_lines(void)
             records[next() % 5000].value += records[next() % 5000].value;
 }
 
+#ifdef __aarch64__
+#pragma GCC target("+lse") /* or it would call the compiler's library */
+#endif
 __attribute__((noinline)) static void atomically(void)
 {
     __atomic_fetch_add(&matrix[next() % SIDE][0], 1, __ATOMIC_SEQ_CST);

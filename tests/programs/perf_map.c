@@ -1,5 +1,6 @@
 /* A JIT in small, which names its code in a perf map. */
 #include "modes.h"
+#include "spin.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -14,7 +15,6 @@ static unsigned char *page;
 /* 2 instructions per round, and 1 more. */
 static Code *generate(size_t offset)
 {
-    static const unsigned char loop[] = {0x48, 0xff, 0xcf, 0x75, 0xfb, 0xc3}; /* dec, jnz, ret */
     if (!page) {
         page = mmap(NULL, 4096, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1,
                     0);
@@ -22,13 +22,13 @@ static Code *generate(size_t offset)
         map = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
         CHECK(map >= 0 && strncmp(path, "/tmp/perf-", 10) == 0);
     }
-    return (Code *)memcpy(page + offset, loop, sizeof loop);
+    return (Code *)install_code(page + offset, spinner_code, sizeof spinner_code);
 }
 
 static Code *named(size_t offset, const char *name)
 {
     Code *const code = generate(offset);
-    CHECK(dprintf(map, "%lx 6 %s\n", (unsigned long)code, name) > 0);
+    CHECK(dprintf(map, "%lx %zx %s\n", (unsigned long)code, sizeof spinner_code, name) > 0);
     return code;
 }
 
@@ -36,9 +36,9 @@ static void jumps(void)
 {
     named(0, "first")(10);
     named(16, "second");
-    page[6] = 0xeb, page[7] = 8; /* jmp second */
-    CHECK(dprintf(map, "%p 2 stub\n", (void *)(page + 6)) > 0);
-    ((Code *)(page + 6))(20);
+    const unsigned jump = PER_ARCH(0x02eb, 0x14000001); /* 4 bytes on, to `second` */
+    CHECK(dprintf(map, "%p 4 stub\n", (void *)(page + 12)) > 0);
+    ((Code *)install_code(page + 12, &jump, sizeof jump))(20);
 }
 
 static void reuses(void)
@@ -59,7 +59,7 @@ static void tiers(void)
 static void garbles(void)
 {
     Code *const code = generate(0);
-    CHECK(dprintf(map, "nonsense\n\n10 \nffffffffffffffff 10 wraps\n10 10 %09000d\n%lx 6 in ", 0,
+    CHECK(dprintf(map, "nonsense\n\n10 \nffffffffffffffff 10 wraps\n10 10 %09000d\n%lx c in ", 0,
                   (unsigned long)code) > 0);
     CHECK(dprintf(map, "pieces\n") > 0);
     code(10);

@@ -12,13 +12,13 @@ SPINNER(handling);
 SPINNER(after);
 
 /* Eight instructions, of which the fourth stores to the argument. */
-__asm__(".text\n.type touch,@function\ntouch: nop\nnop\nnop\nmovb $1,(%rdi)\nnop\nnop\nnop\nret\n"
-        ".size touch,.-touch");
+ASSEMBLY(touch, "nop; nop; nop; movb $1,(%rdi); nop; nop; nop; ret",
+         "nop; nop; nop; strb wzr, [x0]; nop; nop; nop; ret");
 void touch(void *address);
 
-/* Six instructions, of which the fourth divides by zero. */
-__asm__(".text\n.type divide,@function\ndivide: xor %ecx,%ecx\nxor %edx,%edx\nmov %edi,%eax\n"
-        "div %ecx\nmov %eax,-8(%rsp)\nret\n.size divide,.-divide");
+/* Six instructions, of which the fourth divides by zero. On arm64 that is no fault. */
+ASSEMBLY(divide, "xor %ecx,%ecx; xor %edx,%edx; mov %edi,%eax; div %ecx; mov %eax,-8(%rsp); ret",
+         "ret");
 void divide(int n);
 
 static void install(int signal, void (*handler)(int), int flags)

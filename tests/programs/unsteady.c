@@ -141,6 +141,10 @@ static void clocks(void)
     unsigned cpu;
     use("rdtsc", __rdtsc());
     use("rdtscp", __rdtscp(&cpu));
+#else
+    Value counter;
+    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(counter));
+    use("cntvct", counter);
 #endif
 }
 
