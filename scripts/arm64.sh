@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 
 ARM64_TOOLS=(gcc-aarch64-linux-gnu g++-aarch64-linux-gnu qemu-user qemu-system-arm e2fsprogs)
-ARM64_PROGRAMS=(bash bats coreutils dash diffutils findutils gcc git grep jq libc-bin libstdc++6 make mawk mount
+ARM64_PROGRAMS=(bash bats busybox coreutils dash diffutils findutils gcc git grep jq libc-bin libstdc++6 make mawk mount
     python3-minimal sed sqlite3 util-linux xz-utils)
 
 # arm64_apt ARGUMENT...: an apt-get with lists of its own, so the machine gains no architecture.
