@@ -15,7 +15,7 @@ char *digest_bytes(const void *bytes, size_t size)
 
 char *digest_file(const char *path)
 {
-    FILE *const file = file_is_regular(path) ? fopen(path, "re") : NULL;
+    FILE *const file = file_open_regular(path);
     if (!file)
         return NULL;
     unsigned long crc = 0;

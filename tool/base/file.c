@@ -170,6 +170,11 @@ char *file_read(const char *path, size_t limit, size_t *size, Error *error)
     return text.items;
 }
 
+FILE *file_open_regular(const char *path)
+{
+    return file_is_regular(path) ? fopen(path, "re") : NULL;
+}
+
 /* Both leave the cause of a failure in errno. */
 static bool copy_link(const char *from, const char *to)
 {
@@ -198,6 +203,18 @@ bool file_copy(const char *from, const char *to, Error *error)
                                                  : copy_contents(from, to, status.st_mode & 0777));
     return copied ? file_set_time(to, status.st_mtim, error)
                   : error_errno(error, "cannot copy %s to %s", from, to);
+}
+
+struct timespec file_time_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    return now;
+}
+
+int file_time_compare(struct timespec a, struct timespec b)
+{
+    return a.tv_sec != b.tv_sec ? COMPARE(a.tv_sec, b.tv_sec) : COMPARE(a.tv_nsec, b.tv_nsec);
 }
 
 bool file_set_time(const char *path, struct timespec time, Error *error)
@@ -387,6 +404,12 @@ const char *file_path_within(const char *folder, const char *path)
     const bool within =
         strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
     return within ? path + length : NULL;
+}
+
+const char *file_path_below(const char *folder, const char *path)
+{
+    const char *const rest = file_path_within(folder, path);
+    return rest && *rest ? rest + 1 : NULL;
 }
 
 bool file_path_within_any(const StrVec *folders, const char *path)

@@ -34,9 +34,18 @@ bool file_write(const char *path, const void *data, size_t size, Error *error);
  * free(). Stores their length in `size` unless that is NULL. */
 char *file_read(const char *path, size_t limit, size_t *size, Error *error);
 
+/* A stream for reading `path`, if that is a regular file; else NULL. Opening a pipe could block. */
+FILE *file_open_regular(const char *path);
+
 /* Makes the new file `to` like `from`: a regular file with its permissions, or a symbolic link. It
  * gets the same modification time. */
 bool file_copy(const char *from, const char *to, Error *error);
+
+/* Now, by the clock that dates files. It lags the usual one by up to a tick. */
+struct timespec file_time_now(void);
+
+/* The order of two times, as qsort wants it. */
+int file_time_compare(struct timespec a, struct timespec b);
 
 /* Sets the modification time of `path`, following no link. */
 bool file_set_time(const char *path, struct timespec time, Error *error);
@@ -96,6 +105,9 @@ bool file_path_escapes(const char *path);
 /* What follows `folder` in `path`: "" or a string that starts with '/'. NULL if `path` is not
  * within it. Both are absolute and normalised. */
 const char *file_path_within(const char *folder, const char *path);
+
+/* `path` as from `folder`, with no slash in front. NULL if it is that folder, or not within it. */
+const char *file_path_below(const char *folder, const char *path);
 
 /* Whether `path` is within one of the `folders`. */
 bool file_path_within_any(const StrVec *folders, const char *path);

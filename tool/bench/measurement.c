@@ -139,8 +139,8 @@ bool measurement_check(const Measurement *measurement, Recorder *recorder, const
 /* So that results.json is the same wherever the project is checked out. */
 static const char *from_root(const Recorder *recorder, const char *path)
 {
-    const char *const rest = file_path_within(recorder->session->root, path);
-    return rest && *rest ? rest + 1 : path;
+    const char *const rest = file_path_below(recorder->session->root, path);
+    return rest ? rest : path;
 }
 
 static json_t *syscalls_by_name(const Profile *profile, uint32_t event)

@@ -43,7 +43,7 @@ bool is_of_system(const char *path)
 bool is_object_code(const char *path)
 {
     char start[SARMAG + 1] = "";
-    FILE *const file = file_is_regular(path) ? fopen(path, "re") : NULL;
+    FILE *const file = file_open_regular(path);
     const bool has_start = file && fread(start, SARMAG, 1, file) == 1;
     if (file)
         fclose(file);

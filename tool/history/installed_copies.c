@@ -56,9 +56,9 @@ static const TreeFile *find_in_node_package(const Review *review, const char *mo
     char *const path = file_join(review->workspace->tree, "package.json");
     json_t *const manifest = json_load_file(path, 0, NULL);
     const char *const name = json_string_value(json_object_get(manifest, "name"));
-    const char *const rest = name ? file_path_within(name, module) : NULL;
+    const char *const rest = name ? file_path_below(name, module) : NULL;
     const TreeFile *const file =
-        rest && *rest && is_source_name(rest) ? tree_find(review->tree, rest + 1) : NULL;
+        rest && is_source_name(rest) ? tree_find(review->tree, rest) : NULL;
     json_decref(manifest);
     free(path);
     return file;
@@ -172,7 +172,7 @@ static const char *by_checkout(const Suspect *suspect)
 {
     const Review *const review = suspect->review;
     const char *const suite =
-        file_path_within(review->workspace->checkout.top, review->workspace->suite_path) + 1;
+        file_path_below(review->workspace->checkout.top, review->workspace->suite_path);
     const TreeFile *found = NULL;
     for (const char *slash = suspect->path; !found && (slash = strchr(slash + 1, '/'));) {
         const TreeFile *const file = tree_find(review->tree, slash + 1);
@@ -383,8 +383,8 @@ bool installed_copies_check_sources(const Review *review, const Results *results
     const Workspace *const workspace = review->workspace;
     bool ok = true;
     VEC_EACH (function, &results->functions.list) {
-        const char *const rest = file_path_within(workspace->checkout.top, function->file);
-        const char *const source = rest && *rest ? rest + 1 : function->file;
+        const char *const rest = file_path_below(workspace->checkout.top, function->file);
+        const char *const source = rest ? rest : function->file;
         if (!ok || !strvec_contains_sorted(review->changed, source))
             continue;
         char *const object = file_join(workspace->tree, function->object);

@@ -38,9 +38,7 @@ static bool is_our_cmake_cache(const Review *side, const char *path)
 static bool is_newer(const char *path, struct timespec start)
 {
     struct stat status;
-    return stat(path, &status) == 0 &&
-           (status.st_mtime != start.tv_sec ? status.st_mtime > start.tv_sec
-                                            : status.st_mtim.tv_nsec > start.tv_nsec);
+    return stat(path, &status) == 0 && file_time_compare(status.st_mtim, start) > 0;
 }
 
 static bool is_dated(const char *path, struct timespec date)

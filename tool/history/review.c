@@ -8,8 +8,7 @@
 
 const char *review_relative(const Review *review, const char *path)
 {
-    const char *const rest = file_path_within(review->workspace->tree, path);
-    return rest && *rest ? rest + 1 : NULL;
+    return file_path_below(review->workspace->tree, path);
 }
 
 const char *review_added(const Review *review, const char *path)

@@ -147,8 +147,7 @@ static bool measure_once(Revision *revision, const Workspace *workspace, const R
 bool revision_measure(Revision *revision, Workspace *workspace, const Revision *other,
                       const StrVec *changed, Error *error)
 {
-    struct timespec start;
-    clock_gettime(CLOCK_REALTIME_COARSE, &start); /* the clock that dates files */
+    const struct timespec start = file_time_now();
     bool ok = measure_once(revision, workspace, other, changed, start, error);
     const char *const need = need_for_renewal(revision, workspace);
     if (need && !revision->review.hindered) {

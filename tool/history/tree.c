@@ -201,9 +201,7 @@ bool tree_write(Tree *tree, const Workspace *workspace, const char *commit, Erro
 
 static int compare_times(const void *one, const void *other)
 {
-    const struct timespec a = ((const TreeFile *)one)->time, b = ((const TreeFile *)other)->time;
-    return a.tv_sec != b.tv_sec ? (a.tv_sec > b.tv_sec) - (a.tv_sec < b.tv_sec)
-                                : (a.tv_nsec > b.tv_nsec) - (a.tv_nsec < b.tv_nsec);
+    return file_time_compare(((const TreeFile *)one)->time, ((const TreeFile *)other)->time);
 }
 
 /* Moves the times up to `now`, a nanosecond apart, so that their order stays. */
@@ -224,8 +222,7 @@ static void renew(TreeFile *files, size_t count, struct timespec now)
 static bool set_times(const Tree *tree, const Tree *other, const Tree *working, bool renews,
                       Error *error)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME_COARSE, &now); /* the clock that dates files */
+    const struct timespec now = file_time_now();
     TreeFile *const files = mem_alloc(tree->files.count, sizeof *files);
     size_t new_count = 0, old_start = tree->files.count;
     VEC_EACH (file, &tree->files) {

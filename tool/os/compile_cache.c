@@ -30,8 +30,7 @@ typedef enum {
 static bool is_untouched(const struct stat *then, const struct stat *now)
 {
     return then->st_dev == now->st_dev && then->st_ino == now->st_ino &&
-           then->st_ctim.tv_sec == now->st_ctim.tv_sec &&
-           then->st_ctim.tv_nsec == now->st_ctim.tv_nsec;
+           file_time_compare(then->st_ctim, now->st_ctim) == 0;
 }
 
 /* A file may change again within the tick that dates it, so only an older one is remembered. */
@@ -108,7 +107,7 @@ void compile_use(Compile *compile, CompileCache *cache, const char *path, Use us
 /* A binary file ends at its first NUL. */
 static bool mentions_time(const char *path)
 {
-    FILE *const file = file_is_regular(path) ? fopen(path, "re") : NULL;
+    FILE *const file = file_open_regular(path);
     char *text = NULL;
     size_t capacity = 0;
     const bool found = file && getdelim(&text, &capacity, '\0', file) > 0 && has_time_macro(text);
@@ -191,8 +190,7 @@ typedef VEC(Dated) DatedList;
 
 static int latest_first(const void *left, const void *right)
 {
-    const struct timespec a = ((const Dated *)left)->used, b = ((const Dated *)right)->used;
-    return a.tv_sec != b.tv_sec ? COMPARE(b.tv_sec, a.tv_sec) : COMPARE(b.tv_nsec, a.tv_nsec);
+    return file_time_compare(((const Dated *)right)->used, ((const Dated *)left)->used);
 }
 
 /* Adds what is in `folder`, and sorts the list. */
@@ -257,9 +255,8 @@ void compile_cache_put(CompileCache *cache, const Compile *compile)
 /* A compiler takes long enough for its outputs to be newer than all that was there. */
 static void wait_for_next_tick(struct timespec start)
 {
-    for (struct timespec now = start; now.tv_sec == start.tv_sec && now.tv_nsec == start.tv_nsec;
-         usleep(100))
-        clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    while (file_time_compare(file_time_now(), start) == 0)
+        usleep(100);
 }
 
 static bool restore(const char *copy, const char *path)
@@ -313,8 +310,7 @@ static bool replay_run(CompileCache *cache, Compile *compile, const char *run,
 
 bool compile_cache_replay(CompileCache *cache, Compile *compile)
 {
-    struct timespec start;
-    clock_gettime(CLOCK_REALTIME_COARSE, &start); /* the clock that dates files */
+    const struct timespec start = file_time_now();
     char *const folder = folder_of_key(cache, compile->key);
     DatedList runs = {0};
     add_dated(&runs, folder);

@@ -70,7 +70,7 @@ static char *resolve(FileUses *uses, const View *view, const char *path)
 
 static void add_interpreter(FileUses *uses, const View *view, const char *script)
 {
-    FILE *const file = file_is_regular(script) ? fopen(script, "re") : NULL;
+    FILE *const file = file_open_regular(script);
     char line[MAX_SHEBANG];
     if (file && fgets(line, sizeof line, file) && starts_with(line, "#!")) {
         char *const interpreter = line + 2 + strspn(line + 2, " \t");
