@@ -1,7 +1,5 @@
 #include "base/glob.h"
 
-#include <stddef.h>
-
 bool glob_match(const char *pattern, const char *text)
 {
     /* Only the latest star ever needs to take more, so there is no exponential case. */
@@ -24,6 +22,14 @@ bool glob_match(const char *pattern, const char *text)
     while (*pattern == '*')
         pattern++;
     return *pattern == '\0';
+}
+
+bool glob_match_any(const char *const *patterns, size_t count, const char *text)
+{
+    for (size_t i = 0; i < count; i++)
+        if (glob_match(patterns[i], text))
+            return true;
+    return false;
 }
 
 bool glob_may_match(const char *pattern, const char *prefix)

@@ -114,10 +114,7 @@ bool is_package_list(const char *path)
     static const char *const globs[] = {
         "*requirements*", "*constraints*.txt", "*pyproject.toml", "*setup.py", "*setup.cfg",
         "*Pipfile",       "*environment.y*ml", "*package.json",   "*.lock",    "*-lock.*"};
-    for (size_t i = 0; i < COUNT_OF(globs); i++)
-        if (glob_match(globs[i], path))
-            return true;
-    return false;
+    return glob_match_any(globs, COUNT_OF(globs), path);
 }
 
 bool is_bookkeeping(const char *path)

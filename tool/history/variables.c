@@ -10,19 +10,11 @@
 
 enum { MAX_SEARCHED = 1 << 20 };
 
-static bool matches_any(const char *const *patterns, size_t count, const char *name)
-{
-    for (size_t i = 0; i < count; i++)
-        if (glob_match(patterns[i], name))
-            return true;
-    return false;
-}
-
 /* The shell that runs a build sets these itself. */
 static bool is_of_shell(const char *name)
 {
     static const char *const names[] = {"_", "PWD", "OLDPWD", "SHLVL"};
-    return matches_any(names, COUNT_OF(names), name);
+    return glob_match_any(names, COUNT_OF(names), name);
 }
 
 static bool is_of_session(const char *name)
@@ -37,7 +29,7 @@ static bool is_of_session(const char *name)
                                            "DISPLAY",       "WINDOWID",       "TERM",
                                            "TERM_*",        "TMUX*",          "COLUMNS",
                                            "LINES"};
-    return matches_any(patterns, COUNT_OF(patterns), name);
+    return glob_match_any(patterns, COUNT_OF(patterns), name);
 }
 
 /* A compiler takes its folder's name from PWD. */

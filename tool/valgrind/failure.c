@@ -23,10 +23,7 @@ static bool starts_reason(const char *line)
         "--*-- VALGRIND INTERNAL ERROR*",
         "--*: aspacem Valgrind: FATAL*",
     };
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (glob_match(starts[i], line))
-            return true;
-    return false;
+    return glob_match_any(starts, COUNT_OF(starts), line);
 }
 
 static bool ends_reason(const char *line)

@@ -10,9 +10,8 @@ bool python_is_named(char *const *words)
 {
     static const char *const names[] = {"*python*", "*pypy*", "*pytest*", "*.py"};
     for (; *words; words++)
-        for (size_t i = 0; i < COUNT_OF(names); i++)
-            if (glob_match(names[i], basename(*words)))
-                return true;
+        if (glob_match_any(names, COUNT_OF(names), basename(*words)))
+            return true;
     return false;
 }
 

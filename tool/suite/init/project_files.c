@@ -15,9 +15,8 @@ static bool is_foreign(const char *folder)
                                         "googletest",   "gtest",    "?atch2",      "deps"};
     static const char *const marks[] = {"CACHEDIR.TAG", "CMakeCache.txt", "meson-info",
                                         "pyvenv.cfg",   "conda-meta",     ".git"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (glob_match(names[i], basename(folder)))
-            return true;
+    if (glob_match_any(names, COUNT_OF(names), basename(folder)))
+        return true;
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         if (file_is_in(folder, marks[i]))
             return true;
