@@ -13,6 +13,14 @@ char *digest_bytes(const void *bytes, size_t size)
     return mem_printf(DIGEST_FORMAT, crc32_z(0, bytes, size));
 }
 
+char *digest_words_and_free(StrVec *words, const char *separator)
+{
+    char *const text = strvec_join_and_free(words, separator);
+    char *const digest = digest_bytes(text, strlen(text));
+    free(text);
+    return digest;
+}
+
 char *digest_file(const char *path)
 {
     FILE *const file = file_open_regular(path);

@@ -4,10 +4,13 @@
 #define IRGRIND_BASE_DIGEST_H
 
 #include "base/error.h"
-#include "base/vec.h"
+#include "base/strvec.h"
 
 /* For free(). */
 char *digest_bytes(const void *bytes, size_t size);
+
+/* The same for the words with `separator` between them. Frees them. */
+char *digest_words_and_free(StrVec *words, const char *separator);
 
 /* The same for a file's contents; NULL unless it is a regular file that can be read. */
 char *digest_file(const char *path);

@@ -35,10 +35,16 @@ void strvec_add_list(StrVec *words, const char *const *list)
 
 void strvec_split(StrVec *words, const char *text, const char *separators)
 {
-    for (size_t length; *(text += strspn(text, separators)); text += length) {
+    for (size_t length; text && *(text += strspn(text, separators)); text += length) {
         length = strcspn(text, separators);
         strvec_add(words, "%.*s", (int)length, text);
     }
+}
+
+void strvec_split_at_nuls(StrVec *words, const char *bytes, size_t size)
+{
+    for (size_t at = 0; at < size; at += strlen(bytes + at) + 1)
+        strvec_add(words, "%s", bytes + at);
 }
 
 bool strvec_contains(const StrVec *words, const char *word)
@@ -71,6 +77,16 @@ char *strvec_join_and_free(StrVec *words, const char *separator)
     char *const text = strvec_join(words, separator);
     strvec_free(words);
     return text;
+}
+
+char *strvec_list_some(const StrVec *words, size_t most)
+{
+    StrVec listed = {0};
+    for (size_t i = 0; i < words->count && i < most; i++)
+        strvec_add(&listed, "%s", words->items[i]);
+    if (words->count > most)
+        strvec_add(&listed, "and %zu more", words->count - most);
+    return strvec_join_and_free(&listed, ", ");
 }
 
 void strvec_free(StrVec *words)

@@ -67,11 +67,8 @@ char *definition_digest_files(const Suite *suite, const Benchmark *benchmark)
         free(digest);
         free(path);
     }
-    char *const all = strvec_join_and_free(&digests, " ");
-    char *const digest = *all ? digest_bytes(all, strlen(all)) : NULL;
-    free(all);
     free(cwd);
-    return digest;
+    return digests.count ? digest_words_and_free(&digests, " ") : NULL;
 }
 
 char *definition_digest(const Suite *suite)

@@ -29,11 +29,7 @@ static char *digest_names(const char *folder)
 {
     StrVec names = {0};
     Error unreadable;
-    const bool listed = file_list(folder, &names, &unreadable);
-    char *const all = strvec_join_and_free(&names, "/");
-    char *const digest = listed ? digest_bytes(all, strlen(all)) : NULL;
-    free(all);
-    return digest;
+    return file_list(folder, &names, &unreadable) ? digest_words_and_free(&names, "/") : NULL;
 }
 
 /* A new reference, or NULL if there is nothing to read. */

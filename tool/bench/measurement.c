@@ -72,8 +72,7 @@ InlinedCopies measurement_find_inlined(const Measurement *measurement, Recorder 
 static InlinedCopies find_inlined(const Measurement *measurement, Recorder *recorder,
                                   const Profile *profile, const char *pattern)
 {
-    return measurement_find_inlined(measurement, recorder, profile,
-                                    &(StrVec){(char *[]){(char *)pattern}, 1, 1});
+    return measurement_find_inlined(measurement, recorder, profile, STRVEC_OF_ONE(pattern));
 }
 
 /* By the names that the gate will match, or a limit could be accepted here and never enforced. */

@@ -95,8 +95,7 @@ static Status gate_against(void)
     cli_run_begin();
     Error error;
     Against against = {0};
-    const StrVec inputs = {(char *[]){(char *)cli_suite_path}, 1, 1};
-    const bool ok = gate_outputs_open(&outputs, &inputs, &error) &&
+    const bool ok = gate_outputs_open(&outputs, STRVEC_OF_ONE(cli_suite_path), &error) &&
                     against_measure(&against, ref, keep, cli_workspace_options(), &error);
     const Status status = ok ? judge(&against.sides[SIDE_BASE].results,
                                      &against.sides[SIDE_CANDIDATE].results, &against.notes, &error)

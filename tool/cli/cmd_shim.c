@@ -81,8 +81,7 @@ Status shim_valgrind(char **argv)
     if (uses_plugin && getenv(VEX_VARIABLE))
         strvec_add(&command, "--engine=vex");
     unsetenv(VEX_VARIABLE);
-    for (char **word = argv + 1; *word; word++)
-        strvec_add(&command, "%s", *word);
+    strvec_add_list(&command, (const char *const *)argv + 1);
     execv(command.items[0], command.items);
     error_errno(&error, "cannot start %s", command.items[0]);
     strvec_free(&command);

@@ -33,6 +33,5 @@ WorkspaceOptions cli_workspace_options(void)
 
 bool cli_open_report(Output *output, const char *path, Error *error)
 {
-    return output_file_open(output, path, &(StrVec){(char *[]){(char *)cli_suite_path}, 1, 1},
-                            error);
+    return output_file_open(output, path, STRVEC_OF_ONE(cli_suite_path), error);
 }

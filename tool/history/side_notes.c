@@ -11,12 +11,7 @@ enum { MOST_PATHS_LISTED = 5 };
 /* Adds a note with the paths between `before` and `after`, if there are any. */
 static void note_paths(StrVec *notes, const char *before, const StrVec *paths, const char *after)
 {
-    StrVec listed = {0};
-    for (size_t i = 0; i < paths->count && i < MOST_PATHS_LISTED; i++)
-        strvec_add(&listed, "%s", paths->items[i]);
-    if (paths->count > listed.count)
-        strvec_add(&listed, "and %zu more", paths->count - MOST_PATHS_LISTED);
-    char *const list = strvec_join_and_free(&listed, ", ");
+    char *const list = strvec_list_some(paths, MOST_PATHS_LISTED);
     if (paths->count)
         strvec_add(notes, "%s%s%s", before, list, after);
     free(list);

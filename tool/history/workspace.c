@@ -151,7 +151,7 @@ static void find_tools(Workspace *workspace)
     for (size_t i = 0; i < COUNT_OF(caches); i++)
         add_tool(workspace, getenv(caches[i]), true);
     StrVec search = {0};
-    strvec_split(&search, getenv("PATH") ? getenv("PATH") : "", ":");
+    strvec_split(&search, getenv("PATH"), ":");
     VEC_EACH (folder, &search) {
         char *const parent = file_parent(*folder);
         if (file_is_in(parent, "pyvenv.cfg") || file_is_in(parent, "conda-meta") ||

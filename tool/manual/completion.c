@@ -51,8 +51,7 @@ static char *values_of(const Option *option)
     const char *const choices =
         choice_index("yes|no", option->value) >= 0 ? "yes|no" : option_choices(option);
     StrVec words = {0};
-    strvec_split(&words, choices ? choices : "",
-                 "|ABCDEFGHIJKLMNOPQRSTUVWXYZ"); /* less placeholders */
+    strvec_split(&words, choices, "|ABCDEFGHIJKLMNOPQRSTUVWXYZ"); /* less placeholders */
     return strvec_join_and_free(&words, " ");
 }
 

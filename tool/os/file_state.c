@@ -12,10 +12,7 @@ static char *digest_listing(const char *folder)
     StrVec names = {0};
     Error unreadable;
     file_list(folder, &names, &unreadable);
-    char *const listing = strvec_join_and_free(&names, "/");
-    char *const digest = digest_bytes(listing, strlen(listing));
-    free(listing);
-    return digest;
+    return digest_words_and_free(&names, "/");
 }
 
 char *file_state(const char *path, Use use)

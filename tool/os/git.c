@@ -43,8 +43,8 @@ bool git_list(const Checkout *checkout, GitCommand git, StrVec *items, Error *er
     size_t size = 0;
     char *const output = capture(checkout, git, &size, error);
     const bool ok = output != NULL;
-    for (size_t at = 0; ok && at < size; at += strlen(output + at) + 1)
-        strvec_add(items, "%s", output + at);
+    if (ok)
+        strvec_split_at_nuls(items, output, size);
     free(output);
     return ok;
 }

@@ -37,7 +37,7 @@ const char *cmdline_tool(char *const *argv)
 
 static void add_split(StrVec *options, const char *text)
 {
-    strvec_split(options, text ? text : "", " \t\n\r\f\v");
+    strvec_split(options, text, " \t\n\r\f\v");
 }
 
 /* Valgrind passes over a file that somebody else could have written. */

@@ -50,10 +50,8 @@ static StrVec command_line(pid_t pid)
     char *const bytes = file_read(path, MAX_COMMAND_LINE, &size, &ignored);
     free(path);
     StrVec line = {0};
-    if (!bytes)
-        return line;
-    for (size_t at = 0; at < size; at += strlen(bytes + at) + 1)
-        strvec_add(&line, "%s", bytes + at);
+    if (bytes)
+        strvec_split_at_nuls(&line, bytes, size);
     free(bytes);
     return line;
 }

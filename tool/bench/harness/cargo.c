@@ -169,7 +169,7 @@ bool cargo_resolve(const HarnessContext *context, const Benchmark *benchmark, co
                               ? harness_build(context, benchmark, &command.build, error)
                               : NULL;
     StrVec lines = {0};
-    strvec_split(&lines, printed ? printed : "", "\n");
+    strvec_split(&lines, printed, "\n");
     Artifacts artifacts = {0};
     VEC_EACH (line, &lines)
         add_artifact(context, *line, &artifacts);
@@ -195,7 +195,7 @@ bool cargo_list(const HarnessContext *context, Target *target, Cases *cases, Err
     char *const printed = harness_run(context, &target->benchmark,
                                       (const char *[]){"--list", "--bench", NULL}, error);
     StrVec lines = {0};
-    strvec_split(&lines, printed ? printed : "", "\n");
+    strvec_split(&lines, printed, "\n");
     VEC_EACH (line, &lines) {
         if (!ends_with(*line, ": bench") && !ends_with(*line, ": benchmark"))
             continue;

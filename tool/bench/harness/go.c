@@ -113,7 +113,7 @@ static bool build_packages(const HarnessContext *context, const Benchmark *bench
     const char *const words[] = {"list", "-f", format, NULL};
     char *const output = run_go(context, benchmark, command, words, &command->packages, error);
     StrVec lines = {0};
-    strvec_split(&lines, output ? output : "", "\n");
+    strvec_split(&lines, output, "\n");
     bool ok = output != NULL;
     VEC_EACH (line, &lines)
         ok = ok && build_package(context, benchmark, command, *line, targets, error);
@@ -181,7 +181,7 @@ static bool list(const HarnessContext *context, Target *target, Cases *cases, Er
     if (!succeeded && error->code == ERROR_EXIT_STATUS)
         output = uncounted_last_output(context->session);
     StrVec lines = {0}, failed = {0};
-    strvec_split(&lines, output ? output : "", "\n");
+    strvec_split(&lines, output, "\n");
     VEC_EACH (line, &lines) {
         char *const name = name_in_line(*line, target);
         if (name)
@@ -237,7 +237,7 @@ static bool read_row(Row *row, const Batch *batch, const RunOutput *run, Error *
 {
     char *const output = run_output_read(run, error);
     StrVec lines = {0};
-    strvec_split(&lines, output ? output : "", "\n");
+    strvec_split(&lines, output, "\n");
     *row = (Row){0};
     bool is_found = false;
     VEC_EACH (line, &lines) {

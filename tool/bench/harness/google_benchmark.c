@@ -26,7 +26,7 @@ static bool read_lines(const HarnessContext *context, const Target *target, cons
 {
     char *const printed =
         harness_run(context, &target->benchmark, (const char *[]){first, second, NULL}, error);
-    strvec_split(lines, printed ? printed : "", "\n");
+    strvec_split(lines, printed, "\n");
     free(printed);
     return printed != NULL;
 }

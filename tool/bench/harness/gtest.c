@@ -21,7 +21,7 @@ static bool list(const HarnessContext *context, Target *target, Cases *cases, Er
     char *const printed = harness_run(context, &target->benchmark,
                                       (const char *[]){"--gtest_list_tests", NULL}, error);
     StrVec lines = {0};
-    strvec_split(&lines, printed ? printed : "", "\n");
+    strvec_split(&lines, printed, "\n");
     const char *suite = NULL;
     VEC_EACH (line, &lines) {
         char *const comment = strstr(*line, "  # ");

@@ -41,7 +41,7 @@ static bool add_listed(const HarnessContext *context, Cases *cases, Error *error
 {
     char *const text = harness_read(context, "listed", error);
     StrVec lines = {0};
-    strvec_split(&lines, text ? text : "", "\n");
+    strvec_split(&lines, text, "\n");
     bool ok = text != NULL;
     VEC_EACH (line, &lines) {
         json_t *const name = json_loads(*line, JSON_DECODE_ANY, NULL);

@@ -65,14 +65,6 @@ void range_shard(Commits *commits, unsigned shard, unsigned shards)
 
 /* The key. */
 
-static char *digest_and_free(StrVec *parts)
-{
-    char *const text = strvec_join_and_free(parts, "\n");
-    char *const digest = digest_bytes(text, strlen(text));
-    free(text);
-    return digest;
-}
-
 static void add_file(StrVec *parts, const char *name, const char *path)
 {
     char *const state = file_state(path, USE_READ);
@@ -102,7 +94,7 @@ static char *digest_overlay(const Workspace *workspace, Error *error)
         free(path);
     }
     strvec_free(&names);
-    char *const digest = digest_and_free(&parts);
+    char *const digest = digest_words_and_free(&parts, "\n");
     if (!ok)
         free(digest);
     return ok ? digest : NULL;
@@ -134,7 +126,7 @@ static char *digest_suite(const Workspace *workspace, const char *overlay)
     }
     strvec_free(&tracked);
     free(definitions);
-    return digest_and_free(&parts);
+    return digest_words_and_free(&parts, "\n");
 }
 
 /* Counting. */

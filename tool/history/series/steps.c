@@ -52,7 +52,7 @@ static json_t *steps_of(const Verdict *verdict, const char *changed_conditions)
         if (reason)
             json_object_set_new(
                 steps, finding->name,
-                step_json(STATUS_BREAK, finding, &(StrVec){&reason, 1, 1}, &(Changes){0}));
+                step_json(STATUS_BREAK, finding, STRVEC_OF_ONE(reason), &(Changes){0}));
         else if (finding->outcome < OUTCOME_WITHIN)
             json_object_set_new(steps, finding->name,
                                 step_json(outcome_name(finding->outcome), finding,

@@ -159,16 +159,15 @@ static void write_drifted(const Timeline *timeline, Document *document)
 {
     Tracks drifted = find_drifted(timeline);
     StrVec names = {0};
-    for (size_t i = 0; i < drifted.count && i < MOST_NAMES; i++)
-        strvec_add(&names, "%s", drifted.items[i]->name);
-    if (drifted.count > MOST_NAMES)
-        strvec_add(&names, "and %zu more", drifted.count - MOST_NAMES);
-    char *const list = strvec_join_and_free(&names, ", ");
+    VEC_EACH (track, &drifted)
+        strvec_add(&names, "%s", (*track)->name);
+    char *const list = strvec_list_some(&names, MOST_NAMES);
     if (drifted.count)
         document_sentence(document, TONE_BAD,
                           "Changes that each passed add up to more than the threshold in %s.",
                           list);
     free(list);
+    strvec_free(&names);
     free(drifted.items);
 }
 
