@@ -1,6 +1,5 @@
 #include "base/strvec.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -100,22 +99,4 @@ void strvec_free(StrVec *words)
 int compare_strings(const void *left, const void *right)
 {
     return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
-size_t edit_distance(const char *typed, const char *known)
-{
-    size_t row[16];
-    const size_t length = strnlen(known, COUNT_OF(row) - 1);
-    for (size_t i = 0; i < COUNT_OF(row); i++)
-        row[i] = i;
-    for (; *typed; typed++) {
-        size_t diagonal = row[0]++;
-        for (size_t i = 1; i <= length; i++) {
-            const size_t changed = diagonal + (tolower((unsigned char)*typed) != known[i - 1]);
-            const size_t shifted = 1 + (row[i] < row[i - 1] ? row[i] : row[i - 1]);
-            diagonal = row[i];
-            row[i] = changed < shifted ? changed : shifted;
-        }
-    }
-    return row[length];
 }

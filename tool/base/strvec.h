@@ -62,8 +62,4 @@ void strvec_free(StrVec *words);
 /* strcmp, for sorting an array of strings. */
 int compare_strings(const void *left, const void *right);
 
-/* The fewest edits that turn `typed`, in any case, into `known`: lower case, of at most 15 bytes.
- */
-size_t edit_distance(const char *typed, const char *known);
-
 #endif

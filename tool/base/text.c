@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/memory.h"
 
+#include <ctype.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <wchar.h>
@@ -180,4 +181,22 @@ char *text_clip_name(const char *name, size_t width)
     char *const clipped = text_cut(start, width);
     free(abbreviated);
     return clipped;
+}
+
+size_t edit_distance(const char *typed, const char *known)
+{
+    size_t row[16];
+    const size_t length = strnlen(known, COUNT_OF(row) - 1);
+    for (size_t i = 0; i < COUNT_OF(row); i++)
+        row[i] = i;
+    for (; *typed; typed++) {
+        size_t diagonal = row[0]++;
+        for (size_t i = 1; i <= length; i++) {
+            const size_t changed = diagonal + (tolower((unsigned char)*typed) != known[i - 1]);
+            const size_t shifted = 1 + (row[i] < row[i - 1] ? row[i] : row[i - 1]);
+            diagonal = row[i];
+            row[i] = changed < shifted ? changed : shifted;
+        }
+    }
+    return row[length];
 }

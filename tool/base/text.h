@@ -25,7 +25,7 @@ static inline bool ends_with(const char *text, const char *suffix)
     return length >= tail && strcmp(text + length - tail, suffix) == 0;
 }
 
-/* The length of `prefix` if it does, else 0. */
+/* The length of `prefix` if `text` begins with it, else 0. */
 static inline size_t prefix_length(const char *text, const char *prefix)
 {
     return starts_with(text, prefix) ? strlen(prefix) : 0;
@@ -36,6 +36,10 @@ static inline bool is_word(const char *text, size_t length, const char *word)
 {
     return strlen(word) == length && memcmp(text, word, length) == 0;
 }
+
+/* The fewest edits that turn `typed`, in any case, into `known`: lower case, of at most 15 bytes.
+ */
+size_t edit_distance(const char *typed, const char *known);
 
 /* A string under construction. It must not move between text_open and text_close. */
 typedef struct {

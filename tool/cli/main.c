@@ -2,7 +2,7 @@
 #include "cli/cmd_shim.h"
 #include "cli/command.h"
 
-#include "base/strvec.h"
+#include "base/text.h"
 #include "cli/help.h"
 #include "cli/line_helper.h"
 #include "config.h"

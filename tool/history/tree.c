@@ -35,6 +35,16 @@ bool tree_has(const Tree *tree, const char *path)
     return has_folder || tree_find(tree, path);
 }
 
+bool tree_has_stem(const Tree *tree, const char *path)
+{
+    const char *const name = basename(path);
+    VEC_EACH (file, &tree->files)
+        if (is_source_name(file->path) &&
+            strncmp(basename(file->path), name, strcspn(name, ".") + 1) == 0)
+            return true;
+    return false;
+}
+
 /* The file's counterpart in `tree`, if that is the same. */
 static const TreeFile *find_equal(const Tree *tree, const TreeFile *file)
 {
@@ -260,14 +270,4 @@ void tree_free(Tree *tree)
     strvec_free(&tree->untracked);
     strvec_free(&tree->overlaid);
     *tree = (Tree){0};
-}
-
-bool tree_has_stem(const Tree *tree, const char *path)
-{
-    const char *const name = basename(path);
-    VEC_EACH (file, &tree->files)
-        if (is_source_name(file->path) &&
-            strncmp(basename(file->path), name, strcspn(name, ".") + 1) == 0)
-            return true;
-    return false;
 }

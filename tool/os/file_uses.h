@@ -33,15 +33,14 @@ typedef struct {
     Interner paths;
 } FileUses;
 
-/* Whether the absolute path is in /proc, /sys or /dev. */
+/* Whether the absolute path is in /proc, /sys or /dev, but for /dev/shm. */
 bool is_virtual_file(const char *path);
 
 /* Adds to the uses of a path that is as FileUse says. */
 void file_uses_add(FileUses *uses, const char *path, Use use);
 
 /* The same for an absolute path as a command with `view` would follow it now. Each link on the way
- * gets a USE_LOOK, and a script that is run brings its interpreter. /proc, /sys and /dev are left
- * out. */
+ * gets a USE_LOOK, and a script that is run brings its interpreter. Virtual files are left out. */
 void file_uses_follow(FileUses *uses, const View *view, const char *path, Use use);
 
 /* The uses of `path`; 0 if it has none. */

@@ -89,13 +89,6 @@ CaseCount *reading_add_part(Reading *reading, const char *name, const Dumps *dum
     return count;
 }
 
-void reading_add_labels(Reading *reading, const Dumps *dumps)
-{
-    for (size_t i = 0; i < dumps->labels.count; i++)
-        reading_add(reading, dumps->names.strings.items[i])->dumps =
-            strvec_copy(&dumps->labels.items[i].paths);
-}
-
 void reading_free(Reading *reading)
 {
     VEC_EACH (count, &reading->counts) {

@@ -133,9 +133,6 @@ CaseCount *reading_add_whole(Reading *reading, const char *name, const Dumps *du
 /* The same with one of the parts of `dumps->whole`. */
 CaseCount *reading_add_part(Reading *reading, const char *name, const Dumps *dumps, uint32_t part);
 
-/* Appends a count of one iteration for each label of the dumps, in their order. */
-void reading_add_labels(Reading *reading, const Dumps *dumps);
-
 /* Frees what `reading` holds. */
 void reading_free(Reading *reading);
 
