@@ -93,14 +93,10 @@ static void finish_job(Schedule *schedule, Job *job)
     report(schedule);
 }
 
-static bool is_interrupted(const RunOptions *options)
-{
-    return options->interrupt && *options->interrupt;
-}
-
 static void start_jobs(Schedule *schedule, size_t limit)
 {
-    while (schedule->active.count < limit && !is_interrupted(schedule->recorder.session->options)) {
+    while (schedule->active.count < limit &&
+           !runner_is_interrupted(schedule->recorder.session->options)) {
         if (schedule->started == schedule->jobs.count) {
             if (schedule->queued == schedule->selection.count)
                 return;
@@ -150,9 +146,9 @@ static bool advance(Schedule *schedule, size_t index, Error *error)
 static bool run_jobs(Schedule *schedule, const RunOptions *options, Error *error)
 {
     const size_t limit = options->jobs ? options->jobs : process_cpu_count();
-    while (!is_interrupted(options)) {
+    while (!runner_is_interrupted(options)) {
         start_jobs(schedule, limit);
-        if (!schedule->active.count && !is_interrupted(options))
+        if (!schedule->active.count && !runner_is_interrupted(options))
             return true;
         report(schedule);
         const size_t ended = await_job(schedule);

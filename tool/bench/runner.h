@@ -69,6 +69,12 @@ static inline void runner_report(const RunOptions *options, Progress progress)
         options->report(&progress, options->context);
 }
 
+/* Whether the caller has asked the run to stop. */
+static inline bool runner_is_interrupted(const RunOptions *options)
+{
+    return options->interrupt && *options->interrupt;
+}
+
 typedef VEC(const Benchmark *) Selection;
 
 /* The benchmarks that the filters and the shard select, in the suite's order, and those with a

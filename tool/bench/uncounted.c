@@ -41,7 +41,7 @@ static bool await(Process *process, const RunOptions *options, Error *error)
 {
     struct pollfd watched = {process->channel, POLLIN, 0};
     while (poll(&watched, 1, INTERRUPT_CHECK_MS) <= 0)
-        if (options->interrupt && *options->interrupt)
+        if (runner_is_interrupted(options))
             process_stop(process);
     return process_finish(process, error);
 }

@@ -35,10 +35,9 @@ static Status run(const Arguments *arguments)
               bisect(&bisection, ends->items[0], ends->count > 1 ? ends->items[1] : "HEAD",
                      cli_workspace_options(), &error);
     if (ok)
-        bisection_write(
-            &bisection,
-            format_named(format ? format : implied_choice(output_path, FORMATS, "text")),
-            (VerdictStyle){cli_terminal(output.stream, full_names), verbose}, output.stream);
+        bisection_write(&bisection, format_chosen(format, output_path, FORMATS, "text"),
+                        (VerdictStyle){cli_terminal(output.stream, full_names), verbose},
+                        output.stream);
     ok = output_file_finish(&output, ok, &error);
     const Status status = bisection.errors.count     ? STATUS_ERROR
                           : bisection.culprits.count ? STATUS_FOUND

@@ -56,7 +56,7 @@ static bool check_details(const Details *details, Error *error)
     return !details->functions.count || error_set(error, "%s", details->functions.items->no_code);
 }
 
-static bool write_report(Profile *const profiles[SIDES], FILE *out, Error *error)
+static bool write_report(Profile *const profiles[SIDES], Format written, FILE *out, Error *error)
 {
     Diff diff;
     if (!diff_profiles(&diff, profiles[SIDE_BASE], profiles[SIDE_CANDIDATE], diff_options, error))
@@ -69,7 +69,7 @@ static bool write_report(Profile *const profiles[SIDES], FILE *out, Error *error
     const bool ok = !glob || check_details(&details, error);
     Document document = {
         .out = out,
-        .format = format_named(format),
+        .format = written,
         .terminal = cli_terminal(out, full_names),
     };
     if (ok)
@@ -86,11 +86,11 @@ static Status run(const Arguments *arguments)
         return cli_misuse(&diff_command, "give two profiles, the base and the candidate");
     if (strcmp(paths[SIDE_BASE], "-") == 0 && strcmp(paths[SIDE_CANDIDATE], "-") == 0)
         return cli_misuse(&diff_command, "only one profile can come from standard input");
-    format = format ? format : implied_choice(output_path, FORMATS, "text");
-    const Option *const misplaced = arguments_misplaced(arguments, format_named(format));
+    const Format written = format_chosen(format, output_path, FORMATS, "text");
+    const Option *const misplaced = arguments_misplaced(arguments, written);
     if (misplaced)
         return cli_misuse(&diff_command, "--%s does not apply to a page", misplaced->name);
-    const bool is_page = format_named(format) == FORMAT_HTML;
+    const bool is_page = written == FORMAT_HTML;
     const ReportOptions page = {.view = VIEW_HTML, .event = diff_options.event, .renames = renames};
     if (assembly && !glob)
         return cli_misuse(&diff_command, "--asm needs --function=GLOB");
@@ -114,7 +114,7 @@ static Status run(const Arguments *arguments)
     if (ok && is_page)
         ok = view_html(profiles[SIDE_CANDIDATE], profiles[SIDE_BASE], &page, output.stream, &error);
     else if (ok)
-        ok = write_report(profiles, output.stream, &error);
+        ok = write_report(profiles, written, output.stream, &error);
     ok = output_file_finish(&output, ok, &error);
     for (Side side = 0; side < SIDES; side++)
         profile_free(profiles[side]);

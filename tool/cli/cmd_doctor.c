@@ -101,7 +101,7 @@ static bool check_valgrind(const Install *install)
 
 static void check_link(const Install *install)
 {
-    static const char link[] = VALGRIND_LIBEXEC "/irgrind-" VALGRIND_PLATFORM;
+    static const char link[] = VALGRIND_LIBEXEC "/" INSTALL_PLUGIN;
     char *const target = realpath(link, NULL);
     char *const folder = target ? file_parent(target) : NULL;
     const bool works = folder && strcmp(folder, install->library) == 0;

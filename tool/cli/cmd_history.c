@@ -102,8 +102,7 @@ static bool trace_history(const char *range, const char *store, Format chosen, O
 static Status run(const Arguments *arguments)
 {
     const StrVec *const operands = &arguments->operands;
-    const Format chosen =
-        format_named(format ? format : implied_choice(output_path, FORMATS, "text"));
+    const Format chosen = format_chosen(format, output_path, FORMATS, "text");
     if (operands->count > 1)
         return cli_misuse(&history_command, "give one range, such as v1.2..main");
     if (only_drift && chosen > FORMAT_MARKDOWN)

@@ -169,8 +169,7 @@ static bool finish_settings(const Arguments *arguments, Error *error)
     settings.inlined_frames =
         inlining == INLINE_BY_VIEW ? inlines_by_default : inlining == INLINE_YES;
     if (TABLES & 1U << settings.view)
-        settings.format = format_named(
-            format ? format : implied_choice(output_path, FORMATS, is_scopes ? "tsv" : "text"));
+        settings.format = format_chosen(format, output_path, FORMATS, is_scopes ? "tsv" : "text");
     settings.order = (ChainOrder)choice_index(ORDERS, order);
     if (settings.percent_limit < 0)
         settings.percent_limit = settings.view == VIEW_TREE ? 0.5 : 0;

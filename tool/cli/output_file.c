@@ -20,8 +20,9 @@ const char *implied_choice(const char *path, const char *choices, const char *fa
     return fallback;
 }
 
-Format format_named(const char *name)
+Format format_chosen(const char *given, const char *path, const char *choices, const char *fallback)
 {
+    const char *const name = given ? given : implied_choice(path, choices, fallback);
     return (Format)choice_index(FORMAT_NAMES, name);
 }
 

@@ -17,8 +17,10 @@ OptionParser option_output;
  * "a|b"; else `fallback`. `path` may be NULL. */
 const char *implied_choice(const char *path, const char *choices, const char *fallback);
 
-/* The format of that name, which must be one of FORMAT_NAMES. */
-Format format_named(const char *name);
+/* The format that was `given` or, for NULL, the one of implied_choice. All names must be among
+ * FORMAT_NAMES. */
+Format format_chosen(const char *given, const char *path, const char *choices,
+                     const char *fallback);
 
 /* output_open, but NULL is standard output, and none of `inputs` may be replaced. Opening comes
  * before the work, so that a bad path shows at once. Call output_file_finish either way. */

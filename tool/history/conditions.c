@@ -65,7 +65,7 @@ char *describe_machine(void)
 
 static char *describe_irgrind(const Install *install)
 {
-    char *const plugin = file_join(install->library, "irgrind-" VALGRIND_PLATFORM);
+    char *const plugin = file_join(install->library, INSTALL_PLUGIN);
     char *const ours = file_state(install->self, USE_READ), *const its =
                                                                 file_state(plugin, USE_READ);
     char *const state = mem_printf("%s %s", ours, its);

@@ -22,8 +22,7 @@ char *workspace_in_checkout(const Workspace *workspace, const char *path)
 
 bool workspace_goes_on(const Workspace *workspace, Error *error)
 {
-    const volatile sig_atomic_t *const interrupt = workspace->options->run.interrupt;
-    return !interrupt || !*interrupt || error_set(error, "interrupted");
+    return !runner_is_interrupted(&workspace->options->run) || error_set(error, "interrupted");
 }
 
 void workspace_announce(const Workspace *workspace, const char *format, ...)

@@ -152,7 +152,7 @@ static bool check_unambiguous(const Checkout *checkout, const char *name, Error 
 char *git_resolve(const Checkout *checkout, const char *ref, Error *error)
 {
     const size_t length = strlen(ref);
-    const bool is_fork = length > 3 && strcmp(ref + length - 3, "...") == 0;
+    const bool is_fork = length > 3 && ends_with(ref, "...");
     char *const name = mem_printf("%.*s^{commit}", (int)(is_fork ? length - 3 : length), ref);
     char *const first_word = mem_strndup(name, strcspn(name, "~^@"));
     char *const commit =

@@ -96,7 +96,7 @@ char *cmdline_unsupported_option(char *const *argv)
         apply(*option, asks);
     char *found = NULL;
     for (size_t feature = 0; feature < UNSUPPORTED_FEATURES && !found; feature++)
-        found = asks[feature] ? mem_strdup(asks[feature]) : NULL;
+        found = mem_strdup_optional(asks[feature]);
     strvec_free(&options);
     return found;
 }

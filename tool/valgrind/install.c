@@ -6,12 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#define PLUGIN_NAME "irgrind-" VALGRIND_PLATFORM
-
 /* Resolves `folder` into `library` if it holds the plugin. Frees `folder`. */
 static bool try_library(char *folder, char *library)
 {
-    char *const plugin = mem_printf("%s/" PLUGIN_NAME, folder);
+    char *const plugin = mem_printf("%s/" INSTALL_PLUGIN, folder);
     const bool found = access(plugin, X_OK) == 0 && realpath(folder, library);
     free(plugin);
     free(folder);
@@ -28,7 +26,7 @@ static bool locate_library(Install *install, Error *error)
         try_library(mem_strdup(PKGLIBEXECDIR), install->library))
         return true;
     return error_set(error,
-                     "the plugin " PLUGIN_NAME " is neither beside %s nor in " PKGLIBEXECDIR
+                     "the plugin " INSTALL_PLUGIN " is neither beside %s nor in " PKGLIBEXECDIR
                      "; run `make install` again",
                      self);
 }

@@ -6,7 +6,9 @@
 
 #include <limits.h>
 
-#define INSTALL_HOOKS "hooks" /* in the library's folder: the files of tool/hooks */
+/* In the library's folder: the plugin, whose name needs config.h, and the files of tool/hooks. */
+#define INSTALL_PLUGIN "irgrind-" VALGRIND_PLATFORM
+#define INSTALL_HOOKS "hooks"
 
 /* All paths are absolute. */
 typedef struct {

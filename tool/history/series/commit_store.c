@@ -176,7 +176,7 @@ bool commit_store_get(const char *store, const char *commit, StoredCounts *count
     const bool ok = text && stored_counts_parse(counts, path, text, size, error);
     free(text);
     free(path);
-    return ok || error_append(error, ". To count that commit again, remove its folder");
+    return ok || error_append(error, STORE_REMEDY);
 }
 
 void stored_counts_free(StoredCounts *counts)

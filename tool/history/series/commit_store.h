@@ -8,6 +8,9 @@
 #define COUNTS_FILE "counts.json"
 #define COUNTS_FORMAT 1
 
+/* Ends an error in reading a commit. */
+#define STORE_REMEDY ". To count that commit again, remove its folder"
+
 /* A commit's counts.json: what a chart needs, without the weight of its results. */
 typedef struct {
     json_t *root; /* owns the rest, but for `digest` */

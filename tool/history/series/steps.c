@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/file.h"
 #include "base/json.h"
+#include "history/series/commit_store.h"
 #include "render/change_table.h"
 
 #include "config.h"
@@ -75,7 +76,7 @@ static bool load_results(StepFinder *finder, const char *commit, Results *result
     if (ok)
         judge_set_limits(finder->judge, results);
     free(path);
-    return ok || error_append(error, ". To count that commit again, remove its folder");
+    return ok || error_append(error, STORE_REMEDY);
 }
 
 static json_t *judge_pair(StepFinder *finder, const StoredCommit *base,
