@@ -75,7 +75,7 @@ static bool read_calltree(CallTree *tree, Profile **profile, const Result *resul
                           const char *metric, Error *error)
 {
     uint32_t event;
-    *profile = result_read_profile(result, metric, 0, &event, error);
+    *profile = result_read_stacks(result, metric, &event, error);
     return *profile &&
            (profile_call_detail(*profile) == CALLS_STACKS ||
             error_set(error, "%s has no call stacks", result->profile)) &&

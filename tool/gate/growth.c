@@ -1,6 +1,7 @@
 #include "gate/growth.h"
 
-#include "profile/callgrind/reader.h"
+#include "profile/code.h"
+#include "results/result_profile.h"
 
 #include <stdlib.h>
 
@@ -20,14 +21,6 @@ static void choose(bool *chosen, const Diff *diff, const Change *row)
             chosen[whole->function - diff->pairing.functions.items] = true;
 }
 
-static bool is_in_project(const Profile *profile, FunctionId id)
-{
-    VEC_EACH (source, &profile->sources)
-        if (source->path == profile->functions.items[id].file)
-            return true;
-    return false;
-}
-
 /* Where the path ends in a library, the line to show is the project's call that led there. */
 static void choose_last_in_project(bool *chosen, const Diff *diff, const StrVec *path)
 {
@@ -37,7 +30,7 @@ static void choose_last_in_project(bool *chosen, const Diff *diff, const StrVec 
         for (FunctionId id = 0; id < profile->functions.count; id++) {
             const uint32_t paired = diff->pairing.ids[SIDE_CANDIDATE][id];
             if (strcmp(diff->pairing.functions.items[paired].name, path->items[depth]) == 0 &&
-                is_in_project(profile, id) &&
+                profile_find_source(profile, profile->functions.items[id].file) &&
                 !object_is_script(profile->functions.items[id].object))
                 found = chosen[paired] = true;
         }
@@ -64,13 +57,12 @@ Growth growth_find(const Result *const results[SIDES], const Changes *functions,
 {
     Growth growth = {0};
     Error ignored;
-    Profile *profiles[SIDES];
+    const unsigned keep = DETAILS_NEED | (strcmp(event, "Ir") != 0 ? KEEP_METRICS : 0);
+    Profile *profiles[SIDES] = {0};
     bool ok = true;
-    for (Side side = 0; side < SIDES; side++) {
-        profiles[side] = profile_new(DETAILS_NEED | (strcmp(event, "Ir") != 0 ? KEEP_METRICS : 0));
-        ok = ok && results[side]->profile &&
-             profile_read(profiles[side], results[side]->profile, NULL, &ignored) &&
-             profiles[side]->total[0] == result_instructions(results[side]);
+    for (Side side = 0; ok && side < SIDES; side++) {
+        profiles[side] = result_read_profile(results[side], keep, &ignored);
+        ok = profiles[side] != NULL;
     }
     Diff diff;
     if (ok && diff_profiles(&diff, profiles[SIDE_BASE], profiles[SIDE_CANDIDATE],

@@ -1,8 +1,8 @@
 #include "gate/inlining.h"
 
-#include "profile/callgrind/reader.h"
 #include "profile/inclusive.h"
 #include "profile/inlined_costs.h"
+#include "results/result_profile.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -29,9 +29,9 @@ static uint32_t number_name(Interner *names, const char *name, const Renames *re
 static Code read_code(const Result *result, const Renames *renames)
 {
     Error ignored;
-    Profile *const profile = profile_new(KEEP_BLOCKS | KEEP_CODE | KEEP_STACKS);
-    if (!result->profile || !profile_read(profile, result->profile, NULL, &ignored) ||
-        profile->total[0] != result_instructions(result) || !profile->instructions.count) {
+    Profile *const profile =
+        result_read_profile(result, KEEP_BLOCKS | KEEP_CODE | KEEP_STACKS, &ignored);
+    if (!profile || !profile->instructions.count) {
         profile_free(profile);
         return (Code){0};
     }

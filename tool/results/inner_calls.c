@@ -79,7 +79,7 @@ void inner_calls_read(SymbolCosts *costs, const Result *result, const char *metr
 {
     Error ignored;
     uint32_t event;
-    Profile *const profile = result_read_profile(result, metric, 0, &event, &ignored);
+    Profile *const profile = result_read_stacks(result, metric, &event, &ignored);
     if (profile && stacks_give_inclusive(profile, event)) {
         uint32_t *const places = mem_alloc(profile->functions.count, sizeof *places);
         if (find_symbols(places, profile, event, costs, table))

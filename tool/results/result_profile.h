@@ -1,4 +1,4 @@
-/* The profile that a result names, read for one of its metrics. */
+/* The profile that a result names. */
 #ifndef IRGRIND_RESULTS_RESULT_PROFILE_H
 #define IRGRIND_RESULTS_RESULT_PROFILE_H
 
@@ -7,10 +7,13 @@
 /* The name of the event that a metric totals. */
 const char *metric_event(const char *metric);
 
-/* Reads it with stacks and what the Keep flags add, and with the frames that `costs` have. Sets
- * `*event` to the index of the metric's, which the result must have. Returns NULL if the profile is
- * gone, unreadable or of another run; else call profile_free. */
-Profile *result_read_profile(const Result *result, const char *metric, unsigned keep,
-                             uint32_t *event, Error *error);
+/* Reads what the Keep flags say of it. Returns NULL if it is gone, unreadable or of another run;
+ * else call profile_free. */
+Profile *result_read_profile(const Result *result, unsigned keep, Error *error);
+
+/* The same for the stacks of a metric that the result has, with the frames that its `costs` have.
+ * Sets `*event` to the index of the metric's. */
+Profile *result_read_stacks(const Result *result, const char *metric, uint32_t *event,
+                            Error *error);
 
 #endif
