@@ -160,9 +160,7 @@ static void add_instruction(const Pairer *pairer, BlockChange *block, Side shown
         if (!block->change.on[side])
             block->address[side] = decoded->block->place.address;
         block->change.on[side] = true;
-        if (__builtin_add_overflow(block->change.cost[side], decoded->block->executions,
-                                   &block->change.cost[side]))
-            block->change.cost[side] = INT64_MAX;
+        change_add_cost(&block->change, side, decoded->block->executions);
         if (side != shown)
             continue;
         source_pairs_show(pairer->shared->pairs, &row.change, side, decoded->instruction->object,

@@ -60,7 +60,7 @@ static void join_moved_code(Changes *changes)
         const Change *const change = &changes->items[i];
         if (!is_unpaired_address(change))
             continue;
-        const Side side = change->on[SIDE_BASE] ? SIDE_BASE : SIDE_CANDIDATE;
+        const Side side = change_shown_side(change);
         const int64_t key[] = {change->cost[side], change->calls[side]};
         bucket_of[i] = interned_number(intern(&keys, (const char *)key, sizeof key));
         if (bucket_of[i] >= buckets.count)
@@ -71,7 +71,7 @@ static void join_moved_code(Changes *changes)
         Change *const change = &changes->items[i];
         if (!is_unpaired_address(change))
             continue;
-        const Side side = change->on[SIDE_BASE] ? SIDE_BASE : SIDE_CANDIDATE;
+        const Side side = change_shown_side(change);
         Bucket *const bucket = &buckets.items[bucket_of[i]];
         if (bucket->joined[side]++ < bucket->count[!side])
             change->cost[!side] = change->cost[side];

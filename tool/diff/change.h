@@ -31,6 +31,25 @@ static inline Cost change_delta(const Change *change)
     return cost_delta(change->cost[SIDE_BASE], change->cost[SIDE_CANDIDATE]);
 }
 
+/* The side that a row is shown as: the candidate, unless only the base has it. */
+static inline Side change_shown_side(const Change *change)
+{
+    return change->on[SIDE_CANDIDATE] ? SIDE_CANDIDATE : SIDE_BASE;
+}
+
+/* Whether either side knows the row's line. */
+static inline bool change_has_line(const Change *change)
+{
+    return change->line[SIDE_BASE] || change->line[SIDE_CANDIDATE];
+}
+
+/* Adds a cost, which is not negative, to one side of a row. Saturates. */
+static inline void change_add_cost(Change *change, Side side, Cost cost)
+{
+    if (__builtin_add_overflow(change->cost[side], cost, &change->cost[side]))
+        change->cost[side] = INT64_MAX;
+}
+
 /* Negative if `a` ranks before `b`: by the size of the change, then growth first, then by name. */
 int change_order(const Change *a, const Change *b);
 

@@ -65,7 +65,7 @@ static void add_line(Comparer *comparer, Detail *detail, LinePair pair)
         row.cost[side] = pair.on[side] ? pair.on[side]->cost : 0;
         row.line[side] = pair.on[side] ? pair.on[side]->line.place.line : 0;
     }
-    const Side shown = row.on[SIDE_CANDIDATE] ? SIDE_CANDIDATE : SIDE_BASE;
+    const Side shown = change_shown_side(&row);
     if (pair.on[shown])
         source_pairs_show(&comparer->sources, &row, shown,
                           object_of(comparer, shown, pair.on[shown]), pair.on[shown]->line,

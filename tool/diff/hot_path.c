@@ -17,13 +17,9 @@ typedef struct {
 } Path;
 
 typedef struct {
-    __int128 total[SIDES];
-} FunctionTotal;
-
-typedef struct {
     const CallTree *tree;
-    FunctionTotal *functions; /* by frame, over all paths */
-    VEC(Path) paths;          /* each after its parent */
+    FrameTotal *functions; /* by frame, over all paths */
+    VEC(Path) paths;       /* each after its parent */
 } Search;
 
 static Cost growth_of(const TreeNode *node)
@@ -33,8 +29,8 @@ static Cost growth_of(const TreeNode *node)
 
 static bool is_one_sided(const Search *search, const TreeNode *node)
 {
-    const FunctionTotal *const function = &search->functions[node->frame];
-    return !function->total[SIDE_BASE] || !function->total[SIDE_CANDIDATE];
+    const FrameTotal *const function = &search->functions[node->frame];
+    return !function->base_total || !function->total;
 }
 
 static void merge_paths(Search *search)
@@ -67,10 +63,10 @@ static void merge_paths(Search *search)
 /* A path has grown by no more than its function has on all paths. */
 static Cost net_growth(const Search *search, const Path *path)
 {
-    const FunctionTotal *const function = &search->functions[path->frame];
-    const __int128 most = function->total[SIDE_CANDIDATE] - function->total[SIDE_BASE];
+    const FrameTotal *const function = &search->functions[path->frame];
+    const Cost most = cost_delta(function->base_total, function->total);
     const Cost growth = cost_delta(path->total[SIDE_BASE], path->total[SIDE_CANDIDATE]);
-    return (Cost)MAX(0, MIN(growth, most));
+    return MAX(0, MIN(growth, most));
 }
 
 static const Path *hottest_path(Search *search)
@@ -179,13 +175,7 @@ static StrVec path_to(const CallTree *tree, uint32_t last)
 
 HotPath hot_path_find(const CallTree *tree)
 {
-    Search search = {tree, .functions = mem_alloc(tree->frames.count, sizeof *search.functions)};
-    FrameTotal *const totals = calltree_frame_totals(tree);
-    for (size_t frame = 0; frame < tree->frames.count; frame++) {
-        search.functions[frame].total[SIDE_BASE] = totals[frame].base_total;
-        search.functions[frame].total[SIDE_CANDIDATE] = totals[frame].total;
-    }
-    free(totals);
+    Search search = {tree, .functions = calltree_frame_totals(tree)};
     merge_paths(&search);
     const Path *const path = hottest_path(&search);
     uint32_t last = path->node;

@@ -92,7 +92,7 @@ size_t growth_count_lines(const Detail *detail)
     size_t count = 0;
     for (; count < detail->lines.count && count < MOST_LINES && is_notable(&lines[count], lines);
          count++)
-        has_line |= lines[count].line[SIDE_BASE] || lines[count].line[SIDE_CANDIDATE];
+        has_line |= change_has_line(&lines[count]);
     return has_line ? count : 0;
 }
 

@@ -74,7 +74,7 @@ static const char *home_of(const Function *function)
 
 static uint32_t latest_line(const Change *change)
 {
-    return change->line[change->on[SIDE_CANDIDATE] ? SIDE_CANDIDATE : SIDE_BASE];
+    return change->line[change_shown_side(change)];
 }
 
 static char *function_label(const Change *change, bool whole_path)

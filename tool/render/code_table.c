@@ -38,11 +38,6 @@ char *code_line_heading(const char *file, uint32_t line, const char *inlined, co
     return heading;
 }
 
-static Side shown_side(const Change *change)
-{
-    return change->on[SIDE_CANDIDATE] ? SIDE_CANDIDATE : SIDE_BASE;
-}
-
 static Tone tone_of(const Change *change)
 {
     return change_delta(change) > 0 ? TONE_BAD : change_delta(change) < 0 ? TONE_GOOD : TONE_PLAIN;
@@ -66,7 +61,7 @@ static void add_instruction(Table *table, const InstructionChange *instruction)
         table_printf(table, "%s → %s", number_count((uint64_t)change->cost[SIDE_BASE]).text,
                      number_count((uint64_t)change->cost[SIDE_CANDIDATE]).text);
     else
-        table_count(table, (uint64_t)change->cost[shown_side(change)]);
+        table_count(table, (uint64_t)change->cost[change_shown_side(change)]);
     table_printf(table, "%" PRIx64, instruction->address);
     table_tone(table, TONE_DIM);
     table_printf(table, "%c %s",
@@ -98,7 +93,7 @@ static void add_instructions(Table *table, const BlockChange *block)
         if (skipped)
             code_table_remark(table, "  …");
         const Change *const change = &block->instructions.items[i].change;
-        const uint32_t line = change->line[shown_side(change)];
+        const uint32_t line = change->line[change_shown_side(change)];
         char *const heading = code_line_heading(change->file, line, change->inlined, change->text);
         if (line && (!above || strcmp(heading, above) != 0))
             code_table_remark(table, heading);
@@ -118,7 +113,7 @@ static void add_block(Table *table, const BlockChange *block)
     const Change *const change = &block->change;
     add_delta(table, change);
     table_blank(table);
-    table_printf(table, "%" PRIx64, block->address[shown_side(change)]);
+    table_printf(table, "%" PRIx64, block->address[change_shown_side(change)]);
     table_tone(table, TONE_STRONG);
     if (change->on[SIDE_BASE] && change->on[SIDE_CANDIDATE])
         table_printf(table, "Block, was %" PRIx64, block->address[SIDE_BASE]);
@@ -142,9 +137,7 @@ Table *block_changes_table(const BlockChanges *blocks, size_t limit)
     Change rest = {0};
     for (size_t i = shown; i < blocks->count; i++)
         for (Side side = 0; side < SIDES; side++)
-            if (__builtin_add_overflow(rest.cost[side], blocks->items[i].change.cost[side],
-                                       &rest.cost[side]))
-                rest.cost[side] = INT64_MAX;
+            change_add_cost(&rest, side, blocks->items[i].change.cost[side]);
     code_table_remark(table, "");
     add_delta(table, &rest);
     table_blank(table);

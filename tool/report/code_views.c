@@ -42,7 +42,7 @@ static void add_change(const Viewer *viewer, Detail *detail)
                          function_line(function)};
     bool has_line = false;
     VEC_EACH (line, &detail->lines) {
-        has_line |= line->line[SIDE_BASE] || line->line[SIDE_CANDIDATE];
+        has_line |= change_has_line(line);
         line->text = viewer->report->options->omit_source ? NULL : line->text;
     }
     if (has_line) {
