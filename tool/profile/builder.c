@@ -1,6 +1,7 @@
 #include "profile/builder.h"
 
 #include "profile/builder_state.h"
+#include "profile/demangle.h"
 
 #include <string.h>
 
@@ -56,6 +57,14 @@ static bool extension_fits(Profile *profile, int64_t count, const Cost *costs, u
 const char *profile_string(Profile *profile, const char *text)
 {
     return intern_string(&profile->strings, text);
+}
+
+const char *profile_demangled(Profile *profile, const char *symbol)
+{
+    char *const plain = demangle(symbol);
+    const char *const name = profile_string(profile, plain ? plain : symbol);
+    free(plain);
+    return name;
 }
 
 uint32_t profile_add_event(Profile *profile, const char *name)

@@ -11,6 +11,9 @@
 /* The profile's own copy of `text`. */
 const char *profile_string(Profile *profile, const char *text);
 
+/* The same for a symbol, demangled if it is mangled. */
+const char *profile_demangled(Profile *profile, const char *symbol);
+
 /* The index of the event. A new one costs zero in all that was added before. */
 uint32_t profile_add_event(Profile *profile, const char *name);
 

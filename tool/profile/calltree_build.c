@@ -1,6 +1,5 @@
 #include "profile/calltree_build.h"
 
-#include "base/strvec.h"
 #include "profile/calltree_estimate.h"
 #include "profile/inclusive.h"
 
@@ -11,10 +10,7 @@ static bool choose_event(const Profile *profile, const char *name, uint32_t *eve
 {
     *event = profile_find_event(profile, name ? name : "Ir");
     if (*event == NO_ID && name) {
-        StrVec names = {0};
-        VEC_EACH (known, &profile->events)
-            strvec_add(&names, "%s", known->name);
-        char *const list = strvec_join_and_free(&names, ", ");
+        char *const list = profile_list_events(profile);
         error_set(error, "%s has no event '%s'; it has %s", profile->parts.items[0].path, name,
                   list);
         free(list);

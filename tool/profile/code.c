@@ -67,6 +67,14 @@ const char *profile_build_id(const Profile *profile, const char *object)
     return build_id;
 }
 
+bool error_no_blocks(Error *error, const Profile *profile)
+{
+    return error_set(error,
+                     "%s has no basic blocks; record them with `irgrind run`, or with "
+                     "--tool=irgrind --dump-blocks=yes",
+                     profile->parts.items[0].path);
+}
+
 bool block_instructions(Instructions *instructions, const Profile *profile, const Block *block)
 {
     const char *const object = profile->functions.items[block->function].object;

@@ -3,6 +3,7 @@
 #ifndef IRGRIND_PROFILE_CODE_H
 #define IRGRIND_PROFILE_CODE_H
 
+#include "base/error.h"
 #include "profile/profile.h"
 
 /* The bytes that a digit of Block.lengths stands for; 0 if it is no digit. */
@@ -33,6 +34,9 @@ const SourceFile *profile_find_source(const Profile *profile, const char *path);
 
 /* The object's build id, or "". NULL if the profile does not list it, or has several builds. */
 const char *profile_build_id(const Profile *profile, const char *object);
+
+/* Says that the profile has no blocks, and how to record them. Returns false. */
+bool error_no_blocks(Error *error, const Profile *profile);
 
 typedef VEC(const Instruction *) Instructions;
 

@@ -31,10 +31,7 @@ Disassembler *disassembler_open(const Profile *profile, Error *error)
     const char *const core = profile_note(profile, NOTE_VALGRIND);
     const bool is_x86 = core && ends_with(core, " amd64-linux");
     if (!profile->blocks.count) {
-        error_set(error,
-                  "%s has no basic blocks; record them with `irgrind run`, or with "
-                  "--tool=irgrind --dump-blocks=yes",
-                  path);
+        error_no_blocks(error, profile);
         return NULL;
     }
     if (!is_x86 && !(core && ends_with(core, " arm64-linux"))) {

@@ -1,5 +1,6 @@
 #include "profile/profile.h"
 
+#include "base/strvec.h"
 #include "profile/builder_state.h"
 
 #include <stdlib.h>
@@ -70,6 +71,14 @@ uint32_t profile_find_event(const Profile *profile, const char *name)
         if (strcmp(profile->events.items[event].name, name) == 0)
             return event;
     return NO_ID;
+}
+
+char *profile_list_events(const Profile *profile)
+{
+    StrVec names = {0};
+    VEC_EACH (event, &profile->events)
+        strvec_add(&names, "%s", event->name);
+    return strvec_join_and_free(&names, ", ");
 }
 
 Cost profile_summary(const Profile *profile, size_t event)

@@ -306,6 +306,9 @@ void context_tree_free(ContextTree *tree);
 /* The index of the event called `name`, or NO_ID. */
 uint32_t profile_find_event(const Profile *profile, const char *name);
 
+/* The names of the events, with commas between, for a message; for free(). */
+char *profile_list_events(const Profile *profile);
+
 /* The event's total as the parts' summaries have it, which may be above the sum of self costs. */
 Cost profile_summary(const Profile *profile, size_t event);
 

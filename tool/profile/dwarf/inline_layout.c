@@ -2,7 +2,6 @@
 
 #include "profile/builder.h"
 #include "profile/code.h"
-#include "profile/demangle.h"
 
 #include <stdlib.h>
 
@@ -45,14 +44,12 @@ static FunctionId add_function(const Maker *maker, InlineId call)
 {
     Profile *const profile = maker->profile;
     const InlinedFunction inlined = debug_inline_function(maker->object, call);
-    char *const demangled = demangle(inlined.name);
     const Function function = {
         .object = profile->functions.items[maker->layout.frames.items[0].function].object,
         .file = profile_string(profile, inlined.file ? inlined.file : UNKNOWN_NAME),
-        .name = profile_string(profile, demangled ? demangled : inlined.name),
+        .name = profile_demangled(profile, inlined.name),
         .inlined = true,
     };
-    free(demangled);
     return profile_add_function(profile, function);
 }
 

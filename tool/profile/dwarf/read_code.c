@@ -2,7 +2,6 @@
 
 #include "profile/builder.h"
 #include "profile/code.h"
-#include "profile/demangle.h"
 #include "profile/dwarf/debug_file.h"
 
 #include <stdlib.h>
@@ -44,13 +43,10 @@ static uint32_t add_call(Reader *reader, InlineId call)
     while (reader->path.count) {
         call = reader->path.items[--reader->path.count];
         const char *const name = debug_inline_function(reader->debug, call).name;
-        char *const demangled = demangle(name);
         const Place place = place_of(reader, debug_inline_site(reader->debug, call),
                                      profile_string(profile, UNKNOWN_NAME));
         id = reader->calls.items[call] = profile_add_inlined_call(
-            profile,
-            (InlinedCall){id, profile_string(profile, demangled ? demangled : name), place});
-        free(demangled);
+            profile, (InlinedCall){id, profile_demangled(profile, name), place});
     }
     return id;
 }

@@ -1,6 +1,7 @@
 #include "report/annotate/annotate.h"
 
 #include "base/text.h"
+#include "profile/code.h"
 #include "report/annotate/block_table.h"
 #include "report/annotate/function_table.h"
 #include "report/annotate/listing.h"
@@ -133,10 +134,7 @@ static bool check_options(const Profile *profile, const AnnotateOptions *options
 {
     if (options->blocks &&
         (profile->blocks.count == 0 || profile_find_event(profile, "Ir") == NO_ID))
-        return error_set(error,
-                         "%s has no basic blocks; record them with `irgrind run`, or with "
-                         "--tool=irgrind --dump-blocks=yes",
-                         profile->parts.items[0].path);
+        return error_no_blocks(error, profile);
     VEC_EACH (name, &options->sources) {
         Source source;
         if (!source_load(&source, *name, &options->includes))

@@ -16,10 +16,7 @@ static bool find_event(const Profile *profile, const char *option, const char *n
     *event = profile_find_event(profile, name);
     if (*event != NO_ID)
         return true;
-    StrVec names = {0};
-    VEC_EACH (known, &profile->events)
-        strvec_add(&names, "%s", known->name);
-    char *const list = strvec_join_and_free(&names, ", ");
+    char *const list = profile_list_events(profile);
     error_set(error, "%s: the profile has no event '%s'; it has %s", option, name, list);
     free(list);
     return false;
