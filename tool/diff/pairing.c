@@ -26,18 +26,12 @@ static bool is_unknown(const char *path)
     return name_is_unknown(path) || starts_with(path, "@0x");
 }
 
-static bool has_extension(const char *path, const char *extension)
-{
-    const char *const dot = strrchr(path, '.');
-    return dot && strcmp(dot, extension) == 0;
-}
-
 /* A profile gives a function the file of its first instruction, which may be an inlined one. */
 static bool file_is_unreliable(const char *file)
 {
     static const char *const headers[] = {".h", ".hh", ".hpp", ".hxx", ".inc", ".ipp", ".tcc"};
     for (size_t i = 0; i < COUNT_OF(headers); i++)
-        if (has_extension(file, headers[i]))
+        if (ends_with(file, headers[i]))
             return true;
     return is_unknown(file) || strstr(file, "/include/");
 }
@@ -45,7 +39,7 @@ static bool file_is_unreliable(const char *file)
 /* Rust has no two functions of one path, so there the file only gets in the way. */
 static bool name_is_enough(const Function *function)
 {
-    return has_extension(function->file, ".rs") && strstr(function->name, "::");
+    return ends_with(function->file, ".rs") && strstr(function->name, "::");
 }
 
 static uint32_t find_group(Pairer *pairer, Group key)

@@ -57,8 +57,7 @@ static bool goes_one_way(const Metric *base, const Metric *candidate, size_t cou
 
 SeedComparison seeds_compare(const Metric *base, const Metric *candidate)
 {
-    const size_t seed_count =
-        base->counts.count < candidate->counts.count ? base->counts.count : candidate->counts.count;
+    const size_t seed_count = MIN(base->counts.count, candidate->counts.count);
     return (SeedComparison){
         .seed_count = seed_count,
         .counts = {spread_from(base->counts.items, NULL, seed_count),

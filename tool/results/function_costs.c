@@ -103,7 +103,7 @@ static bool unpack_record(const char **cursor, const FunctionTable *table, int s
     const char *at = *cursor;
     for (int field = 0; field < FIELDS; field++) {
         const char *const start = at;
-        for (record[field] = 0; *at >= '0' && *at <= '9'; at++)
+        for (record[field] = 0; is_digit(*at); at++)
             if (__builtin_mul_overflow(record[field], 10, &record[field]) ||
                 __builtin_add_overflow(record[field], *at - '0', &record[field]))
                 return false;

@@ -126,7 +126,7 @@ void result_free(Result *result)
     *result = (Result){0};
 }
 
-void provenance_free(Provenance *run)
+static void provenance_free(Provenance *run)
 {
     free(run->commit);
     free(run->changes);

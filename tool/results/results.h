@@ -176,9 +176,6 @@ const char *results_repeated_name(const Results *results);
 /* Frees what `result` holds. */
 void result_free(Result *result);
 
-/* Frees what `run` holds. */
-void provenance_free(Provenance *run);
-
 /* Frees what `results` holds. A zeroed Results is valid and empty. */
 void results_free(Results *results);
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/index.h"
+#include "base/text.h"
 #include "profile/sources.h"
 
 #include <ctype.h>
@@ -22,9 +23,8 @@ enum { MAX_STEM = 200 };
 
 static bool is_ours(const char *name)
 {
-    const char *const suffix = strrchr(name, '.');
-    return suffix && (strcmp(suffix, PROFILE_SUFFIX) == 0 || strcmp(suffix, OUTPUT_SUFFIX) == 0 ||
-                      strcmp(suffix, ERRORS_SUFFIX) == 0 || strcmp(suffix, SOURCE_SUFFIX) == 0);
+    return ends_with(name, PROFILE_SUFFIX) || ends_with(name, OUTPUT_SUFFIX) ||
+           ends_with(name, ERRORS_SUFFIX) || ends_with(name, SOURCE_SUFFIX);
 }
 
 /* With `-o .`, a folder called "profiles" may well be the user's. */

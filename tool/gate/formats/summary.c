@@ -113,11 +113,10 @@ static void write_unpinned(Summary *summary)
     VEC_EACH (affected, &by_reason) {
         if (affected->count > affected->names.count)
             strvec_add(&affected->names, "and %zu more", affected->count - MOST_NAMES_PER_REASON);
-        char *const names = strvec_join(&affected->names, ", ");
+        char *const names = strvec_join_and_free(&affected->names, ", ");
         strvec_add(&sentences, "Not pinned in %s: %s", names,
                    reasons.strings.items[sentences.count]);
         free(names);
-        strvec_free(&affected->names);
     }
     write_sentences(summary, TONE_WARN, &sentences);
     strvec_free(&sentences);

@@ -69,20 +69,14 @@ static bool check_whole(const Parser *parser, const Cost *sums)
     return true;
 }
 
-static bool is_all_zero(const Sums *sums)
-{
-    for (uint32_t column = 0; column < sums->count; column++)
-        if (sums->values[column] != 0)
-            return false;
-    return true;
-}
-
 static void choose_summary(const Parser *parser, const Cost *sums, Cost *summary)
 {
     memcpy(summary, sums, parser->profile->events.count * sizeof *sums);
     const Header *const header = &parser->header;
-    const Sums *const stated = is_all_zero(&header->summary) ? &header->totals : &header->summary;
-    if (is_all_zero(stated))
+    const Sums *const stated = costs_are_zero(header->summary.values, header->summary.count)
+                                   ? &header->totals
+                                   : &header->summary;
+    if (costs_are_zero(stated->values, stated->count))
         return;
     for (uint32_t column = 0; column < stated->count; column++) {
         if (column == parser->layout.event_count)

@@ -61,11 +61,10 @@ static void print_target(const Profile *profile, FILE *stream)
 /* Prints the words after the label, and frees them. */
 static void print_words(FILE *stream, const char *label, StrVec *words, const char *separator)
 {
-    char *const text = strvec_join(words, separator);
+    char *const text = strvec_join_and_free(words, separator);
     print_label(stream, label);
     fprintf(stream, "%s\n", text);
     free(text);
-    strvec_free(words);
 }
 
 static void print_settings(const Columns *columns, const AnnotateOptions *options)
