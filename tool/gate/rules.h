@@ -59,7 +59,7 @@ typedef struct {
     Likeness likeness;  /* of a whole benchmark that was compared */
     StrVec unpinned;    /* why either side's count may not repeat */
     StrVec outside;     /* those of them that neither side met in its counted region */
-    const char *metric; /* the first with that outcome, which the next two explain */
+    const char *metric; /* the first with that outcome, which the next three explain */
     Changes functions;  /* by self cost, ranked; none if it is within its limits */
     HotPath hot_path;   /* see verdict_find_hot_paths */
     Growth growth;      /* likewise */

@@ -26,7 +26,8 @@ typedef struct {
     StrVec notes;
 } Verdict;
 
-/* The results and the policy must outlive the verdict. Reads no file. */
+/* The results and the policy must outlive the verdict. Reads profiles only for the limits on
+ * functions. */
 Verdict verdict_judge(const Results *base, const Results *candidate, const Policy *policy);
 
 /* Finds the call path and the lines that grew most, for the regressions whose profiles exist: for

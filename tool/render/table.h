@@ -53,7 +53,7 @@ void table_change(Table *table, double percent);
 void table_more(Table *table, size_t rows); /* says how many are left out */
 void table_blank(Table *table);             /* null in JSON */
 
-/* Sets the tone of the cell filled last. Only a terminal shows it. */
+/* Sets the tone of the cell filled last. A terminal and a page show it. */
 void table_tone(Table *table, Tone tone);
 
 /* For a table that is written as HTML: the last row sums up those that are added from now on, which

@@ -32,7 +32,8 @@ static inline Pairing function_tables_pair(const FunctionTable *base,
                                 candidate->list.count, renames);
 }
 
-/* Appends an item of the list `functions` in results.json: "NAME\tFILE\tOBJECT". */
+/* Appends an item of the list `functions` in results.json: "NAME\tFILE\tOBJECT", then
+ * "\tLINE" for a script function that has one. */
 void function_table_append(FunctionTable *table, const char *joined);
 
 /* Frees what `table` holds. */

@@ -5,7 +5,7 @@
 
 #include "results/function_costs.h"
 
-/* Makes the inclusive costs and inner calls in `costs`, the unpacked instructions of `result`,
+/* Makes the inclusive costs and inner calls in `costs`, which are those of `result` for `metric`,
  * exact for the functions of `pairing`. Changes nothing if the profile is gone, is another run's,
  * or has no complete stacks. */
 void inner_calls_read(SymbolCosts *costs, const Result *result, const char *metric,

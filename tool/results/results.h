@@ -114,7 +114,7 @@ typedef struct {
 /* The functions that the benchmarks' costs refer to by number. */
 typedef struct {
     VEC(Function) list; /* each `name` owns the two other strings, which follow it */
-    Interner keys;      /* "NAME\tFILE\tOBJECT" of those that were added, not read */
+    Interner keys;      /* function_table_join of those that were added, not read */
     VEC(uint32_t) ids;  /* each key's index in `list` */
 } FunctionTable;
 
