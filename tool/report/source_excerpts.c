@@ -2,7 +2,7 @@
 
 #include "base/escape.h"
 #include "profile/sources.h"
-#include "report/annotate/source.h"
+#include "report/source_search.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #include "report/annotate/block_table.h"
 #include "report/annotate/function_table.h"
 #include "report/annotate/listing.h"
-#include "report/annotate/source.h"
+#include "report/source_search.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "report/annotate/listing.h"
 
 #include "base/number.h"
-#include "report/annotate/source.h"
+#include "report/source_search.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "report/annotate/source.h"
+#include "report/source_search.h"
 
 #include "base/file.h"
 

@@ -1,6 +1,6 @@
-/* Finds and loads source files. */
-#ifndef IRGRIND_REPORT_ANNOTATE_SOURCE_H
-#define IRGRIND_REPORT_ANNOTATE_SOURCE_H
+/* Finds and loads source files as they are now, for annotate and for pages. */
+#ifndef IRGRIND_REPORT_SOURCE_SEARCH_H
+#define IRGRIND_REPORT_SOURCE_SEARCH_H
 
 #include "base/strvec.h"
 
