@@ -62,3 +62,46 @@ crept	spin +20"
     assert_contains "$(<gate.html)" "is the profile of another run"
     assert_lacks "$(python3 "$HELPERS/graphs.py" gate.html)" grew
 }
+
+# change SIDE FILTER: applies a jq filter to that side's benchmark `same`.
+change() {
+    jq "(.benchmarks[] | select(.name == \"same\")) |= ($2)" "$1/results.json" >changed.json
+    mv changed.json "$1/results.json"
+}
+
+# shellcheck disable=SC2016 # the backticks are text
+@test "what a sentence has between backticks is code, but a name keeps its own" {
+    needs jq
+    change candidate '.time_boxed = "found"'
+    run -2 gate --format=html --accept='a`b`c' --accept='`<i>`' base candidate
+    assert_contains "$output" 'under <code>harness</code>, or'
+    assert_contains "$output" 'set <code>time-boxed: true</code>.'
+    assert_contains "$output" '--accept=a`b`c names none'
+    assert_contains "$output" '--accept=`&lt;i&gt;` names none'
+}
+
+@test "on a phone five numbers share a line, and a regression of another metric has its link" {
+    needs jq chromium
+    change base '.metrics.pages = 1'
+    change candidate '.metrics.pages = 2 | .metric_details.pages.threshold = 0 |
+        .instructions += 12345 | del(.counts)'
+    run -1 gate --format=html -o gate.html base candidate
+    PYTHONPATH=$HELPERS python3 -B - >seen <<'END'
+from chromium import Chromium
+
+browser = Chromium()
+try:
+    browser.open("gate.html", size=(390, 800))
+    numbers = "h2:first-of-type + table th.number"
+    print(*browser.each(numbers), sep="|")
+    print(len(set(browser.each(numbers, "e.getBoundingClientRect().top"))), "line")
+    print(*browser.each(numbers + ":nth-child(5)", "e.offsetHeight < 24"))
+    print(*browser.each("a[href='#benchmark=same']"))
+finally:
+    browser.close()
+END
+    assert_equal "$(<seen)" "Base|Candidate|Delta|Change|Set aside
+1 line
+True
+same, by pages"
+}

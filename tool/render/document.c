@@ -22,6 +22,35 @@ static void separate(Document *document, bool is_line)
     document->after = is_line ? AFTER_LINE : AFTER_BLOCK;
 }
 
+/* The backtick that closes a span which opens at `at`, or NULL. A span stands as a word does, so
+ * that backticks within a user's name stay. */
+static char *span_end(const char *text, char *at)
+{
+    char *const end = at == text || strchr(" (", at[-1]) ? strchr(at + 1, '`') : NULL;
+    return end && end > at + 1 && strchr(" .,:;)", end[1]) ? end : NULL;
+}
+
+/* Sets what a sentence has between backticks as code. */
+static void write_html_prose(FILE *out, const char *sentence)
+{
+    char *const text = mem_strdup(sentence);
+    const char *rest = text;
+    for (char *at = text; (at = strchr(at, '`')); at++) {
+        char *const end = span_end(text, at);
+        if (!end)
+            continue;
+        *at = *end = '\0';
+        escape_write(out, ESCAPE_XML, rest);
+        fputs("<code>", out);
+        escape_write(out, ESCAPE_XML, at + 1);
+        fputs("</code>", out);
+        rest = end + 1;
+        at = end;
+    }
+    escape_write(out, ESCAPE_XML, rest);
+    free(text);
+}
+
 static void write_line(const Document *document, const char *tag, Tone tone, const char *text)
 {
     const bool is_html = document->format == FORMAT_HTML;
@@ -29,7 +58,10 @@ static void write_line(const Document *document, const char *tag, Tone tone, con
         fprintf(document->out, "<%s class=\"%s\">", tag, tone_class(tone));
     else if (document->format == FORMAT_TEXT)
         fputs(tone_begin(document->terminal, tone), document->out);
-    escape_write(document->out, escapes[document->format], text);
+    if (is_html && strcmp(tag, "p") == 0)
+        write_html_prose(document->out, text);
+    else
+        escape_write(document->out, escapes[document->format], text);
     if (is_html)
         fprintf(document->out, "</%s>", tag);
     else if (document->format == FORMAT_TEXT)

@@ -37,7 +37,8 @@ static inline bool document_is_readable(const Document *document)
 void document_heading(Document *document, int level, Tone tone, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
-/* A sentence. Any further lines of it are a program's output, and are set as such. */
+/* A sentence, whose `spans` a page sets as code. Any further lines of it are a program's output,
+ * and are set as such. */
 void document_sentence(Document *document, Tone tone, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* `label`, then the functions of a call path. Leaves out the middle of a long one. */

@@ -78,7 +78,8 @@ class VerdictPage {
    * @param {Element} cell
    */
   link(cell) {
-    const benchmark = wholeText(cell).replace(/ \(not pinned\)$/, "");
+    const label = wholeText(cell).replace(/ \(not pinned\)$/, "");
+    const benchmark = this.explanations.has(label) ? label : label.replace(/, by [^,]+$/, "");
     if (!this.explanations.has(benchmark)) return;
     const href = `#${new URLSearchParams({ benchmark })}`;
     const anchor = element("a", { href }, cell.textContent);
