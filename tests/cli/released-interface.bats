@@ -31,8 +31,8 @@ json_keys() {
     jq -r 'paths as $path | ($path | map(numbers = "[]") | join(".")) + ":" + (getpath($path) | type)'
 }
 
-@test "0.1.0: options and exit statuses" {
-    make_inputs
+# assert_statuses LIST
+assert_statuses() {
     local expected arguments
     while read -r expected arguments <&3; do
         read -ra arguments <<<"$arguments"
@@ -40,7 +40,23 @@ json_keys() {
         ((status == expected)) || fail "status $status from: ${arguments[*]}" "$output"
         # An option that is gone would give status 2 as well.
         [[ ${arguments[*]} == *no-such-option* || $output != *"unknown option"* ]] || fail "$output"
-    done 3<"$RELEASED/statuses.txt"
+    done 3<"$1"
+}
+
+# assert_json_keys LIST
+assert_json_keys() {
+    local source expected arguments
+    while IFS=$'\t' read -r source expected <&3; do
+        read -ra arguments <<<"$source"
+        if [[ -f $source ]]; then cp "$source" json; else irgrind "${arguments[@]}" >json || true; fi
+        assert_equal "$source lacks: $(tr ' ' '\n' <<<"$expected" | grep -vxFf <(json_keys <json))" \
+            "$source lacks: "
+    done 3<"$1"
+}
+
+@test "0.1.0: options and exit statuses" {
+    make_inputs
+    assert_statuses "$RELEASED/statuses.txt"
 }
 
 @test "0.1.0: the keys of JSON, and their types" {
@@ -49,13 +65,7 @@ json_keys() {
     irgrind bench --filter=steady -o before
     sed -i 's/spin 10,/spin 20,/' irgrind.yml
     irgrind bench --filter=steady -o after
-    local source expected arguments
-    while IFS=$'\t' read -r source expected <&3; do
-        read -ra arguments <<<"$source"
-        if [[ -f $source ]]; then cp "$source" json; else irgrind "${arguments[@]}" >json || true; fi
-        assert_equal "$source lacks: $(tr ' ' '\n' <<<"$expected" | grep -vxFf <(json_keys <json))" \
-            "$source lacks: "
-    done 3<"$RELEASED/json-keys.txt"
+    assert_json_keys "$RELEASED/json-keys.txt"
 }
 
 @test "0.1.0: the macros of irgrind.h" {
@@ -66,4 +76,19 @@ json_keys() {
     assert_equal "$(irgrind report --view=folded out.1 | grep -o 'spin .*')" "spin 201"
     assert_equal "$(irgrind report --view=scopes out.1 | sed 1d | cut -f 1 | xargs)" \
         "outer outer;inner (outside scopes)"
+}
+
+@test "0.2.0: the options, exit statuses and keys of JSON that it added" {
+    [[ -d /usr/include/benchmark ]] || skip "Google Benchmark is not installed"
+    local released=$ROOT/tests/released/0.2.0
+    export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 TMPDIR=$BATS_TEST_TMPDIR
+    export XDG_CACHE_HOME=$PWD/cache
+    git clone -q -b main "$released/project.bundle" clone
+    cd clone
+    cp -R "$released"/{base,candidate,history} .
+    chmod -R u+w .
+    echo '/*' >.git/info/exclude
+    irgrind bench --build -o out
+    assert_statuses "$released/statuses.txt"
+    assert_json_keys "$released/json-keys.txt"
 }

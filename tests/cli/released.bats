@@ -8,6 +8,9 @@
 #   every-lever/                    a whole results folder and its suite, with all levers on
 #   recursion                       `flow interprets` with --collect-in=interprets, by 0.2.0 and in
 #                                   version 2 of the extension
+#   arm64                           tests/programs/arm64/paper.S
+#   base/, candidate/, history/     of the two commits in project.bundle, with its irgrind.yml. `work`
+#                                   spins for 100 and then 300 rounds, and allocates 4,000 and 5,000 bytes
 
 load ../common
 
@@ -19,17 +22,17 @@ table() {
         sed -E '1,/file:function$/d; /^-*$/d; s/[^ ]*:| \[.*//g; s/ +/ /g; s/^ //' | paste -sd,
 }
 
-@test "0.1.0: self costs, in every mode" {
+@test "self costs, in every mode" {
     local kind
-    for kind in flat graph stacks deferred; do
+    for kind in flat graph stacks deferred ../0.2.0/{flat,graph,stacks}; do
         assert_equal "$(table $kind)" \
             "527 branches,41 countdown,24 middle,23 recurse,13 (below main),2 tail"
     done
 }
 
-@test "0.1.0: calls and inclusive costs" {
+@test "calls and inclusive costs" {
     local kind
-    for kind in graph stacks deferred; do
+    for kind in graph stacks deferred ../0.2.0/{graph,stacks}; do
         assert_equal "$(table $kind --inclusive=yes)" \
             "630 (below main),527 branches,41 countdown,24 middle,23 recurse,11 tail"
         assert_contains "$(table $kind --tree=caller)" "32 < (below main) (2x),9 < tail (1x),41 * c"
@@ -81,6 +84,34 @@ table() {
     assert_equal "$(jq -r '.mismatches[] | select(.key == "irgrind") | .base' <<<"$output")" 0.1.0
     run -0 irgrind gate --allow-missing --allow-mismatch "$RELEASED/every-lever" now
     assert_contains "$output" "1 unchanged"
+}
+
+@test "0.2.0: a profile of arm64" {
+    assert_equal "$(table ../0.2.0/arm64 --inclusive=yes)" \
+        "633 (below main),527 branches,41 countdown,26 recurse,24 middle,11 tail"
+}
+
+@test "0.2.0: results keep their metrics, cases, limits, call paths and lines" {
+    local released=$ROOT/tests/released/0.2.0
+    run -1 irgrind gate --format=json "$released/base" "$released/candidate"
+    assert_equal "$(jq -c '.benchmarks[] | [.name, .status, .delta, .threshold]' <<<"$output" | xargs)" \
+        '[work,regressed,400,0.2%] [suite/small/iterations:4,unchanged,0,2%]'
+    assert_equal "$(jq -c '.benchmarks[0] | [.call_path.functions[], (.metrics | .steady.delta, .cycles.delta,
+        .["peak-bytes"].base, .["allocated-bytes"].delta, .allocations.base, .syscalls.base)]' <<<"$output")" \
+        '["main","work","spin",400,400,4000,1000,1,1]'
+    run -0 irgrind annotate --asm=work "$released/candidate/profiles/work.callgrind"
+    assert_contains "$output" 'spin(300);'
+    assert_contains "$output" "mov edi, 0x12c"
+}
+
+@test "0.2.0: a store of history, and its suite" {
+    local released=$ROOT/tests/released/0.2.0
+    git clone -q -b main "$released/project.bundle" .
+    cmp irgrind.yml "$released/irgrind.yml"
+    cp -R --no-preserve=mode "$released/history" .
+    run -0 irgrind history --stored --store=history --format=json
+    assert_equal "$(jq -c '.missing, (.benchmarks[0].steps[] | [.status, .delta, .functions[0].name])' <<<"$output" | xargs)" \
+        '0 [regressed,400,spin]'
 }
 
 # page_cost NAME FIELD: a field of FunctionCosts in web/costs.js, from the page on standard input.
