@@ -19,7 +19,7 @@ seen_on() {
     local first cpu
     first=$(seen_on neoverse-n1 yes)
     assert_contains "$first" $'hwcap 1fb 0\nctr_el0 8444c004\ndczid_el0 10\ncntfrq_el0 3b9aca00\n'
-    assert_contains "$first" '#:cpu arm64 fp asimd aes pmull sha1 sha2 crc32 atomics line=64'
+    assert_contains "$first" '#:cpu arm64 fp asimd aes pmull sha1 sha2 crc32 atomics line=64 page=4096'
     for cpu in max a64fx; do
         assert_equal "$(seen_on $cpu yes)" "$first"
     done

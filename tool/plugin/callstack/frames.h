@@ -2,7 +2,7 @@
  *
  * A frame records the stack's time when it opens, and the difference when it closes is the call's
  * inclusive cost. That time stands still while the thread is not collecting, so an open frame needs
- * no update when collection is switched. Only this folder looks inside the stack. */
+ * no update when collection is switched. */
 #ifndef IRGRIND_PLUGIN_CALLSTACK_FRAMES_H
 #define IRGRIND_PLUGIN_CALLSTACK_FRAMES_H
 

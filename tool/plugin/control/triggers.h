@@ -1,5 +1,5 @@
-/* What --toggle-collect, --collect-in, --dump-before, --dump-after and --zero-before do when a
- * function that they name is entered or left. */
+/* What the options that collect, dump or zero at a function, such as --collect-in, do when it is
+ * entered or left. */
 #ifndef IRGRIND_PLUGIN_CONTROL_TRIGGERS_H
 #define IRGRIND_PLUGIN_CONTROL_TRIGGERS_H
 

@@ -22,7 +22,7 @@ typedef struct {
     void (*discard_code)(void);
 } Engine;
 
-/* The engine in use, which main.c chooses. */
+/* VEX's, on whose state the direct engine works too. main.c defines it. */
 extern const Engine *const engine;
 
 #endif

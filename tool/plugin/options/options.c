@@ -238,14 +238,9 @@ static Bool take(const HChar *argument)
            take_from(debug_options, COUNT_OF(debug_options), argument) || bears_on_unsupported;
 }
 
-/* The core picks the tool by the last of these options. */
 void options_start(void)
 {
-    for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_valgrind)); i++) {
-        const HChar *const argument = *(const HChar **)VG_(indexXA)(VG_(args_for_valgrind), i);
-        if (starts_with(argument, "--tool="))
-            options.as_cachegrind = VG_STREQ(argument, "--tool=cachegrind");
-    }
+    options.as_cachegrind = VG_STREQ(core_option("--tool="), "cachegrind");
     if (!options.as_cachegrind)
         return;
     options.record = RECORD_FLAT;

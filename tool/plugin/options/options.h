@@ -29,7 +29,8 @@ typedef struct {
     Long dump_every_bb, max_triggered_dumps;
     Bool collect_atstart, collect_jumps;
     Bool steady, allocations, syscalls; /* all off unless stacks are recorded */
-    Bool instrumenting; /* starts as --instr-atstart; only control/collection.c changes it */
+    Bool instrumenting; /* starts as --instr-atstart or as before an exec; see control/collection.c
+                         */
     Bool separate_threads, skip_plt, skip_direct_rec, perf_map;
     Long separate_callers, separate_recs, max_contexts;
     Bool cache_sim, branch_sim, collect_bus;

@@ -146,13 +146,6 @@ void clock_catch_up_with_messages(void)
         clock_advance_to(shared_values->message_time);
 }
 
-ULong clock_real(Int id)
-{
-    struct vki_timespec time = {0};
-    SYSCALL(clock_gettime, id, (Addr)&time);
-    return nanoseconds_of(time);
-}
-
 void clock_advance_to(ULong time)
 {
     time_offset += time - MIN(time, peek());

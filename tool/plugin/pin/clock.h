@@ -56,9 +56,6 @@ ULong clock_now(void);
 /* Whether that time has come, which may be NEVER. */
 Bool clock_has_reached(ULong time);
 
-/* The time of one of the host's clocks. */
-ULong clock_real(Int id);
-
 /* The time of one of the program's clocks for `task`, or NEVER for one that we do not emulate. */
 ULong clock_read(Int id, const Task *task);
 

@@ -88,10 +88,18 @@ DescriptorKind descriptor_kind(UWord argument)
     return cached_kind(fd);
 }
 
+void descriptor_replace(Int fd, Int with)
+{
+    const Word flags = SYSCALL(fcntl, fd, VKI_F_GETFD);
+    SYSCALL(dup3, with, fd, 0);
+    SYSCALL(fcntl, fd, VKI_F_SETFD, flags);
+    descriptor_forget(fd);
+}
+
 /* The core would refuse a call on one of the descriptors that it hides, so this lies below them. */
 Int descriptor_copy_out_of_sight(UWord argument)
 {
-    enum { HIDDEN_AT_MOST = 16 };
+    enum { HIDDEN_AT_MOST = CORE_DESCRIPTORS + 4 };
     struct vki_rlimit limit = {0};
     VG_(getrlimit)(VKI_RLIMIT_NOFILE, &limit);
     Int copy = (Int)limit.rlim_cur - HIDDEN_AT_MOST;
@@ -201,7 +209,7 @@ void descriptors_after_call(const Syscall *call, Word result)
         cache_kind(result, cached_kind(args[0]));
         break;
     case __NR_close:
-        cache_kind(args[0], DESCRIPTOR_UNKNOWN);
+        descriptor_forget(args[0]);
         break;
     case NR_CLOSE_RANGE:
         for (UInt fd = args[0]; fd <= (UInt)args[1] && fd < kinds.count; fd++)

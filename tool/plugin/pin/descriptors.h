@@ -40,6 +40,9 @@ void descriptor_close_copy(Int copy);
 /* Forgets its kind, because it now refers to another file. */
 void descriptor_forget(UWord argument);
 
+/* Makes the program's descriptor `fd` refer to the file of `with`, and keeps its flags. */
+void descriptor_replace(Int fd, Int with);
+
 /* Whether calls on it wait. */
 Bool descriptor_blocks(UWord argument);
 

@@ -6,10 +6,10 @@
 
 #include "util/arch.h"
 
-/* Call after each call that succeeded. Notes such a library as a reason to doubt the count. */
+/* Call after each call that succeeded. */
 void dropped_libraries_after_call(const Syscall *call, Word result);
 
-/* Call before a call that may unmap code. */
+/* Call before a call that may unmap code. Notes such a library as a reason to doubt the count. */
 void dropped_libraries_before_call(const Syscall *call);
 
 #endif

@@ -22,6 +22,12 @@ static Transfer transfer_of(const Syscall *call)
                                   : call_transfer(call);
 }
 
+/* As glibc writes it on arm64: with no descriptors and no timeout. */
+static Bool is_pause(const Syscall *call)
+{
+    return call->number == __NR_ppoll && !call->args[1] && !call->args[2];
+}
+
 static Bool is_external(const SyscallState *call)
 {
     const Syscall *const requested = &call->requested;
@@ -35,7 +41,8 @@ static Bool is_external(const SyscallState *call)
     case __NR_futex:
         return futex_waits_for_other_process(requested);
     default:
-        return descriptor_kind(transfer_of(requested).from) >= DESCRIPTOR_SHARED ||
+        return is_pause(requested) ||
+               descriptor_kind(transfer_of(requested).from) >= DESCRIPTOR_SHARED ||
                polls_input_kind(call) >= DESCRIPTOR_SHARED;
     }
 }

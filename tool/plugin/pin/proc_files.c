@@ -140,10 +140,7 @@ static void replace(Int fd, const StandIn *stand_in)
     const Int readable = descriptor_reopen(writable, VKI_O_RDONLY);
     if (readable >= 0) {
         stand_in->write(writable);
-        const Word flags = SYSCALL(fcntl, fd, VKI_F_GETFD);
-        SYSCALL(dup3, readable, fd, 0);
-        SYSCALL(fcntl, fd, VKI_F_SETFD, flags);
-        descriptor_forget(fd);
+        descriptor_replace(fd, readable);
     } else {
         note_unpinned(NO_STAND_IN);
     }

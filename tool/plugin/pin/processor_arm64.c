@@ -90,7 +90,7 @@ HChar *processor_describe(void)
     HChar names[NAMES_SIZE];
     name_features(names);
     const UInt line = core_cache_line_log2 ? core_cache_line_log2 : host.arm64_dMinLine_lg2_szB;
-    return format_string("arm64%s line=%u", names, 1U << line);
+    return format_string("arm64%s line=%u page=%lu", names, 1U << line, VKI_PAGE_SIZE);
 }
 
 void processor_write_info(Int fd, UInt cpu)

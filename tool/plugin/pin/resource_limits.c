@@ -68,10 +68,9 @@ static Request request_of(const Syscall *call)
 /* The core keeps the last descriptors for itself, and lets no other hard limit on them be set. */
 static struct vki_rlimit fit(UInt resource, struct vki_rlimit wanted)
 {
-    enum { HIDDEN_DESCRIPTORS = 12 };
     struct vki_rlimit real = {0};
     VG_(getrlimit)((Int)resource, &real);
-    const UWord most = resource == VKI_RLIMIT_NOFILE ? real.rlim_cur - HIDDEN_DESCRIPTORS
+    const UWord most = resource == VKI_RLIMIT_NOFILE ? real.rlim_cur - CORE_DESCRIPTORS
                                                      : MIN(wanted.rlim_max, real.rlim_max);
     return (struct vki_rlimit){MIN(wanted.rlim_cur, most), most};
 }

@@ -58,11 +58,8 @@ static void open_map(Int fd)
         note_warning("generated code has no names: no file in memory could be made for its map");
         return;
     }
-    const Word flags = SYSCALL(fcntl, fd, VKI_F_GETFD);
-    SYSCALL(dup3, memory, fd, 0);
-    SYSCALL(fcntl, fd, VKI_F_SETFD, flags);
+    descriptor_replace(fd, memory);
     VG_(close)(memory);
-    descriptor_forget(fd);
     map = (__typeof__(map)){.fd = fd, .inode = inode_of(fd)};
 }
 

@@ -2,20 +2,7 @@
 
 #include "util/client.h"
 
-#include <pub_tool_clientstate.h>
 #include <pub_tool_seqmatch.h>
-
-/* What follows `prefix` in the last option that has it; else empty. */
-static const HChar *core_option(const HChar *prefix)
-{
-    const HChar *value = "";
-    for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_valgrind)); i++) {
-        const HChar *const argument = *(const HChar **)VG_(indexXA)(VG_(args_for_valgrind), i);
-        if (starts_with(argument, prefix))
-            value = argument + VG_(strlen)(prefix);
-    }
-    return value;
-}
 
 static Bool option_matches(const HChar *prefix, const HChar *text)
 {

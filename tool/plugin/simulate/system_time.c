@@ -14,21 +14,14 @@ typedef struct {
 
 static Start *starts; /* by thread id */
 
-static ULong nanoseconds(Int clock)
-{
-    struct vki_timespec now = {0};
-    SYSCALL(clock_gettime, clock, (Addr)&now);
-    return (ULong)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 void system_time_before_call(Thread *thread)
 {
     if (!options.systime_unit)
         return;
     if (!starts)
         starts = VG_(calloc)("irgrind.system_time", VG_N_THREADS, sizeof *starts);
-    starts[thread->tid] = (Start){VG_(get_IP)(thread->tid), nanoseconds(VKI_CLOCK_MONOTONIC),
-                                  nanoseconds(VKI_CLOCK_THREAD_CPUTIME_ID)};
+    starts[thread->tid] = (Start){VG_(get_IP)(thread->tid), clock_real(VKI_CLOCK_MONOTONIC),
+                                  clock_real(VKI_CLOCK_THREAD_CPUTIME_ID)};
 }
 
 void system_time_after_call(Thread *thread)
@@ -37,10 +30,10 @@ void system_time_after_call(Thread *thread)
         return;
     const Start start = starts[thread->tid];
     const Addr call = start.next - arch_abi.syscall_length;
-    const ULong cpu = nanoseconds(VKI_CLOCK_THREAD_CPUTIME_ID);
+    const ULong cpu = clock_real(VKI_CLOCK_THREAD_CPUTIME_ID);
     const ULong amounts[] = {
         VG_(get_IP)(thread->tid) != call,
-        nanoseconds(VKI_CLOCK_MONOTONIC) / options.systime_unit -
+        clock_real(VKI_CLOCK_MONOTONIC) / options.systime_unit -
             start.elapsed / options.systime_unit,
         cpu - MIN(start.cpu, cpu), /* a forked child's starts again */
     };

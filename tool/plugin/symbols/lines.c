@@ -20,8 +20,6 @@ typedef struct {
     Bool has_lines;
 } Batch;
 
-typedef ARRAY(HChar) Text;
-
 static PairMap queries; /* by object and offset */
 static PairMap batches; /* by object */
 
@@ -101,19 +99,6 @@ static HChar *ask_helper(const Text *request)
 
 /* ---- Requests and replies ---- */
 
-static void append_char(HChar c, void *text)
-{
-    ARRAY_PUSH((Text *)text, c);
-}
-
-PRINTF_CHECK(2, 3) static void append(Text *text, const HChar *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    VG_(vcbprintf)(append_char, text, format, arguments);
-    va_end(arguments);
-}
-
 /* Returns whether the reply was whole. */
 static Bool read_reply(Batch *batch, HChar *reply)
 {
@@ -138,10 +123,10 @@ static void answer(const Object *object, Batch *batch)
 {
     const HChar *const path = object->path->text;
     Text request = {0};
-    append(&request, LINE_HELPER_OBJECT "%s %s\n",
-           object->elf.build_id[0] ? object->elf.build_id : "-", path);
+    text_append(&request, LINE_HELPER_OBJECT "%s %s\n",
+                object->elf.build_id[0] ? object->elf.build_id : "-", path);
     for (SizeT i = 0; i < batch->pending.count; i++) {
-        append(&request, "0x%lx\n", batch->pending.items[i]->offset);
+        text_append(&request, "0x%lx\n", batch->pending.items[i]->offset);
         batch->pending.items[i]->is_answered = True;
     }
     const Bool is_on_disk = file_has_version(path, object->version);

@@ -130,8 +130,7 @@ Object *objects_first(void)
 void objects_unmap(Addr start, SizeT size, void (*before)(Object *))
 {
     for (Object *object = first; object; object = object->next) {
-        const Span span = mapped_span(object);
-        if (object->mapped && start < span.end && span.start < start + size) {
+        if (object->mapped && spans_overlap(mapped_span(object), (Span){start, start + size})) {
             before(object);
             object->mapped = False;
         }

@@ -67,6 +67,14 @@ Word arch_syscall(Syscall call);
 
 #define SYSCALL(name, ...) arch_syscall((Syscall){__NR_##name, {__VA_ARGS__}})
 
+/* What one of the kernel's clocks shows, in nanoseconds. */
+static inline ULong clock_real(Int id)
+{
+    struct vki_timespec now = {0};
+    SYSCALL(clock_gettime, id, (Addr)&now);
+    return (ULong)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
 typedef struct {
     /* Registers, as offsets in a thread's guest state. The first three are a system call's. */
     PtrdiffT number, arguments[SYSCALL_ARGUMENTS], result, ip, sp;

@@ -24,13 +24,13 @@ Bool arch_may_jump(Addr start, Addr end)
     return decode((const UChar *)start, end - start).kind >= KIND_REPEAT;
 }
 
-/* A string instruction ends with its opcode, and a jump to itself with a small negative number. */
 Bool arch_is_call(Addr instruction)
 {
     (void)instruction;
     return True;
 }
 
+/* A string instruction ends with its opcode, and a jump to itself with a small negative number. */
 Bool arch_repeats(Addr end)
 {
     return (*(const UChar *)(end - 1) & 0xf0) == 0xa0;

@@ -1,17 +1,24 @@
 #include "util/common.h"
 
+#include <pub_tool_clientstate.h>
 #include <pub_tool_libcfile.h>
 
-typedef ARRAY(HChar) Characters;
-
-static void append(HChar c, void *characters)
+static void append(HChar c, void *text)
 {
-    ARRAY_PUSH((Characters *)characters, c);
+    ARRAY_PUSH((Text *)text, c);
+}
+
+void text_append(Text *text, const HChar *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    VG_(vcbprintf)(append, text, format, arguments);
+    va_end(arguments);
 }
 
 static HChar *format_list(const HChar *format, va_list arguments)
 {
-    Characters text = {0};
+    Text text = {0};
     VG_(vcbprintf)(append, &text, format, arguments);
     ARRAY_PUSH(&text, '\0');
     return text.items;
@@ -74,4 +81,15 @@ FileVersion file_version(const HChar *path)
 Bool file_has_version(const HChar *path, FileVersion version)
 {
     return version.inode && file_versions_equal(file_version(path), version);
+}
+
+const HChar *core_option(const HChar *prefix)
+{
+    const HChar *value = "";
+    for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_valgrind)); i++) {
+        const HChar *const argument = *(const HChar **)VG_(indexXA)(VG_(args_for_valgrind), i);
+        if (starts_with(argument, prefix))
+            value = argument + VG_(strlen)(prefix);
+    }
+    return value;
 }

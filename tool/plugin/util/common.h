@@ -74,6 +74,15 @@ static inline Bool span_holds(Span span, Addr address)
     return address - span.start < span.end - span.start;
 }
 
+/* Whether they share an address. */
+static inline Bool spans_overlap(Span a, Span b)
+{
+    return a.start < b.end && b.start < a.end;
+}
+
+/* The core keeps so many of the highest descriptors from the program. */
+enum { CORE_DESCRIPTORS = 12 };
+
 enum { CODE_BUCKETS = 1 << 19 };
 
 /* A hash for addresses of code. Neighbours are looked up together, so it keeps them together. */
@@ -81,6 +90,12 @@ static inline SizeT code_bucket(Addr address)
 {
     return address / 32 % CODE_BUCKETS;
 }
+
+/* Characters without a terminator. */
+typedef ARRAY(HChar) Text;
+
+/* Appends what printf would print. */
+void text_append(Text *text, const HChar *format, ...) PRINTF_CHECK(2, 3);
 
 /* A new string, formatted as by printf; release it with VG_(free). */
 HChar *format_string(const HChar *format, ...) PRINTF_CHECK(1, 2);
@@ -96,6 +111,9 @@ Bool starts_with(const HChar *text, const HChar *prefix);
 
 /* Whether `text` ends with `suffix`. */
 Bool ends_with(const HChar *text, const HChar *suffix);
+
+/* What follows `prefix` in the last of Valgrind's options that has it; else empty. */
+const HChar *core_option(const HChar *prefix);
 
 struct vg_stat;
 

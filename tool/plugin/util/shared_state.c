@@ -29,14 +29,13 @@ static Bool may_grow_to(ULong size)
     return VG_(getrlimit)(RLIMIT_FSIZE, &limit) == 0 && size <= limit.rlim_cur;
 }
 
-/* The core hides the last dozen descriptors from the program. Each exec may move them up. */
+/* Among the core's descriptors, above those that it uses itself. Each exec may move them up. */
 static Int hide(Int file)
 {
-    enum { HIDDEN_DESCRIPTORS = 5 };
+    enum { BELOW_LIMIT = 5 };
     struct vki_rlimit limit = {0};
     VG_(getrlimit)(VKI_RLIMIT_NOFILE, &limit);
-    const Word hidden =
-        SYSCALL(fcntl, file, VKI_F_DUPFD_CLOEXEC, limit.rlim_cur - HIDDEN_DESCRIPTORS);
+    const Word hidden = SYSCALL(fcntl, file, VKI_F_DUPFD_CLOEXEC, limit.rlim_cur - BELOW_LIMIT);
     SYSCALL(close, file);
     return (Int)MAX(hidden, -1);
 }

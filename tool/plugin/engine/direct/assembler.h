@@ -1,7 +1,7 @@
 /* Writes the few x86-64 instructions that the engine adds to the program's. Operands are in Intel's
  * order, destination first, and are 64 bits wide unless narrowed:
  *
- *     mov(dword(R9), FIELD(R11, Site, callee_id));
+ *     mov(dword(R9), FIELD(R11, Site, callee_hash));
  */
 #ifndef IRGRIND_PLUGIN_ENGINE_DIRECT_ASSEMBLER_H
 #define IRGRIND_PLUGIN_ENGINE_DIRECT_ASSEMBLER_H

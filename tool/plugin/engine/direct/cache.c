@@ -277,11 +277,6 @@ Bool cache_place(Link *link)
 
 /* ---- Dropping ---- */
 
-static Bool overlap(Span a, Span b)
-{
-    return a.start < b.end && b.start < a.end;
-}
-
 static Span span_of(const Entry *block)
 {
     return (Span){block->address, block->address + block->size};
@@ -330,11 +325,11 @@ void cache_drop_range(Span span, Bool spares_checked)
 {
     for (Region *region = regions.items; region < regions.items + regions.count; region++) {
         const Bool is_checked = region->key.start == region->key.end;
-        if (!overlap(region->span, span) || (is_checked && spares_checked))
+        if (!spans_overlap(region->span, span) || (is_checked && spares_checked))
             continue;
         for (Entry **link = &region->blocks; *link;) {
             Entry *const block = *link;
-            if (block->code && (!is_checked || overlap(span_of(block), span)))
+            if (block->code && (!is_checked || spans_overlap(span_of(block), span)))
                 cache_drop(block);
             if (block->code)
                 link = &block->next;

@@ -57,12 +57,9 @@ void recovery_start_thread(ThreadId tid)
 static const StoredMark *mark_at(Addr code)
 {
     const SizeT chunk = cache_chunk_of(code);
-    SizeT low = 0;
-    for (SizeT high = marks[chunk].count; high - low > 1;) {
-        const SizeT middle = low + (high - low) / 2;
-        *(marks[chunk].items[middle].code <= code ? &low : &high) = middle;
-    }
-    return &marks[chunk].items[low];
+    SizeT after;
+    BINARY_SEARCH(after, marks[chunk].count, marks[chunk].items[after].code <= code);
+    return &marks[chunk].items[MAX(after, 1) - 1];
 }
 
 static ULong mmx_register(const struct vki_sigcontext *context, Operand which)

@@ -13,23 +13,18 @@ Bool accesses_are_needed(void)
 
 /* ---- Emitting a batch ---- */
 
-static IRExpr *binary(IRSB *out, IROp op, IRExpr *left, IRExpr *right)
-{
-    return ir_let(out, Ity_I64, IRExpr_Binop(op, left, right));
-}
-
 static IRExpr *shifted(IRSB *out, IRExpr *value, Int left)
 {
     return left == 0 ? value
-                     : binary(out, left > 0 ? Iop_Shl64 : Iop_Shr64, value,
-                              IRExpr_Const(IRConst_U8((UChar)(left > 0 ? left : -left))));
+                     : ir_binary(out, left > 0 ? Iop_Shl64 : Iop_Shr64, value,
+                                 IRExpr_Const(IRConst_U8((UChar)(left > 0 ? left : -left))));
 }
 
 /* Gathers in `*differences` the bits in which a set's newest line is not the one wanted. */
 static void compare_newest(IRSB *out, IRExpr **differences, IRExpr *set, IRExpr *wanted)
 {
-    IRExpr *const difference = binary(out, Iop_Xor64, ir_load(out, set), wanted);
-    *differences = *differences ? binary(out, Iop_Or64, *differences, difference) : difference;
+    IRExpr *const difference = ir_binary(out, Iop_Xor64, ir_load(out, set), wanted);
+    *differences = *differences ? ir_binary(out, Iop_Or64, *differences, difference) : difference;
 }
 
 static void check_fetch(IRSB *out, IRExpr **differences, const Access *fetch, UWord *checked)
@@ -47,7 +42,7 @@ static void check_data(IRSB *out, IRExpr **differences, IRExpr *address, UInt si
     enum { WORD_BITS = 3 };
     const Cache *const cache = &caches[CACHE_D1];
     IRExpr *const index =
-        binary(out, Iop_And64, address, ir_word(cache->set_mask << cache->line_bits));
+        ir_binary(out, Iop_And64, address, ir_word(cache->set_mask << cache->line_bits));
     IRExpr *const offset =
         shifted(out, index, (Int)(cache->set_bits + WORD_BITS - cache->line_bits));
     IRExpr *const last = size > 1 ? ir_add(out, address, ir_word(size - 1)) : address;
@@ -80,7 +75,7 @@ static void simulate_if_needed(const AccessWalk *walk, Batch *batch)
         return;
     IRExpr *const any = !fetches  ? others
                         : !others ? fetches
-                                  : binary(out, Iop_Or64, fetches, others);
+                                  : ir_binary(out, Iop_Or64, fetches, others);
     emit_helper_call(walk->emitter, "simulate", batch_simulate,
                      mkIRExprVec_3(ir_pointer(batch), fetches ? fetches : ir_word(0),
                                    others ? others : ir_word(0)),
@@ -204,7 +199,8 @@ static void add_exit(AccessWalk *walk, const IRStmt *exit)
     IRSB *const out = walk->emitter->out;
     IRExpr *const leaves = ir_let(out, Ity_I64, IRExpr_Unop(Iop_1Uto64, exit->Ist.Exit.guard));
     const Bool is_inverted = exit->Ist.Exit.dst->Ico.U64 == walk->next;
-    add(walk, ACCESS_BRANCH, is_inverted ? binary(out, Iop_Xor64, leaves, ir_word(1)) : leaves, 0);
+    add(walk, ACCESS_BRANCH, is_inverted ? ir_binary(out, Iop_Xor64, leaves, ir_word(1)) : leaves,
+        0);
 }
 
 static void add_helper(AccessWalk *walk, const IRDirty *call)

@@ -142,7 +142,7 @@ static void keep_arguments(Emitter *e)
 static void surcharge(Emitter *e, Int amount, IRExpr *guard)
 {
     IRExpr *const mask = ir_load(e->out, ir_pointer(transfer_helpers()->mask));
-    IRExpr *due = ir_let(e->out, Ity_I64, IRExpr_Binop(Iop_And64, mask, ir_word((Long)amount)));
+    IRExpr *due = ir_binary(e->out, Iop_And64, mask, ir_word((Long)amount));
     if (guard)
         due = ir_let(e->out, Ity_I64, IRExpr_ITE(guard, due, ir_word(0)));
     IRExpr *const node = ir_load(e->out, field_of(e, top_frame(e), offsetof(Frame, node)));

@@ -27,10 +27,16 @@ static inline IRExpr *ir_let(IRSB *out, IRType type, IRExpr *value)
     return IRExpr_RdTmp(temporary);
 }
 
+/* An operation on two atoms that gives a word. */
+static inline IRExpr *ir_binary(IRSB *out, IROp operation, IRExpr *a, IRExpr *b)
+{
+    return ir_let(out, Ity_I64, IRExpr_Binop(operation, a, b));
+}
+
 /* The sum of two atoms. */
 static inline IRExpr *ir_add(IRSB *out, IRExpr *a, IRExpr *b)
 {
-    return ir_let(out, Ity_I64, IRExpr_Binop(Iop_Add64, a, b));
+    return ir_binary(out, Iop_Add64, a, b);
 }
 
 /* Whether a >= b, unsigned. */
