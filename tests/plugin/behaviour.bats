@@ -73,6 +73,7 @@ inexact() {
 }
 
 @test "threads wait for each other repeatably" {
+    needs_core LOCK
     local modes=(large_transfers polls crowd robust_mutex stack_bounds leave_threads)
     ./blocking "${modes[@]}"
     pinned ./blocking "${modes[@]}"
@@ -117,6 +118,7 @@ inexact() {
 }
 
 @test "a call that the scheduler does not emulate hands the token on" {
+    needs_core LOCK
     for mode in file_lock fifo inheriting_mutex masked_polls; do
         inexact 'in a race with other threads' ./blocking $mode
     done

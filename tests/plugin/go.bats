@@ -25,6 +25,7 @@ setup() {
 }
 
 @test "a region and its stacks survive a stack's growth, a switch and a panic, even when stripped" {
+    needs_core LOCK
     export GODEBUG=asyncpreemptoff=1 # it runs for about the 10 ms after which Go sends a signal
     for program in ./program ./stripped; do
         pinned --collect-in=main.{grows,yields,recovers} $program grows yields recovers
@@ -47,6 +48,7 @@ runtime.main;main.main;main.yields;main.leaf $((3 * LEAF))" stacks main.leaf
 }
 
 @test "work that a region hands to an earlier goroutine is reported as beside it" {
+    needs_core LOCK
     export GODEBUG=asyncpreemptoff=1
     pinned --collect-in=main.delegates ./program pools
     local beside

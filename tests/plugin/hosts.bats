@@ -190,6 +190,7 @@ cache() {
 }
 
 @test "what runs before a region reaches it through neither the clock nor the order of threads" {
+    needs_core LOCK
     local scenario first rounds
     for scenario in clocks zeroed deadline threads threads_zeroed; do
         first=$(count --collect-atstart=no ./prelude $scenario 0000010)

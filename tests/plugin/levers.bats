@@ -79,10 +79,12 @@ on_one_cpu() {
 }
 
 @test "threads: a spin-wait" {
+    needs_core LOCK
     only_with threads once_more spin_wait
 }
 
 @test "threads: a condition variable and a pipe" {
+    needs_core LOCK
     first=$(outcome yes ./program condvar piped)
     assert_exact
     assert_equal "$(on_one_cpu outcome yes ./program condvar piped)" "$first"
@@ -153,4 +155,12 @@ on_one_cpu() {
     ((alone > 0))
     pinned ./program piped
     expect "$alone" self write
+}
+
+@test "a build that cannot pin the order of threads marks a run that has some" {
+    ! has_core LOCK || skip "this build can"
+    pinned --deterministic=yes ./program clocks
+    assert_exact
+    pinned --deterministic=yes ./program condvar
+    grep -q '^#:inexact.*cannot pin their order' out
 }

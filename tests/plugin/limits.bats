@@ -17,11 +17,13 @@ needs_large_stack() {
 }
 
 @test "700 threads are alive at once" {
+    needs_core SIZES
     pinned ./program threads_at_once
     assert_exact
 }
 
 @test "threads that would have ended natively do not fill the table" {
+    needs_core LOCK
     pinned --max-threads=20 ./program short_lived_threads
     assert_exact
     first=$(grep ^summary out)
@@ -30,6 +32,7 @@ needs_large_stack() {
 }
 
 @test "the main stack is as large as its limit, wherever that was raised" {
+    needs_core SIZES
     needs_large_stack
     pinned ./program raise_limit_then_descend
     pinned sh -c 'ulimit -s unlimited; ./program descend_far'
@@ -46,8 +49,8 @@ needs_large_stack() {
 }
 
 @test "a traced child keeps its argv[0], with or without levers" {
-    for levers in yes clock no; do
-        run -0 pinned --deterministic=$levers ./program exec_as_applet
+    for levers in "$LEVERS" clock no; do
+        run -0 pinned --deterministic="$levers" ./program exec_as_applet
         assert_equal "$output" 'an applet, by name'
     done
 }

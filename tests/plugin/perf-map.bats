@@ -19,6 +19,7 @@ setup() {
 }
 
 @test "an address that is used again gets its new name, even for the same bytes" {
+    needs_core DISCARD
     profile ./program reuses
     expect '21 41 61' self 0x0000000000000000 old new
     expect '1 61' call reuses new
@@ -42,6 +43,7 @@ setup() {
 }
 
 @test "past the limit of a map, code has no name rather than an old one" {
+    needs_core DISCARD
     run -0 profile ./program overflows
     assert_contains "$output" 'passed 256 MiB'
     expect '21 0 41' self early late 0x0000000000000000

@@ -14,6 +14,19 @@ only_on() {
     [[ $ARCH == "$1" ]] || skip "it is about $1"
 }
 
+# has_core FEATURE: whether configure found HAVE_CORE_FEATURE.
+has_core() {
+    grep -q "define HAVE_CORE_$1 " "$BUILD/config.h"
+}
+
+needs_core() {
+    has_core "$1" || skip "this build does without that part of Valgrind's core"
+}
+
+# All that this build has, so that it warns of none.
+export LEVERS=yes
+has_core LOCK || LEVERS=entropy,clock,stack,cpu,loader,limits,listings,dates,inodes,host
+
 # On arm64, Valgrind tells callgrind that each unconditional branch is a call.
 needs_callgrinds_calls() {
     [[ $ARCH == amd64 ]] || skip "callgrind takes jumps for calls"
@@ -54,7 +67,7 @@ profile() {
 # pinned [OPTION...] PROGRAM...: the same with every lever, children included. A hang is a failure.
 pinned() {
     timeout -s KILL 120 valgrind -q --tool=irgrind --record=stacks --callgrind-out-file=out \
-        --defer-lines=yes --deterministic=yes --trace-children=yes "$@"
+        --defer-lines=yes --deterministic="$LEVERS" --trace-children=yes "$@"
 }
 
 # assert_exact: `pinned` wrote a profile, and no file gives a reason why its count may vary.

@@ -195,6 +195,7 @@ send() {
 }
 
 @test "a C++ name beyond 1,024 bytes is demangled and can be matched" {
+    needs_core DEMANGLER
     local i types=()
     {
         for i in {1..150}; do

@@ -23,6 +23,7 @@ setup() {
 }
 
 @test "a fault in mid-block counts the instructions before it, and no others" {
+    needs_core DISCARD
     for record in flat stacks; do
         profile --record=$record --dump-instr=yes ./program escapes
         expect '100 100 100' instructions touch
@@ -31,6 +32,7 @@ setup() {
 }
 
 @test "a division by zero counts the instructions before it, and no others" {
+    needs_core DISCARD
     only_on amd64
     profile --dump-instr=yes ./program divides
     expect 2100 self handling

@@ -19,16 +19,19 @@
 #include "pin/scheduler.h"
 #include "pin/syscalls.h"
 #include "pin/timers.h"
+#include "pin/unpinned.h"
 #include "util/notes.h"
 #include "util/private_core.h"
 
 #include <pub_tool_options.h>
 
 static CpuSet first_cpus;
+static Bool lacks_threads_lever;
 
 void pin_start(const PinState *inherited)
 {
-    if ((options.levers & LEVER_THREADS) && !core_can_unlock()) {
+    lacks_threads_lever = (options.levers & LEVER_THREADS) && !core_can_unlock();
+    if (lacks_threads_lever) {
         options.levers &= ~LEVER_THREADS;
         note_warning("this build cannot pin the order of threads: it cannot use Valgrind's lock");
     }
@@ -91,6 +94,8 @@ void pin_before_exit_or_exec(void)
 
 void pin_thread_created(const Thread *parent, Thread *thread)
 {
+    if (parent && lacks_threads_lever)
+        note_unpinned("threads ran, and this build cannot pin their order");
     Task *const task = task_create(thread);
     task->cpus = parent ? task_of(parent->tid)->cpus : first_cpus;
     if (parent) {

@@ -30,8 +30,9 @@ void processor_start(void)
     if (core_can_change_processor())
         core_cache_line_log2 = CACHE_LINE_LOG2;
     else
-        note_warning("this build pins neither the size of a cache line nor the retries of an "
-                     "exclusive store: it cannot change Valgrind's translator");
+        note_reason("this build pins neither the size of a cache line nor the retries of an "
+                    "exclusive store: it cannot change Valgrind's translator",
+                    True);
 }
 
 UWord processor_hwcap(UWord host)
