@@ -41,7 +41,7 @@ unpack_arm64() {
 build_arm64() {
     local root=$ROOT/build/arm64/root
     install_packages "${ARM64_TOOLS[@]}"
-    unpack_arm64 valgrind "${LIBRARY_PACKAGES[@]}" libcmocka-dev "${ARM64_PROGRAMS[@]}" "$@"
+    unpack_arm64 valgrind "${LIBRARY_PACKAGES[@]}" libcmocka-dev "${ARM64_PROGRAMS[@]}"
     PKG_CONFIG_SYSROOT_DIR=$root build_tree arm64 --host=aarch64-linux-gnu --enable-werror CFLAGS=-O0 \
         CC="aarch64-linux-gnu-gcc --sysroot=$root" PKG_CONFIG=pkg-config \
         PKG_CONFIG_LIBDIR="$root/usr/lib/aarch64-linux-gnu/pkgconfig"
