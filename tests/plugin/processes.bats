@@ -12,6 +12,7 @@ setup() {
     not_emulated "the first thread has the emulator's name"
     profile ./program one_thread
     expect $'1 program\n2 worker' threads
+    [[ -d /usr/lib/debug/.build-id ]] || skip "the C library has no debug information"
     [[ $(ask_of out stacks in_thread) == *'start_thread;work;in_thread 201' ]]
 }
 
