@@ -134,7 +134,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *const text = memcpy(mem_alloc(size + 2, 1), data, size), *rest = text;
     const size_t profile_at = strlen(text) + 1;
     char *command = strsep(&rest, "\n");
-    Benchmark benchmark = {.harness = mem_strdup(strsep(&command, " "))};
+    Benchmark benchmark = {.harness = strsep(&command, " ")};
     strvec_split(&benchmark.command, command ? command : "", " ");
     if ((printed = rest) && benchmark.command.count && is_tried(benchmark.harness)) {
         write_files(text + profile_at, size > profile_at ? size - profile_at : 0);

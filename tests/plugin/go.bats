@@ -12,12 +12,21 @@ setup_file() {
     go build -o "$BATS_FILE_TMPDIR/stripped" -ldflags=-s "$PROGRAMS/go/goroutines.go"
 }
 
-# LEAF is what callgrind counts in leaf(100000): the difference that a mode with one such call makes.
+# On arm64, Go crashes under Valgrind's own tools. A flat profile does without all that is tested here.
+reference() {
+    if [[ $ARCH == amd64 ]]; then
+        callgrind "$@"
+    else
+        profile --record=flat --callgrind-out-file=stock "$@"
+    fi
+}
+
+# LEAF is what that counts in leaf(100000): the difference that a mode with one such call makes.
 setup() {
     cd "$BATS_TEST_TMPDIR" && cp "$BATS_FILE_TMPDIR"/{program,stripped} .
     if [[ ! -f $BATS_FILE_TMPDIR/leaf ]]; then
-        GODEBUG=asyncpreemptoff=1 callgrind ./program && without=$(ask_of stock self main.leaf)
-        GODEBUG=asyncpreemptoff=1 callgrind ./program plain
+        GODEBUG=asyncpreemptoff=1 reference ./program && without=$(ask_of stock self main.leaf)
+        GODEBUG=asyncpreemptoff=1 reference ./program plain
         echo $(($(ask_of stock self main.leaf) - without)) >"$BATS_FILE_TMPDIR/leaf"
     fi
     LEAF=$(<"$BATS_FILE_TMPDIR/leaf")

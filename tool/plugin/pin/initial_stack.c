@@ -188,6 +188,17 @@ static Bool restore_argv0(UWord *stack, const HChar *argv0)
     return True;
 }
 
+/* Go on arm64 stores into a new frame before it moves the stack pointer there, which the core would
+ * take for an overflow. Its runtime uses less than this of the main stack. */
+static void grow_in_advance(ThreadId tid)
+{
+    enum { ROOM = 256 << 10 };
+    const Addr sp = VG_(get_SP)(tid);
+    client_set_register(tid, arch_abi.sp, sp - ROOM);
+    *(volatile UChar *)(sp - ROOM) = 0;
+    client_set_register(tid, arch_abi.sp, sp);
+}
+
 void initial_stack_prepare(ThreadId tid, const HChar *argv0)
 {
     UWord *const old = (UWord *)VG_(get_SP)(tid);
@@ -205,4 +216,6 @@ void initial_stack_prepare(ThreadId tid, const HChar *argv0)
     /* Programs that set their title count on the strings lying one after the other. */
     if (restore_argv0(old, argv0) || (options.levers & LEVER_STACK))
         rebuild(tid, old, auxiliaries, entry + 1, !argv0);
+    if (!ARCH_CALL_PUSHES)
+        grow_in_advance(tid);
 }
