@@ -131,24 +131,20 @@ static void compute_from_edges(const Computation *computation, uint32_t event)
         if (cycle[edge.caller] != NO_ID && cycle[edge.caller] != cycle[edge.callee])
             cycle_costs[cycle[edge.caller]] += cost;
     }
-    Cost ceiling = 0;
     for (FunctionId function = 0; function < profile->functions.count; function++) {
         const uint32_t group = grouping_of(computation->grouping, function);
         const Cost self = cost_row(&profile->self_costs, function)[event];
         sums[group].functions++;
         sums[group].self += self;
         sums[group].root += cost_row(&profile->root_costs, function)[event];
-        ceiling += MAX(self, 0);
         if (cycle[group] != NO_ID)
             cycle_costs[cycle[group]] += self;
     }
 
     const uint32_t extension = profile_extension(profile);
-    for (size_t group = 0; group < computation->grouping.count; group++) {
-        const Cost cost = cost_by_edges(sums[group], extension,
-                                        cycle[group] == NO_ID ? NULL : &cycle_costs[cycle[group]]);
-        cost_row(&computation->result.costs, group)[event] = MIN(cost, ceiling);
-    }
+    for (size_t group = 0; group < computation->grouping.count; group++)
+        cost_row(&computation->result.costs, group)[event] = cost_by_edges(
+            sums[group], extension, cycle[group] == NO_ID ? NULL : &cycle_costs[cycle[group]]);
     free(sums);
     free(cycle_costs);
 }
@@ -168,6 +164,18 @@ static void compute_from_stacks(const Computation *computation, uint32_t event)
     free(enclosing);
 }
 
+/* A file's calls or stacks may claim more than its functions cost. */
+static void hold_to_total(const Computation *computation, uint32_t event)
+{
+    Cost total = 0;
+    for (FunctionId function = 0; function < computation->profile->functions.count; function++)
+        total += MAX(cost_row(&computation->profile->self_costs, function)[event], 0);
+    for (size_t group = 0; group < computation->grouping.count; group++) {
+        Cost *const cost = &cost_row(&computation->result.costs, group)[event];
+        *cost = MIN(*cost, total);
+    }
+}
+
 Inclusive inclusive_of_groups(const Profile *profile, Grouping grouping)
 {
     Computation computation = {profile, grouping, .result.costs.width = profile->events.count};
@@ -182,6 +190,7 @@ Inclusive inclusive_of_groups(const Profile *profile, Grouping grouping)
             compute_from_stacks(&computation, event);
         else
             compute_from_edges(&computation, event);
+        hold_to_total(&computation, event);
     }
     free(computation.edges.items);
     return computation.result;
