@@ -71,7 +71,7 @@ digest() {
         [[ $option == --combine-dumps ]] && extra=(--dump-after=middle)
         count theirs valgrind "$(example "$option")" "${extra[@]}"
         count ours "$shim" "$(example "$option")" "${extra[@]}"
-        grep -q '^creator: irgrind' ours/out
+        grep -q '^creator: irgrind' ours/out*
         diff <(digest theirs) <(digest ours) || fail "$option differs"
     done
     assert_contains "$(digest ours)" "shapes.c:leaf"

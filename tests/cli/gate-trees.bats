@@ -398,13 +398,13 @@ int main(void) { return ptrace(PTRACE_TRACEME, 0, 0, 0) != 0; }' | gcc -o ../deb
 }
 
 @test "a product of a setup is an error each time, and a leftover program is made anew" {
-    local out=$BATS_TEST_TMPDIR/out _
+    local out=$BATS_TEST_TMPDIR/out cause
     suite "benchmarks: [{name: app, command: $out, setup: test -f $out || gcc -static -include rounds.h -o $out app.c}]"
     commit
     rounds 20000
-    for _ in first second; do
+    for cause in "ran $out" "read $out as an earlier run left it"; do
         gate 2 --against HEAD
-        assert_contains "$output" "ran $out"
+        assert_contains "$output" "$cause"
     done
 
     echo 'program: app.c; gcc -static -include rounds.h -o program app.c' >Makefile
@@ -566,7 +566,7 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     built_by "gcc -static -include rounds.h -o $out/app app.c && cp $out/app ."
     rounds 9000
     gate 0 --against HEAD
-    assert_contains "$output" "Both sides built into $out,"
+    assert_contains "$output" "The build writes into $out,"
     rm -r "$out"
 
     built_by "test -f $out/app || gcc -static -include rounds.h -o $out/app app.c; cp $out/app ."
@@ -633,7 +633,7 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     rounds 200000
     gate 1 --against HEAD --seeds=3
     assert_contains "$output" 'The first seed does work that the later ones skip'
-    assert_contains "$output" "The base used $BATS_TEST_TMPDIR/kept as the working tree's build left it"
+    assert_contains "$output" "A side used $BATS_TEST_TMPDIR/kept as an earlier build left it"
 }
 
 @test "collect takes in the clones of its function" {
@@ -719,7 +719,7 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
         rounds 20000
         for _ in first again; do
             gate 2 --against HEAD
-            assert_contains "$output" "read $memo as an earlier run left it"
+            assert_contains "$output" "read $memo as "
         done
     done
     echo "share: [$memo]" >>irgrind.yml

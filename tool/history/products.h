@@ -46,8 +46,8 @@ StrVec products_left_by_benchmarks(const Review *side);
 /* One of those, of the other side's, that a benchmark of `side` read as it was; or NULL. */
 const char *products_find_inherited(const Review *side, const StrVec *left);
 
-/* Fails if a benchmark of the side has read what those of an earlier side left outside, in this
- * run or another. Call before products_expire. */
+/* For the side that goes first: fails if a benchmark has read what those of an earlier run left
+ * outside. Call before products_expire. */
 bool products_check_state(const Review *side, Error *error);
 
 /* Fails if the side has run what `other`, which came before it, made or installed. `left` is what

@@ -133,7 +133,7 @@ static bool measure_once(Revision *revision, const Workspace *workspace, const R
     if (!revision->commit)
         head = git_head(workspace->checkout.top);
     const bool ok = build_and_count(revision, workspace, &head, error) &&
-                    products_check_state(&revision->review, error) &&
+                    (revision->commit || products_check_state(&revision->review, error)) &&
                     installed_copies_check_sources(&revision->review, &revision->results, error) &&
                     (revision->commit || base_suite_keep_inputs(workspace, error));
     if (revision->review.untraced)
