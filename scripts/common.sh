@@ -28,8 +28,9 @@ install_packages() {
     fi
     echo "Installing: ${missing[*]}" >&2
     ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    # apt refuses to run twice at once.
+    flock scripts "${as_root[@]}" apt-get update -qq
+    flock scripts "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 

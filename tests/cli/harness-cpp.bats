@@ -8,7 +8,7 @@ CONDA=$ROOT/build/cpp-frameworks
 CONDA_FLAGS=(-I"$CONDA/include" -L"$CONDA/lib" "-Wl,-rpath,$CONDA/lib")
 
 needs_conda() {
-    [[ -d $CONDA ]] || skip "scripts/test installs the newer frameworks"
+    [[ -d $CONDA ]] || skip "scripts/test --all-platforms installs the newer frameworks"
 }
 
 needs_header() {

@@ -5,7 +5,7 @@ load ../common
 load frameworks
 
 setup() {
-    [[ -f $ROOT/build/node-frameworks/installed ]] || skip "scripts/test installs node and its frameworks"
+    [[ -f $ROOT/build/node-frameworks/installed ]] || skip "scripts/test --all-platforms installs node and its frameworks"
     PATH=$ROOT/build/node/bin:$PATH
     mkdir "$BATS_TEST_TMPDIR/project"
     cd "$BATS_TEST_TMPDIR/project" || return

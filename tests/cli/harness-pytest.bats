@@ -5,7 +5,7 @@ load ../common
 load frameworks
 
 setup() {
-    "$NEWEST_PYTHON" -c 'import pytest_benchmark' 2>/dev/null || skip "scripts/test installs pytest-benchmark"
+    "$NEWEST_PYTHON" -c 'import pytest_benchmark' 2>/dev/null || skip "scripts/test --all-platforms installs pytest-benchmark"
     PATH=${NEWEST_PYTHON%/*}:$PATH
     mkdir "$BATS_TEST_TMPDIR/project"
     cd "$BATS_TEST_TMPDIR/project" || return

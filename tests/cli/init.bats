@@ -94,7 +94,7 @@ checks | gtest | build/bin/checks"
 @test "the suite that it writes builds and lists the cases of real frameworks" {
     needs cmake
     [[ -f $ROOT/build/node-frameworks/installed && -f /usr/include/benchmark/benchmark.h ]] ||
-        skip "scripts/test installs the frameworks"
+        skip "scripts/test --all-platforms installs the frameworks"
     PATH=${NEWEST_PYTHON%/*}:$ROOT/build/node/bin:$PATH
     cp "$PROGRAMS"/frameworks/{python/*work.py,node/work*.js,node/package.json} .
     put timed.js 'import { Bench } from "tinybench";' 'await new Bench().add("one", () => {}).run();'
