@@ -1,5 +1,5 @@
 # Sourced by scripts/test: builds for arm64 on another processor.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2153 # ROOT is from common.sh
 
 ARM64_TOOLS=(gcc-aarch64-linux-gnu g++-aarch64-linux-gnu qemu-user qemu-system-arm e2fsprogs)
 ARM64_PROGRAMS=(bash bats busybox coreutils dash diffutils findutils gcc git grep jq libc-bin libstdc++6 make mawk mount

@@ -25,7 +25,7 @@ table() {
 @test "self costs, in every mode" {
     local kind
     for kind in flat graph stacks deferred ../0.2.0/{flat,graph,stacks}; do
-        assert_equal "$(table $kind)" \
+        assert_equal "$(table "$kind")" \
             "527 branches,41 countdown,24 middle,23 recurse,13 (below main),2 tail"
     done
 }
@@ -33,9 +33,9 @@ table() {
 @test "calls and inclusive costs" {
     local kind
     for kind in graph stacks deferred ../0.2.0/{graph,stacks}; do
-        assert_equal "$(table $kind --inclusive=yes)" \
+        assert_equal "$(table "$kind" --inclusive=yes)" \
             "630 (below main),527 branches,41 countdown,24 middle,23 recurse,11 tail"
-        assert_contains "$(table $kind --tree=caller)" "32 < (below main) (2x),9 < tail (1x),41 * c"
+        assert_contains "$(table "$kind" --tree=caller)" "32 < (below main) (2x),9 < tail (1x),41 * c"
     done
 }
 

@@ -49,8 +49,8 @@ needs_large_stack() {
 }
 
 @test "a traced child keeps its argv[0], with or without levers" {
-    for levers in "$LEVERS" clock no; do
-        run -0 pinned --deterministic="$levers" ./program exec_as_applet
+    for chosen in "$LEVERS" clock no; do
+        run -0 pinned --deterministic="$chosen" ./program exec_as_applet
         assert_equal "$output" 'an applet, by name'
     done
 }

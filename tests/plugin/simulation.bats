@@ -71,10 +71,11 @@ total() {
     local options=('--I1=32768,8,64' '--D1=32768,8,64' '--LL=1048576,16,64' --branch-sim=yes --collect-bus=yes)
     callgrind "${options[@]}" --sim-hints=fallback-llsc "${command[@]}" >/dev/null 2>&1
     profile "${options[@]}" "${command[@]}" >/dev/null
-    for event in Dr Dw Bc Bi Ge; do
+    # Callgrind leaves out the last block, which may be one more miss, and on arm64 has a load.
+    assert_equal "$(total out Dr)" $(($(total stock Dr) + $(per_arch 0 1)))
+    for event in Dw Bc Bi Ge; do
         assert_equal "$event $(total out $event)" "$event $(total stock $event)"
     done
-    # Callgrind leaves out the last block, which may be one more miss.
     for event in I1mr D1mr D1mw ILmr DLmr DLmw Bcm Bim; do
         ours=$(total out $event) theirs=$(total stock $event)
         ((theirs > 0 && (ours - theirs) ** 2 <= (1 + theirs / 1000) ** 2)) || fail "$event: $ours, $theirs"

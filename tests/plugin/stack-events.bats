@@ -60,7 +60,7 @@ int main(int argc, char **argv) { return region(argv[0]); }
 C
     local flags
     for flags in -pie $(per_arch -static ''); do # the static library of arm64 insists on its strlen
-        gcc -fno-builtin $flags -o program main.c
+        gcc -fno-builtin "$flags" -o program main.c
         profile --steady=yes --collect-in=region ./program
         assert_equal "$(costs steady)" "$(costs Ir)"
     done

@@ -36,7 +36,7 @@ static const unsigned char nop_code[] = {0x90, 0x90, 0x90, 0xc3};
 static __inline__ void *install_code(void *to, const void *code, size_t size)
 {
     memcpy(to, code, size);
-    __builtin___clear_cache(to, (char *)to + size);
+    __builtin___clear_cache((char *)to, (char *)to + size);
     return to;
 }
 

@@ -8,7 +8,7 @@
 
 /* A date for a file that every build should take to be out of date: 1980, the earliest that zip
  * takes. */
-#define LONG_AGO ((struct timespec){.tv_sec = 315619200})
+#define LONG_AGO ((struct timespec){315619200, 0})
 
 /* Whether the file has that date. */
 bool is_expired(const char *path);

@@ -10,7 +10,7 @@
 
 /* As LONG_AGO, but it tells a later run that a benchmark or its setup wrote the file, not a build.
  */
-#define LEFT_BY_BENCHMARK ((struct timespec){.tv_sec = LONG_AGO.tv_sec + 2})
+#define LEFT_BY_BENCHMARK ((struct timespec){LONG_AGO.tv_sec + 2, 0})
 
 /* Installed packages are not made by their times, and Python's compiled files go by their sources'.
  */
