@@ -4,6 +4,7 @@
 #include "bench/environment.h"
 #include "bench/find_program.h"
 #include "bench/time_box.h"
+#include "config.h"
 #include "valgrind/python.h"
 
 #include <inttypes.h>
@@ -107,14 +108,24 @@ static void add_recording(StrVec *argv, const Benchmark *benchmark, Step step)
         strvec_add(argv, "--branch-sim=yes");
 }
 
-static void add_valgrind(StrVec *argv, const Setting *setting)
+/* Valgrind's launcher only finds the plugin and names itself, for the sake of children. */
+static void add_launcher(StrVec *argv, StrVec *environment, const Setting *setting)
 {
+    char *const library = view_hidden_path(&setting->view, setting->session->install.library);
     char *const launcher = view_hidden_path(&setting->view, setting->session->install.launcher);
-    if (setting->levers & LEVER_LAUNCHER)
-        strvec_add(argv, "%s", launcher);
-    else
+    environment_set(environment, "VALGRIND_LIB", library);
+    if (setting->levers & LEVER_LAUNCHER) {
+        environment_set(environment, "VALGRIND_LAUNCHER", launcher);
+        strvec_add(argv, "%s/" INSTALL_PLUGIN, library);
+    } else {
         strvec_add(argv, "%.*svalgrind", (int)(basename(launcher) - launcher), launcher);
+    }
     free(launcher);
+    free(library);
+}
+
+static void add_options(StrVec *argv, const Setting *setting)
+{
     strvec_add(argv, "--tool=irgrind");
     if (setting->levers & LEVER_OPTIONS)
         STRVEC_ADD_ALL(argv, "--command-line-only=yes", "--quiet", "--vgdb=no");
@@ -162,10 +173,8 @@ static bool launch(Process *process, const Setting *setting, const char *input, 
                                            is_script ? 0 : setting->levers);
     StrVec argv = {0};
     if (counted) {
-        char *const library = view_hidden_path(&setting->view, setting->session->install.library);
-        environment_set(&environment, "VALGRIND_LIB", library);
-        free(library);
-        add_valgrind(&argv, setting);
+        add_launcher(&argv, &environment, setting);
+        add_options(&argv, setting);
     }
     if (!is_script) {
         offer_python_module(&environment, setting);

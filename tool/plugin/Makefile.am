@@ -14,13 +14,14 @@ irgrind_plugin_DEPENDENCIES =
 irgrind_plugin_SOURCES = main.c \
 	util/arch.h util/client.c util/client.h util/common.c util/common.h util/names.c util/names.h \
 	util/notes.c util/notes.h util/pairmap.c util/pairmap.h util/private_core.c \
-	util/private_core.h util/shared_state.c util/shared_state.h \
+	util/core_memory.c util/private_core.h util/shared_state.c util/shared_state.h \
 	options/options.c options/options.h options/patterns.c options/patterns.h \
 	symbols/elf_file.c symbols/elf_file.h symbols/functions.c symbols/functions.h \
 	symbols/go_symbols.c symbols/go_symbols.h symbols/known_functions.c symbols/known_functions.h \
 	symbols/core_dwarf.c symbols/core_dwarf.h symbols/line_table.c symbols/line_table.h \
 	symbols/lines.c symbols/lines.h symbols/perf_map.c symbols/perf_map.h symbols/perf_map_line.c \
-	symbols/objects.c symbols/objects.h symbols/unmatched_patterns.c symbols/unmatched_patterns.h \
+	symbols/objects.c symbols/objects.h symbols/symbol_index.c symbols/symbol_index.h \
+	symbols/unmatched_patterns.c symbols/unmatched_patterns.h \
 	count/call_sites.c count/call_sites.h count/context_tree.c count/context_tree.h \
 	count/counters.c count/counters.h count/engine_interface.h \
 	count/events.c count/events.h count/runs.c count/runs.h \

@@ -3,7 +3,7 @@
 
 #include "config.h"
 #include "options/options.h"
-#include "symbols/elf_file.h"
+#include "symbols/known_functions.h"
 #include "util/pairmap.h"
 
 #include <pub_tool_debuginfo.h>
@@ -29,6 +29,7 @@ typedef struct {
     LineTable *lines;
     Bool are_lines_taken;
     Frames unread;
+    const Name *unread_symbols;
 } Dwarf;
 
 static Dwarf *dwarf_of(const Name *path)
@@ -46,6 +47,11 @@ LineTable *core_dwarf_take_lines(const Name *path)
 {
     dwarf_of(path)->are_lines_taken = True;
     return dwarf_of(path)->lines;
+}
+
+const Name *core_dwarf_unread_symbols(const Name *path)
+{
+    return dwarf_of(path)->unread_symbols;
 }
 
 Bool core_dwarf_is_hidden(const Name *path)
@@ -74,6 +80,8 @@ static struct {
     void *image;
     Dwarf *dwarf;
     Bool has_left_frames;
+    Bool leaves_symbols;
+    const Name *last_path; /* the object's, or that of a debug file */
 } reading;
 
 void *open_and_examine(const HChar *path)
@@ -81,13 +89,15 @@ void *open_and_examine(const HChar *path)
     void *const image = open_image(path);
     if (!image)
         return NULL;
+    reading.last_path = name_intern(path);
     if (!reading.image) {
         reading.image = image;
-        reading.dwarf = dwarf_of(name_intern(path));
+        reading.dwarf = dwarf_of(reading.last_path);
         if (!reading.dwarf->are_lines_taken)
             line_table_free(reading.dwarf->lines);
         *reading.dwarf = (Dwarf){.unread = reading.dwarf->unread};
         reading.has_left_frames = False;
+        reading.leaves_symbols = options.defer_lines && is_system_libc(path);
     }
     reading.dwarf->is_hidden = reading.dwarf->is_hidden || elf_dwarf_kind(path) != DWARF_PLAIN;
     return image;
@@ -102,8 +112,14 @@ void close_and_forget(void *image)
 
 Int compare_visible(void *image, ULong at, const HChar *name)
 {
-    const Bool is_hidden = reading.image && reading.dwarf->is_hidden &&
-                           (starts_with(name, ".debug_") || starts_with(name, ".zdebug_"));
+    if (!reading.image)
+        return compare_name(image, at, name);
+    if (reading.leaves_symbols && image != reading.image && VG_STREQ(name, ".symtab")) {
+        reading.dwarf->unread_symbols = reading.last_path;
+        return 1;
+    }
+    const Bool is_hidden =
+        reading.dwarf->is_hidden && (starts_with(name, ".debug_") || starts_with(name, ".zdebug_"));
     return is_hidden ? 1 : compare_name(image, at, name);
 }
 

@@ -10,6 +10,10 @@
 /* The lines that the core has left to us for the object at `path`, or NULL. Never freed. */
 LineTable *core_dwarf_take_lines(const Name *path);
 
+/* The debug file whose symbols it has left to us for that object, or NULL. It leaves only the C
+ * library's, under --defer-lines: reading those its way takes a tenth of a short benchmark. */
+const Name *core_dwarf_unread_symbols(const Name *path);
+
 /* Whether the DWARF of the object at `path` was hidden from the core, which could not read it. */
 Bool core_dwarf_is_hidden(const Name *path);
 

@@ -280,28 +280,20 @@ void elf_free_symbols(ElfSymbols *table)
     VG_(free)(table->names);
 }
 
+ElfFunction elf_symbol(const ElfSymbols *table, SizeT index)
+{
+    const Elf64_Sym *const symbol = (const Elf64_Sym *)table->symbols + index;
+    return (ElfFunction){table->names + MIN(symbol->st_name, table->names_size),
+                         {symbol->st_value, symbol->st_value + symbol->st_size},
+                         ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC};
+}
+
 Bool elf_function_symbol(const ElfSymbols *table, SizeT index, ElfFunction *function)
 {
     const Elf64_Sym *const symbol = (const Elf64_Sym *)table->symbols + index;
-    const UInt type = ELF64_ST_TYPE(symbol->st_info);
-    if ((type != STT_FUNC && type != STT_GNU_IFUNC) || symbol->st_shndx == SHN_UNDEF ||
-        symbol->st_name >= table->names_size)
-        return False;
-    *function = (ElfFunction){table->names + symbol->st_name,
-                              {symbol->st_value, symbol->st_value + symbol->st_size},
-                              type == STT_GNU_IFUNC};
-    return True;
-}
-
-const HChar *elf_find_symbol(const ElfSymbols *table, Addr offset, Span *function)
-{
-    for (SizeT i = 0; i < table->count; i++) {
-        const Elf64_Sym *const symbol = (const Elf64_Sym *)table->symbols + i;
-        *function = (Span){symbol->st_value, symbol->st_value + symbol->st_size};
-        if (span_holds(*function, offset) && symbol->st_name < table->names_size)
-            return table->names + symbol->st_name;
-    }
-    return NULL;
+    *function = elf_symbol(table, index);
+    return (ELF64_ST_TYPE(symbol->st_info) == STT_FUNC || function->is_indirect) &&
+           symbol->st_shndx != SHN_UNDEF;
 }
 
 /* .eh_frame_hdr in the one encoding that linkers write. Entries are relative to its start. */

@@ -60,11 +60,11 @@ typedef struct {
     Bool is_indirect; /* the code is its resolver */
 } ElfFunction;
 
-/* Describes the symbol with that index. False unless it is a function that the file defines. */
-Bool elf_function_symbol(const ElfSymbols *table, SizeT index, ElfFunction *function);
+/* The symbol with that index, of whatever type. */
+ElfFunction elf_symbol(const ElfSymbols *table, SizeT index);
 
-/* The name and bounds of the function around `offset`, or NULL. A linear search. */
-const HChar *elf_find_symbol(const ElfSymbols *table, Addr offset, Span *function);
+/* The same, but False unless it is a function that the file defines. */
+Bool elf_function_symbol(const ElfSymbols *table, SizeT index, ElfFunction *function);
 
 /* The function around `offset` in the unwind table of the object, which must be mapped. */
 Bool elf_find_function(const Elf *elf, Addr bias, Addr offset, Span *function);

@@ -1,5 +1,5 @@
 /* Functions are made on first use, from the best source that covers the address: a perf map, a PLT
- * section, the core's symbols, our own reading of the symbol table, Go's table, the unwind table,
+ * section, our own reading of a symbol table, the core's symbols, Go's table, the unwind table,
  * and last the address alone. A function of that last kind is known only by its entry, so code that
  * is not called belongs to the nearest such entry below it. */
 #include "symbols/functions.h"
@@ -12,6 +12,7 @@
 #include "util/private_core.h"
 
 #include <pub_tool_debuginfo.h>
+#include <pub_tool_options.h>
 
 static UInt contexts;
 
@@ -143,6 +144,14 @@ static Function *add_symbol(Object *object, Addr start, Addr inside)
     return add_named(object, span, name);
 }
 
+/* The core gives one name to what the C library runs before main. */
+static Function *add_own_symbol(Object *object, ElfFunction symbol)
+{
+    const Bool is_below_main = !VG_(clo_show_below_main) && is_system_libc(object->path->text) &&
+                               VG_(get_fnname_kind)(symbol.name) == Vg_FnNameBelowMain;
+    return add_named(object, symbol.span, is_below_main ? "(below main)" : symbol.name);
+}
+
 static Function *last_at_or_before(const Object *object, Addr offset)
 {
     UWord function = 0;
@@ -179,15 +188,17 @@ static Function *look_up(Addr address, Bool is_called)
         if (span_holds(object->elf.plts[i].span, offset))
             return add_plt(object, &object->elf.plts[i], offset);
 
+    ElfFunction symbol;
+    if (symbol_index_find(&object->symbols, offset, &symbol))
+        return add_own_symbol(object, symbol);
     Span span;
     if (find_symbol(object, offset, &span.start))
         return add_symbol(object, span.start, offset);
-    const HChar *name = elf_find_symbol(&object->symbols, offset, &span);
-    if (!name)
-        name = go_find_function(&object->elf, object->bias, offset, &span);
+    const HChar *const name = go_find_function(&object->elf, object->bias, offset, &span);
     if (name)
         return add_named(object, span, name);
     if (elf_find_function(&object->elf, object->bias, offset, &span) &&
+        !symbol_index_find(&object->symbols, span.start, &symbol) &&
         !find_symbol(object, span.start, &(Addr){0}) &&
         !(before && before->span.start >= span.start))
         return add_unnamed(object, span, "");

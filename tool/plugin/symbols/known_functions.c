@@ -128,7 +128,7 @@ static const KnownFunction *find_allocator(const HChar *name)
                 name);
 }
 
-static Bool is_system_libc(const HChar *path)
+Bool is_system_libc(const HChar *path)
 {
     static const HChar *const roots[] = {"/lib/",       "/lib64/",     "/usr/lib/",
                                          "/usr/lib64/", "/nix/store/", "/gnu/store/"};

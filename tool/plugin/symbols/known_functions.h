@@ -75,4 +75,7 @@ static inline Bool known_is_allocator(const KnownFunction *function)
     return function && function->work >= WORK_ALLOCATE;
 }
 
+/* Whether the file is the system's shared glibc, going by its path. */
+Bool is_system_libc(const HChar *path);
+
 #endif

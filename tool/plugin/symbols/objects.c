@@ -87,9 +87,11 @@ static Object *find_or_add(const Object *mapping)
     **link = *mapping;
     has_go |= mapping->elf.is_go;
     (*link)->functions = VG_(newFM)(VG_(malloc), "irgrind.functions", VG_(free), NULL);
-    if (mapping->is_elf && !core_has_read(mapping))
-        (*link)->symbols = elf_read_symbols(mapping->path->text, SYMBOLS_ALL);
     if (mapping->is_elf) {
+        const Name *const unread =
+            core_has_read(mapping) ? core_dwarf_unread_symbols(mapping->path) : mapping->path;
+        if (unread)
+            (*link)->symbols = symbol_index_read(unread->text, mapping->elf.code);
         (*link)->known = known_entries_read(mapping->path->text, mapping->bias);
         (*link)->lines = core_dwarf_take_lines(mapping->path);
     }

@@ -5,6 +5,7 @@
 
 #include "symbols/known_functions.h"
 #include "symbols/line_table.h"
+#include "symbols/symbol_index.h"
 
 #include <pub_tool_wordfm.h>
 
@@ -18,7 +19,7 @@ typedef struct Object {
     Bool needs_helper;   /* for its lines, since the core has not read its DWARF */
     FileVersion version; /* tells a rebuilt library from the one that was closed */
     WordFM *functions;   /* by first offset; kept by functions.c */
-    ElfSymbols symbols;  /* only if the core has not read the file */
+    SymbolIndex symbols; /* only those that the core has not read */
     LineTable *lines;    /* only if it has left those to us */
     KnownEntries known;
     PartId part_id;

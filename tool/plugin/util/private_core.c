@@ -81,8 +81,8 @@ Bool core_relock(ThreadId tid)
 /* The linker's --wrap sends the core's calls of a function F to __wrap_F. */
 
 #ifdef HAVE_CORE_SIZES
-/* The core's own defaults are 500 threads and at most 16 MiB. It clears 7 KB for each thread at
- * start-up, but only reserves the stack. GCC raises its own limit to 64 MiB as it runs. */
+/* The core's own defaults are 500 threads and at most 16 MiB. It only reserves the stack. GCC
+ * raises its own limit to 64 MiB as it runs. */
 enum { THREADS = 1024, LEAST_STACK = 64 << 20, UNLIMITED_STACK = 1 << 30 };
 
 extern UInt VG_(clo_max_threads);
@@ -111,31 +111,6 @@ void core_pass_on_stack_limit(void)
 #else
 void core_pass_on_stack_limit(void)
 {
-}
-#endif
-
-#ifdef HAVE_CORE_MEMORY
-SysRes map_memory(SizeT size) __asm__("__real_vgPlain_am_mmap_anon_float_valgrind");
-SysRes map_and_advise(SizeT size) __asm__("__wrap_vgPlain_am_mmap_anon_float_valgrind");
-
-/* Page faults are a third of a short run. Most are on the core's tables of threads and of
- * translations, which it fills at once, and which lie between its heap's blocks and its code cache
- * in size. Its heap gets huge pages once it is large: until then they cost more in clearing than
- * they save. */
-SysRes map_and_advise(SizeT size)
-{
-    enum { HEAP_BLOCK = 4 << 20, LARGEST_TABLE = 8 << 20, SMALL_HEAP_BLOCKS = 4 };
-    enum { HUGE_PAGES = 14, POPULATE = 23 }; /* MADV_HUGEPAGE and MADV_POPULATE_WRITE */
-    static UInt heap_blocks;
-    const SysRes result = map_memory(size);
-    if (sr_isError(result))
-        return result;
-    const Bool is_table = size > HEAP_BLOCK && size <= LARGEST_TABLE;
-    if (is_table || (size == HEAP_BLOCK && ++heap_blocks > SMALL_HEAP_BLOCKS))
-        SYSCALL(madvise, sr_Res(result), size, HUGE_PAGES);
-    if (is_table)
-        SYSCALL(madvise, sr_Res(result), size, POPULATE);
-    return result;
 }
 #endif
 

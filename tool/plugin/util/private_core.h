@@ -1,5 +1,5 @@
-/* The uses of private symbols of Valgrind's core, bar those in symbols/core_dwarf.h. configure
- * probes for each, and the plugin works without it. */
+/* The uses of private symbols of Valgrind's core, bar those in core_memory.c and
+ * symbols/core_dwarf.h. configure probes for each, and the plugin works without it. */
 #ifndef IRGRIND_PLUGIN_UTIL_PRIVATE_CORE_H
 #define IRGRIND_PLUGIN_UTIL_PRIVATE_CORE_H
 
