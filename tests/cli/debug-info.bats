@@ -112,6 +112,17 @@ END
     grep -q '^libc' both
 }
 
+@test "with lines deferred, the C library's functions have the names and bounds that Valgrind gives them" {
+    local defer
+    for defer in no yes; do
+        irgrind run -q --deterministic=yes --defer-lines=$defer --callgrind-out-file=out -- ls -l /usr >/dev/null
+        awk '$1 == "#:function" { name[$2] = $5 $6 } $1 == "#:block" { print $3, name[$2] }' out | sort >$defer
+    done
+    grep -q _int_malloc no || skip "the C library has no debug information"
+    grep -q '(belowmain)' no
+    diff no yes
+}
+
 @test "a separate debug file gives the plugin the lines that Valgrind finds in the whole program" {
     local version
     for version in 4 5; do

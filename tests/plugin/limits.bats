@@ -22,6 +22,12 @@ needs_large_stack() {
     assert_exact
 }
 
+@test "a child of fork can start them too" {
+    needs_core SIZES
+    pinned ./program threads_after_fork
+    assert_exact
+}
+
 @test "threads that would have ended natively do not fill the table" {
     needs_core LOCK
     pinned --max-threads=20 ./program short_lived_threads

@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #ifdef __x86_64__
@@ -37,6 +38,18 @@ static void threads_at_once(void)
     enum { THREADS = 700 };
     pthread_barrier_init(&barrier, NULL, THREADS);
     run_threads(THREADS, meet);
+}
+
+static void threads_after_fork(void)
+{
+    pthread_barrier_init(&barrier, NULL, 2);
+    run_threads(2, meet);
+    if (fork() == 0) {
+        threads_at_once();
+        _exit(0);
+    }
+    int status;
+    CHECK(wait(&status) > 0 && status == 0);
 }
 
 static void *work_for_several_slices(void *unused)
@@ -100,6 +113,7 @@ static void model(void)
 const Mode modes[] = {
     MODE(model),
     MODE(threads_at_once),
+    MODE(threads_after_fork),
     MODE(short_lived_threads),
     MODE(raise_limit_then_descend),
     MODE(descend_far),
