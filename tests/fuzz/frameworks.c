@@ -5,6 +5,7 @@
 #include "target.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "bench/harness/harness.h"
 #include "bench/uncounted.h"
 
@@ -47,7 +48,7 @@ static void remove_folder(void)
 
 static void write_file(const char *name, const char *bytes, size_t size)
 {
-    char *const path = file_join(folder, name);
+    char *const path = path_join(folder, name);
     Error error;
     assert(file_make_real_parents(folder, path, &error) && file_write(path, bytes, size, &error));
     free(path);
@@ -138,7 +139,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     strvec_split(&benchmark.command, command ? command : "", " ");
     if ((printed = rest) && benchmark.command.count && is_tried(benchmark.harness)) {
         write_files(text + profile_at, size > profile_at ? size - profile_at : 0);
-        char *const output = file_join(folder, "output"), *const path = file_join(folder, "dumps");
+        char *const output = path_join(folder, "output"), *const path = path_join(folder, "dumps");
         Dumps dumps = {0};
         if (dumps_read(&dumps, path, 0, &error))
             try_benchmark(&benchmark, &(RunOutput){&dumps, output, output});

@@ -3,7 +3,7 @@
 
 #include "suite/suite.h"
 
-#include "base/file.h"
+#include "base/path.h"
 
 #undef NDEBUG
 #include <assert.h>
@@ -29,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     assert(suite.benchmarks.count > 0);
     VEC_EACH (benchmark, &suite.benchmarks) {
-        assert(*benchmark->name && !file_path_escapes(benchmark->name));
+        assert(*benchmark->name && !path_escapes(benchmark->name));
         assert(*benchmark->command.items[0] && !benchmark->command.items[benchmark->command.count]);
         assert(benchmark->seeds > 0 && benchmark->timeout_ms >= 0 &&
                benchmark->limits.items[0].max >= 0);

@@ -1,6 +1,7 @@
 #include "base/digest.h"
 
 #include "base/file.h"
+#include "base/output.h"
 
 #include <stdint.h>
 #include <stdio.h>

@@ -1,5 +1,7 @@
 #include "base/file.h"
 
+#include "base/output.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "base/vec.h"
 
@@ -13,111 +15,6 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
-
-/* The descriptor that `path` stands for, or -1. Opening such a path anew would truncate a file that
- * the shell opened for appending, and fails for a socket. */
-static int named_descriptor(const char *path)
-{
-    if (strcmp(path, "/dev/stdout") == 0)
-        return STDOUT_FILENO;
-    if (strcmp(path, "/dev/stderr") == 0)
-        return STDERR_FILENO;
-    static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        const size_t length = prefix_length(path, folders[i]);
-        if (!length)
-            continue;
-        char *end;
-        const long number = strtol(path + length, &end, 10);
-        if (end != path + length && !*end && number >= 0 && number <= INT_MAX)
-            return (int)number;
-    }
-    return -1;
-}
-
-/* Creates the temporary file beside the target. Unlike mkstemp, this honours the umask. */
-static int create_temporary(Output *output)
-{
-    char *const folder = file_parent(output->target);
-    int descriptor;
-    unsigned attempt = 0;
-    do {
-        free(output->temporary);
-        output->temporary = mem_printf("%s/.irgrind-%d-%u.tmp", folder, getpid(), attempt++);
-        descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    } while (descriptor < 0 && errno == EEXIST);
-    free(folder);
-    if (descriptor < 0) {
-        free(output->temporary);
-        output->temporary = NULL;
-    }
-    return descriptor;
-}
-
-static int open_descriptor(Output *output)
-{
-    const int named = named_descriptor(output->path);
-    if (named >= 0)
-        return fcntl(named, F_DUPFD_CLOEXEC, 0);
-
-    struct stat old;
-    const bool exists = stat(output->path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
-        return open(output->path, O_WRONLY | O_CLOEXEC);
-
-    output->target = realpath(output->path, NULL);
-    if (!output->target)
-        output->target = mem_strdup(output->path);
-    const int descriptor = create_temporary(output);
-    if (descriptor >= 0 && exists)
-        fchmod(descriptor, old.st_mode & 0777);
-    return descriptor;
-}
-
-bool output_open(Output *output, const char *path, Error *error)
-{
-    *output = (Output){0};
-    if (!*path)
-        return error_set(error, "cannot write a file with an empty name");
-    output->path = mem_strdup(path);
-    const int descriptor = open_descriptor(output);
-    if (descriptor >= 0 && (output->stream = fdopen(descriptor, "w")))
-        return true;
-    error_errno(error, "cannot write %s", path);
-    if (descriptor >= 0)
-        close(descriptor);
-    output_discard(output);
-    return false;
-}
-
-bool output_commit(Output *output, Error *error)
-{
-    const bool flushed = fflush(output->stream) == 0 && !ferror(output->stream);
-    const bool closed = fclose(output->stream) == 0;
-    output->stream = NULL;
-    const bool done =
-        flushed && closed && (!output->temporary || rename(output->temporary, output->target) == 0);
-    if (done) {
-        free(output->temporary);
-        output->temporary = NULL;
-    } else {
-        error_errno(error, "cannot write %s", output->path);
-    }
-    output_discard(output);
-    return done;
-}
-
-void output_discard(Output *output)
-{
-    if (output->stream)
-        fclose(output->stream);
-    if (output->temporary)
-        unlink(output->temporary);
-    free(output->path);
-    free(output->target);
-    free(output->temporary);
-    *output = (Output){0};
-}
 
 bool file_write(const char *path, const void *data, size_t size, Error *error)
 {
@@ -244,7 +141,7 @@ bool file_exists(const char *path)
 
 bool file_is_in(const char *folder, const char *name)
 {
-    char *const path = file_join(folder, name);
+    char *const path = path_join(folder, name);
     const bool found = access(path, F_OK) == 0;
     free(path);
     return found;
@@ -278,7 +175,7 @@ bool file_is_same(const char *a, const char *b)
 {
     if (access(a, F_OK) == 0)
         return is_one_file(a, b, S_IFREG);
-    char *const a_folder = file_parent(a), *const b_folder = file_parent(b);
+    char *const a_folder = path_parent(a), *const b_folder = path_parent(b);
     const bool same =
         strcmp(basename(a), basename(b)) == 0 && is_one_file(a_folder, b_folder, S_IFDIR);
     free(a_folder);
@@ -305,7 +202,7 @@ bool file_make_folders(const char *path, Error *error)
 {
     if (file_is_folder(path))
         return true;
-    char *const parent = file_parent(path);
+    char *const parent = path_parent(path);
     const bool has_parent = strcmp(parent, path) == 0 || file_make_folders(parent, error);
     free(parent);
     if (!has_parent)
@@ -317,7 +214,7 @@ bool file_make_folders(const char *path, Error *error)
 
 bool file_make_real_parents(const char *top, const char *path, Error *error)
 {
-    char *const parent = file_parent(path);
+    char *const parent = path_parent(path);
     struct stat status;
     const bool ok = strlen(parent) <= strlen(top) ||
                     (file_make_real_parents(top, parent, error) &&
@@ -336,7 +233,7 @@ const char *file_temporary_root(void)
 char *file_make_temporary_folder(Error *error)
 {
     const char *const root = file_temporary_root();
-    char *const pattern = file_join(root, "irgrind-XXXXXX");
+    char *const pattern = path_join(root, "irgrind-XXXXXX");
     char *const path = mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
     if (!path)
         error_errno(error, "cannot make a temporary folder in %s", root);
@@ -375,68 +272,10 @@ bool file_empty_folder(const char *folder, const char *spared, Error *error)
     StrVec names = {0};
     bool ok = file_list(folder, &names, error);
     VEC_EACH (name, &names) {
-        char *const path = file_join(folder, *name);
+        char *const path = path_join(folder, *name);
         ok = ok && ((spared && strcmp(*name, spared) == 0) || file_remove_tree(path, error));
         free(path);
     }
     strvec_free(&names);
     return ok;
-}
-
-char *file_join(const char *folder, const char *path)
-{
-    if (*path == '/' || !*folder)
-        return mem_strdup(path);
-    return mem_printf("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", path);
-}
-
-bool file_path_escapes(const char *path)
-{
-    for (const char *dots = path; (dots = strstr(dots, "..")); dots++)
-        if ((dots == path || dots[-1] == '/') && (!dots[2] || dots[2] == '/'))
-            return true;
-    return *path == '/';
-}
-
-const char *file_path_within(const char *folder, const char *path)
-{
-    const size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
-    const bool within =
-        strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
-    return within ? path + length : NULL;
-}
-
-const char *file_path_below(const char *folder, const char *path)
-{
-    const char *const rest = file_path_within(folder, path);
-    return rest && *rest ? rest + 1 : NULL;
-}
-
-bool file_path_within_any(const StrVec *folders, const char *path)
-{
-    VEC_EACH (folder, folders)
-        if (file_path_within(*folder, path))
-            return true;
-    return false;
-}
-
-char *file_path_rebase(const char *path, const char *from, const char *to)
-{
-    const char *const rest = file_path_within(from, path);
-    if (!rest)
-        return NULL;
-    return rest[0] && rest[1] ? mem_printf("%s%s", strcmp(to, "/") == 0 ? "" : to, rest)
-                              : mem_strdup(to);
-}
-
-char *file_parent(const char *path)
-{
-    size_t length = strlen(path);
-    while (length > 1 && path[length - 1] == '/')
-        length--;
-    while (length > 0 && path[length - 1] != '/')
-        length--;
-    while (length > 1 && path[length - 1] == '/')
-        length--;
-    return length ? mem_strndup(path, length) : mem_strdup(".");
 }

@@ -8,25 +8,6 @@
 #include <stdio.h>
 #include <time.h>
 
-/* A file being written. Until it is committed, whatever was at its path stays whole. */
-typedef struct {
-    FILE *stream;    /* write here; output_commit checks for errors */
-    char *path;      /* as given */
-    char *target;    /* behind any symbolic link */
-    char *temporary; /* NULL for what is written in place */
-} Output;
-
-/* Starts writing `path`, whose folder must exist. What cannot be replaced is written in place: a
- * device, a pipe, and an open descriptor such as /dev/stdout or /dev/fd/3. After success, call
- * exactly one of output_commit and output_discard. */
-bool output_open(Output *output, const char *path, Error *error);
-
-/* Puts the file in its place in one step, unless any write failed. Releases `output` either way. */
-bool output_commit(Output *output, Error *error);
-
-/* Drops what was written and releases `output`. Does nothing to a zeroed or released one. */
-void output_discard(Output *output);
-
 /* Replaces `path` with the `size` bytes at `data`, as an Output does. */
 bool file_write(const char *path, const void *data, size_t size, Error *error);
 
@@ -94,28 +75,5 @@ bool file_remove_tree(const char *path, Error *error);
 
 /* Removes all that is in `folder`, but what is called `spared`, unless that is NULL. */
 bool file_empty_folder(const char *folder, const char *spared, Error *error);
-
-/* `path` if it is absolute, else `folder`/`path`; for free(). */
-char *file_join(const char *folder, const char *path);
-
-/* Whether `path` is absolute or has a `..` in it, and so may lead out of the folder it starts in.
- */
-bool file_path_escapes(const char *path);
-
-/* What follows `folder` in `path`: "" or a string that starts with '/'. NULL if `path` is not
- * within it. Both are absolute and normalised. */
-const char *file_path_within(const char *folder, const char *path);
-
-/* `path` as from `folder`, with no slash in front. NULL if it is that folder, or not within it. */
-const char *file_path_below(const char *folder, const char *path);
-
-/* Whether `path` is within one of the `folders`. */
-bool file_path_within_any(const StrVec *folders, const char *path);
-
-/* `path` with `to` in place of the folder `from`, for free(); NULL if it is not within that. */
-char *file_path_rebase(const char *path, const char *from, const char *to);
-
-/* The folder that holds `path`, which is "." for a bare name; for free(). */
-char *file_parent(const char *path);
 
 #endif

@@ -1,7 +1,7 @@
 #include "base/json.h"
 
 #include "base/escape.h"
-#include "base/file.h"
+#include "base/output.h"
 
 json_t *strvec_json(const StrVec *words)
 {

@@ -1,8 +1,8 @@
 #include "bench/definition.h"
 
 #include "base/digest.h"
-#include "base/file.h"
 #include "base/json.h"
+#include "base/path.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -57,7 +57,7 @@ char *definition_digest_files(const Suite *suite, const Benchmark *benchmark)
     char *const cwd = suite_cwd(suite, benchmark);
     StrVec digests = {0};
     for (size_t i = 1; i < benchmark->command.count; i++) {
-        char *const path = file_join(cwd, benchmark->command.items[i]);
+        char *const path = path_join(cwd, benchmark->command.items[i]);
         char *const digest =
             access(path, X_OK) != 0 && !starts_with(path, "/proc/") && !starts_with(path, "/dev/")
                 ? digest_file(path)

@@ -1,6 +1,7 @@
 #include "bench/find_program.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "bench/environment.h"
 #include "os/process.h"
 
@@ -27,8 +28,8 @@ static const char *manager_in(const char *home)
  * shim, or if its manager does not say. */
 static char *resolve_shim(const char *path, const char *cwd, const char *const *envp)
 {
-    char *const folder = file_parent(path);
-    char *const home = file_parent(folder);
+    char *const folder = path_parent(path);
+    char *const home = path_parent(folder);
     const char *const manager = strcmp(basename(folder), "shims") == 0 ? manager_in(home) : NULL;
     char *program = NULL;
     if (manager) {
@@ -52,7 +53,7 @@ static char *resolve_shim(const char *path, const char *cwd, const char *const *
 static char *in_real_folder(const char *folder, const char *name)
 {
     char *const real = realpath(folder, NULL);
-    char *const path = real ? file_join(real, name) : NULL;
+    char *const path = real ? path_join(real, name) : NULL;
     free(real);
     return path;
 }
@@ -95,8 +96,8 @@ static char *locate_program(const ProgramSearch *search)
     if (strchr(word, '/')) {
         if (fixed && *word != '/')
             return NULL;
-        char *const written = file_join(search->cwd, word);
-        char *const folder = file_parent(written);
+        char *const written = path_join(search->cwd, word);
+        char *const folder = path_parent(written);
         char *const path = in_real_folder(folder, basename(word));
         free(folder);
         free(written);
@@ -118,15 +119,15 @@ static char *relative_path(const char *from, const char *to)
 {
     char *common = mem_strdup(from);
     StrVec parts = {0};
-    while (!file_path_within(common, to)) {
-        char *const parent = file_parent(common);
+    while (!path_within(common, to)) {
+        char *const parent = path_parent(common);
         free(common);
         common = parent;
         strvec_add(&parts, "..");
     }
     if (!parts.count)
         strvec_add(&parts, ".");
-    strvec_add(&parts, "%s", file_path_within(common, to) + 1);
+    strvec_add(&parts, "%s", path_within(common, to) + 1);
     char *const path = strvec_join_and_free(&parts, "/");
     free(common);
     return path;
@@ -137,9 +138,8 @@ char *find_program(const ProgramSearch *search)
     char *const path = locate_program(search);
     if (!path)
         return mem_strdup(search->benchmark->command.items[0]);
-    const bool is_in_project = strcmp(search->root, "/") != 0 &&
-                               file_path_within(search->root, path) &&
-                               file_path_within(search->root, search->cwd);
+    const bool is_in_project = strcmp(search->root, "/") != 0 && path_within(search->root, path) &&
+                               path_within(search->root, search->cwd);
     if (!search->pins_argv || !is_in_project || file_is_folder(path))
         return path;
     char *const relative = relative_path(search->cwd, path);

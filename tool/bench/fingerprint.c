@@ -1,6 +1,7 @@
 #include "bench/fingerprint.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "bench/invocation.h"
 #include "profile/dwarf/debug_file.h"
 #include "protocol/counting.h"
@@ -40,8 +41,8 @@ bool fingerprint_probe(const Session *session, Fingerprint *fingerprint, Error *
     const Levers levers = session->suite->levers;
     Benchmark idle = {.levers = levers | LEVER_STDIN | LEVER_STDOUT, .start_time = -1};
     strvec_add(&idle.command, "true");
-    char *const folder = file_join(session->scratch, "probe");
-    char *const log = file_join(session->scratch, "probe.log");
+    char *const folder = path_join(session->scratch, "probe");
+    char *const log = path_join(session->scratch, "probe.log");
     const Invocation invocation = {&idle, STEP_COUNT, .dumps = folder, .output = log,
                                    .errors = log};
 

@@ -1,6 +1,5 @@
 #include "bench/invocation.h"
 
-#include "base/file.h"
 #include "bench/environment.h"
 #include "bench/find_program.h"
 #include "bench/time_box.h"

@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "bench/case_results.h"
 #include "bench/definition.h"
 #include "bench/loaded_files.h"
@@ -185,7 +186,7 @@ static bool check_audit(const Job *job, const Session *session, const Audit *aud
 static void drop_unstarted(const Job *job, const Audit *audit)
 {
     VEC_EACH (pid, &audit->unstarted) {
-        char *const path = file_join(job->dumps, *pid);
+        char *const path = path_join(job->dumps, *pid);
         struct stat status;
         if (stat(path, &status) == 0 && !status.st_size)
             unlink(path);

@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/escape.h"
 #include "base/file.h"
+#include "base/path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +14,8 @@ enum { MAX_DIGESTED_SIZE = 1 << 30 };
 
 static bool is_outside(const Session *session, const char *path)
 {
-    return !file_path_within(session->root, path) && !file_path_within(session->scratch, path) &&
-           !file_path_within(session->install.library, path);
+    return !path_within(session->root, path) && !path_within(session->scratch, path) &&
+           !path_within(session->install.library, path);
 }
 
 static bool is_input(const FileUse *file, Levers levers)
@@ -69,7 +70,7 @@ json_t *loaded_files(const Session *session, Levers levers, const FileUses *uses
         struct stat status;
         if (stat(file->path, &status) != 0 || (S_ISDIR(status.st_mode) && !(file->use & USE_LIST)))
             continue;
-        char *const name = file_join(file->path, "");
+        char *const name = path_join(file->path, "");
         json_t *const key = escape_json(S_ISDIR(status.st_mode) ? name : file->path);
         json_object_set_new(loaded, json_string_value(key), digest_of(file, &status, known));
         json_decref(key);

@@ -1,7 +1,8 @@
 #include "bench/measurement.h"
 
-#include "base/file.h"
 #include "base/glob.h"
+#include "base/output.h"
+#include "base/path.h"
 #include "bench/definition.h"
 #include "bench/fingerprint.h"
 #include "diff/diff.h"
@@ -138,7 +139,7 @@ bool measurement_check(const Measurement *measurement, Recorder *recorder, const
 /* So that results.json is the same wherever the project is checked out. */
 static const char *from_root(const Recorder *recorder, const char *path)
 {
-    const char *const rest = file_path_below(recorder->session->root, path);
+    const char *const rest = path_below(recorder->session->root, path);
     return rest ? rest : path;
 }
 
@@ -194,7 +195,7 @@ bool measurement_record_profile(const Measurement *measurement, Recorder *record
     if (!output_open(&output, result->profile, error))
         return false;
     Profile *const profile = profile_resolve_lines(deferred, &recorder->debug, map);
-    char *const folder = file_parent(result->profile);
+    char *const folder = path_parent(result->profile);
     const Project project = {recorder->session->root, folder, &recorder->debug, map};
     const bool kept = profile_keep_project(profile, &project, error);
     free(folder);

@@ -2,6 +2,7 @@
 #include "bench/noise.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "bench/environment.h"
 #include "bench/project_root.h"
 #include "os/process.h"
@@ -31,11 +32,11 @@ static Variation variation_of(unsigned number, unsigned runs)
 static bool copy_tree(Experiment *experiment, Error *error)
 {
     char *const root = project_root(experiment->suite);
-    experiment->subfolder = mem_strdup(file_path_within(root, experiment->suite->folder));
-    experiment->copy = file_join(experiment->scratch, "tree");
+    experiment->subfolder = mem_strdup(path_within(root, experiment->suite->folder));
+    experiment->copy = path_join(experiment->scratch, "tree");
     const char *const argv[] = {"cp", "-a", "--reflink=auto", root, experiment->copy, NULL};
     const Launch launch = {.argv = argv, .interrupt = experiment->options->interrupt};
-    const bool copied = file_path_within(root, experiment->scratch)
+    const bool copied = path_within(root, experiment->scratch)
                             ? error_set(error, "it holds the temporary folder")
                             : process_run_quietly(&launch, error);
     if (!copied)
@@ -107,7 +108,7 @@ static bool run_trial(Experiment *experiment, Trial *trial, Error *error)
     suite.folder = experiment->copy ? mem_printf("%s%s", experiment->copy, experiment->subfolder)
                                     : mem_strdup(suite.folder);
     StrVec environment = vary_environment(experiment->number);
-    char *const output = file_join(experiment->scratch, "results");
+    char *const output = path_join(experiment->scratch, "results");
 
     RunOptions options = *experiment->options;
     options.output = output;

@@ -1,6 +1,7 @@
 #include "bench/project_root.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 
 static void ascend(char **folder)
 {
-    char *const parent = file_parent(*folder);
+    char *const parent = path_parent(*folder);
     free(*folder);
     *folder = parent;
 }
@@ -35,7 +36,7 @@ static void cover_ascents(char **root, const char *start, const char *text)
         char *folder = mem_strdup(start);
         for (; starts_with(text, "../") || strcmp(text, "..") == 0; text += text[2] ? 3 : 2)
             ascend(&folder);
-        while (!file_path_within(*root, folder))
+        while (!path_within(*root, folder))
             ascend(root);
         free(folder);
         text += *text != '\0';
@@ -49,7 +50,7 @@ char *project_root(const Suite *suite)
         cover_ascents(&root, suite->folder, benchmark->cwd);
         char *const written = suite_cwd(suite, benchmark);
         char *const cwd = realpath(written, NULL);
-        if (cwd && file_path_within(root, cwd)) {
+        if (cwd && path_within(root, cwd)) {
             cover_ascents(&root, cwd, benchmark->setup);
             VEC_EACH (word, &benchmark->command)
                 cover_ascents(&root, cwd, *word);

@@ -1,7 +1,6 @@
 /* Keeps a number of benchmarks running, and gathers their results. */
 #include "bench/runner.h"
 
-#include "base/file.h"
 #include "bench/case_results.h"
 #include "bench/definition.h"
 #include "bench/fingerprint.h"

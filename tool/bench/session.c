@@ -1,6 +1,6 @@
 #include "bench/session.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "bench/project_root.h"
 #include "os/process.h"
 
@@ -17,11 +17,11 @@ View session_view(const Session *session, const Benchmark *benchmark)
 /* Also finds out about pids, in one trial where both work. */
 static bool can_fix_root(Session *session, Error *error)
 {
-    const char *const needed[] = {
-        session->install.library, session->install.launcher,
-        file_path_within(session->root, session->scratch) ? "/" : session->scratch};
+    const char *const needed[] = {session->install.library, session->install.launcher,
+                                  path_within(session->root, session->scratch) ? "/"
+                                                                               : session->scratch};
     for (size_t i = 0; i < COUNT_OF(needed); i++)
-        if (file_path_within(FIXED_ROOT_PATH, needed[i]))
+        if (path_within(FIXED_ROOT_PATH, needed[i]))
             return error_set(error, "it would hide %s", needed[i]);
     const View view = {.fixed_root = session->root};
     session->fixes_pids =

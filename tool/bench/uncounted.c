@@ -1,6 +1,7 @@
 #include "bench/uncounted.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "bench/environment.h"
 
 #include <poll.h>
@@ -21,8 +22,8 @@ static Files files_new(const Session *session)
 {
     const Reviewer *const reviewer = session->options->reviewer;
     const Files files = {
-        file_join(session->scratch, OUTPUT_FILE), file_join(session->scratch, "uncounted.stderr"),
-        reviewer && reviewer->traces ? file_join(session->scratch, "uncounted.audit") : NULL};
+        path_join(session->scratch, OUTPUT_FILE), path_join(session->scratch, "uncounted.stderr"),
+        reviewer && reviewer->traces ? path_join(session->scratch, "uncounted.audit") : NULL};
     unlink(files.output);
     unlink(files.errors);
     if (files.audit_log)
@@ -80,7 +81,7 @@ bool uncounted_run(const Session *session, const Benchmark *benchmark, Step step
 
 char *uncounted_last_output(const Session *session)
 {
-    char *const path = file_join(session->scratch, OUTPUT_FILE);
+    char *const path = path_join(session->scratch, OUTPUT_FILE);
     Error ignored;
     char *const output = file_read(path, MAX_OUTPUT, NULL, &ignored);
     free(path);

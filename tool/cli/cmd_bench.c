@@ -1,8 +1,8 @@
 #include "cli/command.h"
 
 #include "base/escape.h"
-#include "base/file.h"
 #include "base/number.h"
+#include "base/path.h"
 #include "bench/project_root.h"
 #include "cli/suite_run.h"
 #include "cli/terminal.h"
@@ -122,8 +122,8 @@ static void warn_if_stale(const Suite *suite, const Results *results)
     VEC_EACH (function, &results->functions.list) {
         if (warned || *function->object == '/' || *function->file == '/')
             continue;
-        char *const object = file_join(root, function->object), *const source =
-                                                                    file_join(root, function->file);
+        char *const object = path_join(root, function->object), *const source =
+                                                                    path_join(root, function->file);
         struct stat built, edited;
         warned = stat(object, &built) == 0 && stat(source, &edited) == 0 &&
                  S_ISREG(edited.st_mode) && edited.st_mtime > built.st_mtime;

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "base/output.h"
 #include "cli/output_file.h"
 #include "cli/terminal.h"
 #include "profile/script_frames.h"

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/glob.h"
 #include "base/number.h"
+#include "base/path.h"
 #include "bench/environment.h"
 #include "cli/terminal.h"
 #include "os/process.h"
@@ -103,7 +104,7 @@ static void check_link(const Install *install)
 {
     static const char link[] = VALGRIND_LIBEXEC "/" INSTALL_PLUGIN;
     char *const target = realpath(link, NULL);
-    char *const folder = target ? file_parent(target) : NULL;
+    char *const folder = target ? path_parent(target) : NULL;
     const bool works = folder && strcmp(folder, install->library) == 0;
     if (works)
         report(HEALTH_FINE, "link", "`valgrind --tool=irgrind` works");
@@ -245,8 +246,8 @@ static void check_symbols(const Profile *profile)
 
 static bool check_counting(const Install *install, char *const *command, const char *scratch)
 {
-    char *const folder = file_join(scratch, "dumps");
-    char *const log = file_join(scratch, "log");
+    char *const folder = path_join(scratch, "dumps");
+    char *const log = path_join(scratch, "log");
     Error error;
     Dumps dumps = {0};
     const bool ok = count(install, command, "--command-line-only=no", folder, log, &error) &&

@@ -1,6 +1,8 @@
 #include "cli/command.h"
 
+#include "base/file.h"
 #include "base/json.h"
+#include "base/output.h"
 #include "base/parse_number.h"
 #include "cli/output_file.h"
 #include "cli/suite_run.h"

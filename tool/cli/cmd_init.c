@@ -2,6 +2,8 @@
 
 #include "base/escape.h"
 #include "base/file.h"
+#include "base/output.h"
+#include "base/path.h"
 #include "suite/init/survey.h"
 #include "suite/suite.h"
 
@@ -180,7 +182,7 @@ static Status run(const Arguments *arguments)
     Output output;
     if (!output_open(&output, path, &error))
         return cli_fail(&error);
-    char *const folder = file_parent(path);
+    char *const folder = path_parent(path);
     Survey survey = survey_project(folder);
     if (survey.benchmarks.count)
         write_survey(output.stream, &survey);

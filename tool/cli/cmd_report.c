@@ -1,5 +1,7 @@
 #include "cli/command.h"
 
+#include "base/file.h"
+#include "base/output.h"
 #include "base/parse_number.h"
 #include "cli/output_file.h"
 #include "cli/terminal.h"

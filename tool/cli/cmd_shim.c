@@ -5,7 +5,7 @@
 #include "cli/cmd_shim.h"
 
 #include "base/escape.h"
-#include "base/file.h"
+#include "base/path.h"
 #include "bench/environment.h"
 #include "cli/suite_run.h"
 #include "valgrind/cmdline.h"
@@ -55,7 +55,7 @@ static bool plugin_can_serve(char *const *argv)
 
 static void choose_library(char *const *argv, const Install *install, bool uses_plugin)
 {
-    char *const shim_library = file_join(install->library, "shim/lib");
+    char *const shim_library = path_join(install->library, "shim/lib");
     const char *const inherited = getenv("VALGRIND_LIB");
     if (uses_plugin)
         setenv("VALGRIND_LIB", shim_library, 1);
@@ -94,8 +94,8 @@ static char *locate_folder(Error *error)
     Install install;
     if (!install_locate(&install, error))
         return NULL;
-    char *const folder = file_join(install.library, "shim/bin");
-    char *const valgrind = file_join(folder, "valgrind");
+    char *const folder = path_join(install.library, "shim/bin");
+    char *const valgrind = path_join(folder, "valgrind");
     /* Without it, a harness would find the real callgrind and nobody would know. */
     const bool present = access(valgrind, X_OK) == 0 ||
                          error_set(error, "%s is missing; run `make install` again", valgrind);

@@ -1,5 +1,6 @@
 #include "cli/gate_outputs.h"
 
+#include "base/file.h"
 #include "cli/output_file.h"
 #include "cli/terminal.h"
 

@@ -2,7 +2,7 @@
 #ifndef IRGRIND_CLI_GATE_OUTPUTS_H
 #define IRGRIND_CLI_GATE_OUTPUTS_H
 
-#include "base/file.h"
+#include "base/output.h"
 #include "cli/option_table.h"
 #include "gate/formats/formats.h"
 

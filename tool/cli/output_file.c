@@ -1,5 +1,8 @@
 #include "cli/output_file.h"
 
+#include "base/file.h"
+#include "base/output.h"
+
 #include <string.h>
 
 bool option_output(const Option *option, const char *value, Error *error)

@@ -2,7 +2,7 @@
 #ifndef IRGRIND_CLI_OUTPUT_FILE_H
 #define IRGRIND_CLI_OUTPUT_FILE_H
 
-#include "base/file.h"
+#include "base/output.h"
 #include "cli/option_table.h"
 #include "render/document.h"
 

@@ -1,5 +1,6 @@
 #include "cli/workspace_options.h"
 
+#include "base/output.h"
 #include "cli/output_file.h"
 #include "history/cache.h"
 

@@ -2,7 +2,7 @@
 #ifndef IRGRIND_CLI_WORKSPACE_OPTIONS_H
 #define IRGRIND_CLI_WORKSPACE_OPTIONS_H
 
-#include "base/file.h"
+#include "base/output.h"
 #include "cli/suite_run.h"
 #include "history/workspace.h"
 

@@ -1,6 +1,7 @@
 #include "diff/pairing.h"
 
 #include "base/text.h"
+#include "protocol/extension.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +24,7 @@ typedef struct {
 
 static bool is_unknown(const char *path)
 {
-    return name_is_unknown(path) || starts_with(path, "@0x");
+    return name_is_unknown(path) || starts_with(path, DEFERRED_FILE);
 }
 
 /* A profile gives a function the file of its first instruction, which may be an inlined one. */

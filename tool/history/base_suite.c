@@ -1,6 +1,7 @@
 #include "history/base_suite.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "bench/definition.h"
 
 #include <unistd.h>
@@ -20,7 +21,7 @@ bool base_suite_keep_inputs(const Workspace *workspace, Error *error)
                                                                 input ? realpath(input, NULL)
                                                                       : NULL;
         char *const kept = kept_input(workspace, benchmark);
-        if (ok && real && file_path_within(workspace->tree, real) && !file_is_folder(real))
+        if (ok && real && path_within(workspace->tree, real) && !file_is_folder(real))
             ok = file_remove_tree(kept, error) &&
                  (link(real, kept) == 0 || file_copy(real, kept, error));
         free(kept);
@@ -121,7 +122,7 @@ static void attach_originals(Results *results, const Results *originals)
 static bool run_originals(const Workspace *workspace, const Suite *redefined,
                           const RunOptions *options, Results *results, Error *error)
 {
-    char *const output = file_join(workspace->scratch, "originals");
+    char *const output = path_join(workspace->scratch, "originals");
     RunOptions run = *options;
     run.output = output;
     run.shard = run.shards = 0;

@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/file.h"
 #include "base/index.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "results/store.h"
 
@@ -23,8 +24,8 @@ char *cache_default_folder(void)
 {
     const char *const cache = getenv("XDG_CACHE_HOME"), *const home = getenv("HOME");
     if (cache && *cache == '/')
-        return file_join(cache, "irgrind");
-    return home && *home ? file_join(home, ".cache/irgrind") : NULL;
+        return path_join(cache, "irgrind");
+    return home && *home ? path_join(home, ".cache/irgrind") : NULL;
 }
 
 char *cache_entry(const char *cache, const char *commit, const StrVec *selection)
@@ -58,7 +59,7 @@ int cache_lock(const char *cache)
 
 bool cache_has_sibling(const char *entry)
 {
-    char *const cache = file_parent(entry);
+    char *const cache = path_parent(entry);
     StrVec names = {0};
     Error absent;
     file_list(cache, &names, &absent);
@@ -72,7 +73,7 @@ bool cache_has_sibling(const char *entry)
 
 bool cache_get_conditions(const char *entry, Bytes *conditions)
 {
-    char *const path = file_join(entry, CONDITIONS_FILE);
+    char *const path = path_join(entry, CONDITIONS_FILE);
     const bool is_whole = digest_load(path, conditions);
     free(path);
     return is_whole;
@@ -104,7 +105,7 @@ static bool drop_oldest(const char *cache, Error *error)
     time_t oldest_time = 0;
     size_t count = 0;
     VEC_EACH (name, &names) {
-        char *path = file_join(cache, *name);
+        char *path = path_join(cache, *name);
         struct stat status;
         if (is_entry(*name) && lstat(path, &status) == 0 &&
             (count++ == 0 || status.st_mtime < oldest_time)) {
@@ -123,7 +124,7 @@ static bool drop_oldest(const char *cache, Error *error)
 /* Without its conditions an entry is not used, so they go first and come back last. */
 bool cache_put(const char *entry, const Bytes *conditions, const char *from, Error *error)
 {
-    char *const cache = file_parent(entry), *const file = file_join(entry, CONDITIONS_FILE);
+    char *const cache = path_parent(entry), *const file = path_join(entry, CONDITIONS_FILE);
     const bool ok = file_remove_tree(file, error) && store_copy(from, entry, error) &&
                     digest_save(file, conditions, error) && drop_oldest(cache, error);
     free(file);

@@ -2,12 +2,13 @@
 
 #include "base/escape.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "history/file_kinds.h"
 
 /* The base is given the candidate's. */
 static bool is_standard_input(const Workspace *workspace, const char *relative)
 {
-    char *const path = file_join(workspace->checkout.top, relative);
+    char *const path = path_join(workspace->checkout.top, relative);
     bool found = false;
     VEC_EACH (benchmark, &workspace->suite.benchmarks) {
         char *const input = suite_input(&workspace->suite, benchmark);
@@ -28,7 +29,7 @@ static size_t data_folder(const Review *candidate, const char *path)
         bool is_data = review_use_of(candidate, &candidate->counted, folder) & USE_LIST;
         for (size_t i = 0; is_data && i < candidate->tree->files.count; i++) {
             const char *const file = candidate->tree->files.items[i].path;
-            is_data = !file_path_within(folder, file) || !is_source_name(file);
+            is_data = !path_within(folder, file) || !is_source_name(file);
         }
         found = is_data ? strlen(folder) : 0;
         free(folder);

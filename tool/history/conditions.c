@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "history/leftovers.h"
 #include "history/variables.h"
@@ -65,7 +66,7 @@ char *describe_machine(void)
 
 static char *describe_irgrind(const Install *install)
 {
-    char *const plugin = file_join(install->library, INSTALL_PLUGIN);
+    char *const plugin = path_join(install->library, INSTALL_PLUGIN);
     char *const ours = file_state(install->self, USE_READ), *const its =
                                                                 file_state(plugin, USE_READ);
     char *const state = mem_printf("%s %s", ours, its);
@@ -178,7 +179,7 @@ static FileUses written_folders(const Review *side)
 {
     FileUses folders = {0};
     VEC_EACH (file, &side->all.list) {
-        char *const parent = file_parent(file->path);
+        char *const parent = path_parent(file->path);
         if (file->use & USE_WRITE)
             file_uses_add(&folders, parent, USE_WRITE);
         free(parent);
@@ -200,11 +201,11 @@ static char *find_origin(const Review *side, const FileUse *file)
 {
     const Workspace *const workspace = side->workspace;
     char *const original = workspace_in_checkout(workspace, file->path);
-    if (original && file_path_within_any(&workspace->copied, original) &&
+    if (original && path_within_any(&workspace->copied, original) &&
         !tree_find(side->working, review_relative(side, file->path)))
         return original;
     free(original);
-    return !file_path_within(workspace->workdir.folder, file->path) &&
+    return !path_within(workspace->workdir.folder, file->path) &&
                    (file->use & USE_READ || !review_has_written(side, file->path))
                ? mem_strdup(file->path)
                : NULL;

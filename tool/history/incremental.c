@@ -1,6 +1,5 @@
 #include "history/incremental.h"
 
-#include "base/file.h"
 #include "history/conditions.h"
 #include "history/variables.h"
 

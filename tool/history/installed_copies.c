@@ -1,6 +1,7 @@
 #include "history/installed_copies.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "history/file_kinds.h"
 #include "os/file_state.h"
@@ -30,7 +31,7 @@ static bool is_foreign(const Review *review, const char *path)
 {
     const char *const relative = review_relative(review, path);
     return !(relative && tree_find(review->tree, relative)) && !review_has_written(review, path) &&
-           !file_path_within_any(&review->workspace->shared, path) && !is_bookkeeping(path) &&
+           !path_within_any(&review->workspace->shared, path) && !is_bookkeeping(path) &&
            file_is_regular(path) && (!relative || review_is_shared(review, path));
 }
 
@@ -53,10 +54,10 @@ static bool is_install_root(const char *path, size_t length)
 /* The project's file for one of a Node package that has the project's name. */
 static const TreeFile *find_in_node_package(const Review *review, const char *module)
 {
-    char *const path = file_join(review->workspace->tree, "package.json");
+    char *const path = path_join(review->workspace->tree, "package.json");
     json_t *const manifest = json_load_file(path, 0, NULL);
     const char *const name = json_string_value(json_object_get(manifest, "name"));
-    const char *const rest = name ? file_path_below(name, module) : NULL;
+    const char *const rest = name ? path_below(name, module) : NULL;
     const TreeFile *const file =
         rest && is_source_name(rest) ? tree_find(review->tree, rest) : NULL;
     json_decref(manifest);
@@ -120,7 +121,7 @@ static const char *by_product_name(const Suspect *suspect, const FileUses *used)
 static bool is_version_of(const Suspect *suspect, const char *relative)
 {
     const Checkout *const checkout = &suspect->review->workspace->checkout;
-    char *const working = file_join(checkout->top, relative);
+    char *const working = path_join(checkout->top, relative);
     Error absent;
     char *const blob =
         git_output(checkout,
@@ -156,7 +157,7 @@ static const char *by_changed_name(const Suspect *suspect, bool is_run)
         if (found || strcmp(basename(*relative), basename(suspect->path)) != 0 ||
             !unless_used(suspect, *relative) || ends_with(*relative, "/__init__.py"))
             continue;
-        char *const own = file_join(review->workspace->tree, *relative);
+        char *const own = path_join(review->workspace->tree, *relative);
         if ((is_run && is_namesake(suspect->path, own)) ||
             is_included_alike(suspect->path, *relative) ||
             (is_expired(suspect->path) && tree_find(review->tree, *relative)) ||
@@ -172,7 +173,7 @@ static const char *by_checkout(const Suspect *suspect)
 {
     const Review *const review = suspect->review;
     const char *const suite =
-        file_path_below(review->workspace->checkout.top, review->workspace->suite_path);
+        path_below(review->workspace->checkout.top, review->workspace->suite_path);
     const TreeFile *found = NULL;
     for (const char *slash = suspect->path; !found && (slash = strchr(slash + 1, '/'));) {
         const TreeFile *const file = tree_find(review->tree, slash + 1);
@@ -246,7 +247,7 @@ static bool may_be_under_test(const Review *review, const FileUses *uses, const 
 static bool was_found_up_to_date(const Suspect *suspect, const char *relative)
 {
     const Review *const review = suspect->review;
-    char *const own = file_join(review->workspace->tree, relative);
+    char *const own = path_join(review->workspace->tree, relative);
     const bool is_current = file_uses_of(&review->built, suspect->path) &&
                             file_uses_of(&review->built, own) &&
                             files_have_same_contents(suspect->path, own);
@@ -326,7 +327,7 @@ static bool check_file(const Review *review, const FileUses *uses, const FileUse
     const bool is_unbuilt =
         (is_code || (counted && file->use & USE_READ && is_source_name(path))) && original &&
         !package_path(path) && !review->workspace->suite.build &&
-        !file_path_within_any(&review->workspace->tools, original) && !strstr(path, "venv/");
+        !path_within_any(&review->workspace->tools, original) && !strstr(path, "venv/");
     free(original);
     return !is_unbuilt || error_set(error,
                                     "ran %s, which is shared, " CONSEQUENCE
@@ -383,11 +384,11 @@ bool installed_copies_check_sources(const Review *review, const Results *results
     const Workspace *const workspace = review->workspace;
     bool ok = true;
     VEC_EACH (function, &results->functions.list) {
-        const char *const rest = file_path_below(workspace->checkout.top, function->file);
+        const char *const rest = path_below(workspace->checkout.top, function->file);
         const char *const source = rest ? rest : function->file;
         if (!ok || !strvec_contains_sorted(review->changed, source))
             continue;
-        char *const object = file_join(workspace->tree, function->object);
+        char *const object = path_join(workspace->tree, function->object);
         /* A program of this side's making may have been linked with an old archive. */
         const bool is_unread = review_has_written(review, object) && !review->unseen &&
                                tree_find(review->tree, source) &&

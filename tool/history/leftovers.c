@@ -1,13 +1,14 @@
 #include "history/leftovers.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "history/file_kinds.h"
 
 /* Compiled code is dated so that it is made anew, and a list of dependencies is made with it. */
 static bool is_of_compiler(const Review *candidate, const char *relative, Use use)
 {
-    char *const original = file_join(candidate->workspace->checkout.top, relative);
+    char *const original = path_join(candidate->workspace->checkout.top, relative);
     const bool is_so = is_object_code(original) || (use & USE_WRITE && ends_with(relative, ".d"));
     free(original);
     return is_so;
@@ -64,7 +65,7 @@ bool leftovers_check(const Review *candidate, const Review *base, const char *ti
         add_leftover(&found, candidate, review_added(base, file->path));
     /* The log may lack some, as it does all of an untraced build's. */
     VEC_EACH (path, &candidate->tree->untracked) {
-        char *const copy = file_join(base->workspace->tree, *path);
+        char *const copy = path_join(base->workspace->tree, *path);
         if (file_exists(copy) && !tree_find(base->tree, *path))
             add_leftover(&found, candidate, *path);
         free(copy);

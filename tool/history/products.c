@@ -1,6 +1,7 @@
 #include "history/products.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "history/file_kinds.h"
 #include "os/file_state.h"
@@ -16,8 +17,8 @@
  */
 static bool is_product(const Review *side, const char *path)
 {
-    return !file_path_within(side->workspace->workdir.folder, path) && !is_bookkeeping(path) &&
-           !package_path(path) && !file_path_within_any(&side->workspace->shared, path);
+    return !path_within(side->workspace->workdir.folder, path) && !is_bookkeeping(path) &&
+           !package_path(path) && !path_within_any(&side->workspace->shared, path);
 }
 
 /* A default that CMake has taken up stays, whatever the sources say later. A cache that names the
@@ -59,7 +60,7 @@ static bool is_written_by_benchmark(const Review *side, const FileUse *file)
 
 static void infer_cmake_cache(Review *side, const char *product)
 {
-    char *const folder = file_parent(product), *const cache = file_join(folder, "CMakeCache.txt");
+    char *const folder = path_parent(product), *const cache = path_join(folder, "CMakeCache.txt");
     if (is_our_cmake_cache(side, cache))
         file_uses_add(&side->all, cache, USE_WRITE);
     else if (strcmp(folder, "/") != 0)
@@ -101,8 +102,7 @@ void products_warn_of_packages(const Review *side, const char *title)
     VEC_EACH (file, &side->all.list) {
         const char *const module = package_path(file->path);
         if (module && file->use & USE_WRITE && !is_bookkeeping(file->path) &&
-            !file_path_within(side->workspace->workdir.folder, file->path) &&
-            file_exists(file->path)) {
+            !path_within(side->workspace->workdir.folder, file->path) && file_exists(file->path)) {
             workspace_announce(side->workspace,
                                "warning: %s was installed into %.*s, and stays there; to spare "
                                "that, have `build` make an environment in the tree",
@@ -170,7 +170,7 @@ char *products_find_folder(const Review *side)
             continue;
         if (!folder || strlen(file->path) < strlen(folder)) {
             free(folder);
-            folder = file_parent(file->path);
+            folder = path_parent(file->path);
         }
     }
     return folder;
@@ -212,8 +212,8 @@ const char *products_find_package(const Review *side, const Review *installer)
 {
     VEC_EACH (file, &side->counted.list)
         if (package_path(file->path) && !is_bookkeeping(file->path) &&
-            !file_path_within(side->workspace->workdir.folder, file->path) &&
-            !file_path_within_any(&side->workspace->shared, file->path) &&
+            !path_within(side->workspace->workdir.folder, file->path) &&
+            !path_within_any(&side->workspace->shared, file->path) &&
             !review_has_written(side, file->path) && file_is_regular(file->path) &&
             (!installer || file_uses_of(&installer->built, file->path) & USE_WRITE))
             return file->path;

@@ -1,6 +1,7 @@
 #include "history/review.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "history/file_kinds.h"
 #include "history/installed_copies.h"
@@ -8,7 +9,7 @@
 
 const char *review_relative(const Review *review, const char *path)
 {
-    return file_path_below(review->workspace->tree, path);
+    return path_below(review->workspace->tree, path);
 }
 
 const char *review_added(const Review *review, const char *path)
@@ -21,7 +22,7 @@ const char *review_added(const Review *review, const char *path)
 
 Use review_use_of(const Review *review, const FileUses *uses, const char *relative)
 {
-    char *const path = file_join(review->workspace->tree, relative);
+    char *const path = path_join(review->workspace->tree, relative);
     const Use use = file_uses_of(uses, path);
     free(path);
     return use;
@@ -40,7 +41,7 @@ const char *review_changed_build_input(const Review *review, bool (*is_wanted)(c
 bool review_is_shared(const Review *review, const char *path)
 {
     char *const original = workspace_in_checkout(review->workspace, path);
-    const bool is_shared = original && file_path_within_any(&review->workspace->copied, original) &&
+    const bool is_shared = original && path_within_any(&review->workspace->copied, original) &&
                            file_exists(original) &&
                            !tree_find(review->working, review_relative(review, path));
     free(original);
@@ -86,18 +87,18 @@ static bool check_checkout_use(const Review *review, const FileUse *file, Error 
 {
     const Workspace *const workspace = review->workspace;
     const char *const path = file->path;
-    if (!file_path_within(workspace->checkout.top, path) ||
-        file_path_within(workspace->workdir.folder, path) || strstr(path, "/.git/") ||
+    if (!path_within(workspace->checkout.top, path) ||
+        path_within(workspace->workdir.folder, path) || strstr(path, "/.git/") ||
         !file_is_regular(path))
         return true;
-    if (file_path_within_any(&workspace->shared, path))
+    if (path_within_any(&workspace->shared, path))
         return !(file->use & USE_WRITE) || is_bookkeeping(path) ||
                error_set(error,
                          "wrote %s in your checkout, not in this side's copy of it, which cannot "
                          "appear at that path here; name it by a relative path",
                          path);
-    if (!(file->use & USE_READ) || file_path_within_any(&workspace->tools, path) ||
-        file_path_within(workspace->install.library, path) ||
+    if (!(file->use & USE_READ) || path_within_any(&workspace->tools, path) ||
+        path_within(workspace->install.library, path) ||
         (review_has_written(review, path) && !is_bookkeeping(path)))
         return true;
     return error_set(
@@ -116,11 +117,11 @@ static char *find_left_out(const Review *review, const char *path)
     char *const original = workspace_in_checkout(review->workspace, path);
     const bool is_left_out = original && !is_bookkeeping(path) && !file_exists(path) &&
                              file_exists(original) && !review_has_written(review, path) &&
-                             !file_path_within_any(&review->workspace->checkout.excluded, original);
+                             !path_within_any(&review->workspace->checkout.excluded, original);
     free(original);
     if (!is_left_out)
         return NULL;
-    char *const parent = file_parent(path), *const outer = find_left_out(review, parent);
+    char *const parent = path_parent(path), *const outer = find_left_out(review, parent);
     free(parent);
     return outer ? outer : mem_strdup(review_relative(review, path));
 }
@@ -188,14 +189,14 @@ static void add_lookups(const Review *review, const Benchmark *benchmark, FileUs
 {
     const char *const program = benchmark->command.items[0];
     VEC_EACH (folder, &review->workspace->moved_search) {
-        char *const path = file_join(*folder, program);
+        char *const path = path_join(*folder, program);
         if (!strchr(program, '/'))
             file_uses_follow(uses, &(View){0}, path, USE_READ);
         free(path);
     }
     Suite suite = {.folder = workspace_in_copy(review->workspace, review->workspace->suite.folder)};
     char *const cwd = suite_cwd(&suite, benchmark);
-    char *const path = file_join(cwd, program);
+    char *const path = path_join(cwd, program);
     const View view = {.substitution = workspace_run_options(review->workspace).substitution};
     const char *const paths[] = {strchr(program, '/') ? path : NULL, cwd};
     for (size_t i = 0; i < COUNT_OF(paths); i++)

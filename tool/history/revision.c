@@ -1,6 +1,7 @@
 #include "history/revision.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "history/base_suite.h"
 #include "history/incremental.h"
 #include "history/installed_copies.h"
@@ -22,7 +23,7 @@ bool revision_prepare(Revision *revision, const Workspace *workspace, Error *err
     if (!tree_write(&revision->tree, workspace, revision->commit, error))
         return error_prefix(error, "%s", revision->title);
     char *const path =
-        file_path_rebase(workspace->suite_path, workspace->checkout.top, revision->tree.folder);
+        path_rebase(workspace->suite_path, workspace->checkout.top, revision->tree.folder);
     size_t size;
     char *const text = file_read(path, SIZE_MAX / 2, &size, error);
     const bool ok = text && suite_parse(&revision->suite, basename(path), text, size, error);
@@ -55,7 +56,7 @@ void revision_free(Revision *revision)
 static bool build(Revision *revision, const Workspace *workspace, RunOptions run, Error *error)
 {
     workspace_announce(workspace, "building %s", revision->title);
-    char *const log = workspace->traces ? file_join(workspace->scratch, "build.audit") : NULL;
+    char *const log = workspace->traces ? path_join(workspace->scratch, "build.audit") : NULL;
     run.substitution = log ? run.substitution : (Substitution){0};
     const bool built = incremental_build(workspace, &revision->suite, &run, log, error);
     Audit audit =

@@ -1,6 +1,7 @@
 #include "history/revision_cache.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "history/cache.h"
 #include "history/products.h"
 
@@ -10,9 +11,8 @@ static char *entry_of(const Workspace *workspace, const char *commit)
 {
     const RunOptions *const run = &workspace->options->run;
     StrVec selection = strvec_copy(&run->filters);
-    strvec_add(&selection, "%s %u/%u",
-               file_path_within(workspace->checkout.top, workspace->suite_path), run->shard,
-               run->shards);
+    strvec_add(&selection, "%s %u/%u", path_within(workspace->checkout.top, workspace->suite_path),
+               run->shard, run->shards);
     char *const entry = cache_entry(workspace->options->cache, commit, &selection);
     strvec_free(&selection);
     return entry;

@@ -1,6 +1,7 @@
 #include "history/sequence.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "history/products.h"
 #include "history/variables.h"
@@ -50,7 +51,7 @@ static void remember_products(Sequence *sequence, const Review *review)
 {
     VEC_EACH (file, &review->all.list) {
         if (!(file->use & USE_WRITE) ||
-            file_path_within(sequence->workspace->workdir.folder, file->path) ||
+            path_within(sequence->workspace->workdir.folder, file->path) ||
             !file_exists(file->path))
             continue;
         file_uses_add(&sequence->earlier.all, file->path, USE_WRITE);
@@ -109,7 +110,7 @@ static bool working_tree_is(const Sequence *sequence, const Commit *commit)
 
 static bool take_working_tree(const Sequence *sequence, Measured *measured, Error *error)
 {
-    measured->folder = file_join(sequence->workspace->scratch, "results-head");
+    measured->folder = path_join(sequence->workspace->scratch, "results-head");
     measured->toolchain = describe_toolchain(&sequence->working.review);
     return store_copy(sequence->working.output, measured->folder, error) &&
            results_load(&measured->results, measured->folder, error);

@@ -1,6 +1,7 @@
 #include "history/shared_files.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "history/file_kinds.h"
 
 #include <sys/stat.h>
@@ -16,7 +17,7 @@ typedef struct {
 static bool copy_link(const Sharing *sharing, const char *source, const char *target, Error *error)
 {
     char *const end = realpath(source, NULL), first = '/';
-    const bool leads_out = end && !file_path_within(sharing->workspace->checkout.top, end) &&
+    const bool leads_out = end && !path_within(sharing->workspace->checkout.top, end) &&
                            readlink(source, &first, 1) > 0 && first == '.';
     const bool ok = leads_out
                         ? symlink(end, target) == 0 || error_errno(error, "cannot make %s", target)
@@ -39,7 +40,7 @@ static bool copy(Sharing *sharing, const char *source, const char *target, Error
     struct stat status, there;
     if (!workspace_goes_on(sharing->workspace, error))
         return false;
-    if (file_path_within_any(&checkout->excluded, source) ||
+    if (path_within_any(&checkout->excluded, source) ||
         strvec_contains_sorted(&sharing->tracked, source))
         return true;
     if (lstat(source, &status) != 0)
@@ -55,8 +56,8 @@ static bool copy(Sharing *sharing, const char *source, const char *target, Error
     StrVec names = {0};
     bool ok = file_make_folders(target, error) && file_list(source, &names, error);
     for (size_t i = 0; ok && i < names.count; i++) {
-        char *const from = file_join(source, names.items[i]), *const to =
-                                                                  file_join(target, names.items[i]);
+        char *const from = path_join(source, names.items[i]), *const to =
+                                                                  path_join(target, names.items[i]);
         ok = copy(sharing, from, to, error);
         free(to);
         free(from);

@@ -1,6 +1,7 @@
 #include "history/side_notes.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "history/changed_inputs.h"
 #include "history/file_kinds.h"
 #include "history/leftovers.h"
@@ -39,7 +40,7 @@ static void add_ignored_sources(StrVec *paths, const Review *review, const char 
     if (original)
         file_list(original, &names, &absent);
     VEC_EACH (name, &names) {
-        char *const path = file_join(folder, *name);
+        char *const path = path_join(folder, *name);
         const char *const relative = review_relative(review, path);
         if (is_source_name(path) && !tree_has(review->tree, relative) &&
             !review_has_written(review, path) && !review_is_shared(review, path))

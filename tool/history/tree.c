@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "history/file_kinds.h"
 #include "history/shared_files.h"
@@ -82,7 +83,7 @@ static bool list_folder(Tree *tree, const char *folder, Error *error)
     StrVec names = {0};
     bool ok = file_list(folder, &names, error);
     for (size_t i = 0; ok && i < names.count; i++) {
-        char *const path = file_join(folder, names.items[i]);
+        char *const path = path_join(folder, names.items[i]);
         struct stat status;
         if (lstat(path, &status) != 0)
             ok = error_errno(error, "cannot read %s", path);
@@ -115,7 +116,7 @@ static void free_files(Tree *tree)
 
 static bool overlay_path(const Tree *tree, const Checkout *checkout, const char *path, Error *error)
 {
-    char *const target = file_path_rebase(path, checkout->top, tree->folder);
+    char *const target = path_rebase(path, checkout->top, tree->folder);
     const bool ok =
         file_make_real_parents(tree->folder, target, error) && file_remove_tree(target, error) &&
         git_copy_part(checkout, path, tree->folder, error) &&
@@ -127,12 +128,12 @@ static bool overlay_path(const Tree *tree, const Checkout *checkout, const char 
 /* A suite file beside `path` that the working tree no longer has, for free(); or NULL. */
 static char *find_renamed_suite(const Workspace *workspace, const char *path)
 {
-    char *const folder = file_parent(path), *found = NULL;
+    char *const folder = path_parent(path), *found = NULL;
     StrVec names = {0};
     Error no_suite;
     file_list(folder, &names, &no_suite);
     VEC_EACH (name, &names) {
-        char *const other = file_join(folder, *name);
+        char *const other = path_join(folder, *name);
         Suite suite;
         if (!found && (ends_with(*name, ".yml") || ends_with(*name, ".yaml")) &&
             !file_is_in(workspace->suite.folder, *name) && suite_load(&suite, other, &no_suite)) {
@@ -148,8 +149,7 @@ static char *find_renamed_suite(const Workspace *workspace, const char *path)
 
 static bool add_suite_file(Tree *tree, const Workspace *workspace, Error *error)
 {
-    char *const path =
-        file_path_rebase(workspace->suite_path, workspace->checkout.top, tree->folder);
+    char *const path = path_rebase(workspace->suite_path, workspace->checkout.top, tree->folder);
     const bool has_own = file_exists(path);
     char *const renamed = has_own ? NULL : find_renamed_suite(workspace, path);
     tree->lacks_suite |= !has_own && !renamed;
@@ -185,7 +185,7 @@ static bool find_untracked(Tree *tree, const Checkout *checkout, Error *error)
     bool ok = git_list_tracked(checkout, checkout->top, &tracked, error);
     VEC_SORT(&tracked, compare_strings);
     VEC_EACH (file, &tree->files) {
-        char *const original = file_join(checkout->top, file->path), *const path = file_join(
+        char *const original = path_join(checkout->top, file->path), *const path = path_join(
                                                                          tree->folder, file->path);
         if (!strvec_contains_sorted(&tracked, original)) {
             strvec_add(&tree->untracked, "%s", file->path);
@@ -245,7 +245,7 @@ static bool set_times(const Tree *tree, const Tree *other, const Tree *working, 
         renew(files, tree->files.count, now);
     bool ok = true;
     for (size_t i = 0; ok && i < tree->files.count; i++) {
-        char *const path = file_join(tree->folder, files[i].path);
+        char *const path = path_join(tree->folder, files[i].path);
         ok = is_expired(path) || file_set_time(path, files[i].time, error);
         free(path);
     }

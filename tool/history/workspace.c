@@ -1,6 +1,7 @@
 #include "history/workspace.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "bench/environment.h"
 #include "os/process.h"
@@ -12,12 +13,12 @@
 
 char *workspace_in_copy(const Workspace *workspace, const char *path)
 {
-    return file_path_rebase(path, workspace->checkout.top, workspace->tree);
+    return path_rebase(path, workspace->checkout.top, workspace->tree);
 }
 
 char *workspace_in_checkout(const Workspace *workspace, const char *path)
 {
-    return file_path_rebase(path, workspace->tree, workspace->checkout.top);
+    return path_rebase(path, workspace->tree, workspace->checkout.top);
 }
 
 bool workspace_goes_on(const Workspace *workspace, Error *error)
@@ -55,8 +56,7 @@ static bool can_substitute(const Workspace *workspace)
     const char *const top = workspace->checkout.top, *const home = getenv("HOME");
     Error refused; /* the directory lever warns of that */
     return workspace->suite.levers & ~workspace->options->run.levers_off & LEVER_DIRECTORY &&
-           !file_path_within(top, workspace->workdir.folder) &&
-           !(home && file_path_within(top, home)) &&
+           !path_within(top, workspace->workdir.folder) && !(home && path_within(top, home)) &&
            process_can_isolate((Launch){.view = {.substitution = substitution_of(workspace)}},
                                &refused);
 }
@@ -64,14 +64,14 @@ static bool can_substitute(const Workspace *workspace)
 /* A link at the end stays, as it is the thing that is named. NULL if there is no such file. */
 static char *locate(const Suite *suite, const char *written)
 {
-    char *const path = file_join(suite->folder, written), *const folder = file_parent(path);
+    char *const path = path_join(suite->folder, written), *const folder = path_parent(path);
     for (size_t length = strlen(path); length > 1 && path[length - 1] == '/';)
         path[--length] = '\0';
     char target;
     const bool is_link = readlink(path, &target, 1) > 0;
     char *const real = realpath(is_link ? folder : path, NULL);
     char *const located =
-        real && is_link ? file_join(real, basename(path)) : mem_strdup_optional(real);
+        real && is_link ? path_join(real, basename(path)) : mem_strdup_optional(real);
     free(real);
     free(folder);
     free(path);
@@ -83,14 +83,14 @@ static bool locate_all(const Workspace *workspace, const char *key, const StrVec
 {
     VEC_EACH (name, written) {
         char *const path = locate(&workspace->suite, *name);
-        if (!path && **name == '/' && !file_path_within(workspace->checkout.top, *name) &&
+        if (!path && **name == '/' && !path_within(workspace->checkout.top, *name) &&
             paths == &workspace->shared)
             continue; /* it only says that both sides may use it, on the machines that have it */
         if (!path)
             return error_set(error, "`%s` names %s, which is not in %s", key, *name,
                              workspace->suite.folder);
         strvec_add_once(paths, path);
-        const bool is_all = file_path_within(path, workspace->checkout.top);
+        const bool is_all = path_within(path, workspace->checkout.top);
         free(path);
         if (is_all)
             return error_set(
@@ -107,11 +107,11 @@ static bool find_named_paths(Workspace *workspace, Error *error)
         !locate_all(workspace, "share", &workspace->suite.share, &workspace->shared, error))
         return false;
     VEC_EACH (path, &workspace->overlay)
-        if (!file_path_within(top, *path))
+        if (!path_within(top, *path))
             return error_set(error, "`overlay` names %s, which is outside the checkout", *path);
     for (size_t i = 0, count = workspace->shared.count; i < count; i++) {
         char *const target = realpath(workspace->shared.items[i], NULL);
-        if (file_path_within(top, workspace->shared.items[i]))
+        if (path_within(top, workspace->shared.items[i]))
             strvec_add(&workspace->copied, "%s", workspace->shared.items[i]);
         else if (target) /* files are known by where their links lead */
             strvec_add_once(&workspace->shared, target);
@@ -127,7 +127,7 @@ static void add_tool(Workspace *workspace, const char *folder, bool is_cache)
     char *const path = folder && *folder == '/' ? realpath(folder, NULL) : NULL;
     StrVec tracked = {0};
     Error ignored;
-    if (path && file_path_within(workspace->checkout.top, path) &&
+    if (path && path_within(workspace->checkout.top, path) &&
         git_list_tracked(&workspace->checkout, path, &tracked, &ignored) && !tracked.count) {
         strvec_add_once(&workspace->tools, path);
         if (workspace->substitutes && !is_cache)
@@ -152,7 +152,7 @@ static void find_tools(Workspace *workspace)
     StrVec search = {0};
     strvec_split(&search, getenv("PATH"), ":");
     VEC_EACH (folder, &search) {
-        char *const parent = file_parent(*folder);
+        char *const parent = path_parent(*folder);
         if (file_is_in(parent, "pyvenv.cfg") || file_is_in(parent, "conda-meta") ||
             ends_with(parent, "/node_modules"))
             add_tool(workspace, parent, false);
@@ -170,7 +170,7 @@ static void move_search_path(Workspace *workspace)
     for (char *rest = list, *folder; (folder = strsep(&rest, ":"));) {
         char *const real = *folder == '/' ? realpath(folder, NULL) : NULL;
         const char *const path = real ? real : folder;
-        const bool stays = !workspace->substitutes && file_path_within_any(&workspace->tools, path);
+        const bool stays = !workspace->substitutes && path_within_any(&workspace->tools, path);
         char *const moved = stays ? NULL : workspace_in_copy(workspace, path);
         strvec_add(&folders, "%s", moved ? moved : folder);
         if (moved)
@@ -191,7 +191,7 @@ static void move_search_path(Workspace *workspace)
 static void exclude(Checkout *checkout, const char *folder)
 {
     char *const absolute = folder ? realpath(folder, NULL) : NULL;
-    if (absolute && !file_path_within(absolute, checkout->top))
+    if (absolute && !path_within(absolute, checkout->top))
         strvec_add(&checkout->excluded, "%s", absolute);
     free(absolute);
 }
@@ -204,7 +204,7 @@ static bool read_suite(Workspace *workspace, Error *error)
         !(workspace->suite_text =
               file_read(path, YAML_FILE_MAX_SIZE, &workspace->suite_size, error)))
         return false;
-    workspace->suite_path = file_join(workspace->suite.folder, basename(path));
+    workspace->suite_path = path_join(workspace->suite.folder, basename(path));
     return workspace->suite_size ||
            error_set(error,
                      "counting commits needs the suite in a file of the checkout, not a pipe");
@@ -216,7 +216,7 @@ static char *locate_compile_cache(const char *cache)
     Error unwritable;
     char *const real =
         cache && file_make_folders(cache, &unwritable) ? realpath(cache, NULL) : NULL;
-    char *const folder = real ? file_join(real, COMPILE_CACHE) : NULL;
+    char *const folder = real ? path_join(real, COMPILE_CACHE) : NULL;
     free(real);
     return folder;
 }
@@ -229,13 +229,13 @@ bool workspace_open(Workspace *workspace, const WorkspaceOptions *options, Error
         !workdir_open(&workspace->workdir, error) ||
         !git_open(checkout, workspace->suite.folder, options->run.interrupt, error))
         return false;
-    if (!file_path_within(checkout->top, workspace->suite.folder))
+    if (!path_within(checkout->top, workspace->suite.folder))
         return error_set(error, "%s is outside its checkout, %s", options->suite_path,
                          checkout->top);
-    workspace->tree = file_join(workspace->workdir.folder, "tree");
+    workspace->tree = path_join(workspace->workdir.folder, "tree");
     checkout->scratch = workspace->scratch =
-        file_join(workspace->workdir.folder, WORKSPACE_SCRATCH);
-    checkout->hidden = workspace->hidden = file_join(workspace->scratch, "checkout");
+        path_join(workspace->workdir.folder, WORKSPACE_SCRATCH);
+    checkout->hidden = workspace->hidden = path_join(workspace->scratch, "checkout");
     workspace->compiled = locate_compile_cache(options->cache);
     exclude(checkout, workspace->workdir.folder);
     exclude(checkout, options->cache);

@@ -4,6 +4,7 @@
 
 #include "base/digest.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "os/file_state.h"
 
@@ -80,7 +81,7 @@ static bool still_holds(CompileCache *cache, const char *path, Use use, const ch
 
 static void use_folder_of(Compile *compile, CompileCache *cache, const char *path)
 {
-    char *const folder = file_parent(path);
+    char *const folder = path_parent(path);
     compile_use(compile, cache, folder, USE_LOOK);
     free(folder);
 }
@@ -172,7 +173,7 @@ static bool write_run(const Compile *compile, const char *run)
     VEC_EACH (record, &compile->records.strings)
         add_entry(&manifest, ENTRY_RECORD, *record, "");
     Error full;
-    char *const path = file_join(run, MANIFEST);
+    char *const path = path_join(run, MANIFEST);
     ok = ok && outputs && digest_save(path, &manifest, &full);
     free(path);
     free(manifest.items);
@@ -200,7 +201,7 @@ static void add_dated(DatedList *list, const char *folder)
     Error absent;
     file_list(folder, &names, &absent);
     VEC_EACH (name, &names) {
-        char *const path = file_join(folder, *name);
+        char *const path = path_join(folder, *name);
         struct stat status = {0};
         lstat(path, &status);
         VEC_PUSH(list, (Dated){path, status.st_mtim});
@@ -238,7 +239,7 @@ void compile_cache_put(CompileCache *cache, const Compile *compile)
     if (!ok)
         return;
     char *const folder = folder_of_key(cache, compile->key), *const run =
-                                                                 file_join(folder, "XXXXXX");
+                                                                 path_join(folder, "XXXXXX");
     Error ignored;
     if (file_make_folders(folder, &ignored) && mkdtemp(run) && !write_run(compile, run))
         file_remove_tree(run, &ignored);
@@ -269,7 +270,7 @@ static bool restore(const char *copy, const char *path)
 static bool replay_run(CompileCache *cache, Compile *compile, const char *run,
                        struct timespec start)
 {
-    char *const path = file_join(run, MANIFEST);
+    char *const path = path_join(run, MANIFEST);
     Bytes manifest = {0};
     StrVec copies = {0}, outputs = {0};
     Interner records = {0};

@@ -1,6 +1,7 @@
 #include "os/file_uses.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 
 #include <limits.h>
@@ -30,8 +31,8 @@ Use file_uses_of(const FileUses *uses, const char *path)
 
 bool is_virtual_file(const char *path)
 {
-    return file_path_within("/proc", path) || file_path_within("/sys", path) ||
-           (file_path_within("/dev", path) && !file_path_within("/dev/shm", path) &&
+    return path_within("/proc", path) || path_within("/sys", path) ||
+           (path_within("/dev", path) && !path_within("/dev/shm", path) &&
             strcmp(path, "/dev") != 0);
 }
 
@@ -44,7 +45,7 @@ static char *resolve(FileUses *uses, const View *view, const char *path)
     for (char *rest = left, *name; done && (name = strsep(&rest, "/"));) {
         if (!*name || strcmp(name, ".") == 0)
             continue;
-        char *const next = strcmp(name, "..") == 0 ? file_parent(done) : file_join(done, name);
+        char *const next = strcmp(name, "..") == 0 ? path_parent(done) : path_join(done, name);
         char *const real = view_real_path(view, next), target[PATH_MAX + 1] = "";
         if (is_virtual_file(next) || links > MAX_LINKS) {
             free(done);

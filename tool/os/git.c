@@ -1,7 +1,6 @@
 #include "os/git.h"
 
 #include "base/digest.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "os/process.h"
 

@@ -1,6 +1,7 @@
 #include "os/git_copy.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "os/git_lfs.h"
 #include "os/process.h"
@@ -121,8 +122,8 @@ static bool is_empty_folder(const char *path)
  */
 static bool write_submodule(const Copy *parent, const char *path, const char *commit, Error *error)
 {
-    char *const working = file_join(parent->working, path), *const tree =
-                                                                file_join(parent->tree, path);
+    char *const working = path_join(parent->working, path), *const tree =
+                                                                path_join(parent->tree, path);
     const bool is_wanted = file_is_folder(tree) && !is_empty_folder(working);
     StrVec repositories = is_wanted ? submodule_repositories(parent, path, working) : (StrVec){0};
     Copy copy = {parent->checkout, NULL, working, tree};
@@ -151,7 +152,7 @@ static bool write_submodule(const Copy *parent, const char *path, const char *co
  * stays a pointer if it cannot be, which is an error only when a benchmark reads it. */
 static bool fill_pointer(const Copy *copy, const char *path, Error *error)
 {
-    char *const file = file_join(copy->tree, path), *const working = file_join(copy->working, path);
+    char *const file = path_join(copy->tree, path), *const working = path_join(copy->working, path);
     const bool ok = !git_lfs_is_pointer(file) || git_lfs_is_pointer(working) ||
                     git_lfs_fill(copy->checkout, copy->repository, copy->tree, file, error) ||
                     !file_is_in(copy->working, path);
@@ -164,7 +165,7 @@ static bool fill_pointer(const Copy *copy, const char *path, Error *error)
 static bool write_commit(const Copy *copy, const char *commit, Error *error)
 {
     const Checkout *const checkout = copy->checkout;
-    char *const index = file_join(checkout->scratch, "index");
+    char *const index = path_join(checkout->scratch, "index");
     const GitCommand write = {copy->tree,
                               GIT_WORDS("-c", "filter.lfs.process=", "-c", "filter.lfs.smudge=",
                                         "-c", "filter.lfs.required=false", "read-tree", "--reset",
@@ -200,7 +201,7 @@ bool git_copy_commit(const Checkout *checkout, const char *commit, const char *t
 
 static bool is_excluded(const Checkout *checkout, const char *path)
 {
-    return file_path_within_any(&checkout->excluded, path) ||
+    return path_within_any(&checkout->excluded, path) ||
            starts_with(basename(path), ".irgrind-"); /* a report under way */
 }
 
@@ -217,7 +218,7 @@ static bool check_submodules(const Checkout *checkout, const char *working, Erro
         if (strcmp(strsep(&rest, " "), "160000") != 0)
             continue;
         const char *const commit = strsep(&rest, " ");
-        char *const folder = file_join(working, strchr(rest, '\t') + 1);
+        char *const folder = path_join(working, strchr(rest, '\t') + 1);
         const GitCommand is_ahead = {
             folder, .words = GIT_WORDS("merge-base", "--is-ancestor", commit, "HEAD")};
         ok = !file_is_in(folder, ".git") || git_run(checkout, is_ahead, error) ||
@@ -241,7 +242,7 @@ static bool write_inner_repository(const Checkout *checkout, const char *part, c
 {
     if (!write_working_tree(checkout, part, source, target, error))
         return false;
-    char *const parent = file_parent(target);
+    char *const parent = path_parent(target);
     Error no_submodule;
     git_run(checkout,
             (GitCommand){parent, .words = GIT_WORDS("update-index", "--", basename(target))},
@@ -255,8 +256,7 @@ static bool write_entry(const Checkout *checkout, const char *part, const char *
                         const char *target, Error *error)
 {
     struct stat status;
-    if (is_excluded(checkout, source) ||
-        !(file_path_within(part, source) || file_path_within(source, part)))
+    if (is_excluded(checkout, source) || !(path_within(part, source) || path_within(source, part)))
         return true;
     if (lstat(source, &status) != 0)
         return errno == ENOENT || errno == ENOTDIR || error_errno(error, "cannot read %s", source);
@@ -264,7 +264,7 @@ static bool write_entry(const Checkout *checkout, const char *part, const char *
         return file_make_folders(target, error) &&
                (!file_is_in(source, ".git") ||
                 write_inner_repository(checkout, part, source, target, error));
-    char *const folder = file_parent(target);
+    char *const folder = path_parent(target);
     const bool ok = lstat(target, &status) == 0 ||
                     (file_make_folders(folder, error) && file_copy(source, target, error));
     free(folder);
@@ -283,8 +283,8 @@ static bool write_working_tree(const Checkout *checkout, const char *part, const
               (file_is_in(to, ".git") ||
                make_repository(&(Copy){checkout, repository, from, to}, NULL, error));
     for (size_t i = 0; ok && i < paths.count; i++) {
-        char *const source = file_join(from, paths.items[i]), *const target =
-                                                                  file_join(to, paths.items[i]);
+        char *const source = path_join(from, paths.items[i]), *const target =
+                                                                  path_join(to, paths.items[i]);
         if (source[strlen(source) - 1] == '/') /* a repository that is no submodule */
             source[strlen(source) - 1] = '\0';
         ok = write_entry(checkout, part, source, target, error);

@@ -1,6 +1,7 @@
 #include "os/git_diff.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "os/git.h"
 #include "os/process.h"
@@ -57,7 +58,7 @@ static bool compare_texts(Hunks *hunks, char *const texts[2], Error *error)
         return false;
     bool ok = true;
     for (size_t side = 0; side < COUNT_OF(names); side++) {
-        char *const path = file_join(folder, names[side]);
+        char *const path = path_join(folder, names[side]);
         ok = ok && file_write(path, texts[side], strlen(texts[side]), error);
         free(path);
     }

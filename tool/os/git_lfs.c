@@ -1,6 +1,7 @@
 #include "os/git_lfs.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "os/process.h"
 
@@ -27,7 +28,7 @@ bool git_lfs_fill(const Checkout *checkout, const char *repository, const char *
         "unset GIT_LFS_SKIP_SMUDGE\n"
         "pointer=$(cat -- \"$2\")\n"
         "echo \"$pointer\" | git --git-dir=\"$1\" --work-tree=. lfs smudge -- \"$2\" >\"$2\"\n";
-    const char *const name = file_path_below(tree, path);
+    const char *const name = path_below(tree, path);
     const char *const argv[] = {"/bin/sh", "-ec", script, "sh", repository, name, NULL};
     const Launch launch = {.argv = argv,
                            .envp = (const char *const *)checkout->environment.items,

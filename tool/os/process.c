@@ -1,6 +1,7 @@
 #include "os/process.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "os/supervisor.h"
 
 #include <ctype.h>
@@ -86,8 +87,8 @@ char *process_capture_bytes(const Launch *launch, size_t *length, Error *error)
     char *const folder = file_make_temporary_folder(error);
     if (!folder)
         return NULL;
-    char *const output = file_join(folder, "stdout");
-    char *const errors = file_join(folder, "stderr");
+    char *const output = path_join(folder, "stdout");
+    char *const errors = path_join(folder, "stderr");
     Launch captured = *launch;
     captured.output = output;
     captured.errors = errors;

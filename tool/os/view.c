@@ -1,9 +1,10 @@
 #include "os/view.h"
 
-#include "base/file.h"
+#include "base/path.h"
 
 #include <fcntl.h>
 #include <sched.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mount.h>
 #include <unistd.h>
@@ -55,7 +56,7 @@ bool view_enter(const View *view, Error *error)
 /* NULL unless both folders are given, and `path` is in the first. */
 static char *moved(const char *path, const char *from, const char *to)
 {
-    return from && to ? file_path_rebase(path, from, to) : NULL;
+    return from && to ? path_rebase(path, from, to) : NULL;
 }
 
 char *view_real_path(const View *view, const char *path)

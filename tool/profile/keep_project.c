@@ -1,6 +1,7 @@
 #include "profile/keep_project.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "profile/builder.h"
 #include "profile/code.h"
 #include "profile/dwarf/read_code.h"
@@ -33,9 +34,9 @@ static Path *locate(Keeper *keeper, const char *path)
     if (known->is_located)
         return known;
     /* Most are the C library's, and absent, which realpath takes several calls to find. */
-    char *const whole = file_join(keeper->project->root, path);
+    char *const whole = path_join(keeper->project->root, path);
     char *const real = file_exists(whole) ? realpath(whole, NULL) : NULL;
-    const char *const rest = real ? file_path_within(keeper->project->root, real) : NULL;
+    const char *const rest = real ? path_within(keeper->project->root, real) : NULL;
     *known = (Path){true, .name = rest && *rest ? profile_string(keeper->profile, rest + 1) : NULL};
     free(real);
     free(whole);
@@ -85,12 +86,12 @@ static void find_sources(Keeper *keeper)
 /* Benchmarks share the copies, since each is named after its text. */
 static bool keep_source(const Keeper *keeper, const char *path, const Path *file, Error *error)
 {
-    char *const original = file_join(keeper->project->root, file->name);
+    char *const original = path_join(keeper->project->root, file->name);
     const SourceBytes source = source_read(original);
     char *const copy = source.bytes && !time_is_after(source.status.st_mtim, file->built)
                            ? source_copy_name(&source)
                            : mem_strdup("");
-    char *const target = file_join(keeper->project->folder, copy);
+    char *const target = path_join(keeper->project->folder, copy);
     const bool ok =
         !*copy || file_exists(target) || file_write(target, source.bytes, source.size, error);
     profile_add_source(keeper->profile,

@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "profile/code.h"
 #include "profile/dwarf/debug_file.h"
 
@@ -55,8 +56,8 @@ static SourceBytes read_if_same(const char *path, const char *copy)
 
 SourceBytes source_read_kept(const Profile *profile, const SourceFile *kept)
 {
-    char *const folder = file_parent(profile->parts.items[0].path);
-    char *const path = file_join(folder, kept->copy);
+    char *const folder = path_parent(profile->parts.items[0].path);
+    char *const path = path_join(folder, kept->copy);
     const SourceBytes source = read_if_same(path, kept->copy);
     free(path);
     free(folder);

@@ -24,6 +24,9 @@ enum {
 #define EVENT_LL_MISSES "ll-misses"
 #define EVENT_BRANCH_MISSES "branch-misses"
 
+/* Under --defer-lines, a function's file is this and its entry's offset. */
+#define DEFERRED_FILE "@0x"
+
 /* The function that stands for the contexts past --max-contexts. */
 #define MERGED_CONTEXTS "(merged contexts)"
 

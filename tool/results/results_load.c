@@ -2,6 +2,7 @@
 #include "results/results.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "results/function_costs.h"
 
 #include <stdlib.h>
@@ -30,7 +31,7 @@ static bool check_finished(const char *folder, Error *error)
 static bool load_file(Results *results, const char *path, Error *error)
 {
     size_t size;
-    char *const folder = file_parent(path);
+    char *const folder = path_parent(path);
     const bool is_current =
         strcmp(basename(path), RESULTS_FILE) != 0 || check_finished(folder, error);
     char *const text = is_current ? file_read(path, MAX_SIZE, &size, error) : NULL;
@@ -127,7 +128,7 @@ static bool list_inner_files(const char *folder, StrVec *paths, Error *error)
     StrVec names = {0};
     const bool ok = file_list(folder, &names, error);
     VEC_EACH (name, &names) {
-        char *const inner = file_join(folder, *name);
+        char *const inner = path_join(folder, *name);
         if (**name != '.' &&
             (file_is_in(inner, RESULTS_FILE) || file_is_in(inner, UNFINISHED_FILE)))
             strvec_add(paths, "%s/" RESULTS_FILE, inner);
@@ -185,7 +186,7 @@ bool results_load(Results *results, const char *path, Error *error)
         return load_file(results, path, error);
     if (!check_finished(path, error))
         return false;
-    char *const file = file_join(path, RESULTS_FILE);
+    char *const file = path_join(path, RESULTS_FILE);
     const bool ok = access(file, F_OK) == 0
                         ? check_no_shards(path, file, error) && load_file(results, file, error)
                         : load_shards(results, path, error);

@@ -2,7 +2,7 @@
 #include "results/results.h"
 
 #include "base/encoding.h"
-#include "base/file.h"
+#include "base/path.h"
 #include "results/function_costs.h"
 
 #include <stdlib.h>
@@ -212,9 +212,9 @@ static bool read_profile(Result *result, const json_t *object, const char *folde
     char *relative = NULL;
     if (!read_text(&relative, object, "profile", error))
         return false;
-    const bool escapes = relative && file_path_escapes(relative);
+    const bool escapes = relative && path_escapes(relative);
     if (relative && !escapes)
-        result->profile = file_join(folder, relative);
+        result->profile = path_join(folder, relative);
     free(relative);
     return !escapes || error_set(error, "`profile` lies outside the results' folder");
 }
@@ -379,7 +379,7 @@ bool results_parse(Results *results, const char *path, const char *text, size_t 
     if (!root)
         return false;
 
-    char *const folder = file_parent(path);
+    char *const folder = path_parent(path);
     const bool ok = read_results(results, root, folder, error) || error_prefix(error, "%s", path);
     free(folder);
     json_decref(root);

@@ -2,8 +2,8 @@
 #include "results/results.h"
 
 #include "base/escape.h"
-#include "base/file.h"
 #include "base/json.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "results/function_costs.h"
 
@@ -163,7 +163,7 @@ static json_t *results_json(const Results *results, const char *folder)
 
 bool results_save(const Results *results, const char *folder, Error *error)
 {
-    char *const path = file_join(folder, RESULTS_FILE);
+    char *const path = path_join(folder, RESULTS_FILE);
     const bool saved = json_save_and_free(results_json(results, folder), path, error);
     free(path);
     return saved;

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/index.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "profile/sources.h"
 
@@ -30,7 +31,7 @@ static bool is_ours(const char *name)
 /* With `-o .`, a folder called "profiles" may well be the user's. */
 static bool check_replaceable(const char *folder, Error *error)
 {
-    char *const profiles = file_join(folder, PROFILES);
+    char *const profiles = path_join(folder, PROFILES);
     StrVec names = {0};
     bool ok = access(profiles, F_OK) != 0 || file_list(profiles, &names, error);
     for (size_t i = 0; ok && i < names.count; i++)
@@ -47,7 +48,7 @@ static bool check_replaceable(const char *folder, Error *error)
 /* The mark is empty, so that a full disk has room for it. */
 bool store_invalidate(const char *folder, Error *error)
 {
-    char *const path = file_join(folder, UNFINISHED_FILE);
+    char *const path = path_join(folder, UNFINISHED_FILE);
     const bool ok = mknod(path, S_IFREG | 0666, 0) == 0 || errno == EEXIST || errno == ENOENT ||
                     errno == ENOTDIR || error_errno(error, "cannot write in %s", folder);
     free(path);
@@ -74,9 +75,9 @@ static bool make_staging(Store *store, Error *error)
         error_errno(error, "cannot open %s", store->folder);
         return false;
     }
-    store->staging = file_join(absolute, STAGING);
+    store->staging = path_join(absolute, STAGING);
     free(absolute);
-    char *const profiles = file_join(store->staging, PROFILES);
+    char *const profiles = path_join(store->staging, PROFILES);
     const bool ok = file_remove_tree(store->staging, error) && file_make_folders(profiles, error);
     free(profiles);
     return ok;
@@ -145,7 +146,7 @@ bool store_commit(Store *store, Results *results, Error *error)
     VEC_EACH (result, &results->benchmarks) {
         char *const staged = result->profile;
         if (staged)
-            result->profile = file_join(store->folder, staged + strlen(store->staging) + 1);
+            result->profile = path_join(store->folder, staged + strlen(store->staging) + 1);
         free(staged);
     }
     return true;
@@ -153,7 +154,7 @@ bool store_commit(Store *store, Results *results, Error *error)
 
 static bool copy_file(const char *from, const Store *to, const char *name, Error *error)
 {
-    char *const source = file_join(from, name), *const target = file_join(to->staging, name);
+    char *const source = path_join(from, name), *const target = path_join(to->staging, name);
     const bool ok = file_copy(source, target, error);
     free(target);
     free(source);
@@ -165,11 +166,11 @@ bool store_copy(const char *from, const char *to, Error *error)
     Store store;
     if (!store_open(&store, to, error))
         return false;
-    char *const profiles = file_join(from, PROFILES);
+    char *const profiles = path_join(from, PROFILES);
     StrVec names = {0};
     bool ok = copy_file(from, &store, RESULTS_FILE, error) && file_list(profiles, &names, error);
     VEC_EACH (name, &names) {
-        char *const path = file_join(PROFILES, *name);
+        char *const path = path_join(PROFILES, *name);
         ok = ok && copy_file(from, &store, path, error);
         free(path);
     }

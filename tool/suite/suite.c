@@ -4,6 +4,7 @@
 #include "base/glob.h"
 #include "base/intern.h"
 #include "base/parse_number.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "suite/suite_keys.h"
 
@@ -262,7 +263,7 @@ bool suite_load(Suite *suite, const char *path, Error *error)
 
     /* A suite that came through a pipe has no folder but the current one. */
     const bool piped = strcmp(path, "/dev/stdin") == 0 || starts_with(path, "/dev/fd/");
-    char *const folder = file_parent(piped ? "." : path);
+    char *const folder = path_parent(piped ? "." : path);
     suite->folder = realpath(folder, NULL);
     free(folder);
     if (suite->folder)
@@ -274,14 +275,14 @@ bool suite_load(Suite *suite, const char *path, Error *error)
 
 char *suite_cwd(const Suite *suite, const Benchmark *benchmark)
 {
-    return file_join(suite->folder, benchmark->cwd ? benchmark->cwd : ".");
+    return path_join(suite->folder, benchmark->cwd ? benchmark->cwd : ".");
 }
 
 char *suite_input(const Suite *suite, const Benchmark *benchmark)
 {
     if (benchmark->given_input || !benchmark->input)
         return mem_strdup_optional(benchmark->given_input);
-    char *const cwd = suite_cwd(suite, benchmark), *const path = file_join(cwd, benchmark->input);
+    char *const cwd = suite_cwd(suite, benchmark), *const path = path_join(cwd, benchmark->input);
     free(cwd);
     return path;
 }

@@ -1,7 +1,7 @@
 #include "suite/suite_keys.h"
 
-#include "base/file.h"
 #include "base/parse_number.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "suite/harness_names.h"
 #include "suite/shell_split.h"
@@ -33,7 +33,7 @@ static bool parse_name(Benchmark *benchmark, const char *text, Error *error)
     for (const char *at = text; *at; at++)
         if (iscntrl((unsigned char)*at))
             return error_set(error, "a name cannot hold a control character");
-    if (file_path_escapes(text))
+    if (path_escapes(text))
         return error_set(error, "a name is not a path; remove the leading / or the ..");
     return replace(&benchmark->name, text);
 }

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/glob.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "protocol/unsupported.h"
 
@@ -43,7 +44,7 @@ static void add_split(StrVec *options, const char *text)
 /* Valgrind passes over a file that somebody else could have written. */
 static void add_rc_file(StrVec *options, const char *folder)
 {
-    char *const path = file_join(folder, ".valgrindrc");
+    char *const path = path_join(folder, ".valgrindrc");
     struct stat status;
     if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_uid == geteuid() &&
         !(status.st_mode & S_IWOTH)) {

@@ -1,6 +1,6 @@
 #include "bench/harness/cargo.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -94,7 +94,7 @@ static void add_artifact(const HarnessContext *context, const char *line, Artifa
                     &manifest, "package_id", &id, "target", "name", &name, "profile", "test",
                     &is_harness) == 0 &&
         is_harness) {
-        char *const folder = file_parent(manifest);
+        char *const folder = path_parent(manifest);
         VEC_PUSH(artifacts, (Artifact){mem_strdup(name), package_name(id),
                                        harness_built_path(context, program),
                                        harness_built_path(context, folder)});

@@ -3,7 +3,7 @@
  * number of iterations. What is counted is what all goroutines do while its timer then runs. */
 #include "bench/harness/harness.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "bench/harness/go_command.h"
 #include "bench/uncounted.h"
@@ -89,7 +89,7 @@ static bool build_package(const HarnessContext *context, const Benchmark *benchm
     const char *const words[] = {"test", "-c", "-vet=off", "-o", program, NULL};
     char *const output = run_go(context, benchmark, command, words, &packages, error);
     if (output) {
-        const char *const inside = *module ? file_path_within(module, package) : NULL;
+        const char *const inside = *module ? path_within(module, package) : NULL;
         const View view = session_view(context->session, benchmark);
         char *const seen = view_seen_path(&view, program);
         const char *const name = !inside ? package : *inside ? inside + 1 : NULL;
@@ -166,7 +166,7 @@ static void note_failure(StrVec *failed, const char *line)
     const char *const report = strstr(line, mark), *const name =
                                                        report ? report + strlen(mark) : "";
     if (starts_with(name, "Benchmark") &&
-        !(failed->count && file_path_within(name, failed->items[failed->count - 1])))
+        !(failed->count && path_within(name, failed->items[failed->count - 1])))
         strvec_add(failed, "%s", name);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "bench/uncounted.h"
 
@@ -141,7 +142,7 @@ char *run_output_read(const RunOutput *run, Error *error)
 
 char *harness_read(const HarnessContext *context, const char *name, Error *error)
 {
-    char *const path = file_join(context->folder, name);
+    char *const path = path_join(context->folder, name);
     char *const bytes = file_exists(path) ? file_read(path, MAX_REPORT, NULL, error) : NULL;
     if (!file_exists(path))
         error_set(error, "wrote no report; is `harness` the framework that it uses?");

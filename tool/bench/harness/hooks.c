@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "bench/environment.h"
 
@@ -75,7 +76,7 @@ bool hooks_prepare(const HarnessContext *context, const Batch *batch, Benchmark 
     json_t *const names = json_array();
     VEC_EACH (name, &batch->cases)
         json_array_append_new(names, json_string(*name));
-    char *const path = file_join(context->folder, "selected");
+    char *const path = path_join(context->folder, "selected");
     const bool ok = json_save_and_free(names, path, error);
     free(path);
     return ok;

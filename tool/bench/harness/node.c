@@ -1,6 +1,7 @@
 #include "bench/harness/node.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "bench/environment.h"
 #include "bench/find_program.h"
@@ -36,7 +37,7 @@ static char *find_package_program(const char *cwd, const char *name)
     if (file_is_in(cwd, relative))
         return relative;
     free(relative);
-    char *const parent = file_parent(cwd);
+    char *const parent = path_parent(cwd);
     char *const above = strcmp(parent, cwd) != 0 ? find_package_program(parent, name) : NULL;
     char *const path = above ? mem_printf("../%s", above) : NULL;
     free(above);

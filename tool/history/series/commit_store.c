@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/escape.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "gate/seeds.h"
 
 #include <unistd.h>
@@ -56,7 +57,7 @@ static void add_results(json_t *root, const Results *results)
 static bool write_counts(const char *folder, const StoreKey *key, const Measured *measured,
                          Error *error)
 {
-    char *const results = file_join(folder, RESULTS_FILE), *const digest = digest_file(results);
+    char *const results = path_join(folder, RESULTS_FILE), *const digest = digest_file(results);
     json_t *const conditions = measured->toolchain ? json_copy(measured->toolchain) : json_object();
     json_object_set_new(conditions, "`overlay`", json_string(key->overlay));
     json_t *const root = json_pack("{si ss so so? ss? so}", "format", COUNTS_FORMAT, "suite",
@@ -65,7 +66,7 @@ static bool write_counts(const char *folder, const StoreKey *key, const Measured
                                    digest, "conditions", conditions);
     add_results(root, &measured->results);
     char *const compact = json_dumps(root, JSON_COMPACT), *const text = mem_printf("%s\n", compact);
-    char *const path = file_join(folder, COUNTS_FILE);
+    char *const path = path_join(folder, COUNTS_FILE);
     const bool ok = file_write(path, text, strlen(text), error);
     free(path);
     free(text);
@@ -79,7 +80,7 @@ static bool write_counts(const char *folder, const StoreKey *key, const Measured
 bool commit_store_put(const char *store, const char *commit, const StoreKey *key,
                       const Measured *measured, Error *error)
 {
-    char *const folder = file_join(store, commit);
+    char *const folder = path_join(store, commit);
     char *const staging = mem_printf("%s/.%s-%d", store, commit, getpid());
     const bool ok = file_make_folders(staging, error) &&
                     (measured->error || results_save(&measured->results, staging, error)) &&

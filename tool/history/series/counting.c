@@ -1,8 +1,8 @@
 #include "history/series/counting.h"
 
 #include "base/digest.h"
-#include "base/file.h"
 #include "base/number.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "bench/definition.h"
 #include "os/file_state.h"
@@ -86,10 +86,10 @@ static char *digest_overlay(const Workspace *workspace, Error *error)
     }
     VEC_SORT(&names, compare_strings);
     VEC_EACH (name, &names) {
-        char *const path = file_join(checkout->top, *name);
+        char *const path = path_join(checkout->top, *name);
         if (strcmp(path, workspace->suite_path) == 0)
             strvec_add(&parts, "%s", workspace->suite.build ? workspace->suite.build : "");
-        else if (!file_path_within_any(&checkout->excluded, path))
+        else if (!path_within_any(&checkout->excluded, path))
             add_file(&parts, *name, path);
         free(path);
     }

@@ -6,6 +6,7 @@
 
 #include "options/options.h"
 #include "options/patterns.h"
+#include "protocol/extension.h"
 #include "symbols/lines.h"
 #include "symbols/perf_map.h"
 #include "util/pairmap.h"
@@ -251,7 +252,7 @@ SourceLine function_source(Function *function)
     function->source = lines_find(function->object, function->span.start);
     if (options.defer_lines && function->object->is_elf) {
         HChar placeholder[32];
-        VG_(sprintf)(placeholder, "@0x%lx", function->span.start);
+        VG_(sprintf)(placeholder, DEFERRED_FILE "%lx", function->span.start);
         function->source.file = name_intern(placeholder)->serial;
     }
     return function->source;

@@ -1,10 +1,11 @@
 /* libdwfl would do this search too, but it may ask a debuginfod server. */
 #include "profile/dwarf/debug_file.h"
 
-#include "base/file.h"
+#include "base/path.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -127,8 +128,8 @@ static bool try_link(DebugFile *file, const DebugFile *object, const char *build
     if (!name)
         return false;
     const Identity identity = {build_id, &checksum};
-    char *const folder = file_parent(object->path);
-    const bool found = try_path(file, file_join(folder, name), identity) ||
+    char *const folder = path_parent(object->path);
+    const bool found = try_path(file, path_join(folder, name), identity) ||
                        try_path(file, mem_printf("%s/.debug/%s", folder, name), identity) ||
                        try_path(file, mem_printf(DEBUG_ROOT "%s/%s", folder, name), identity);
     free(folder);

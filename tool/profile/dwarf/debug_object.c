@@ -1,7 +1,7 @@
 #include "profile/dwarf/debug_object.h"
 
-#include "base/file.h"
 #include "base/intern.h"
+#include "base/path.h"
 #include "profile/dwarf/debug_file.h"
 #include "profile/dwarf/ranges.h"
 #include "profile/profile.h"
@@ -140,7 +140,7 @@ static const char *full_path(DebugObject *object, Dwarf_Die *unit, const char *n
     const size_t length = folder ? strlen(folder) : 0;
     if (!length || (strncmp(name, folder, length) == 0 && name[length] == '/'))
         return name;
-    char *const path = file_join(folder, name);
+    char *const path = path_join(folder, name);
     object->last_name = name;
     object->last_path = intern_string(&object->paths, path);
     free(path);

@@ -4,11 +4,10 @@
 #include "base/text.h"
 #include "profile/builder.h"
 #include "profile/python_lines.h"
+#include "protocol/extension.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#define ENTRY_PREFIX "@0x"
 
 typedef struct {
     const Profile *from;
@@ -67,8 +66,8 @@ static FunctionId resolve_function(Resolver *resolver, const Function *old)
         .inlined = old->inlined,
         .line = old->line,
     };
-    if (starts_with(old->file, ENTRY_PREFIX)) {
-        const uint64_t entry = strtoull(old->file + strlen(ENTRY_PREFIX), NULL, 16);
+    if (starts_with(old->file, DEFERRED_FILE)) {
+        const uint64_t entry = strtoull(old->file + strlen(DEFERRED_FILE), NULL, 16);
         function.file = look_up(resolver, old->object, entry, copy(resolver, UNKNOWN_NAME)).file;
     } else {
         function.file = copy_path(resolver, old->file);

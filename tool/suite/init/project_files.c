@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/glob.h"
+#include "base/path.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -26,12 +27,12 @@ static bool is_foreign(const char *folder)
 /* `prefix` is empty or ends in a slash, as do those that are added to `pending`. */
 static void list_folder(ProjectFiles *files, const char *prefix, StrVec *pending)
 {
-    char *const folder = file_join(files->folder, prefix);
+    char *const folder = path_join(files->folder, prefix);
     StrVec names = {0};
     Error ignored;
     file_list(folder, &names, &ignored);
     VEC_EACH (name, &names) {
-        char *const path = file_join(folder, *name);
+        char *const path = path_join(folder, *name);
         struct stat status;
         const bool is_folder = lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
         if (**name != '.' && (is_folder ? !is_foreign(path) : file_is_regular(path)))
@@ -56,7 +57,7 @@ ProjectFiles project_files_list(const char *folder)
 
 const char *project_files_text(ProjectFiles *files, const char *path)
 {
-    char *const whole = file_join(files->folder, path);
+    char *const whole = path_join(files->folder, path);
     Error ignored;
     free(files->text);
     files->text = file_is_regular(whole) ? file_read(whole, MAX_TEXT, NULL, &ignored) : NULL;

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/glob.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "suite/init/build_files.h"
 
@@ -77,14 +78,14 @@ static Proposal *propose(Surveyor *surveyor, const char *path, const char *harne
 
 static bool is_below(const char *folder, const char *path)
 {
-    return strcmp(folder, ".") == 0 || file_path_within(folder, path);
+    return strcmp(folder, ".") == 0 || path_within(folder, path);
 }
 
 /* The folder of the innermost module that holds `path`, for free(); or NULL. */
 static char *module_of(const StrVec *manifests, const char *path)
 {
     for (size_t i = manifests->count; i-- > 0;) {
-        char *const folder = file_parent(manifests->items[i]);
+        char *const folder = path_parent(manifests->items[i]);
         if (is_below(folder, path))
             return folder;
         free(folder);
