@@ -529,6 +529,7 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     assert_contains "$output" 'The sources differ, but no count does'
     gate 0 ../stale ../stale
     assert_lacks "$output" 'The sources differ'
+    assert_contains "$output" 'Both sides are of the same commit and tracked files'
 }
 
 @test "an archive outside the tree is searched by its members' names" {
@@ -750,7 +751,7 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     sh configure
     echo >>app.c
     gate 0 --against HEAD
-    assert_contains "$output" "both sides were built with your checkout's made.h."
+    assert_contains "$output" "Both sides were built with your checkout's shared made.h."
 }
 
 @test "a name that is both a tag and a branch is refused" {
@@ -758,4 +759,70 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     gate 2 --against main
     assert_contains "$output" 'write refs/tags/main or refs/heads/main'
     gate 0 --against refs/heads/main
+}
+
+@test "a changed source that nothing uses is named, whatever else changed" {
+    echo 'int fast;' >extension.c
+    commit
+    echo 'int slow;' >extension.c
+    echo >>app.c
+    echo 'Read me.' >README
+    gate 0 --against HEAD
+    assert_contains "$output" 'Neither the build nor a benchmark uses extension.c, so'
+}
+
+@test "a change that the build takes from git is not said to be unused" {
+    suite 'build: git show HEAD:rounds.h >made.h; gcc -static -include made.h -o app app.c' \
+        'benchmarks: [{name: app, command: ./app}]'
+    commit
+    rounds 20000
+    commit
+    gate 1 --against HEAD~
+    assert_lacks "$output" 'Neither the build'
+}
+
+@test "a branch that is behind its upstream is pointed out" {
+    git switch -q -c upstream
+    rounds 5000
+    commit
+    git branch -q --set-upstream-to=upstream main
+    git switch -q -c change
+    rounds 8000
+    gate 0 --against main...
+    assert_contains "$output" "lacks 1 of its upstream's commits that HEAD has"
+    gate 1 --against upstream
+    assert_lacks "$output" "its upstream's commits"
+}
+
+@test "a committed program that the build passes over is an error once its source changes" {
+    gcc -g -static -include rounds.h -o tool "$(pwd -P)/app.c"
+    suite 'build: gcc -c -include rounds.h -o app app.c' 'benchmarks: [{name: tool, command: ./tool}]'
+    commit
+    sed -i 's/(ROUNDS)/(3 * ROUNDS)/' app.c
+    gate 2 --against HEAD
+    assert_contains "$output" 'ran tool, which was built from app.c before'
+}
+
+@test "a benchmark that only finds an earlier side's output outside the tree is an error" {
+    local done=$BATS_TEST_TMPDIR/done
+    echo "test -e $done || { ./app >$done; }" >once
+    suite 'build: gcc -static -include rounds.h -o app app.c' 'benchmarks: [{name: app, command: sh once}]'
+    commit
+    rounds 20000
+    for _ in first again; do
+        gate 2 --against HEAD
+        assert_contains "$output" "read $done as "
+    done
+}
+
+@test "compiled code of the benchmarks that changed with other code is pointed out" {
+    git mv app.c bench.c
+    suite 'build: gcc -static -include rounds.h -o app bench.c' 'benchmarks: [{name: app, command: ./app}]'
+    commit
+    sed -i s/500000/490000/ bench.c
+    gate 0 --against HEAD
+    assert_lacks "$output" 'Each side ran its own'
+    rounds 20000
+    gate 0 --against HEAD
+    assert_contains "$output" 'Each side ran its own bench.c.'
 }

@@ -159,6 +159,7 @@ outcomes() {
     jq -e '.benchmarks[0].functions | map([.name, .delta]) == [["main", 30]]' gate.json
     run -2 irgrind gate a b/1
     assert_contains "$output" "only shard 1 of 2"
+    assert_contains "$(irgrind gate b/1 b/1)" "the verdict of shard 1 of 2 alone"
     cp a/results.json b
     run -2 irgrind gate a b
     assert_contains "$output" "both b/results.json and the shard b/1/results.json"
@@ -201,6 +202,7 @@ outcomes() {
         'name: "budget", instructions: 150, floor: 50, max: 149'
     assert_equal "$(outcomes 1)" "over:regressed budget:regressed at:within down:within"
     assert_contains "$(jq -r '.benchmarks[2].notes[]' gate.json)" "floor 50"
+    assert_contains "$(jq -r '.benchmarks[2].notes[]' gate.json)" "but within the floor of 50."
 }
 
 @test "a change that the seeds agree on counts, however wide the base's range" {

@@ -200,4 +200,11 @@ END
     assert_contains "$output" "using the cached counts"
     assert_equal "$(jq -c '[.benchmarks[] | [.name, .delta]]' ../gate.json)" \
         '[["b/sum",2000],["b/paused/1000",0]]'
+
+    # A filter that drops the case which grew.
+    sed -i 's/=sum[\\|]*1000/=1000/' irgrind.yml
+    run -2 irgrind gate --against main --cache ../cache
+    assert_contains "$output" $'b/sum\nIt is missing from the candidate'
+    run -0 irgrind gate --against main --cache ../cache --allow-missing
+    assert_contains "$output" "1 missing"
 }

@@ -76,11 +76,10 @@ static Status gate_stored(const StrVec *paths)
     if (ok && strcmp(paths->items[SIDE_BASE], paths->items[SIDE_CANDIDATE]) == 0)
         cli_warn("warning: %s is compared with itself", paths->items[SIDE_BASE]);
     StrVec notes = {0};
-    if (ok && likeness_suggests_old_code(&sides[SIDE_BASE], &sides[SIDE_CANDIDATE]))
-        strvec_add(&notes,
-                   "The sources differ, but no count does. If the change is to code that the "
-                   "benchmarks run, an old build, installed copy or submodule was counted; "
-                   "--against checks for those.");
+    const char *const doubt =
+        ok ? likeness_of_sources(&sides[SIDE_BASE], &sides[SIDE_CANDIDATE]) : NULL;
+    if (doubt)
+        strvec_add(&notes, "%s", doubt);
     const Status status =
         ok ? judge(&sides[SIDE_BASE], &sides[SIDE_CANDIDATE], &notes, &error) : cli_fail(&error);
     strvec_free(&notes);

@@ -150,22 +150,16 @@ static bool texts_differ(const char *one, const char *other)
     return one && other ? strcmp(one, other) != 0 : one != other;
 }
 
-bool likeness_suggests_old_code(const Results *base, const Results *candidate)
+const char *likeness_of_sources(const Results *base, const Results *candidate)
 {
-    if (!digests_differ(base->run.commit, candidate->run.commit) &&
-        !(base->run.commit && candidate->run.commit &&
-          texts_differ(base->run.changes, candidate->run.changes)))
-        return false;
-    if (base->benchmarks.count != candidate->benchmarks.count)
-        return false;
-    for (size_t i = 0; i < base->benchmarks.count; i++) {
-        const Result *const before = &base->benchmarks.items[i];
-        const Result *const after = &candidate->benchmarks.items[i];
-        if (before->error || after->error ||
-            result_instructions(before) != result_instructions(after))
-            return false;
-    }
-    return true;
+    if (!base->run.commit || !candidate->run.commit || !results_count_alike(base, candidate))
+        return NULL;
+    if (texts_differ(base->run.commit, candidate->run.commit) ||
+        texts_differ(base->run.changes, candidate->run.changes))
+        return "The sources differ, but no count does. If the change is to code that the "
+               "benchmarks run, an old build, installed copy or submodule was counted; --against "
+               "checks for those.";
+    return "Both sides are of the same commit and tracked files, so no change was measured.";
 }
 
 void likeness_free(Likeness *likeness)

@@ -23,8 +23,8 @@ typedef struct {
 
 /* Compares two whole benchmarks that were measured. Release the result with likeness_free. */
 Likeness likeness_of(const Result *const results[SIDES]);
-/* Whether two runs of different sources have the same counts throughout. */
-bool likeness_suggests_old_code(const Results *base, const Results *candidate);
+/* Where no count differs, a sentence on what the sources say of that; else NULL. */
+const char *likeness_of_sources(const Results *base, const Results *candidate);
 
 void likeness_free(Likeness *likeness);
 

@@ -16,9 +16,16 @@ static Outcome check_median(const Check *check)
     const int64_t delta = seeds->delta.median;
     if (seeds->delta.min == 0 && seeds->delta.max == 0)
         return OUTCOME_UNCHANGED;
-    if (llabs(delta) <= threshold_allowance(threshold, seeds->counts[SIDE_BASE].median) ||
-        llabs(delta) <= check->limits->floor)
+    if (llabs(delta) <= threshold_allowance(threshold, seeds->counts[SIDE_BASE].median))
         return OUTCOME_WITHIN;
+    if (llabs(delta) <= check->limits->floor) {
+        if (delta > 0)
+            strvec_add(&check->finding->notes,
+                       "%s is past the threshold of %s, but within the floor of %s.",
+                       number_delta(delta).text, threshold_text(threshold).text,
+                       count_text(check->limits->floor).text);
+        return OUTCOME_WITHIN;
+    }
     if (llabs(delta) <= seeds_noise(seeds)) {
         strvec_add(
             &check->finding->notes,

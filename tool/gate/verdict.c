@@ -48,6 +48,9 @@ static void compare_shards(Verdict *verdict, const Results *base, const Results 
         strvec_add(&verdict->errors,
                    "The base is only shard %u of %u: pass the folder that holds all of them.",
                    base->shard, base->shards);
+    else if (candidate->shards > 1)
+        strvec_add(&verdict->notes, "This is the verdict of shard %u of %u alone.",
+                   candidate->shard, candidate->shards);
 }
 
 /* A case has no base if its whole benchmark failed there or was left out, and is not new for that.

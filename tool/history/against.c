@@ -137,6 +137,14 @@ bool against_measure(Against *against, const char *ref, const char *keep, Worksp
     }
     against->notes =
         side_notes(&against->sides[SIDE_BASE], &against->sides[SIDE_CANDIDATE], &against->changed);
+    const unsigned long behind =
+        git_count_behind(&against->workspace.checkout, ref, against->commit);
+    if (behind)
+        strvec_add(
+            &against->notes,
+            "%s lacks %lu of its upstream's commits that HEAD has, so their effect counts as "
+            "the change's and may hide it. Update the branch, or name its upstream.",
+            against->title, behind);
     return !keep || (keep_results(against, SIDE_BASE, error) &&
                      keep_results(against, SIDE_CANDIDATE, error));
 }

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "bench/definition.h"
+#include "results/function_costs.h"
 
 #include <unistd.h>
 
@@ -119,6 +120,35 @@ static void attach_originals(Results *results, const Results *originals)
     interner_free(&names);
 }
 
+/* A framework's filter in the candidate's command may hide cases that the base has. They join its
+ * results, and so are missing. One whose whole benchmark failed there is explained by that. */
+static bool add_hidden_cases(Results *results, Results *originals, const Suite *redefined,
+                             const RunOptions *options, Error *error)
+{
+    Interner shown = {0}, names = {0};
+    VEC_EACH (result, &results->benchmarks)
+        intern_number(&shown, result->name);
+    const size_t count = shown.strings.count;
+    size_t kept = 0;
+    VEC_EACH (own, &originals->benchmarks) {
+        const bool is_hidden =
+            own->parent && own->definition && !own->error &&
+            intern_number(&shown, own->name) >= count &&
+            intern_number(&shown, own->parent) >= count &&
+            selection_has_case(find_benchmark(redefined, &names, own->parent), own->name, options);
+        free(own->profile);
+        own->profile = NULL;
+        if (is_hidden)
+            originals->benchmarks.items[kept++] = *own;
+        else
+            result_free(own);
+    }
+    originals->benchmarks.count = kept;
+    interner_free(&names);
+    interner_free(&shown);
+    return results_move(originals, results, error);
+}
+
 static bool run_originals(const Workspace *workspace, const Suite *redefined,
                           const RunOptions *options, Results *results, Error *error)
 {
@@ -130,13 +160,14 @@ static bool run_originals(const Workspace *workspace, const Suite *redefined,
     run.seeds = 1;
     run.skips_time_box = true;
     Results originals;
-    const bool ran = runner_run(redefined, &run, &originals, error);
-    if (ran) {
+    bool ok = runner_run(redefined, &run, &originals, error);
+    if (ok) {
         attach_originals(results, &originals);
+        ok = add_hidden_cases(results, &originals, redefined, options, error);
         results_free(&originals);
     }
     free(output);
-    return ran && results_save(results, options->output, error);
+    return ok && results_save(results, options->output, error);
 }
 
 bool base_suite_run_alike(const Workspace *workspace, const Suite *suite, const RunOptions *options,

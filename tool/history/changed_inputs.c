@@ -78,15 +78,24 @@ static bool names_file(const Review *candidate, const Result *result, const char
     return names;
 }
 
+static bool is_script_of_command(const Revision *candidate, const char *path)
+{
+    const Review *const review = &candidate->review;
+    VEC_EACH (result, &candidate->results.benchmarks)
+        if (!review_use_of(review, &review->built, path) && names_file(review, result, path))
+            return true;
+    return false;
+}
+
 StrVec changed_drivers_of(const Revision *candidate)
 {
     const Review *const review = &candidate->review;
     StrVec drivers = {0};
     VEC_EACH (path, review->changed)
-        VEC_EACH (result, &candidate->results.benchmarks)
-            if (is_source_name(*path) && review_use_of(review, &review->all, *path) & USE_READ &&
-                !review_use_of(review, &review->built, *path) && names_file(review, result, *path))
-                strvec_add_once(&drivers, *path);
+        if (is_source_name(*path) && review_use_of(review, &review->all, *path) & USE_READ &&
+            ((is_benchmark_name(*path) && tree_find(review->other, *path)) ||
+             is_script_of_command(candidate, *path)))
+            strvec_add(&drivers, "%s", *path);
     if (!code_changed(review, &drivers))
         strvec_free(&drivers);
     return drivers;

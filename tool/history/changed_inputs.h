@@ -9,8 +9,8 @@
  * each side has its own version of. */
 StrVec changed_inputs_of(const Review *candidate);
 
-/* The changed scripts that a command or a setup names, if other code changed too. They may as well
- * be what is measured. */
+/* The changed scripts that a command or a setup names, and sources that are named as benchmarks
+ * are, if other code changed too. They may as well be what is measured. */
 StrVec changed_drivers_of(const Revision *candidate);
 
 /* For such a change, adds `inputs` to the benchmark's definition on both sides, which then differ.

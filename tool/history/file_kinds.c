@@ -109,6 +109,11 @@ bool is_source_name(const char *path)
                                   "php sh awk tcl R jl java ");
 }
 
+bool is_benchmark_name(const char *relative)
+{
+    return strcasestr(relative, "bench") || ends_with(relative, "_test.go");
+}
+
 bool is_package_list(const char *path)
 {
     static const char *const globs[] = {

@@ -34,6 +34,9 @@ bool is_source_name(const char *path);
 /* Whether it ends as that of a C or C++ header does. */
 bool is_header_name(const char *path);
 
+/* Whether the path, as from the top, is one where projects keep their benchmarks. */
+bool is_benchmark_name(const char *relative);
+
 /* Whether it is a list of the Python or Node packages to install. */
 bool is_package_list(const char *path);
 

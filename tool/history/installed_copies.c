@@ -393,7 +393,10 @@ bool installed_copies_check_sources(const Review *review, const Results *results
         const bool is_unread = review_has_written(review, object) && !review->unseen &&
                                tree_find(review->tree, source) &&
                                !review_use_of(review, &review->all, source);
-        ok = (!is_foreign(review, object) && !is_unread) ||
+        const bool is_committed = tree_find(review->tree, function->object) &&
+                                  !review_has_written(review, object) &&
+                                  !strvec_contains_sorted(review->changed, function->object);
+        ok = (!is_foreign(review, object) && !is_unread && !is_committed) ||
              error_set(error,
                        "the benchmarks ran %s, which was built from %s before, " CONSEQUENCE
                        ". " REMEDY,

@@ -149,13 +149,19 @@ static const char *find_copied(const Review *side, const Review *other)
     return NULL;
 }
 
-/* Tools keep what they download or cache in hidden folders, and Go its modules in pkg/mod. */
+/* Go names what is in its caches by their inputs, so none of it can be out of date. */
+static bool is_in_go_cache(const char *path)
+{
+    return strstr(path, "/go-build/") || strstr(path, "/pkg/mod/");
+}
+
+/* Tools keep what they download or cache in hidden folders. */
 const char *products_find_reused(const Review *side)
 {
     VEC_EACH (file, &side->all.list)
         if (file->use & USE_READ && !review_has_written(side, file->path) &&
             is_product(side, file->path) && !strstr(file->path, "/.") &&
-            !strstr(file->path, "/pkg/mod/") && is_dated(file->path, LONG_AGO))
+            !is_in_go_cache(file->path) && is_dated(file->path, LONG_AGO))
             return file->path;
     return NULL;
 }
@@ -165,6 +171,7 @@ char *products_find_folder(const Review *side)
     char *folder = NULL;
     VEC_EACH (file, &side->built.list) {
         if (!(file->use & USE_WRITE) || !is_product(side, file->path) ||
+            is_in_go_cache(file->path) ||
             !(is_object_code(file->path) ||
               (is_source_name(file->path) && file_exists(file->path))))
             continue;
@@ -230,11 +237,18 @@ StrVec products_left_by_benchmarks(const Review *side)
     return paths;
 }
 
+/* To find that an output exists is enough to skip the work. */
+static bool benchmark_uses_old(const Review *side, const char *path)
+{
+    const Use counted = file_uses_of(&side->counted, path), all = file_uses_of(&side->all, path);
+    return (counted & USE_READ && all & USE_READ_FIRST) ||
+           (counted == USE_LOOK && all == USE_LOOK && file_is_regular(path));
+}
+
 const char *products_find_inherited(const Review *side, const StrVec *left)
 {
     for (size_t i = 0; i < left->count; i++)
-        if (file_uses_of(&side->all, left->items[i]) & USE_READ_FIRST &&
-            file_uses_of(&side->counted, left->items[i]) & USE_READ)
+        if (benchmark_uses_old(side, left->items[i]))
             return left->items[i];
     return NULL;
 }
@@ -246,8 +260,8 @@ const char *products_find_inherited(const Review *side, const StrVec *left)
 bool products_check_state(const Review *side, Error *error)
 {
     VEC_EACH (file, &side->counted.list)
-        if (file->use & USE_READ && file_uses_of(&side->all, file->path) & USE_READ_FIRST &&
-            is_product(side, file->path) && is_dated(file->path, LEFT_BY_BENCHMARK))
+        if (benchmark_uses_old(side, file->path) && is_product(side, file->path) &&
+            is_dated(file->path, LEFT_BY_BENCHMARK))
             return error_set(error,
                              "a benchmark read %s as an earlier run left it. " REMEDY_FOR_STATE,
                              file->path);

@@ -52,12 +52,12 @@ bool review_is_shared(const Review *review, const char *path)
 static void note_warmed_file(Review *review, const Benchmark *benchmark, const FileUse *file)
 {
     const char *const relative = review_relative(review, file->path);
-    if (!relative || file->use & (USE_WRITE | USE_APPEND) || is_bookkeeping(file->path) ||
+    if (file->use & (USE_WRITE | USE_APPEND) || is_bookkeeping(file->path) ||
         !(file_uses_of(&review->warmed, file->path) & USE_WRITE) || !file_is_regular(file->path))
         return;
     char *const note = mem_printf("%s used %s as its warm-up left it. If that spares it work, set "
                                   "`warmup: false`.",
-                                  benchmark->name, relative);
+                                  benchmark->name, relative ? relative : file->path);
     strvec_add_once(&review->notes, note);
     free(note);
 }

@@ -114,17 +114,40 @@ static void note_shared(StrVec *notes, const Review *candidate)
             !is_bookkeeping(file->path))
             strvec_add(&paths, "%s", review_relative(candidate, file->path));
     }
-    note_paths(notes, "By `share`, both sides were built with your checkout's ", &paths,
+    note_paths(notes, "Both sides were built with your checkout's shared ", &paths,
                ". If the project makes or fetches those, a change to how it does is not measured.");
     strvec_free(&paths);
 }
 
-static bool uses_changed_file(const Review *candidate)
+/* As when a generated or compiled file stands in for its source, or a fallback for an extension. */
+static void note_unused_changes(StrVec *notes, const Review *candidate, bool may_be_all)
 {
-    VEC_EACH (path, candidate->changed)
-        if (review_use_of(candidate, &candidate->all, *path) || !tree_find(candidate->tree, *path))
-            return true;
-    return candidate->unseen;
+    StrVec sources = {0};
+    bool uses_any = !may_be_all;
+    VEC_EACH (path, candidate->changed) {
+        const bool is_used =
+            review_use_of(candidate, &candidate->all, *path) || !tree_find(candidate->tree, *path);
+        uses_any |= is_used;
+        if (!is_used && is_source_name(*path))
+            strvec_add(&sources, "%s", *path);
+    }
+    if (uses_any)
+        note_paths(notes, "Neither the build nor a benchmark uses ", &sources,
+                   ", so the changes there are not measured.");
+    else
+        strvec_add(notes, "Neither the build nor a benchmark uses any of the files that changed.");
+    strvec_free(&sources);
+}
+
+/* A build may take the sources from git itself, which then shows only in the counts. */
+static bool may_miss_changes(const Revision *base, const Revision *candidate)
+{
+    bool reads_objects = false;
+    VEC_EACH (file, &candidate->review.built.list)
+        reads_objects |=
+            file->use & USE_READ && strstr(file->path, "/objects/") && is_bookkeeping(file->path);
+    return !candidate->review.unseen && !results_count_errors(&candidate->results) &&
+           (!reads_objects || results_count_alike(&base->results, &candidate->results));
 }
 
 /* Whether a benchmark failed, and its error names no key or command that would help. */
@@ -166,8 +189,7 @@ StrVec side_notes(const Revision *base, const Revision *candidate, const StrVec 
                    "If the base lacks files of today's benchmarks, name them under `overlay`.");
     else if (!changed->count && !base->tree.overlaid.count)
         strvec_add(&notes, "The working tree is the same as %s.", base->title);
-    else if (changed->count && !build_changed && !results_count_errors(&candidate->results) &&
-             !uses_changed_file(&candidate->review))
-        strvec_add(&notes, "Neither the build nor a benchmark uses any of the files that changed.");
+    else if (changed->count && may_miss_changes(base, candidate))
+        note_unused_changes(&notes, &candidate->review, !build_changed);
     return notes;
 }

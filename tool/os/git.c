@@ -180,6 +180,24 @@ char *git_resolve(const Checkout *checkout, const char *ref, Error *error)
     return fork;
 }
 
+unsigned long git_count_behind(const Checkout *checkout, const char *ref, const char *commit)
+{
+    const int length = (int)strlen(ref) - (ends_with(ref, "...") ? 3 : 0);
+    char *const upstream = mem_printf("%.*s@{upstream}", length, ref);
+    Error none;
+    char *const fork =
+        git_query(checkout, checkout->top, GIT_WORDS("merge-base", "--", upstream, "HEAD"), &none);
+    char *const count =
+        fork ? git_query(checkout, checkout->top,
+                         GIT_WORDS("rev-list", "--count", fork, "--not", commit), &none)
+             : NULL;
+    const unsigned long behind = count ? strtoul(count, NULL, 10) : 0;
+    free(count);
+    free(fork);
+    free(upstream);
+    return behind;
+}
+
 bool git_list_tracked(const Checkout *checkout, const char *path, StrVec *files, Error *error)
 {
     const GitCommand list = {checkout->top,

@@ -34,6 +34,10 @@ void git_head_free(GitHead *head);
 /* The full id of the commit that `ref` names, for free(). `REF...` is where HEAD left REF. */
 char *git_resolve(const Checkout *checkout, const char *ref, Error *error);
 
+/* How many commits HEAD has of the upstream of the branch that `ref` names, and `commit` lacks. 0
+ * if there is no such upstream. */
+unsigned long git_count_behind(const Checkout *checkout, const char *ref, const char *commit);
+
 /* Appends the absolute paths of the tracked files at or below the absolute `path`. */
 bool git_list_tracked(const Checkout *checkout, const char *path, StrVec *files, Error *error);
 

@@ -99,6 +99,16 @@ size_t results_count_errors(const Results *results)
     return count;
 }
 
+bool results_count_alike(const Results *one, const Results *other)
+{
+    bool alike = one->benchmarks.count == other->benchmarks.count;
+    for (size_t i = 0; alike && i < one->benchmarks.count; i++) {
+        const Result *const a = &one->benchmarks.items[i], *const b = &other->benchmarks.items[i];
+        alike = !a->error && !b->error && result_instructions(a) == result_instructions(b);
+    }
+    return alike;
+}
+
 const char *results_repeated_name(const Results *results)
 {
     Interner seen = {0};

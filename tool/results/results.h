@@ -170,6 +170,9 @@ void result_fail(Result *result, const char *message);
 /* How many of the benchmarks are errors. */
 size_t results_count_errors(const Results *results);
 
+/* Whether the two have the same instruction counts in the same order, and no error. */
+bool results_count_alike(const Results *one, const Results *other);
+
 /* A name that two benchmarks share, or NULL. */
 const char *results_repeated_name(const Results *results);
 
