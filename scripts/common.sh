@@ -21,13 +21,13 @@ install_packages() {
             missing+=("$package")
     done
     ((${#missing[@]})) || return 0
-    if ((EUID != 0)) && ! command -v sudo >/dev/null; then
-        echo "Packages are missing, and there is no sudo. As root, run:" >&2
+    ((EUID == 0)) || as_root=(sudo)
+    if ! "${as_root[@]}" true 2>/dev/null; then
+        echo "Packages are missing, and sudo cannot be used. As root, run:" >&2
         echo "  apt-get update && apt-get install --no-install-recommends ${missing[*]}" >&2
         return 2
     fi
     echo "Installing: ${missing[*]}" >&2
-    ((EUID == 0)) || as_root=(sudo)
     # apt refuses to run twice at once.
     flock scripts "${as_root[@]}" apt-get update -qq
     flock scripts "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
@@ -115,7 +115,7 @@ npm_install() {
 test_logs=()
 run_tests() {
     local tree=build/$1 log=build/$1/$2.log
-    echo "Testing $tree: $2" >&2
+    echo "Testing $tree: $2, which takes minutes; follow it in $tree/make-check.log" >&2
     test_logs+=("$log")
     rm -f "$log"
     # The tests start python3 thousands of times, and pyenv's shim takes ten times as long as it.
@@ -136,7 +136,7 @@ summarize_tests() {
             esac
         done < <(grep -m 4 -E '^# (PASS|SKIP|FAIL|ERROR): +[0-9]+$' "$log")
     done
-    ((skipped == 0)) || echo "$skipped skipped"
+    ((skipped == 0)) || echo "$skipped skipped; the lines with SKIP in ${test_logs[0]} say why"
     echo "$passed passed, $failed failed"
     ((passed > 0 && failed == 0))
 }
