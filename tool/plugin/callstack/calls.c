@@ -118,6 +118,18 @@ static const Frame *top_of(const Thread *thread)
     return thread == active.thread ? active.top : thread->stack->top;
 }
 
+void calls_forget_return_codes(void)
+{
+    sites_forget_return_codes();
+    for (const Thread *thread = threads_first(); thread; thread = thread->next) {
+        for (const CallStack *stack = thread->stack; stack; stack = stack->interrupted) {
+            const Frame *const top = stack == thread->stack ? top_of(thread) : stack->top;
+            for (Frame *frame = stack->frames; frame <= top; frame++)
+                frame->return_code = 0;
+        }
+    }
+}
+
 Node *calls_node(Thread *thread)
 {
     return thread->stack ? top_of(thread)->node : &thread->contexts.root;

@@ -26,6 +26,9 @@ void calls_discard(Thread *thread);
 /* Charges the cost of open frames so far, ahead of a dump or a zeroing. */
 void calls_flush(Thread *thread);
 
+/* Sets `return_code` to 0 in every frame and site. */
+void calls_forget_return_codes(void);
+
 /* The node of the function that is running, under --record=stacks. */
 Node *calls_node(Thread *thread);
 

@@ -82,7 +82,9 @@ Site *frames_origin(Site *site)
 void frames_push_finding_node(Site *site, Addr sp, Addr return_to, UInt flags, ULong now)
 {
     site->caller_node = active.top->node;
-    site->callee_node = tree_enter(&active.thread->contexts, site->caller_node, site->callee);
+    const Bool is_open = active.depths[site->callee->plain.depth_id] > 0;
+    site->callee_node =
+        tree_enter(&active.thread->contexts, site->caller_node, site->callee, is_open);
     frames_push(site, sp, return_to, flags, now, True);
 }
 

@@ -63,6 +63,7 @@ ALWAYS_INLINE void frames_push(const Site *site, Addr sp, Addr return_to, UInt f
     Edge *const edge = site->edge;
     Node *const node = with_nodes ? site->callee_node : NULL;
     UInt *const depth = &active.depths[site->depth_offset / sizeof(UInt)];
+    const UInt return_code = site->return_code;
     const ULong minus_one_if_collecting = active.mask;
     active.top = frame;
     frame->sp = sp;
@@ -70,6 +71,7 @@ ALWAYS_INLINE void frames_push(const Site *site, Addr sp, Addr return_to, UInt f
     frame->entered = now;
     frame->edge = edge;
     frame->depth = depth;
+    frame->return_code = return_code;
     frame->flags = flags;
     ++*depth;
     edge->calls -= minus_one_if_collecting;

@@ -34,7 +34,7 @@ void scopes_begin(Thread *thread, const HChar *name)
 {
     threads_start_clocks();
     scopes_flush(thread);
-    Node *const scope = tree_enter(&thread->scopes, innermost(thread), function_for(name));
+    Node *const scope = tree_enter(&thread->scopes, innermost(thread), function_for(name), True);
     scope->calls += thread->collected_mask != 0;
     ARRAY_PUSH(&thread->open_scopes, scope);
 }

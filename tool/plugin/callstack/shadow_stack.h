@@ -20,7 +20,8 @@ typedef struct {
     ULong entered; /* in the stack's time */
     Edge *edge;
     Node *node;
-    UInt *depth; /* of edge->callee, in the stack's depths */
+    UInt *depth;      /* of edge->callee, in the stack's depths */
+    UInt return_code; /* as its site's; unused in a tail frame */
     UInt flags;
     UWord arguments[ARCH_KEPT_ARGUMENTS]; /* with FRAME_MEASURED */
 } Frame;

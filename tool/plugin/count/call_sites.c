@@ -27,6 +27,13 @@ void sites_clear_caches(void)
     }
 }
 
+void sites_forget_return_codes(void)
+{
+    for (SizeT i = 0; i < by_position.capacity; i++)
+        if (by_position.slots[i].value)
+            ((Site *)by_position.slots[i].value)->return_code = 0;
+}
+
 Site *site_at(Context *caller, Addr offset)
 {
     Site *site = pairmap_find(&by_position, caller, offset);

@@ -30,6 +30,7 @@ struct Site {
     UInt callee_hash;  /* for generated code to load */
 
     Bool is_call;
+    UInt return_code;  /* where the direct engine goes for a return to `return_to`, or 0 */
     Addr return_to;    /* the run-time address after the instruction */
     Addr fixed_target; /* for generated code that leaves out a call's target */
     Context *caller;
@@ -55,6 +56,9 @@ void site_cache_target(Site *site, Addr target);
 
 /* Empties the cache of every site. Call when their edges or callees may no longer hold. */
 void sites_clear_caches(void);
+
+/* Sets every site's `return_code` to 0. */
+void sites_forget_return_codes(void);
 
 /* The site at `offset` of `caller`. Sites are never freed. */
 Site *site_at(Context *caller, Addr offset);

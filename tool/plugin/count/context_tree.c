@@ -82,11 +82,11 @@ static Node *above_repeats(Node *node, const Function *function)
     return node;
 }
 
-static Node *enter_uncached(Node *caller, Function *function)
+static Node *enter_uncached(Node *caller, Function *function, Bool may_repeat)
 {
     /* Past the limit not even a link is added, so that memory stays bounded. */
     const Bool is_full = node_count == (ULong)options.max_contexts;
-    const Bool is_repeat = is_on_path(caller, function);
+    const Bool is_repeat = may_repeat && is_on_path(caller, function);
     Node *const parent = is_repeat ? above_repeats(caller, function) : caller;
     Node *node = parent->function == function ? parent : tree_find(parent, function);
     if (is_full)
@@ -99,10 +99,10 @@ static Node *enter_uncached(Node *caller, Function *function)
     return tree_find(caller, function) ? node : link_child(caller, node);
 }
 
-Node *tree_enter(Tree *tree, Node *parent, Function *function)
+Node *tree_enter(Tree *tree, Node *parent, Function *function, Bool may_repeat)
 {
     Node *const known = tree_find(parent, function);
-    Node *const node = known ? known : enter_uncached(parent, function);
+    Node *const node = known ? known : enter_uncached(parent, function, may_repeat);
     if (!node->number)
         tree_mark_dirty(tree, node);
     return node;

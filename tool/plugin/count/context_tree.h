@@ -91,8 +91,9 @@ static inline Node *tree_find(const Node *parent, const Function *function)
     return slot ? *slot : NULL;
 }
 
-/* The node that a call of `function` from `parent` leads to. It is marked dirty. */
-Node *tree_enter(Tree *tree, Node *parent, Function *function);
+/* The node that a call of `function` from `parent` leads to. It is marked dirty. A caller that
+ * knows the function not to be on the path spares a search by saying so in `may_repeat`. */
+Node *tree_enter(Tree *tree, Node *parent, Function *function, Bool may_repeat);
 
 /* Marks the node and its ancestors dirty. */
 void tree_mark_dirty(Tree *tree, Node *node);

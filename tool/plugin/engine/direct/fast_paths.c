@@ -158,7 +158,9 @@ static void begin_call_frame(const FastPath *path)
     mov(FRAME(sp), R9);
     mov(R9, SITE(return_to));
     mov(FRAME(return_to), R9);
-    mov(FRAME(flags), imm(0));
+    _Static_assert(offsetof(Frame, flags) == offsetof(Frame, return_code) + 4, "one store");
+    mov(dword(R9), SITE(return_code));
+    mov(sized(FRAME(return_code), 8), R9); /* which clears the flags */
 }
 
 /* Goes to the slow path if it finds the callee. */
@@ -283,6 +285,7 @@ static void on_return(FastPath *path)
     cmp(FRAME(flags), imm(0));
     path->to_flagged = jcc(IF_NOT_EQUAL, NULL);
     pop_frame();
+    mov(dword(R9), FIELD_AT(R10, sizeof(Frame), Frame, return_code));
 }
 
 /* For a stack pointer, in R9, above the top frame's. */
@@ -309,7 +312,7 @@ static void ends_recursive_call(const FastPath *path)
     cmp(RCX, FIELD(R9, Edge, span.start));
     jcc(IF_BELOW, path->slow_path);
     cmp(RCX, FIELD(R9, Edge, span.end));
-    jcc(IF_BELOW, path->done);
+    jcc(IF_BELOW, path->without_frame);
     jmp(path->slow_path);
 }
 
@@ -357,7 +360,6 @@ void fast_path_emit(FastPath *path)
     default:
         jmp(path->slow_path);
     }
-    path->done = here;
 }
 
 void fast_path_store_target(const FastPath *path)

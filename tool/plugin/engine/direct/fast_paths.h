@@ -24,7 +24,8 @@ typedef struct {
     /* Jumps to the rarer cases, and where those come back. */
     Jump to_rare[6], to_flagged, to_other_node;
     UInt rare_count;
-    const UChar *start, *has_node, *pops, *done;
+    const UChar *start, *has_node, *pops;
+    const UChar *without_frame; /* where a return goes if it closes none; for the caller to set */
 } FastPath;
 
 /* Starts the fast path of an action. It leaves for `slow_path` with RCX as it was, except for a
@@ -32,7 +33,7 @@ typedef struct {
 FastPath fast_path_begin(ActionKind kind, PathVariant variant, const UChar *slow_path);
 
 /* Writes the usual case, which runs on into what is written next. Any but a return takes the site
- * in RCX. It overwrites RCX and the flags. */
+ * in RCX. It overwrites RCX and the flags. A return leaves its frame's `return_code` in R9. */
 void fast_path_emit(FastPath *path);
 
 /* Whether it overwrites R9 and R10. */

@@ -5,11 +5,13 @@
  * short. It goes to the newest entry with those bits, which passes any other target on to the next
  * older one.
  *
- * Each call puts its own entry in the table for returns, where it stays unless a deeper call has
- * the same bits. A return puts that on the stack and executes a real return, which the processor
- * predicts since the call was real too. */
+ * A return finds its entry in the frame that it closes. A call that opens none puts its entry in
+ * the table for returns, where it stays unless a deeper call has the same bits. The return puts the
+ * entry on the stack and executes a real return, which the processor predicts since the call was
+ * real too. */
 #include "engine/direct/routines.h"
 
+#include "callstack/calls.h"
 #include "engine/direct/cpu.h"
 #include "options/options.h"
 
@@ -140,9 +142,12 @@ void routines_expect_return(const Entry *entry)
     returns[(UShort)entry->address] = distance_to(entry);
 }
 
-void emit_expect_return(const Entry *entry)
+void emit_expect_return(const Entry *entry, Bool opens_frame)
 {
-    mov(VARIABLE(returns[(UShort)entry->address]), imm(distance_to(entry)));
+    if (opens_frame)
+        routines_expect_return(entry);
+    else
+        mov(VARIABLE(returns[(UShort)entry->address]), imm(distance_to(entry)));
 }
 
 static void look_up_return(Operand target)
@@ -163,7 +168,14 @@ void emit_return_check(Addr target)
         check_target(target, no_return.code);
 }
 
-/* Follows begin_routine. */
+/* These two follow begin_routine. */
+static void return_to_r9(void)
+{
+    mov(memory(RSP, 0), R9);
+    end_routine(everything);
+    bare(RET);
+}
+
 static void finish_return(void)
 {
     look_up_return(memory(RSP, 0));
@@ -171,9 +183,7 @@ static void finish_return(void)
     cmp(R9, memory(RSP, 0));
     const Jump is_other = jcc(IF_NOT_EQUAL, NULL);
     mov(R9, FOUND(code));
-    mov(memory(RSP, 0), R9);
-    end_routine(everything);
-    bare(RET);
+    return_to_r9();
 
     land(is_other);
     end_routine(everything);
@@ -208,6 +218,11 @@ static const UChar *write_return_helper(PathVariant variant)
     spill(RCX);
     begin_routine(everything);
     fast_path_emit(&path);
+    test(R9, R9);
+    const Jump has_no_code = jcc(IF_EQUAL, NULL);
+    return_to_r9();
+    land(has_no_code);
+    path.without_frame = here;
     finish_return();
     fast_path_end(&path);
     return start;
@@ -280,6 +295,7 @@ void routines_forget_entries(void)
 {
     static Bool is_used; /* clearing would touch every page */
     VG_(memset)(helpers, 0, sizeof helpers);
+    calls_forget_return_codes();
     if (is_used) {
         VG_(memset)(returns, 0, sizeof returns);
         for (LinkKind kind = ENTRY_INDIRECT_JUMP; kind <= ENTRY_INDIRECT_CALL; kind++)

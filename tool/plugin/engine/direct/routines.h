@@ -28,8 +28,8 @@ void emit_return_check(Addr target);
 /* Makes the next return to the entry's address find it. */
 void routines_expect_return(const Entry *entry);
 
-/* Writes code that does so. */
-void emit_expect_return(const Entry *entry);
+/* Writes code that does so, unless the call opens a frame, which will hold the entry's code. */
+void emit_expect_return(const Entry *entry, Bool opens_frame);
 
 /* Writes code that puts in RCX where an indirect transfer goes, given its target in cpu.target and
  * in `target`. RCX has been spilled. `kind` is ENTRY_INDIRECT_JUMP or ENTRY_INDIRECT_CALL. */

@@ -244,11 +244,21 @@ static void emit_return_entry(Entry *entry)
     movq(memory(RSP, -8), STACK_SLOT);
 }
 
+/* The site of the block's call, if that is to open a frame, at once or after a PLT stub. */
+static Site *site_of_frame(const Translation *t)
+{
+    const Action *const action = &t->plan.actions[t->next_action];
+    const Bool opens_frame = options.follow_calls && t->next_action < t->plan.action_count &&
+                             (action->kind == ACTION_CALL || action->kind == ACTION_STORE_SITE);
+    return opens_frame ? action->site : NULL;
+}
+
 /* Blocks that overlap share one real call, since a return goes to one place, and would be
  * mispredicted after any other call. */
 static void emit_call(Translation *t, Addr callee, Mark mark)
 {
     const Addr next = t->source.addresses[t->source.count];
+    Site *const site = site_of_frame(t);
     Entry *entry = cache_find(ENTRY_RETURN, next);
     const UChar *const shared = entry && entry->callee == callee ? entry->call : NULL;
     if (!shared)
@@ -257,7 +267,7 @@ static void emit_call(Translation *t, Addr callee, Mark mark)
         load_indirect_target(t, mark);
         mark.spilled = RCX.base;
     }
-    movq(STACK_SLOT, VARIABLE(entry->address));
+    movq(STACK_SLOT, cache_constant(next));
 
     /* If the stack has overflowed, the first use of the slot faults. That must be in this block's
      * own code, and before the thread can be preempted. */
@@ -274,18 +284,19 @@ static void emit_call(Translation *t, Addr callee, Mark mark)
         emit_indirect_lookup(ENTRY_INDIRECT_CALL, keeps_target ? RCX : VARIABLE(cpu.target));
     if (shared) {
         jmp(shared);
-        return;
+    } else {
+        entry->call = here;
+        entry->callee = callee;
+        emit_expect_return(entry, site != NULL);
+        if (callee)
+            link_to(call(NULL), ENTRY_CALL, callee);
+        else
+            call_via(RCX);
+        emit_return_entry(entry);
+        go_to(next);
     }
-
-    entry->call = here;
-    entry->callee = callee;
-    emit_expect_return(entry);
-    if (callee)
-        link_to(call(NULL), ENTRY_CALL, callee);
-    else
-        call_via(RCX);
-    emit_return_entry(entry);
-    go_to(next);
+    if (site)
+        site->return_code = (UInt)(Addr)entry->code;
 }
 
 /* The routine tests for itself what IF_LEAVING_OR_POPPING would. */
