@@ -161,6 +161,10 @@ int main(void) { pthread_t id; for (int i = 0; i < 9; i++) pthread_create(&id, 0
     irgrind gate --accept=a base out
     run -0 irgrind gate out out
     assert_contains "$output" "On both sides, sh exited with status 127"
+    echo './absent 2>/dev/null; true' >script
+    irgrind bench -o out
+    run -0 irgrind gate out out
+    assert_contains "$output" "On both sides, sh exited with status 127"
 }
 
 @test "a program that ran natively first is shown the dates that it stored" {

@@ -826,3 +826,83 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     gate 0 --against HEAD
     assert_contains "$output" 'Each side ran its own bench.c.'
 }
+
+@test "ignored inputs that a benchmark finds by a wildcard or a test are an error" {
+    add_reader
+    input corpus/a.in 20000
+    input whole/a.in 20000
+    input b.in 20000
+    touch corpus/README corpus/.hidden.in
+    echo '*.in' >>.gitignore
+    for_each() {
+        suite "build: $READER" "$3" "benchmarks: [{name: app, command: [sh, -c, 'for f in $2; do [ ! -f \$f ] || ./app \$f; done']}]"
+        commit
+        gate "$1" --against HEAD
+    }
+    for_each 2 'corpus/*.in'
+    assert_contains "$output" 'listed the folder of corpus/a.in, which git ignores'
+    for_each 2 'whole/*'
+    assert_contains "$output" 'looked for whole, which git ignores'
+    for_each 2 b.in
+    assert_contains "$output" 'looked for b.in, which git ignores'
+    for_each 0 '*.in'
+    assert_contains "$output" 'git ignores b.in, so'
+    for_each 0 'corpus/*.in' 'share: [corpus]'
+    assert_lacks "$output" 'git ignores'
+}
+
+@test "an ignored file that the build would have read is pointed out, but not its old state" {
+    mkdir build
+    printf '%s\n' config.mk build >>.gitignore
+    touch config.mk build/old.mk
+    printf '%s\n' '-include config.mk' 'app: ; mkdir -p build; cat build/old.mk; gcc -static -include rounds.h -o app app.c' >Makefile
+    suite 'build: make' 'benchmarks: [{name: app, command: ./app}]'
+    commit
+    gate 0 --against HEAD
+    assert_contains "$output" 'git ignores config.mk, so'
+}
+
+@test "a generated or linked input that shrinks as the code slows is an error" {
+    add_reader
+    input real 20000
+    ln -s real link
+    echo made >>.gitignore
+    suite "build: $READER; cp real made" 'benchmarks: [{name: a, command: ./app made}, {name: b, command: ./app link}]'
+    commit
+    input real 9000
+    sed -i 's/checksum(rounds)/checksum(2 * rounds)/' app.c
+    gate 2 --against HEAD
+    assert_equal "$(verdict '[.benchmarks[].status]')" '["error","error"]'
+    assert_contains "$output" 'The sides did not measure the same thing'
+}
+
+@test "a built copy of a Node package of the project's, or an installed jar, is an error" {
+    mkdir -p packages/own/src node_modules/@team/own/dist ../installed
+    printf '%s\n' node_modules dist '*.jar' >.gitignore
+    echo '{"name": "@team/own"}' >packages/own/package.json
+    echo ': 1' >packages/own/src/index.js
+    echo ': 0' | tee node_modules/@team/own/dist/index.js ../installed/{own-1.0,other}.jar
+    runs() {
+        suite 'share: [node_modules]' 'build: cd packages/own; cp -r src dist; cp src/index.js own.jar' "benchmarks: [{name: a, command: sh $2}]"
+        gate "$1" --against HEAD
+    }
+    suite 'benchmarks: [{name: a, command: sh packages/own/src/index.js}]'
+    commit
+    echo ': 2' >packages/own/src/index.js
+    runs 2 node_modules/@team/own/dist/index.js
+    assert_contains "$output" "in place of the project's packages/own/src/index.js"
+    runs 2 "$BATS_TEST_TMPDIR/installed/own-1.0.jar"
+    assert_contains "$output" "in place of the project's packages/own/own.jar"
+    runs 0 "$BATS_TEST_TMPDIR/installed/other.jar"
+}
+
+@test "a variable that is passed on is pointed out between stored results whose counts differ" {
+    suite 'build: gcc -static -include rounds.h -o app app.c' 'benchmarks: [{name: app, command: ./app, env: [SIZE]}]'
+    SIZE=1 irgrind bench --build -o ../base
+    gate 0 ../base ../base
+    assert_lacks "$output" 'passed on'
+    rounds 5000
+    SIZE=1 irgrind bench --build -o ../candidate
+    gate 0 ../base ../candidate
+    assert_contains "$output" 'Check that both runs had the same SIZE.'
+}

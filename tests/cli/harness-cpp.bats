@@ -54,6 +54,8 @@ both_sides() {
     mv slower cases
     irgrind bench -o out
     assert_only_regression base out b/Work.Sum checksum
+    run -0 irgrind gate base base
+    assert_contains "$output" "not measured: b/Work.Skips."
 
     strip cases
     suite gtest ./cases

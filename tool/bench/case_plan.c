@@ -208,6 +208,7 @@ void case_plan_free(CasePlan *plan)
     interner_free(&plan->groups);
     interner_free(&plan->cases);
     interner_free(&plan->repeated);
+    interner_free(&plan->self_skipped);
     strvec_free(&plan->limited);
     *plan = (CasePlan){0};
 }

@@ -21,10 +21,11 @@ struct CasePlan {
     VEC(BatchRun) batches;
     size_t unfinished; /* of the batches; for the runner to count down */
     Interner groups;
-    Interner cases;    /* that were listed or counted, selected or not */
-    Interner repeated; /* names that two cases share */
-    StrVec limited;    /* the globs under `functions` that matched in some case */
-    bool has_results;  /* some case was counted, or failed */
+    Interner cases;        /* that were listed or counted, selected or not */
+    Interner repeated;     /* names that two cases share */
+    Interner self_skipped; /* selected cases that did not run, by their own choice */
+    StrVec limited;        /* the globs under `functions` that matched in some case */
+    bool has_results;      /* some case was counted, or failed */
     bool has_failures;
 };
 

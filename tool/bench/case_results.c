@@ -24,7 +24,7 @@ static Result *add_case(Measurement *measurement, const CasePlan *plan, const ch
     result.parent = result.name;
     result.name = mem_strdup(name);
     definition_add_input(result.definition, plan->session->suite, benchmark);
-    result.named_files = definition_digest_files(plan->session->suite, benchmark);
+    result.named = definition_digest_files(plan->session->suite, benchmark);
     limits_free(&result.limits);
     result.limits = benchmark_case_limits(benchmark, name + strlen(benchmark->name) + 1);
     result.failures = strvec_copy(&measurement->results.items[0].failures);
@@ -124,9 +124,12 @@ static Result *result_for(Measurement *measurement, CasePlan *plan, const char *
                           const CaseCount *count, unsigned seed)
 {
     intern_number(&plan->cases, name);
-    if (!selection_has_case(plan->benchmark, name, plan->session->options) ||
-        (count->skipped && !count->error))
+    if (!selection_has_case(plan->benchmark, name, plan->session->options))
         return NULL;
+    if (count->skipped && !count->error) {
+        intern_number(&plan->self_skipped, name);
+        return NULL;
+    }
     Result *result = find_case(measurement, name);
     if (!result) {
         result = add_case(measurement, plan, name);

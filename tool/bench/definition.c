@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "os/file_kinds.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,10 +53,10 @@ void definition_add_input(json_t *definition, const Suite *suite, const Benchmar
     free(path);
 }
 
-char *definition_digest_files(const Suite *suite, const Benchmark *benchmark)
+NamedFiles definition_digest_files(const Suite *suite, const Benchmark *benchmark)
 {
     char *const cwd = suite_cwd(suite, benchmark);
-    StrVec digests = {0};
+    StrVec all = {0}, data = {0};
     for (size_t i = 1; i < benchmark->command.count; i++) {
         char *const path = path_join(cwd, benchmark->command.items[i]);
         char *const digest =
@@ -63,12 +64,15 @@ char *definition_digest_files(const Suite *suite, const Benchmark *benchmark)
                 ? digest_file(path)
                 : NULL;
         if (digest)
-            strvec_add(&digests, "%s", digest);
+            strvec_add(&all, "%s", digest);
+        if (digest && !is_code_name(path))
+            strvec_add(&data, "%s", digest);
         free(digest);
         free(path);
     }
     free(cwd);
-    return digests.count ? digest_words_and_free(&digests, " ") : NULL;
+    return (NamedFiles){all.count ? digest_words_and_free(&all, " ") : NULL,
+                        data.count ? digest_words_and_free(&data, " ") : NULL};
 }
 
 char *definition_digest(const Suite *suite)

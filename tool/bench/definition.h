@@ -3,6 +3,7 @@
 #ifndef IRGRIND_BENCH_DEFINITION_H
 #define IRGRIND_BENCH_DEFINITION_H
 
+#include "results/results.h"
 #include "suite/suite.h"
 
 #include <jansson.h>
@@ -14,9 +15,8 @@ json_t *definition_of(const Benchmark *benchmark);
 /* Adds the digest of the benchmark's standard input, if that is a regular file. */
 void definition_add_input(json_t *definition, const Suite *suite, const Benchmark *benchmark);
 
-/* The digest of the files that its arguments name, programs aside; for free(). NULL if there are
- * none. */
-char *definition_digest_files(const Suite *suite, const Benchmark *benchmark);
+/* The digests of the files that its arguments name, each for free(). */
+NamedFiles definition_digest_files(const Suite *suite, const Benchmark *benchmark);
 
 /* The digest of all the suite's names and definitions, in their order; for free(). */
 char *definition_digest(const Suite *suite);

@@ -126,7 +126,7 @@ static bool start_step(Job *job, const Recorder *recorder, Error *error)
     if (job->step == STEP_PROFILE && !job->batch) { /* setup may have made them */
         definition_add_input(whole_result(job)->definition, recorder->session->suite,
                              job->measurement.benchmark);
-        whole_result(job)->named_files =
+        whole_result(job)->named =
             definition_digest_files(recorder->session->suite, job->measurement.benchmark);
     }
     return (job->step < STEP_PROFILE || file_make_folders(job->dumps, error)) &&

@@ -201,10 +201,13 @@ static bool account_for_cases(const Schedule *schedule, Results *results, Error 
     for (size_t i = 0; i < schedule->selection.count; i++) {
         const CasePlan *const plan = &schedule->plans[i];
         case_plan_add_skipped(plan, &results->run.skipped);
+        VEC_EACH (name, &plan->self_skipped.strings)
+            strvec_add(&results->run.self_skipped, "%s", *name);
         VEC_EACH (name, &plan->cases.strings)
             strvec_add(&cases, "%s", *name);
         is_known = is_known && !plan->has_failures;
     }
+    VEC_SORT(&results->run.self_skipped, compare_strings);
     const bool ok =
         !is_known || selection_check_cases(session->suite, &cases, session->options, error);
     strvec_free(&cases);
@@ -263,9 +266,11 @@ bool runner_run(const Suite *suite, const RunOptions *options, Results *results,
         !store_open(&store, options->output, error))
         return false;
     const GitHead head = options->head ? *options->head : (GitHead){.modified = true};
-    results->run = (Provenance){mem_strdup_optional(head.commit), head.modified,
-                                mem_strdup_optional(head.changes), definition_digest(suite),
-                                selection_skipped(suite, options)};
+    results->run = (Provenance){.commit = mem_strdup_optional(head.commit),
+                                .modified = head.modified,
+                                .changes = mem_strdup_optional(head.changes),
+                                .suite = definition_digest(suite),
+                                .skipped = selection_skipped(suite, options)};
 
     Session session;
     const bool ok = session_open(&session, suite, options, store.staging, error) &&

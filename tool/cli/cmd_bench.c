@@ -154,6 +154,10 @@ static Status measure(const Suite *suite)
         return cli_fail(&error);
     if (suite->build)
         warn_if_stale(suite, &results);
+    char *const self_skipped = results_describe_self_skipped(&results);
+    if (self_skipped)
+        cli_warn("%s", self_skipped);
+    free(self_skipped);
     const Status status = summarize(&results);
     results_free(&results);
     return status;

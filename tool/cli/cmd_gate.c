@@ -76,10 +76,9 @@ static Status gate_stored(const StrVec *paths)
     if (ok && strcmp(paths->items[SIDE_BASE], paths->items[SIDE_CANDIDATE]) == 0)
         cli_warn("warning: %s is compared with itself", paths->items[SIDE_BASE]);
     StrVec notes = {0};
-    const char *const doubt =
-        ok ? likeness_of_sources(&sides[SIDE_BASE], &sides[SIDE_CANDIDATE]) : NULL;
+    char *const doubt = ok ? likeness_of_stored(&sides[SIDE_BASE], &sides[SIDE_CANDIDATE]) : NULL;
     if (doubt)
-        strvec_add(&notes, "%s", doubt);
+        VEC_PUSH(&notes, doubt);
     const Status status =
         ok ? judge(&sides[SIDE_BASE], &sides[SIDE_CANDIDATE], &notes, &error) : cli_fail(&error);
     strvec_free(&notes);

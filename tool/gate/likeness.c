@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/number.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -89,6 +90,12 @@ static void check_drop(Likeness *likeness, int64_t before, const Printed *printe
         number_count((uint64_t)after).text);
 }
 
+/* A shell gives these statuses for a program that it cannot find or start. */
+static bool could_not_run(const char *failure)
+{
+    return ends_with(failure, " status 126") || ends_with(failure, " status 127");
+}
+
 /* The command's own status was asked for. Results that have no digests do not tell of failures
  * either. */
 static void compare_failures(Likeness *likeness, const Result *base, const Result *candidate)
@@ -99,7 +106,7 @@ static void compare_failures(Likeness *likeness, const Result *base, const Resul
     VEC_EACH (failure, &candidate->failures) {
         if (base->printed.errors && !strvec_contains(&base->failures, *failure))
             likeness->new_failure = *failure;
-        else if (complains)
+        else if (complains || could_not_run(*failure))
             likeness->old_failure = *failure;
     }
     free(silence);
@@ -121,7 +128,7 @@ Likeness likeness_of(const Result *const results[SIDES])
         likeness.counted_alike &&
         llabs(original->instructions - result_instructions(base)) <= original->instructions / 100;
     likeness.files_differ =
-        !likeness.differences && digests_differ(base->named_files, candidate->named_files);
+        !likeness.differences && digests_differ(base->named.all, candidate->named.all);
     likeness.other_files = describe_other_files(base->loaded, candidate->loaded);
     likeness.sources_differ = base->reported != candidate->reported;
     compare_failures(&likeness, base, candidate);
@@ -150,9 +157,9 @@ static bool texts_differ(const char *one, const char *other)
     return one && other ? strcmp(one, other) != 0 : one != other;
 }
 
-const char *likeness_of_sources(const Results *base, const Results *candidate)
+static const char *doubt_sources(const Results *base, const Results *candidate)
 {
-    if (!base->run.commit || !candidate->run.commit || !results_count_alike(base, candidate))
+    if (!base->run.commit || !candidate->run.commit)
         return NULL;
     if (texts_differ(base->run.commit, candidate->run.commit) ||
         texts_differ(base->run.changes, candidate->run.changes))
@@ -160,6 +167,34 @@ const char *likeness_of_sources(const Results *base, const Results *candidate)
                "benchmarks run, an old build, installed copy or submodule was counted; --against "
                "checks for those.";
     return "Both sides are of the same commit and tracked files, so no change was measured.";
+}
+
+static StrVec passed_on_variables(const Results *results)
+{
+    StrVec names = {0};
+    VEC_EACH (result, &results->benchmarks) {
+        const json_t *const variables = json_object_get(result->definition, "env");
+        for (size_t i = 0; i < json_array_size(variables); i++) {
+            const char *const variable = json_string_value(json_array_get(variables, i));
+            if (variable && !strchr(variable, '='))
+                strvec_add_once(&names, variable);
+        }
+    }
+    return names;
+}
+
+char *likeness_of_stored(const Results *base, const Results *candidate)
+{
+    if (results_count_alike(base, candidate))
+        return mem_strdup_optional(doubt_sources(base, candidate));
+    StrVec names = passed_on_variables(candidate);
+    char *const list = strvec_join_and_free(&names, ", ");
+    char *const note = *list ? mem_printf("Results do not hold the values of variables that are "
+                                          "passed on. Check that both runs had the same %s.",
+                                          list)
+                             : NULL;
+    free(list);
+    return note;
 }
 
 void likeness_free(Likeness *likeness)

@@ -18,15 +18,15 @@ typedef struct {
     const char
         *new_failure; /* of a process of the candidate's, and of none of the base's; or NULL */
     const char
-        *old_failure; /* of a process on both sides, while the command writes to standard error */
+        *old_failure; /* of a process on both sides, if it may have kept the work from being done */
 } Likeness;
 
 /* Compares two whole benchmarks that were measured. Release the result with likeness_free. */
 Likeness likeness_of(const Result *const results[SIDES]);
-/* Where no count differs, a sentence on what the sources say of that; else NULL. */
-const char *likeness_of_sources(const Results *base, const Results *candidate);
-
 void likeness_free(Likeness *likeness);
+
+/* A sentence on what two runs that were made apart leave in doubt, for free(); or NULL. */
+char *likeness_of_stored(const Results *base, const Results *candidate);
 
 /* A sentence on why a count that did not regress cannot pass all the same; or NULL. */
 const char *likeness_doubt(const Likeness *likeness, bool changed, bool improved);

@@ -180,10 +180,8 @@ static void note_likeness(Finding *finding)
     if (likeness->new_failure)
         strvec_add(&finding->notes, "Only in the candidate, %s.", likeness->new_failure);
     if (likeness->old_failure)
-        strvec_add(
-            &finding->notes,
-            "On both sides, %s, and something went to standard error. Check that it does its work.",
-            likeness->old_failure);
+        strvec_add(&finding->notes, "On both sides, %s. Check that it does its work.",
+                   likeness->old_failure);
 }
 
 static Outcome check_likeness(Finding *finding, bool accepted)

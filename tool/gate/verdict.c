@@ -144,6 +144,9 @@ Verdict verdict_judge(const Results *base, const Results *candidate, const Polic
     compare_fingerprints(&verdict, &base->fingerprint, &candidate->fingerprint);
     compare_shards(&verdict, base, candidate);
     note_unused_accepts(&verdict);
+    char *const self_skipped = results_describe_self_skipped(candidate);
+    if (self_skipped)
+        VEC_PUSH(&verdict.notes, self_skipped);
     if (!candidate->benchmarks.count && candidate->shards <= 1)
         strvec_add(&verdict.errors, "The candidate has no benchmarks.");
     verdict.status = verdict.errors.count || verdict.counts[OUTCOME_ERROR] ? VERDICT_ERROR

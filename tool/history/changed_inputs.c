@@ -3,7 +3,7 @@
 #include "base/escape.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "history/file_kinds.h"
+#include "os/file_kinds.h"
 
 /* The base is given the candidate's. */
 static bool is_standard_input(const Workspace *workspace, const char *relative)
@@ -26,11 +26,8 @@ static size_t data_folder(const Review *candidate, const char *path)
     size_t found = 0;
     for (const char *slash = path; !found && (slash = strchr(slash + 1, '/'));) {
         char *const folder = mem_strndup(path, (size_t)(slash - path));
-        bool is_data = review_use_of(candidate, &candidate->counted, folder) & USE_LIST;
-        for (size_t i = 0; is_data && i < candidate->tree->files.count; i++) {
-            const char *const file = candidate->tree->files.items[i].path;
-            is_data = !path_within(folder, file) || !is_source_name(file);
-        }
+        const bool is_data = review_use_of(candidate, &candidate->counted, folder) & USE_LIST &&
+                             !tree_has_sources_in(candidate->tree, folder);
         found = is_data ? strlen(folder) : 0;
         free(folder);
     }
@@ -101,7 +98,7 @@ StrVec changed_drivers_of(const Revision *candidate)
     return drivers;
 }
 
-static bool mark(Revision *side, const Review *candidate, const StrVec *inputs, Error *error)
+static void mark_tracked(Revision *side, const Review *candidate, const StrVec *inputs)
 {
     VEC_EACH (result, &side->results.benchmarks) {
         json_t *const digests = json_array();
@@ -117,17 +114,44 @@ static bool mark(Revision *side, const Review *candidate, const StrVec *inputs, 
             json_object_set(result->definition, "inputs", digests);
         json_decref(digests);
     }
-    return results_save(&side->results, side->output, error);
+}
+
+/* An input may also be generated, or behind a link. The code under test may be what makes it, so
+ * it casts doubt only on a count that fell. */
+static void mark_others(Result *base, Result *candidate)
+{
+    if (base->error || candidate->error || !base->named.data || !candidate->named.data ||
+        strcmp(base->named.data, candidate->named.data) == 0 ||
+        result_instructions(candidate) >= result_instructions(base) ||
+        json_object_get(candidate->definition, "inputs"))
+        return;
+    json_object_set_new(base->definition, "inputs", json_pack("[s]", base->named.data));
+    json_object_set_new(candidate->definition, "inputs", json_pack("[s]", candidate->named.data));
+}
+
+static bool mark(Revision *base, Revision *candidate, const StrVec *inputs, Error *error)
+{
+    mark_tracked(base, &candidate->review, inputs);
+    mark_tracked(candidate, &candidate->review, inputs);
+    Interner names = {0};
+    VEC_EACH (result, &base->results.benchmarks)
+        intern_number(&names, result->name);
+    VEC_EACH (result, &candidate->results.benchmarks) {
+        const uint32_t number = intern_number(&names, result->name);
+        if (number < base->results.benchmarks.count)
+            mark_others(&base->results.benchmarks.items[number], result);
+    }
+    interner_free(&names);
+    return results_save(&base->results, base->output, error) &&
+           results_save(&candidate->results, candidate->output, error);
 }
 
 bool changed_inputs_mark(Revision *base, Revision *candidate, Error *error)
 {
     StrVec inputs = changed_inputs_of(&candidate->review);
     const bool ok =
-        !inputs.count ||
         !(code_changed(&candidate->review, &inputs) || revision_builds_differ(base, candidate)) ||
-        (mark(base, &candidate->review, &inputs, error) &&
-         mark(candidate, &candidate->review, &inputs, error));
+        mark(base, candidate, &inputs, error);
     strvec_free(&inputs);
     return ok;
 }

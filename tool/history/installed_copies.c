@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "history/file_kinds.h"
+#include "os/file_kinds.h"
 #include "os/file_state.h"
 
 #include <sys/stat.h>
@@ -21,7 +21,8 @@ enum { MAX_SEARCHED = 256 << 20 };
  * as from the top, or NULL. */
 typedef struct {
     const Review *review;
-    const FileUses *uses; /* of that command */
+    const FileUses *uses;        /* of that command */
+    const json_t *node_packages; /* see find_node_packages */
     const char *path;
 } Suspect;
 
@@ -51,18 +52,48 @@ static bool is_install_root(const char *path, size_t length)
     return is_root;
 }
 
-/* The project's file for one of a Node package that has the project's name. */
-static const TreeFile *find_in_node_package(const Review *review, const char *module)
+/* The folders of the project's Node packages, as from the top, by the packages' names. */
+static json_t *find_node_packages(const Review *review)
 {
-    char *const path = path_join(review->workspace->tree, "package.json");
-    json_t *const manifest = json_load_file(path, 0, NULL);
-    const char *const name = json_string_value(json_object_get(manifest, "name"));
-    const char *const rest = name ? path_below(name, module) : NULL;
-    const TreeFile *const file =
-        rest && is_source_name(rest) ? tree_find(review->tree, rest) : NULL;
-    json_decref(manifest);
-    free(path);
-    return file;
+    json_t *const folders = json_object();
+    VEC_EACH (file, &review->tree->files) {
+        const char *const name = basename(file->path);
+        if (strcmp(name, "package.json") != 0 || package_path(file->path))
+            continue;
+        char *const path = path_join(review->workspace->tree, file->path);
+        json_t *const manifest = json_load_file(path, 0, NULL);
+        const char *const package = json_string_value(json_object_get(manifest, "name"));
+        if (package)
+            json_object_set_new(folders, package,
+                                json_stringn(file->path, (size_t)(name - file->path)));
+        json_decref(manifest);
+        free(path);
+    }
+    return folders;
+}
+
+/* For a module of a Node package that is one of the project's: the project's file for it, or if
+ * that is made by a build and not used, a source that changed. */
+static const char *by_node_package(const Suspect *suspect, const char *module)
+{
+    const Review *const review = suspect->review;
+    const char *const slash = strchr(module, '/');
+    const char *const rest = slash && *module == '@' ? strchr(slash + 1, '/') : slash;
+    char *const package =
+        rest && is_source_name(rest) ? mem_strndup(module, (size_t)(rest - module)) : NULL;
+    const char *const folder = json_string_value(json_object_get(suspect->node_packages, package));
+    free(package);
+    if (!folder)
+        return NULL;
+    char *const counterpart = mem_printf("%s%s", folder, rest + 1);
+    const TreeFile *const file = tree_find(review->tree, counterpart);
+    const char *own = file ? file->path : NULL;
+    VEC_EACH (path, review->changed)
+        if (!own && starts_with(*path, folder) && is_source_name(*path) &&
+            !is_benchmark_name(*path) && unless_used(suspect, counterpart))
+            own = *path;
+    free(counterpart);
+    return own;
 }
 
 /* An installed module whose source has changed, or one of a package that the project is. */
@@ -73,8 +104,11 @@ static const char *by_module_name(const Suspect *suspect)
     const char *const module = package_path(suspect->path);
     if (!module)
         return NULL;
-    const TreeFile *own =
-        strstr(suspect->path, "/node_modules/") ? find_in_node_package(review, module) : NULL;
+    const char *const in_package =
+        strstr(suspect->path, "/node_modules/") ? by_node_package(suspect, module) : NULL;
+    if (in_package)
+        return in_package;
+    const TreeFile *own = NULL;
     VEC_EACH (path, review->changed)
         if (!own && ends_with(*path, module) &&
             is_install_root(*path, strlen(*path) - strlen(module)))
@@ -102,13 +136,14 @@ static bool is_namesake(const char *path, const char *other)
 static const char *by_product_name(const Suspect *suspect, const FileUses *used)
 {
     const Review *const review = suspect->review;
+    const Use copying = ends_with(suspect->path, ".jar") ? USE_READ : USE_RUN;
     const char *built = NULL;
     VEC_EACH (file, &review->all.list) {
         if (!(file->use & USE_WRITE) || !review_relative(review, file->path) ||
             !is_namesake(suspect->path, file->path))
             continue;
         if (file_uses_of(used, file->path) & USE_READ ||
-            (file_uses_of(&review->built, suspect->path) & USE_RUN &&
+            (file_uses_of(&review->built, suspect->path) & copying &&
              files_have_same_contents(suspect->path, file->path)))
             return NULL;
         built = review_relative(review, file->path);
@@ -291,9 +326,9 @@ static bool is_leftover(const Review *review, const FileUse *file)
            !tree_find(review->other, relative) && is_expired(file->path);
 }
 
-static bool check_file(const Review *review, const FileUses *uses, const FileUse *file,
-                       bool counted, Error *error)
+static bool check_file(const Suspect *suspect, const FileUse *file, bool counted, Error *error)
 {
+    const Review *const review = suspect->review;
     const char *const path = file->path;
     if (counted && is_leftover(review, file))
         return error_set(error,
@@ -302,10 +337,9 @@ static bool check_file(const Review *review, const FileUses *uses, const FileUse
                          review_relative(review, path));
     if (!is_foreign(review, path))
         return true;
-    const bool is_code = counted && may_be_under_test(review, uses, file);
-    const Suspect suspect = {review, uses, path};
-    const char *const own = counted ? original_for_benchmark(&suspect, is_code)
-                                    : original_for_build(&suspect, file->use);
+    const bool is_code = counted && may_be_under_test(review, suspect->uses, file);
+    const char *const own =
+        counted ? original_for_benchmark(suspect, is_code) : original_for_build(suspect, file->use);
     const char *const relative = review_relative(review, path);
     if (own && relative)
         return error_set(error,
@@ -372,10 +406,17 @@ static bool check_archive(const Review *review, const FileUse *file, Error *erro
 
 bool installed_copies_check(const Review *review, const FileUses *uses, bool counted, Error *error)
 {
+    if (!review->changed->count)
+        return true;
+    json_t *node_packages = NULL;
     bool ok = true;
-    VEC_EACH (file, &uses->list)
-        ok = ok && (!review->changed->count || (check_file(review, uses, file, counted, error) &&
-                                                check_archive(review, file, error)));
+    VEC_EACH (file, &uses->list) {
+        if (!node_packages && counted && strstr(file->path, "/node_modules/"))
+            node_packages = find_node_packages(review);
+        const Suspect suspect = {review, uses, node_packages, file->path};
+        ok = ok && check_file(&suspect, file, counted, error) && check_archive(review, file, error);
+    }
+    json_decref(node_packages);
     return ok;
 }
 

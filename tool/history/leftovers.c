@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "history/file_kinds.h"
+#include "os/file_kinds.h"
 
 /* Compiled code is dated so that it is made anew, and a list of dependencies is made with it. */
 static bool is_of_compiler(const Review *candidate, const char *relative, Use use)

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "history/file_kinds.h"
+#include "os/file_kinds.h"
 #include "os/file_state.h"
 
 #include <sys/stat.h>

@@ -3,9 +3,12 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "history/file_kinds.h"
 #include "history/installed_copies.h"
+#include "os/file_kinds.h"
 #include "os/git_lfs.h"
+
+#define LEFT_OUT \
+    "which git ignores, so the copy lacks it; have `build` make it, or name it under `share`"
 
 const char *review_relative(const Review *review, const char *path)
 {
@@ -53,7 +56,8 @@ static void note_warmed_file(Review *review, const Benchmark *benchmark, const F
 {
     const char *const relative = review_relative(review, file->path);
     if (file->use & (USE_WRITE | USE_APPEND) || is_bookkeeping(file->path) ||
-        !(file_uses_of(&review->warmed, file->path) & USE_WRITE) || !file_is_regular(file->path))
+        ends_with(file->path, ".pyc") || !(file_uses_of(&review->warmed, file->path) & USE_WRITE) ||
+        !file_is_regular(file->path))
         return;
     char *const note = mem_printf("%s used %s as its warm-up left it. If that spares it work, set "
                                   "`warmup: false`.",
@@ -126,6 +130,14 @@ static char *find_left_out(const Review *review, const char *path)
     return outer ? outer : mem_strdup(review_relative(review, path));
 }
 
+char *review_find_ignored(const Review *review, const char *path)
+{
+    const char *const relative = review_relative(review, path);
+    return !relative || tree_has(review->working, relative) || tree_has(review->tree, relative)
+               ? NULL
+               : find_left_out(review, path);
+}
+
 /* A program may do without an input and yet succeed, on both sides, having done none of its work.
  */
 static bool check_input(Review *review, const Benchmark *benchmark, const FileUse *file,
@@ -138,17 +150,12 @@ static bool check_input(Review *review, const Benchmark *benchmark, const FileUs
         return error_set(
             error, "read %s, which is a Git LFS pointer; run `git lfs pull`, or check out with LFS",
             relative);
-    char *const left_out = tree_has(review->working, relative) || tree_has(review->tree, relative)
-                               ? NULL
-                               : find_left_out(review, file->path);
+    char *const left_out = review_find_ignored(review, file->path);
     if (!left_out)
         return true;
     char *const original = workspace_in_checkout(review->workspace, file->path);
-    const bool is_needed = file->use & USE_READ && file_is_regular(original);
-    error_set(error,
-              "looked for %s, which git ignores, so the copy lacks it; have `build` make it, or "
-              "name it under `share`",
-              left_out);
+    const bool is_needed = file_is_regular(original) || file->use & (USE_READ | USE_LIST);
+    error_set(error, "looked for %s, " LEFT_OUT, left_out);
     char *const note = mem_printf("%s %s.", benchmark->name, error->message);
     if (!is_needed)
         strvec_add_once(&review->notes, note);
@@ -158,29 +165,59 @@ static bool check_input(Review *review, const Benchmark *benchmark, const FileUs
     return !is_needed;
 }
 
-/* Python goes by a folder's entries, and a package may fall back on other code without a word. */
-static bool check_listing(const Review *review, const char *folder, Error *error)
+StrVec review_list_ignored(const Review *review, const char *folder)
 {
     char *const original = workspace_in_checkout(review->workspace, folder);
-    StrVec names = {0}, present = {0};
+    StrVec names = {0}, left_out = {0};
     Error absent;
-    if (original && file_list(original, &names, &absent))
-        file_list(folder, &present, &absent);
-    bool ok = true;
+    if (original)
+        file_list(original, &names, &absent);
     VEC_EACH (name, &names) {
-        bool is_missing =
-            ends_with(*name, ".so") && (strstr(*name, ".cpython-") || strstr(*name, ".abi3."));
-        VEC_EACH (other, &present)
-            is_missing = is_missing && !(ends_with(*other, ".so") &&
-                                         strncmp(*name, *other, strcspn(*name, ".") + 1) == 0);
-        if (ok && is_missing)
-            ok = error_set(
-                error, "ran without the extension %s/%s, which git ignores; have `build` make it",
-                original, *name);
+        char *const path = path_join(folder, *name);
+        char *const outermost = review_find_ignored(review, path);
+        if (outermost && **name != '.')
+            strvec_add(&left_out, "%s", *name);
+        free(outermost);
+        free(path);
     }
-    strvec_free(&present);
     strvec_free(&names);
     free(original);
+    return left_out;
+}
+
+static bool lacks_extension(const StrVec *present, const char *name)
+{
+    VEC_EACH (other, present)
+        if (ends_with(*other, ".so") && strncmp(name, *other, strcspn(name, ".") + 1) == 0)
+            return false;
+    return ends_with(name, ".so") && (strstr(name, ".cpython-") || strstr(name, ".abi3."));
+}
+
+/* A loop over a folder's files does nothing where there are none, and a Python package may fall
+ * back on other code without a word. Python also lists each folder that it imports from. */
+static bool check_listing(const Review *review, const char *folder, Error *error)
+{
+    StrVec left_out = review_list_ignored(review, folder), present = {0};
+    Error absent;
+    if (left_out.count)
+        file_list(folder, &present, &absent);
+    const char *const relative = review_relative(review, folder);
+    const bool is_data = left_out.count && relative && tree_has(review->tree, relative) &&
+                         !tree_has_sources_in(review->tree, relative);
+    bool ok = true;
+    VEC_EACH (name, &left_out) {
+        char *const path = path_join(folder, *name);
+        if (ok && lacks_extension(&present, *name))
+            ok = error_set(error,
+                           "ran without the extension %s, which git ignores; have `build` make it",
+                           review_relative(review, path));
+        else if (ok && is_data && !is_code_name(*name))
+            ok = error_set(error, "listed the folder of %s, " LEFT_OUT,
+                           review_relative(review, path));
+        free(path);
+    }
+    strvec_free(&present);
+    strvec_free(&left_out);
     return ok;
 }
 

@@ -45,6 +45,13 @@ bool review_is_shared(const Review *review, const char *path);
 /* `path` as from the top of the copy, or NULL if it is not in there. */
 const char *review_relative(const Review *review, const char *path);
 
+/* If the checkout has `path` of the copy, which lacks it as git ignores it: the outermost part that
+ * it lacks, from the top, for free(). Else NULL. */
+char *review_find_ignored(const Review *review, const char *path);
+
+/* The names in `folder` of the copy for which that holds, but for hidden ones. */
+StrVec review_list_ignored(const Review *review, const char *folder);
+
 /* Frees what `review` holds. */
 void review_free(Review *review);
 

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "history/file_kinds.h"
+#include "os/file_kinds.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -3,9 +3,9 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "history/changed_inputs.h"
-#include "history/file_kinds.h"
 #include "history/leftovers.h"
 #include "history/products.h"
+#include "os/file_kinds.h"
 
 enum { MOST_PATHS_LISTED = 5 };
 
@@ -31,32 +31,44 @@ static void note_inputs(StrVec *notes, const Revision *candidate)
     strvec_free(&drivers);
 }
 
-/* A wildcard finds these in the checkout. What the build makes itself is no loss. */
-static void add_ignored_sources(StrVec *paths, const Review *review, const char *folder)
+/* A wildcard finds these in the checkout. Only a benchmark's is taken to be after data. */
+static void add_ignored_by_listing(StrVec *paths, const Review *review, const char *folder)
 {
-    char *const original = workspace_in_checkout(review->workspace, folder);
-    StrVec names = {0};
-    Error absent;
-    if (original)
-        file_list(original, &names, &absent);
+    const bool wants_data = file_uses_of(&review->counted, folder) & USE_LIST;
+    StrVec names = review_list_ignored(review, folder);
     VEC_EACH (name, &names) {
         char *const path = path_join(folder, *name);
-        const char *const relative = review_relative(review, path);
-        if (is_source_name(path) && !tree_has(review->tree, relative) &&
-            !review_has_written(review, path) && !review_is_shared(review, path))
-            strvec_add(paths, "%s", relative);
+        char *const original = workspace_in_checkout(review->workspace, path);
+        if (is_source_name(path) ||
+            (wants_data && file_is_regular(original) && !is_object_code(original)))
+            strvec_add(paths, "%s", review_relative(review, path));
+        free(original);
         free(path);
     }
     strvec_free(&names);
-    free(original);
 }
 
-static void note_ignored_sources(StrVec *notes, const Review *candidate)
+/* As for make's `-include config.mk`. What is in a folder that the build makes is its old state. */
+static void add_ignored_by_name(StrVec *paths, const Review *review, const char *path)
+{
+    char *const ignored = review_find_ignored(review, path);
+    const char *const slash = ignored ? strrchr(ignored, '/') : NULL;
+    char *const folder = slash ? mem_strndup(ignored, (size_t)(slash - ignored)) : NULL;
+    if (ignored && (!folder || tree_has(review->tree, folder)))
+        strvec_add_once(paths, ignored);
+    free(folder);
+    free(ignored);
+}
+
+static void note_ignored(StrVec *notes, const Review *candidate)
 {
     StrVec paths = {0};
-    VEC_EACH (file, &candidate->all.list)
+    VEC_EACH (file, &candidate->all.list) {
         if (file->use & USE_LIST)
-            add_ignored_sources(&paths, candidate, file->path);
+            add_ignored_by_listing(&paths, candidate, file->path);
+        else if (file_uses_of(&candidate->built, file->path) & USE_READ)
+            add_ignored_by_name(&paths, candidate, file->path);
+    }
     note_paths(notes, "git ignores ", &paths, ", so the candidate was measured without.");
     strvec_free(&paths);
 }
@@ -125,10 +137,11 @@ static void note_unused_changes(StrVec *notes, const Review *candidate, bool may
     StrVec sources = {0};
     bool uses_any = !may_be_all;
     VEC_EACH (path, candidate->changed) {
-        const bool is_used =
-            review_use_of(candidate, &candidate->all, *path) || !tree_find(candidate->tree, *path);
-        uses_any |= is_used;
-        if (!is_used && is_source_name(*path))
+        const Use use = tree_find(candidate->tree, *path)
+                            ? review_use_of(candidate, &candidate->all, *path)
+                            : USE_REMOVE;
+        uses_any |= use != 0;
+        if (!(use & ~USE_LOOK) && is_source_name(*path))
             strvec_add(&sources, "%s", *path);
     }
     if (uses_any)
@@ -167,7 +180,7 @@ StrVec side_notes(const Revision *base, const Revision *candidate, const StrVec 
     note_paths(&notes, "By `overlay`, the base too has the working tree's ", &base->tree.overlaid,
                ", so those changes are not measured.");
     note_inputs(&notes, candidate);
-    note_ignored_sources(&notes, &candidate->review);
+    note_ignored(&notes, &candidate->review);
     note_untracked(&notes, &candidate->review);
     note_same_packages(&notes, &candidate->review);
     note_outside_products(&notes, &base->review, &candidate->review);

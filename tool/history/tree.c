@@ -4,8 +4,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "history/file_kinds.h"
 #include "history/shared_files.h"
+#include "os/file_kinds.h"
 #include "os/file_state.h"
 #include "os/git_copy.h"
 
@@ -34,6 +34,14 @@ bool tree_has(const Tree *tree, const char *path)
         at < tree->files.count && starts_with(tree->files.items[at].path, folder);
     free(folder);
     return has_folder || tree_find(tree, path);
+}
+
+bool tree_has_sources_in(const Tree *tree, const char *folder)
+{
+    VEC_EACH (file, &tree->files)
+        if (path_within(folder, file->path) && is_source_name(file->path))
+            return true;
+    return false;
 }
 
 bool tree_has_stem(const Tree *tree, const char *path)

@@ -36,6 +36,9 @@ const TreeFile *tree_find(const Tree *tree, const char *path);
 /* Whether `path` is a file of the tree, or a folder with one. */
 bool tree_has(const Tree *tree, const char *path);
 
+/* Whether it has a source file anywhere below that folder, which is not the top. */
+bool tree_has_sources_in(const Tree *tree, const char *folder);
+
 /* Whether it has a source file whose name is that of `path`, up to the first dot. */
 bool tree_has_stem(const Tree *tree, const char *path);
 

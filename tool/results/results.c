@@ -109,6 +109,19 @@ bool results_count_alike(const Results *one, const Results *other)
     return alike;
 }
 
+char *results_describe_self_skipped(const Results *results)
+{
+    enum { MOST_LISTED = 5 };
+    if (!results->run.self_skipped.count)
+        return NULL;
+    char *const list = strvec_list_some(&results->run.self_skipped, MOST_LISTED);
+    char *const sentence = mem_printf("Skipped by the framework, and so not measured: %s. If that "
+                                      "goes by a variable, name it under `env`.",
+                                      list);
+    free(list);
+    return sentence;
+}
+
 const char *results_repeated_name(const Results *results)
 {
     Interner seen = {0};
@@ -127,7 +140,8 @@ void result_free(Result *result)
     drop_measurements(result);
     free(result->name);
     free(result->parent);
-    free(result->named_files);
+    free(result->named.all);
+    free(result->named.data);
     json_decref(result->definition);
     json_decref(result->original.definition);
     printed_free(&result->original.printed);
@@ -142,6 +156,7 @@ static void provenance_free(Provenance *run)
     free(run->changes);
     free(run->suite);
     strvec_free(&run->skipped);
+    strvec_free(&run->self_skipped);
 }
 
 void results_free(Results *results)

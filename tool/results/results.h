@@ -63,6 +63,11 @@ typedef struct {
     char *output, *errors;
 } Printed;
 
+/* Digests of the files that a command names, bar programs. Each is NULL if there are none. */
+typedef struct {
+    char *all, *data; /* the second leaves out those that are named as code is */
+} NamedFiles;
+
 /* What a base counted by its own definition of a benchmark, where the candidate's differs. */
 typedef struct {
     json_t *definition;   /* NULL if they are the same */
@@ -92,9 +97,8 @@ typedef struct {
     char *profile;   /* a path to open; NULL if none. A committed results.json outlives the file */
     Printed printed;
     StrVec failures; /* of its processes under the first seed, as an Audit words them; sorted */
-    char *
-        named_files; /* a digest of the data files that its command names; NULL if there are none */
-    json_t *loaded;  /* an object of digests, by the paths of files outside the project; or NULL */
+    NamedFiles named;
+    json_t *loaded; /* an object of digests, by the paths of files outside the project; or NULL */
     Original original;
     TimeBox time_box;
     /* With `collect`: what other threads ran meanwhile, uncounted, under the first seed. */
@@ -105,10 +109,11 @@ typedef struct {
 /* What a run was of. Each string is NULL if unknown. */
 typedef struct {
     char *commit;
-    bool modified;  /* tracked files differed from that commit */
-    char *changes;  /* a digest of how they differed */
-    char *suite;    /* a digest of all the suite's benchmarks, selected or not */
-    StrVec skipped; /* the names of those that were not selected */
+    bool modified;       /* tracked files differed from that commit */
+    char *changes;       /* a digest of how they differed */
+    char *suite;         /* a digest of all the suite's benchmarks, selected or not */
+    StrVec skipped;      /* the names of those that were not selected */
+    StrVec self_skipped; /* of the cases that skipped themselves */
 } Provenance;
 
 /* The functions that the benchmarks' costs refer to by number. */
@@ -172,6 +177,9 @@ size_t results_count_errors(const Results *results);
 
 /* Whether the two have the same instruction counts in the same order, and no error. */
 bool results_count_alike(const Results *one, const Results *other);
+
+/* A sentence on the cases that skipped themselves, for free(); NULL if there are none. */
+char *results_describe_self_skipped(const Results *results);
 
 /* A name that two benchmarks share, or NULL. */
 const char *results_repeated_name(const Results *results);

@@ -99,6 +99,7 @@ static bool add_shard(Join *join, const char *path, Error *error)
     VEC_EACH (name, &shard.run.skipped)
         if (intern_number(&join->skipped, *name) == all->run.skipped.count)
             strvec_add(&all->run.skipped, "%s", *name);
+    strvec_extend(&all->run.self_skipped, &shard.run.self_skipped);
     const bool ok = check_shard(join, &shard, path, error) &&
                     (results_move(&shard, all, error) || error_prefix(error, "%s", path));
     results_free(&shard);

@@ -253,7 +253,8 @@ static bool read_result(Result *result, const json_t *object, const char *folder
            read_metrics_and_limits(result, object, error) &&
            read_printed(&result->printed, object, error) &&
            read_texts(&result->failures, object, "failed_processes", error) &&
-           read_text(&result->named_files, object, "files_digest", error) &&
+           read_text(&result->named.all, object, "files_digest", error) &&
+           read_text(&result->named.data, object, "data_digest", error) &&
            read_loaded(result, object, error) && read_time_box(&result->time_box, object, error) &&
            read_beside(result, object, error) &&
            read_original(&result->original, member(object, "original"), error) &&
@@ -318,7 +319,8 @@ static bool read_run(Provenance *run, const json_t *object, Error *error)
            read_text(&run->commit, object, "commit", error) &&
            read_text(&run->changes, object, "changes", error) &&
            read_text(&run->suite, object, "suite", error) &&
-           read_texts(&run->skipped, object, "skipped", error);
+           read_texts(&run->skipped, object, "skipped", error) &&
+           read_texts(&run->self_skipped, object, "self_skipped", error);
 }
 
 static bool read_functions(FunctionTable *table, const json_t *list, Error *error)

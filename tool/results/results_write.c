@@ -105,7 +105,8 @@ static json_t *result_json(const Results *results, const Result *result, const c
     set_printed(object, &result->printed);
     if (result->failures.count)
         json_object_set_new(object, "failed_processes", strvec_json(&result->failures));
-    set_text(object, "files_digest", result->named_files);
+    set_text(object, "files_digest", result->named.all);
+    set_text(object, "data_digest", result->named.data);
     const Result *const previous = results_previous_case(results, result);
     if (result->loaded && !(previous && json_equal(previous->loaded, result->loaded)))
         json_object_set(object, "loaded", result->loaded);
@@ -140,11 +141,12 @@ static json_t *results_json(const Results *results, const char *folder)
         set_text(object_under(root, "fingerprint"), fingerprint_key(field),
                  results->fingerprint.fields[field]);
     const Provenance *const run = &results->run;
-    json_object_set_new(root, "run",
-                        json_pack("{ss? sb ss* ss? so*}", "commit", run->commit, "modified",
-                                  run->modified, "changes", run->changes, "suite", run->suite,
-                                  "skipped",
-                                  run->skipped.count ? strvec_json(&run->skipped) : NULL));
+    json_object_set_new(
+        root, "run",
+        json_pack("{ss? sb ss* ss? so* so*}", "commit", run->commit, "modified", run->modified,
+                  "changes", run->changes, "suite", run->suite, "skipped",
+                  run->skipped.count ? strvec_json(&run->skipped) : NULL, "self_skipped",
+                  run->self_skipped.count ? strvec_json(&run->self_skipped) : NULL));
     if (results->shards)
         json_object_set_new(root, "shard",
                             json_pack("{si si}", "number", results->shard, "of", results->shards));

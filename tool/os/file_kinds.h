@@ -1,6 +1,6 @@
 /* What a file is to a build, as far as its path or first bytes tell. */
-#ifndef IRGRIND_HISTORY_FILE_KINDS_H
-#define IRGRIND_HISTORY_FILE_KINDS_H
+#ifndef IRGRIND_OS_FILE_KINDS_H
+#define IRGRIND_OS_FILE_KINDS_H
 
 #include "base/strvec.h"
 
@@ -30,6 +30,9 @@ StrVec archive_members(const char *path);
 
 /* Whether the name ends as that of a program's source does. */
 bool is_source_name(const char *path);
+
+/* Whether it ends as that of a source or of compiled code does. */
+bool is_code_name(const char *path);
 
 /* Whether it ends as that of a C or C++ header does. */
 bool is_header_name(const char *path);

@@ -1,10 +1,11 @@
-#include "history/file_kinds.h"
+#include "os/file_kinds.h"
 
 #include "base/file.h"
 #include "base/glob.h"
 #include "base/text.h"
 
 #include <ar.h>
+#include <ctype.h>
 #include <fcntl.h>
 #include <libelf.h>
 #include <sys/stat.h>
@@ -26,8 +27,19 @@ const char *package_path(const char *path)
     return rest;
 }
 
+/* As in name-1.0-SNAPSHOT.jar. */
+static size_t jar_stem(const char *name)
+{
+    for (const char *dash = name; (dash = strchr(dash, '-')); dash++)
+        if (isdigit((unsigned char)dash[1]))
+            return (size_t)(dash - name);
+    return strlen(name) - strlen(".jar");
+}
+
 size_t library_stem(const char *name)
 {
+    if (ends_with(name, ".jar"))
+        return jar_stem(name);
     const char *const suffix = strstr(name, ".so");
     if (suffix && (!suffix[3] || suffix[3] == '.'))
         return (size_t)(suffix - name);
@@ -107,6 +119,12 @@ bool is_source_name(const char *path)
     return is_header_name(path) ||
            has_suffix_among(path, " c cc cpp cxx s S rs go zig py pyx js mjs cjs ts lua rb pl pm "
                                   "php sh awk tcl R jl java ");
+}
+
+bool is_code_name(const char *path)
+{
+    return is_source_name(path) || library_stem(basename(path)) ||
+           has_suffix_among(path, " o class dll exe luac pyc pyz wasm ");
 }
 
 bool is_benchmark_name(const char *relative)
