@@ -158,7 +158,8 @@ static void begin_call_frame(const FastPath *path)
     mov(FRAME(sp), R9);
     mov(R9, SITE(return_to));
     mov(FRAME(return_to), R9);
-    _Static_assert(offsetof(Frame, flags) == offsetof(Frame, return_code) + 4, "one store");
+    _Static_assert(__builtin_offsetof(Frame, flags) == __builtin_offsetof(Frame, return_code) + 4,
+                   "one store");
     mov(dword(R9), SITE(return_code));
     mov(sized(FRAME(return_code), 8), R9); /* which clears the flags */
 }
