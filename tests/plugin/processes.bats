@@ -93,3 +93,17 @@ setup() {
     assert_equal "$output" ''
     expect 162 total
 }
+
+@test "Valgrind's temporary files do not clash with those of a run that has the same ids" {
+    needs_core MKSTEMP
+    not_emulated "the launcher is a script, with ids of its own"
+    cat >clash <<'END'
+printf -v number %08x $(((1103515245 * ($$ << 9 ^ PPID) + 12345) & 0xffffffff))
+: >"$TMPDIR/valgrind_proc_$$_cmdline_$number"
+exec valgrind -q "$@" true
+END
+    TMPDIR=$PWD run -0 bash clash --tool=callgrind
+    assert_contains "$output" "failed to create temp file"
+    TMPDIR=$PWD run -0 bash clash --tool=irgrind
+    assert_equal "$output" ''
+}

@@ -145,6 +145,7 @@ IRGRIND_CORE_FEATURE([HAVE_CORE_SIZES], [size its thread table and main stack],
 IRGRIND_CORE_FEATURE([HAVE_CORE_MEMORY], [spare it page faults], [vgPlain_get_ThreadState],
   [vgPlain_am_mmap_anon_float_valgrind vgPlain_init_Threads vgPlain_scheduler_init_phase1 \
    vgPlain_alloc_ThreadState])
+IRGRIND_CORE_FEATURE([HAVE_CORE_MKSTEMP], [name its temporary files], [], [vgPlain_mkstemp])
 IRGRIND_CORE_FEATURE([HAVE_CORE_KILL_SELF], [see fatal signals], [], [vgPlain_kill_self])
 IRGRIND_CORE_FEATURE([HAVE_CORE_DEMANGLER], [demangle long names],
   [cplus_demangle_v3_callback vgPlain_clo_demangle vgModuleLocal_call_on_new_stack_0_1])

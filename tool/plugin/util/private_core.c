@@ -114,6 +114,22 @@ void core_pass_on_stack_limit(void)
 }
 #endif
 
+#ifdef HAVE_CORE_MKSTEMP
+Int make_temporary(const HChar *name, HChar *path) __asm__("__real_vgPlain_mkstemp");
+Int make_under_random_name(const HChar *name, HChar *path) __asm__("__wrap_vgPlain_mkstemp");
+
+/* The core names its files by process ids, which two runs in pid namespaces may share, and it
+ * reports a clash on the program's standard error. `path` has no room for a longer name. */
+Int make_under_random_name(const HChar *name, HChar *path)
+{
+    ULong random = 0;
+    HChar digits[24];
+    SYSCALL(getrandom, (UWord)&random, sizeof random, 0);
+    const SizeT count = VG_(sprintf)(digits, "%020llu", random);
+    return make_temporary(digits + count - MIN(count, VG_(strlen)(name)), path);
+}
+#endif
+
 #ifdef HAVE_CORE_KILL_SELF
 static void (*on_fatal_signal)(Int signal);
 void kill_self(Int signal) __asm__("__real_vgPlain_kill_self");
