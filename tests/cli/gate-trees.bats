@@ -846,7 +846,7 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     for_each 2 b.in
     assert_contains "$output" 'looked for b.in, which git ignores'
     for_each 0 '*.in'
-    assert_contains "$output" 'git ignores b.in, so'
+    assert_contains "$output" 'git ignores b.in, which the candidate'
     for_each 0 'corpus/*.in' 'share: [corpus]'
     assert_lacks "$output" 'git ignores'
 }
@@ -859,7 +859,7 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     suite 'build: make' 'benchmarks: [{name: app, command: ./app}]'
     commit
     gate 0 --against HEAD
-    assert_contains "$output" 'git ignores config.mk, so'
+    assert_contains "$output" 'git ignores config.mk, which the candidate'
 }
 
 @test "a generated or linked input that shrinks as the code slows is an error" {
@@ -905,4 +905,32 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     SIZE=1 irgrind bench --build -o ../candidate
     gate 0 ../base ../candidate
     assert_contains "$output" 'Check that both runs had the same SIZE.'
+}
+
+@test "a changed source that only the build reads is pointed out if no count differs" {
+    cp rounds.h amalgamation.h
+    suite 'build: gcc -static -include amalgamation.h -o app app.c && gcc -c -include rounds.h app.c' \
+        'benchmarks: [{name: app, command: ./app}]'
+    commit
+    rounds 20000
+    gate 0 --against HEAD
+    assert_contains "$output" 'No count differs, though rounds.h changed'
+    cp rounds.h amalgamation.h
+    gate 1 --against HEAD
+    assert_lacks "$output" 'No count differs'
+}
+
+@test "stored results that may have been swapped are pointed out" {
+    irgrind bench --build -o ../old
+    rounds 20000
+    irgrind bench --build -o ../edited
+    commit
+    irgrind bench -o ../new
+    local later
+    for later in ../edited ../new; do
+        gate 0 "$later" ../old
+        assert_contains "$output" 'The base is of later sources than the candidate'
+        gate 1 ../old "$later"
+        assert_lacks "$output" 'later sources'
+    done
 }

@@ -100,3 +100,24 @@ END
     run -1 irgrind gate --against HEAD --format=json:../gate.json
     assert_equal "$(jq '.benchmarks[0] | .delta / .base * 100 | round' ../gate.json)" 10
 }
+
+@test "--against sees a change to what cgo includes from another folder, which Go's cache does not" {
+    mkdir -p ../cgo/c ../cgo/work && cd ../cgo
+    cp "$PROGRAMS/spin.h" c
+    echo 'enum { ROUNDS = 10000 };' >c/rounds.h
+    printf 'module example.com/cgo\ngo 1.19\n' >go.mod
+    cat >work/work.go <<'END'
+package main
+// #include "../c/spin.h"
+// #include "../c/rounds.h"
+// SPINNER(checksum);
+// static void work(void) { checksum(ROUNDS); }
+import "C"
+func main() { C.work() }
+END
+    printf '%s\n' 'build: go build -o app ./work' 'benchmarks: [{name: app, command: ./app, collect: checksum}]' >irgrind.yml
+    git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm base
+    sed -i s/10000/30000/ c/rounds.h
+    run -1 irgrind gate --against HEAD --no-cache --format=json:../gate.json
+    assert_equal "$(jq '.benchmarks[0].delta' ../gate.json)" 40000
+}

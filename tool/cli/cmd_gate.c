@@ -75,10 +75,7 @@ static Status gate_stored(const StrVec *paths)
         ok = ok && results_load(&sides[side], paths->items[side], &error);
     if (ok && strcmp(paths->items[SIDE_BASE], paths->items[SIDE_CANDIDATE]) == 0)
         cli_warn("warning: %s is compared with itself", paths->items[SIDE_BASE]);
-    StrVec notes = {0};
-    char *const doubt = ok ? likeness_of_stored(&sides[SIDE_BASE], &sides[SIDE_CANDIDATE]) : NULL;
-    if (doubt)
-        VEC_PUSH(&notes, doubt);
+    StrVec notes = ok ? likeness_of_stored(&sides[SIDE_BASE], &sides[SIDE_CANDIDATE]) : (StrVec){0};
     const Status status =
         ok ? judge(&sides[SIDE_BASE], &sides[SIDE_CANDIDATE], &notes, &error) : cli_fail(&error);
     strvec_free(&notes);

@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "os/git.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -164,8 +165,8 @@ static const char *doubt_sources(const Results *base, const Results *candidate)
     if (texts_differ(base->run.commit, candidate->run.commit) ||
         texts_differ(base->run.changes, candidate->run.changes))
         return "The sources differ, but no count does. If the change is to code that the "
-               "benchmarks run, an old build, installed copy or submodule was counted; --against "
-               "checks for those.";
+               "selected benchmarks run, an old build, installed copy or submodule was counted; "
+               "--against checks for those.";
     return "Both sides are of the same commit and tracked files, so no change was measured.";
 }
 
@@ -183,18 +184,35 @@ static StrVec passed_on_variables(const Results *results)
     return names;
 }
 
-char *likeness_of_stored(const Results *base, const Results *candidate)
+static bool is_later(const Provenance *run, const Provenance *other)
 {
-    if (results_count_alike(base, candidate))
-        return mem_strdup_optional(doubt_sources(base, candidate));
+    if (!run->commit || !other->commit || other->modified)
+        return false;
+    return strcmp(run->commit, other->commit) == 0 ? run->modified
+                                                   : git_descends(".", run->commit, other->commit);
+}
+
+StrVec likeness_of_stored(const Results *base, const Results *candidate)
+{
+    StrVec notes = {0};
+    if (results_count_alike(base, candidate)) {
+        const char *const doubt = doubt_sources(base, candidate);
+        if (doubt)
+            strvec_add(&notes, "%s", doubt);
+        return notes;
+    }
+    if (is_later(&base->run, &candidate->run))
+        strvec_add(&notes, "The base is of later sources than the candidate. If the two were "
+                           "swapped, a regression shows as an improvement: name the base first.");
     StrVec names = passed_on_variables(candidate);
     char *const list = strvec_join_and_free(&names, ", ");
-    char *const note = *list ? mem_printf("Results do not hold the values of variables that are "
-                                          "passed on. Check that both runs had the same %s.",
-                                          list)
-                             : NULL;
+    if (*list)
+        strvec_add(&notes,
+                   "Results do not hold the values of variables that are passed on. Check that "
+                   "both runs had the same %s.",
+                   list);
     free(list);
-    return note;
+    return notes;
 }
 
 void likeness_free(Likeness *likeness)

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "history/base_suite.h"
+#include "history/go_cache.h"
 #include "history/incremental.h"
 #include "history/installed_copies.h"
 #include "history/products.h"
@@ -87,12 +88,13 @@ static const char *need_for_renewal(const Revision *revision, const Workspace *w
 }
 
 static bool build_and_count(Revision *revision, const Workspace *workspace, const GitHead *head,
-                            Error *error)
+                            const StrVec *environment, Error *error)
 {
     const Reviewer reviewer = review_as_reviewer(&revision->review);
     RunOptions run = workspace_run_options(workspace);
     run.output = revision->output;
     run.head = head;
+    run.envp = (const char *const *)environment->items;
     run.reviewer = &reviewer;
     if ((revision->review.untraced = !workspace->traces))
         revision->review.unseen = mem_strdup("its build cannot be traced");
@@ -133,7 +135,9 @@ static bool measure_once(Revision *revision, const Workspace *workspace, const R
     GitHead head = {.commit = mem_strdup_optional(revision->commit)};
     if (!revision->commit)
         head = git_head(workspace->checkout.top);
-    const bool ok = build_and_count(revision, workspace, &head, error) &&
+    StrVec environment = strvec_copy(&workspace->environment);
+    const bool ok = go_cache_separate(&revision->tree, workspace, &environment, error) &&
+                    build_and_count(revision, workspace, &head, &environment, error) &&
                     (revision->commit || products_check_state(&revision->review, error)) &&
                     installed_copies_check_sources(&revision->review, &revision->results, error) &&
                     (revision->commit || base_suite_keep_inputs(workspace, error));
@@ -141,6 +145,7 @@ static bool measure_once(Revision *revision, const Workspace *workspace, const R
         products_infer(&revision->review, start);
     products_expire(&revision->review, start.tv_sec);
     products_warn_of_packages(&revision->review, revision->title);
+    strvec_free(&environment);
     git_head_free(&head);
     return ok;
 }

@@ -69,7 +69,7 @@ static void note_ignored(StrVec *notes, const Review *candidate)
         else if (file_uses_of(&candidate->built, file->path) & USE_READ)
             add_ignored_by_name(&paths, candidate, file->path);
     }
-    note_paths(notes, "git ignores ", &paths, ", so the candidate was measured without.");
+    note_paths(notes, "git ignores ", &paths, ", which the candidate's copy therefore lacks.");
     strvec_free(&paths);
 }
 
@@ -132,9 +132,10 @@ static void note_shared(StrVec *notes, const Review *candidate)
 }
 
 /* As when a generated or compiled file stands in for its source, or a fallback for an extension. */
-static void note_unused_changes(StrVec *notes, const Review *candidate, bool may_be_all)
+static void note_unused_changes(StrVec *notes, const Review *candidate, bool may_be_all,
+                                bool counts_are_same)
 {
-    StrVec sources = {0};
+    StrVec sources = {0}, only_built = {0};
     bool uses_any = !may_be_all;
     VEC_EACH (path, candidate->changed) {
         const Use use = tree_find(candidate->tree, *path)
@@ -143,13 +144,20 @@ static void note_unused_changes(StrVec *notes, const Review *candidate, bool may
         uses_any |= use != 0;
         if (!(use & ~USE_LOOK) && is_source_name(*path))
             strvec_add(&sources, "%s", *path);
+        else if (counts_are_same && use != USE_REMOVE && is_source_name(*path) &&
+                 !(review_use_of(candidate, &candidate->counted, *path) & USE_READ))
+            strvec_add(&only_built, "%s", *path);
     }
     if (uses_any)
         note_paths(notes, "Neither the build nor a benchmark uses ", &sources,
                    ", so the changes there are not measured.");
     else
         strvec_add(notes, "Neither the build nor a benchmark uses any of the files that changed.");
+    note_paths(notes, "No count differs, though ", &only_built,
+               " changed. If the benchmarks should run that code, check that they run what the "
+               "build makes of it, and not an old copy.");
     strvec_free(&sources);
+    strvec_free(&only_built);
 }
 
 /* A build may take the sources from git itself, which then shows only in the counts. */
@@ -203,6 +211,7 @@ StrVec side_notes(const Revision *base, const Revision *candidate, const StrVec 
     else if (!changed->count && !base->tree.overlaid.count)
         strvec_add(&notes, "The working tree is the same as %s.", base->title);
     else if (changed->count && may_miss_changes(base, candidate))
-        note_unused_changes(&notes, &candidate->review, !build_changed);
+        note_unused_changes(&notes, &candidate->review, !build_changed,
+                            results_count_alike(&base->results, &candidate->results));
     return notes;
 }

@@ -114,11 +114,16 @@ bool is_header_name(const char *path)
     return has_suffix_among(path, " h hh hpp ");
 }
 
+bool is_c_name(const char *path)
+{
+    return is_header_name(path) || has_suffix_among(path, " c cc cpp cxx s S ");
+}
+
 bool is_source_name(const char *path)
 {
-    return is_header_name(path) ||
-           has_suffix_among(path, " c cc cpp cxx s S rs go zig py pyx js mjs cjs ts lua rb pl pm "
-                                  "php sh awk tcl R jl java ");
+    return is_c_name(path) ||
+           has_suffix_among(
+               path, " rs go zig py pyx js mjs cjs ts lua rb pl pm php sh awk tcl R jl java ");
 }
 
 bool is_code_name(const char *path)

@@ -34,6 +34,9 @@ bool is_source_name(const char *path);
 /* Whether it ends as that of a source or of compiled code does. */
 bool is_code_name(const char *path);
 
+/* Whether it ends as that of a source or header of C, C++ or assembly does. */
+bool is_c_name(const char *path);
+
 /* Whether it ends as that of a C or C++ header does. */
 bool is_header_name(const char *path);
 

@@ -132,6 +132,20 @@ void git_head_free(GitHead *head)
     free(head->changes);
 }
 
+bool git_descends(const char *folder, const char *commit, const char *ancestor)
+{
+    Checkout checkout = {.environment = environment_without_repository()};
+    strvec_add(&checkout.environment, "GIT_NO_LAZY_FETCH=1");
+    Error unrelated;
+    char *const output =
+        git_query(&checkout, folder,
+                  GIT_WORDS("merge-base", "--is-ancestor", "--", ancestor, commit), &unrelated);
+    const bool descends = output != NULL;
+    free(output);
+    git_close(&checkout);
+    return descends;
+}
+
 /* git would take the tag, with a warning that nobody sees. */
 static bool check_unambiguous(const Checkout *checkout, const char *name, Error *error)
 {
