@@ -51,6 +51,7 @@ void calls_enter_signal(Thread *thread, Bool on_alternate_stack)
     stack->interrupted = thread->stack;
     stack->interrupted_at = thread_collected(thread);
     stack->interrupted_site = thread->last_site;
+    thread->last_site = site_unknown(); /* the handler may be a PLT stub */
     stack->on_alternate_stack = on_alternate_stack;
     thread->stack = stack;
     /* As in callgrind, a handler starts with the switch as it was at start-up. */

@@ -45,12 +45,19 @@ static void add_without_flags(Operand counter, Operand amount)
     movq(counter, SCRATCH);
 }
 
-void emit_count(const Run *run, Bool keeps_flags)
+static void add_to_counter(const Run *run, UInt amount, Bool keeps_flags)
 {
     if (keeps_flags)
-        add_without_flags(counter_of(run), number(1));
-    else
+        add_without_flags(counter_of(run), number(amount));
+    else if (amount == 1)
         inc(counter_of(run));
+    else
+        add(counter_of(run), imm(amount));
+}
+
+void emit_count(const Run *run, Bool keeps_flags)
+{
+    add_to_counter(run, 1, keeps_flags);
 }
 
 static Operand last_site(void)
@@ -67,10 +74,12 @@ static void count_at_site(Operand instructions)
     unspill(R11);
 }
 
-void emit_additions(Translation *t)
+void emit_additions(Translation *t, Bool keeps_flags)
 {
     const Action *action = take_action(t, ACTION_COUNT_AT_SITE);
-    if (action)
+    if (action && t->through_stub)
+        add_to_counter(t->through_stub->run, action->instructions, keeps_flags);
+    else if (action)
         count_at_site(number(action->instructions));
     action = take_action(t, ACTION_ADVANCE_CLOCK);
     if (action)
@@ -147,6 +156,11 @@ static UChar *if_staying(const Function *function)
 
 static void call_helper(const Translation *t, const Action *action, Addr destination)
 {
+    /* The site is a call's, so that is what the helper would make of it. */
+    if (action->kind == ACTION_LEAVE_PLT && t->through_stub) {
+        call_helper(t, &(Action){ACTION_CALL, .site = t->through_stub}, destination);
+        return;
+    }
     const Bool is_for_plt = action->kind == ACTION_BIND || action->kind == ACTION_LEAVE_PLT;
     PathVariant variant = fast_path_variant(is_for_plt ? NULL : action->site->caller->function);
     if (destination)

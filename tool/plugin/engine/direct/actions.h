@@ -10,8 +10,10 @@
 typedef struct {
     SourceBlock source;
     Plan plan;
-    Bool is_entered;  /* as in its Entry */
-    UInt next_action; /* the first of the plan's that has not been written */
+    Bool is_entered;    /* as in its Entry */
+    Span depends_on;    /* as for cache_watch */
+    Site *through_stub; /* the call whose PLT stub is written as a part of this block, or NULL */
+    UInt next_action;   /* the first of the plan's that has not been written */
 } Translation;
 
 /* The next action if it is of that kind, which then counts as written; else NULL. */
@@ -24,7 +26,7 @@ Operand counter_of(const Run *run);
 void emit_count(const Run *run, Bool keeps_flags);
 
 /* Writes ACTION_COUNT_AT_SITE and ACTION_ADVANCE_CLOCK, if they come next. */
-void emit_additions(Translation *t);
+void emit_additions(Translation *t, Bool keeps_flags);
 
 /* Writes the actions of a run of one string instruction, which will execute RCX + 1 times. Leaves
  * that number in STACK_SLOT. */

@@ -4,14 +4,6 @@
 
 enum { MODRM_REG = 0x38, MODRM_BASE_AND_32_BITS = 0x80, REX = 0x40, REX_W = 8, REX_XB = 3 };
 
-/* The address that a RIP-relative operand names. */
-static Addr operand_address(Addr address, const Decoded *instruction)
-{
-    Int displacement;
-    __builtin_memcpy(&displacement, (const UChar *)address + instruction->modrm_at + 1, 4);
-    return address + instruction->length + displacement;
-}
-
 static Bool is_in_reach(Addr address, const Decoded *instruction)
 {
     return !instruction->is_rip_relative || operand_address(address, instruction) < 1UL << 31;

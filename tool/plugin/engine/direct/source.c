@@ -66,6 +66,31 @@ Bool source_is_direct(Addr address)
     return block.count > 0;
 }
 
+Slot source_slot(const SourceBlock *block)
+{
+    const Decoded *const last = &block->instructions[block->count - 1];
+    if (!source_is_fixed(block) || !last->is_rip_relative || last->uses_fs)
+        return (Slot){0};
+    const Addr slot = operand_address(block->addresses[block->count - 1], last);
+    const NSegment *const code = VG_(am_find_nsegment)(block->fixed.start);
+    const NSegment *const data = VG_(am_find_nsegment)(slot);
+    if (!data || data->kind != SkFileC || data->dev != code->dev || data->ino != code->ino ||
+        !data->hasR || slot < code->start || slot % sizeof(Addr))
+        return (Slot){0};
+    Slot found = {.end = VG_PGROUNDUP(slot + sizeof(Addr))};
+    if (!data->hasW)
+        copy_from_client(&found.target, slot, sizeof found.target);
+    return found;
+}
+
+Bool source_only_jumps(const SourceBlock *block)
+{
+    static const UChar endbr64[] = {0xf3, 0x0f, 0x1e, 0xfa};
+    const UInt first = block->count == 2 && block->instructions[0].length == sizeof endbr64 &&
+                       VG_(memcmp)((const void *)block->addresses[0], endbr64, sizeof endbr64) == 0;
+    return block->count == first + 1 && block->instructions[first].kind == KIND_INDIRECT_JUMP;
+}
+
 static Bool is_direct_transfer(const Decoded *instruction)
 {
     return instruction->kind == KIND_JUMP || instruction->kind == KIND_CALL;

@@ -37,6 +37,26 @@ static inline Addr source_target(const SourceBlock *block)
     return block->addresses[block->count] + block->instructions[block->count - 1].immediate;
 }
 
+/* The address that a RIP-relative operand names. */
+static inline Addr operand_address(Addr address, const Decoded *instruction)
+{
+    Int displacement;
+    __builtin_memcpy(&displacement, (const UChar *)address + instruction->modrm_at + 1, 4);
+    return address + instruction->length + displacement;
+}
+
+/* A word of a file's own data that holds where its code goes, as in a GOT. */
+typedef struct {
+    Addr end;    /* of its page, which lies after the code; 0 if there is no such word */
+    Addr target; /* what it holds if it is read-only, else 0 */
+} Slot;
+
+/* The one through which the block's last instruction jumps or calls. */
+Slot source_slot(const SourceBlock *block);
+
+/* Whether the block does nothing but jump indirectly, as a PLT stub does. */
+Bool source_only_jumps(const SourceBlock *block);
+
 /* What the program does to the flags from `address` on, as far as can be seen a little way ahead
  * in the block's fixed mapping. What cannot be seen is taken to read them. */
 FlagsUse source_flags_at(const SourceBlock *block, Addr address);

@@ -155,7 +155,7 @@ static Mark emit_run(Translation *t, UInt first, UInt end)
     copy_instructions(source, first, copied_end, mark);
     if (mark.run && !mark.is_counted)
         emit_count(mark.run, True);
-    emit_additions(t);
+    emit_additions(t, True);
     mark.is_counted = mark.is_clocked = True;
     return mark;
 }
@@ -221,16 +221,16 @@ static void emit_branch(Translation *t)
     go_to(next);
 }
 
-static void load_indirect_target(const Translation *t, Mark mark)
+static void load_indirect_target(const SourceBlock *source, Mark mark)
 {
     spill(RCX);
-    copy_indirect_target(&t->source, mark);
+    copy_indirect_target(source, mark);
     mov(VARIABLE(cpu.target), RCX);
 }
 
 static void emit_indirect_jump(Translation *t, Mark mark)
 {
-    load_indirect_target(t, mark);
+    load_indirect_target(&t->source, mark);
     const Bool keeps_target = !options.follow_calls && !scheduler_may_preempt();
     emit_transfer_actions(t, 0, False);
     emit_indirect_lookup(ENTRY_INDIRECT_JUMP, keeps_target ? RCX : VARIABLE(cpu.target));
@@ -253,27 +253,75 @@ static Site *site_of_frame(const Translation *t)
     return opens_frame ? action->site : NULL;
 }
 
+/* The target of a transfer through the slot, or 0 if it may change. The block is dropped if the
+ * slot's protection does. */
+static Addr depend_on(Translation *t, Slot slot)
+{
+    t->depends_on.end = MAX(t->depends_on.end, slot.end);
+    return slot.target;
+}
+
+/* The PLT stub that the block calls, if nothing can come between the two; else NULL. */
+static const SourceBlock *find_stub(const Translation *t, Addr callee)
+{
+    static SourceBlock stub;
+    if (t->plan.action_count != t->next_action + 1 ||
+        t->plan.actions[t->next_action].kind != ACTION_STORE_SITE ||
+        !span_holds(t->source.fixed, callee) || !function_at(callee)->is_plt ||
+        scheduler_may_preempt() || fast_path_variant(t->plan.function) != PATH_PLAIN)
+        return NULL;
+    source_read(&stub, callee);
+    return source_only_jumps(&stub) && source_slot(&stub).end ? &stub : NULL;
+}
+
+/* Writes the counts of a stub that the call passes over, and leaves its other actions to come. */
+static void emit_stub_counts(Translation *t, const SourceBlock *stub, Addr callee, Mark mark)
+{
+    /* It does not count if the call faults. */
+    recovery_mark(t->source.addresses[t->source.count - 1], mark);
+    movq(memory(RSP, -8), STACK_SLOT);
+    t->through_stub = t->plan.actions[t->next_action].site;
+    if (!options.follow_calls)
+        emit_transfer_actions(t, stub->addresses[0], True);
+
+    plan_begin(&t->plan);
+    for (UInt i = 0; i < stub->count; i++)
+        plan_instruction(&t->plan, stub->addresses[i], stub->instructions[i].length);
+    plan_end(&t->plan, END_JUMP, 0, False);
+    t->next_action = 0;
+    const Bool keeps_flags = source_flags_at(&t->source, callee) != FLAGS_KILLED;
+    emit_count(take_action(t, ACTION_COUNT)->run, keeps_flags);
+    emit_additions(t, keeps_flags);
+}
+
 /* Blocks that overlap share one real call, since a return goes to one place, and would be
  * mispredicted after any other call. */
 static void emit_call(Translation *t, Addr callee, Mark mark)
 {
     const Addr next = t->source.addresses[t->source.count];
     Site *const site = site_of_frame(t);
+    movq(STACK_SLOT, cache_constant(next));
+    const SourceBlock *const stub = find_stub(t, callee);
+    const SourceBlock *const leaving = stub ? stub : &t->source;
+    if (stub || !callee)
+        callee = depend_on(t, source_slot(leaving));
+    if (stub)
+        emit_stub_counts(t, stub, callee, mark);
     Entry *entry = cache_find(ENTRY_RETURN, next);
     const UChar *const shared = entry && entry->callee == callee ? entry->call : NULL;
     if (!shared)
         entry = cache_add(ENTRY_RETURN, next);
     if (!callee) {
-        load_indirect_target(t, mark);
+        load_indirect_target(leaving, mark);
         mark.spilled = RCX.base;
     }
-    movq(STACK_SLOT, cache_constant(next));
 
     /* If the stack has overflowed, the first use of the slot faults. That must be in this block's
      * own code, and before the thread can be preempted. */
     const Bool keeps_target = t->next_action == t->plan.action_count;
     const ActionKind action = t->plan.actions[t->next_action].kind;
-    const Bool calls_routine = !keeps_target && (action == ACTION_CALL || action == ACTION_RECURSE);
+    const Bool calls_routine =
+        !keeps_target && (action == ACTION_CALL || action == ACTION_RECURSE || stub);
     if (calls_routine)
         mark.spilled = RCX.base;
     recovery_mark(t->source.addresses[t->source.count - 1], mark);
@@ -393,6 +441,8 @@ static Entry *translate_block(Addr address, Bool is_entered)
     source_read(&t.source, address);
     Entry *const block = cache_add(ENTRY_BLOCK, address);
     t.is_entered = block->is_entered |= is_entered;
+    t.depends_on = t.source.fixed;
+    t.through_stub = NULL;
     /* Otherwise a count comes before the first link. */
     if (!options.instrumenting)
         put(0x0000441f0f, JUMP_SIZE); /* nop */
@@ -400,8 +450,7 @@ static Entry *translate_block(Addr address, Bool is_entered)
         link_exit(EXIT_TO_VEX, address);
     else
         emit_block(&t);
-    cache_watch(block, MAX((UInt)(t.source.addresses[t.source.count] - address), 1),
-                t.source.fixed);
+    cache_watch(block, MAX((UInt)(t.source.addresses[t.source.count] - address), 1), t.depends_on);
     return block;
 }
 
