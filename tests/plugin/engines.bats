@@ -55,6 +55,23 @@ vex_translations() {
     ((output >= 3))
 }
 
+@test "a call through the GOT follows its slot, and does not count a stub that it never reached" {
+    local flags engine mode
+    for flags in '-no-pie -fno-pie -Wl,-z,lazy' -Wl,-z,lazy,-z,ibtplt '-DREAD_ONLY -Wl,-z,now' '-DREAD_ONLY -DTHROUGH_GOT'; do
+        # shellcheck disable=SC2086
+        build rebinding.c -O1 -Wl,-z,relro $flags
+        for mode in flat stacks; do
+            for engine in vex direct; do
+                pinned --engine=$engine --record=$mode --callgrind-out-file=$engine \
+                    ./program overflows rebinds handles
+            done
+            python3 -BS "$ENGINES/same_profile.py" vex direct
+        done
+        profile ./program rebinds
+        expect "200 600" call call_labs negate
+    done
+}
+
 @test "bench and the shim take --engine, which changes no count" {
     local engine translations=()
     echo 'benchmarks: [{name: ls, command: ls /usr}]' >irgrind.yml
