@@ -300,7 +300,7 @@ int main(void) { return ptrace(PTRACE_TRACEME, 0, 0, 0) != 0; }' | gcc -o ../deb
     assert_delta 20000
     sed -i "s|$out|&-new|g" Makefile irgrind.yml
     gate 2 --against HEAD
-    assert_contains "$output" "ran $out-new, which only the working tree's build made"
+    assert_contains "$output" "ran $out-new, which only the working tree's build or setup made"
 }
 
 @test "CMake's settings outside the tree do not carry over" {
@@ -933,4 +933,64 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
         gate 1 ../old "$later"
         assert_lacks "$output" 'later sources'
     done
+}
+
+@test "a folder of inputs that was renamed away from the benchmark is pointed out" {
+    mkdir data
+    echo 1 >data/a.in
+    # shellcheck disable=SC2016
+    echo 'for input in data/*; do ! test -e "$input" || ./app; done' >run.sh
+    sed -i 's/command: .\/app/command: sh run.sh/' irgrind.yml
+    commit
+    git mv data fixtures
+    gate 0 --against HEAD
+    assert_contains "$output" "Each side's benchmarks read their own data/a.in"
+}
+
+@test "a grammar or a template that nothing uses is named" {
+    touch lexer.rl rounds.h.in notes.txt
+    commit
+    echo changed | tee lexer.rl rounds.h.in notes.txt
+    rounds 10001
+    gate 0 --against HEAD
+    assert_contains "$output" 'Neither the build nor a benchmark uses lexer.rl, rounds.h.in, so'
+}
+
+@test "what a smoke test leaves for the benchmark is pointed out, but not other generated input" {
+    add_reader
+    suite 'build: gcc -static -o app app.c && echo 5 >data' 'benchmarks: [{name: app, command: ./app data}]'
+    commit
+    gate 0 --against HEAD
+    assert_lacks "$output" 'The build ran'
+    sed -i 's/>data/& \&\& .\/app data/' irgrind.yml
+    commit
+    gate 0 --against HEAD
+    assert_contains "$output" "The build ran a benchmark's program, and left data for it"
+}
+
+@test "a program that a setup once made outside the tree stays an error" {
+    local app=$BATS_TEST_TMPDIR/app
+    suite "benchmarks: [{name: app, command: $app, setup: 'test -x $app || gcc -include rounds.h -o $app app.c'}]"
+    commit
+    rounds 20000
+    gate 2 --against HEAD
+    gate 2 --against HEAD
+    assert_contains "$output" "a benchmark used $app as an earlier run left it"
+}
+
+@test "a stored candidate that the checkout has left behind is pointed out" {
+    irgrind bench --build -o ../results
+    gate 0 ../results ../results
+    assert_lacks "$output" 'later commits'
+    commit
+    gate 0 ../results ../results
+    assert_contains "$output" "The candidate is of $(git rev-parse --short=12 HEAD~). This checkout's later commits"
+}
+
+@test "a verdict on new benchmarks alone says that nothing was compared" {
+    echo '  - {name: other, command: ./app}' >>irgrind.yml
+    gate 0 --against HEAD --filter=other
+    assert_contains "$output" 'Nothing was compared'
+    gate 0 --against HEAD
+    assert_lacks "$output" 'Nothing was compared'
 }

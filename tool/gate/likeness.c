@@ -192,9 +192,20 @@ static bool is_later(const Provenance *run, const Provenance *other)
                                                    : git_descends(".", run->commit, other->commit);
 }
 
+static void note_stale(StrVec *notes, const Provenance *candidate)
+{
+    GitHead head = candidate->commit ? git_head(".") : (GitHead){0};
+    if (is_later(&(Provenance){.commit = head.commit}, candidate))
+        strvec_add(notes,
+                   "The candidate is of %.12s. This checkout's later commits are not measured.",
+                   candidate->commit);
+    git_head_free(&head);
+}
+
 StrVec likeness_of_stored(const Results *base, const Results *candidate)
 {
     StrVec notes = {0};
+    note_stale(&notes, &candidate->run);
     if (results_count_alike(base, candidate)) {
         const char *const doubt = doubt_sources(base, candidate);
         if (doubt)

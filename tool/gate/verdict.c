@@ -147,6 +147,8 @@ Verdict verdict_judge(const Results *base, const Results *candidate, const Polic
     char *const self_skipped = results_describe_self_skipped(candidate);
     if (self_skipped)
         VEC_PUSH(&verdict.notes, self_skipped);
+    if (verdict.findings.count && verdict.counts[OUTCOME_NEW] == verdict.findings.count)
+        strvec_add(&verdict.notes, "Nothing was compared: the base has none of these benchmarks.");
     if (!candidate->benchmarks.count && candidate->shards <= 1)
         strvec_add(&verdict.errors, "The candidate has no benchmarks.");
     verdict.status = verdict.errors.count || verdict.counts[OUTCOME_ERROR] ? VERDICT_ERROR

@@ -19,14 +19,15 @@ static bool is_standard_input(const Workspace *workspace, const char *relative)
     return found;
 }
 
-/* The length of the outermost folder of `path` that a benchmark listed and that holds no code; else
- * 0. */
+/* The length of the outermost folder of `path` that a benchmark listed or looked for in vain, and
+ * that holds no code; else 0. */
 static size_t data_folder(const Review *candidate, const char *path)
 {
     size_t found = 0;
     for (const char *slash = path; !found && (slash = strchr(slash + 1, '/'));) {
         char *const folder = mem_strndup(path, (size_t)(slash - path));
-        const bool is_data = review_use_of(candidate, &candidate->counted, folder) & USE_LIST &&
+        const Use use = review_use_of(candidate, &candidate->counted, folder);
+        const bool is_data = (use & USE_LIST || (use && !tree_has(candidate->tree, folder))) &&
                              !tree_has_sources_in(candidate->tree, folder);
         found = is_data ? strlen(folder) : 0;
         free(folder);

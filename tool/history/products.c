@@ -242,6 +242,7 @@ static bool benchmark_uses_old(const Review *side, const char *path)
 {
     const Use counted = file_uses_of(&side->counted, path), all = file_uses_of(&side->all, path);
     return (counted & USE_READ && all & USE_READ_FIRST) ||
+           (counted & USE_RUN && !(all & (USE_WRITE | USE_APPEND))) ||
            (counted == USE_LOOK && all == USE_LOOK && file_is_regular(path));
 }
 
@@ -263,7 +264,7 @@ bool products_check_state(const Review *side, Error *error)
         if (benchmark_uses_old(side, file->path) && is_product(side, file->path) &&
             is_dated(file->path, LEFT_BY_BENCHMARK))
             return error_set(error,
-                             "a benchmark read %s as an earlier run left it. " REMEDY_FOR_STATE,
+                             "a benchmark used %s as an earlier run left it. " REMEDY_FOR_STATE,
                              file->path);
     return true;
 }
@@ -274,7 +275,7 @@ bool products_check_own(const Review *side, const char *title, const Review *oth
     const char *path = products_find_borrowed(side, other, true);
     if (path)
         return error_set(error,
-                         "%s ran %s, which only %s's build made. Build inside the "
+                         "%s ran %s, which only %s's build or setup made. Build inside the "
                          "tree, or name the suite file under `overlay`; if it is not made of this "
                          "project, name its absolute path under `share`",
                          title, path, other_title);

@@ -81,6 +81,25 @@ static void note_untracked(StrVec *notes, const Review *candidate)
     strvec_free(&paths);
 }
 
+/* As by a smoke test. A program that skips work whose result is there would then do none. */
+static void note_earlier_runs(StrVec *notes, const Review *candidate)
+{
+    bool has_run = false;
+    StrVec paths = {0};
+    VEC_EACH (file, &candidate->counted.list) {
+        const Use by_build = file_uses_of(&candidate->built, file->path);
+        const char *const relative = review_relative(candidate, file->path);
+        has_run |= relative && file->use & by_build & USE_RUN;
+        if (relative && by_build & USE_WRITE && (file->use & (USE_READ | USE_RUN)) == USE_READ &&
+            !is_code_name(relative) && !is_bookkeeping(file->path))
+            strvec_add(&paths, "%s", relative);
+    }
+    if (has_run)
+        note_paths(notes, "The build ran a benchmark's program, and left ", &paths,
+                   " for it. If that spares it work, remove it in `setup`.");
+    strvec_free(&paths);
+}
+
 static void note_same_packages(StrVec *notes, const Review *candidate)
 {
     const char *const list = review_changed_build_input(candidate, is_package_list);
@@ -142,7 +161,7 @@ static void note_unused_changes(StrVec *notes, const Review *candidate, bool may
                             ? review_use_of(candidate, &candidate->all, *path)
                             : USE_REMOVE;
         uses_any |= use != 0;
-        if (!(use & ~USE_LOOK) && is_source_name(*path))
+        if (!(use & ~USE_LOOK) && (is_source_name(*path) || is_generator_input(*path)))
             strvec_add(&sources, "%s", *path);
         else if (counts_are_same && use != USE_REMOVE && is_source_name(*path) &&
                  !(review_use_of(candidate, &candidate->counted, *path) & USE_READ))
@@ -190,6 +209,7 @@ StrVec side_notes(const Revision *base, const Revision *candidate, const StrVec 
     note_inputs(&notes, candidate);
     note_ignored(&notes, &candidate->review);
     note_untracked(&notes, &candidate->review);
+    note_earlier_runs(&notes, &candidate->review);
     note_same_packages(&notes, &candidate->review);
     note_outside_products(&notes, &base->review, &candidate->review);
     if (changed->count)
