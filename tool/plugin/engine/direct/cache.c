@@ -270,7 +270,8 @@ Bool cache_place(Link *link)
         lane->end -= JUMP_SIZE;
     else if (!has_room(lane))
         lane->end = executable.code + CHUNK_SIZE * chunks_used++;
-    here = lane->end;
+    /* What is reached only by a jump starts a cache line, so that one fetch gets more of it. */
+    here = replaces_link ? lane->end : (UChar *)VG_ROUNDUP(lane->end, CACHE_LINE);
     *lane = (Lane){.used_at = ++placings};
     return replaces_link;
 }

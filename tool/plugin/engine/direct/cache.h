@@ -15,6 +15,8 @@
 /* Code is written to many chunks by turns, and in order within each. */
 enum { CHUNK_SIZE = 64 << 10, MAX_CHUNKS = 1536 };
 
+enum { CACHE_LINE = 64 }; /* the processor's */
+
 typedef enum {
     ENTRY_BLOCK,
     ENTRY_CALL,          /* stores the program's return address over the cache's */

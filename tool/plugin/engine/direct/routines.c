@@ -28,7 +28,7 @@ static Bool is_called(ActionKind kind)
 
 static const UChar *align_code(void)
 {
-    here = (UChar *)VG_ROUNDUP(here, 64);
+    here = (UChar *)VG_ROUNDUP(here, CACHE_LINE);
     return here;
 }
 
