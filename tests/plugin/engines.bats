@@ -63,7 +63,7 @@ vex_translations() {
         for mode in flat stacks; do
             for engine in vex direct; do
                 pinned --engine=$engine --record=$mode --callgrind-out-file=$engine \
-                    ./program overflows rebinds handles
+                    ./program overflows rebinds handles passes_two_stubs
             done
             python3 -BS "$ENGINES/same_profile.py" vex direct
         done

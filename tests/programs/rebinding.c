@@ -91,4 +91,15 @@ static void handles(void)
     CHECK(raise(SIGUSR1) == 0);
 }
 
-const Mode modes[] = {MODE(rebinds), MODE(overflows), MODE(handles), {0}};
+/* Without PIE, the C library's own slot for malloc then leads to a stub of this program's. */
+static void passes_two_stubs(void)
+{
+    void *(*volatile const allocate)(size_t) = malloc;
+    for (int i = 0; i < ROUNDS; i++) {
+        free(allocate(1));
+        char *volatile const copy = strdup(program);
+        free(copy);
+    }
+}
+
+const Mode modes[] = {MODE(rebinds), MODE(overflows), MODE(handles), MODE(passes_two_stubs), {0}};

@@ -154,6 +154,14 @@ static UChar *if_staying(const Function *function)
     return if_not_negative();
 }
 
+/* A target from the GOT may be a further stub, which leaves its own target in the site's cache. */
+static Bool has_fixed_callee(const Translation *t)
+{
+    return source_is_fixed(&t->source) && !t->through_stub &&
+           t->source.instructions[t->source.count - 1].kind == KIND_CALL &&
+           source_target(&t->source) != 0;
+}
+
 static void call_helper(const Translation *t, const Action *action, Addr destination)
 {
     /* The site is a call's, so that is what the helper would make of it. */
@@ -165,8 +173,7 @@ static void call_helper(const Translation *t, const Action *action, Addr destina
     PathVariant variant = fast_path_variant(is_for_plt ? NULL : action->site->caller->function);
     if (destination)
         spill(RCX);
-    if (action->kind == ACTION_CALL && destination && variant == PATH_PLAIN &&
-        source_is_fixed(&t->source)) {
+    if (action->kind == ACTION_CALL && variant == PATH_PLAIN && has_fixed_callee(t)) {
         variant = PATH_FIXED_CALL;
         action->site->fixed_target = destination;
     } else if (destination && action->kind != ACTION_RECURSE) {
