@@ -975,7 +975,7 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     rounds 20000
     gate 2 --against HEAD
     gate 2 --against HEAD
-    assert_contains "$output" "a benchmark used $app as an earlier run left it"
+    assert_contains "$output" "a benchmark read $app as an earlier run left it"
 }
 
 @test "a stored candidate that the checkout has left behind is pointed out" {

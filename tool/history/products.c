@@ -264,7 +264,7 @@ bool products_check_state(const Review *side, Error *error)
         if (benchmark_uses_old(side, file->path) && is_product(side, file->path) &&
             is_dated(file->path, LEFT_BY_BENCHMARK))
             return error_set(error,
-                             "a benchmark used %s as an earlier run left it. " REMEDY_FOR_STATE,
+                             "a benchmark read %s as an earlier run left it. " REMEDY_FOR_STATE,
                              file->path);
     return true;
 }
