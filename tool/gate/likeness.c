@@ -194,12 +194,11 @@ static bool is_later(const Provenance *run, const Provenance *other)
 
 static void note_stale(StrVec *notes, const Provenance *candidate)
 {
-    GitHead head = candidate->commit ? git_head(".") : (GitHead){0};
-    if (is_later(&(Provenance){.commit = head.commit}, candidate))
+    if (candidate->commit && !candidate->modified && git_descends(".", "HEAD", candidate->commit) &&
+        !git_descends(".", candidate->commit, "HEAD"))
         strvec_add(notes,
                    "The candidate is of %.12s. This checkout's later commits are not measured.",
                    candidate->commit);
-    git_head_free(&head);
 }
 
 StrVec likeness_of_stored(const Results *base, const Results *candidate)

@@ -137,11 +137,11 @@ bool git_descends(const char *folder, const char *commit, const char *ancestor)
     Checkout checkout = {.environment = environment_without_repository()};
     strvec_add(&checkout.environment, "GIT_NO_LAZY_FETCH=1");
     Error unrelated;
-    char *const output =
-        git_query(&checkout, folder,
-                  GIT_WORDS("merge-base", "--is-ancestor", "--", ancestor, commit), &unrelated);
-    const bool descends = output != NULL;
-    free(output);
+    const bool descends =
+        git_run(&checkout,
+                (GitCommand){folder, .words = GIT_WORDS("merge-base", "--is-ancestor", "--",
+                                                        ancestor, commit)},
+                &unrelated);
     git_close(&checkout);
     return descends;
 }

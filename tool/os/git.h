@@ -31,8 +31,7 @@ typedef struct {
 GitHead git_head(const char *folder);
 void git_head_free(GitHead *head);
 
-/* Whether the checkout that holds `folder` knows both full ids, and `commit` comes of `ancestor`.
- */
+/* Whether the checkout that holds `folder` knows both, and `commit` is or comes of `ancestor`. */
 bool git_descends(const char *folder, const char *commit, const char *ancestor);
 
 /* The full id of the commit that `ref` names, for free(). `REF...` is where HEAD left REF. */
