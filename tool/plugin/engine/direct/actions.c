@@ -158,8 +158,7 @@ static UChar *if_staying(const Function *function)
 static Bool has_fixed_callee(const Translation *t)
 {
     return source_is_fixed(&t->source) && !t->through_stub &&
-           t->source.instructions[t->source.count - 1].kind == KIND_CALL &&
-           source_target(&t->source) != 0;
+           source_last(&t->source)->kind == KIND_CALL && source_target(&t->source) != 0;
 }
 
 static void call_helper(const Translation *t, const Action *action, Addr destination)

@@ -68,7 +68,7 @@ Bool source_is_direct(Addr address)
 
 Slot source_slot(const SourceBlock *block)
 {
-    const Decoded *const last = &block->instructions[block->count - 1];
+    const Decoded *const last = source_last(block);
     if (!source_is_fixed(block) || !last->is_rip_relative || last->uses_fs)
         return (Slot){0};
     const Addr slot = operand_address(block->addresses[block->count - 1], last);
@@ -132,7 +132,7 @@ FlagsUse source_flags_before(const SourceBlock *block, UInt index)
         if (is_final(block->instructions[i].flags))
             return use;
     }
-    const Decoded *const last = &block->instructions[block->count - 1];
+    const Decoded *const last = source_last(block);
     if (!is_direct_transfer(last) && !goes_straight_on(last))
         return followed_by(use, FLAGS_READ);
     const Addr next = block->addresses[block->count];

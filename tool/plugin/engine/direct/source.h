@@ -31,10 +31,16 @@ static inline Bool source_is_fixed(const SourceBlock *block)
     return block->fixed.start < block->fixed.end;
 }
 
+/* The last instruction of a block that is not empty. */
+static inline const Decoded *source_last(const SourceBlock *block)
+{
+    return &block->instructions[block->count - 1];
+}
+
 /* Where the block's last instruction goes, if it is a direct transfer. */
 static inline Addr source_target(const SourceBlock *block)
 {
-    return block->addresses[block->count] + block->instructions[block->count - 1].immediate;
+    return block->addresses[block->count] + source_last(block)->immediate;
 }
 
 /* The address that a RIP-relative operand names. */

@@ -23,7 +23,7 @@
 
 static const Decoded *last_of(const Translation *t)
 {
-    return &t->source.instructions[t->source.count - 1];
+    return source_last(&t->source);
 }
 
 static void go_to(Addr target)
