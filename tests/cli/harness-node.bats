@@ -55,7 +55,12 @@ END
 }
 
 @test "vitest: cases are named by file and suite, and one fails alone, by its function" {
-    suite vitest 'npx vitest bench'
+    mkdir ../shared
+    suite vitest 'npx vitest bench' "env: {TMPDIR: '$BATS_TEST_TMPDIR/shared'}"
+    cat >>work.bench.js <<'END'
+import { globSync } from "node:fs";
+if (globSync(`${process.env.TMPDIR}/*/ssr`).length) throw Error("modules are where other runs put theirs");
+END
     count_both
     local b=b/work.bench.js
     assert_equal "$(names ../base)" "$b/1000/rows $b/2000/rows $b/sum"

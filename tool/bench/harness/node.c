@@ -75,6 +75,16 @@ static char *find_node(const Session *session, const Benchmark *benchmark, const
     return NULL;
 }
 
+/* For flags.cjs. node would drop the slashes that give the folder's name its fixed length. */
+static void name_private_folder(const HarnessContext *context, Benchmark *benchmark)
+{
+    char *const path = mem_strdup(context->seen_folder);
+    for (char *end = path + strlen(path); end[-1] == '/' && end[-2] == '/'; end--)
+        end[-1] = '_';
+    strvec_add(&benchmark->environment, "IRGRIND_NODE_FOLDER=%s", path);
+    free(path);
+}
+
 static void redirect(const HarnessContext *context, Benchmark *benchmark, const char *node,
                      const char *cwd)
 {
@@ -92,6 +102,7 @@ static void redirect(const HarnessContext *context, Benchmark *benchmark, const 
     char *const seen = view_seen_path(&view, node), *const folder =
                                                         hooks_path(context, benchmark, "node");
     strvec_add(&benchmark->environment, "IRGRIND_NODE=%s", seen);
+    name_private_folder(context, benchmark);
     hooks_prepend(context, benchmark, "PATH", folder, ':');
     node_require(context, benchmark, "flags.cjs");
     free(folder);

@@ -1,9 +1,17 @@
 // Completes the script `node`, which gives V8 its flags.
+const path = require("node:path");
 
 // The nodes that this one starts go through it too.
-process.execPath = require("node:path").join(__dirname, "node");
+process.execPath = path.join(__dirname, "node");
 
 // An older node would refuse this flag, for an optimiser that it lacks.
 if (Number.parseInt(process.versions.node, 10) >= 20) {
   require("node:v8").setFlagsFromString("--no-maglev");
+}
+
+// vitest hands modules to its workers in a temporary folder, and trusts a random name to make that
+// its own. Counted runs all draw the same name, so each would read and remove the others' files.
+const isVitest = path.parse(process.argv[1] ?? "").name === "vitest";
+if (isVitest && require("node:worker_threads").isMainThread) {
+  require("node:os").tmpdir = () => `${process.env.IRGRIND_NODE_FOLDER}`;
 }
