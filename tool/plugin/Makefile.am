@@ -22,6 +22,7 @@ irgrind_plugin_SOURCES = main.c \
 	symbols/lines.c symbols/lines.h symbols/perf_map.c symbols/perf_map.h symbols/perf_map_line.c \
 	symbols/objects.c symbols/objects.h symbols/symbol_index.c symbols/symbol_index.h \
 	symbols/unmatched_patterns.c symbols/unmatched_patterns.h \
+	count/arcs.c count/arcs.h \
 	count/call_sites.c count/call_sites.h count/context_tree.c count/context_tree.h \
 	count/counters.c count/counters.h count/engine_interface.h \
 	count/events.c count/events.h count/runs.c count/runs.h \
@@ -72,6 +73,7 @@ irgrind_plugin_SOURCES += util/arch_arm64.c pin/processor_arm64.c engine/vex/pin
 endif
 if DIRECT_ENGINE
 irgrind_plugin_SOURCES += engine/direct/actions.c engine/direct/actions.h \
+	engine/direct/arc_paths.c engine/direct/arc_paths.h \
 	engine/direct/assembler.c engine/direct/assembler.h engine/direct/cache.c \
 	engine/direct/cache.h engine/direct/copy.c engine/direct/copy.h engine/direct/cpu.c \
 	engine/direct/cpu.h \

@@ -105,6 +105,7 @@ static void flush_stack(Thread *thread, CallStack *stack, ULong now)
 
 void calls_flush(Thread *thread)
 {
+    arcs_clear();
     Thread *const before = frames_activate(NULL);
     ULong collected = thread_collected(thread);
     for (CallStack *stack = thread->stack; stack; stack = stack->interrupted) {

@@ -92,6 +92,24 @@ ALWAYS_INLINE void frames_pop(ULong now, Bool with_nodes)
         frame_charge_events(active.thread->stack, frame, with_nodes);
 }
 
+/* Most of the direct engine's frames close before any C has seen them, so it may do only half the
+ * work of opening one, and mark it FRAME_ON_ARC. Such a frame has an `arc` for its edge, the
+ * thread's clock in `entered`, no depth and no `return_code`. They are all on top.
+ *
+ * This makes them whole, and calls nothing. It must come before any other use of the stack. */
+static inline void frames_settle(void)
+{
+    for (Frame *frame = active.top; frame->flags & FRAME_ON_ARC; frame--) {
+        const Arc *const arc = frame->arc;
+        frame->flags &= ~FRAME_ON_ARC;
+        frame->edge = arc->edge;
+        frame->entered = frames_time_at(frame->entered);
+        frame->return_code = arc->return_code;
+        frame->depth = &active.depths[arc->edge->callee->depth_id];
+        ++*frame->depth;
+    }
+}
+
 /* Makes room for one more frame and for every context's depth. May move the frames. Brings the
  * CallStack's `top` up to date. */
 void frames_reserve(void);

@@ -2,6 +2,7 @@
 #ifndef IRGRIND_PLUGIN_CALLSTACK_SHADOW_STACK_H
 #define IRGRIND_PLUGIN_CALLSTACK_SHADOW_STACK_H
 
+#include "count/arcs.h"
 #include "count/threads.h"
 #include "util/arch.h"
 
@@ -11,6 +12,7 @@ typedef enum {
     FRAME_SKIPPED = 1 << 2,  /* --fn-skip: its cost and its calls are charged to its caller */
     FRAME_TRIGGER = 1 << 3,  /* the trigger hook runs when it closes */
     FRAME_SPLIT = 1 << 4,    /* its context is not the plain one, whose depth it raises as well */
+    FRAME_ON_ARC = 1 << 5,   /* see frames_settle */
     FRAME_MEASURED = 1 << 8, /* see work.h; alone in its byte, so that a plain store sets it */
 } FrameFlag;
 
@@ -18,7 +20,10 @@ typedef struct {
     Addr sp; /* as it will be after the return; NO_RETURN in a root */
     Addr return_to;
     ULong entered; /* in the stack's time */
-    Edge *edge;
+    union {
+        Edge *edge;
+        Arc *arc; /* with FRAME_ON_ARC */
+    };
     Node *node;
     UInt *depth;      /* of edge->callee, in the stack's depths */
     UInt return_code; /* as its site's; unused in a tail frame */

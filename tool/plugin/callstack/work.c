@@ -167,7 +167,8 @@ ALWAYS_INLINE Bool measure(UWord result, Bool may_call_core)
 {
     Frame *const frame = active.top;
     Node *const node = frame->node;
-    const Function *const function = frame->edge->callee->function;
+    const Edge *const edge = frame->flags & FRAME_ON_ARC ? frame->arc->edge : frame->edge;
+    const Function *const function = edge->callee->function;
     const KnownFunction *const known = function->role.function;
     SizeT bytes = 0;
     if (UNLIKELY(node->function != function || !known)) {

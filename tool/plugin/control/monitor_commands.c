@@ -2,6 +2,7 @@
 
 #include "callstack/calls.h"
 #include "control/collection.h"
+#include "count/arcs.h"
 #include "options/options.h"
 #include "output/dump.h"
 
@@ -49,6 +50,7 @@ static void print_internal_status(ThreadId tid)
     print_instrumentation();
     if (!options.instrumenting)
         return;
+    arcs_clear();
     ULong blocks = 0;
     ULong calls = 0;
     SizeT edges = 0;

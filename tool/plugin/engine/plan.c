@@ -91,8 +91,10 @@ static Site *current_site(const Plan *plan, Bool is_call)
     Site *const site = site_at(&plan->function->plain, offset_of(plan, plan->current));
     site_cache_target(site, NO_TARGET); /* the instruction may have been rewritten */
     site->is_call = is_call;
-    if (site->return_to != plan->next)
+    if (site->return_to != plan->next) {
+        site_note_rewriting(site);
         site->return_code = 0;
+    }
     site->return_to = plan->next;
     return site;
 }

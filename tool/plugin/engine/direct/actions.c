@@ -155,10 +155,10 @@ static UChar *if_staying(const Function *function)
 }
 
 /* A target from the GOT may be a further stub, which leaves its own target in the site's cache. */
-static Bool has_fixed_callee(const Translation *t)
+static Bool has_fixed_callee(const Translation *t, Addr destination)
 {
-    return source_is_fixed(&t->source) && !t->through_stub &&
-           source_last(&t->source)->kind == KIND_CALL && source_target(&t->source) != 0;
+    const Function *const callee = destination ? function_called_at(destination) : NULL;
+    return source_is_fixed(&t->source) && callee && !callee->is_plt;
 }
 
 static void call_helper(const Translation *t, const Action *action, Addr destination)
@@ -172,12 +172,14 @@ static void call_helper(const Translation *t, const Action *action, Addr destina
     PathVariant variant = fast_path_variant(is_for_plt ? NULL : action->site->caller->function);
     if (destination)
         spill(RCX);
-    if (action->kind == ACTION_CALL && variant == PATH_PLAIN && has_fixed_callee(t)) {
-        variant = PATH_FIXED_CALL;
+    if (!is_for_plt && action->site->fixed_target != destination) {
+        site_note_rewriting(action->site);
         action->site->fixed_target = destination;
-    } else if (destination && action->kind != ACTION_RECURSE) {
-        emit_store(VARIABLE(cpu.target), destination);
     }
+    if (action->kind == ACTION_CALL && variant == PATH_PLAIN && has_fixed_callee(t, destination))
+        variant = PATH_FIXED_CALL;
+    else if (destination && action->kind != ACTION_RECURSE)
+        emit_store(VARIABLE(cpu.target), destination);
     mov(RCX, is_for_plt ? last_site() : imm((Long)action->site));
     emit_helper(action->kind, variant, source_flags_at(&t->source, destination) != FLAGS_KILLED);
 }

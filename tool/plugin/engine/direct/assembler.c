@@ -150,6 +150,11 @@ void sub(Operand from, Operand amount)
     arithmetic(5, from, amount);
 }
 
+void xor_(Operand to, Operand mask)
+{
+    arithmetic(6, to, mask);
+}
+
 void cmp(Operand left, Operand right)
 {
     arithmetic(7, left, right);
@@ -177,6 +182,14 @@ void imul(Operand to, Operand from, Int factor)
 {
     encode(0x69, to.size, to.base, from, 4);
     put(factor, 4);
+}
+
+void crc32(Operand to, Operand data)
+{
+    put(0xf2, 1);
+    put(0x48 | extensions(to.base, data), 1);
+    put(0xf1380f, 3);
+    put_modrm(to.base, data, 0);
 }
 
 void shl(Operand operand, UInt bits)

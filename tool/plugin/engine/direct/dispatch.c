@@ -1,6 +1,8 @@
 #include "engine/direct/dispatch.h"
 
+#include "callstack/frames.h"
 #include "callstack/transfers.h"
+#include "engine/direct/arc_paths.h"
 #include "engine/direct/cpu.h"
 #include "engine/direct/recovery.h"
 #include "engine/direct/routines.h"
@@ -90,6 +92,8 @@ static const UChar *poll(const Link *link)
         cpu_engine_state()->counters[link->counter] += 0x10000 - ends_slice;
     if (!ends_slice)
         return link->jump + 4;
+    if (arc_paths_review())
+        routines_rewrite_helpers();
     cpu.guest->host_EvC_COUNTER = 0;
     return leave_at(link->target);
 }
@@ -146,6 +150,7 @@ static const UChar *run_helper(ActionKind kind)
 
 static const UChar *serve(void)
 {
+    frames_settle();
     switch (cpu.reason) {
     case REASON_LINK:
         return follow((Link *)cpu.operand);

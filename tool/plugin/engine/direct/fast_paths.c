@@ -5,11 +5,13 @@
 #include "callstack/goroutines.h"
 #include "callstack/transfers.h"
 #include "callstack/work.h"
+#include "engine/direct/arc_paths.h"
 #include "engine/direct/cpu.h"
 #include "util/arch.h"
 
 #define SITE(member) FIELD(RCX, Site, member)
 #define FRAME(member) FIELD(R10, Frame, member)
+#define FRAME_ABOVE(member) FIELD_AT(R10, sizeof(Frame), Frame, member)
 #define FRAME_BELOW(member) FIELD_AT(R10, -(Long)sizeof(Frame), Frame, member)
 
 static void rarely(FastPath *path, ConditionCode condition)
@@ -23,6 +25,18 @@ static void frames_time(Operand to)
     movq(to, CLOCK);
     and_(to, VARIABLE(active.mask));
     add(to, VARIABLE(active.time_base));
+}
+
+/* Leaves the edge of the frame at R10 in R9. */
+static void load_edge(const FastPath *path)
+{
+    mov(R9, FRAME(edge));
+    if (path->uses_arcs) {
+        test(FRAME(flags), imm(FRAME_ON_ARC));
+        const Jump is_settled = jcc(IF_EQUAL, NULL);
+        mov(R9, FIELD(R9, Arc, edge));
+        land(is_settled);
+    }
 }
 
 /* ---- The stack pointer ---- */
@@ -57,23 +71,26 @@ static Long sp_offset(const FastPath *path)
     return path->kind == ACTION_RETURN ? ARCH_CALL_PUSHES : 0;
 }
 
-/* Leaves in R9 the helper's `sp`, plus `offset`. */
-static void load_sp(const FastPath *path, Long offset)
+/* Loads the helper's `sp`, plus `offset`. */
+static void load_sp(const FastPath *path, Operand to, Long offset)
 {
     if (path->variant == PATH_GO) {
-        mov(R9, VARIABLE(go_frame_sp));
-        add(R9, imm(offset));
+        mov(to, VARIABLE(go_frame_sp));
+        add(to, imm(offset));
     } else {
-        lea(R9, memory(RSP, sp_offset(path) + offset));
+        lea(to, memory(RSP, sp_offset(path) + offset));
     }
 }
 
 /* ---- Calls and jumps ---- */
 
-/* Leaves the top frame in R10. */
+/* Leaves the top frame in R10. Any arc is left in R9, and in the frame above. */
 static void is_cached(FastPath *path)
 {
-    if (path->variant != PATH_FIXED_CALL) {
+    if (path->uses_arcs) {
+        path->rare_count = arc_path_find(path->variant == PATH_FIXED_CALL, path->to_rare);
+        path->has_arc = here;
+    } else if (path->variant != PATH_FIXED_CALL) {
         mov(R9, VARIABLE(cpu.target));
         cmp(R9, SITE(target));
         rarely(path, IF_NOT_EQUAL);
@@ -84,7 +101,9 @@ static void is_cached(FastPath *path)
     mov(R10, VARIABLE(active.top));
     cmp(R10, VARIABLE(active.last));
     jcc(IF_EQUAL, path->slow_path);
-    if (frames_have_nodes()) {
+    if (path->uses_arcs) {
+        mov(FRAME_ABOVE(arc), R9);
+    } else if (frames_have_nodes()) {
         mov(R9, FRAME(node));
         cmp(R9, SITE(caller_node));
         path->to_other_node = jcc(IF_NOT_EQUAL, NULL);
@@ -131,8 +150,12 @@ static void find_depth(void)
 }
 
 /* The new frame is in R10, and has its stack pointer, return address and flags. */
-static void push_frame(void)
+static void push_frame(const FastPath *path)
 {
+    if (path->uses_arcs) {
+        arc_path_push();
+        return;
+    }
     mov(VARIABLE(active.top), R10);
     frames_time(R9);
     mov(FRAME(entered), R9);
@@ -153,11 +176,20 @@ static void push_frame(void)
 
 static void begin_call_frame(const FastPath *path)
 {
+    const Operand scratch = path->uses_arcs ? RCX : R9;
     add(R10, imm(sizeof(Frame)));
-    load_sp(path, ARCH_CALL_PUSHES);
-    mov(FRAME(sp), R9);
-    mov(R9, SITE(return_to));
-    mov(FRAME(return_to), R9);
+    if (path->kind == ACTION_CALL) {
+        movq(FRAME(return_to), STACK_SLOT);
+    } else {
+        mov(scratch, SITE(return_to));
+        mov(FRAME(return_to), scratch);
+    }
+    load_sp(path, scratch, ARCH_CALL_PUSHES);
+    mov(FRAME(sp), scratch);
+    if (path->uses_arcs) {
+        mov(FRAME(flags), imm(FRAME_ON_ARC));
+        return;
+    }
     _Static_assert(__builtin_offsetof(Frame, flags) == __builtin_offsetof(Frame, return_code) + 4,
                    "one store");
     mov(dword(R9), SITE(return_code));
@@ -167,14 +199,25 @@ static void begin_call_frame(const FastPath *path)
 /* Goes to the slow path if it finds the callee. */
 static void find_in_tail_chain(const FastPath *path)
 {
-    find_depth();
-    cmp(dword(memory(R9, 0)), imm(0));
+    if (path->uses_arcs) {
+        mov(R9, FRAME_ABOVE(arc));
+        cmp(FIELD(R9, Arc, is_inner), imm(0));
+    } else {
+        find_depth();
+        cmp(dword(memory(R9, 0)), imm(0));
+    }
     const Jump is_not_open = jcc(IF_EQUAL, NULL);
-    const UChar *const next_frame = here;
-    mov(R9, FRAME(edge));
+    static const Function *callee;
+    mov(R9, path->uses_arcs ? FIELD(R9, Arc, edge) : SITE(edge));
     mov(R9, FIELD(R9, Edge, callee));
     mov(R9, FIELD(R9, Context, function));
-    cmp(R9, SITE(callee));
+    mov(VARIABLE(callee), R9);
+
+    const UChar *const next_frame = here;
+    load_edge(path);
+    mov(R9, FIELD(R9, Edge, callee));
+    mov(R9, FIELD(R9, Context, function));
+    cmp(R9, VARIABLE(callee));
     jcc(IF_EQUAL, path->slow_path);
     test(FRAME(flags), imm(FRAME_TAIL));
     lea(R10, memory(R10, -(Long)sizeof(Frame)));
@@ -185,7 +228,7 @@ static void find_in_tail_chain(const FastPath *path)
 
 static void begin_tail_frame(const FastPath *path)
 {
-    load_sp(path, 0);
+    load_sp(path, R9, 0);
     cmp(R9, FRAME(sp));
     jcc(IF_NOT_BELOW, path->slow_path);
     find_in_tail_chain(path);
@@ -197,7 +240,9 @@ static void begin_tail_frame(const FastPath *path)
     mov(FRAME(sp), R9);
     mov(R9, FRAME_BELOW(return_to));
     mov(FRAME(return_to), R9);
-    mov(FRAME(flags), imm(FRAME_TAIL));
+    mov(FRAME(flags), imm(path->uses_arcs ? FRAME_TAIL | FRAME_ON_ARC : FRAME_TAIL));
+    if (path->uses_arcs)
+        mov(R9, FRAME(arc));
 }
 
 static void on_leave_plt(const FastPath *path)
@@ -211,9 +256,11 @@ static void on_leave_plt(const FastPath *path)
     land(is_begun);
 }
 
-/* Calls a predicate that uses no vector register, so that the general ones are all that it can
- * overwrite. If that holds, goes on at `next`, and else to the slow path. */
-static void try_in_c(const FastPath *path, void *predicate, Operand first, const UChar *next)
+/* Calls a function that uses no vector register, so that the general ones are all that it can
+ * overwrite. Its arguments are `first`, cpu.target and R9. If its result, which it leaves in R9, is
+ * not 0, goes on at `next` with the top frame in R10, and else to the slow path. */
+static void try_in_c(const FastPath *path, void *function, SizeT result_size, Operand first,
+                     const UChar *next)
 {
     static const UChar caller_saved[] = {0, 1, 2, 6, 7, 8, 11};
     mov(R10, RSP);
@@ -223,8 +270,10 @@ static void try_in_c(const FastPath *path, void *predicate, Operand first, const
         push(GPR(caller_saved[i]));
     mov(RDI, first);
     mov(RSI, VARIABLE(cpu.target));
-    call((const UChar *)(Addr)predicate);
-    test(sized(RAX, 1), sized(RAX, 1));
+    mov(RDX, R9);
+    call((const UChar *)(Addr)function);
+    mov(R9, RAX);
+    test(sized(RAX, result_size), sized(RAX, result_size));
     for (SizeT i = COUNT_OF(caller_saved); i-- > 0;)
         pop(GPR(caller_saved[i]));
     pop(RSP);
@@ -251,8 +300,7 @@ static void on_recurse(const FastPath *path)
 
 /* ---- Returns ---- */
 
-/* Leaves R10 at the frame beneath. */
-static void pop_frame(void)
+static void frame_charge_settled(void)
 {
     frames_time(RCX);
     sub(RCX, FRAME(entered));
@@ -268,25 +316,56 @@ static void pop_frame(void)
         mov(R9, FRAME_BELOW(node));
         sub(FIELD(R9, Node, self), RCX);
     }
+    mov(dword(R9), FRAME(return_code));
+}
+
+/* Closes the frame at R10 if it has just these flags, and leaves R10 at the one beneath. Returns
+ * the jump that is taken if it has others. */
+static Jump pop_frame_with(UInt flags)
+{
+    cmp(FRAME(flags), imm(flags));
+    const Jump is_other = jcc(IF_NOT_EQUAL, NULL);
+    if (flags & FRAME_ON_ARC)
+        arc_path_charge();
+    else
+        frame_charge_settled();
     sub(R10, imm(sizeof(Frame)));
     mov(VARIABLE(active.top), R10);
+    return is_other;
 }
 
 static void on_return(FastPath *path)
 {
     mov(RCX, memory(RSP, 0));
     mov(R10, VARIABLE(active.top));
-    load_sp(path, 0);
+    load_sp(path, R9, 0);
     cmp(R9, FRAME(sp));
     rarely(path, IF_NOT_EQUAL);
     cmp(RCX, FRAME(return_to));
     jcc(IF_NOT_EQUAL, path->slow_path);
 
     path->pops = here;
-    cmp(FRAME(flags), imm(0));
-    path->to_flagged = jcc(IF_NOT_EQUAL, NULL);
-    pop_frame();
-    mov(dword(R9), FIELD_AT(R10, sizeof(Frame), Frame, return_code));
+    path->to_other_frame = pop_frame_with(path->uses_arcs ? FRAME_ON_ARC : 0);
+    path->has_popped = here;
+}
+
+static void pop_rare_frame(const FastPath *path, UInt flags)
+{
+    const Jump is_other = pop_frame_with(flags);
+    jmp(flags & FRAME_TAIL ? path->pops : path->has_popped);
+    land(is_other);
+}
+
+static void pop_other_frame(const FastPath *path)
+{
+    if (path->uses_arcs) {
+        pop_rare_frame(path, FRAME_TAIL | FRAME_ON_ARC);
+        pop_rare_frame(path, 0);
+    }
+    pop_rare_frame(path, FRAME_TAIL);
+    test(FRAME(flags), imm(FRAME_MEASURED));
+    jcc(IF_EQUAL, path->slow_path);
+    try_in_c(path, work_measure_quickly, sizeof(Bool), VARIABLE(cpu.spills[RAX.base]), path->pops);
 }
 
 /* For a stack pointer, in R9, above the top frame's. */
@@ -307,7 +386,7 @@ static void ends_top_call(const FastPath *path)
 /* For one below it. */
 static void ends_recursive_call(const FastPath *path)
 {
-    mov(R9, FRAME(edge));
+    load_edge(path);
     test(R9, R9);
     jcc(IF_EQUAL, path->slow_path);
     cmp(RCX, FIELD(R9, Edge, span.start));
@@ -328,7 +407,7 @@ PathVariant fast_path_variant(const Function *function)
 
 FastPath fast_path_begin(ActionKind kind, PathVariant variant, const UChar *slow_path)
 {
-    return (FastPath){.kind = kind, .variant = variant, .slow_path = slow_path};
+    return (FastPath){kind, variant, arc_paths_are_used(), .slow_path = slow_path};
 }
 
 void fast_path_emit(FastPath *path)
@@ -340,17 +419,17 @@ void fast_path_emit(FastPath *path)
     case ACTION_CALL:
         is_cached(path);
         begin_call_frame(path);
-        push_frame();
+        push_frame(path);
         break;
     case ACTION_JUMP:
         is_cached(path);
         begin_tail_frame(path);
-        push_frame();
+        push_frame(path);
         break;
     case ACTION_LEAVE_PLT:
         is_cached(path);
         on_leave_plt(path);
-        push_frame();
+        push_frame(path);
         break;
     case ACTION_RECURSE:
         on_recurse(path);
@@ -366,8 +445,8 @@ void fast_path_emit(FastPath *path)
 void fast_path_store_target(const FastPath *path)
 {
     if (path->variant == PATH_FIXED_CALL) {
-        mov(R9, SITE(fixed_target));
-        mov(VARIABLE(cpu.target), R9);
+        mov(R10, SITE(fixed_target));
+        mov(VARIABLE(cpu.target), R10);
     }
 }
 
@@ -381,24 +460,21 @@ void fast_path_end(FastPath *path)
     }
     for (UInt i = 0; i < path->rare_count; i++)
         land(path->to_rare[i]);
+    if (path->has_arc) {
+        arc_path_find_again(path->variant == PATH_FIXED_CALL, path->has_arc);
+        fast_path_store_target(path);
+        try_in_c(path, arc_path_fill, sizeof(Arc *), RCX, path->has_arc);
+        return;
+    }
     if (path->kind != ACTION_RETURN) {
         fast_path_store_target(path);
-        try_in_c(path, transfer_recache, RCX, path->start);
+        try_in_c(path, transfer_recache, sizeof(Bool), RCX, path->start);
         return;
     }
     const Jump is_above = jcc(IF_NOT_BELOW, NULL); /* by on_return's comparison */
     ends_recursive_call(path);
     land(is_above);
     ends_top_call(path);
-
-    land(path->to_flagged);
-    cmp(FRAME(flags), imm(FRAME_TAIL));
-    const Jump is_special = jcc(IF_NOT_EQUAL, NULL);
-    pop_frame();
-    jmp(path->pops);
-
-    land(is_special);
-    test(FRAME(flags), imm(FRAME_MEASURED));
-    jcc(IF_EQUAL, path->slow_path);
-    try_in_c(path, work_measure_quickly, VARIABLE(cpu.spills[RAX.base]), path->pops);
+    land(path->to_other_frame);
+    pop_other_frame(path);
 }

@@ -20,11 +20,12 @@ PathVariant fast_path_variant(const Function *function);
 typedef struct {
     ActionKind kind;
     PathVariant variant;
+    Bool uses_arcs;
     const UChar *slow_path;
     /* Jumps to the rarer cases, and where those come back. */
-    Jump to_rare[6], to_flagged, to_other_node;
+    Jump to_rare[6], to_other_frame, to_other_node;
     UInt rare_count;
-    const UChar *start, *has_node, *pops;
+    const UChar *start, *has_node, *has_arc, *pops, *has_popped;
     const UChar *without_frame; /* where a return goes if it closes none; for the caller to set */
 } FastPath;
 
@@ -42,7 +43,7 @@ static inline Bool fast_path_needs_scratch(const FastPath *path)
     return path->kind != ACTION_RECURSE;
 }
 
-/* Writes code that puts the target in cpu.target, if it is not there. It overwrites R9. */
+/* Writes code that puts the target in cpu.target, if it is not there. It overwrites R10. */
 void fast_path_store_target(const FastPath *path);
 
 /* Writes the rarer cases, where no code runs into them. */

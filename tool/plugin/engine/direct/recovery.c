@@ -4,6 +4,7 @@
 #include "engine/direct/recovery.h"
 
 #include "callstack/charge.h"
+#include "callstack/frames.h"
 #include "engine/direct/cache.h"
 #include "engine/direct/cpu.h"
 #include "util/arch.h"
@@ -101,6 +102,7 @@ void recovery_before_fault(Int signal, vki_siginfo_t *info, const struct vki_uco
     const Bool is_from_kernel = info->si_code > 0;
     if (!is_from_kernel || cache_chunk_of(registers->rip) == MAX_CHUNKS)
         return;
+    frames_settle();
     const StoredMark *const stored = mark_at(registers->rip);
     ((UChar *)&fault.mark)[MARK_STATE_AT] = stored->state;
     fault.mark.run = stored->counter ? run_at(stored->counter - 1) : NULL;

@@ -17,8 +17,18 @@
 
 /* ---- Helpers ---- */
 
-/* By ActionKind, variant, and whether it keeps the flags. NULL until it is needed. */
-static const UChar *helpers[ACTION_KINDS][PATH_VARIANTS][2];
+/* It has this much room, so that it can be written anew. Its `start` then stays. */
+enum { HELPER_ROOM = 1024 };
+
+typedef struct {
+    UChar *room; /* NULL until it is needed */
+    const UChar *start;
+} Helper;
+
+/* By ActionKind, variant, and whether it keeps the flags. */
+static Helper helpers[ACTION_KINDS][PATH_VARIANTS][2];
+
+static const UChar *write_return_helper(PathVariant variant);
 
 /* The others have no free slot of the stack, and come back through cpu.resume. */
 static Bool is_called(ActionKind kind)
@@ -86,21 +96,51 @@ static const UChar *write_helper(ActionKind kind, PathVariant variant, Bool keep
     return start;
 }
 
+static void fill_room(ActionKind kind, PathVariant variant, Bool keeps_flags)
+{
+    Helper *const helper = &helpers[kind][variant][keeps_flags];
+    UChar *const before = here;
+    here = helper->room;
+    const UChar *const start = kind == ACTION_RETURN ? write_return_helper(variant)
+                                                     : write_helper(kind, variant, keeps_flags);
+    tl_assert(here + sizeof(ULong) <= helper->room + HELPER_ROOM);
+    tl_assert(!helper->start || helper->start == start);
+    helper->start = start;
+    here = before;
+}
+
+static const UChar *helper_for(ActionKind kind, PathVariant variant, Bool keeps_flags)
+{
+    Helper *const helper = &helpers[kind][variant][keeps_flags];
+    if (!helper->room) {
+        cache_switch_area();
+        helper->room = here;
+        here += HELPER_ROOM;
+        cache_switch_area();
+        fill_room(kind, variant, keeps_flags);
+    }
+    return helper->start;
+}
+
+void routines_rewrite_helpers(void)
+{
+    for (ActionKind kind = 0; kind < ACTION_KINDS; kind++)
+        for (PathVariant variant = 0; variant < PATH_VARIANTS; variant++)
+            for (UInt keeps_flags = 0; keeps_flags <= 1; keeps_flags++)
+                if (helpers[kind][variant][keeps_flags].room)
+                    fill_room(kind, variant, keeps_flags);
+}
+
 void emit_helper(ActionKind kind, PathVariant variant, Bool keeps_flags)
 {
-    const UChar **const routine = &helpers[kind][variant][keeps_flags];
-    if (!*routine) {
-        cache_switch_area();
-        *routine = write_helper(kind, variant, keeps_flags);
-        cache_switch_area();
-    }
+    const UChar *const routine = helper_for(kind, variant, keeps_flags);
     if (is_called(kind)) {
-        call(*routine);
+        call(routine);
         return;
     }
     mov(VARIABLE(cpu.resume), imm(0));
     UChar *const resume = here - 4;
-    jmp(*routine);
+    jmp(routine);
     __builtin_memcpy(resume, &here, 4);
 }
 
@@ -240,14 +280,7 @@ void emit_return(const Function *from)
         bare(RET);
         return;
     }
-    const PathVariant variant = fast_path_variant(from);
-    const UChar **const routine = from ? &helpers[ACTION_RETURN][variant][True] : &plain_return;
-    if (!*routine) {
-        cache_switch_area();
-        *routine = write_return_helper(variant);
-        cache_switch_area();
-    }
-    jmp(*routine);
+    jmp(from ? helper_for(ACTION_RETURN, fast_path_variant(from), True) : plain_return);
 }
 
 /* ---- Indirect jumps and calls ---- */

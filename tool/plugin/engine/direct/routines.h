@@ -12,6 +12,9 @@ void routines_start(void);
 /* Call when the cache is flushed. */
 void routines_forget_entries(void);
 
+/* Call when arc_paths_are_used has changed, with no frame on an arc and no routine under way. */
+void routines_rewrite_helpers(void);
+
 /* Writes the code of an action that calls a helper. The site is in RCX, which has been spilled, and
  * the destination in cpu.target. The code of a call or a recursion must come just before the call
  * itself, whose slot of the stack it uses. */
