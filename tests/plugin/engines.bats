@@ -72,6 +72,20 @@ vex_translations() {
     done
 }
 
+@test "contexts that outnumber the arcs, or their limit, count the same on both engines" {
+    local engine option
+    build contexts.c -O2 -fno-ipa-icf
+    for option in --max-contexts=1000 --collect-in=b12 --record=stacks; do
+        for engine in vex direct; do
+            profile --engine=$engine --callgrind-out-file=$engine $option ./program
+        done
+        python3 -BS "$ENGINES/same_profile.py" vex direct
+    done
+    # Each of the 2^12 and 2^1 calls of a1 in a round calls a0, which has four instructions.
+    local calls=$((100 * 2 ** 12 + 2000000 * 2))
+    expect_of direct "$calls $((4 * calls))" call a1 a0
+}
+
 @test "bench and the shim take --engine, which changes no count" {
     local engine translations=()
     echo 'benchmarks: [{name: ls, command: ls /usr}]' >irgrind.yml

@@ -86,6 +86,6 @@ void charge_partial_run(Thread *thread, const Run *run, Addr stopped_at)
         offset += run->lengths[done++];
     if (done > 0 && offset == fault)
         charge_correction(
-            thread, run_of_code(run->kind, run->function, run->offset, run->lengths, done, False),
-            1);
+            thread,
+            run_of_code(run->kind, run->function, run->offset, run->lengths, done, RUN_GOES_ON), 1);
 }

@@ -272,18 +272,6 @@ ALWAYS_INLINE void on_leave_plt(Site *site, Addr target, Addr sp, ULong clock, B
         on_jump(site, target, sp, clock, with_nodes);
 }
 
-static void on_recurse(Site *site)
-{
-    if (UNLIKELY(site->target == NO_TARGET)) {
-        site_cache_target(site, site->return_to); /* which will do, as it is never compared */
-        site->edge = counters_edge(active.thread->counter_set, site, site->caller);
-    }
-    const ULong minus_one_if_collecting = active.mask;
-    site->edge->calls -= minus_one_if_collecting;
-    if (frames_have_nodes())
-        active.top->node->calls -= minus_one_if_collecting;
-}
-
 /* Each helper is compiled with and without nodes, so that neither pays for a test. */
 #define SPECIALIZE(helper)                                                     \
     static void helper##_graph(Site *site, Addr target, Addr sp, ULong clock)  \
@@ -323,11 +311,11 @@ static void on_leave_plt_go(Site *site, Addr target, Addr sp, ULong clock)
     on_leave_plt(site, target, sp, clock, frames_have_nodes());
 }
 
-#define HELPERS(variant)                                                                          \
-    {                                                                                             \
-        .call = on_call_##variant, .jump = on_jump_##variant, .ret = on_return_##variant,         \
-        .bind = on_bind, .leave_plt = on_leave_plt_##variant, .last_site = &active.last_site,     \
-        .recurse = on_recurse, .top = &active.top, .events = &active.events, .mask = &active.mask \
+#define HELPERS(variant)                                                                      \
+    {                                                                                         \
+        .call = on_call_##variant, .jump = on_jump_##variant, .ret = on_return_##variant,     \
+        .bind = on_bind, .leave_plt = on_leave_plt_##variant, .last_site = &active.last_site, \
+        .top = &active.top, .events = &active.events, .mask = &active.mask                    \
     }
 
 const TransferHelpers *transfer_helpers(void)

@@ -21,9 +21,8 @@ typedef struct {
     TransferHelper *bind;
     TransferHelper *leave_plt;
     Site **last_site;
-    /* A function's direct call to itself is only counted, and gets no frame. So `ret` has nothing
-     * to do for a return into the same function that leaves the stack pointer below `*top`'s. */
-    void (*recurse)(Site *site);
+    /* A function's direct call to itself gets no frame. So `ret` has nothing to do for a return
+     * into the same function that leaves the stack pointer below `*top`'s. */
     Frame *const *top;
     ULong *const *events; /* the vector to which generated code adds what it counts */
     const ULong *mask;    /* all ones while the thread is collecting, else 0 */

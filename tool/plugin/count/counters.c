@@ -65,7 +65,7 @@ static void add_to_snapshot(Cost cost)
     snapshot.total += cost.count * run_weight(cost.run);
     if (cost.run->kind == RUN_EVENT)
         snapshot.events[extra_events.column[cost.run->target]] += cost.count;
-    snapshot.blocks += cost.run->ends_block ? cost.count : 0;
+    snapshot.blocks += run_ends_block(cost.run) ? cost.count : 0;
 }
 
 /* Returns whether the chunk held anything. */
@@ -151,6 +151,14 @@ static Int compare_roots(const void *left, const void *right)
     return context_compare(((const Edge *)left)->callee, ((const Edge *)right)->callee);
 }
 
+static void count_recursion(CounterSet *set, const Cost *cost)
+{
+    Addr call = cost->run->offset;
+    for (UInt i = 0; i + 1 < cost->run->count; i++)
+        call += cost->run->lengths[i];
+    counters_edge(set, site_at(cost->context, call), cost->context)->calls += cost->count;
+}
+
 static void take_edge(Edge *edge)
 {
     const Bool hidden = !edge->site || options.record == RECORD_FLAT ||
@@ -184,6 +192,9 @@ const Snapshot *counters_take_snapshot(CounterSet *set, const ULong *expected_to
         cost->count = 0;
     }
     take_counters(set, expected_total);
+    for (SizeT i = 0; i < snapshot.costs.count; i++)
+        if (snapshot.costs.items[i].run->end == RUN_CALLS_ITSELF)
+            count_recursion(set, &snapshot.costs.items[i]);
     for (SizeT i = 0; i < set->dirty_edges.count; i++)
         take_edge(set->dirty_edges.items[i]);
 

@@ -25,9 +25,8 @@ static Run *intern(const Run *wanted, const UChar *lengths)
     for (UInt next = *bucket; next; next = run->older) {
         run = run_at(next - 1);
         if (run->offset == wanted->offset && run->function == wanted->function &&
-            run->target == wanted->target && run->kind == wanted->kind &&
-            run->ends_block == wanted->ends_block && run->count == wanted->count &&
-            VG_(memcmp)(run->lengths, lengths, run->count) == 0)
+            run->target == wanted->target && run->kind == wanted->kind && run->end == wanted->end &&
+            run->count == wanted->count && VG_(memcmp)(run->lengths, lengths, run->count) == 0)
             return run;
     }
 
@@ -44,13 +43,10 @@ static Run *intern(const Run *wanted, const UChar *lengths)
 }
 
 Run *run_of_code(RunKind kind, Function *function, Addr offset, const UChar *lengths, UInt count,
-                 Bool ends_block)
+                 RunEnd end)
 {
-    const Run wanted = {.function = function,
-                        .offset = offset,
-                        .kind = kind,
-                        .ends_block = ends_block,
-                        .count = (UChar)count};
+    const Run wanted = {
+        .function = function, .offset = offset, .kind = kind, .end = end, .count = (UChar)count};
     return intern(&wanted, lengths);
 }
 

@@ -19,6 +19,13 @@ typedef enum {
     RUN_EVENT,     /* how often the Event `target` has happened at `offset` */
 } RunKind;
 
+/* What a run's last instruction does. */
+typedef enum {
+    RUN_GOES_ON,
+    RUN_MAY_JUMP,
+    RUN_CALLS_ITSELF, /* its function, with no frame; the run's counter then counts the calls too */
+} RunEnd;
+
 typedef struct Run {
     Function *function;
     Addr offset;
@@ -26,15 +33,14 @@ typedef struct Run {
     SourceLine *lines; /* see run_lines */
     UInt counter;      /* its index in a CounterArray; dense, from 0 */
     UInt older;        /* the next in its bucket; see runs.c */
-    UChar kind;
-    Bool ends_block; /* its last instruction may go elsewhere than to the next */
-    UChar count;     /* of instructions; 0 for the kinds that stand for a single position */
+    UChar kind, end;   /* a RunKind and a RunEnd */
+    UChar count;       /* of instructions; 0 for the kinds that stand for a single position */
     UChar lengths[];
 } Run;
 
 /* The run of `count` instructions with these lengths. Runs are never freed. */
 Run *run_of_code(RunKind kind, Function *function, Addr offset, const UChar *lengths, UInt count,
-                 Bool ends_block);
+                 RunEnd end);
 
 /* The run of a kind that stands for a position. RUN_CALL_SITE takes no target: pass 0. */
 Run *run_of_position(RunKind kind, Function *function, Addr offset, Addr target);
@@ -49,6 +55,12 @@ UInt run_count(void);
 static inline UInt run_weight(const Run *run)
 {
     return run->kind == RUN_CODE ? run->count : run->kind == RUN_CALL_SITE;
+}
+
+/* Whether its last instruction may go elsewhere than to the next. */
+static inline Bool run_ends_block(const Run *run)
+{
+    return run->end != RUN_GOES_ON;
 }
 
 /* The source of each instruction, or for a position, of `offset` and `target`. */

@@ -49,15 +49,14 @@ static void surcharge(Plan *plan, Int amount, Condition condition)
         add(plan, (Action){ACTION_SURCHARGE, condition, .surcharge = amount});
 }
 
-static void close_run(Plan *plan, Bool ends_block)
+static void close_run(Plan *plan, RunEnd end)
 {
     if (plan->count == 0)
         return;
     if (plan->function) {
         const Bool is_skipped = function_is_skipped(plan->function);
-        plan->last_run =
-            run_of_code(is_skipped ? RUN_SKIPPED : RUN_CODE, plan->function,
-                        offset_of(plan, plan->start), plan->lengths, plan->count, ends_block);
+        plan->last_run = run_of_code(is_skipped ? RUN_SKIPPED : RUN_CODE, plan->function,
+                                     offset_of(plan, plan->start), plan->lengths, plan->count, end);
         count(plan, plan->last_run, ALWAYS);
     }
     if (threads_have_clocks())
@@ -138,26 +137,33 @@ static void jump_indirectly(Plan *plan, Bool has_stored)
 }
 
 /* Direct recursion is counted without a frame, unless the depth decides who is charged. */
-static void call_itself(Plan *plan)
+static Bool is_plain_recursion(const Plan *plan, Addr target)
 {
-    if (!options.follow_calls || options.split_context ||
-        (plan->function->triggers & TRIGGER_SKIP)) {
-        leave_function(plan, ACTION_CALL, plan->function, ALWAYS);
-        return;
-    }
+    const Function *const function = plan->function;
+    return function && options.follow_calls && !options.split_context &&
+           !function_is_skipped(function) && function_spans(function, target) &&
+           offset_of(plan, target) == function->span.start;
+}
+
+static void recurse(Plan *plan)
+{
     /* Generated code cannot compare a goroutine's stack pointer with a frame's. */
     plan->function->recurses = !plan->function->object->elf.is_go;
-    add(plan, (Action){ACTION_RECURSE, .site = current_site(plan, True)});
+    current_site(plan, True); /* a snapshot needs it, and must make no run */
+    if (options.record == RECORD_STACKS)
+        add(plan, (Action){.kind = ACTION_RECURSE});
 }
 
 /* A call to the next instruction reads the program counter; one into the middle of its own
  * function is a retpoline. Neither will return, so neither gets an action. */
 static void call_to(Plan *plan, Addr target)
 {
-    if (!function_spans(plan->function, target))
+    if (is_plain_recursion(plan, target))
+        recurse(plan);
+    else if (!function_spans(plan->function, target))
         leave_function(plan, ACTION_CALL, function_called_at(target), ALWAYS);
     else if (offset_of(plan, target) == plan->function->span.start)
-        call_itself(plan);
+        leave_function(plan, ACTION_CALL, plan->function, ALWAYS);
 }
 
 static void transfer_at_end(Plan *plan, BlockEnd end, Addr target, Bool has_stored)
@@ -205,11 +211,11 @@ Bool plan_instruction(Plan *plan, Addr address, UInt length)
 {
     plan->action_count = 0;
     if (address != plan->next || plan->count == MAX_RUN_LENGTH)
-        close_run(plan, address != plan->next);
+        close_run(plan, address != plan->next ? RUN_MAY_JUMP : RUN_GOES_ON);
     if (options.instrumenting && !(plan->function && function_spans(plan->function, address))) {
         Function *const function = function_at(address);
         if (plan->function && function != plan->function) {
-            close_run(plan, True);
+            close_run(plan, RUN_MAY_JUMP);
             jump_to(plan, address, ALWAYS);
         }
         plan->function = function;
@@ -243,7 +249,7 @@ static void follow_branch(Plan *plan, Addr target, Addr otherwise)
 void plan_branch(Plan *plan, Addr target, Addr otherwise)
 {
     plan->action_count = 0;
-    close_run(plan, True);
+    close_run(plan, RUN_MAY_JUMP);
     if (target == plan->next)
         surcharge(plan, repeat_surcharge(plan).at_end, IF_EXIT_TAKEN);
     if (plan->function)
@@ -254,13 +260,13 @@ void plan_branch(Plan *plan, Addr target, Addr otherwise)
 void plan_split(Plan *plan)
 {
     plan->action_count = 0;
-    close_run(plan, False);
+    close_run(plan, RUN_GOES_ON);
 }
 
 void plan_untaken_branch(Plan *plan)
 {
     plan->action_count = 0;
-    close_run(plan, True);
+    close_run(plan, RUN_MAY_JUMP);
 }
 
 void plan_end(Plan *plan, BlockEnd end, Addr target, Bool has_stored)
@@ -268,8 +274,12 @@ void plan_end(Plan *plan, BlockEnd end, Addr target, Bool has_stored)
     plan->action_count = 0;
     if (end == END_FAULT && target == plan->current && plan->count > 0)
         plan->count--;
-    close_run(plan,
-              target != plan->next || arch_may_jump(plan->current, target) || end == END_CALL);
+    if (end == END_CALL)
+        close_run(plan, is_plain_recursion(plan, target) ? RUN_CALLS_ITSELF : RUN_MAY_JUMP);
+    else if (target != plan->next || arch_may_jump(plan->current, target))
+        close_run(plan, RUN_MAY_JUMP);
+    else
+        close_run(plan, RUN_GOES_ON);
     if (target == plan->next)
         surcharge(plan, repeat_surcharge(plan).at_end, ALWAYS);
 

@@ -27,7 +27,7 @@ typedef enum {
     ACTION_ADVANCE_CLOCK,     /* add `instructions` to the thread's clock */
     ACTION_CALL,              /* call the helper `call` for `site` */
     ACTION_JUMP,              /* call the helper `jump` for `site` */
-    ACTION_RECURSE,           /* call the helper `recurse` for `site` */
+    ACTION_RECURSE,           /* if collecting, add 1 to the calls of the top frame's node */
     ACTION_RETURN,            /* call the helper `ret` for the instruction at `address` */
     ACTION_STORE_SITE,        /* store `site` in `last_site` */
     ACTION_BIND,              /* call the helper `bind` for the site in `last_site` */

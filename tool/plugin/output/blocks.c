@@ -19,7 +19,7 @@ void instructions_add(Instructions *instructions, const Cost *cost)
         /* A JIT may have put several here. Which came first depends on the engine. */
         instructions->items[at].length = MIN(instructions->items[at].length, run->lengths[i]);
         instructions->items[at].executions += cost->count;
-        instructions->items[at].ends_block |= run->ends_block && i + 1 == run->count;
+        instructions->items[at].ends_block |= run_ends_block(run) && i + 1 == run->count;
     }
 }
 

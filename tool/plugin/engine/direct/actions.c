@@ -142,6 +142,17 @@ static UChar *if_not_negative(void)
     return jrcxz();
 }
 
+static void count_recursion(void)
+{
+    spill(R11);
+    mov(R11, VARIABLE(*transfer_helpers()->top));
+    mov(R11, FIELD(R11, Frame, node));
+    movq(SCRATCH, FIELD(R11, Node, calls));
+    psubq(SCRATCH, VARIABLE(*transfer_helpers()->mask));
+    movq(FIELD(R11, Node, calls), SCRATCH);
+    unspill(R11);
+}
+
 static UChar *if_staying(const Function *function)
 {
     const Operand target = STACK_SLOT; /* which a jump does not need */
@@ -178,7 +189,7 @@ static void call_helper(const Translation *t, const Action *action, Addr destina
     }
     if (action->kind == ACTION_CALL && variant == PATH_PLAIN && has_fixed_callee(t, destination))
         variant = PATH_FIXED_CALL;
-    else if (destination && action->kind != ACTION_RECURSE)
+    else if (destination)
         emit_store(VARIABLE(cpu.target), destination);
     mov(RCX, is_for_plt ? last_site() : imm((Long)action->site));
     emit_helper(action->kind, variant, source_flags_at(&t->source, destination) != FLAGS_KILLED);
@@ -222,10 +233,12 @@ static void emit_transfer_action(const Translation *t, const Action *action, Add
     switch (action->kind) {
     case ACTION_CALL:
     case ACTION_JUMP:
-    case ACTION_RECURSE:
     case ACTION_BIND:
     case ACTION_LEAVE_PLT:
         call_helper(t, action, destination);
+        break;
+    case ACTION_RECURSE:
+        count_recursion();
         break;
     case ACTION_STORE_SITE:
         emit_store(last_site(), (UWord)action->site);

@@ -9,26 +9,36 @@
 
 /* ---- When to use them ----
  * A miss costs as much as some fifty hits save. A program with more hot contexts than slots, such
- * as a compiler, does better without, so arcs are then only tried now and again. */
+ * as a compiler, does better without, so arcs then pause, for longer after each trial that fails.
+ */
 
-enum { MAX_MISSES_PER_REVIEW = 1 << 13, REVIEWS_PER_PAUSE = 64 };
+enum { INSTRUCTIONS_PER_MISS = 2048, TRIAL = 16 << 20, LONGEST_PAUSE = 1 << 30 };
 
-static UInt miss_count, pause_left;
+/* The stretch of instructions since the last decision. */
+static struct {
+    Bool is_pause;
+    ULong start, misses;
+} period;
+
+static ULong pause_length = TRIAL;
 
 Bool arc_paths_are_used(void)
 {
-    return frames_have_nodes() && pause_left == 0;
+    return frames_have_nodes() && !period.is_pause;
 }
 
 Bool arc_paths_review(void)
 {
-    const Bool were_used = arc_paths_are_used();
-    if (pause_left > 0)
-        pause_left--;
-    else if (miss_count > MAX_MISSES_PER_REVIEW)
-        pause_left = REVIEWS_PER_PAUSE;
-    miss_count = 0;
-    return arc_paths_are_used() != were_used;
+    const ULong now = threads_total_clock(), length = now - period.start;
+    const Bool was_pause = period.is_pause;
+    if (!frames_have_nodes() || length < (was_pause ? pause_length : TRIAL))
+        return False;
+    period.is_pause = !was_pause && period.misses * INSTRUCTIONS_PER_MISS > length;
+    period.start = now;
+    period.misses = 0;
+    if (!was_pause)
+        pause_length = period.is_pause ? MIN(4 * pause_length, LONGEST_PAUSE) : TRIAL;
+    return period.is_pause != was_pause;
 }
 
 /* ---- Finding one ---- */
@@ -82,10 +92,10 @@ void arc_path_find_again(Bool has_fixed_target, const UChar *found)
  * That is not so for a merged node, but transfer_recache never finds one. */
 Arc *arc_path_fill(Site *site, Addr target, Arc *slot)
 {
-    miss_count++;
     frames_settle();
     if (!transfer_recache(site, target))
         return NULL;
+    period.misses++;
     arcs_make_room(slot);
     *slot = (Arc){.site = site,
                   .caller = site->caller_node,

@@ -9,7 +9,7 @@
 /* Whether frames are to be opened on arcs at present. */
 Bool arc_paths_are_used(void);
 
-/* Call about once a millisecond. Returns whether the answer above has changed. */
+/* Call now and then. Returns whether the answer above has changed. */
 Bool arc_paths_review(void);
 
 /* Writes a search of the first slot for a transfer from the top frame to cpu.target, unless the

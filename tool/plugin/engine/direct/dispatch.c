@@ -92,8 +92,6 @@ static const UChar *poll(const Link *link)
         cpu_engine_state()->counters[link->counter] += 0x10000 - ends_slice;
     if (!ends_slice)
         return link->jump + 4;
-    if (arc_paths_review())
-        routines_rewrite_helpers();
     cpu.guest->host_EvC_COUNTER = 0;
     return leave_at(link->target);
 }
@@ -139,12 +137,8 @@ static const UChar *run_helper(ActionKind kind)
         scheduler_preempt(cpu.operand, cpu.target);
         return leave_at(cpu.target);
     }
-    if (kind == ACTION_RECURSE) {
-        transfer_helpers()->recurse((Site *)cpu.operand);
-    } else {
-        const Addr sp = cpu.guest->guest_RSP + (kind == ACTION_RETURN ? ARCH_CALL_PUSHES : 0);
-        helper_for(kind)((Site *)cpu.operand, cpu.target, sp, cpu_engine_state()->clock);
-    }
+    const Addr sp = cpu.guest->guest_RSP + (kind == ACTION_RETURN ? ARCH_CALL_PUSHES : 0);
+    helper_for(kind)((Site *)cpu.operand, cpu.target, sp, cpu_engine_state()->clock);
     return cpu.resume;
 }
 
@@ -179,6 +173,8 @@ void dispatch_start(void)
 Stay dispatch_run(VexGuestAMD64State *guest, Addr address)
 {
     stay = (Stay){0};
+    if (arc_paths_review())
+        routines_rewrite_helpers();
     cpu_run(guest, entry_for(ENTRY_BLOCK, address)->code);
     return stay;
 }

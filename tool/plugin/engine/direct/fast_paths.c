@@ -282,22 +282,6 @@ static void try_in_c(const FastPath *path, void *function, SizeT result_size, Op
     jmp(path->slow_path);
 }
 
-static void on_recurse(const FastPath *path)
-{
-    cmp(SITE(target), imm((Long)NO_TARGET));
-    jcc(IF_EQUAL, path->slow_path);
-    cmp(VARIABLE(active.mask), imm(0));
-    const Jump is_not_collecting = jcc(IF_EQUAL, NULL);
-    mov(RCX, SITE(edge));
-    inc(FIELD(RCX, Edge, calls));
-    if (frames_have_nodes()) {
-        mov(RCX, VARIABLE(active.top));
-        mov(RCX, FIELD(RCX, Frame, node));
-        inc(FIELD(RCX, Node, calls));
-    }
-    land(is_not_collecting);
-}
-
 /* ---- Returns ---- */
 
 static void frame_charge_settled(void)
@@ -412,7 +396,7 @@ FastPath fast_path_begin(ActionKind kind, PathVariant variant, const UChar *slow
 
 void fast_path_emit(FastPath *path)
 {
-    if (path->variant == PATH_GO && fast_path_needs_scratch(path))
+    if (path->variant == PATH_GO)
         frame_sp(sp_offset(path));
     path->start = here;
     switch (path->variant == PATH_NONE ? ACTION_KINDS : path->kind) {
@@ -430,9 +414,6 @@ void fast_path_emit(FastPath *path)
         is_cached(path);
         on_leave_plt(path);
         push_frame(path);
-        break;
-    case ACTION_RECURSE:
-        on_recurse(path);
         break;
     case ACTION_RETURN:
         on_return(path);

@@ -34,14 +34,9 @@ typedef struct {
 FastPath fast_path_begin(ActionKind kind, PathVariant variant, const UChar *slow_path);
 
 /* Writes the usual case, which runs on into what is written next. Any but a return takes the site
- * in RCX. It overwrites RCX and the flags. A return leaves its frame's `return_code` in R9. */
+ * in RCX. It overwrites RCX, R9, R10 and the flags. A return leaves its frame's `return_code` in
+ * R9. */
 void fast_path_emit(FastPath *path);
-
-/* Whether it overwrites R9 and R10. */
-static inline Bool fast_path_needs_scratch(const FastPath *path)
-{
-    return path->kind != ACTION_RECURSE;
-}
 
 /* Writes code that puts the target in cpu.target, if it is not there. It overwrites R10. */
 void fast_path_store_target(const FastPath *path);

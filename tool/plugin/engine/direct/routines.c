@@ -12,6 +12,7 @@
 #include "engine/direct/routines.h"
 
 #include "callstack/calls.h"
+#include "callstack/frames.h"
 #include "engine/direct/cpu.h"
 #include "options/options.h"
 
@@ -33,7 +34,7 @@ static const UChar *write_return_helper(PathVariant variant);
 /* The others have no free slot of the stack, and come back through cpu.resume. */
 static Bool is_called(ActionKind kind)
 {
-    return kind == ACTION_CALL || kind == ACTION_RECURSE;
+    return kind == ACTION_CALL;
 }
 
 static const UChar *align_code(void)
@@ -42,31 +43,21 @@ static const UChar *align_code(void)
     return here;
 }
 
-/* What a routine keeps besides RCX, which has been spilled. */
-typedef struct {
-    Bool scratch, flags;
-} Kept;
-
-static const Kept everything = {True, True};
-
-static void begin_routine(Kept kept)
+/* RCX has been spilled. */
+static void begin_routine(Bool keeps_flags)
 {
-    if (kept.scratch) {
-        spill(R10);
-        spill(R9);
-    }
-    if (kept.flags)
+    spill(R10);
+    spill(R9);
+    if (keeps_flags)
         hold_flags();
 }
 
-static void end_routine(Kept kept)
+static void end_routine(Bool keeps_flags)
 {
-    if (kept.flags)
+    if (keeps_flags)
         release_flags();
-    if (kept.scratch) {
-        unspill(R9);
-        unspill(R10);
-    }
+    unspill(R9);
+    unspill(R10);
     unspill(RCX);
 }
 
@@ -76,18 +67,17 @@ static const UChar *write_helper(ActionKind kind, PathVariant variant, Bool keep
     bare(RET);
 
     FastPath path = fast_path_begin(kind, variant, here);
-    const Kept kept = {fast_path_needs_scratch(&path), keeps_flags};
     fast_path_store_target(&path);
     mov(VARIABLE(cpu.operand), RCX);
     if (is_called(kind))
         mov(VARIABLE(cpu.resume), imm((Long)only_return));
-    end_routine(kept);
+    end_routine(keeps_flags);
     cpu_emit_service(REASON_HELPER + kind);
 
     const UChar *const start = align_code();
-    begin_routine(kept);
+    begin_routine(keeps_flags);
     fast_path_emit(&path);
-    end_routine(kept);
+    end_routine(keeps_flags);
     if (is_called(kind))
         bare(RET);
     else
@@ -212,7 +202,7 @@ void emit_return_check(Addr target)
 static void return_to_r9(void)
 {
     mov(memory(RSP, 0), R9);
-    end_routine(everything);
+    end_routine(True);
     bare(RET);
 }
 
@@ -226,7 +216,7 @@ static void finish_return(void)
     return_to_r9();
 
     land(is_other);
-    end_routine(everything);
+    end_routine(True);
     pop(VARIABLE(cpu.target));
     jmp(no_return.code);
 }
@@ -238,7 +228,7 @@ static void write_plain_return(void)
 
     plain_return = align_code();
     spill(RCX);
-    begin_routine(everything);
+    begin_routine(True);
     mov(R9, memory(RSP, 0)); /* for a return to 0, which no_return matches */
     mov(VARIABLE(cpu.target), R9);
     finish_return();
@@ -250,13 +240,13 @@ static const UChar *write_return_helper(PathVariant variant)
     mov(R9, memory(RSP, 0));
     mov(VARIABLE(cpu.target), R9);
     mov(VARIABLE(cpu.resume), imm((Long)plain_return));
-    end_routine(everything);
+    end_routine(True);
     cpu_emit_service(REASON_HELPER + ACTION_RETURN);
 
     FastPath path = fast_path_begin(ACTION_RETURN, variant, slow_path);
     const UChar *const start = align_code();
     spill(RCX);
-    begin_routine(everything);
+    begin_routine(True);
     fast_path_emit(&path);
     test(R9, R9);
     const Jump has_no_code = jcc(IF_EQUAL, NULL);
@@ -266,6 +256,37 @@ static const UChar *write_return_helper(PathVariant variant)
     finish_return();
     fast_path_end(&path);
     return start;
+}
+
+void emit_recursive_return(const Function *from)
+{
+    const Addr start = from->span.start + from->object->bias;
+    spill(RCX);
+    hold_flags();
+    mov(RCX, VARIABLE(active.top));
+    mov(RCX, FIELD(RCX, Frame, sp));
+    sub(RCX, imm(ARCH_CALL_PUSHES));
+    cmp(RSP, RCX);
+    const Jump is_popping = jcc(IF_NOT_BELOW, NULL);
+    mov(RCX, memory(RSP, 0));
+    sub(RCX, cache_constant(start));
+    cmp(RCX, cache_constant(from->span.end - from->span.start));
+    const Jump is_leaving = jcc(IF_NOT_BELOW, NULL);
+    look_up_return(memory(RSP, 0));
+    movq(SCRATCH, FOUND(code));
+    mov(RCX, FOUND(address));
+    cmp(RCX, memory(RSP, 0));
+    const Jump is_other = jcc(IF_NOT_EQUAL, NULL);
+    movq(memory(RSP, 0), SCRATCH);
+    release_flags();
+    unspill(RCX);
+    bare(RET);
+
+    land(is_popping);
+    land(is_leaving);
+    land(is_other);
+    release_flags();
+    unspill(RCX);
 }
 
 void emit_return(const Function *from)

@@ -16,7 +16,7 @@ void routines_forget_entries(void);
 void routines_rewrite_helpers(void);
 
 /* Writes the code of an action that calls a helper. The site is in RCX, which has been spilled, and
- * the destination in cpu.target. The code of a call or a recursion must come just before the call
+ * the destination in cpu.target. The code of a call must come just before the call
  * itself, whose slot of the stack it uses. */
 void emit_helper(ActionKind kind, PathVariant variant, Bool keeps_flags);
 
@@ -24,6 +24,9 @@ void emit_helper(ActionKind kind, PathVariant variant, Bool keeps_flags);
  * STACK_SLOT holds what belongs in that slot afterwards. Unless `from` is NULL this is also
  * ACTION_RETURN, for the instruction of that function whose address is in cpu.operand. */
 void emit_return(const Function *from);
+
+/* Writes the same for the case that IF_LEAVING_OR_POPPING does not hold. It runs on otherwise. */
+void emit_recursive_return(const Function *from);
 
 /* Writes the start of an ENTRY_RETURN. */
 void emit_return_check(Addr target);

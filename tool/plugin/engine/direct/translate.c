@@ -320,12 +320,12 @@ static void emit_call(Translation *t, Addr callee, Mark mark)
      * own code, and before the thread can be preempted. */
     const Bool keeps_target = t->next_action == t->plan.action_count;
     const ActionKind action = t->plan.actions[t->next_action].kind;
-    const Bool calls_routine =
-        !keeps_target && (action == ACTION_CALL || action == ACTION_RECURSE || stub);
+    const Bool calls_routine = !keeps_target && (action == ACTION_CALL || stub);
     if (calls_routine)
         mark.spilled = RCX.base;
     recovery_mark(t->source.addresses[t->source.count - 1], mark);
-    if (!calls_routine && (shared || scheduler_may_preempt()))
+    const Bool recurses = !keeps_target && action == ACTION_RECURSE;
+    if (!calls_routine && (shared || recurses || scheduler_may_preempt()))
         movq(memory(RSP, -8), STACK_SLOT);
     emit_transfer_actions(t, callee, True);
     if (!callee)
@@ -347,7 +347,6 @@ static void emit_call(Translation *t, Addr callee, Mark mark)
         site->return_code = (UInt)(Addr)entry->code;
 }
 
-/* The routine tests for itself what IF_LEAVING_OR_POPPING would. */
 static void emit_ret(Translation *t, Mark mark)
 {
     const Int popped = last_of(t)->immediate;
@@ -359,6 +358,8 @@ static void emit_ret(Translation *t, Mark mark)
         lea(RSP, memory(RSP, popped));
     }
     const Action *const action = take_action(t, ACTION_RETURN);
+    if (action && action->condition == IF_LEAVING_OR_POPPING)
+        emit_recursive_return(t->plan.function);
     if (action)
         emit_store(VARIABLE(cpu.operand), action->address);
     emit_return(action ? t->plan.function : NULL);

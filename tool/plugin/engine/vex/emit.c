@@ -139,14 +139,15 @@ static void keep_arguments(Emitter *e)
              IRExpr_Const(IRConst_U8(FRAME_MEASURED >> 8)));
 }
 
-static void surcharge(Emitter *e, Int amount, IRExpr *guard)
+/* `offset` is in the top frame's node. */
+static void add_if_collecting(Emitter *e, Long offset, Int amount, IRExpr *guard)
 {
     IRExpr *const mask = ir_load(e->out, ir_pointer(transfer_helpers()->mask));
     IRExpr *due = ir_binary(e->out, Iop_And64, mask, ir_word((Long)amount));
     if (guard)
         due = ir_let(e->out, Ity_I64, IRExpr_ITE(guard, due, ir_word(0)));
     IRExpr *const node = ir_load(e->out, field_of(e, top_frame(e), offsetof(Frame, node)));
-    IRExpr *const sum = field_of(e, node, (SizeT)NODE_SURCHARGE_AT);
+    IRExpr *const sum = field_of(e, node, (SizeT)offset);
     ir_store(e->out, sum, ir_add(e->out, ir_load(e->out, sum), due));
 }
 
@@ -191,7 +192,7 @@ static void emit_action(Emitter *e, const Action *action, IRExpr *destination, I
         call_transfer(e, helpers->jump, ir_pointer(action->site), destination, guard);
         break;
     case ACTION_RECURSE:
-        CALL_HELPER(e, helpers->recurse, mkIRExprVec_1(ir_pointer(action->site)));
+        add_if_collecting(e, offsetof(Node, calls), 1, NULL);
         break;
     case ACTION_RETURN:
         call_transfer(e, helpers->ret, ir_word(action->address), destination, guard);
@@ -221,7 +222,7 @@ static void emit_action(Emitter *e, const Action *action, IRExpr *destination, I
         keep_arguments(e);
         break;
     case ACTION_SURCHARGE:
-        surcharge(e, action->surcharge, guard);
+        add_if_collecting(e, NODE_SURCHARGE_AT, action->surcharge, guard);
         break;
     case ACTION_YIELD_IF_DUE:
         yield_if_due(e, destination->Iex.Const.con);
