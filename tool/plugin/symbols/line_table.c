@@ -1,7 +1,7 @@
 /* A line program is a header, with folders and files, and instructions for a small machine whose
  * output is rows of an address and a line. These come in sequences, each for one stretch of code.
- * The first lookup runs every program, only to note where each sequence lies. Section 6.2 of the
- * DWARF 5 standard has the format. */
+ * Few are ever needed, so the first lookup only searches the bytes for what may start one, and a
+ * program runs when an address leads to it. Section 6.2 of the DWARF 5 standard has the format. */
 #include "symbols/line_table.h"
 
 /* ---- Bytes ---- */
@@ -53,30 +53,37 @@ typedef struct {
 typedef ARRAY(Path) Paths;
 
 typedef struct {
-    UChar address_step, line_range, first_special;
-    Int line_base;
-    const UChar *operand_counts; /* of the opcodes from 1 up to first_special */
-    Cursor lists, instructions;
-    Paths folders, files; /* empty until a row needs them */
-} Program;
-
-typedef struct {
     Addr address;
     SourceLine source;
 } Row;
 
 typedef struct {
     Span span;
-    Program *program;
     const UChar *start;
     ARRAY(Row) rows; /* empty until an address in the span is looked up */
 } Sequence;
 
+typedef struct {
+    UChar address_step, line_range, first_special;
+    Int line_base;
+    const UChar *operand_counts; /* of the opcodes from 1 up to first_special */
+    Cursor lists, instructions;
+    Paths folders, files;      /* empty until a row needs them */
+    ARRAY(Sequence) sequences; /* by address */
+    Bool has_run;              /* to find those */
+} Program;
+
+/* Every sequence has one. Other bytes may look like one too, which does no harm. */
+typedef struct {
+    Addr address;
+    Program *program;
+} Start;
+
 struct LineTable {
     Bytes bytes, paths;
     ARRAY(Program) programs;
-    ARRAY(Sequence) sequences; /* by address */
-    Bool is_indexed;
+    ARRAY(Start) starts; /* by address */
+    Bool has_starts;
 };
 
 /* Reads the folders or the files, and adds them to `list` unless that is NULL. False for a form
@@ -257,52 +264,95 @@ static Int compare_sequences(const void *left, const void *right)
                                           : COMPARE(a->start, b->start);
 }
 
-/* The linker leaves a sequence at 0 for the code that it discards. */
-static void index_sequences(LineTable *table)
+static Int compare_starts(const void *left, const void *right)
 {
+    return COMPARE(((const Start *)left)->address, ((const Start *)right)->address);
+}
+
+/* The linker leaves a sequence at 0 for the code that it discards. */
+static void find_starts(LineTable *table)
+{
+    enum { OPCODE_SIZE = 3, OPCODE = EXTENDED | (1 + sizeof(Addr)) << 8 | SET_ADDRESS << 16 };
     for (SizeT i = 0; i < table->programs.count; i++) {
         Program *const program = &table->programs.items[i];
-        for (const UChar *start = program->instructions.at; start < program->instructions.end;) {
-            Machine machine = machine_at(program, start);
-            Bool has_row = next_row(program, &machine);
-            const Addr first = machine.address;
-            while (has_row)
-                has_row = next_row(program, &machine);
-            if (first != 0 && first < machine.address)
-                ARRAY_PUSH(&table->sequences,
-                           (Sequence){{first, machine.address}, program, start, {0}});
-            start = machine.code.at;
+        const Cursor code = program->instructions;
+        for (const UChar *at = code.at; at + OPCODE_SIZE + sizeof(Addr) <= code.end; at++) {
+            const Addr address = *(const Addr *)(at + OPCODE_SIZE);
+            if (UNLIKELY((*(const UInt *)at & 0xffffff) == OPCODE) && address != 0)
+                ARRAY_PUSH(&table->starts, (Start){address, program});
         }
     }
-    ARRAY_SORT(&table->sequences, compare_sequences);
-    table->is_indexed = True;
+    ARRAY_SORT(&table->starts, compare_starts);
+    table->has_starts = True;
+}
+
+static void find_sequences(Program *program)
+{
+    for (const UChar *start = program->instructions.at; start < program->instructions.end;) {
+        Machine machine = machine_at(program, start);
+        Bool has_row = next_row(program, &machine);
+        const Addr first = machine.address;
+        while (has_row)
+            has_row = next_row(program, &machine);
+        if (first != 0 && first < machine.address)
+            ARRAY_PUSH(&program->sequences, (Sequence){{first, machine.address}, start, {0}});
+        start = machine.code.at;
+    }
+    ARRAY_SORT(&program->sequences, compare_sequences);
+    program->has_run = True;
+}
+
+/* A program's last that starts at or before the address, or NULL. */
+static Sequence *sequence_before(Program *program, Addr address)
+{
+    if (!program->has_run)
+        find_sequences(program);
+    SizeT after;
+    BINARY_SEARCH(after, program->sequences.count,
+                  program->sequences.items[after].span.start <= address);
+    return after ? &program->sequences.items[after - 1] : NULL;
+}
+
+/* The same of all programs. Sets `*owner` to its own. */
+static Sequence *find_sequence(LineTable *table, Addr address, Program **owner)
+{
+    if (!table->has_starts)
+        find_starts(table);
+    const Start *const starts = table->starts.items;
+    SizeT after;
+    BINARY_SEARCH(after, table->starts.count, starts[after].address <= address);
+    Sequence *best = NULL;
+    for (SizeT i = after; i-- > 0 && (!best || starts[i].address >= best->span.start);) {
+        Sequence *const found = sequence_before(starts[i].program, address);
+        if (found && (!best || compare_sequences(found, best) > 0)) {
+            best = found;
+            *owner = starts[i].program;
+        }
+    }
+    return best;
 }
 
 /* Of the rows for one address, the last holds. */
-static void make_rows(const LineTable *table, Sequence *sequence)
+static void make_rows(const LineTable *table, Program *program, Sequence *sequence)
 {
-    for (Machine m = machine_at(sequence->program, sequence->start);
-         next_row(sequence->program, &m);) {
+    for (Machine m = machine_at(program, sequence->start); next_row(program, &m);) {
         if (sequence->rows.count > 0)
             sequence->rows.count -=
                 sequence->rows.items[sequence->rows.count - 1].address == m.address;
-        const Row row = {m.address, {file_of(table, sequence->program, m.file), m.line}};
+        const Row row = {m.address, {file_of(table, program, m.file), m.line}};
         ARRAY_PUSH(&sequence->rows, row);
     }
 }
 
 SourceLine line_table_find(LineTable *table, Addr address)
 {
-    if (!table->is_indexed)
-        index_sequences(table);
-    SizeT after;
-    BINARY_SEARCH(after, table->sequences.count,
-                  table->sequences.items[after].span.start <= address);
-    Sequence *const sequence = after ? &table->sequences.items[after - 1] : NULL;
+    Program *program = NULL;
+    Sequence *const sequence = find_sequence(table, address, &program);
     if (!sequence || !span_holds(sequence->span, address))
         return (SourceLine){name_unknown()->serial, 0};
     if (sequence->rows.count == 0)
-        make_rows(table, sequence);
+        make_rows(table, program, sequence);
+    SizeT after;
     BINARY_SEARCH(after, sequence->rows.count, sequence->rows.items[after].address <= address);
     /* The core joins neighbours that have one line number, even if their files differ. */
     const Row *row = &sequence->rows.items[MAX(after, 1) - 1];
