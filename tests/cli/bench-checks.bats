@@ -144,6 +144,8 @@ int main(void) { pthread_t id; for (int i = 0; i < 9; i++) pthread_create(&id, 0
     touch -d yesterday app
     run -0 irgrind bench -o out
     assert_contains "$output" "app is older than its source app.c"
+    run -0 irgrind gate out out
+    assert_contains "$output" "The candidate may be of an old build: app is older than its source app.c"
 }
 
 @test "a process that fails in a pipeline is no improvement, and a changed input is pointed out" {

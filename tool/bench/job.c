@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "bench/case_results.h"
 #include "bench/definition.h"
+#include "bench/doubts.h"
 #include "bench/loaded_files.h"
 #include "bench/output_check.h"
 #include "bench/time_box.h"
@@ -274,9 +275,12 @@ static bool finish_step(Job *job, Recorder *recorder, bool *again, Error *error)
     drop_unstarted(job, &audit);
     if (job->step == STEP_PROFILE) {
         job->watched_clock = audit.watched_clock && !job->batch;
-        if (!job->batch) /* a framework prints its timings */
+        if (!job->batch) { /* a framework prints its timings, and tells of failures itself */
             whole_result(job)->printed =
                 (Printed){digest_file(job->output), digest_file(job->errors)};
+            whole_result(job)->doubts = doubts_of_run(session, job->measurement.benchmark, &audit,
+                                                      job->output, job->errors);
+        }
         strvec_free(&whole_result(job)->failures);
         whole_result(job)->failures = strvec_copy(&audit.failures);
         VEC_SORT(&whole_result(job)->failures, compare_strings);

@@ -3,6 +3,7 @@
 
 #include "bench/case_results.h"
 #include "bench/definition.h"
+#include "bench/doubts.h"
 #include "bench/fingerprint.h"
 #include "bench/job.h"
 #include "results/function_costs.h"
@@ -228,6 +229,8 @@ static bool measure(const Session *session, const Store *store, Results *results
     const bool ok = run_jobs(&schedule, session->options, error) &&
                     account_for_cases(&schedule, results, error) &&
                     gather(&schedule, results, error);
+    if (ok && session->suite->build)
+        results->run.stale = doubts_find_stale(session, results);
     VEC_EACH (job, &schedule.jobs) {
         job_free(*job);
         free(*job);

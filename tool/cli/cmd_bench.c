@@ -2,15 +2,12 @@
 
 #include "base/escape.h"
 #include "base/number.h"
-#include "base/path.h"
-#include "bench/project_root.h"
 #include "cli/suite_run.h"
 #include "cli/terminal.h"
 #include "gate/seeds.h"
 #include "results/store.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 static bool list_only, build_first;
 
@@ -45,6 +42,7 @@ static char *remarks(const Result *result)
                    number_count((uint64_t)spread.max).text, metric->counts.count);
     if (result->reported)
         strvec_add(&notes, REPORTED_REMARK);
+    strvec_extend(&notes, &result->doubts);
     if (max && spread.max > max)
         strvec_add(&notes, "over its budget of %s", number_count((uint64_t)max).text);
     if (result->time_box == TIME_BOX_FOUND)
@@ -114,30 +112,6 @@ static Status list(const Suite *suite)
     return ok ? STATUS_OK : cli_fail(&error);
 }
 
-/* The programs are whatever was built last. Their debug information says of what. */
-static void warn_if_stale(const Suite *suite, const Results *results)
-{
-    char *const root = project_root(suite);
-    bool warned = false;
-    VEC_EACH (function, &results->functions.list) {
-        if (warned || *function->object == '/' || *function->file == '/')
-            continue;
-        char *const object = path_join(root, function->object), *const source =
-                                                                    path_join(root, function->file);
-        struct stat built, edited;
-        warned = stat(object, &built) == 0 && stat(source, &edited) == 0 &&
-                 S_ISREG(edited.st_mode) && edited.st_mtime > built.st_mtime;
-        if (warned)
-            cli_warn("warning: %s is older than its source %s; %s", function->object,
-                     function->file,
-                     build_first ? "`build` did not make it anew"
-                                 : "--build runs the suite's `build` first");
-        free(source);
-        free(object);
-    }
-    free(root);
-}
-
 static Status measure(const Suite *suite)
 {
     Error error;
@@ -152,8 +126,10 @@ static Status measure(const Suite *suite)
     cli_run_end();
     if (!ran)
         return cli_fail(&error);
-    if (suite->build)
-        warn_if_stale(suite, &results);
+    if (results.run.stale)
+        cli_warn("warning: %s; %s", results.run.stale,
+                 build_first ? "`build` did not make it anew"
+                             : "--build runs the suite's `build` first");
     char *const self_skipped = results_describe_self_skipped(&results);
     if (self_skipped)
         cli_warn("%s", self_skipped);

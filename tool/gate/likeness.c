@@ -111,6 +111,8 @@ static void compare_failures(Likeness *likeness, const Result *base, const Resul
             likeness->old_failure = *failure;
     }
     free(silence);
+    VEC_EACH (doubt, &candidate->doubts)
+        likeness->has_new_doubt |= base->printed.errors && !strvec_contains(&base->doubts, *doubt);
 }
 
 Likeness likeness_of(const Result *const results[SIDES])
@@ -148,9 +150,9 @@ const char *likeness_doubt(const Likeness *likeness, bool changed, bool improved
     if (improved && likeness->ignores_change)
         return "The base seems to ignore the change of definition, which may be all that makes the "
                "candidate do less.";
-    return improved && likeness->new_failure
-               ? "It may do less only because one of its processes failed."
-               : NULL;
+    if (improved && likeness->new_failure)
+        return "It may do less only because one of its processes failed.";
+    return improved && likeness->has_new_doubt ? "It may do less only because it gave up." : NULL;
 }
 
 static bool texts_differ(const char *one, const char *other)
@@ -205,6 +207,10 @@ StrVec likeness_of_stored(const Results *base, const Results *candidate)
 {
     StrVec notes = {0};
     note_stale(&notes, &candidate->run);
+    if (base->run.stale)
+        strvec_add(&notes, "The base may be of an old build: %s.", base->run.stale);
+    if (candidate->run.stale)
+        strvec_add(&notes, "The candidate may be of an old build: %s.", candidate->run.stale);
     if (results_count_alike(base, candidate)) {
         const char *const doubt = doubt_sources(base, candidate);
         if (doubt)

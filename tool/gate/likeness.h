@@ -19,6 +19,7 @@ typedef struct {
         *new_failure; /* of a process of the candidate's, and of none of the base's; or NULL */
     const char
         *old_failure; /* of a process on both sides, if it may have kept the work from being done */
+    bool has_new_doubt; /* among the candidate's */
 } Likeness;
 
 /* Compares two whole benchmarks that were measured. Release the result with likeness_free. */

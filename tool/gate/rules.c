@@ -182,6 +182,9 @@ static void note_likeness(Finding *finding)
     if (likeness->old_failure)
         strvec_add(&finding->notes, "On both sides, %s. Check that it does its work.",
                    likeness->old_failure);
+    VEC_EACH (doubt, &finding->results[SIDE_CANDIDATE]->doubts)
+        strvec_add(&finding->notes,
+                   "The candidate %s. Check that it does its work, as `expect` would.", *doubt);
 }
 
 static Outcome check_likeness(Finding *finding, bool accepted)

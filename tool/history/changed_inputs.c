@@ -2,7 +2,9 @@
 
 #include "base/escape.h"
 #include "base/file.h"
+#include "base/json.h"
 #include "base/path.h"
+#include "history/unread_settings.h"
 #include "os/file_kinds.h"
 
 /* The base is given the candidate's. */
@@ -117,31 +119,51 @@ static void mark_tracked(Revision *side, const Review *candidate, const StrVec *
     }
 }
 
+static bool has_fallen(const Result *base, const Result *candidate)
+{
+    return !base->error && !candidate->error &&
+           result_instructions(candidate) < result_instructions(base);
+}
+
 /* An input may also be generated, or behind a link. The code under test may be what makes it, so
  * it casts doubt only on a count that fell. */
 static void mark_others(Result *base, Result *candidate)
 {
-    if (base->error || candidate->error || !base->named.data || !candidate->named.data ||
+    if (!base->named.data || !candidate->named.data ||
         strcmp(base->named.data, candidate->named.data) == 0 ||
-        result_instructions(candidate) >= result_instructions(base) ||
         json_object_get(candidate->definition, "inputs"))
         return;
     json_object_set_new(base->definition, "inputs", json_pack("[s]", base->named.data));
     json_object_set_new(candidate->definition, "inputs", json_pack("[s]", candidate->named.data));
 }
 
+static void mark_settings(const Revision *base, const Review *review, Result *candidate,
+                          json_t *known)
+{
+    StrVec unread = unread_settings(base, review, candidate->definition, known);
+    if (unread.count)
+        json_object_set_new(candidate->definition, "settings that no source mentions any more",
+                            strvec_json(&unread));
+    strvec_free(&unread);
+}
+
 static bool mark(Revision *base, Revision *candidate, const StrVec *inputs, Error *error)
 {
     mark_tracked(base, &candidate->review, inputs);
     mark_tracked(candidate, &candidate->review, inputs);
+    json_t *const settings = json_object();
     Interner names = {0};
     VEC_EACH (result, &base->results.benchmarks)
         intern_number(&names, result->name);
     VEC_EACH (result, &candidate->results.benchmarks) {
         const uint32_t number = intern_number(&names, result->name);
-        if (number < base->results.benchmarks.count)
-            mark_others(&base->results.benchmarks.items[number], result);
+        if (number >= base->results.benchmarks.count ||
+            !has_fallen(&base->results.benchmarks.items[number], result))
+            continue;
+        mark_others(&base->results.benchmarks.items[number], result);
+        mark_settings(base, &candidate->review, result, settings);
     }
+    json_decref(settings);
     interner_free(&names);
     return results_save(&base->results, base->output, error) &&
            results_save(&candidate->results, candidate->output, error);

@@ -14,7 +14,7 @@ StrVec changed_inputs_of(const Review *candidate);
 StrVec changed_drivers_of(const Revision *candidate);
 
 /* For such a change, adds `inputs` to the benchmark's definition on both sides, which then differ.
- */
+ * So do they where a count fell and it has unread_settings. */
 bool changed_inputs_mark(Revision *base, Revision *candidate, Error *error);
 
 #endif

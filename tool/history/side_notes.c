@@ -1,11 +1,14 @@
 #include "history/side_notes.h"
 
 #include "base/file.h"
+#include "base/glob.h"
 #include "base/path.h"
 #include "history/changed_inputs.h"
 #include "history/leftovers.h"
 #include "history/products.h"
 #include "os/file_kinds.h"
+#include "profile/sources.h"
+#include "results/store.h"
 
 enum { MOST_PATHS_LISTED = 5 };
 
@@ -150,6 +153,68 @@ static void note_shared(StrVec *notes, const Review *candidate)
     strvec_free(&paths);
 }
 
+static bool has_debug_information(const Revision *side)
+{
+    VEC_EACH (function, &side->results.functions.list)
+        if (tree_find(&side->tree, function->file) && is_compiled_name(function->file))
+            return true;
+    return false;
+}
+
+/* Results keep a copy of each source that has code which ran, be it only inlined. */
+static bool has_run(const Revision *side, const char *relative)
+{
+    VEC_EACH (function, &side->results.functions.list)
+        if (strcmp(function->file, relative) == 0)
+            return true;
+    char *const path = path_join(side->review.workspace->checkout.top, relative);
+    const SourceBytes source = source_read(path);
+    char *const name = source.bytes ? source_copy_name(&source) : NULL;
+    char *const folder = path_join(side->output, PROFILES_FOLDER);
+    const bool is_kept = !name || file_is_in(folder, name);
+    free(folder);
+    free(name);
+    free(source.bytes);
+    free(path);
+    return is_kept;
+}
+
+/* As when the program gives up early, or was made of an old copy. */
+static void note_code_not_run(StrVec *notes, const Revision *candidate)
+{
+    const Review *const review = &candidate->review;
+    StrVec sources = {0};
+    VEC_EACH (path, review->changed)
+        if (is_compiled_name(*path) && tree_find(review->tree, *path) &&
+            review_use_of(review, &review->built, *path) & USE_READ && !has_run(candidate, *path))
+            strvec_add(&sources, "%s", *path);
+    if (has_debug_information(candidate))
+        note_paths(notes, "By the debug information, no benchmark counts any code of ", &sources,
+                   ", so the changes there may not be measured.");
+    strvec_free(&sources);
+}
+
+/* What lies beyond them is no part of either commit. */
+static void note_links_out(StrVec *notes, const Review *candidate)
+{
+    StrVec links = {0};
+    VEC_EACH (link, &candidate->all.list) {
+        const char *const relative = review_relative(candidate, link->path);
+        char *const original =
+            relative && link->use == USE_LOOK && tree_find(candidate->tree, relative)
+                ? workspace_in_checkout(candidate->workspace, link->path)
+                : NULL;
+        char *const real = original ? realpath(original, NULL) : NULL;
+        if (real && !path_within(candidate->workspace->checkout.top, real) && !is_of_system(real))
+            strvec_add(&links, "%s", relative);
+        free(real);
+        free(original);
+    }
+    note_paths(notes, "Both sides followed ", &links,
+               " out of the repository, so no change out there is measured.");
+    strvec_free(&links);
+}
+
 /* As when a generated or compiled file stands in for its source, or a fallback for an extension. */
 static void note_unused_changes(StrVec *notes, const Review *candidate, bool may_be_all,
                                 bool counts_are_same)
@@ -177,6 +242,20 @@ static void note_unused_changes(StrVec *notes, const Review *candidate, bool may
                "build makes of it, and not an old copy.");
     strvec_free(&sources);
     strvec_free(&only_built);
+}
+
+static void note_lent_suite(StrVec *notes, const Review *candidate)
+{
+    const char *const name = basename(candidate->workspace->suite_path);
+    strvec_add(notes, "The base has no %s, so it was built and run by the working tree's.", name);
+    StrVec others = {0};
+    VEC_EACH (path, candidate->changed)
+        if (!tree_find(candidate->tree, *path) &&
+            (strcmp(basename(*path), name) == 0 || glob_match("*irgrind*.y*ml", basename(*path))))
+            strvec_add(&others, "%s", *path);
+    note_paths(notes, "The base's ", &others,
+               " is gone. Any benchmark that only it had is not measured.");
+    strvec_free(&others);
 }
 
 /* A build may take the sources from git itself, which then shows only in the counts. */
@@ -210,13 +289,13 @@ StrVec side_notes(const Revision *base, const Revision *candidate, const StrVec 
     note_ignored(&notes, &candidate->review);
     note_untracked(&notes, &candidate->review);
     note_earlier_runs(&notes, &candidate->review);
+    note_links_out(&notes, &candidate->review);
     note_same_packages(&notes, &candidate->review);
     note_outside_products(&notes, &base->review, &candidate->review);
     if (changed->count)
         note_shared(&notes, &candidate->review);
     if (base->tree.lacks_suite)
-        strvec_add(&notes, "The base has no %s, so it was built and run by the working tree's.",
-                   basename(candidate->review.workspace->suite_path));
+        note_lent_suite(&notes, &candidate->review);
     if (build_changed)
         strvec_add(
             &notes,
@@ -233,5 +312,8 @@ StrVec side_notes(const Revision *base, const Revision *candidate, const StrVec 
     else if (changed->count && may_miss_changes(base, candidate))
         note_unused_changes(&notes, &candidate->review, !build_changed,
                             results_count_alike(&base->results, &candidate->results));
+    if (!results_count_errors(&candidate->results) &&
+        !results_count_alike(&base->results, &candidate->results))
+        note_code_not_run(&notes, candidate);
     return notes;
 }

@@ -119,6 +119,11 @@ bool is_c_name(const char *path)
     return is_header_name(path) || has_suffix_among(path, " c cc cpp cxx s S ");
 }
 
+bool is_compiled_name(const char *path)
+{
+    return (is_c_name(path) && !is_header_name(path)) || has_suffix_among(path, " rs go zig ");
+}
+
 bool is_source_name(const char *path)
 {
     return is_c_name(path) ||

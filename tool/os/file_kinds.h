@@ -31,6 +31,9 @@ StrVec archive_members(const char *path);
 /* Whether the name ends as that of a program's source does. */
 bool is_source_name(const char *path);
 
+/* Whether it ends as that of a source of machine code does, bar a header. */
+bool is_compiled_name(const char *path);
+
 /* Whether it ends as that of a grammar, a template or the like, of which a source is made. */
 bool is_generator_input(const char *path);
 

@@ -66,6 +66,7 @@ static void drop_measurements(Result *result)
     printed_free(&result->printed);
     result->reported = false;
     strvec_free(&result->failures);
+    strvec_free(&result->doubts);
     json_decref(result->loaded);
     result->loaded = NULL;
     metrics_free(&result->metrics);
@@ -155,6 +156,7 @@ static void provenance_free(Provenance *run)
     free(run->commit);
     free(run->changes);
     free(run->suite);
+    free(run->stale);
     strvec_free(&run->skipped);
     strvec_free(&run->self_skipped);
 }

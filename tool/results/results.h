@@ -97,6 +97,7 @@ typedef struct {
     char *profile;   /* a path to open; NULL if none. A committed results.json outlives the file */
     Printed printed;
     StrVec failures; /* of its processes under the first seed, as an Audit words them; sorted */
+    StrVec doubts;   /* signs that it did not do its work, each without a subject */
     NamedFiles named;
     json_t *loaded; /* an object of digests, by the paths of files outside the project; or NULL */
     Original original;
@@ -112,6 +113,7 @@ typedef struct {
     bool modified;       /* tracked files differed from that commit */
     char *changes;       /* a digest of how they differed */
     char *suite;         /* a digest of all the suite's benchmarks, selected or not */
+    char *stale;         /* says which program was older than its source */
     StrVec skipped;      /* the names of those that were not selected */
     StrVec self_skipped; /* of the cases that skipped themselves */
 } Provenance;

@@ -99,6 +99,7 @@ static bool add_shard(Join *join, const char *path, Error *error)
     VEC_EACH (name, &shard.run.skipped)
         if (intern_number(&join->skipped, *name) == all->run.skipped.count)
             strvec_add(&all->run.skipped, "%s", *name);
+    all->run.stale = all->run.stale ? all->run.stale : mem_strdup_optional(shard.run.stale);
     strvec_extend(&all->run.self_skipped, &shard.run.self_skipped);
     const bool ok = check_shard(join, &shard, path, error) &&
                     (results_move(&shard, all, error) || error_prefix(error, "%s", path));
@@ -147,6 +148,9 @@ static bool load_shards(Results *results, const char *folder, Error *error)
         ok = error_set(error,
                        "there is no " RESULTS_FILE
                        " in %s or the folders in it; `irgrind bench -o DIR` writes one",
+                       folder);
+    if (ok && file_is_in(folder, "base") && file_is_in(folder, "candidate"))
+        ok = error_set(error, "%s holds both sides; name its folders `base` and `candidate`",
                        folder);
     Join join = {.results = results};
     for (size_t i = 0; ok && i < paths.count; i++)

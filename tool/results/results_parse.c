@@ -253,6 +253,7 @@ static bool read_result(Result *result, const json_t *object, const char *folder
            read_metrics_and_limits(result, object, error) &&
            read_printed(&result->printed, object, error) &&
            read_texts(&result->failures, object, "failed_processes", error) &&
+           read_texts(&result->doubts, object, "doubts", error) &&
            read_text(&result->named.all, object, "files_digest", error) &&
            read_text(&result->named.data, object, "data_digest", error) &&
            read_loaded(result, object, error) && read_time_box(&result->time_box, object, error) &&
@@ -319,6 +320,7 @@ static bool read_run(Provenance *run, const json_t *object, Error *error)
            read_text(&run->commit, object, "commit", error) &&
            read_text(&run->changes, object, "changes", error) &&
            read_text(&run->suite, object, "suite", error) &&
+           read_text(&run->stale, object, "stale", error) &&
            read_texts(&run->skipped, object, "skipped", error) &&
            read_texts(&run->self_skipped, object, "self_skipped", error);
 }

@@ -105,6 +105,8 @@ static json_t *result_json(const Results *results, const Result *result, const c
     set_printed(object, &result->printed);
     if (result->failures.count)
         json_object_set_new(object, "failed_processes", strvec_json(&result->failures));
+    if (result->doubts.count)
+        json_object_set_new(object, "doubts", strvec_json(&result->doubts));
     set_text(object, "files_digest", result->named.all);
     set_text(object, "data_digest", result->named.data);
     const Result *const previous = results_previous_case(results, result);
@@ -147,6 +149,7 @@ static json_t *results_json(const Results *results, const char *folder)
                   "changes", run->changes, "suite", run->suite, "skipped",
                   run->skipped.count ? strvec_json(&run->skipped) : NULL, "self_skipped",
                   run->self_skipped.count ? strvec_json(&run->self_skipped) : NULL));
+    set_text(object_under(root, "run"), "stale", run->stale);
     if (results->shards)
         json_object_set_new(root, "shard",
                             json_pack("{si si}", "number", results->shard, "of", results->shards));

@@ -17,7 +17,6 @@
 #include <unistd.h>
 
 #define STAGING ".irgrind-running"
-#define PROFILES "profiles"
 
 /* Leaves room within NAME_MAX for a hash and a suffix. */
 enum { MAX_STEM = 200 };
@@ -31,7 +30,7 @@ static bool is_ours(const char *name)
 /* With `-o .`, a folder called "profiles" may well be the user's. */
 static bool check_replaceable(const char *folder, Error *error)
 {
-    char *const profiles = path_join(folder, PROFILES);
+    char *const profiles = path_join(folder, PROFILES_FOLDER);
     StrVec names = {0};
     bool ok = access(profiles, F_OK) != 0 || file_list(profiles, &names, error);
     for (size_t i = 0; ok && i < names.count; i++)
@@ -77,7 +76,7 @@ static bool make_staging(Store *store, Error *error)
     }
     store->staging = path_join(absolute, STAGING);
     free(absolute);
-    char *const profiles = path_join(store->staging, PROFILES);
+    char *const profiles = path_join(store->staging, PROFILES_FOLDER);
     const bool ok = file_remove_tree(store->staging, error) && file_make_folders(profiles, error);
     free(profiles);
     return ok;
@@ -106,7 +105,7 @@ char *store_path(const Store *store, const char *name, const char *suffix)
     stem[length] = '\0';
     if (*at)
         sprintf(stem + length, "~%016" PRIx64, hash_bytes(name, strlen(name)));
-    return mem_printf("%s/" PROFILES "/%s%s", store->staging, stem, suffix);
+    return mem_printf("%s/" PROFILES_FOLDER "/%s%s", store->staging, stem, suffix);
 }
 
 char *store_errors_path(const Result *result)
@@ -125,17 +124,17 @@ static bool move(const Store *store, const char *from, const char *to)
 /* Everything is on the disk by now, so this cannot fail for lack of space. */
 static bool swap_in(const Store *store, Error *error)
 {
-    const bool had_profiles = move(store, PROFILES, STAGING "/old");
-    const bool has_profiles = move(store, STAGING "/" PROFILES, PROFILES);
+    const bool had_profiles = move(store, PROFILES_FOLDER, STAGING "/old");
+    const bool has_profiles = move(store, STAGING "/" PROFILES_FOLDER, PROFILES_FOLDER);
     if (has_profiles && move(store, STAGING "/" RESULTS_FILE, RESULTS_FILE)) {
         unlinkat(store->lock, UNFINISHED_FILE, 0);
         return true;
     }
     error_errno(error, "cannot replace the results in %s", store->folder);
     if (has_profiles)
-        move(store, PROFILES, STAGING "/" PROFILES);
+        move(store, PROFILES_FOLDER, STAGING "/" PROFILES_FOLDER);
     if (had_profiles)
-        move(store, STAGING "/old", PROFILES);
+        move(store, STAGING "/old", PROFILES_FOLDER);
     return false;
 }
 
@@ -166,11 +165,11 @@ bool store_copy(const char *from, const char *to, Error *error)
     Store store;
     if (!store_open(&store, to, error))
         return false;
-    char *const profiles = path_join(from, PROFILES);
+    char *const profiles = path_join(from, PROFILES_FOLDER);
     StrVec names = {0};
     bool ok = copy_file(from, &store, RESULTS_FILE, error) && file_list(profiles, &names, error);
     VEC_EACH (name, &names) {
-        char *const path = path_join(PROFILES, *name);
+        char *const path = path_join(PROFILES_FOLDER, *name);
         ok = ok && copy_file(from, &store, path, error);
         free(path);
     }

@@ -5,6 +5,7 @@
 
 #include "results/results.h"
 
+#define PROFILES_FOLDER "profiles"
 #define PROFILE_SUFFIX ".callgrind"
 #define OUTPUT_SUFFIX ".stdout"
 #define ERRORS_SUFFIX ".stderr"

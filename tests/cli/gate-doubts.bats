@@ -1,0 +1,86 @@
+#!/usr/bin/env bats
+# Runs that succeed without doing their work, or without reaching the code that changed.
+
+load ../common
+load repository
+
+# program BODY: of a main that has `argc`, `argv` and the spinner `checksum`.
+program() {
+    printf '%s\n' '#include "spin.h"' '#include <stdio.h>' '#include <stdlib.h>' '#include <string.h>' \
+        'SPINNER(checksum);' "int main(int argc, char **argv) { $1 return 0; }" >app.c
+}
+
+@test "a missing input, a usage message and a complaint are pointed out, unless expect is set" {
+    program 'if (argc > 1) fopen(argv[1], "r"); else puts("Usage: app FILE"); fopen(".apprc", "r");'
+    echo './app absent.txt; /bin/false; true' >quiet.sh
+    suite 'build: gcc -static -o app app.c' 'benchmarks:' '  - {name: fine, command: ./app app.c}' \
+        '  - {name: typo, command: ./app data/absent}' '  - {name: usage, command: ./app}' \
+        '  - {name: script, command: sh quiet.sh}' '  - {name: checked, command: ./app, expect: Usage}' \
+        "  - {name: complaint, command: [sh, -c, 'echo app: error: no rows >&2']}"
+    commit
+    gate 0 --against HEAD
+    assert_equal "$(verdict '.benchmarks[] | "\(.name):\(.notes | map(" " + split(". Check")[0]) | join(""))"')" \
+        'checked:
+complaint: The candidate wrote of a failure to standard error
+fine:
+script: The candidate tried to read absent.txt, which does not exist
+typo: The candidate tried to read data/absent, which does not exist
+usage: The candidate printed its usage'
+    assert_contains "$output" 'printed its usage'
+}
+
+@test "giving up is no improvement" {
+    program 'checksum(100000); fputs("app: error: no rows\n", stderr);'
+    commit
+    program 'checksum(90000); fputs("app: error: no rows\n", stderr);'
+    gate 0 --against HEAD
+    git checkout -q HEAD~ app.c
+    commit
+    program 'checksum(500000); fputs("app: error: no rows\n", stderr);'
+    gate 2 --against HEAD
+    assert_contains "$output" 'because it gave up'
+    gate 0 --against HEAD --accept=app
+}
+
+@test "a variable or an option that only the suite still has is a changed definition" {
+    local body='checksum(getenv("SIZE") ? 90000 : 10); checksum(strcmp(argv[1], "--large") ? 10 : 90000);'
+    program "$body"
+    suite 'build: gcc -static -o app app.c' 'benchmarks: [{name: app, command: ./app --large, env: {SIZE: 1}}]'
+    commit
+    program "${body//90000/50000}"
+    gate 0 --against HEAD
+    program "${body/SIZE/APP_SIZE}"
+    gate 2 --against HEAD
+    assert_contains "$output" 'no source mentions any more: not set → ["SIZE"]'
+    program "${body/large/larger}"
+    gate 2 --against HEAD
+    assert_contains "$output" '["--large"]'
+    gate 0 --against HEAD --accept=app
+}
+
+@test "a changed source in which no counted code lies is listed, but not one that was inlined" {
+    echo 'int idle(int n) { return n + 1; }' >idle.c
+    echo 'static inline int busy(int n) { __asm__ volatile("nop"); return n + 1; }' >busy.c
+    program 'checksum(ROUNDS + busy(argc));'
+    suite 'build: gcc -O1 -g -static -include rounds.h -include busy.c -o app app.c idle.c' \
+        'benchmarks: [{name: app, command: ./app}]'
+    commit
+    rounds 9000
+    sed -i s/1/2/ idle.c busy.c
+    gate 0 --against HEAD
+    assert_contains "$output" 'no benchmark counts any code of idle.c, so'
+}
+
+@test "a link out of the repository, and a suite file that moved, are pointed out" {
+    mv spin.h ..
+    ln -s "$BATS_TEST_TMPDIR/spin.h" .
+    commit
+    mkdir perf
+    git mv irgrind.yml perf
+    sed -i 's/^build: /&cd ..; /; s/command: /&./' perf/irgrind.yml
+    gate 0 --against HEAD -c perf/irgrind.yml --keep=../kept
+    assert_contains "$output" 'Both sides followed spin.h out of the repository'
+    assert_contains "$output" "The base's irgrind.yml is gone"
+    gate 2 ../kept/base ../kept
+    assert_contains "$output" '../kept holds both sides'
+}
