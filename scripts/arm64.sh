@@ -37,11 +37,15 @@ unpack_arm64() {
     echo "$*" >"$root/packages"
 }
 
-# Builds build/arm64, with the programs that the tests count there.
-build_arm64() {
-    local root=$ROOT/build/arm64/root
+# Fetches the cross compiler, the libraries, and the programs that the tests count there.
+install_arm64() {
     install_packages "${ARM64_TOOLS[@]}"
     unpack_arm64 valgrind "${LIBRARY_PACKAGES[@]}" libcmocka-dev "${ARM64_PROGRAMS[@]}"
+}
+
+# Builds build/arm64, after install_arm64.
+build_arm64() {
+    local root=$ROOT/build/arm64/root
     PKG_CONFIG_SYSROOT_DIR=$root build_tree arm64 --host=aarch64-linux-gnu --enable-werror CFLAGS=-O0 \
         CC="aarch64-linux-gnu-gcc --sysroot=$root" PKG_CONFIG=pkg-config \
         PKG_CONFIG_LIBDIR="$root/usr/lib/aarch64-linux-gnu/pkgconfig"

@@ -11,6 +11,11 @@ SKIPPED=77 # the status of a check that could not run
 
 LIBRARY_PACKAGES=(libiberty-dev libjansson-dev libyaml-dev libdw-dev libcapstone-dev zlib1g-dev libzstd-dev)
 BUILD_PACKAGES=(gcc libc6-dev make autoconf automake pkg-config valgrind "${LIBRARY_PACKAGES[@]}")
+# shellcheck disable=SC2034
+LINT_PACKAGES=(libcmocka-dev bats clang-format clang-tidy cppcheck shellcheck libc6-dev-arm64-cross mypy
+    python3-pytest libbenchmark-dev libgtest-dev catch2)
+# shellcheck disable=SC2034
+INSTALL_CHECK_PACKAGES=(bats binutils dpkg-dev git man-db)
 
 # install_packages PACKAGE...: installs the Debian packages that are missing, and says which.
 install_packages() {
