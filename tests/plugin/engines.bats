@@ -86,6 +86,22 @@ vex_translations() {
     expect_of direct "$calls $((4 * calls))" call a1 a0
 }
 
+@test "neither the direction flag nor what a site did before changes a transfer's count" {
+    local engine calls
+    build odd_transfers.c -O1
+    for engine in vex direct; do
+        pinned --engine=$engine --callgrind-out-file=$engine ./program sets_direction changes_kind changes_owner
+    done
+    python3 -BS "$ENGINES/same_profile.py" vex direct
+    profile ./program sets_direction changes_kind
+    expect "200 200" call calls_backwards leaf
+    expect "100 100" call jump leaf
+
+    run -0 profile ./program reports_recursion
+    mapfile -t calls < <(sed -n 's/^executed-calls: //p' <<<"$output")
+    assert_equal $((calls[1] - calls[0])) 1001
+}
+
 @test "bench and the shim take --engine, which changes no count" {
     local engine translations=()
     echo 'benchmarks: [{name: ls, command: ls /usr}]' >irgrind.yml

@@ -147,9 +147,12 @@ void frames_open(Site *site, Function *callee, Addr target, Addr sp, Addr return
     Edge *const edge = counters_edge(active.thread->counter_set, site, &callee->plain);
     /* A call's site holds only where that call leads, not where unwinding it went on. */
     const Bool is_own = !(site->is_call && (flags & FRAME_TAIL));
-    if (is_own)
+    /* The inside of a function without bounds may yet turn out to be another's. */
+    const Bool is_lasting =
+        function_spans(callee, target) || target - callee->object->bias == callee->span.start;
+    if (is_own && is_lasting)
         site_cache_target(site, target);
-    push_edge(is_own ? site : &(Site){0}, edge, sp, return_to, flags, now);
+    push_edge(is_own && is_lasting ? site : &(Site){0}, edge, sp, return_to, flags, now);
 }
 
 void frames_close(ULong now, Bool returned)

@@ -202,7 +202,7 @@ NEVER_INLINE void push_in_other_context(Site *site, Addr sp, Addr return_to, UIn
 static Bool recache_callee(Site *site, Addr target)
 {
     Function *const callee = function_if_cached(target);
-    if (!callee || callee->triggers || (!site->is_call && target == active.top->return_to))
+    if (!callee || callee->triggers)
         return False;
     Edge *const edge = counters_find_edge(active.thread->counter_set, site, &callee->plain);
     if (!edge || !edge->dirty)
@@ -244,7 +244,8 @@ ALWAYS_INLINE void on_call(Site *site, Addr target, Addr sp, ULong clock, Bool w
 ALWAYS_INLINE void on_jump(Site *site, Addr target, Addr sp, ULong clock, Bool with_nodes)
 {
     if (LIKELY(is_cached(site, target) && !is_unwound(active.top, sp, False) &&
-               !find_in_tail_chain(site->callee) && !active.is_in_handler))
+               target != active.top->return_to && !find_in_tail_chain(site->callee) &&
+               !active.is_in_handler))
         push(site, active.top->sp, active.top->return_to, FRAME_TAIL, clock, with_nodes);
     else
         transfer_slowly(site, target, sp, clock, False);

@@ -56,8 +56,10 @@ static void print_internal_status(ThreadId tid)
     SizeT edges = 0;
     for (const CounterSet *set = counter_set_after(NULL); set; set = counter_set_after(set)) {
         blocks += set->blocks;
-        for (UInt i = 0; i < MIN(set->array.size, run_count()); i++)
+        for (UInt i = 0; i < MIN(set->array.size, run_count()); i++) {
             blocks += run_ends_block(run_at(i)) ? set->array.counters[i] : 0;
+            calls += run_at(i)->end == RUN_CALLS_ITSELF ? set->array.counters[i] : 0;
+        }
         for (SizeT i = 0; i < set->dirty_edges.count; i++)
             calls += set->dirty_edges.items[i]->calls;
         edges += set->edges.count;

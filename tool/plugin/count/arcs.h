@@ -3,6 +3,7 @@
  * An *arc* gathers that for the calls from one site to one target in one context, in one cache
  * line.
  *
+ * Like a site's own cache, it also spares looking up the callee, so it may hold only what lasts.
  * Generated code finds an arc by a hash of its first three members. It is in that slot, or in the
  * other of its pair. */
 #ifndef IRGRIND_PLUGIN_COUNT_ARCS_H

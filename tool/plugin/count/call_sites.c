@@ -29,7 +29,7 @@ void sites_clear_caches(void)
     }
 }
 
-void site_note_rewriting(const Site *site)
+void site_drop_arcs(const Site *site)
 {
     if (site->edge)
         arcs_clear();

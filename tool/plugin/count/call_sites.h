@@ -58,8 +58,9 @@ void site_cache_target(Site *site, Addr target);
  * hold. */
 void sites_clear_caches(void);
 
-/* Call when the site's `return_to` or `fixed_target` changes, on which its arcs rest. */
-void site_note_rewriting(const Site *site);
+/* Call when the site's `return_to` or `fixed_target` changes. If it may have arcs, which rest on
+ * those, all are cleared. */
+void site_drop_arcs(const Site *site);
 
 /* Sets every site's `return_code` to 0. */
 void sites_forget_return_codes(void);

@@ -151,7 +151,7 @@ static Int compare_roots(const void *left, const void *right)
     return context_compare(((const Edge *)left)->callee, ((const Edge *)right)->callee);
 }
 
-static void count_recursion(CounterSet *set, const Cost *cost)
+static void add_recursive_calls(CounterSet *set, const Cost *cost)
 {
     Addr call = cost->run->offset;
     for (UInt i = 0; i + 1 < cost->run->count; i++)
@@ -194,7 +194,7 @@ const Snapshot *counters_take_snapshot(CounterSet *set, const ULong *expected_to
     take_counters(set, expected_total);
     for (SizeT i = 0; i < snapshot.costs.count; i++)
         if (snapshot.costs.items[i].run->end == RUN_CALLS_ITSELF)
-            count_recursion(set, &snapshot.costs.items[i]);
+            add_recursive_calls(set, &snapshot.costs.items[i]);
     for (SizeT i = 0; i < set->dirty_edges.count; i++)
         take_edge(set->dirty_edges.items[i]);
 

@@ -91,7 +91,7 @@ static Site *current_site(const Plan *plan, Bool is_call)
     site_cache_target(site, NO_TARGET); /* the instruction may have been rewritten */
     site->is_call = is_call;
     if (site->return_to != plan->next) {
-        site_note_rewriting(site);
+        site_drop_arcs(site);
         site->return_code = 0;
     }
     site->return_to = plan->next;

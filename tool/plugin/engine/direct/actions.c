@@ -184,7 +184,7 @@ static void call_helper(const Translation *t, const Action *action, Addr destina
     if (destination)
         spill(RCX);
     if (!is_for_plt && action->site->fixed_target != destination) {
-        site_note_rewriting(action->site);
+        site_drop_arcs(action->site);
         action->site->fixed_target = destination;
     }
     if (action->kind == ACTION_CALL && variant == PATH_PLAIN && has_fixed_callee(t, destination))

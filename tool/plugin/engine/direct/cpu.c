@@ -90,13 +90,18 @@ void release_flags(void)
     unspill(RAX);
 }
 
-/* POPF would take several times as long. Overwrites RAX and RCX. */
-static void emit_load_flags(void)
+void restore_direction(Operand flags)
 {
-    test(dword(VARIABLE(cpu.flags)), imm(DIRECTION_FLAG));
+    test(flags, imm(DIRECTION_FLAG));
     const Jump forwards = jcc(IF_EQUAL, NULL);
     bare(STD);
     land(forwards);
+}
+
+/* POPF would take several times as long. Overwrites RAX and RCX. */
+static void emit_load_flags(void)
+{
+    restore_direction(dword(VARIABLE(cpu.flags)));
     mov(dword(RCX), dword(VARIABLE(cpu.flags)));
     mov(dword(RAX), dword(RCX));
     shl(dword(RAX), 8);

@@ -90,4 +90,8 @@ void hold_flags(void);
 /* Writes code that undoes hold_flags. */
 void release_flags(void);
 
+/* Writes code that sets the direction flag, which C must have clear, if `flags` has it. It
+ * overwrites the arithmetic flags. */
+void restore_direction(Operand flags);
+
 #endif

@@ -231,6 +231,9 @@ static void begin_tail_frame(const FastPath *path)
     load_sp(path, R9, 0);
     cmp(R9, FRAME(sp));
     jcc(IF_NOT_BELOW, path->slow_path);
+    mov(R9, VARIABLE(cpu.target));
+    cmp(R9, FRAME(return_to));
+    jcc(IF_EQUAL, path->slow_path);
     find_in_tail_chain(path);
     cmp(VARIABLE(active.is_in_handler), imm(0));
     jcc(IF_NOT_EQUAL, path->slow_path);
@@ -262,7 +265,7 @@ static void on_leave_plt(const FastPath *path)
 static void try_in_c(const FastPath *path, void *function, SizeT result_size, Operand first,
                      const UChar *next)
 {
-    static const UChar caller_saved[] = {0, 1, 2, 6, 7, 8, 11};
+    static const UChar caller_saved[] = {0, 1, 2, 6, 7, 8, 11, 3}; /* the last aligns the stack */
     mov(R10, RSP);
     mov(RSP, VARIABLE(cpu.host_sp));
     push(R10);
@@ -271,7 +274,11 @@ static void try_in_c(const FastPath *path, void *function, SizeT result_size, Op
     mov(RDI, first);
     mov(RSI, VARIABLE(cpu.target));
     mov(RDX, R9);
+    bare(PUSHF);
+    bare(CLD);
     call((const UChar *)(Addr)function);
+    pop(R9);
+    restore_direction(dword(R9));
     mov(R9, RAX);
     test(sized(RAX, result_size), sized(RAX, result_size));
     for (SizeT i = COUNT_OF(caller_saved); i-- > 0;)

@@ -34,8 +34,8 @@ typedef struct {
 FastPath fast_path_begin(ActionKind kind, PathVariant variant, const UChar *slow_path);
 
 /* Writes the usual case, which runs on into what is written next. Any but a return takes the site
- * in RCX. It overwrites RCX, R9, R10 and the flags. A return leaves its frame's `return_code` in
- * R9. */
+ * in RCX, and a call its return address in STACK_SLOT. It overwrites RCX, R9, R10 and the flags. A
+ * return leaves its frame's `return_code` in R9. */
 void fast_path_emit(FastPath *path);
 
 /* Writes code that puts the target in cpu.target, if it is not there. It overwrites R10. */

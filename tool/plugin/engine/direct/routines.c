@@ -99,7 +99,7 @@ static void fill_room(ActionKind kind, PathVariant variant, Bool keeps_flags)
     here = before;
 }
 
-static const UChar *helper_for(ActionKind kind, PathVariant variant, Bool keeps_flags)
+static const UChar *routine_for(ActionKind kind, PathVariant variant, Bool keeps_flags)
 {
     Helper *const helper = &helpers[kind][variant][keeps_flags];
     if (!helper->room) {
@@ -123,7 +123,7 @@ void routines_rewrite_helpers(void)
 
 void emit_helper(ActionKind kind, PathVariant variant, Bool keeps_flags)
 {
-    const UChar *const routine = helper_for(kind, variant, keeps_flags);
+    const UChar *const routine = routine_for(kind, variant, keeps_flags);
     if (is_called(kind)) {
         call(routine);
         return;
@@ -301,7 +301,7 @@ void emit_return(const Function *from)
         bare(RET);
         return;
     }
-    jmp(from ? helper_for(ACTION_RETURN, fast_path_variant(from), True) : plain_return);
+    jmp(from ? routine_for(ACTION_RETURN, fast_path_variant(from), True) : plain_return);
 }
 
 /* ---- Indirect jumps and calls ---- */

@@ -25,7 +25,8 @@ void emit_helper(ActionKind kind, PathVariant variant, Bool keeps_flags);
  * ACTION_RETURN, for the instruction of that function whose address is in cpu.operand. */
 void emit_return(const Function *from);
 
-/* Writes the same for the case that IF_LEAVING_OR_POPPING does not hold. It runs on otherwise. */
+/* Writes a return from a direct recursion, which closes no frame. It runs on, for emit_return, if
+ * IF_LEAVING_OR_POPPING holds or the table of returns lacks the target. */
 void emit_recursive_return(const Function *from);
 
 /* Writes the start of an ENTRY_RETURN. */
