@@ -84,3 +84,52 @@ usage: The candidate printed its usage'
     gate 2 ../kept/base ../kept
     assert_contains "$output" '../kept holds both sides'
 }
+
+@test "less data behind slower code is an error, wherever it came from, and a note in stored results" {
+    local body='FILE *in = fopen("made", "r"); while (getc(in) != EOF) checksum(1000);'
+    program "$body"
+    printf %0100d 0 >fixture
+    echo made >>.gitignore
+    suite 'build: gcc -static -o app app.c; cp fixture made' 'benchmarks: [{name: app, command: ./app}]'
+    commit
+    irgrind bench --build -o ../base
+    printf %050d 0 >fixture
+    program "${body/1000/1500}"
+    gate 2 --against HEAD
+    assert_contains "$output" 'bytes of input: 100 → 50'
+    assert_contains "$output" "Each side's build read its own fixture"
+    irgrind bench --build -o ../candidate
+    gate 0 ../base ../candidate
+    assert_contains "$output" 'such as made: 50 bytes, and 100 in the base'
+    assert_contains "$output" 'A call of checksum costs 50% more, but there are fewer'
+
+    printf %0100d 0 >fixture
+    program "${body/1000/500}"
+    gate 0 --against HEAD
+    assert_equal "$(verdict '[.notes[], .benchmarks[].notes[]]')" '[]'
+}
+
+@test "a stored candidate is pointed out unless the checkout holds one of the two sides" {
+    irgrind bench --build -o ../base
+    rounds 9000
+    irgrind bench --build -o ../candidate
+    gate 0 ../base ../candidate
+    assert_lacks "$output" 'this checkout'
+    rounds 20000
+    gate 0 ../base ../candidate
+    assert_contains "$output" 'with changes, which is not what this checkout holds now'
+    git checkout -q rounds.h
+    gate 0 ../base ../candidate
+    assert_lacks "$output" 'this checkout'
+}
+
+@test "a base that is ahead, or behind its namesake on another remote, is pointed out" {
+    git switch -q -c topic
+    commit
+    git update-ref refs/remotes/parent/main HEAD
+    gate 0 --against main
+    assert_contains "$output" 'lacks 1 of the commits that HEAD has from parent/main'
+    git switch -q main
+    gate 0 --against topic
+    assert_contains "$output" 'HEAD lacks 1 of the commits of topic'
+}

@@ -789,9 +789,9 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     git switch -q -c change
     rounds 8000
     gate 0 --against main...
-    assert_contains "$output" "lacks 1 of its upstream's commits that HEAD has"
+    assert_contains "$output" "lacks 1 of the commits that HEAD has from main@{upstream}"
     gate 1 --against upstream
-    assert_lacks "$output" "its upstream's commits"
+    assert_lacks "$output" "that HEAD has"
 }
 
 @test "a committed program that the build passes over is an error once its source changes" {

@@ -28,6 +28,7 @@ static Result *add_case(Measurement *measurement, const CasePlan *plan, const ch
     limits_free(&result.limits);
     result.limits = benchmark_case_limits(benchmark, name + strlen(benchmark->name) + 1);
     result.failures = strvec_copy(&measurement->results.items[0].failures);
+    result.data = project_data_copy(&measurement->results.items[0].data);
     result.loaded = json_incref(measurement->results.items[0].loaded);
     VEC_PUSH(&measurement->results, result);
     return &measurement->results.items[measurement->results.count - 1];

@@ -285,8 +285,11 @@ static bool finish_step(Job *job, Recorder *recorder, bool *again, Error *error)
         whole_result(job)->failures = strvec_copy(&audit.failures);
         VEC_SORT(&whole_result(job)->failures, compare_strings);
         json_decref(whole_result(job)->loaded);
-        whole_result(job)->loaded = loaded_files(session, job->measurement.benchmark->levers,
-                                                 &audit.files, recorder->digests);
+        whole_result(job)->loaded =
+            loaded_files(session, job->measurement.benchmark, &audit.files, recorder->digests);
+        project_data_free(&whole_result(job)->data);
+        whole_result(job)->data =
+            loaded_data(session, job->measurement.benchmark, &audit.files, recorder->digests);
     }
     bool ok = true;
     if (job->step == STEP_UNCOLLECTED)

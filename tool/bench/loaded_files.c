@@ -4,6 +4,7 @@
 #include "base/escape.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "os/file_kinds.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,13 @@ static bool is_outside(const Session *session, const char *path)
 {
     return !path_within(session->root, path) && !path_within(session->scratch, path) &&
            !path_within(session->install.library, path);
+}
+
+static bool is_data(const Session *session, const char *path)
+{
+    return path_below(session->root, path) && !path_within(session->scratch, path) &&
+           !package_path(path) && !is_build_file(path) && !is_bookkeeping(path) &&
+           !is_code_name(path) && file_is_regular(path) && !is_object_code(path);
 }
 
 static bool is_input(const FileUse *file, Levers levers)
@@ -57,14 +65,55 @@ static int by_path(const void *left, const void *right)
     return strcmp(((const FileUse *)left)->path, ((const FileUse *)right)->path);
 }
 
-json_t *loaded_files(const Session *session, Levers levers, const FileUses *uses, json_t *known)
+typedef VEC(FileUse) Inputs;
+
+static Inputs inputs_of(const Session *session, const Benchmark *benchmark, const FileUses *uses,
+                        bool (*is_wanted)(const Session *session, const char *path))
 {
-    VEC(FileUse) inputs = {0};
+    char *const written = suite_input(session->suite, benchmark);
+    char *const input = written ? realpath(written, NULL) : NULL;
+    Inputs inputs = {0};
     VEC_EACH (file, &uses->list)
-        if (is_input(file, levers & session->allowed) && is_outside(session, file->path))
+        if (is_input(file, benchmark->levers & session->allowed) &&
+            !(input && strcmp(file->path, input) == 0) && is_wanted(session, file->path))
             VEC_PUSH(&inputs, *file);
     VEC_SORT(&inputs, by_path);
+    free(input);
+    free(written);
+    return inputs;
+}
 
+ProjectData loaded_data(const Session *session, const Benchmark *benchmark, const FileUses *uses,
+                        json_t *known)
+{
+    Inputs inputs = inputs_of(session, benchmark, uses, is_data);
+    ProjectData data = {0};
+    StrVec digests = {0};
+    off_t most = -1;
+    VEC_EACH (file, &inputs) {
+        struct stat status;
+        if (file->use & USE_RUN || stat(file->path, &status) != 0)
+            continue;
+        json_t *const digest = digest_of(file, &status, known);
+        strvec_add(&digests, "%s", digest ? json_string_value(digest) : "");
+        json_decref(digest);
+        data.bytes += status.st_size;
+        if (status.st_size > most) {
+            most = status.st_size;
+            free(data.largest);
+            data.largest = mem_strdup(path_below(session->root, file->path));
+        }
+    }
+    VEC_SORT(&digests, compare_strings);
+    data.digest = digest_words_and_free(&digests, " ");
+    free(inputs.items);
+    return data;
+}
+
+json_t *loaded_files(const Session *session, const Benchmark *benchmark, const FileUses *uses,
+                     json_t *known)
+{
+    Inputs inputs = inputs_of(session, benchmark, uses, is_outside);
     json_t *const loaded = json_object();
     VEC_EACH (file, &inputs) {
         struct stat status;

@@ -132,6 +132,9 @@ Likeness likeness_of(const Result *const results[SIDES])
         llabs(original->instructions - result_instructions(base)) <= original->instructions / 100;
     likeness.files_differ =
         !likeness.differences && digests_differ(base->named.all, candidate->named.all);
+    likeness.data_differs = !likeness.files_differ &&
+                            digests_differ(base->data.digest, candidate->data.digest) &&
+                            result_instructions(candidate) < result_instructions(base);
     likeness.other_files = describe_other_files(base->loaded, candidate->loaded);
     likeness.sources_differ = base->reported != candidate->reported;
     compare_failures(&likeness, base, candidate);
@@ -194,19 +197,34 @@ static bool is_later(const Provenance *run, const Provenance *other)
                                                    : git_descends(".", run->commit, other->commit);
 }
 
-static void note_stale(StrVec *notes, const Provenance *candidate)
+static bool is_of(const Provenance *run, const GitHead *head)
 {
-    if (candidate->commit && !candidate->modified && git_descends(".", "HEAD", candidate->commit) &&
-        !git_descends(".", candidate->commit, "HEAD"))
+    return !texts_differ(run->commit, head->commit) && !texts_differ(run->changes, head->changes);
+}
+
+/* A checkout that is at the base was perhaps measured last. */
+static void note_stale(StrVec *notes, const Provenance *base, const Provenance *candidate)
+{
+    const char *const commit = candidate->commit;
+    if (!commit || !git_descends(".", commit, commit))
+        return;
+    GitHead head = git_head(".");
+    const bool has_moved_on =
+        texts_differ(commit, head.commit) && git_descends(".", "HEAD", commit);
+    if (has_moved_on && !candidate->modified)
         strvec_add(notes,
                    "The candidate is of %.12s. This checkout's later commits are not measured.",
-                   candidate->commit);
+                   commit);
+    else if (!is_of(candidate, &head) && !is_of(base, &head))
+        strvec_add(notes, "The candidate is of %.12s%s, which is not what this checkout holds now.",
+                   commit, candidate->modified ? " with changes" : "");
+    git_head_free(&head);
 }
 
 StrVec likeness_of_stored(const Results *base, const Results *candidate)
 {
     StrVec notes = {0};
-    note_stale(&notes, &candidate->run);
+    note_stale(&notes, &base->run, &candidate->run);
     if (base->run.stale)
         strvec_add(&notes, "The base may be of an old build: %s.", base->run.stale);
     if (candidate->run.stale)

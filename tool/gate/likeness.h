@@ -14,6 +14,7 @@ typedef struct {
     bool ignores_change; /* the base counts about the same by either definition */
     bool sources_differ; /* one count is `reported`, and the other is not */
     bool files_differ;   /* that the command names */
+    bool data_differs;   /* or else any of the project's, and the count fell */
     char *other_files;   /* a line for each that differs outside the project; or NULL */
     const char
         *new_failure; /* of a process of the candidate's, and of none of the base's; or NULL */

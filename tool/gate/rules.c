@@ -155,6 +155,41 @@ static bool check_metrics_present(Finding *finding)
     return !finding->reasons.count;
 }
 
+static void note_data(Finding *finding)
+{
+    const ProjectData *const before = &finding->results[SIDE_BASE]->data;
+    const ProjectData *const after = &finding->results[SIDE_CANDIDATE]->data;
+    const char *const example = before->largest ? before->largest : after->largest;
+    strvec_add(&finding->notes,
+               "It read other data from the project, such as %s: %s bytes, and %s in the base. If "
+               "that is its input, the sides did different work.",
+               example ? example : "none", count_text(after->bytes).text,
+               count_text(before->bytes).text);
+}
+
+/* Whatever made a benchmark do fewer rounds, it shows in the calls of a function that does one. */
+static void note_fewer_calls(Finding *finding)
+{
+    const double clearly = 1.05, least_share = 0.1;
+    const double total = (double)result_instructions(finding->results[SIDE_CANDIDATE]);
+    VEC_EACH (row, &finding->functions) {
+        const double calls[] = {(double)row->calls[SIDE_BASE], (double)row->calls[SIDE_CANDIDATE]};
+        if (calls[1] < 1 || calls[1] * clearly > calls[0] || row->cost[SIDE_BASE] <= 0 ||
+            (double)row->cost[SIDE_CANDIDATE] < least_share * total)
+            continue;
+        const double rise = (double)row->cost[SIDE_CANDIDATE] / calls[1] /
+                            ((double)row->cost[SIDE_BASE] / calls[0]);
+        if (rise < clearly)
+            continue;
+        strvec_add(
+            &finding->notes,
+            "A call of %s costs %.0f%% more, but there are fewer. If the benchmark does less "
+            "work than before, that hides a regression.",
+            row->function->name, (rise - 1) * 100);
+        return;
+    }
+}
+
 static void note_likeness(Finding *finding)
 {
     const Likeness *const likeness = &finding->likeness;
@@ -174,6 +209,8 @@ static void note_likeness(Finding *finding)
     if (likeness->files_differ)
         strvec_add(&finding->notes, "A file that its command names has changed, and with it "
                                     "perhaps the work that it is given.");
+    if (likeness->data_differs)
+        note_data(finding);
     if (likeness->other_files)
         strvec_add(&finding->notes, "What it loaded from outside the project differs:\n%s",
                    likeness->other_files);
@@ -271,6 +308,8 @@ static Outcome compare(Finding *finding, Attribution *attribution, const Policy 
     if (finding->seeds.delta.min || finding->seeds.delta.max)
         finding->outcome = worse(finding->outcome, OUTCOME_WITHIN);
     address_hashing_check(finding);
+    if (finding->outcome == OUTCOME_IMPROVED)
+        note_fewer_calls(finding);
     finding->likeness = likeness_of(finding->results);
     finding->outcome = worse(finding->outcome, check_likeness(finding, accepted));
     return worse(finding->outcome, check_other_threads(finding, accepted));

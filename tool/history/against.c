@@ -119,6 +119,33 @@ static bool measure_sides(Against *against, const char *ref, Error *error)
     return ok;
 }
 
+/* The sides may differ by other people's commits too, in either direction. */
+static void note_other_commits(Against *against, const char *ref)
+{
+    const Checkout *const checkout = &against->workspace.checkout;
+    StrVec counterparts = git_counterparts(checkout, ref);
+    unsigned long behind = 0;
+    VEC_EACH (other, &counterparts) {
+        char *const range = mem_printf("%s...", *other);
+        Error unrelated;
+        char *const fork = behind ? NULL : git_resolve(checkout, range, &unrelated);
+        if (fork && (behind = git_count_lacking(checkout, against->commit, fork)))
+            strvec_add(&against->notes,
+                       "%s lacks %lu of the commits that HEAD has from %s, so their effect counts "
+                       "as the change's and may hide it. Update the branch, or name that one.",
+                       against->title, behind, *other);
+        free(fork);
+        free(range);
+    }
+    strvec_free(&counterparts);
+    const unsigned long ahead = git_count_lacking(checkout, "HEAD", against->commit);
+    if (ahead)
+        strvec_add(&against->notes,
+                   "HEAD lacks %lu of the commits of %s. If they made it slower, that may hide the "
+                   "change; `%s...` is where the two parted.",
+                   ahead, against->title, ref);
+}
+
 bool against_measure(Against *against, const char *ref, const char *keep, WorkspaceOptions options,
                      Error *error)
 {
@@ -137,14 +164,7 @@ bool against_measure(Against *against, const char *ref, const char *keep, Worksp
     }
     against->notes =
         side_notes(&against->sides[SIDE_BASE], &against->sides[SIDE_CANDIDATE], &against->changed);
-    const unsigned long behind =
-        git_count_behind(&against->workspace.checkout, ref, against->commit);
-    if (behind)
-        strvec_add(
-            &against->notes,
-            "%s lacks %lu of its upstream's commits that HEAD has, so their effect counts as "
-            "the change's and may hide it. Update the branch, or name its upstream.",
-            against->title, behind);
+    note_other_commits(against, ref);
     return !keep || (keep_results(against, SIDE_BASE, error) &&
                      keep_results(against, SIDE_CANDIDATE, error));
 }

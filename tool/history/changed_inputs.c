@@ -101,6 +101,21 @@ StrVec changed_drivers_of(const Revision *candidate)
     return drivers;
 }
 
+StrVec changed_fixtures_of(const Revision *base, const Revision *candidate)
+{
+    const Review *const review = &candidate->review;
+    StrVec fixtures = {0};
+    VEC_EACH (path, review->changed)
+        if (review_use_of(review, &review->built, *path) & USE_READ &&
+            !review_use_of(review, &review->counted, *path) && tree_find(review->other, *path) &&
+            !is_code_name(*path) && !is_build_file(*path))
+            strvec_add(&fixtures, "%s", *path);
+    if (!code_changed(review, &fixtures) ||
+        results_count_alike(&base->results, &candidate->results))
+        strvec_free(&fixtures);
+    return fixtures;
+}
+
 static void mark_tracked(Revision *side, const Review *candidate, const StrVec *inputs)
 {
     VEC_EACH (result, &side->results.benchmarks) {
@@ -137,6 +152,17 @@ static void mark_others(Result *base, Result *candidate)
     json_object_set_new(candidate->definition, "inputs", json_pack("[s]", candidate->named.data));
 }
 
+/* Code writes much that the command does not name, so here it takes less of it, not just other. */
+static void mark_less_data(Result *base, Result *candidate)
+{
+    if (!base->data.digest || candidate->data.bytes >= base->data.bytes - base->data.bytes / 100 ||
+        json_object_get(candidate->definition, "inputs"))
+        return;
+    json_object_set_new(base->definition, "bytes of input", json_integer(base->data.bytes));
+    json_object_set_new(candidate->definition, "bytes of input",
+                        json_integer(candidate->data.bytes));
+}
+
 static void mark_settings(const Revision *base, const Review *review, Result *candidate,
                           json_t *known)
 {
@@ -161,6 +187,7 @@ static bool mark(Revision *base, Revision *candidate, const StrVec *inputs, Erro
             !has_fallen(&base->results.benchmarks.items[number], result))
             continue;
         mark_others(&base->results.benchmarks.items[number], result);
+        mark_less_data(&base->results.benchmarks.items[number], result);
         mark_settings(base, &candidate->review, result, settings);
     }
     json_decref(settings);

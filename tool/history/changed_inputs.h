@@ -13,6 +13,10 @@ StrVec changed_inputs_of(const Review *candidate);
  * are, if other code changed too. They may as well be what is measured. */
 StrVec changed_drivers_of(const Revision *candidate);
 
+/* The changed files that only the build read, and that are neither sources nor its rules, if other
+ * code and a count changed too. It may have copied, unpacked or embedded them. */
+StrVec changed_fixtures_of(const Revision *base, const Revision *candidate);
+
 /* For such a change, adds `inputs` to the benchmark's definition on both sides, which then differ.
  * So do they where a count fell and it has unread_settings. */
 bool changed_inputs_mark(Revision *base, Revision *candidate, Error *error);

@@ -21,7 +21,7 @@ static void note_paths(StrVec *notes, const char *before, const StrVec *paths, c
     free(list);
 }
 
-static void note_inputs(StrVec *notes, const Revision *candidate)
+static void note_inputs(StrVec *notes, const Revision *base, const Revision *candidate)
 {
     StrVec inputs = changed_inputs_of(&candidate->review);
     note_paths(notes, "Each side's benchmarks read their own ", &inputs,
@@ -32,6 +32,10 @@ static void note_inputs(StrVec *notes, const Revision *candidate)
                ". If that only drives the benchmarks, name it under `overlay`, so that both do the "
                "same work.");
     strvec_free(&drivers);
+    StrVec fixtures = changed_fixtures_of(base, candidate);
+    note_paths(notes, "Each side's build read its own ", &fixtures,
+               ". If it makes the benchmarks' input of that, name it under `overlay`.");
+    strvec_free(&fixtures);
 }
 
 /* A wildcard finds these in the checkout. Only a benchmark's is taken to be after data. */
@@ -285,7 +289,7 @@ StrVec side_notes(const Revision *base, const Revision *candidate, const StrVec 
     StrVec notes = strvec_copy(&candidate->review.notes);
     note_paths(&notes, "By `overlay`, the base too has the working tree's ", &base->tree.overlaid,
                ", so those changes are not measured.");
-    note_inputs(&notes, candidate);
+    note_inputs(&notes, base, candidate);
     note_ignored(&notes, &candidate->review);
     note_untracked(&notes, &candidate->review);
     note_earlier_runs(&notes, &candidate->review);

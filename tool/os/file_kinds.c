@@ -162,6 +162,15 @@ bool is_package_list(const char *path)
     return glob_match_any(globs, COUNT_OF(globs), path);
 }
 
+bool is_build_file(const char *path)
+{
+    static const char *const globs[] = {
+        "*akefile*", "CMake*",    "configure*", "meson*",     "go.mod",  "go.sum",     "Cargo.*",
+        "BUILD*",    "tsconfig*", "pom.xml",    "pytest.ini", "tox.ini", "pyvenv.cfg", ".*"};
+    return is_package_list(path) || has_suffix_among(path, " mk am cmake ninja gradle bzl ") ||
+           glob_match_any(globs, COUNT_OF(globs), basename(path));
+}
+
 bool is_bookkeeping(const char *path)
 {
     return strstr(path, "/.git/") || ends_with(path, "/.git") || strstr(path, "/__pycache__") ||

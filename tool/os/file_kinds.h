@@ -52,6 +52,9 @@ bool is_benchmark_name(const char *relative);
 /* Whether it is a list of the Python or Node packages to install. */
 bool is_package_list(const char *path);
 
+/* Whether it is such a list, or else named as the rules and settings of build tools are. */
+bool is_build_file(const char *path);
+
 /* Whether it is git's, Python's or pytest's own record of other files. */
 bool is_bookkeeping(const char *path);
 

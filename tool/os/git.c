@@ -1,6 +1,7 @@
 #include "os/git.h"
 
 #include "base/digest.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "os/process.h"
 
@@ -194,22 +195,39 @@ char *git_resolve(const Checkout *checkout, const char *ref, Error *error)
     return fork;
 }
 
-unsigned long git_count_behind(const Checkout *checkout, const char *ref, const char *commit)
+unsigned long git_count_lacking(const Checkout *checkout, const char *commit, const char *other)
 {
-    const int length = (int)strlen(ref) - (ends_with(ref, "...") ? 3 : 0);
-    char *const upstream = mem_printf("%.*s@{upstream}", length, ref);
     Error none;
-    char *const fork =
-        git_query(checkout, checkout->top, GIT_WORDS("merge-base", "--", upstream, "HEAD"), &none);
-    char *const count =
-        fork ? git_query(checkout, checkout->top,
-                         GIT_WORDS("rev-list", "--count", fork, "--not", commit), &none)
-             : NULL;
-    const unsigned long behind = count ? strtoul(count, NULL, 10) : 0;
+    char *const count = git_query(checkout, checkout->top,
+                                  GIT_WORDS("rev-list", "--count", other, "--not", commit), &none);
+    const unsigned long lacking = count ? strtoul(count, NULL, 10) : 0;
     free(count);
-    free(fork);
-    free(upstream);
-    return behind;
+    return lacking;
+}
+
+StrVec git_counterparts(const Checkout *checkout, const char *ref)
+{
+    char *const name = mem_strndup(ref, strlen(ref) - (ends_with(ref, "...") ? 3 : 0));
+    Error none;
+    char *const full = git_query(checkout, checkout->top,
+                                 GIT_WORDS("rev-parse", "--symbolic-full-name", name), &none);
+    const char *branch = full ? path_below("refs/heads", full) : NULL;
+    if (!branch && full && (branch = path_below("refs/remotes", full)))
+        branch += strcspn(branch, "/") + (strchr(branch, '/') != NULL);
+    char *const remotes = branch ? mem_printf("refs/remotes/*/%s", branch) : NULL;
+    char *const found =
+        remotes ? git_query(checkout, checkout->top,
+                            GIT_WORDS("for-each-ref", "--format=%(refname:short)", remotes), &none)
+                : NULL;
+    StrVec all = {0};
+    strvec_split(&all, found, "\n");
+    if (branch)
+        strvec_add(&all, "%s@{upstream}", name);
+    free(found);
+    free(remotes);
+    free(full);
+    free(name);
+    return all;
 }
 
 bool git_list_tracked(const Checkout *checkout, const char *path, StrVec *files, Error *error)

@@ -37,9 +37,12 @@ bool git_descends(const char *folder, const char *commit, const char *ancestor);
 /* The full id of the commit that `ref` names, for free(). `REF...` is where HEAD left REF. */
 char *git_resolve(const Checkout *checkout, const char *ref, Error *error);
 
-/* How many commits HEAD has of the upstream of the branch that `ref` names, and `commit` lacks. 0
- * if there is no such upstream. */
-unsigned long git_count_behind(const Checkout *checkout, const char *ref, const char *commit);
+/* How many of `other` and its ancestors `commit` lacks; 0 if git knows no such revision. */
+unsigned long git_count_lacking(const Checkout *checkout, const char *commit, const char *other);
+
+/* If `ref` names a branch: those of its name on any remote, and its upstream, which may not exist.
+ */
+StrVec git_counterparts(const Checkout *checkout, const char *ref);
 
 /* Appends the absolute paths of the tracked files at or below the absolute `path`. */
 bool git_list_tracked(const Checkout *checkout, const char *path, StrVec *files, Error *error);

@@ -61,12 +61,26 @@ static void printed_free(Printed *printed)
     *printed = (Printed){0};
 }
 
+ProjectData project_data_copy(const ProjectData *data)
+{
+    return (ProjectData){mem_strdup_optional(data->digest), data->bytes,
+                         mem_strdup_optional(data->largest)};
+}
+
+void project_data_free(ProjectData *data)
+{
+    free(data->digest);
+    free(data->largest);
+    *data = (ProjectData){0};
+}
+
 static void drop_measurements(Result *result)
 {
     printed_free(&result->printed);
     result->reported = false;
     strvec_free(&result->failures);
     strvec_free(&result->doubts);
+    project_data_free(&result->data);
     json_decref(result->loaded);
     result->loaded = NULL;
     metrics_free(&result->metrics);

@@ -68,6 +68,19 @@ typedef struct {
     char *all, *data; /* the second leaves out those that are named as code is */
 } NamedFiles;
 
+/* The project's files that a run read and did not write, bar code and its standard input. */
+typedef struct {
+    char *digest; /* of their contents, whatever their names; NULL if unknown */
+    int64_t bytes;
+    char *largest; /* NULL if there are none */
+} ProjectData;
+
+/* A copy, for project_data_free. */
+ProjectData project_data_copy(const ProjectData *data);
+
+/* Frees what `data` holds, and zeroes it. */
+void project_data_free(ProjectData *data);
+
 /* What a base counted by its own definition of a benchmark, where the candidate's differs. */
 typedef struct {
     json_t *definition;   /* NULL if they are the same */
@@ -99,6 +112,7 @@ typedef struct {
     StrVec failures; /* of its processes under the first seed, as an Audit words them; sorted */
     StrVec doubts;   /* signs that it did not do its work, each without a subject */
     NamedFiles named;
+    ProjectData data;
     json_t *loaded; /* an object of digests, by the paths of files outside the project; or NULL */
     Original original;
     TimeBox time_box;

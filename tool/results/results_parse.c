@@ -242,6 +242,14 @@ static bool read_loaded(Result *result, const json_t *object, Error *error)
     return check_type(result->loaded, JSON_OBJECT, "loaded", error);
 }
 
+static bool read_project_data(ProjectData *data, const json_t *object, Error *error)
+{
+    return !object || (check_type(object, JSON_OBJECT, "project_data", error) &&
+                       read_text(&data->digest, object, "digest", error) &&
+                       read_count(&data->bytes, member(object, "bytes"), 0, "bytes", error) &&
+                       read_text(&data->largest, object, "largest", error));
+}
+
 static bool read_result(Result *result, const json_t *object, const char *folder, Error *error)
 {
     if (!read_text(&result->name, object, "name", error))
@@ -258,6 +266,7 @@ static bool read_result(Result *result, const json_t *object, const char *folder
            read_text(&result->named.data, object, "data_digest", error) &&
            read_loaded(result, object, error) && read_time_box(&result->time_box, object, error) &&
            read_beside(result, object, error) &&
+           read_project_data(&result->data, member(object, "project_data"), error) &&
            read_original(&result->original, member(object, "original"), error) &&
            read_text(&result->levers, object, "levers", error) &&
            read_unpinned(result, object, error) && read_profile(result, object, folder, error);

@@ -109,6 +109,12 @@ static json_t *result_json(const Results *results, const Result *result, const c
         json_object_set_new(object, "doubts", strvec_json(&result->doubts));
     set_text(object, "files_digest", result->named.all);
     set_text(object, "data_digest", result->named.data);
+    if (result->data.digest) {
+        json_t *const data = object_under(object, "project_data");
+        set_text(data, "digest", result->data.digest);
+        json_object_set_new(data, "bytes", json_integer(result->data.bytes));
+        set_text(data, "largest", result->data.largest);
+    }
     const Result *const previous = results_previous_case(results, result);
     if (result->loaded && !(previous && json_equal(previous->loaded, result->loaded)))
         json_object_set(object, "loaded", result->loaded);
