@@ -94,7 +94,7 @@ vex_translations() {
     done
     python3 -BS "$ENGINES/same_profile.py" vex direct
     profile ./program sets_direction changes_kind
-    expect "200 200" call calls_backwards leaf
+    expect "200000 200000" call calls_backwards leaf
     expect "100 100" call jump leaf
 
     run -0 profile ./program reports_recursion

@@ -13,7 +13,7 @@ void recurse(long depth);
 
 ASSEMBLY(leaf, "ret", "");
 ASSEMBLY(jump, "jmp *%rdi", "");
-ASSEMBLY(calls_backwards, "std; call leaf; call leaf; cld; ret", "");
+ASSEMBLY(calls_backwards, "std; .rept 2000; call leaf; .endr; cld; ret", "");
 ASSEMBLY(jumps_with_a_word, "push %rbx; jmp *%rdi", "");
 ASSEMBLY(recurse, "dec %rdi; js 1f; call recurse; 1: ret", "");
 /* `jump` goes to the label 1 as a tail call, or else as its own return. */
