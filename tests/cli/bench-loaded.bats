@@ -15,7 +15,7 @@ load results
     assert_equal "$(result b '.loaded | keys[]' base | sed -E 's|.*/(.)|\1|; s/[-.].*//' | sort | xargs)" \
         "$(printf '%s\n' "$(basename "$(realpath /bin/sh)")" folder/ ld libc other same | sort | xargs)"
     run -0 irgrind gate base base
-    assert_lacks "$output" outside
+    assert_lacks "$output" "from outside"
 
     echo changed >"$outside/other"
     touch "$outside"/{new,folder/entry}

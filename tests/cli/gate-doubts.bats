@@ -133,3 +133,41 @@ usage: The candidate printed its usage'
     gate 0 --against topic
     assert_contains "$output" 'HEAD lacks 1 of the commits of topic'
 }
+
+@test "what may defeat a change to the build is listed, and so is any file that nothing uses" {
+    echo 'int outer;' >../outer.c
+    gcc -c -xc /dev/null -o kept.o
+    echo "app:; gcc -static -include rounds.h -o app app.c kept.o $BATS_TEST_TMPDIR/outer.c" >Makefile
+    suite 'build: make -s' 'benchmarks: [{name: app, command: ./app}]'
+    commit
+    rounds 9000
+    touch speed.patch NEWS.md
+    CFLAGS=-O2 gate 0 --against HEAD
+    assert_equal "$(verdict .notes)" '["Neither the build nor a benchmark uses speed.patch, so the changes there are not measured."]'
+    echo 'CFLAGS ?= -O0' >>Makefile
+    CFLAGS=-O2 gate 0 --against HEAD
+    assert_contains "$output" "Makefile changed, but the build took kept.o, $BATS_TEST_TMPDIR/outer.c as it found them"
+    assert_contains "$output" 'your environment sets CFLAGS'
+}
+
+@test "a stored base that is dirty, or of another branch, is pointed out" {
+    git switch -q -c other
+    rounds 20000
+    irgrind bench --build -o ../dirty
+    commit
+    irgrind bench -o ../other
+    git switch -q -c topic main
+    irgrind bench --build -o ../main
+    rounds 9000
+    commit
+    irgrind bench --build -o ../topic
+    gate 0 ../main ../topic
+    assert_equal "$(verdict .notes)" '[]'
+    gate 0 ../dirty ../topic
+    assert_contains "$output" 'The base was counted with uncommitted changes'
+    gate 0 ../other ../topic
+    assert_contains "$output" 'is not on the main branch'
+    git branch -f main other
+    gate 0 ../other ../topic
+    assert_contains "$output" 'which the candidate does not come of'
+}

@@ -948,9 +948,9 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
 }
 
 @test "a grammar or a template that nothing uses is named" {
-    touch lexer.rl rounds.h.in notes.txt
+    touch lexer.rl rounds.h.in notes.md
     commit
-    echo changed | tee lexer.rl rounds.h.in notes.txt
+    echo changed | tee lexer.rl rounds.h.in notes.md
     rounds 10001
     gate 0 --against HEAD
     assert_contains "$output" 'Neither the build nor a benchmark uses lexer.rl, rounds.h.in, so'

@@ -4,6 +4,7 @@
 #include "cli/output_file.h"
 #include "cli/suite_run.h"
 #include "cli/workspace_options.h"
+#include "gate/likeness_notes.h"
 #include "history/against.h"
 
 #include <stdlib.h>

@@ -3,7 +3,6 @@
 #include "base/digest.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "os/git.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -156,97 +155,6 @@ const char *likeness_doubt(const Likeness *likeness, bool changed, bool improved
     if (improved && likeness->new_failure)
         return "It may do less only because one of its processes failed.";
     return improved && likeness->has_new_doubt ? "It may do less only because it gave up." : NULL;
-}
-
-static bool texts_differ(const char *one, const char *other)
-{
-    return one && other ? strcmp(one, other) != 0 : one != other;
-}
-
-static const char *doubt_sources(const Results *base, const Results *candidate)
-{
-    if (!base->run.commit || !candidate->run.commit)
-        return NULL;
-    if (texts_differ(base->run.commit, candidate->run.commit) ||
-        texts_differ(base->run.changes, candidate->run.changes))
-        return "The sources differ, but no count does. If the change is to code that the "
-               "selected benchmarks run, an old build, installed copy or submodule was counted; "
-               "--against checks for those.";
-    return "Both sides are of the same commit and tracked files, so no change was measured.";
-}
-
-static StrVec passed_on_variables(const Results *results)
-{
-    StrVec names = {0};
-    VEC_EACH (result, &results->benchmarks) {
-        const json_t *const variables = json_object_get(result->definition, "env");
-        for (size_t i = 0; i < json_array_size(variables); i++) {
-            const char *const variable = json_string_value(json_array_get(variables, i));
-            if (variable && !strchr(variable, '='))
-                strvec_add_once(&names, variable);
-        }
-    }
-    return names;
-}
-
-static bool is_later(const Provenance *run, const Provenance *other)
-{
-    if (!run->commit || !other->commit || other->modified)
-        return false;
-    return strcmp(run->commit, other->commit) == 0 ? run->modified
-                                                   : git_descends(".", run->commit, other->commit);
-}
-
-static bool is_of(const Provenance *run, const GitHead *head)
-{
-    return !texts_differ(run->commit, head->commit) && !texts_differ(run->changes, head->changes);
-}
-
-/* A checkout that is at the base was perhaps measured last. */
-static void note_stale(StrVec *notes, const Provenance *base, const Provenance *candidate)
-{
-    const char *const commit = candidate->commit;
-    if (!commit || !git_descends(".", commit, commit))
-        return;
-    GitHead head = git_head(".");
-    const bool has_moved_on =
-        texts_differ(commit, head.commit) && git_descends(".", "HEAD", commit);
-    if (has_moved_on && !candidate->modified)
-        strvec_add(notes,
-                   "The candidate is of %.12s. This checkout's later commits are not measured.",
-                   commit);
-    else if (!is_of(candidate, &head) && !is_of(base, &head))
-        strvec_add(notes, "The candidate is of %.12s%s, which is not what this checkout holds now.",
-                   commit, candidate->modified ? " with changes" : "");
-    git_head_free(&head);
-}
-
-StrVec likeness_of_stored(const Results *base, const Results *candidate)
-{
-    StrVec notes = {0};
-    note_stale(&notes, &base->run, &candidate->run);
-    if (base->run.stale)
-        strvec_add(&notes, "The base may be of an old build: %s.", base->run.stale);
-    if (candidate->run.stale)
-        strvec_add(&notes, "The candidate may be of an old build: %s.", candidate->run.stale);
-    if (results_count_alike(base, candidate)) {
-        const char *const doubt = doubt_sources(base, candidate);
-        if (doubt)
-            strvec_add(&notes, "%s", doubt);
-        return notes;
-    }
-    if (is_later(&base->run, &candidate->run))
-        strvec_add(&notes, "The base is of later sources than the candidate. If the two were "
-                           "swapped, a regression shows as an improvement: name the base first.");
-    StrVec names = passed_on_variables(candidate);
-    char *const list = strvec_join_and_free(&names, ", ");
-    if (*list)
-        strvec_add(&notes,
-                   "Results do not hold the values of variables that are passed on. Check that "
-                   "both runs had the same %s.",
-                   list);
-    free(list);
-    return notes;
 }
 
 void likeness_free(Likeness *likeness)

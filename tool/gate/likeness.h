@@ -27,10 +27,6 @@ typedef struct {
 Likeness likeness_of(const Result *const results[SIDES]);
 void likeness_free(Likeness *likeness);
 
-/* Notes on what two runs that were made apart leave in doubt. It asks git, in the current folder,
- * which of their commits came first. */
-StrVec likeness_of_stored(const Results *base, const Results *candidate);
-
 /* A sentence on why a count that did not regress cannot pass all the same; or NULL. */
 const char *likeness_doubt(const Likeness *likeness, bool changed, bool improved);
 

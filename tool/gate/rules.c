@@ -3,6 +3,7 @@
 #include "base/glob.h"
 #include "gate/address_hashing.h"
 #include "gate/function_limits.h"
+#include "gate/likeness_notes.h"
 #include "gate/threshold.h"
 
 #include <stdlib.h>
@@ -155,78 +156,9 @@ static bool check_metrics_present(Finding *finding)
     return !finding->reasons.count;
 }
 
-static void note_data(Finding *finding)
-{
-    const ProjectData *const before = &finding->results[SIDE_BASE]->data;
-    const ProjectData *const after = &finding->results[SIDE_CANDIDATE]->data;
-    const char *const example = before->largest ? before->largest : after->largest;
-    strvec_add(&finding->notes,
-               "It read other data from the project, such as %s: %s bytes, and %s in the base. If "
-               "that is its input, the sides did different work.",
-               example ? example : "none", count_text(after->bytes).text,
-               count_text(before->bytes).text);
-}
-
-/* Whatever made a benchmark do fewer rounds, it shows in the calls of a function that does one. */
-static void note_fewer_calls(Finding *finding)
-{
-    const double clearly = 1.05, least_share = 0.1;
-    const double total = (double)result_instructions(finding->results[SIDE_CANDIDATE]);
-    VEC_EACH (row, &finding->functions) {
-        const double calls[] = {(double)row->calls[SIDE_BASE], (double)row->calls[SIDE_CANDIDATE]};
-        if (calls[1] < 1 || calls[1] * clearly > calls[0] || row->cost[SIDE_BASE] <= 0 ||
-            (double)row->cost[SIDE_CANDIDATE] < least_share * total)
-            continue;
-        const double rise = (double)row->cost[SIDE_CANDIDATE] / calls[1] /
-                            ((double)row->cost[SIDE_BASE] / calls[0]);
-        if (rise < clearly)
-            continue;
-        strvec_add(
-            &finding->notes,
-            "A call of %s costs %.0f%% more, but there are fewer. If the benchmark does less "
-            "work than before, that hides a regression.",
-            row->function->name, (rise - 1) * 100);
-        return;
-    }
-}
-
-static void note_likeness(Finding *finding)
-{
-    const Likeness *const likeness = &finding->likeness;
-    const int64_t original = finding->results[SIDE_BASE]->original.instructions;
-    if (likeness->counted_alike)
-        strvec_add(&finding->notes,
-                   "Its definition changed, so the base was counted by the candidate's. By its "
-                   "own, it %s%s:\n%s",
-                   original ? "counts " : "fails", original ? count_text(original).text : "",
-                   likeness->differences);
-    else if (likeness->differences)
-        strvec_add(&finding->notes, "Its definition changed:\n%s", likeness->differences);
-    for (Side side = 0; side < SIDES; side++)
-        if (finding->results[side]->reported &&
-            (likeness->sources_differ || side == SIDE_CANDIDATE))
-            strvec_add(&finding->notes, "The %s's count is " REPORTED_REMARK ".", side_name(side));
-    if (likeness->files_differ)
-        strvec_add(&finding->notes, "A file that its command names has changed, and with it "
-                                    "perhaps the work that it is given.");
-    if (likeness->data_differs)
-        note_data(finding);
-    if (likeness->other_files)
-        strvec_add(&finding->notes, "What it loaded from outside the project differs:\n%s",
-                   likeness->other_files);
-    if (likeness->new_failure)
-        strvec_add(&finding->notes, "Only in the candidate, %s.", likeness->new_failure);
-    if (likeness->old_failure)
-        strvec_add(&finding->notes, "On both sides, %s. Check that it does its work.",
-                   likeness->old_failure);
-    VEC_EACH (doubt, &finding->results[SIDE_CANDIDATE]->doubts)
-        strvec_add(&finding->notes,
-                   "The candidate %s. Check that it does its work, as `expect` would.", *doubt);
-}
-
 static Outcome check_likeness(Finding *finding, bool accepted)
 {
-    note_likeness(finding);
+    likeness_add_notes(finding);
     const char *const doubt =
         accepted || finding->outcome < OUTCOME_IMPROVED
             ? NULL
@@ -308,8 +240,6 @@ static Outcome compare(Finding *finding, Attribution *attribution, const Policy 
     if (finding->seeds.delta.min || finding->seeds.delta.max)
         finding->outcome = worse(finding->outcome, OUTCOME_WITHIN);
     address_hashing_check(finding);
-    if (finding->outcome == OUTCOME_IMPROVED)
-        note_fewer_calls(finding);
     finding->likeness = likeness_of(finding->results);
     finding->outcome = worse(finding->outcome, check_likeness(finding, accepted));
     return worse(finding->outcome, check_other_threads(finding, accepted));

@@ -37,6 +37,14 @@ static size_t data_folder(const Review *candidate, const char *path)
     return found;
 }
 
+/* Whether more than its mode changed. A file's state ends with its digest. */
+static bool has_other_contents(const Review *candidate, const char *path)
+{
+    const TreeFile *const own = tree_find(candidate->tree, path);
+    const TreeFile *const other = tree_find(candidate->other, path);
+    return !own || !other || strcmp(strrchr(own->state, ' '), strrchr(other->state, ' ')) != 0;
+}
+
 StrVec changed_inputs_of(const Review *candidate)
 {
     StrVec inputs = {0};
@@ -47,7 +55,7 @@ StrVec changed_inputs_of(const Review *candidate)
              !review_use_of(candidate, &candidate->built, *path));
         const bool is_gone = !tree_find(candidate->tree, *path) && data_folder(candidate, *path);
         if ((is_read || is_gone) && !is_source_name(*path) &&
-            !is_standard_input(candidate->workspace, *path))
+            has_other_contents(candidate, *path) && !is_standard_input(candidate->workspace, *path))
             strvec_add(&inputs, "%s", *path);
     }
     return inputs;

@@ -152,7 +152,9 @@ static const char *find_copied(const Review *side, const Review *other)
 /* Go names what is in its caches by their inputs, so none of it can be out of date. */
 static bool is_in_go_cache(const char *path)
 {
-    return strstr(path, "/go-build/") || strstr(path, "/pkg/mod/");
+    const char *const cache = getenv("GOCACHE");
+    return (cache && *cache == '/' && path_within(cache, path)) || strstr(path, "/go-build/") ||
+           strstr(path, "/pkg/mod/");
 }
 
 /* Tools keep what they download or cache in hidden folders. */

@@ -6,20 +6,8 @@
 #include "history/changed_inputs.h"
 #include "history/leftovers.h"
 #include "history/products.h"
+#include "history/unmeasured.h"
 #include "os/file_kinds.h"
-#include "profile/sources.h"
-#include "results/store.h"
-
-enum { MOST_PATHS_LISTED = 5 };
-
-/* Adds a note with the paths between `before` and `after`, if there are any. */
-static void note_paths(StrVec *notes, const char *before, const StrVec *paths, const char *after)
-{
-    char *const list = strvec_list_some(paths, MOST_PATHS_LISTED);
-    if (paths->count)
-        strvec_add(notes, "%s%s%s", before, list, after);
-    free(list);
-}
 
 static void note_inputs(StrVec *notes, const Revision *base, const Revision *candidate)
 {
@@ -157,47 +145,6 @@ static void note_shared(StrVec *notes, const Review *candidate)
     strvec_free(&paths);
 }
 
-static bool has_debug_information(const Revision *side)
-{
-    VEC_EACH (function, &side->results.functions.list)
-        if (tree_find(&side->tree, function->file) && is_compiled_name(function->file))
-            return true;
-    return false;
-}
-
-/* Results keep a copy of each source that has code which ran, be it only inlined. */
-static bool has_run(const Revision *side, const char *relative)
-{
-    VEC_EACH (function, &side->results.functions.list)
-        if (strcmp(function->file, relative) == 0)
-            return true;
-    char *const path = path_join(side->review.workspace->checkout.top, relative);
-    const SourceBytes source = source_read(path);
-    char *const name = source.bytes ? source_copy_name(&source) : NULL;
-    char *const folder = path_join(side->output, PROFILES_FOLDER);
-    const bool is_kept = !name || file_is_in(folder, name);
-    free(folder);
-    free(name);
-    free(source.bytes);
-    free(path);
-    return is_kept;
-}
-
-/* As when the program gives up early, or was made of an old copy. */
-static void note_code_not_run(StrVec *notes, const Revision *candidate)
-{
-    const Review *const review = &candidate->review;
-    StrVec sources = {0};
-    VEC_EACH (path, review->changed)
-        if (is_compiled_name(*path) && tree_find(review->tree, *path) &&
-            review_use_of(review, &review->built, *path) & USE_READ && !has_run(candidate, *path))
-            strvec_add(&sources, "%s", *path);
-    if (has_debug_information(candidate))
-        note_paths(notes, "By the debug information, no benchmark counts any code of ", &sources,
-                   ", so the changes there may not be measured.");
-    strvec_free(&sources);
-}
-
 /* What lies beyond them is no part of either commit. */
 static void note_links_out(StrVec *notes, const Review *candidate)
 {
@@ -219,35 +166,6 @@ static void note_links_out(StrVec *notes, const Review *candidate)
     strvec_free(&links);
 }
 
-/* As when a generated or compiled file stands in for its source, or a fallback for an extension. */
-static void note_unused_changes(StrVec *notes, const Review *candidate, bool may_be_all,
-                                bool counts_are_same)
-{
-    StrVec sources = {0}, only_built = {0};
-    bool uses_any = !may_be_all;
-    VEC_EACH (path, candidate->changed) {
-        const Use use = tree_find(candidate->tree, *path)
-                            ? review_use_of(candidate, &candidate->all, *path)
-                            : USE_REMOVE;
-        uses_any |= use != 0;
-        if (!(use & ~USE_LOOK) && (is_source_name(*path) || is_generator_input(*path)))
-            strvec_add(&sources, "%s", *path);
-        else if (counts_are_same && use != USE_REMOVE && is_source_name(*path) &&
-                 !(review_use_of(candidate, &candidate->counted, *path) & USE_READ))
-            strvec_add(&only_built, "%s", *path);
-    }
-    if (uses_any)
-        note_paths(notes, "Neither the build nor a benchmark uses ", &sources,
-                   ", so the changes there are not measured.");
-    else
-        strvec_add(notes, "Neither the build nor a benchmark uses any of the files that changed.");
-    note_paths(notes, "No count differs, though ", &only_built,
-               " changed. If the benchmarks should run that code, check that they run what the "
-               "build makes of it, and not an old copy.");
-    strvec_free(&sources);
-    strvec_free(&only_built);
-}
-
 static void note_lent_suite(StrVec *notes, const Review *candidate)
 {
     const char *const name = basename(candidate->workspace->suite_path);
@@ -260,17 +178,6 @@ static void note_lent_suite(StrVec *notes, const Review *candidate)
     note_paths(notes, "The base's ", &others,
                " is gone. Any benchmark that only it had is not measured.");
     strvec_free(&others);
-}
-
-/* A build may take the sources from git itself, which then shows only in the counts. */
-static bool may_miss_changes(const Revision *base, const Revision *candidate)
-{
-    bool reads_objects = false;
-    VEC_EACH (file, &candidate->review.built.list)
-        reads_objects |=
-            file->use & USE_READ && strstr(file->path, "/objects/") && is_bookkeeping(file->path);
-    return !candidate->review.unseen && !results_count_errors(&candidate->results) &&
-           (!reads_objects || results_count_alike(&base->results, &candidate->results));
 }
 
 /* Whether a benchmark failed, and its error names no key or command that would help. */
@@ -313,11 +220,7 @@ StrVec side_notes(const Revision *base, const Revision *candidate, const StrVec 
                    "If the base lacks files of today's benchmarks, name them under `overlay`.");
     else if (!changed->count && !base->tree.overlaid.count)
         strvec_add(&notes, "The working tree is the same as %s.", base->title);
-    else if (changed->count && may_miss_changes(base, candidate))
-        note_unused_changes(&notes, &candidate->review, !build_changed,
-                            results_count_alike(&base->results, &candidate->results));
-    if (!results_count_errors(&candidate->results) &&
-        !results_count_alike(&base->results, &candidate->results))
-        note_code_not_run(&notes, candidate);
+    else if (changed->count)
+        unmeasured_note(&notes, base, candidate);
     return notes;
 }

@@ -131,16 +131,14 @@ bool is_source_name(const char *path)
                path, " rs go zig py pyx js mjs cjs ts lua rb pl pm php sh awk tcl R jl java ");
 }
 
-bool is_generator_input(const char *path)
+bool is_for_people(const char *relative)
 {
-    const char *const dot = strrchr(basename(path), '.');
-    char *const stem = mem_strndup(path, dot ? (size_t)(dot - path) : 0);
-    const bool is_input =
-        is_source_name(stem) ||
-        has_suffix_among(path, " y yy l ll rl re peg g4 lalrpop gperf proto fbs capnp thrift idl "
-                               "def inc inl ipp tcc m4 tmpl j2 jinja pxd tsx jsx coffee ");
-    free(stem);
-    return is_input;
+    static const char *const globs[] = {"README*",  "LICEN?E*", "COPYING*", "CHANGE*",      "NEWS*",
+                                        "AUTHORS*", ".git*",    ".clang*",  ".editorconfig"};
+    return !is_source_name(relative) &&
+           (has_suffix_among(relative, " md rst adoc png jpg svg pdf ") ||
+            starts_with(relative, ".git") || starts_with(relative, "docs/") ||
+            glob_match_any(globs, COUNT_OF(globs), basename(relative)));
 }
 
 bool is_code_name(const char *path)

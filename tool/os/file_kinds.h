@@ -34,8 +34,9 @@ bool is_source_name(const char *path);
 /* Whether it ends as that of a source of machine code does, bar a header. */
 bool is_compiled_name(const char *path);
 
-/* Whether it ends as that of a grammar, a template or the like, of which a source is made. */
-bool is_generator_input(const char *path);
+/* Whether the path, as from the top, is that of documentation, or of settings for git or editors.
+ */
+bool is_for_people(const char *relative);
 
 /* Whether it ends as that of a source or of compiled code does. */
 bool is_code_name(const char *path);

@@ -1,0 +1,180 @@
+#include "history/unmeasured.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "bench/environment.h"
+#include "os/file_kinds.h"
+#include "profile/sources.h"
+#include "results/store.h"
+
+void note_paths(StrVec *notes, const char *before, const StrVec *paths, const char *after)
+{
+    enum { MOST_LISTED = 5 };
+    char *const list = strvec_list_some(paths, MOST_LISTED);
+    if (paths->count)
+        strvec_add(notes, "%s%s%s", before, list, after);
+    free(list);
+}
+
+/* ---- Files that are not used ---- */
+
+static bool is_suite_file(const Review *review, const char *relative)
+{
+    const Workspace *const workspace = review->workspace;
+    return strcmp(relative, path_below(workspace->checkout.top, workspace->suite_path)) == 0;
+}
+
+/* As when a generated or compiled file stands in for its source, or a fallback for an extension. */
+static void note_unused_changes(StrVec *notes, const Review *candidate, bool may_be_all,
+                                bool counts_are_same)
+{
+    StrVec unused = {0}, only_built = {0};
+    bool uses_any = !may_be_all;
+    VEC_EACH (path, candidate->changed) {
+        const Use use = !tree_find(candidate->tree, *path) ? USE_REMOVE
+                        : is_suite_file(candidate, *path)
+                            ? USE_READ
+                            : review_use_of(candidate, &candidate->all, *path);
+        uses_any |=
+            use != 0 && (candidate->changed->count == 1 || !is_suite_file(candidate, *path));
+        if (!(use & ~USE_LOOK) && !is_for_people(*path))
+            strvec_add(&unused, "%s", *path);
+        else if (counts_are_same && use & USE_READ &&
+                 (is_source_name(*path) || is_build_file(*path)) &&
+                 !(review_use_of(candidate, &candidate->counted, *path) & USE_READ))
+            strvec_add(&only_built, "%s", *path);
+    }
+    if (uses_any)
+        note_paths(notes, "Neither the build nor a benchmark uses ", &unused,
+                   ", so the changes there are not measured.");
+    else
+        strvec_add(notes, "Neither the build nor a benchmark uses any of the files that changed.");
+    note_paths(notes, "No count differs, though ", &only_built,
+               " changed. If the benchmarks should run that code, check that they run what the "
+               "build makes of it, and not an old copy.");
+    strvec_free(&unused);
+    strvec_free(&only_built);
+}
+
+/* A build may take the sources from git itself, which then shows only in the counts. */
+static bool may_miss_changes(const Revision *base, const Revision *candidate)
+{
+    bool reads_objects = false;
+    VEC_EACH (file, &candidate->review.built.list)
+        reads_objects |=
+            file->use & USE_READ && strstr(file->path, "/objects/") && is_bookkeeping(file->path);
+    return !candidate->review.unseen && !results_count_errors(&candidate->results) &&
+           (!reads_objects || results_count_alike(&base->results, &candidate->results));
+}
+
+/* ---- Code that does not run ---- */
+
+static bool has_debug_information(const Revision *side)
+{
+    VEC_EACH (function, &side->results.functions.list)
+        if (tree_find(&side->tree, function->file) && is_compiled_name(function->file))
+            return true;
+    return false;
+}
+
+/* Results keep a copy of each source that has code which ran, be it only inlined. */
+static bool has_run(const Revision *side, const char *relative)
+{
+    VEC_EACH (function, &side->results.functions.list)
+        if (strcmp(function->file, relative) == 0)
+            return true;
+    char *const path = path_join(side->review.workspace->checkout.top, relative);
+    const SourceBytes source = source_read(path);
+    char *const name = source.bytes ? source_copy_name(&source) : NULL;
+    char *const folder = path_join(side->output, PROFILES_FOLDER);
+    const bool is_kept = !name || file_is_in(folder, name);
+    free(folder);
+    free(name);
+    free(source.bytes);
+    free(path);
+    return is_kept;
+}
+
+/* As when the program gives up early, or was made of an old copy. */
+static void note_code_not_run(StrVec *notes, const Revision *candidate)
+{
+    const Review *const review = &candidate->review;
+    StrVec sources = {0};
+    VEC_EACH (path, review->changed)
+        if (is_compiled_name(*path) && tree_find(review->tree, *path) &&
+            review_use_of(review, &review->built, *path) & USE_READ && !has_run(candidate, *path))
+            strvec_add(&sources, "%s", *path);
+    if (has_debug_information(candidate))
+        note_paths(notes, "By the debug information, no benchmark counts any code of ", &sources,
+                   ", so the changes there may not be measured.");
+    strvec_free(&sources);
+}
+
+/* ---- Rules that may have no effect ---- */
+
+/* Whether it is compiled code, or a source of that, which neither the tree's sources, the system
+ * nor a language's store of versioned packages account for. */
+static bool is_prebuilt(const Review *review, const FileUse *file)
+{
+    const char *const path = file->path;
+    if (!(file->use & USE_READ) || file->use & USE_RUN || review_has_written(review, path))
+        return false;
+    const bool is_compiled = ends_with(path, ".o") || library_stem(basename(path));
+    const char *const relative = review_relative(review, path);
+    if (relative)
+        return is_compiled && tree_find(review->tree, relative) &&
+               !strvec_contains_sorted(review->changed, relative);
+    return (ends_with(path, ".o") || ends_with(path, ".a") || is_c_name(path)) &&
+           !starts_with(path, "/usr/") && !is_of_system(path) && !package_path(path) &&
+           !strstr(path, "/registry/") && !strstr(path, "/rustlib/") &&
+           !strstr(path, "/pkg/mod/") && file_is_regular(path);
+}
+
+static void note_prebuilt(StrVec *notes, const Review *review, const char *rules)
+{
+    StrVec paths = {0};
+    VEC_EACH (file, &review->built.list) {
+        const char *const relative = review_relative(review, file->path);
+        if (is_prebuilt(review, file))
+            strvec_add(&paths, "%s", relative ? relative : file->path);
+    }
+    char *const start = mem_printf("%s changed, but the build took ", rules);
+    note_paths(notes, start, &paths,
+               " as it found them. A change to how those are made or fetched is not measured.");
+    free(start);
+    strvec_free(&paths);
+}
+
+static void note_exported_flags(StrVec *notes, const Review *review, const char *rules)
+{
+    static const char *const names[] = {"CC",        "CXX",      "CFLAGS",
+                                        "CXXFLAGS",  "CPPFLAGS", "LDFLAGS",
+                                        "RUSTFLAGS", "GOFLAGS",  "CMAKE_BUILD_TYPE"};
+    StrVec exported = {0};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (environment_get((const char *const *)review->workspace->environment.items, names[i]))
+            strvec_add(&exported, "%s", names[i]);
+    char *const start = mem_printf("%s changed, and your environment sets ", rules);
+    note_paths(notes, start, &exported, ", which may override it on both sides.");
+    free(start);
+    strvec_free(&exported);
+}
+
+void unmeasured_note(StrVec *notes, const Revision *base, const Revision *candidate)
+{
+    const Review *const review = &candidate->review;
+    if (!candidate->results.benchmarks.count)
+        return;
+    const bool build_changed = revision_builds_differ(base, candidate);
+    const bool counts_are_same = results_count_alike(&base->results, &candidate->results);
+    if (may_miss_changes(base, candidate))
+        note_unused_changes(notes, review, !build_changed, counts_are_same);
+    if (!counts_are_same && !results_count_errors(&candidate->results))
+        note_code_not_run(notes, candidate);
+    const char *const rules =
+        build_changed ? "`build`" : review_changed_build_input(review, is_build_file);
+    if (rules) {
+        note_prebuilt(notes, review, rules);
+        note_exported_flags(notes, review, rules);
+    }
+}
