@@ -6,6 +6,7 @@
 #include "config.h"
 #include "control/client_requests.h"
 #include "control/triggers.h"
+#include "count/arcs.h"
 #include "engine/direct/direct_engine.h"
 #include "engine/vex/faults.h"
 #include "engine/vex/instrument.h"
@@ -103,7 +104,7 @@ static void before_object_unmap(Object *object)
 {
     functions_before_unmap(object);
     runs_before_unmap(object);
-    sites_clear_caches();
+    arcs_clear_with_sites();
 }
 
 static void on_unmap(Addr start, SizeT size)

@@ -122,6 +122,7 @@ static const Frame *top_of(const Thread *thread)
 
 void calls_forget_return_codes(void)
 {
+    arcs_clear();
     sites_forget_return_codes();
     for (const Thread *thread = threads_first(); thread; thread = thread->next) {
         for (const CallStack *stack = thread->stack; stack; stack = stack->interrupted) {

@@ -1,6 +1,7 @@
 #include "callstack/frames.h"
 
 #include "callstack/separation.h"
+#include "count/arcs.h"
 #include "options/patterns.h"
 
 ActiveStack active;
@@ -48,7 +49,7 @@ Thread *frames_activate(Thread *thread)
         thread->stack = stack_create(&thread->contexts.root);
     static const CounterSet *cached_set; /* whose edges the sites hold */
     if (thread->counter_set != cached_set)
-        sites_clear_caches();
+        arcs_clear_with_sites();
     cached_set = thread->counter_set;
     unpack(thread->stack);
     active.thread = thread;

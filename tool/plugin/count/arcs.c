@@ -35,3 +35,15 @@ void arcs_clear(void)
         arc->site = NULL;
     }
 }
+
+void arcs_clear_with_sites(void)
+{
+    arcs_clear();
+    sites_clear_caches();
+}
+
+void arcs_note_change(const Site *site)
+{
+    if (site->edge)
+        arcs_clear();
+}

@@ -29,12 +29,18 @@ enum { ARC_SLOTS = 1 << 13 };
 
 extern Arc arcs[ARC_SLOTS];
 
-/* These two move or remove arcs, so no frame may hold one. They call nothing of the core's. */
+/* These move or remove arcs, so no frame may hold one. They call nothing of the core's. */
 
 /* Frees a slot, for the caller to fill. */
 void arcs_make_room(Arc *slot);
 
 /* Charges and removes all. Call before reading the cost of an edge or a node. */
 void arcs_clear(void);
+
+/* The same, and empties every site's cache. Call when edges or callees may no longer hold. */
+void arcs_clear_with_sites(void);
+
+/* Call when the site's `return_to` or `fixed_target` changes, on which any arcs of its rest. */
+void arcs_note_change(const Site *site);
 
 #endif

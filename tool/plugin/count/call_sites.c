@@ -1,6 +1,5 @@
 #include "count/call_sites.h"
 
-#include "count/arcs.h"
 #include "util/pairmap.h"
 
 static PairMap by_position;
@@ -20,7 +19,6 @@ void site_cache_target(Site *site, Addr target)
 
 void sites_clear_caches(void)
 {
-    arcs_clear();
     while (cached != &end_of_list) {
         Site *const site = cached;
         site_cache_target(site, NO_TARGET);
@@ -29,15 +27,8 @@ void sites_clear_caches(void)
     }
 }
 
-void site_drop_arcs(const Site *site)
-{
-    if (site->edge)
-        arcs_clear();
-}
-
 void sites_forget_return_codes(void)
 {
-    arcs_clear();
     for (SizeT i = 0; i < by_position.capacity; i++)
         if (by_position.slots[i].value)
             ((Site *)by_position.slots[i].value)->return_code = 0;

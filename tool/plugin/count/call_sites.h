@@ -54,13 +54,8 @@ static inline void site_cache_edge(Site *site, Edge *edge)
 /* Says which target the site's cache is for. It calls nothing. */
 void site_cache_target(Site *site, Addr target);
 
-/* Empties the cache of every site, and the arcs. Call when their edges or callees may no longer
- * hold. */
+/* Empties the cache of every site. For arcs_clear_with_sites. */
 void sites_clear_caches(void);
-
-/* Call when the site's `return_to` or `fixed_target` changes. If it may have arcs, which rest on
- * those, all are cleared. */
-void site_drop_arcs(const Site *site);
 
 /* Sets every site's `return_code` to 0. */
 void sites_forget_return_codes(void);

@@ -1,5 +1,6 @@
 #include "count/counters.h"
 
+#include "count/arcs.h"
 #include "options/options.h"
 
 /* A snapshot searches the array in chunks of this many counters. */
@@ -199,7 +200,7 @@ const Snapshot *counters_take_snapshot(CounterSet *set, const ULong *expected_to
         take_edge(set->dirty_edges.items[i]);
 
     set->dirty_costs.count = set->dirty_edges.count = 0;
-    sites_clear_caches();
+    arcs_clear_with_sites();
     set->blocks += snapshot.blocks;
     ARRAY_SORT(&snapshot.costs, compare_costs);
     ARRAY_SORT(&snapshot.edges, compare_edges);

@@ -7,6 +7,7 @@
 #include "engine/plan.h"
 
 #include "callstack/work.h"
+#include "count/arcs.h"
 #include "count/threads.h"
 #include "options/options.h"
 #include "options/patterns.h"
@@ -91,7 +92,7 @@ static Site *current_site(const Plan *plan, Bool is_call)
     site_cache_target(site, NO_TARGET); /* the instruction may have been rewritten */
     site->is_call = is_call;
     if (site->return_to != plan->next) {
-        site_drop_arcs(site);
+        arcs_note_change(site);
         site->return_code = 0;
     }
     site->return_to = plan->next;

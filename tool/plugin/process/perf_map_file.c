@@ -4,6 +4,7 @@
  * writable, since the program has put its pid there. */
 #include "process/perf_map_file.h"
 
+#include "count/arcs.h"
 #include "options/options.h"
 #include "pin/call_traits.h"
 #include "pin/descriptors.h"
@@ -72,7 +73,7 @@ static void forget_code(Span span)
         note_warning("generated code may have the name of what was at its address before: this "
                      "build cannot discard Valgrind's translations");
     functions_drop_cache();
-    sites_clear_caches();
+    arcs_clear_with_sites();
 }
 
 static void take_line(HChar *line)

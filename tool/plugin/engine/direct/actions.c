@@ -1,6 +1,7 @@
 #include "engine/direct/actions.h"
 
 #include "callstack/transfers.h"
+#include "count/arcs.h"
 #include "engine/direct/cpu.h"
 #include "engine/direct/routines.h"
 
@@ -184,7 +185,7 @@ static void call_helper(const Translation *t, const Action *action, Addr destina
     if (destination)
         spill(RCX);
     if (!is_for_plt && action->site->fixed_target != destination) {
-        site_drop_arcs(action->site);
+        arcs_note_change(action->site);
         action->site->fixed_target = destination;
     }
     if (action->kind == ACTION_CALL && variant == PATH_PLAIN && has_fixed_callee(t, destination))
