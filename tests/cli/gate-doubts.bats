@@ -171,3 +171,31 @@ usage: The candidate printed its usage'
     gate 0 ../other ../topic
     assert_contains "$output" 'which the candidate does not come of'
 }
+
+@test "commits of the change that the base has too are pointed out" {
+    git update-ref refs/remotes/origin/main HEAD
+    commit
+    git switch -q -c topic
+    commit
+    git update-ref refs/remotes/origin/topic HEAD
+    gate 0 --against main
+    assert_contains "$output" 'includes 1 of the commits that are yet to be merged'
+    gate 0 --against origin/topic
+    assert_contains "$output" 'includes 2 of the commits'
+    gate 0 --against origin/main
+    assert_lacks "$output" 'to be merged'
+}
+
+@test "a change that the working tree lacks, and a copy that stands in for one, are pointed out" {
+    mkdir original
+    cp rounds.h original
+    sed -i 's|^build: |&cat original/rounds.h >/dev/null; |' irgrind.yml
+    commit
+    echo '#define ROUNDS 20000' >original/rounds.h
+    gate 0 --against HEAD
+    assert_contains "$output" 'used the unchanged rounds.h beside original/rounds.h'
+    git add -A
+    cp rounds.h original
+    gate 0 --against HEAD
+    assert_contains "$output" 'lacks the committed or staged changes to original/rounds.h, so'
+}

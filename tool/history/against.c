@@ -144,6 +144,13 @@ static void note_other_commits(Against *against, const char *ref)
                    "HEAD lacks %lu of the commits of %s. If they made it slower, that may hide the "
                    "change; `%s...` is where the two parted.",
                    ahead, against->title, ref);
+    const unsigned long unmerged = ahead ? 0 : git_count_unmerged(checkout, against->commit);
+    if (unmerged)
+        strvec_add(&against->notes,
+                   "%s includes %lu of the commits that are yet to be merged. Both sides have "
+                   "them, so their "
+                   "effect is not measured.",
+                   against->title, unmerged);
 }
 
 bool against_measure(Against *against, const char *ref, const char *keep, WorkspaceOptions options,

@@ -218,9 +218,9 @@ StrVec side_notes(const Revision *base, const Revision *candidate, const StrVec 
     else if (has_unexplained_error(&base->results))
         strvec_add(&notes,
                    "If the base lacks files of today's benchmarks, name them under `overlay`.");
-    else if (!changed->count && !base->tree.overlaid.count)
-        strvec_add(&notes, "The working tree is the same as %s.", base->title);
-    else if (changed->count)
+    else
         unmeasured_note(&notes, base, candidate);
+    if (!changed->count && !base->tree.overlaid.count)
+        strvec_add(&notes, "The working tree is the same as %s.", base->title);
     return notes;
 }

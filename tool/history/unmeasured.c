@@ -56,7 +56,7 @@ static void note_unused_changes(StrVec *notes, const Review *candidate, bool may
     strvec_free(&only_built);
 }
 
-/* A build may take the sources from git itself, which then shows only in the counts. */
+/* A build may take committed sources from git itself, which then shows only in the counts. */
 static bool may_miss_changes(const Revision *base, const Revision *candidate)
 {
     bool reads_objects = false;
@@ -64,7 +64,64 @@ static bool may_miss_changes(const Revision *base, const Revision *candidate)
         reads_objects |=
             file->use & USE_READ && strstr(file->path, "/objects/") && is_bookkeeping(file->path);
     return !candidate->review.unseen && !results_count_errors(&candidate->results) &&
-           (!reads_objects || results_count_alike(&base->results, &candidate->results));
+           (!reads_objects || candidate->results.run.modified ||
+            results_count_alike(&base->results, &candidate->results));
+}
+
+/* Whether `other`, which has not changed, may stand in for the changed `path`: it is what that was,
+ * or a benchmark reads it instead. A step such as a linter's may have read the original. */
+static bool stands_in(const Review *review, const TreeFile *other, const char *path)
+{
+    const char *const name = basename(path);
+    if (strncmp(basename(other->path), name, strcspn(name, ".") + 1) != 0 ||
+        !is_source_name(other->path) || strvec_contains_sorted(review->changed, other->path))
+        return false;
+    const Use use = review_use_of(review, &review->all, other->path);
+    const TreeFile *const before = tree_find(review->other, path);
+    return (use & (USE_READ | USE_WRITE)) == USE_READ &&
+           !(review_use_of(review, &review->counted, path) & USE_READ) &&
+           ((before && strcmp(before->state, other->state) == 0) ||
+            review_use_of(review, &review->counted, other->path) & USE_READ);
+}
+
+static void note_copies(StrVec *notes, const Review *review)
+{
+    StrVec pairs = {0};
+    VEC_EACH (path, review->changed)
+        if (is_source_name(*path) && review_use_of(review, &review->built, *path) & USE_READ)
+            VEC_EACH (other, &review->tree->files)
+                if (stands_in(review, other, *path))
+                    strvec_add(&pairs, "%s beside %s", other->path, *path);
+    note_paths(notes, "The candidate used the unchanged ", &pairs,
+               ". If that is a copy, the change is not measured; have `build` make it.");
+    strvec_free(&pairs);
+}
+
+/* As those outside a sparse checkout, or that were staged and then undone. */
+static void note_absent_changes(StrVec *notes, const Revision *base, const Review *review)
+{
+    const Checkout *const checkout = &review->workspace->checkout;
+    static const char *const states[] = {"HEAD", "--cached"};
+    StrVec recorded = {0}, absent = {0};
+    Error unknown;
+    for (size_t i = 0; i < COUNT_OF(states); i++)
+        git_list(
+            checkout,
+            (GitCommand){checkout->top,
+                         .words = GIT_WORDS("diff", "--name-only", "-z", "--no-renames",
+                                            "--ignore-submodules", base->commit, states[i], "--")},
+            &recorded, &unknown);
+    VEC_SORT(&recorded, compare_strings);
+    VEC_EACH (path, &recorded)
+        if (!strvec_contains_sorted(review->changed, *path) &&
+            !strvec_contains_sorted(&base->tree.overlaid, *path) && !is_for_people(*path) &&
+            !(base->tree.lacks_suite && is_suite_file(review, *path)) &&
+            (path == recorded.items || strcmp(path[-1], *path) != 0))
+            strvec_add(&absent, "%s", *path);
+    note_paths(notes, "The working tree lacks the committed or staged changes to ", &absent,
+               ", so those are not measured.");
+    strvec_free(&absent);
+    strvec_free(&recorded);
 }
 
 /* ---- Code that does not run ---- */
@@ -145,19 +202,24 @@ static void note_prebuilt(StrVec *notes, const Review *review, const char *rules
     strvec_free(&paths);
 }
 
-static void note_exported_flags(StrVec *notes, const Review *review, const char *rules)
+static void note_given_flags(StrVec *notes, const Revision *candidate, const char *rules)
 {
     static const char *const names[] = {"CC",        "CXX",      "CFLAGS",
                                         "CXXFLAGS",  "CPPFLAGS", "LDFLAGS",
                                         "RUSTFLAGS", "GOFLAGS",  "CMAKE_BUILD_TYPE"};
-    StrVec exported = {0};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (environment_get((const char *const *)review->workspace->environment.items, names[i]))
-            strvec_add(&exported, "%s", names[i]);
-    char *const start = mem_printf("%s changed, and your environment sets ", rules);
-    note_paths(notes, start, &exported, ", which may override it on both sides.");
+    const StrVec *const environment = &candidate->review.workspace->environment;
+    StrVec given = {0};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        char *const assignment = mem_printf("%s=", names[i]);
+        if (environment_get((const char *const *)environment->items, names[i]) ||
+            (candidate->suite.build && strstr(candidate->suite.build, assignment)))
+            strvec_add(&given, "%s", names[i]);
+        free(assignment);
+    }
+    char *const start = mem_printf("%s changed, and `build` or your environment sets ", rules);
+    note_paths(notes, start, &given, ", which may override it on both sides.");
     free(start);
-    strvec_free(&exported);
+    strvec_free(&given);
 }
 
 void unmeasured_note(StrVec *notes, const Revision *base, const Revision *candidate)
@@ -165,16 +227,19 @@ void unmeasured_note(StrVec *notes, const Revision *base, const Revision *candid
     const Review *const review = &candidate->review;
     if (!candidate->results.benchmarks.count)
         return;
+    note_absent_changes(notes, base, review);
+    if (!review->changed->count)
+        return;
     const bool build_changed = revision_builds_differ(base, candidate);
     const bool counts_are_same = results_count_alike(&base->results, &candidate->results);
     if (may_miss_changes(base, candidate))
         note_unused_changes(notes, review, !build_changed, counts_are_same);
     if (!counts_are_same && !results_count_errors(&candidate->results))
         note_code_not_run(notes, candidate);
-    const char *const rules =
-        build_changed ? "`build`" : review_changed_build_input(review, is_build_file);
-    if (rules) {
-        note_prebuilt(notes, review, rules);
-        note_exported_flags(notes, review, rules);
-    }
+    note_copies(notes, review);
+    const char *const rules = review_changed_build_input(review, is_build_file);
+    if (rules || build_changed)
+        note_prebuilt(notes, review, rules ? rules : "`build`");
+    if (rules)
+        note_given_flags(notes, candidate, rules);
 }

@@ -205,6 +205,38 @@ unsigned long git_count_lacking(const Checkout *checkout, const char *commit, co
     return lacking;
 }
 
+unsigned long git_count_unmerged(const Checkout *checkout, const char *commit)
+{
+    Error none;
+    char *const own =
+        git_query(checkout, checkout->top, GIT_WORDS("symbolic-ref", "--short", "HEAD"), &none);
+    const bool is_topic = own && strcmp(own, "main") != 0 && strcmp(own, "master") != 0;
+    char *const exclusion = mem_printf("--exclude=*/%s", is_topic ? own : "");
+    char *const remotes =
+        git_query(checkout, checkout->top, GIT_WORDS("rev-parse", exclusion, "--remotes"), &none);
+    char *const local = git_query(
+        checkout, checkout->top,
+        GIT_WORDS("for-each-ref", "--format=%(objectname)", "refs/heads/main", "refs/heads/master"),
+        &none);
+    char *count = NULL;
+    if (remotes && *remotes)
+        count = git_query(checkout, checkout->top,
+                          GIT_WORDS("rev-list", "--count", commit, "--not", exclusion, "--remotes"),
+                          &none);
+    else if (local && *local) /* as patterns, since one of the two may be absent */
+        count = git_query(checkout, checkout->top,
+                          GIT_WORDS("rev-list", "--count", commit, "--not", "--branches=mai[n]",
+                                    "--branches=maste[r]"),
+                          &none);
+    const unsigned long unmerged = count ? strtoul(count, NULL, 10) : 0;
+    free(count);
+    free(local);
+    free(remotes);
+    free(exclusion);
+    free(own);
+    return unmerged;
+}
+
 StrVec git_counterparts(const Checkout *checkout, const char *ref)
 {
     char *const name = mem_strndup(ref, strlen(ref) - (ends_with(ref, "...") ? 3 : 0));
