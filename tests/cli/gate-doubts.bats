@@ -199,3 +199,17 @@ usage: The candidate printed its usage'
     gate 0 --against HEAD
     assert_contains "$output" 'lacks the committed or staged changes to original/rounds.h, so'
 }
+
+@test "a result that a benchmark finds is pointed out, whoever left it" {
+    program 'if (!fopen(argv[1], "r")) checksum(9000), fopen(argv[1], "w");'
+    suite 'build: gcc -static -o app app.c' 'benchmarks:' '  - {name: first, command: ./app shared}' \
+        '  - {name: second, command: ./app shared}' '  - {name: primed, command: ./app own, setup: ./app own}' \
+        '  - {name: fed, command: ./app input, setup: touch input}'
+    commit
+    gate 0 --against HEAD -j1 --filter=fed
+    assert_lacks "$output" 'left it'
+    gate 0 --against HEAD -j1
+    assert_contains "$output" 'second used shared as an earlier counted run left it'
+    assert_contains "$output" 'primed used own as its own code in'
+    assert_lacks "$output" 'first used'
+}

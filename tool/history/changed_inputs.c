@@ -54,7 +54,9 @@ StrVec changed_inputs_of(const Review *candidate)
             (review_use_of(candidate, &candidate->counted, *path) & USE_READ ||
              !review_use_of(candidate, &candidate->built, *path));
         const bool is_gone = !tree_find(candidate->tree, *path) && data_folder(candidate, *path);
-        if ((is_read || is_gone) && !is_source_name(*path) &&
+        const bool is_found = !tree_find(candidate->other, *path) && !is_for_people(*path) &&
+                              review_use_of(candidate, &candidate->counted, *path) == USE_LOOK;
+        if ((is_read || is_gone || is_found) && !is_source_name(*path) &&
             has_other_contents(candidate, *path) && !is_standard_input(candidate->workspace, *path))
             strvec_add(&inputs, "%s", *path);
     }

@@ -5,8 +5,8 @@
 
 #include "history/revision.h"
 
-/* The changed files, as from the top, that the measured candidate's benchmarks read as data, and
- * each side has its own version of. */
+/* The changed files, as from the top, that the measured candidate's benchmarks read as data or
+ * newly find, and each side has its own version of. */
 StrVec changed_inputs_of(const Review *candidate);
 
 /* The changed scripts that a command or a setup names, and sources that are named as benchmarks

@@ -51,17 +51,38 @@ bool review_is_shared(const Review *review, const char *path)
     return is_shared;
 }
 
-/* A program that skips work whose result is there would do it in the warm-up alone. */
-static void note_warmed_file(Review *review, const Benchmark *benchmark, const FileUse *file)
+/* Whether the setups ran code of the project's that this run does. */
+static bool shares_code_with_setup(const Review *review, const Audit *audit)
 {
-    const char *const relative = review_relative(review, file->path);
-    if (file->use & (USE_WRITE | USE_APPEND) || is_bookkeeping(file->path) ||
-        ends_with(file->path, ".pyc") || !(file_uses_of(&review->warmed, file->path) & USE_WRITE) ||
-        !file_is_regular(file->path))
+    VEC_EACH (file, &audit->files.list)
+        if (file->use & file_uses_of(&review->set_up, file->path) & USE_READ &&
+            review_relative(review, file->path) && !package_path(file->path) &&
+            (file->use & USE_RUN || is_code_name(file->path)))
+            return true;
+    return false;
+}
+
+/* A program that skips work whose result is there would do it in its first run alone. */
+static void note_left_file(Review *review, const Benchmark *benchmark, const Audit *audit,
+                           const FileUse *file)
+{
+    const char *const path = file->path, *const relative = review_relative(review, path);
+    if (file->use & (USE_WRITE | USE_APPEND) || is_bookkeeping(path) || ends_with(path, ".pyc"))
         return;
-    char *const note = mem_printf("%s used %s as its warm-up left it. If that spares it work, set "
-                                  "`warmup: false`.",
-                                  benchmark->name, relative ? relative : file->path);
+    const char *cause = NULL, *remedy = "remove it before each run";
+    if (file_uses_of(&review->warmed, path) & USE_WRITE) {
+        cause = "its warm-up";
+        remedy = "set `warmup: false`";
+    } else if (file_uses_of(&review->counted, path) & USE_WRITE) {
+        cause = "an earlier counted run";
+    } else if (file_uses_of(&review->set_up, path) & USE_WRITE && !is_code_name(path) &&
+               !(file->use & USE_RUN) && shares_code_with_setup(review, audit)) {
+        cause = "its own code in `setup`";
+    }
+    if (!cause || !file_is_regular(path))
+        return;
+    char *const note = mem_printf("%s used %s as %s left it. If that spares it work, %s.",
+                                  benchmark->name, relative ? relative : path, cause, remedy);
     strvec_add_once(&review->notes, note);
     free(note);
 }
@@ -74,10 +95,12 @@ static void take_in(void *context, const Benchmark *benchmark, const Audit *audi
         if (role == COMMAND_WARMS_UP)
             file_uses_add(&review->warmed, file->path, file->use);
         else if (counted)
-            note_warmed_file(review, benchmark, file);
+            note_left_file(review, benchmark, audit, file);
         file_uses_add(&review->all, file->path, file->use);
-        if (counted || !benchmark)
-            file_uses_add(counted ? &review->counted : &review->built, file->path, file->use);
+        file_uses_add(counted     ? &review->counted
+                      : benchmark ? &review->set_up
+                                  : &review->built,
+                      file->path, file->use);
     }
     review->untraced |= audit->untraced;
     if (audit->unseen && !review->unseen)
@@ -318,6 +341,7 @@ void review_free(Review *review)
     file_uses_free(&review->built);
     file_uses_free(&review->counted);
     file_uses_free(&review->warmed);
+    file_uses_free(&review->set_up);
     free(review->unseen);
     strvec_free(&review->notes);
     *review = (Review){0};

@@ -14,6 +14,7 @@ typedef struct {
     FileUses built;   /* of the build */
     FileUses counted; /* of the counted ones, and their warm-ups */
     FileUses warmed;  /* of those warm-ups */
+    FileUses set_up;  /* of setups and teardowns */
     char *unseen;     /* why `all` may lack some; else NULL */
     bool untraced;    /* even some that were written */
     bool hindered;    /* a command failed, perhaps for being traced */

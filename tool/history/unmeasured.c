@@ -28,7 +28,7 @@ static bool is_suite_file(const Review *review, const char *relative)
 static void note_unused_changes(StrVec *notes, const Review *candidate, bool may_be_all,
                                 bool counts_are_same)
 {
-    StrVec unused = {0}, only_built = {0};
+    StrVec unused = {0}, without_effect = {0};
     bool uses_any = !may_be_all;
     VEC_EACH (path, candidate->changed) {
         const Use use = !tree_find(candidate->tree, *path) ? USE_REMOVE
@@ -37,23 +37,23 @@ static void note_unused_changes(StrVec *notes, const Review *candidate, bool may
                             : review_use_of(candidate, &candidate->all, *path);
         uses_any |=
             use != 0 && (candidate->changed->count == 1 || !is_suite_file(candidate, *path));
-        if (!(use & ~USE_LOOK) && !is_for_people(*path))
+        if (!(use & ~USE_LOOK) && !is_for_people(*path) &&
+            (is_source_name(*path) || !review_use_of(candidate, &candidate->counted, *path)))
             strvec_add(&unused, "%s", *path);
         else if (counts_are_same && use & USE_READ &&
-                 (is_source_name(*path) || is_build_file(*path)) &&
-                 !(review_use_of(candidate, &candidate->counted, *path) & USE_READ))
-            strvec_add(&only_built, "%s", *path);
+                 (is_source_name(*path) || is_build_file(*path)))
+            strvec_add(&without_effect, "%s", *path);
     }
     if (uses_any)
         note_paths(notes, "Neither the build nor a benchmark uses ", &unused,
                    ", so the changes there are not measured.");
     else
         strvec_add(notes, "Neither the build nor a benchmark uses any of the files that changed.");
-    note_paths(notes, "No count differs, though ", &only_built,
-               " changed. If the benchmarks should run that code, check that they run what the "
-               "build makes of it, and not an old copy.");
+    note_paths(notes, "No count differs, though ", &without_effect,
+               " changed. If the benchmarks should run that code, check that they reach it, and "
+               "not an old copy.");
     strvec_free(&unused);
-    strvec_free(&only_built);
+    strvec_free(&without_effect);
 }
 
 /* A build may take committed sources from git itself, which then shows only in the counts. */
@@ -211,7 +211,9 @@ static void note_given_flags(StrVec *notes, const Revision *candidate, const cha
     StrVec given = {0};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         char *const assignment = mem_printf("%s=", names[i]);
-        if (environment_get((const char *const *)environment->items, names[i]) ||
+        const char *const value =
+            environment_get((const char *const *)environment->items, names[i]);
+        if ((value && *value) ||
             (candidate->suite.build && strstr(candidate->suite.build, assignment)))
             strvec_add(&given, "%s", names[i]);
         free(assignment);
