@@ -213,3 +213,31 @@ usage: The candidate printed its usage'
     assert_contains "$output" 'primed used own as its own code in'
     assert_lacks "$output" 'first used'
 }
+
+@test "a variable of a changed rule that a script sets, and an edit that the build undoes, are pointed out" {
+    # shellcheck disable=SC2016
+    printf '%s\n' 'CHECKS = 0' 'app:; gcc -static -DCHECKS=$(CHECKS) -include rounds.h -o app app.c' >Makefile
+    echo 'git checkout -q rounds.h; make -s CHECKS=0 OTHER=1' >ci.sh
+    suite 'build: sh ci.sh' 'benchmarks: [{name: app, command: ./app}]'
+    commit
+    sed -i '1s/0/1/' Makefile
+    rounds 20000
+    gate 0 --against HEAD
+    assert_contains "$output" 'your environment sets CHECKS, which'
+    assert_contains "$output" 'The build wrote over rounds.h'
+}
+
+@test "a fall by over half gets a note, and so does a large rise that steady sets aside" {
+    program 'checksum(ROUNDS);'
+    rounds 900000
+    commit
+    rounds 9000
+    gate 0 --against HEAD
+    assert_contains "$output" 'It does less than half'
+    program 'for (int i = 0; i < 9000; i++) free(malloc(ROUNDS));'
+    rounds 1000
+    commit
+    rounds 2048
+    gate 0 --against HEAD
+    assert_contains "$output" 'which steady sets aside'
+}

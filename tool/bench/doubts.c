@@ -95,7 +95,7 @@ char *doubts_find_stale(const Session *session, const Results *results)
         char *const source = path_join(session->root, function->file);
         struct stat built, edited;
         if (stat(object, &built) == 0 && stat(source, &edited) == 0 && S_ISREG(edited.st_mode) &&
-            edited.st_mtime > built.st_mtime)
+            file_time_compare(edited.st_mtim, built.st_mtim) > 0)
             stale = mem_printf("%s is older than its source %s", function->object, function->file);
         free(source);
         free(object);

@@ -42,12 +42,29 @@ static void note_fewer_calls(Finding *finding)
     }
 }
 
+/* These may be right, but are also what a benchmark looks like that no longer shows its work. */
+static void note_large_changes(Finding *finding)
+{
+    const Cost before = result_instructions(finding->results[SIDE_BASE]);
+    const Cost after = result_instructions(finding->results[SIDE_CANDIDATE]);
+    if (finding->outcome == OUTCOME_IMPROVED && after < before / 2 && !finding->likeness.warning)
+        strvec_add(&finding->notes, "It does less than half of what it did. Check that it still "
+                                    "does its work, and that all of that is counted.");
+    if (finding->outcome >= OUTCOME_IMPROVED && after - before > before / 4 &&
+        strcmp(finding->judged_by, METRIC_STEADY) == 0)
+        strvec_add(&finding->notes,
+                   "Its instructions rose by %.0f%%, which steady sets aside as the C library's or "
+                   "the allocator's. To judge them, set `steady: no`.",
+                   cost_percent(before, after));
+}
+
 void likeness_add_notes(Finding *finding)
 {
     const Likeness *const likeness = &finding->likeness;
     const int64_t original = finding->results[SIDE_BASE]->original.instructions;
     if (finding->outcome == OUTCOME_IMPROVED)
         note_fewer_calls(finding);
+    note_large_changes(finding);
     if (likeness->counted_alike)
         strvec_add(&finding->notes,
                    "Its definition changed, so the base was counted by the candidate's. By its "

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/glob.h"
 #include "base/path.h"
+#include "history/build_rules.h"
 #include "history/changed_inputs.h"
 #include "history/leftovers.h"
 #include "history/products.h"
@@ -220,6 +221,7 @@ StrVec side_notes(const Revision *base, const Revision *candidate, const StrVec 
                    "If the base lacks files of today's benchmarks, name them under `overlay`.");
     else
         unmeasured_note(&notes, base, candidate);
+    build_rules_note(&notes, base, candidate);
     if (!changed->count && !base->tree.overlaid.count)
         strvec_add(&notes, "The working tree is the same as %s.", base->title);
     return notes;

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "bench/environment.h"
 #include "os/file_kinds.h"
 #include "profile/sources.h"
 #include "results/store.h"
@@ -40,8 +39,8 @@ static void note_unused_changes(StrVec *notes, const Review *candidate, bool may
         if (!(use & ~USE_LOOK) && !is_for_people(*path) &&
             (is_source_name(*path) || !review_use_of(candidate, &candidate->counted, *path)))
             strvec_add(&unused, "%s", *path);
-        else if (counts_are_same && use & USE_READ &&
-                 (is_source_name(*path) || is_build_file(*path)))
+        else if (counts_are_same && use & USE_READ && !is_suite_file(candidate, *path) &&
+                 !is_for_people(*path))
             strvec_add(&without_effect, "%s", *path);
     }
     if (uses_any)
@@ -95,6 +94,18 @@ static void note_copies(StrVec *notes, const Review *review)
     note_paths(notes, "The candidate used the unchanged ", &pairs,
                ". If that is a copy, the change is not measured; have `build` make it.");
     strvec_free(&pairs);
+}
+
+/* As by `git reset --hard`, or a generator whose output was edited by hand. */
+static void note_overwritten(StrVec *notes, const Review *review)
+{
+    StrVec paths = {0};
+    VEC_EACH (path, review->changed)
+        if (tree_find(review->tree, *path) && !is_for_people(*path) &&
+            review_use_of(review, &review->built, *path) & USE_WRITE)
+            strvec_add(&paths, "%s", *path);
+    note_paths(notes, "The build wrote over ", &paths, ", so any edits there are not measured.");
+    strvec_free(&paths);
 }
 
 /* As those outside a sparse checkout, or that were staged and then undone. */
@@ -167,63 +178,6 @@ static void note_code_not_run(StrVec *notes, const Revision *candidate)
     strvec_free(&sources);
 }
 
-/* ---- Rules that may have no effect ---- */
-
-/* Whether it is compiled code, or a source of that, which neither the tree's sources, the system
- * nor a language's store of versioned packages account for. */
-static bool is_prebuilt(const Review *review, const FileUse *file)
-{
-    const char *const path = file->path;
-    if (!(file->use & USE_READ) || file->use & USE_RUN || review_has_written(review, path))
-        return false;
-    const bool is_compiled = ends_with(path, ".o") || library_stem(basename(path));
-    const char *const relative = review_relative(review, path);
-    if (relative)
-        return is_compiled && tree_find(review->tree, relative) &&
-               !strvec_contains_sorted(review->changed, relative);
-    return (ends_with(path, ".o") || ends_with(path, ".a") || is_c_name(path)) &&
-           !starts_with(path, "/usr/") && !is_of_system(path) && !package_path(path) &&
-           !strstr(path, "/registry/") && !strstr(path, "/rustlib/") &&
-           !strstr(path, "/pkg/mod/") && file_is_regular(path);
-}
-
-static void note_prebuilt(StrVec *notes, const Review *review, const char *rules)
-{
-    StrVec paths = {0};
-    VEC_EACH (file, &review->built.list) {
-        const char *const relative = review_relative(review, file->path);
-        if (is_prebuilt(review, file))
-            strvec_add(&paths, "%s", relative ? relative : file->path);
-    }
-    char *const start = mem_printf("%s changed, but the build took ", rules);
-    note_paths(notes, start, &paths,
-               " as it found them. A change to how those are made or fetched is not measured.");
-    free(start);
-    strvec_free(&paths);
-}
-
-static void note_given_flags(StrVec *notes, const Revision *candidate, const char *rules)
-{
-    static const char *const names[] = {"CC",        "CXX",      "CFLAGS",
-                                        "CXXFLAGS",  "CPPFLAGS", "LDFLAGS",
-                                        "RUSTFLAGS", "GOFLAGS",  "CMAKE_BUILD_TYPE"};
-    const StrVec *const environment = &candidate->review.workspace->environment;
-    StrVec given = {0};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        char *const assignment = mem_printf("%s=", names[i]);
-        const char *const value =
-            environment_get((const char *const *)environment->items, names[i]);
-        if ((value && *value) ||
-            (candidate->suite.build && strstr(candidate->suite.build, assignment)))
-            strvec_add(&given, "%s", names[i]);
-        free(assignment);
-    }
-    char *const start = mem_printf("%s changed, and `build` or your environment sets ", rules);
-    note_paths(notes, start, &given, ", which may override it on both sides.");
-    free(start);
-    strvec_free(&given);
-}
-
 void unmeasured_note(StrVec *notes, const Revision *base, const Revision *candidate)
 {
     const Review *const review = &candidate->review;
@@ -239,9 +193,5 @@ void unmeasured_note(StrVec *notes, const Revision *base, const Revision *candid
     if (!counts_are_same && !results_count_errors(&candidate->results))
         note_code_not_run(notes, candidate);
     note_copies(notes, review);
-    const char *const rules = review_changed_build_input(review, is_build_file);
-    if (rules || build_changed)
-        note_prebuilt(notes, review, rules ? rules : "`build`");
-    if (rules)
-        note_given_flags(notes, candidate, rules);
+    note_overwritten(notes, review);
 }

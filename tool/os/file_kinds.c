@@ -165,7 +165,8 @@ bool is_build_file(const char *path)
     static const char *const globs[] = {
         "*akefile*", "CMake*",    "configure*", "meson*",     "go.mod",  "go.sum",     "Cargo.*",
         "BUILD*",    "tsconfig*", "pom.xml",    "pytest.ini", "tox.ini", "pyvenv.cfg", ".*"};
-    return is_package_list(path) || has_suffix_among(path, " mk am cmake ninja gradle bzl ") ||
+    return is_package_list(path) || strstr(path, ".cargo/") ||
+           has_suffix_among(path, " mk am cmake ninja gradle bzl ") ||
            glob_match_any(globs, COUNT_OF(globs), basename(path));
 }
 

@@ -1,6 +1,7 @@
 #include "os/git.h"
 
 #include "base/digest.h"
+#include "base/glob.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "os/process.h"
@@ -205,34 +206,43 @@ unsigned long git_count_lacking(const Checkout *checkout, const char *commit, co
     return lacking;
 }
 
+/* Appends the lines that git prints. */
+static void add_lines(StrVec *lines, const Checkout *checkout, const char *const *words)
+{
+    Error none;
+    char *const listed = git_query(checkout, checkout->top, words, &none);
+    strvec_split(lines, listed, "\n");
+    free(listed);
+}
+
+#define LIST_REFS(...) GIT_WORDS("for-each-ref", "--format=^%(refname)", __VA_ARGS__)
+
 unsigned long git_count_unmerged(const Checkout *checkout, const char *commit)
 {
     Error none;
     char *const own =
         git_query(checkout, checkout->top, GIT_WORDS("symbolic-ref", "--short", "HEAD"), &none);
-    const bool is_topic = own && strcmp(own, "main") != 0 && strcmp(own, "master") != 0;
-    char *const exclusion = mem_printf("--exclude=*/%s", is_topic ? own : "");
-    char *const remotes =
-        git_query(checkout, checkout->top, GIT_WORDS("rev-parse", exclusion, "--remotes"), &none);
-    char *const local = git_query(
-        checkout, checkout->top,
-        GIT_WORDS("for-each-ref", "--format=%(objectname)", "refs/heads/main", "refs/heads/master"),
-        &none);
-    char *count = NULL;
-    if (remotes && *remotes)
-        count = git_query(checkout, checkout->top,
-                          GIT_WORDS("rev-list", "--count", commit, "--not", exclusion, "--remotes"),
-                          &none);
-    else if (local && *local) /* as patterns, since one of the two may be absent */
-        count = git_query(checkout, checkout->top,
-                          GIT_WORDS("rev-list", "--count", commit, "--not", "--branches=mai[n]",
-                                    "--branches=maste[r]"),
-                          &none);
+    char *const namesakes = mem_printf("^refs/remotes/*/%s", own ? own : "");
+    StrVec others = {0}, words = {0};
+    add_lines(&others, checkout, LIST_REFS("--no-contains=HEAD", "refs/remotes"));
+    STRVEC_ADD_ALL(&words, "rev-list", "--count", commit);
+    const size_t fixed = words.count;
+    add_lines(&words, checkout,
+              LIST_REFS("refs/remotes/*/HEAD", "refs/remotes/*/main", "refs/remotes/*/master"));
+    if (words.count == fixed)
+        add_lines(&words, checkout, LIST_REFS("refs/heads/main", "refs/heads/master"));
+    const bool has_trunk = words.count > fixed;
+    VEC_EACH (other, &others)
+        if (!glob_match(namesakes, *other))
+            strvec_add(&words, "%s", *other);
+    char *const count =
+        has_trunk ? git_query(checkout, checkout->top, (const char *const *)words.items, &none)
+                  : NULL;
     const unsigned long unmerged = count ? strtoul(count, NULL, 10) : 0;
     free(count);
-    free(local);
-    free(remotes);
-    free(exclusion);
+    strvec_free(&words);
+    strvec_free(&others);
+    free(namesakes);
     free(own);
     return unmerged;
 }

@@ -40,8 +40,9 @@ char *git_resolve(const Checkout *checkout, const char *ref, Error *error);
 /* How many of `other` and its ancestors `commit` lacks; 0 if git knows no such revision. */
 unsigned long git_count_lacking(const Checkout *checkout, const char *commit, const char *other);
 
-/* How many of `commit` and its ancestors are on no remote's branch, bar that of the topic that is
- * checked out. Without such branches: how many are not on main or master. */
+/* How many of `commit` and its ancestors are neither on the main branch, a remote's if there is
+ * one, nor on a remote's branch other than the one that is checked out. 0 if there is no main
+ * branch. */
 unsigned long git_count_unmerged(const Checkout *checkout, const char *commit);
 
 /* If `ref` names a branch: those of its name on any remote, and its upstream, which may not exist.
