@@ -56,6 +56,13 @@ usage: The candidate printed its usage'
     gate 2 --against HEAD
     assert_contains "$output" '["--large"]'
     gate 0 --against HEAD --accept=app
+
+    sed -i s/--large/-l/ irgrind.yml
+    program "${body/--large/-l}"
+    commit
+    program "${body/--large/-b}"
+    gate 2 --against HEAD
+    assert_contains "$output" '["-l"]'
 }
 
 @test "a changed source in which no counted code lies is listed, but not one that was inlined" {
@@ -148,6 +155,7 @@ usage: The candidate printed its usage'
     CFLAGS=-O2 gate 0 --against HEAD
     assert_contains "$output" "Makefile changed, but the build took kept.o, $BATS_TEST_TMPDIR/outer.c as it found them"
     assert_contains "$output" 'your environment sets CFLAGS'
+    assert_contains "$output" 'Lines with compiler flags changed in Makefile'
 }
 
 @test "a stored base that is dirty, or of another branch, is pointed out" {
@@ -239,5 +247,12 @@ usage: The candidate printed its usage'
     commit
     rounds 2048
     gate 0 --against HEAD
-    assert_contains "$output" 'which steady sets aside'
+    assert_contains "$output" 'that steady sets aside'
+    program 'checksum(ROUNDS * 100);'
+    echo 'threshold: 200%' >>irgrind.yml
+    rounds 1000
+    commit
+    rounds 2000
+    gate 0 --against HEAD
+    assert_lacks "$output" 'sets aside'
 }

@@ -50,12 +50,12 @@ static void note_large_changes(Finding *finding)
     if (finding->outcome == OUTCOME_IMPROVED && after < before / 2 && !finding->likeness.warning)
         strvec_add(&finding->notes, "It does less than half of what it did. Check that it still "
                                     "does its work, and that all of that is counted.");
-    if (finding->outcome >= OUTCOME_IMPROVED && after - before > before / 4 &&
-        strcmp(finding->judged_by, METRIC_STEADY) == 0)
+    const Cost set_aside = finding->seeds.delta.median - finding->judged.delta.median;
+    if (finding->outcome >= OUTCOME_IMPROVED && after > before && set_aside > before / 4)
         strvec_add(&finding->notes,
-                   "Its instructions rose by %.0f%%, which steady sets aside as the C library's or "
+                   "It has %.0f%% more instructions that steady sets aside as the C library's or "
                    "the allocator's. To judge them, set `steady: no`.",
-                   cost_percent(before, after));
+                   100 * (double)set_aside / (double)before);
 }
 
 void likeness_add_notes(Finding *finding)

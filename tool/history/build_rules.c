@@ -8,6 +8,7 @@
 #include "os/file_kinds.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 
 /* ---- What is not made anew ---- */
 
@@ -104,6 +105,16 @@ static bool has_word(const char *text, const char *word)
     return false;
 }
 
+static bool has_compiler_flags(const char *lines)
+{
+    static const char *const globs[] = {"*[ =\"]-[ODfm][[:alnum:]]*", "*FLAGS*", "*opt-level*",
+                                        "*lto*=*"};
+    for (size_t i = 0; i < COUNT_OF(globs); i++)
+        if (fnmatch(globs[i], lines, 0) == 0)
+            return true;
+    return false;
+}
+
 /* Some act on rules that do not name them. */
 static bool may_override(const char *name, const char *rules, const char *lines)
 {
@@ -115,13 +126,12 @@ static bool may_override(const char *name, const char *rules, const char *lines)
     return has_word(lines, name) ||
            (ends_with(rules, ".toml")
                 ? glob_match_any(for_rust, COUNT_OF(for_rust), name)
-                : strstr(lines, " -O") && glob_match_any(for_c, COUNT_OF(for_c), name));
+                : has_compiler_flags(lines) && glob_match_any(for_c, COUNT_OF(for_c), name));
 }
 
-static void note_given_variables(StrVec *notes, const Revision *base, const Revision *candidate,
-                                 const char *rules)
+static void note_given_variables(StrVec *notes, const Revision *candidate, const char *rules,
+                                 const char *lines)
 {
-    char *const lines = changed_rules(base, &candidate->review);
     char *const settings = settings_of(candidate);
     StrVec given = {0};
     for (const char *end = settings; (end = strchr(end, '=')); end++) {
@@ -139,7 +149,6 @@ static void note_given_variables(StrVec *notes, const Revision *base, const Revi
     free(start);
     strvec_free(&given);
     free(settings);
-    free(lines);
 }
 
 void build_rules_note(StrVec *notes, const Revision *base, const Revision *candidate)
@@ -147,6 +156,14 @@ void build_rules_note(StrVec *notes, const Revision *base, const Revision *candi
     const char *const rules = review_changed_build_input(&candidate->review, is_build_file);
     if (rules || revision_builds_differ(base, candidate))
         note_prebuilt(notes, &candidate->review, rules ? rules : "`build`");
-    if (rules)
-        note_given_variables(notes, base, candidate, rules);
+    if (!rules)
+        return;
+    char *const lines = changed_rules(base, &candidate->review);
+    note_given_variables(notes, candidate, rules, lines);
+    if (has_compiler_flags(lines))
+        strvec_add(notes,
+                   "Lines with compiler flags changed in %s. Only the configuration that `build` "
+                   "makes is measured.",
+                   rules);
+    free(lines);
 }

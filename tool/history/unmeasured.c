@@ -102,6 +102,7 @@ static void note_overwritten(StrVec *notes, const Review *review)
     StrVec paths = {0};
     VEC_EACH (path, review->changed)
         if (tree_find(review->tree, *path) && !is_for_people(*path) &&
+            (is_source_name(*path) || tree_find(review->other, *path)) &&
             review_use_of(review, &review->built, *path) & USE_WRITE)
             strvec_add(&paths, "%s", *path);
     note_paths(notes, "The build wrote over ", &paths, ", so any edits there are not measured.");

@@ -5,7 +5,7 @@
 
 #include "history/revision.h"
 
-/* The variables and long options of a benchmark's definition that a changed source of the base
+/* The variables and options of a benchmark's definition that a changed source of the base
  * mentions, and no source of the working tree does. `known` is an object, empty at first, that
  * keeps the answers between calls. */
 StrVec unread_settings(const Revision *base, const Review *candidate, const json_t *definition,
