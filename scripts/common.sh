@@ -13,7 +13,7 @@ LIBRARY_PACKAGES=(libiberty-dev libjansson-dev libyaml-dev libdw-dev libcapstone
 BUILD_PACKAGES=(gcc libc6-dev make autoconf automake pkg-config valgrind "${LIBRARY_PACKAGES[@]}")
 # shellcheck disable=SC2034
 LINT_PACKAGES=(libcmocka-dev bats clang-format clang-tidy cppcheck shellcheck libc6-dev-arm64-cross mypy
-    python3-pytest libbenchmark-dev libgtest-dev catch2)
+    python3-pytest libbenchmark-dev libgtest-dev catch2 libzydis-dev)
 # shellcheck disable=SC2034
 INSTALL_CHECK_PACKAGES=(bats binutils dpkg-dev git man-db)
 
@@ -51,12 +51,16 @@ clean_source() {
     echo "$source"
 }
 
+make_configure() {
+    [[ -x configure ]] || autoreconf --install 2>&1 | sed '/installing/d' >&2
+}
+
 # configure_tree NAME [OPTION...]: configures build/NAME, unless it was in the same way and no
 # package has come since: scripts/test installs what configure missed under scripts/demo.
 configure_tree() {
     local tree=build/$1 source options
     shift
-    [[ -x configure ]] || autoreconf --install 2>&1 | sed '/installing/d' >&2
+    make_configure
     source=$(clean_source)
     options=$*${source#"$ROOT"}
     [[ -f $tree/Makefile && $(cat "$tree/options" 2>/dev/null) == "$options" &&
