@@ -107,6 +107,8 @@ END
 @test "what cannot be measured is an error that names the cause" {
     gate 2 --against absent
     assert_contains "$output" "'absent' names no commit"
+    run -2 irgrind gate --against main..HEAD
+    assert_contains "$output" "is a range; name one commit, or write 'main...'"
     gate 2 --against=--help
     echo broken >>app.c
     gate 2 --against HEAD

@@ -248,6 +248,13 @@ usage: The candidate printed its usage'
     rounds 2048
     gate 0 --against HEAD
     assert_contains "$output" 'that steady sets aside'
+    program 'checksum(900000); for (int i = 0; i < 1000; i++) free(malloc(ROUNDS));'
+    rounds 1000
+    commit
+    rounds 2048
+    gate 0 --against HEAD
+    assert_equal "$(verdict '.benchmarks[0] | .layout / .base | . > 0.05 and . < 0.25')" true
+    assert_contains "$output" 'that steady sets aside'
     program 'checksum(ROUNDS * 100);'
     echo 'threshold: 200%' >>irgrind.yml
     rounds 1000
@@ -255,4 +262,24 @@ usage: The candidate printed its usage'
     rounds 2000
     gate 0 --against HEAD
     assert_lacks "$output" 'sets aside'
+}
+
+@test "a committed header in place of its template, skipped programs and a build of git's files are pointed out" {
+    cp rounds.h rounds.h.in
+    suite 'build: mkdir out; cp rounds.h.in out/rounds.h; gcc -static -Iout -include rounds.h -o app app.c' \
+        "benchmarks: [{name: app, command: [sh, -c, ./app], options: --trace-children-skip=*/app}]"
+    commit
+    echo '#define ROUNDS 20000' >rounds.h.in
+    gate 0 --against HEAD
+    assert_contains "$output" 'used the unchanged rounds.h beside rounds.h.in'
+    assert_contains "$output" 'The programs that --trace-children-skip=*/app leaves out are not measured.'
+
+    suite 'build: mkdir out; git archive HEAD | tar -xC out; cd out; gcc -static -include rounds.h -o ../app app.c' \
+        'benchmarks: [{name: app, command: ./app}]'
+    commit
+    rounds 9999
+    commit
+    rounds 20000
+    gate 0 --against HEAD~
+    assert_contains "$output" 'so uncommitted changes are not measured'
 }

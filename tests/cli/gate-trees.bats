@@ -751,7 +751,7 @@ void work(void); int main(int argc, char **argv) { work(); return argc > 1 && ex
     sh configure
     echo >>app.c
     gate 0 --against HEAD
-    assert_contains "$output" "Both sides were built with your checkout's shared made.h."
+    assert_contains "$output" "Both sides used your checkout's shared made.h."
 }
 
 @test "a name that is both a tag and a branch is refused" {

@@ -46,7 +46,12 @@ both_sides() {
 @test "GoogleTest: each test counts its body alone, also when stripped, and a failure is an error" {
     needs_header gtest/gtest.h
     both_sides gtest.cpp -lgtest_main -lgtest -pthread
-    suite gtest './cases --gtest_filter=-Faults.*'
+    suite gtest './cases --gtest_filter=Threads.*'
+    irgrind bench -o out
+    assert_equal "$(field out b/Threads.Joined doubts)" null
+    assert_contains "$(field out b/Threads.Detached doubts)" 'waits for none'
+
+    suite gtest './cases --gtest_filter=-Faults.*:Threads.*'
     irgrind bench -o base
     assert_equal "$(names base)" "b/Work.Sum b/Sizes/Prepared.Scan/0 b/Sizes/Prepared.Scan/1"
     assert_count base b/Work.Sum 20001 10

@@ -29,6 +29,7 @@ round() {
     assert_count base "$same/plain_(a+b)/paused" $((50000 * round)) 30
     assert_count base $same/worker $((50000 * round)) 2500
     assert_count base go/inner/BenchmarkEmpty 1 10
+    assert_equal "$(jq -c '[.benchmarks[].doubts // empty]' base/results.json)" '[]'
     assert_contains "$(jq -r '.functions[]' base/results.json)" $'.Checksum\twork.go\t'
     assert_equal "$(jq '[.benchmarks[].exact] | all' base/results.json)" true
 
@@ -43,6 +44,30 @@ round() {
     assert_equal "$(names out) $(field out b/BenchmarkChecksum iterations)" 'b/BenchmarkChecksum 3'
     assert_count out b/BenchmarkChecksum $((100000 * $(round))) 30
     assert_contains "$(irgrind report out/profiles/*.callgrind)" example.com/suite.Checksum
+}
+
+@test "a case that only queues work for a goroutine is pointed out" {
+    cat >queue_test.go <<'END'
+package suite
+
+import "testing"
+
+func BenchmarkQueue(b *testing.B) {
+	jobs := make(chan int, 1000)
+	go func() {
+		for n := range jobs {
+			Checksum(n)
+		}
+	}()
+	for i := 0; i < b.N; i++ {
+		jobs <- 50000
+	}
+}
+END
+    suite go 'go test -bench Queue .'
+    irgrind bench -o out
+    run -0 irgrind gate out out
+    assert_contains "$output" 'b/BenchmarkQueue: The candidate wakes or starts a thread or goroutine but waits for none'
 }
 
 @test "a program without any names falls back on its own report" {

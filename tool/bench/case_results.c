@@ -1,6 +1,7 @@
 #include "bench/case_results.h"
 
 #include "bench/definition.h"
+#include "bench/doubts.h"
 #include "profile/divide.h"
 #include "results/result_profile.h"
 
@@ -100,6 +101,8 @@ static bool add_counted(const Measurement *measurement, Recorder *recorder, Resu
     } else {
         Cost totals[MAX_EVENTS];
         memcpy(totals, profile->total, profile->events.count * sizeof *totals);
+        if (is_first && !harness_of(batch->plan->benchmark)->is_interpreted)
+            result->doubts = doubts_of_case(profile);
         profile_divide(profile, count->iterations);
         measurement_add_counts(measurement, recorder, result, profile);
         if (is_first && count->iterations > 1)

@@ -1,6 +1,7 @@
 #include "bench/doubts.h"
 
 #include "base/file.h"
+#include "base/glob.h"
 #include "base/path.h"
 #include "os/file_kinds.h"
 
@@ -82,6 +83,30 @@ StrVec doubts_of_run(const Session *session, const Benchmark *benchmark, const A
     add_missing_inputs(&doubts, session, benchmark, audit);
     if (!benchmark->status)
         add_complaints(&doubts, output, errors);
+    return doubts;
+}
+
+static bool runs_any(const Profile *profile, const char *const *patterns, size_t count)
+{
+    VEC_EACH (function, &profile->functions)
+        if (glob_match_any(patterns, count, function->name))
+            return true;
+    return false;
+}
+
+/* Over a framework's own many iterations the queue fills, and the case waits for its consumer. */
+StrVec doubts_of_case(const Profile *profile)
+{
+    static const char *const wakes[] = {
+        "*pthread_cond_signal*", "*pthread_cond_broadcast*", "*sem_post*",     "*pthread_create*",
+        "*Condvar*notify_*",     "runtime.goready*",         "runtime.newproc"};
+    static const char *const waits[] = {"*pthread_cond_*wait*", "*sem_*wait*",    "*pthread_*join*",
+                                        "*futex*wait*",         "*Condvar*wait*", "*sched_yield*",
+                                        "runtime.mcall*"};
+    StrVec doubts = {0};
+    if (runs_any(profile, wakes, COUNT_OF(wakes)) && !runs_any(profile, waits, COUNT_OF(waits)))
+        strvec_add(&doubts, "wakes or starts a thread or goroutine but waits for none, so work "
+                            "that it queues is not counted");
     return doubts;
 }
 

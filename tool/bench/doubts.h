@@ -11,6 +11,9 @@
 StrVec doubts_of_run(const Session *session, const Benchmark *benchmark, const Audit *audit,
                      const char *output, const char *errors);
 
+/* Those of a harness's case in compiled code, by the profile of its iterations. */
+StrVec doubts_of_case(const Profile *profile);
+
 /* Names a counted program of the project's that is older than a source in its debug information,
  * for free(); or NULL. */
 char *doubts_find_stale(const Session *session, const Results *results);

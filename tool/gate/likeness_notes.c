@@ -51,11 +51,22 @@ static void note_large_changes(Finding *finding)
         strvec_add(&finding->notes, "It does less than half of what it did. Check that it still "
                                     "does its work, and that all of that is counted.");
     const Cost set_aside = finding->seeds.delta.median - finding->judged.delta.median;
-    if (finding->outcome >= OUTCOME_IMPROVED && after > before && set_aside > before / 4)
+    if (finding->outcome >= OUTCOME_IMPROVED && after > before && set_aside > before / 20)
         strvec_add(&finding->notes,
                    "It has %.0f%% more instructions that steady sets aside as the C library's or "
                    "the allocator's. To judge them, set `steady: no`.",
                    100 * (double)set_aside / (double)before);
+}
+
+static void note_uncounted_children(StrVec *notes, const Result *result)
+{
+    const json_t *const options = json_object_get(result->definition, "options");
+    for (size_t i = 0; i < json_array_size(options); i++) {
+        const char *const option = json_string_value(json_array_get(options, i));
+        if (option && (starts_with(option, "--trace-children-skip") ||
+                       strcmp(option, "--trace-children=no") == 0))
+            strvec_add(notes, "The programs that %s leaves out are not measured.", option);
+    }
 }
 
 void likeness_add_notes(Finding *finding)
@@ -90,9 +101,12 @@ void likeness_add_notes(Finding *finding)
     if (likeness->old_failure)
         strvec_add(&finding->notes, "On both sides, %s. Check that it does its work.",
                    likeness->old_failure);
-    VEC_EACH (doubt, &finding->results[SIDE_CANDIDATE]->doubts)
-        strvec_add(&finding->notes,
-                   "The candidate %s. Check that it does its work, as `expect` would.", *doubt);
+    const Result *const candidate = finding->results[SIDE_CANDIDATE];
+    VEC_EACH (doubt, &candidate->doubts)
+        strvec_add(&finding->notes, "The candidate %s.%s", *doubt,
+                   candidate->parent ? "" : " Check that it does its work, as `expect` would.");
+    if (!candidate->parent)
+        note_uncounted_children(&finding->notes, candidate);
 }
 
 /* ---- Of two stored runs ---- */

@@ -141,7 +141,7 @@ static void note_shared(StrVec *notes, const Review *candidate)
             !is_bookkeeping(file->path))
             strvec_add(&paths, "%s", review_relative(candidate, file->path));
     }
-    note_paths(notes, "Both sides were built with your checkout's shared ", &paths,
+    note_paths(notes, "Both sides used your checkout's shared ", &paths,
                ". If the project makes or fetches those, a change to how it does is not measured.");
     strvec_free(&paths);
 }

@@ -23,6 +23,15 @@ static bool is_suite_file(const Review *review, const char *relative)
     return strcmp(relative, path_below(workspace->checkout.top, workspace->suite_path)) == 0;
 }
 
+/* A build may take committed sources from git itself, which then shows only in the counts. */
+static bool builds_from_git(const Review *review)
+{
+    VEC_EACH (file, &review->built.list)
+        if (file->use & USE_READ && strstr(file->path, "/objects/") && is_bookkeeping(file->path))
+            return true;
+    return false;
+}
+
 /* As when a generated or compiled file stands in for its source, or a fallback for an extension. */
 static void note_unused_changes(StrVec *notes, const Review *candidate, bool may_be_all,
                                 bool counts_are_same)
@@ -46,6 +55,9 @@ static void note_unused_changes(StrVec *notes, const Review *candidate, bool may
     if (uses_any)
         note_paths(notes, "Neither the build nor a benchmark uses ", &unused,
                    ", so the changes there are not measured.");
+    else if (!counts_are_same && builds_from_git(candidate))
+        strvec_add(notes, "The build reads git's commits and none of the files that changed, so "
+                          "uncommitted changes are not measured.");
     else
         strvec_add(notes, "Neither the build nor a benchmark uses any of the files that changed.");
     note_paths(notes, "No count differs, though ", &without_effect,
@@ -55,20 +67,16 @@ static void note_unused_changes(StrVec *notes, const Review *candidate, bool may
     strvec_free(&without_effect);
 }
 
-/* A build may take committed sources from git itself, which then shows only in the counts. */
 static bool may_miss_changes(const Revision *base, const Revision *candidate)
 {
-    bool reads_objects = false;
-    VEC_EACH (file, &candidate->review.built.list)
-        reads_objects |=
-            file->use & USE_READ && strstr(file->path, "/objects/") && is_bookkeeping(file->path);
     return !candidate->review.unseen && !results_count_errors(&candidate->results) &&
-           (!reads_objects || candidate->results.run.modified ||
+           (!builds_from_git(&candidate->review) || candidate->results.run.modified ||
             results_count_alike(&base->results, &candidate->results));
 }
 
 /* Whether `other`, which has not changed, may stand in for the changed `path`: it is what that was,
- * or a benchmark reads it instead. A step such as a linter's may have read the original. */
+ * or what is made of it, as config.h is of config.h.in, or a benchmark reads it instead. A step
+ * such as a linter's may have read the original. */
 static bool stands_in(const Review *review, const TreeFile *other, const char *path)
 {
     const char *const name = basename(path);
@@ -76,9 +84,13 @@ static bool stands_in(const Review *review, const TreeFile *other, const char *p
         !is_source_name(other->path) || strvec_contains_sorted(review->changed, other->path))
         return false;
     const Use use = review_use_of(review, &review->all, other->path);
+    if ((use & (USE_READ | USE_WRITE)) != USE_READ)
+        return false;
+    if (!is_source_name(path))
+        return starts_with(name, basename(other->path)) &&
+               name[strlen(basename(other->path))] == '.';
     const TreeFile *const before = tree_find(review->other, path);
-    return (use & (USE_READ | USE_WRITE)) == USE_READ &&
-           !(review_use_of(review, &review->counted, path) & USE_READ) &&
+    return !(review_use_of(review, &review->counted, path) & USE_READ) &&
            ((before && strcmp(before->state, other->state) == 0) ||
             review_use_of(review, &review->counted, other->path) & USE_READ);
 }
@@ -87,7 +99,7 @@ static void note_copies(StrVec *notes, const Review *review)
 {
     StrVec pairs = {0};
     VEC_EACH (path, review->changed)
-        if (is_source_name(*path) && review_use_of(review, &review->built, *path) & USE_READ)
+        if (review_use_of(review, &review->built, *path) & USE_READ)
             VEC_EACH (other, &review->tree->files)
                 if (stands_in(review, other, *path))
                     strvec_add(&pairs, "%s beside %s", other->path, *path);

@@ -178,7 +178,13 @@ char *git_resolve(const Checkout *checkout, const char *ref, Error *error)
                         error);
     free(first_word);
     free(name);
-    if (!commit && error->code == ERROR_EXIT_STATUS)
+    const char *const dots = strstr(ref, "..");
+    if (!commit && dots && dots > ref && dots[strspn(dots, ".")] &&
+        error->code == ERROR_EXIT_STATUS)
+        error_set(error,
+                  "'%s' is a range; name one commit, or write '%.*s...' for where HEAD branched",
+                  ref, (int)(dots - ref), ref);
+    else if (!commit && error->code == ERROR_EXIT_STATUS)
         error_set(error,
                   "'%s' names no commit in %s; check the name, or in a shallow clone `git fetch` "
                   "it first",

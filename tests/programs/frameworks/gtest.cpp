@@ -1,6 +1,7 @@
 #include "work.h"
 
 #include <gtest/gtest.h>
+#include <thread>
 
 TEST(Work, Sum)
 {
@@ -29,6 +30,16 @@ TEST(Work, DISABLED_Never)
 TEST(Work, Skips)
 {
     GTEST_SKIP();
+}
+
+TEST(Threads, Joined)
+{
+    std::thread(checksum, 1000).join();
+}
+
+TEST(Threads, Detached)
+{
+    std::thread(checksum, 1000).detach();
 }
 
 TEST(Faults, Fails)

@@ -57,4 +57,5 @@ static bool read_run(const HarnessContext *context, const Batch *batch, const Ru
     return true;
 }
 
-const Harness codspeed_harness = {.resolve = resolve, .prepare = prepare, .read = read_run};
+const Harness codspeed_harness = {
+    .resolve = resolve, .prepare = prepare, .read = read_run, .is_interpreted = true};

@@ -61,4 +61,5 @@ static bool read_run(const HarnessContext *context, const Batch *batch, const Ru
     return true;
 }
 
-const Harness criterion_harness = {resolve, cargo_list, prepare, read_run};
+const Harness criterion_harness = {
+    .resolve = resolve, .list = cargo_list, .prepare = prepare, .read = read_run};

@@ -89,6 +89,7 @@ typedef struct {
     /* False fails all the batch's cases. One that was selected and gets no count fails too. */
     bool (*read)(const HarnessContext *context, const Batch *batch, const RunOutput *run,
                  Reading *reading, Error *error);
+    bool is_interpreted; /* the symbols in its cases' profiles are a runtime's */
 } Harness;
 
 #define DECLARE_HARNESS(identifier, name) extern const Harness identifier;

@@ -52,4 +52,5 @@ static bool read_run(const HarnessContext *context, const Batch *batch, const Ru
     return true;
 }
 
-const Harness libtest_harness = {resolve, cargo_list, prepare, read_run};
+const Harness libtest_harness = {
+    .resolve = resolve, .list = cargo_list, .prepare = prepare, .read = read_run};

@@ -17,4 +17,5 @@ static bool resolve(const HarnessContext *context, const Benchmark *benchmark, T
     return true;
 }
 
-const Harness pytest_harness = {resolve, hooks_list, hooks_prepare, hooks_read};
+const Harness pytest_harness = {resolve, hooks_list, hooks_prepare, hooks_read,
+                                .is_interpreted = true};

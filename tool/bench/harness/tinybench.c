@@ -20,7 +20,8 @@ static bool prepare(const HarnessContext *context, const Batch *batch, Benchmark
     return hooks_prepare(context, batch, run, error);
 }
 
-const Harness tinybench_harness = {resolve, hooks_list, prepare, hooks_read};
+const Harness tinybench_harness = {resolve, hooks_list, prepare, hooks_read,
+                                   .is_interpreted = true};
 
 /* One file runs at a time, since all processes share the case that is under way. */
 static bool resolve_vitest(const HarnessContext *context, const Benchmark *benchmark,
@@ -32,4 +33,5 @@ static bool resolve_vitest(const HarnessContext *context, const Benchmark *bench
     return true;
 }
 
-const Harness vitest_harness = {resolve_vitest, hooks_list, prepare, hooks_read};
+const Harness vitest_harness = {resolve_vitest, hooks_list, prepare, hooks_read,
+                                .is_interpreted = true};
