@@ -60,6 +60,10 @@ END
     cat >>work.bench.js <<'END'
 import { globSync } from "node:fs";
 if (globSync(`${process.env.TMPDIR}/*/ssr`).length) throw Error("modules are where other runs put theirs");
+process.on("SIGTERM", () => { // as slow to end as on a busy machine
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 900);
+  process.reallyExit(0);
+});
 END
     count_both
     local b=b/work.bench.js

@@ -15,3 +15,15 @@ const isVitest = path.parse(process.argv[1] ?? "").name === "vitest";
 if (isVitest && require("node:worker_threads").isMainThread) {
   require("node:os").tmpdir = () => `${process.env.IRGRIND_NODE_FOLDER}`;
 }
+
+// vitest kills a worker half a second after it has asked it to end. On a busy machine the worker is
+// then still writing its counts.
+if (isVitest) {
+  const { prototype } = require("node:child_process").ChildProcess;
+  const { kill } = prototype;
+  prototype.kill = function (signal) {
+    if (signal !== "SIGKILL" || !this.killed) return kill.call(this, signal);
+    setTimeout(() => kill.call(this, signal), 30_000).unref();
+    return true;
+  };
+}
