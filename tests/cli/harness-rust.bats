@@ -51,6 +51,7 @@ program() {
     work 11000
     irgrind bench -o out
     assert_only_regression base out b/timings/sum checksum
+    assert_lacks "$output" 'status 127' # of its look for gnuplot
 
     suite criterion 'cargo bench --bench timings panics\|sum' 'env: {CASES: faults}'
     run -2 irgrind bench -o out

@@ -75,6 +75,33 @@ END
     assert_contains "$output" 'Before rounding, 0.30'
 }
 
+@test "a case that runs for a set time is refused, and one that only reads the clock is not" {
+    cat >timed.cpp <<'END'
+#include <benchmark/benchmark.h>
+#include <chrono>
+extern "C" void checksum(long);
+static auto now() { return std::chrono::steady_clock::now(); }
+static void timed(benchmark::State &s)
+{
+    for (auto _ : s)
+        for (auto end = now() + std::chrono::milliseconds(5); now() < end;) checksum(10000);
+}
+static void logs(benchmark::State &s) { for (auto _ : s) for (int i = 0; i < 9; i++) now(), checksum(10000); }
+BENCHMARK(timed);
+BENCHMARK(logs);
+BENCHMARK_MAIN();
+END
+    g++ -c timed.cpp
+    OBJECT=timed.o build 10000
+    irgrind bench -o out
+    assert_equal "$(field out b/timed time_boxed) $(field out b/logs time_boxed)" "found null"
+    run -2 irgrind gate out out
+    assert_contains "$output" 'count the same. Give it a fixed number of rounds'
+    suite google-benchmark ./cases 'time-boxed: true'
+    irgrind bench -o out
+    run -0 irgrind gate out out
+}
+
 @test "a case whose iterations cannot be found gets the framework's figure, and says so" {
     suite google-benchmark ./cases 'env: {CASES: shapes}'
     run -0 irgrind bench -o base --filter='b/hidden*' --filter=b/forks
@@ -154,6 +181,9 @@ END
     suite google-benchmark 'echo word'
     run -2 irgrind bench -o other
     assert_contains "$output" "wrote no report"
+    suite google-benchmark "[sh, -c, './cases --benchmark_filter=sum --benchmark_min_time=0']"
+    run -2 irgrind bench -o other
+    assert_contains "$output" "must pass its arguments on"
 
     suite google-benchmark ./cases
     irgrind bench -o good --filter=b/sum

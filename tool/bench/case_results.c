@@ -188,6 +188,52 @@ bool case_results_add(Measurement *measurement, Recorder *recorder, const BatchR
     return true;
 }
 
+static bool has_count(const Result *result)
+{
+    return result->metrics.count && !result->reported;
+}
+
+bool case_results_have_count(const Measurement *measurement)
+{
+    VEC_EACH (result, &measurement->results)
+        if (has_count(result))
+            return true;
+    return false;
+}
+
+/* A case that runs for a set time takes as long by any clock, and so gets as many iterations. */
+static int64_t count_in_trial(const Result *result, const CaseCount *count)
+{
+    if (count->error)
+        return TRIAL_FAILED;
+    if (count->iterations != result->iterations || !count->dumps.count)
+        return TRIAL_NOT_COMPARABLE;
+    Error failure;
+    Profile *const profile = dumps_read_label(&(Label){count->dumps}, &failure);
+    const int64_t total = profile && profile->events.count
+                              ? (int64_t)profile->total[0] / count->iterations
+                              : TRIAL_FAILED;
+    profile_free(profile);
+    return total;
+}
+
+TrialCounts case_results_of_trial(const Measurement *measurement, const BatchRun *batch,
+                                  const Reading *reading)
+{
+    TrialCounts counts = {0};
+    VEC_EACH (result, &measurement->results)
+        VEC_PUSH(&counts, has_count(result) && !reading ? TRIAL_FAILED : TRIAL_NOT_COMPARABLE);
+    for (size_t i = 0; reading && i < reading->counts.count; i++) {
+        const CaseCount *const count = &reading->counts.items[i];
+        char *const name = case_plan_name(batch->plan, batch->batch.target, count->name);
+        const Result *const result = find_case(measurement, name);
+        if (result && has_count(result))
+            counts.items[result - measurement->results.items] = count_in_trial(result, count);
+        free(name);
+    }
+    return counts;
+}
+
 void case_results_finish(Measurement *measurement, const BatchRun *batch)
 {
     CasePlan *const plan = batch->plan;

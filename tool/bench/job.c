@@ -8,7 +8,6 @@
 #include "bench/doubts.h"
 #include "bench/loaded_files.h"
 #include "bench/output_check.h"
-#include "bench/time_box.h"
 #include "valgrind/failure.h"
 
 #include <stdlib.h>
@@ -80,10 +79,11 @@ static Step step_after_counts(const Job *job, const Session *session)
     if (!is_trial(job->step) && job->inlined.count)
         return STEP_UNCOLLECTED;
     if ((!is_trial(job->step) || job->step == STEP_UNCOLLECTED) && job->watched_clock &&
-        time_box_is_checked(session, job->measurement.benchmark))
+        time_box_is_checked(session, job->measurement.benchmark) &&
+        (!job->batch || case_results_have_count(&job->measurement)))
         return STEP_SLOW_CLOCK;
     return job->step == STEP_SLOW_CLOCK &&
-                   time_box_is_suspected(result_instructions(whole_result(job)), job->slow_count)
+                   time_box_is_suspected(&job->measurement, &job->slow_counts)
                ? STEP_CONTROL
                : STEP_TEARDOWN;
 }
@@ -113,8 +113,11 @@ static bool is_audited(const Job *job, const Session *session)
 
 static bool start_step(Job *job, const Recorder *recorder, Error *error)
 {
-    if (job->batch && !batch_prepare(job->batch, error))
-        return false;
+    if (job->batch) {
+        job->batch->batch.has_slow_clock = job->step == STEP_SLOW_CLOCK;
+        if (!batch_prepare(job->batch, error))
+            return false;
+    }
     Invocation invocation = {job->measurement.benchmark,
                              job->step,
                              is_trial(job->step) ? 0 : job->seed,
@@ -195,13 +198,16 @@ static void drop_unstarted(const Job *job, const Audit *audit)
     }
 }
 
+static bool ask_harness(const BatchRun *batch, RunOutput run, Reading *reading, Error *error)
+{
+    return harness_of(&batch->run)->read(&batch->context, &batch->batch, &run, reading, error);
+}
+
 static bool read_cases(const Job *job, Dumps *dumps, Reading *reading, Error *error)
 {
     const BatchRun *const batch = job->batch;
     return dumps_read(dumps, job->dumps, 0, error) &&
-           harness_of(&batch->run)
-               ->read(&batch->context, &batch->batch, &(RunOutput){dumps, job->output, job->errors},
-                      reading, error) &&
+           ask_harness(batch, (RunOutput){dumps, job->output, job->errors}, reading, error) &&
            output_check(&batch->run, job->output, error) &&
            (!reading->lacks_symbols || (batch->batch.falls_back < MAX_FALLBACKS && !job->seed) ||
             error_set(error, "ran none of the functions by which its harness finds a case"));
@@ -219,18 +225,33 @@ static bool read_counts(const Job *job, Recorder *recorder, Dumps *dumps, Readin
            measurement_check(&job->measurement, recorder, dumps, error);
 }
 
-static void finish_trial(Job *job, const Session *session, bool succeeded)
+static TrialCounts read_trial(const Job *job, bool succeeded)
 {
     Error failure;
     Dumps dumps = {0};
-    const int64_t count = succeeded && dumps_read(&dumps, job->dumps, 0, &failure)
-                              ? (int64_t)dumps.whole->total[0]
-                              : TRIAL_FAILED;
-    dumps_free(&dumps);
-    if (job->step == STEP_SLOW_CLOCK)
-        job->slow_count = count;
+    Reading reading = {0};
+    const RunOutput run = {&dumps, job->teardown_errors, job->teardown_errors};
+    const bool ok = succeeded && dumps_read(&dumps, job->dumps, 0, &failure) &&
+                    (!job->batch || ask_harness(job->batch, run, &reading, &failure));
+    TrialCounts counts = {0};
+    if (job->batch)
+        counts = case_results_of_trial(&job->measurement, job->batch, ok ? &reading : NULL);
     else
-        time_box_conclude(session, whole_result(job), job->slow_count, count);
+        VEC_PUSH(&counts, ok ? (int64_t)dumps.whole->total[0] : TRIAL_FAILED);
+    reading_free(&reading);
+    dumps_free(&dumps);
+    return counts;
+}
+
+static void finish_trial(Job *job, const Session *session, bool succeeded)
+{
+    const TrialCounts counts = read_trial(job, succeeded);
+    if (job->step == STEP_SLOW_CLOCK) {
+        job->slow_counts = counts;
+        return;
+    }
+    time_box_conclude(session, &job->measurement, &job->slow_counts, &counts);
+    free(counts.items);
 }
 
 /* A harness collects functions of its own choice, and sees to it that they are symbols. */
@@ -274,7 +295,7 @@ static bool finish_step(Job *job, Recorder *recorder, bool *again, Error *error)
     Audit audit = read_audit(job, session, true);
     drop_unstarted(job, &audit);
     if (job->step == STEP_PROFILE) {
-        job->watched_clock = audit.watched_clock && !job->batch;
+        job->watched_clock = job->batch ? audit.watched_clock_in_region : audit.watched_clock;
         if (!job->batch) { /* a framework prints its timings, and tells of failures itself */
             whole_result(job)->printed =
                 (Printed){digest_file(job->output), digest_file(job->errors)};
@@ -337,6 +358,7 @@ void job_free(Job *job)
     }
     measurement_free(&job->measurement);
     inlined_copies_free(&job->inlined);
+    free(job->slow_counts.items);
     free(job->dumps);
     free(job->output);
     free(job->errors);

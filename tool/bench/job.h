@@ -6,6 +6,7 @@
 #include "bench/case_plan.h"
 #include "bench/invocation.h"
 #include "bench/measurement.h"
+#include "bench/time_box.h"
 
 typedef struct {
     Measurement measurement;
@@ -18,9 +19,9 @@ typedef struct {
     char *dumps, *output, *errors, *audit_log;
     /* Of the teardown and of trials: apart, so that the results keep what the benchmark printed. */
     char *teardown_errors;
-    bool watched_clock;    /* under the first seed */
-    int64_t slow_count;    /* of STEP_SLOW_CLOCK */
-    InlinedCopies inlined; /* of the functions to collect, under the first seed */
+    bool watched_clock;      /* under the first seed */
+    TrialCounts slow_counts; /* of STEP_SLOW_CLOCK */
+    InlinedCopies inlined;   /* of the functions to collect, under the first seed */
 } Job;
 
 /* Prepares the job. No two jobs of a run have the same `number`. */

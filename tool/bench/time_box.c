@@ -12,21 +12,41 @@ bool time_box_is_checked(const Session *session, const Benchmark *benchmark)
            benchmark->levers & session->allowed & LEVER_CLOCK;
 }
 
-bool time_box_is_suspected(int64_t usual, int64_t slow)
+static bool has_risen(int64_t usual, int64_t slow)
 {
     return slow - usual > usual / 100 * LEAST_RISE_PERCENT;
 }
 
-void time_box_conclude(const Session *session, Result *result, int64_t slow, int64_t control)
+static bool is_suspected(const Result *result, int64_t slow)
 {
-    if (control == TRIAL_FAILED) {
+    return slow != TRIAL_NOT_COMPARABLE && has_risen(result_instructions(result), slow);
+}
+
+bool time_box_is_suspected(const Measurement *measurement, const TrialCounts *slow)
+{
+    for (size_t i = 0; i < slow->count; i++)
+        if (is_suspected(&measurement->results.items[i], slow->items[i]))
+            return true;
+    return false;
+}
+
+static void conclude(const Session *session, Result *result, int64_t slow, int64_t control)
+{
+    if (control == TRIAL_FAILED || control == TRIAL_NOT_COMPARABLE) {
         char *const warning = mem_printf("%s watches the clock, and fails when it is run again, so "
                                          "it is not known whether it runs for a set time",
                                          result->name);
         runner_report(session->options, (Progress){.warning = warning});
         free(warning);
-    } else if (time_box_is_suspected(control, slow) &&
-               control - result_instructions(result) < slow - control) {
+    } else if (has_risen(control, slow) && control - result_instructions(result) < slow - control) {
         result->time_box = TIME_BOX_FOUND;
     }
+}
+
+void time_box_conclude(const Session *session, Measurement *measurement, const TrialCounts *slow,
+                       const TrialCounts *control)
+{
+    for (size_t i = 0; i < slow->count; i++)
+        if (is_suspected(&measurement->results.items[i], slow->items[i]))
+            conclude(session, &measurement->results.items[i], slow->items[i], control->items[i]);
 }

@@ -198,10 +198,14 @@ static Outcome check_time_box(Finding *finding, bool accepted)
     const Result *const base = finding->results[SIDE_BASE];
     const TimeBox candidate = finding->results[SIDE_CANDIDATE]->time_box;
     if (candidate == TIME_BOX_FOUND)
-        strvec_add(&finding->reasons,
-                   "It runs for a set time: under a slower clock it does more. Slower code would "
-                   "do fewer rounds, and count the same. Name its framework under `harness`, or "
-                   "give it a fixed number of rounds. If this is meant, set `time-boxed: true`.");
+        strvec_add(
+            &finding->reasons,
+            "It runs for a set time: under a slower clock it does more. Slower code would "
+            "do fewer rounds, and count the same. %s it a fixed number of rounds. If this is "
+            "meant, set `time-boxed: true`.",
+            finding->results[SIDE_CANDIDATE]->parent
+                ? "Give"
+                : "Name its framework under `harness`, or give");
     else if (base && base->time_box == TIME_BOX_FOUND && candidate == TIME_BOX_NONE && !accepted)
         strvec_add(&finding->reasons,
                    "The base ran for a set time, so its count says nothing of its speed. If the "

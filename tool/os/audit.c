@@ -123,6 +123,8 @@ static void read_record(Reader *reader, AuditKind kind, char *text)
         reader->audit.hindered = true;
     else if (kind == AUDIT_CLOCK)
         reader->audit.watched_clock = true;
+    else if (kind == AUDIT_CLOCK_IN_REGION)
+        reader->audit.watched_clock_in_region = true;
     else if (kind == AUDIT_END)
         reader->ended = true;
     else

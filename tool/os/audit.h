@@ -14,8 +14,9 @@ typedef struct {
     bool untraced;      /* and may lack what its own processes wrote */
     bool hindered;      /* it did what may fail under the tracer or in a user namespace */
     bool watched_clock; /* enough for that to have decided how much it did */
-    StrVec failures;    /* "grep exited with status 1", each once */
-    StrVec unstarted;   /* the ids of processes that were ended before their new program ran */
+    bool watched_clock_in_region; /* the same of its counted part alone */
+    StrVec failures;              /* "grep exited with status 1", each once */
+    StrVec unstarted; /* the ids of processes that were ended before their new program ran */
 } Audit;
 
 /* For a command with `view` that has just ended. `traced` tells that the tracer wrote the log, not

@@ -24,6 +24,7 @@ typedef enum {
     AUDIT_FAILURE = 'F',      /* has an exit status other than 0 in place of the process id */
     AUDIT_FATAL_SIGNAL = 'S', /* has the signal in place of the process id; 0 if that is unknown */
     AUDIT_CLOCK = 'C',        /* has no text: the clock may have decided how much was done */
+    AUDIT_CLOCK_IN_REGION = 'I', /* likewise, by what threads did while they were collecting */
 
     /* From the tracer. */
     AUDIT_UNSEEN = 'U',   /* the text says what the command did that the log cannot show */

@@ -2,6 +2,8 @@
  * counted is what the framework times in the second run. */
 #include "bench/harness/harness.h"
 
+#include "base/glob.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,7 +43,11 @@ static bool list(const HarnessContext *context, Target *target, Cases *cases, Er
         if (strstr(*line, "<integer>x"))
             target->dialect = TAKES_UNITS;
     read_lines(context, target, LIST, "--benchmark_filter=^$", &own, error);
-    const bool ok = read_lines(context, target, LIST, NULL, &lines, error);
+    bool ok = read_lines(context, target, LIST, NULL, &lines, error);
+    VEC_EACH (line, &lines)
+        if (glob_match("Benchmark * Time * CPU * Iterations*", *line))
+            ok = error_set(error, "ran its cases when it was asked to list them; a script or "
+                                  "`sh -c` must pass its arguments on to one program");
     VEC_EACH (line, &lines)
         if (!strvec_contains(&own, *line))
             cases_add(cases, *line, *line);

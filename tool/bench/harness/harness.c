@@ -115,7 +115,7 @@ bool harness_agrees(const HarnessContext *context, const Batch *batch, Cost coun
     /* A framework rounds, and may subtract what it takes a clock read to cost. */
     const double most = nanoseconds * 1.001 + 1000;
     return !(batch->target->benchmark.levers & context->session->allowed & LEVER_CLOCK) ||
-           (double)counted <= most;
+           batch->has_slow_clock || (double)counted <= most;
 }
 
 bool run_output_spans_processes(const RunOutput *run)

@@ -50,6 +50,7 @@ typedef struct {
     const char *group;   /* or NULL */
     StrVec cases;        /* the names of the selected ones; none if the harness cannot list them */
     unsigned falls_back; /* how often; see Reading */
+    bool has_slow_clock; /* in this run, so that the framework's times are no counts */
 } Batch;
 
 /* What one case came to. It has an `error`, is `skipped`, is `reported`, or else has `dumps`. */

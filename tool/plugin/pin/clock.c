@@ -62,14 +62,20 @@ static ULong peek(void)
     return instruction_time() + time_offset;
 }
 
-void clock_note_use(ClockUse use)
+void clock_note_use(ClockUse use, Bool is_counted)
 {
-    shared_values->clock_uses += use;
+    shared_values->clock_uses.all += use;
+    shared_values->clock_uses.counted += is_counted ? use : 0;
 }
 
 Bool clock_was_watched(void)
 {
-    return shared_values->clock_uses >= CLOCK_INTERRUPTS;
+    return shared_values->clock_uses.all >= CLOCK_INTERRUPTS;
+}
+
+Bool clock_was_watched_in_region(void)
+{
+    return shared_values->clock_uses.counted >= CLOCK_INTERRUPTS;
 }
 
 void clock_start(const PinState *inherited)
@@ -159,7 +165,7 @@ static void follow_real_time(void)
         return;
     if (!next_timer.has_expired) {
         note_unpinned("a timer of the kernel's expired, and those run on real time");
-        clock_note_use(CLOCK_INTERRUPTS);
+        clock_note_use(CLOCK_INTERRUPTS, outside.is_counting);
     }
     clock_advance_to(next_timer.time + (real - next_timer.real));
     next_timer.time = peek();
@@ -285,9 +291,9 @@ ULong clock_read_counter(void)
 {
     enum { READS_BY_LOADER = 10 }; /* glibc's times itself */
     static ULong reads;
-    if (++reads > READS_BY_LOADER)
-        clock_note_use(CLOCK_IS_READ);
     Task *const task = task_running();
+    if (++reads > READS_BY_LOADER)
+        clock_note_use(CLOCK_IS_READ, task->is_counted);
     clock_charge(task, MICROSECOND);
     return reads <= READS_BY_LOADER && client_is_in_loader(VG_(get_IP)(task->thread->tid))
                ? peek()

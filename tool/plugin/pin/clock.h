@@ -17,11 +17,13 @@ void clock_start(const PinState *inherited);
 typedef enum { CLOCK_IS_READ = 1, CLOCK_INTERRUPTS = 4 } ClockUse;
 
 /* Records that the program has read the time, or that a timer or a timeout has cut in on its work.
- */
-void clock_note_use(ClockUse use);
+ * `is_counted` says that the thread in question is collecting. */
+void clock_note_use(ClockUse use, Bool is_counted);
 
-/* Whether the run's processes have done enough of that for the clock to decide how much they do. */
+/* Whether the run's processes have done enough of that for the clock to decide how much they do,
+ * at all or while they were collecting. */
 Bool clock_was_watched(void);
+Bool clock_was_watched_in_region(void);
 
 /* Stores the times. */
 void clock_save(PinState *state);

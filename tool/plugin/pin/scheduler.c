@@ -109,7 +109,7 @@ static void end_finished_waits(void)
         if (task->wait.probe && task->wait.probe(task)) {
             end_wait(task, WAIT_WOKEN);
         } else if (clock_has_reached(task->call.timeout.deadline)) {
-            clock_note_use(CLOCK_INTERRUPTS);
+            clock_note_use(CLOCK_INTERRUPTS, task->is_counted);
             end_wait(task, WAIT_TIMED_OUT);
         }
     }

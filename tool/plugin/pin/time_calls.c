@@ -52,7 +52,7 @@ static Bool reads_clock(UInt number)
 Word time_calls_after_call(const Task *task, Word result)
 {
     if (reads_clock(task->call.requested.number))
-        clock_note_use(CLOCK_IS_READ);
+        clock_note_use(CLOCK_IS_READ, task->is_counted);
     const UWord *const args = task->call.requested.args;
     switch (task->call.requested.number) {
     case __NR_clock_gettime: {

@@ -95,12 +95,17 @@ void audit_start(void)
     record_file(AUDIT_READ, client_file_at(VG_(get_IP)(1))); /* the loader, if there is one */
 }
 
+/* A program that is left out of the count may also be absent, as criterion's gnuplot is. */
+enum { STATUS_NOT_FOUND = 127 };
+static Bool last_exec_was_left_out;
+
 void audit_before_syscall(const Syscall *call)
 {
     called_exit = call->number == __NR_exit_group || call->number == __NR_exit;
     if (options.audit_log && call->number == __NR_kill && (Int)call->args[1] != 0)
         record_event(AUDIT_KILL, (Int)call->args[0], VG_(args_the_exename));
-    if (options.audit_log && call->number == __NR_exit_group && (UChar)call->args[0] != 0)
+    if (options.audit_log && call->number == __NR_exit_group && (UChar)call->args[0] != 0 &&
+        !(last_exec_was_left_out && (UChar)call->args[0] == STATUS_NOT_FOUND))
         record_event(AUDIT_FAILURE, (UChar)call->args[0], VG_(args_the_exename));
     const AuditedCall *const row = options.audit_log ? audited_call(call->number) : NULL;
     if (!row || !(options.audit_files || row->kind == AUDIT_RUN))
@@ -111,8 +116,10 @@ void audit_before_syscall(const Syscall *call)
     HChar *const path =
         absolute_path(row->folder < 0 ? AUDIT_AT_CWD : (Int)call->args[row->folder], name);
     record_file(row->flags < 0 ? row->kind : audit_kind_of_open(call->args[row->flags]), path);
-    if (row->kind == AUDIT_RUN &&
-        !exec_is_left_out(call, call->number == __NR_execve || !path ? name : path)) {
+    last_exec_was_left_out =
+        row->kind == AUDIT_RUN &&
+        exec_is_left_out(call, call->number == __NR_execve || !path ? name : path);
+    if (row->kind == AUDIT_RUN && !last_exec_was_left_out) {
         exec_path = format_string("%s", path ? path : name);
         record_event(AUDIT_EXEC, VG_(getpid)(), exec_path);
     }
@@ -138,6 +145,8 @@ void audit_finish(void)
 {
     if (options.audit_log && clock_was_watched())
         append((const HChar[]){AUDIT_CLOCK, '\0'});
+    if (options.audit_log && clock_was_watched_in_region())
+        append((const HChar[]){AUDIT_CLOCK_IN_REGION, '\0'});
     if (options.audit_log && !core_on_fatal_signal(record_fatal_signal) && !called_exit)
         record_fatal_signal(0);
 }

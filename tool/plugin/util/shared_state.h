@@ -29,7 +29,9 @@ enum { USUAL_DEVICES = 7 };
 typedef struct {
     ULong message_time; /* when a process last sent something */
     FileId outputs[2];  /* the run's standard output and error */
-    ULong clock_uses;   /* see clock_note_use */
+    struct {
+        ULong all, counted;
+    } clock_uses; /* see clock_note_use */
     struct {
         ULong count, count_but_output;
     } changes; /* to files: see pin/file_races.c */
