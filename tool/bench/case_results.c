@@ -217,19 +217,27 @@ static int64_t count_in_trial(const Result *result, const CaseCount *count)
     return total;
 }
 
+static int64_t find_in_trial(const Result *result, const BatchRun *batch, const Reading *reading)
+{
+    VEC_EACH (count, &reading->counts) {
+        char *const name = case_plan_name(batch->plan, batch->batch.target, count->name);
+        const bool is_found = strcmp(name, result->name) == 0;
+        free(name);
+        if (is_found)
+            return count_in_trial(result, count);
+    }
+    return TRIAL_FAILED;
+}
+
 TrialCounts case_results_of_trial(const Measurement *measurement, const BatchRun *batch,
                                   const Reading *reading)
 {
     TrialCounts counts = {0};
-    VEC_EACH (result, &measurement->results)
-        VEC_PUSH(&counts, has_count(result) && !reading ? TRIAL_FAILED : TRIAL_NOT_COMPARABLE);
-    for (size_t i = 0; reading && i < reading->counts.count; i++) {
-        const CaseCount *const count = &reading->counts.items[i];
-        char *const name = case_plan_name(batch->plan, batch->batch.target, count->name);
-        const Result *const result = find_case(measurement, name);
-        if (result && has_count(result))
-            counts.items[result - measurement->results.items] = count_in_trial(result, count);
-        free(name);
+    VEC_EACH (result, &measurement->results) {
+        const int64_t count = !has_count(result) ? TRIAL_NOT_COMPARABLE
+                              : reading          ? find_in_trial(result, batch, reading)
+                                                 : TRIAL_FAILED;
+        VEC_PUSH(&counts, count);
     }
     return counts;
 }
