@@ -74,3 +74,25 @@ END
     run -2 irgrind bench -o ../out
     assert_contains "$output" "No module named 'absent'"
 }
+
+@test "a slower case whose fewer iterations do less work is no improvement" {
+    cat >test_uneven.py <<'END'
+import itertools
+FACTOR = 1
+def cycle(*sizes):
+    left = itertools.cycle(sizes)
+    return lambda: sum(range(FACTOR * next(left)))
+def test_calls(benchmark): benchmark(cycle(4_000, 40_000))
+def test_warm_ups(benchmark): benchmark(cycle(*[40_000] * 20, 400_000))
+END
+    suite pytest 'python -m pytest test_uneven.py'
+    irgrind bench -o ../base
+    sed -i 's/FACTOR = 1/FACTOR = 4 /' test_uneven.py
+    irgrind bench -o ../slower
+    run -2 irgrind gate ../base ../slower
+    assert_contains "$output" 'Iterations: 32 in the base and 1 in the candidate. Slower code gets fewer'
+    assert_contains "$output" 'Iterations to warm up: 20 in the base and 2 in the candidate. Slower'
+    run -0 irgrind gate ../base ../slower --accept=b
+    run -1 irgrind gate ../slower ../base
+    assert_contains "$output" 'Iterations: 1 in the base and 32 in the candidate. If they do not all'
+}

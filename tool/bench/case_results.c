@@ -138,6 +138,7 @@ static Result *result_for(Measurement *measurement, CasePlan *plan, const char *
     if (!result) {
         result = add_case(measurement, plan, name);
         result->iterations = count->iterations > 0 ? count->iterations : 1;
+        result->warm_ups = count->warm_ups > 0 ? count->warm_ups : 0;
     }
     const size_t seeds = result->metrics.count ? result->metrics.items[0].counts.count : 0;
     const char *const failure = was_listed_twice(plan, name) || seeds > seed
@@ -206,7 +207,8 @@ static int64_t count_in_trial(const Result *result, const CaseCount *count)
 {
     if (count->error)
         return TRIAL_FAILED;
-    if (count->iterations != result->iterations || !count->dumps.count)
+    if (count->iterations != result->iterations || count->warm_ups != result->warm_ups ||
+        !count->dumps.count)
         return TRIAL_NOT_COMPARABLE;
     Error failure;
     Profile *const profile = dumps_read_label(&(Label){count->dumps}, &failure);

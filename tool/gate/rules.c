@@ -3,6 +3,7 @@
 #include "base/glob.h"
 #include "gate/address_hashing.h"
 #include "gate/function_limits.h"
+#include "gate/iterations.h"
 #include "gate/likeness_notes.h"
 #include "gate/threshold.h"
 
@@ -246,6 +247,7 @@ static Outcome compare(Finding *finding, Attribution *attribution, const Policy 
     address_hashing_check(finding);
     finding->likeness = likeness_of(finding->results);
     finding->outcome = worse(finding->outcome, check_likeness(finding, accepted));
+    finding->outcome = worse(finding->outcome, iterations_check(finding, accepted));
     return worse(finding->outcome, check_other_threads(finding, accepted));
 }
 
@@ -274,6 +276,12 @@ static Outcome judge_missing(Finding *finding, const Results *const runs[SIDES],
     return OUTCOME_ERROR;
 }
 
+static const char *cause_of(const Result *failed)
+{
+    static const char verb[] = "failed: ";
+    return failed->error + (starts_with(failed->error, verb) ? strlen(verb) : 0);
+}
+
 static Outcome judge(Finding *finding, Attribution *attribution, const Policy *policy,
                      bool skipped_by_base)
 {
@@ -282,7 +290,7 @@ static Outcome judge(Finding *finding, Attribution *attribution, const Policy *p
     if (!candidate)
         return judge_missing(finding, attribution->runs, policy);
     if (candidate->error) {
-        strvec_add(&finding->reasons, "The candidate failed: %s", candidate->error);
+        strvec_add(&finding->reasons, "The candidate failed: %s", cause_of(candidate));
         return OUTCOME_ERROR;
     }
     if (finding_is_compared(finding))
@@ -293,7 +301,7 @@ static Outcome judge(Finding *finding, Attribution *attribution, const Policy *p
         return OUTCOME_ERROR;
     }
     if (base && !is_accepted(policy, finding)) {
-        strvec_add(&finding->reasons, "The base failed: %s", base->error);
+        strvec_add(&finding->reasons, "The base failed: %s", cause_of(base));
         strvec_add(&finding->reasons, "%s, pass --accept with its name.",
                    base->original.instructions
                        ? "It ran by the candidate's definition. If it cannot"

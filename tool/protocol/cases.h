@@ -1,8 +1,8 @@
 /* How a framework's hook marks cases for the plugin. No user's program makes these requests.
  *
  * A label is a JSON object in ASCII, which bench/harness/hooks.c reads. It has the name of a
- * `case`, its `iterations` and an `id` that makes it unique; or a `case` and its `error`, or a
- * `case` that is `skipped`. */
+ * `case`, its `iterations` and `warm_ups`, and an `id` that makes it unique; or a `case` and its
+ * `error`, or a `case` that is `skipped`. */
 #ifndef IRGRIND_PROTOCOL_CASES_H
 #define IRGRIND_PROTOCOL_CASES_H
 

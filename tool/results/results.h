@@ -99,6 +99,7 @@ typedef struct {
     json_t *definition; /* how it was run, to be compared with json_equal; NULL for a label, or if
                            unknown */
     int64_t iterations; /* that were counted; the metrics are those of one */
+    int64_t warm_ups;   /* that ran before those, if their number goes by its speed; else 0 */
     bool reported;      /* the count is the framework's own figure, under the virtual clock */
     char *error;        /* why nothing was measured, with the end of its stderr; else NULL */
     /* None on error. Else METRIC_INSTRUCTIONS, which is positive, comes first. */

@@ -168,11 +168,13 @@ static bool read_metrics_and_limits(Result *result, const json_t *object, Error 
 static bool read_subject(Result *result, const json_t *object, Error *error)
 {
     const json_t *const iterations = member(object, "iterations");
+    const json_t *const warm_ups = member(object, "warm_ups");
     result->iterations = 1;
     result->reported = json_is_true(member(object, "reported"));
     result->definition = json_incref(member(object, "definition"));
     return check_type(result->definition, JSON_OBJECT, "definition", error) &&
            read_text(&result->parent, object, "parent", error) &&
+           (!warm_ups || read_count(&result->warm_ups, warm_ups, 0, "warm_ups", error)) &&
            (!iterations || read_count(&result->iterations, iterations, 1, "iterations", error));
 }
 

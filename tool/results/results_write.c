@@ -93,6 +93,8 @@ static json_t *result_json(const Results *results, const Result *result, const c
     if (result->definition)
         json_object_set(object, "definition", result->definition);
     json_object_set_new(object, "iterations", json_integer(result->iterations));
+    if (result->warm_ups)
+        json_object_set_new(object, "warm_ups", json_integer(result->warm_ups));
     json_object_set_new(object, METRIC_INSTRUCTIONS,
                         result->error ? json_null() : json_integer(result_instructions(result)));
     if (result->reported)

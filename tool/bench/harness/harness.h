@@ -58,6 +58,7 @@ typedef struct {
     char *name;
     StrVec dumps;       /* the paths of the plugin's files that hold it, and nothing else */
     int64_t iterations; /* that they hold, or that the framework ran */
+    int64_t warm_ups; /* that ran before those, if their number goes by the case's speed; else 0 */
     /* The framework's nanoseconds per iteration, which the virtual clock makes instructions. */
     double reported;
     char *error;

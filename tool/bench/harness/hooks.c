@@ -106,6 +106,7 @@ static bool read_label(Reading *reading, const char *text, const Label *label, E
         count->dumps = strvec_copy(&label->paths);
         const int64_t iterations = json_integer_value(json_object_get(fields, "iterations"));
         count->iterations = iterations > 0 ? iterations : 1;
+        count->warm_ups = json_integer_value(json_object_get(fields, "warm_ups"));
     }
     json_decref(fields);
     if (name)

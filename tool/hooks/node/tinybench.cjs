@@ -179,10 +179,11 @@ function* stepsOf(task, warmUp, run) {
   if (selected?.has(name)) {
     setCalls(state.bench, 2);
     yield warmUp();
-    setCalls(state.bench, WARM_UPS - 2);
-    if (state.milliseconds < MILLISECONDS_THAT_END_WARM_UP) yield warmUp();
+    const warmUps = state.milliseconds < MILLISECONDS_THAT_END_WARM_UP ? WARM_UPS : 2;
+    setCalls(state.bench, warmUps - 2);
+    if (warmUps > 2) yield warmUp();
     state.calls = callsFor(task, state.milliseconds);
-    state.label = labelOf({ case: name, iterations: state.calls });
+    state.label = labelOf({ case: name, iterations: state.calls, warm_ups: warmUps });
   }
   setCalls(state.bench, 1);
   yield run();

@@ -51,9 +51,10 @@ with contextlib.suppress(ImportError):
     pytest_benchmark.utils.get_machine_id = lambda: "irgrind"
 
 
-def count_calls(name: str, function: Function, calls: int) -> Any:
+def count_calls(name: str, function: Function, calls: int, warm_ups: int) -> Any:
     """When the collector runs depends on all that was allocated before, so it stays out."""
-    label = json.dumps({"case": name, "iterations": calls, "id": len(counted)}).encode()
+    fields = {"case": name, "iterations": calls, "warm_ups": warm_ups, "id": len(counted)}
+    label = json.dumps(fields).encode()
     counted.add(name)
     results = itertools.starmap(function, itertools.repeat((), calls))  # a loop without a frame
     collects = gc.isenabled()
@@ -124,14 +125,16 @@ def run_pedantic(
     iterations: int = 1,
 ) -> Any:
     """The target may not bear more calls than the test asks for."""
+    rounds_begun = itertools.count()
 
     def run_round(calls: int) -> Any:
+        earlier = next(rounds_begun)
         made = setup() if setup else None
         if made and (args or kwargs):
             raise TypeError("`setup` returns arguments, but `args` or `kwargs` are given too")
         own_args, own_kwargs = made or (args, kwargs or {})
         function = functools.partial(target, *own_args, **own_kwargs)
-        result = count_calls(fixture.fullname, function, calls) if calls else function()
+        result = count_calls(fixture.fullname, function, calls, earlier) if calls else function()
         if teardown:
             teardown(*own_args, **own_kwargs)
         return result
