@@ -225,8 +225,8 @@ static void choose_judged(Finding *finding)
     }
     finding->judged = finding->seeds;
     if (steady && result_metric(finding->results[SIDE_BASE], METRIC_STEADY))
-        strvec_add(&finding->notes, "The sides link the C library differently, so it is judged by "
-                                    "instructions and not by steady.");
+        strvec_add(&finding->notes, "The sides link the C library differently, or only one runs "
+                                    "it, so it is judged by instructions and not by steady.");
 }
 
 static Outcome compare(Finding *finding, Attribution *attribution, const Policy *policy)
