@@ -264,6 +264,18 @@ usage: The candidate printed its usage'
     assert_lacks "$output" 'sets aside'
 }
 
+@test "a namesake is no copy if the changed source ran too" {
+    mkdir one two
+    echo 'void NAME(void) { for (volatile int i = 0; i < 1000; i++); }' | tee one/part.c >two/part.c
+    program 'void one(void), two(void); one(); two();'
+    suite 'build: gcc -g -c -DNAME=two two/part.c && gcc -g -static -DNAME=one -o app app.c one/part.c part.o' \
+        'benchmarks: [{name: app, command: ./app}]'
+    commit
+    sed -i s/1000/2000/ one/part.c
+    gate 1 --against HEAD
+    assert_lacks "$output" 'used the unchanged'
+}
+
 @test "a committed header in place of its template, skipped programs and a build of git's files are pointed out" {
     cp rounds.h rounds.h.in
     suite 'build: mkdir out; cp rounds.h.in out/rounds.h; gcc -static -Iout -include rounds.h -o app app.c' \

@@ -29,6 +29,7 @@ round() {
     assert_count base "$same/plain_(a+b)/paused" $((50000 * round)) 30
     assert_count base $same/worker $((50000 * round)) 2500
     assert_count base go/inner/BenchmarkEmpty 1 10
+    assert_equal "$(jq -c .run.self_skipped base/results.json)" '["go/BenchmarkSkipped"]'
     assert_equal "$(jq -c '[.benchmarks[].doubts // empty]' base/results.json)" '[]'
     assert_contains "$(jq -r '.functions[]' base/results.json)" $'.Checksum\twork.go\t'
     assert_equal "$(jq '[.benchmarks[].exact] | all' base/results.json)" true
@@ -68,6 +69,24 @@ END
     irgrind bench -o out
     run -0 irgrind gate out out
     assert_contains "$output" 'b/BenchmarkQueue: The candidate wakes or starts a thread or goroutine but waits for none'
+}
+
+@test "a parent that skips the rest, and a package that exits at once, are named" {
+    printf '%s\n' 'package inner' 'import "testing"' 'func TestMain(*testing.M) {}' >inner/main_test.go
+    cat >parent_test.go <<'END'
+package suite
+
+import "testing"
+
+func BenchmarkParent(b *testing.B) {
+	b.Run("small", func(b *testing.B) { Checksum(b.N) })
+	b.Skip("the large one is for nightly runs")
+}
+END
+    suite go 'go test -bench Parent\|Empty ./...'
+    irgrind bench -o out
+    run -0 irgrind gate out out
+    assert_contains "$output" 'not measured: b/BenchmarkParent, b/inner/TestMain.'
 }
 
 @test "a program without any names falls back on its own report" {

@@ -75,7 +75,7 @@ END
     assert_contains "$output" "No module named 'absent'"
 }
 
-@test "a slower case whose fewer iterations do less work is no improvement" {
+@test "a slower case whose fewer iterations do less work is no improvement, and a skipped module is named" {
     cat >test_uneven.py <<'END'
 import itertools
 FACTOR = 1
@@ -85,8 +85,11 @@ def cycle(*sizes):
 def test_calls(benchmark): benchmark(cycle(4_000, 40_000))
 def test_warm_ups(benchmark): benchmark(cycle(*[40_000] * 20, 400_000))
 END
-    suite pytest 'python -m pytest test_uneven.py'
+    printf '%s\n' 'import pytest' 'pytest.importorskip("absent")' | tee test_plain.py >test_optional.py
+    echo 'def test_it(benchmark): pass' >>test_optional.py
+    suite pytest 'python -m pytest test_uneven.py test_plain.py test_optional.py'
     irgrind bench -o ../base
+    assert_equal "$(jq -c .run.self_skipped ../base/results.json)" '["b/test_optional.py"]'
     sed -i 's/FACTOR = 1/FACTOR = 4 /' test_uneven.py
     irgrind bench -o ../slower
     run -2 irgrind gate ../base ../slower

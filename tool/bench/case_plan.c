@@ -80,9 +80,12 @@ static void add_case(CasePlan *plan, const HarnessContext *context, const Target
 {
     char *const name = case_plan_name(plan, target, listed->name);
     const size_t known = plan->cases.strings.count;
-    if (intern_number(&plan->cases, name) < known)
+    const bool is_selected = selection_has_case(plan->benchmark, name, plan->session->options);
+    if (listed->is_skipped && is_selected)
+        intern_number(&plan->self_skipped, name);
+    else if (!listed->is_skipped && intern_number(&plan->cases, name) < known)
         intern_number(&plan->repeated, name);
-    else if (selection_has_case(plan->benchmark, name, plan->session->options))
+    else if (is_selected)
         strvec_add(&batch_of(plan, context, target, listed->group)->cases, "%s", listed->name);
     free(name);
 }

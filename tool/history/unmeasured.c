@@ -74,40 +74,6 @@ static bool may_miss_changes(const Revision *base, const Revision *candidate)
             results_count_alike(&base->results, &candidate->results));
 }
 
-/* Whether `other`, which has not changed, may stand in for the changed `path`: it is what that was,
- * or what is made of it, as config.h is of config.h.in, or a benchmark reads it instead. A step
- * such as a linter's may have read the original. */
-static bool stands_in(const Review *review, const TreeFile *other, const char *path)
-{
-    const char *const name = basename(path);
-    if (strncmp(basename(other->path), name, strcspn(name, ".") + 1) != 0 ||
-        !is_source_name(other->path) || strvec_contains_sorted(review->changed, other->path))
-        return false;
-    const Use use = review_use_of(review, &review->all, other->path);
-    if ((use & (USE_READ | USE_WRITE)) != USE_READ)
-        return false;
-    if (!is_source_name(path))
-        return starts_with(name, basename(other->path)) &&
-               name[strlen(basename(other->path))] == '.';
-    const TreeFile *const before = tree_find(review->other, path);
-    return !(review_use_of(review, &review->counted, path) & USE_READ) &&
-           ((before && strcmp(before->state, other->state) == 0) ||
-            review_use_of(review, &review->counted, other->path) & USE_READ);
-}
-
-static void note_copies(StrVec *notes, const Review *review)
-{
-    StrVec pairs = {0};
-    VEC_EACH (path, review->changed)
-        if (review_use_of(review, &review->built, *path) & USE_READ)
-            VEC_EACH (other, &review->tree->files)
-                if (stands_in(review, other, *path))
-                    strvec_add(&pairs, "%s beside %s", other->path, *path);
-    note_paths(notes, "The candidate used the unchanged ", &pairs,
-               ". If that is a copy, the change is not measured; have `build` make it.");
-    strvec_free(&pairs);
-}
-
 /* As by `git reset --hard`, or a generator whose output was edited by hand. */
 static void note_overwritten(StrVec *notes, const Review *review)
 {
@@ -191,6 +157,41 @@ static void note_code_not_run(StrVec *notes, const Revision *candidate)
     strvec_free(&sources);
 }
 
+/* Whether `other`, which has not changed, may stand in for the changed `path`: it is what that was,
+ * or what is made of it, as config.h is of config.h.in, or a benchmark reads it instead. A step
+ * such as a linter's may have read the original. */
+static bool stands_in(const Review *review, const TreeFile *other, const char *path)
+{
+    const char *const name = basename(path);
+    if (strncmp(basename(other->path), name, strcspn(name, ".") + 1) != 0 ||
+        !is_source_name(other->path) || strvec_contains_sorted(review->changed, other->path))
+        return false;
+    const Use use = review_use_of(review, &review->all, other->path);
+    if ((use & (USE_READ | USE_WRITE)) != USE_READ)
+        return false;
+    if (!is_source_name(path))
+        return starts_with(name, basename(other->path)) &&
+               name[strlen(basename(other->path))] == '.';
+    const TreeFile *const before = tree_find(review->other, path);
+    return !(review_use_of(review, &review->counted, path) & USE_READ) &&
+           ((before && strcmp(before->state, other->state) == 0) ||
+            review_use_of(review, &review->counted, other->path) & USE_READ);
+}
+
+static void note_copies(StrVec *notes, const Revision *candidate)
+{
+    const Review *const review = &candidate->review;
+    StrVec pairs = {0};
+    VEC_EACH (path, review->changed)
+        if (review_use_of(review, &review->built, *path) & USE_READ)
+            VEC_EACH (other, &review->tree->files)
+                if (stands_in(review, other, *path) && !has_run(candidate, *path))
+                    strvec_add(&pairs, "%s beside %s", other->path, *path);
+    note_paths(notes, "The candidate used the unchanged ", &pairs,
+               ". If that is a copy, the change is not measured; have `build` make it.");
+    strvec_free(&pairs);
+}
+
 void unmeasured_note(StrVec *notes, const Revision *base, const Revision *candidate)
 {
     const Review *const review = &candidate->review;
@@ -205,6 +206,6 @@ void unmeasured_note(StrVec *notes, const Revision *base, const Revision *candid
         note_unused_changes(notes, review, !build_changed, counts_are_same);
     if (!counts_are_same && !results_count_errors(&candidate->results))
         note_code_not_run(notes, candidate);
-    note_copies(notes, review);
+    note_copies(notes, candidate);
     note_overwritten(notes, review);
 }

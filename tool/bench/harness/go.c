@@ -20,7 +20,7 @@ static const char *const triggers[] = {"--collect-after=testing.(*B).StartTimer"
                                        "--zero-after=testing.(*B).ResetTimer", END_OF_CASE, NULL};
 
 /* The words that a target's command begins with. */
-enum { WORD_PROGRAM, WORD_BENCH, WORD_BENCHTIME, WORD_CPU };
+enum { WORD_PROGRAM, WORD_BENCH, WORD_BENCHTIME, WORD_CPU, WORD_VERBOSE };
 
 static bool is_number_then(const char *text, const char *suffix)
 {
@@ -47,7 +47,7 @@ static Target *add_target(Targets *targets, const char *name, const Benchmark *b
     strvec_add(words, "-test.bench=%s", command->bench ? command->bench : ".");
     strvec_add(words, "-test.benchtime=%s", is_fixed ? command->benchtime : DEFAULT_ITERATIONS);
     strvec_add(words, "-test.cpu=%s", cpu);
-    strvec_add(words, "-test.run=^$");
+    STRVEC_ADD_ALL(words, "-test.v=false", "-test.run=^$");
     strvec_extend(words, &command->arguments);
 
     /* A collection would fall inside the count or outside it by chance, as would a signal
@@ -170,12 +170,28 @@ static void note_failure(StrVec *failed, const char *line)
         strvec_add(failed, "%s", name);
 }
 
+/* A TestMain may exit without running anything, and then no verdict is printed. */
+static void add_skipped(Cases *cases, const StrVec *lines)
+{
+    static const char mark[] = "--- SKIP: ";
+    bool has_verdict = false;
+    VEC_EACH (line, lines) {
+        const char *const report = strstr(*line, mark);
+        if (report && starts_with(report + strlen(mark), "Benchmark"))
+            cases_add_skipped(cases, report + strlen(mark));
+        has_verdict |= ends_with(*line, "PASS") || ends_with(*line, "FAIL");
+    }
+    if (!has_verdict)
+        cases_add_skipped(cases, "TestMain");
+}
+
 /* Only running a benchmark shows the cases inside it. One that fails will do so again when it is
  * counted, and the others can still be. */
 static bool list(const HarnessContext *context, Target *target, Cases *cases, Error *error)
 {
     Benchmark once = benchmark_copy(&target->benchmark);
     set_word(&once.command, WORD_BENCHTIME, mem_strdup("-test.benchtime=1x"));
+    set_word(&once.command, WORD_VERBOSE, mem_strdup("-test.v")); /* which shows the skips */
     char *output = harness_run(context, &once, (const char *const[]){NULL}, error);
     const bool succeeded = output != NULL;
     if (!succeeded && error->code == ERROR_EXIT_STATUS)
@@ -194,6 +210,7 @@ static bool list(const HarnessContext *context, Target *target, Cases *cases, Er
         succeeded || (failed.count && strcmp(lines.items[lines.count - 1], "FAIL") == 0);
     VEC_EACH (name, &failed)
         cases_add(cases, *name, *name);
+    add_skipped(cases, &lines);
     strvec_free(&failed);
     strvec_free(&lines);
     benchmark_free(&once);

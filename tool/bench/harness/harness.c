@@ -32,7 +32,12 @@ Target *targets_add(Targets *targets, const char *name, const Benchmark *benchma
 
 void cases_add(Cases *cases, const char *name, const char *group)
 {
-    VEC_PUSH(cases, (Case){mem_strdup(name), mem_strdup_optional(group)});
+    VEC_PUSH(cases, (Case){mem_strdup(name), .group = mem_strdup_optional(group)});
+}
+
+void cases_add_skipped(Cases *cases, const char *name)
+{
+    VEC_PUSH(cases, (Case){mem_strdup(name), .is_skipped = true});
 }
 
 char *harness_run(const HarnessContext *context, const Benchmark *benchmark,

@@ -41,6 +41,7 @@ typedef struct {
     /* A target's cases that have one group, or none, share a process. Give each case its own unless
      * the harness can keep one from moving the count of the next. */
     char *group;
+    bool is_skipped; /* by its own wish. It may then be a module or a parent, and is never run. */
 } Case;
 
 typedef VEC(Case) Cases;
@@ -108,6 +109,9 @@ Target *targets_add(Targets *targets, const char *name, const Benchmark *benchma
 
 /* Appends a case. */
 void cases_add(Cases *cases, const char *name, const char *group);
+
+/* Appends one that skipped itself. */
+void cases_add_skipped(Cases *cases, const char *name);
 
 /* Runs `benchmark` as a warm-up would, with more `arguments`, which end with NULL. Returns what it
  * printed, for free(). */

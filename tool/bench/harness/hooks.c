@@ -46,7 +46,10 @@ static bool add_listed(const HarnessContext *context, Cases *cases, Error *error
     bool ok = text != NULL;
     VEC_EACH (line, &lines) {
         json_t *const name = json_loads(*line, JSON_DECODE_ANY, NULL);
-        if (json_is_string(name))
+        const char *const skipped = json_string_value(json_object_get(name, "skipped"));
+        if (skipped)
+            cases_add_skipped(cases, skipped);
+        else if (json_is_string(name))
             cases_add(cases, json_string_value(name), NULL);
         else
             ok = error_set(error, "has a case whose name is not text: %.200s", *line);

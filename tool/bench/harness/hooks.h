@@ -2,7 +2,8 @@
  *
  * IRGRIND_HOOK_FOLDER names a folder to the hook. If that has a file `selected`, a JSON list of
  * names, the hook counts those cases and marks them as protocol/cases.h says. Otherwise it appends
- * the name of each case to the file `listed`, as a line of JSON. */
+ * the name of each case to the file `listed`, as a line of JSON, and {"skipped": NAME} for a
+ * module that skips itself. */
 #ifndef IRGRIND_BENCH_HARNESS_HOOKS_H
 #define IRGRIND_BENCH_HARNESS_HOOKS_H
 

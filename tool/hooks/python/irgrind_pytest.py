@@ -163,6 +163,11 @@ def pytest_configure(config: pytest.Config) -> None:
             sys.activate_stack_trampoline("perf")
 
 
+def add_to_list(entries: list[Any]) -> None:
+    with open(FOLDER + "/listed", "a", encoding="ascii") as file:
+        file.writelines(json.dumps(entry) + "\n" for entry in entries)
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     items[:] = [item for item in items if "benchmark" in getattr(item, "fixturenames", ())]
@@ -173,9 +178,17 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
         gc.collect()
         gc.freeze()  # which spares each case's collection all of pytest
     else:
-        with open(FOLDER + "/listed", "a", encoding="ascii") as file:
-            file.writelines(json.dumps(item.nodeid) + "\n" for item in items)
+        add_to_list([item.nodeid for item in items])
         items.clear()
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, Any, None]:
+    """A module that skips itself has no tests, so only its text tells whether it has cases."""
+    outcome = yield
+    if outcome.get_result().skipped and not IS_COUNTED:
+        if collector.path.is_dir() or b"benchmark" in collector.path.read_bytes():
+            add_to_list([{"skipped": collector.nodeid}])
 
 
 def pytest_runtest_logreport(report: pytest.TestReport) -> None:
