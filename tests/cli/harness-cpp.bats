@@ -51,6 +51,13 @@ both_sides() {
     assert_equal "$(field out b/Threads.Joined doubts)" null
     assert_contains "$(field out b/Threads.Detached doubts)" 'waits for none'
 
+    echo '#include <gtest/gtest.h>
+int main(int c, char **v) { testing::InitGoogleTest(&c, v); testing::GTEST_FLAG(filter) = "Sizes*"; return RUN_ALL_TESTS(); }' >main.cpp
+    g++ -o filtered main.cpp cases.o work.o -lgtest -pthread
+    suite gtest ./filtered
+    run -2 irgrind bench -o out
+    assert_contains "$output" 'did not run just the case that it was asked for'
+
     suite gtest './cases --gtest_filter=-Faults.*:Threads.*'
     irgrind bench -o base
     assert_equal "$(names base)" "b/Work.Sum b/Sizes/Prepared.Scan/0 b/Sizes/Prepared.Scan/1"

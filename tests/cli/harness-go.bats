@@ -89,6 +89,14 @@ END
     assert_contains "$output" 'not measured: b/BenchmarkParent, b/inner/TestMain.'
 }
 
+@test "a TestMain that runs other cases than the one asked for is an error" {
+    printf '%s\n' 'package inner' 'import ("flag"; "testing")' 'func BenchmarkOther(b *testing.B) {}' \
+        'func TestMain(m *testing.M) { flag.Parse(); flag.Set("test.bench", "."); m.Run() }' >inner/main_test.go
+    suite go 'go test -bench . ./inner'
+    run -2 irgrind bench -o out
+    assert_contains "$output" 'did not run just the case that it was asked for'
+}
+
 @test "a program without any names falls back on its own report" {
     work=$((100000 * $(round)))
     go test -c -ldflags=-s -o stripped.test

@@ -57,6 +57,10 @@ program() {
     run -2 irgrind bench -o out
     assert_equal "$(names out)" "b/timings/sum b/timings/panics"
     assert_contains "$(field out b/timings/panics error)" "no input"
+
+    suite criterion 'cargo bench --bench timings' 'env: {OWN_FILTER: 1}'
+    run -2 irgrind bench -o out --filter=b/timings/sum
+    assert_contains "$output" 'did not run just the case that it was asked for'
 }
 
 @test "criterion without its symbols is found by its clock reads" {

@@ -75,7 +75,7 @@ END
     assert_contains "$output" 'Before rounding, 0.30'
 }
 
-@test "a case that runs for a set time is refused, and one that only reads the clock is not" {
+@test "a case that runs for a set time or beside others is refused, and one that only reads the clock is not" {
     cat >timed.cpp <<'END'
 #include <benchmark/benchmark.h>
 #include <chrono>
@@ -89,7 +89,14 @@ static void timed(benchmark::State &s)
 static void logs(benchmark::State &s) { for (auto _ : s) for (int i = 0; i < 9; i++) now(), checksum(10000); }
 BENCHMARK(timed);
 BENCHMARK(logs);
-BENCHMARK_MAIN();
+static void sized(benchmark::State &s) { for (auto _ : s) checksum(s.range(0)); s.SetComplexityN(s.range(0)); }
+BENCHMARK(sized)->Arg(8)->Arg(64)->Complexity();
+int main(int argc, char **argv)
+{
+    const bool counts = argc > 3;
+    benchmark::Initialize(&argc, argv);
+    benchmark::RunSpecifiedBenchmarks(counts && getenv("OWN") ? "sized" : benchmark::GetBenchmarkFilter());
+}
 END
     g++ -c timed.cpp
     OBJECT=timed.o build 10000
@@ -100,6 +107,10 @@ END
     suite google-benchmark ./cases 'time-boxed: true'
     irgrind bench -o out
     run -0 irgrind gate out out
+
+    suite google-benchmark ./cases 'env: {OWN: 1}'
+    run -2 irgrind bench -o out --filter=b/logs
+    assert_contains "$output" 'did not run just the case that it was asked for'
 }
 
 @test "a case whose iterations cannot be found gets the framework's figure, and says so" {

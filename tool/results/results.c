@@ -119,7 +119,8 @@ bool results_count_alike(const Results *one, const Results *other)
     bool alike = one->benchmarks.count == other->benchmarks.count;
     for (size_t i = 0; alike && i < one->benchmarks.count; i++) {
         const Result *const a = &one->benchmarks.items[i], *const b = &other->benchmarks.items[i];
-        alike = !a->error && !b->error && result_instructions(a) == result_instructions(b);
+        alike = !a->error && !b->error && result_instructions(a) == result_instructions(b) &&
+                a->metrics.items[0].unrounded == b->metrics.items[0].unrounded;
     }
     return alike;
 }

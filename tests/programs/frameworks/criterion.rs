@@ -1,4 +1,4 @@
-use criterion::{criterion_group, criterion_main, BatchSize, BenchmarkId, Criterion};
+use criterion::{criterion_group, BatchSize, BenchmarkId, Criterion};
 
 extern "C" {
     fn checksum(rounds: i64);
@@ -25,4 +25,10 @@ fn cases(c: &mut Criterion) {
 }
 
 criterion_group!(benches, cases);
-criterion_main!(benches);
+
+fn main() {
+    if std::env::var("OWN_FILTER").is_ok() {
+        return cases(&mut Criterion::default().configure_from_args().with_filter("."));
+    }
+    benches();
+}

@@ -44,12 +44,29 @@ static bool prepare(const HarnessContext *context, const Batch *batch, Benchmark
     return true;
 }
 
+static bool check_selection(const RunOutput *run, Error *error)
+{
+    char *const output = run_output_read(run, error);
+    StrVec lines = {0};
+    strvec_split(&lines, output, "\n");
+    unsigned cases = 0;
+    for (size_t i = 1; i < lines.count; i++)
+        cases +=
+            starts_with(lines.items[i - 1], "Testing ") && strcmp(lines.items[i], "Success") == 0;
+    const bool ok = output && (cases <= 1 || harness_refuse_selection(error));
+    strvec_free(&lines);
+    free(output);
+    return ok;
+}
+
 static bool read_run(const HarnessContext *context, const Batch *batch, const RunOutput *run,
                      Reading *reading, Error *error)
 {
     (void)context;
     if (batch->falls_back == BY_REPORT)
         return cargo_read_report(run, batch->group, reading, error);
+    if (!check_selection(run, error))
+        return false;
     const uint32_t part =
         batch->falls_back == BY_CLOCK_READS ? clock_reads_find(reads, run) : NO_ID;
     if (part != NO_ID)

@@ -256,9 +256,11 @@ static bool read_row(Row *row, const Batch *batch, const RunOutput *run, Error *
     StrVec lines = {0};
     strvec_split(&lines, output, "\n");
     *row = (Row){0};
-    bool is_found = false;
+    bool is_found = false, ran_another = false;
     VEC_EACH (line, &lines) {
         char *const name = name_in_line(*line, batch->target);
+        ran_another |=
+            name && is_found && !path_within(batch->group, name) && strstr(*line, " ns/op");
         row->later += name && is_found && starts_with(name, batch->group);
         is_found = is_found || (name && strcmp(name, batch->group) == 0);
         free(name);
@@ -269,7 +271,7 @@ static bool read_row(Row *row, const Batch *batch, const RunOutput *run, Error *
     }
     strvec_free(&lines);
     free(output);
-    return output &&
+    return output && (!ran_another || harness_refuse_selection(error)) &&
            (is_found || error_set(error, "did not run; is its name the same in every run?"));
 }
 

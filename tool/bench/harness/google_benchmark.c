@@ -120,6 +120,18 @@ static const json_t *read_rows(const json_t *rows, CaseCount *count)
     return last;
 }
 
+/* An aggregate may be of a whole family, as those of Complexity are. */
+static bool are_of_one_case(const json_t *rows)
+{
+    const char *const first = text_of(json_array_get(rows, 0), "run_name");
+    for (size_t i = 1; i < json_array_size(rows); i++) {
+        const json_t *const row = json_array_get(rows, i);
+        if (!is_aggregate(row) && strcmp(text_of(row, "run_name"), first) != 0)
+            return false;
+    }
+    return true;
+}
+
 static bool found_intervals(const HarnessContext *context, const Batch *batch, const RunOutput *run,
                             const json_t *row, int64_t iterations)
 {
@@ -153,8 +165,9 @@ static bool read_run(const HarnessContext *context, const Batch *batch, const Ru
             mem_strdup("times itself and starts a process, so no figure has all its work");
     else if (!count->error && !count->skipped)
         reading->lacks_symbols = !found_intervals(context, batch, run, row, count->iterations);
+    const bool ran_one = are_of_one_case(json_object_get(report, "benchmarks"));
     json_decref(report);
-    return true;
+    return ran_one || harness_refuse_selection(error);
 }
 
 const Harness google_benchmark_harness = {.list = list, .prepare = prepare, .read = read_run};

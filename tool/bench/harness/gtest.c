@@ -67,8 +67,11 @@ static bool read_run(const HarnessContext *context, const Batch *batch, const Ru
         return false;
     const char *result = NULL;
     json_unpack(report, "{s[{s[{ss}]}]}", "testsuites", "testsuite", "result", &result);
+    const bool ran_one = json_integer_value(json_object_get(report, "tests")) == 1;
     const bool is_skipped = result && strcmp(result, "COMPLETED") != 0;
     json_decref(report);
+    if (!ran_one)
+        return harness_refuse_selection(error);
 
     const uint32_t part = clock_reads_find(reads, run);
     if (is_skipped)

@@ -170,3 +170,9 @@ json_t *harness_read_json(const HarnessContext *context, const char *name, Error
     free(text);
     return root;
 }
+
+bool harness_refuse_selection(Error *error)
+{
+    return error_set(error, "did not run just the case that it was asked for; its `main` and `env` "
+                            "must leave the framework's filter and shards alone");
+}

@@ -163,4 +163,8 @@ char *harness_read(const HarnessContext *context, const char *name, Error *error
 /* The same as JSON, for json_decref. */
 json_t *harness_read_json(const HarnessContext *context, const char *name, Error *error);
 
+/* Sets the error of a process that did not run just the case that it was asked for; returns false.
+ */
+bool harness_refuse_selection(Error *error);
+
 #endif
