@@ -81,12 +81,14 @@ static void add_case(CasePlan *plan, const HarnessContext *context, const Target
     char *const name = case_plan_name(plan, target, listed->name);
     const size_t known = plan->cases.strings.count;
     const bool is_selected = selection_has_case(plan->benchmark, name, plan->session->options);
-    if (listed->is_skipped && is_selected)
-        intern_number(&plan->self_skipped, name);
-    else if (!listed->is_skipped && intern_number(&plan->cases, name) < known)
+    if (listed->is_skipped) {
+        if (is_selected)
+            intern_number(&plan->self_skipped, name);
+    } else if (intern_number(&plan->cases, name) < known) {
         intern_number(&plan->repeated, name);
-    else if (is_selected)
+    } else if (is_selected) {
         strvec_add(&batch_of(plan, context, target, listed->group)->cases, "%s", listed->name);
+    }
     free(name);
 }
 

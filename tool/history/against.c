@@ -148,8 +148,7 @@ static void note_other_commits(Against *against, const char *ref)
     if (unmerged)
         strvec_add(&against->notes,
                    "%s includes %lu of the commits that are yet to be merged. Both sides have "
-                   "them, so their "
-                   "effect is not measured.",
+                   "them, so their effect is not measured.",
                    against->title, unmerged);
 }
 

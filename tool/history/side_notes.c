@@ -214,9 +214,9 @@ StrVec side_notes(const Revision *base, const Revision *candidate, const StrVec 
             "`build` changed, and each side was built by its own:\nbase:      %s\ncandidate: %s",
             before ? before : "none", after ? after : "none");
     if (has_unexplained_error(&candidate->results))
-        strvec_add(&notes, "If a file is missing: --against runs in a copy without the files that "
-                           "git ignores. `build` "
-                           "must make those that are needed, or `share` name them.");
+        strvec_add(&notes,
+                   "If a file is missing: --against runs in a copy without the files that "
+                   "git ignores. `build` must make those that are needed, or `share` name them.");
     else if (has_unexplained_error(&base->results))
         strvec_add(&notes,
                    "If the base lacks files of today's benchmarks, name them under `overlay`.");

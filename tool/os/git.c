@@ -164,6 +164,20 @@ static bool check_unambiguous(const Checkout *checkout, const char *name, Error 
     return ok;
 }
 
+static void refuse_ref(const Checkout *checkout, const char *ref, Error *error)
+{
+    const char *const dots = strstr(ref, "..");
+    if (dots && dots > ref && dots[strspn(dots, ".")])
+        error_set(error,
+                  "'%s' is a range; name one commit, or write '%.*s...' for where HEAD branched",
+                  ref, (int)(dots - ref), ref);
+    else
+        error_set(error,
+                  "'%s' names no commit in %s; check the name, or in a shallow clone `git fetch` "
+                  "it first",
+                  ref, checkout->top);
+}
+
 char *git_resolve(const Checkout *checkout, const char *ref, Error *error)
 {
     const size_t length = strlen(ref);
@@ -178,17 +192,8 @@ char *git_resolve(const Checkout *checkout, const char *ref, Error *error)
                         error);
     free(first_word);
     free(name);
-    const char *const dots = strstr(ref, "..");
-    if (!commit && dots && dots > ref && dots[strspn(dots, ".")] &&
-        error->code == ERROR_EXIT_STATUS)
-        error_set(error,
-                  "'%s' is a range; name one commit, or write '%.*s...' for where HEAD branched",
-                  ref, (int)(dots - ref), ref);
-    else if (!commit && error->code == ERROR_EXIT_STATUS)
-        error_set(error,
-                  "'%s' names no commit in %s; check the name, or in a shallow clone `git fetch` "
-                  "it first",
-                  ref, checkout->top);
+    if (!commit && error->code == ERROR_EXIT_STATUS)
+        refuse_ref(checkout, ref, error);
     if (!commit || !is_fork)
         return commit;
     char *const fork =

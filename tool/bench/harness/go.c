@@ -159,26 +159,29 @@ static char *name_in_line(const char *line, const Target *target)
     return NULL;
 }
 
+/* The benchmark that `line` names after `mark`, or NULL. */
+static const char *name_after(const char *line, const char *mark)
+{
+    const char *const report = strstr(line, mark);
+    return report && starts_with(report + strlen(mark), "Benchmark") ? report + strlen(mark) : NULL;
+}
+
 /* Adds the case that the line reports as failed, unless one inside it was the last. */
 static void note_failure(StrVec *failed, const char *line)
 {
-    static const char mark[] = "--- FAIL: ";
-    const char *const report = strstr(line, mark), *const name =
-                                                       report ? report + strlen(mark) : "";
-    if (starts_with(name, "Benchmark") &&
-        !(failed->count && path_within(name, failed->items[failed->count - 1])))
+    const char *const name = name_after(line, "--- FAIL: ");
+    if (name && !(failed->count && path_within(name, failed->items[failed->count - 1])))
         strvec_add(failed, "%s", name);
 }
 
 /* A TestMain may exit without running anything, and then no verdict is printed. */
 static void add_skipped(Cases *cases, const StrVec *lines)
 {
-    static const char mark[] = "--- SKIP: ";
     bool has_verdict = false;
     VEC_EACH (line, lines) {
-        const char *const report = strstr(*line, mark);
-        if (report && starts_with(report + strlen(mark), "Benchmark"))
-            cases_add_skipped(cases, report + strlen(mark));
+        const char *const name = name_after(*line, "--- SKIP: ");
+        if (name)
+            cases_add_skipped(cases, name);
         has_verdict |= ends_with(*line, "PASS") || ends_with(*line, "FAIL");
     }
     if (!has_verdict)
